@@ -1,0 +1,84 @@
+#!/usr/bin/env bash
+# Usage: prepare.sh DIR BAZEL_INSTALL_BASE
+# Fills DIR with one folder per Bazel module, and rc files that point Bazel at them.
+set -euo pipefail
+mkdir -p "$1"
+out=$(realpath "$1")
+install_base=$(realpath "$2")
+modules=$out/modules
+rm -rf "$modules"
+mkdir -p "$modules" "$out"/{registry,downloads,apt/{parts,lists/partial,cache/archives/partial}}
+
+# 1. Upstream sources, from Debian 13's source packages. The system's apt state is not touched.
+# shellcheck disable=SC2016 # $(REPO_URI) is apt's placeholder
+mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+if [[ -z $mirror ]]; then
+  echo "bazelw: apt knows no Debian mirror. On Debian, run 'apt-get update' as root;" \
+    "elsewhere, install Bazel 7 and type 'bazel' in place of './bazelw'." >&2
+  exit 1
+fi
+echo "deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" \
+  >"$out/apt/sources.list"
+apt=(apt-get -qq -o "Dir::Etc::sourcelist=$out/apt/sources.list" -o "Dir::Etc::sourceparts=$out/apt/parts"
+  -o "Dir::State::lists=$out/apt/lists" -o "Dir::Cache=$out/apt/cache" -o "APT::Sandbox::User=$(id -un)")
+"${apt[@]}" update
+
+unpack() { # MODULE DEBIAN_SOURCE UPSTREAM_VERSION
+  (cd "$out/downloads" && "${apt[@]}" source --download-only --tar-only "$2" >/dev/null)
+  mkdir "$modules/$1"
+  tar -xf "$out/downloads/$2_$3".orig.tar.?z -C "$modules/$1" --strip-components=1
+}
+unpack abseil-cpp abseil 20240722.0
+unpack re2 re2 20240702
+unpack googletest googletest 1.16.0
+unpack google_benchmark benchmark 1.9.1
+unpack nlohmann_json nlohmann-json3 3.11.3
+unpack cli11 cli11 2.4.1+ds
+unpack zstd libzstd 1.5.7+dfsg
+
+# 2. Modules without upstream Bazel files, and stand-ins for what Bazel itself asks for.
+put() { mkdir -p "$(dirname "$modules/$1")" && cat >"$modules/$1"; }
+for name in cli11 zstd; do
+  put $name/BUILD.bazel <"$(dirname "$0")/../deps/$name.BUILD"
+done
+cp -rL /usr/share/bazel/tools/skylib "$modules/bazel_skylib"
+cp -rL "$install_base/platforms" "$modules/platforms"
+put platforms/MODULE.bazel <<'EOF'
+module(name = "platforms")
+use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")
+EOF
+for name in cli11 zstd; do
+  printf 'module(name = "%s")\nbazel_dep(name = "rules_cc")\n' $name | put $name/MODULE.bazel
+done
+# Bazel 7 has the C++ rules built in; this stand-in only forwards to them.
+put rules_cc/cc/BUILD </dev/null
+for rule in cc_library cc_binary cc_test cc_import cc_toolchain cc_toolchain_suite; do
+  printf 'def %s(**kw):\n    native.%s(**kw)\n' $rule $rule |
+    tee -a "$modules/rules_cc/cc/defs.bzl" | put rules_cc/cc/$rule.bzl
+done
+put rules_license/rules/BUILD </dev/null
+put rules_license/rules/license.bzl <<'EOF'
+def license(name, **kw):
+    native.filegroup(name = name, applicable_licenses = [])
+EOF
+put rules_python/python/BUILD </dev/null # loaded by @bazel_tools in WORKSPACE mode
+printf 'def %s(**kw):\n    pass\n' py_binary py_library py_test | put rules_python/python/defs.bzl
+for name in rules_java rules_proto protobuf zlib apple_support rules_foreign_cc libpfm pybind11_bazel; do
+  mkdir "$modules/$name"
+done
+put buildozer/MODULE.bazel <<<'module(name = "buildozer")'
+
+# 3. The rc files.
+common="common --repository_disable_download --lockfile_mode=off --check_direct_dependencies=off"
+common+=" --registry=file://$out/registry"
+echo "$common --noenable_workspace" >"$out/bzlmod.bazelrc"
+echo "$common --noenable_bzlmod --enable_workspace" >"$out/workspace.bazelrc"
+for folder in "$modules"/*; do
+  name=${folder##*/}
+  [[ -e $folder/MODULE.bazel ]] || echo "module(name = \"$name\")" >"$folder/MODULE.bazel"
+  # Bazel rejects an override of a module that nothing needs. buildozer is in
+  # every graph (Bazel itself needs it), so its stand-in asks for them all.
+  [[ $name == buildozer ]] || echo "bazel_dep(name = \"$name\")" >>"$modules/buildozer/MODULE.bazel"
+  echo "common --override_module=$name=$folder" >>"$out/bzlmod.bazelrc"
+  echo "common --override_repository=$name=$folder" >>"$out/workspace.bazelrc"
+done
