@@ -1,0 +1,36 @@
+load("//tools/build:defs.bzl", "PROJECT", "pmukit_library", "pmukit_test")
+
+package(default_visibility = PROJECT)
+
+pmukit_library(name = "endian")
+
+pmukit_library(name = "packed")
+
+pmukit_library(
+    name = "pipeline",
+    linkopts = ["-pthread"],
+    deps = [
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+pmukit_test(
+    name = "pipeline_test",
+    deps = [":pipeline"],
+)
+
+pmukit_library(
+    name = "status_macros",
+    deps = ["@abseil-cpp//absl/status"],
+)
+
+pmukit_library(
+    name = "test_status",
+    testonly = True,
+    deps = [
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)

@@ -1,0 +1,67 @@
+load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_library", "pmukit_test")
+
+pmukit_library(
+    name = "descriptor",
+    deps = [
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "input",
+    visibility = PUBLIC,
+    deps = [
+        ":descriptor",
+        "//common/base:status_macros",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "input_test",
+    deps = [
+        ":input",
+        ":test_files",
+        "//common/base:test_status",
+    ],
+)
+
+pmukit_library(
+    name = "output",
+    visibility = PROJECT,
+    deps = [
+        ":descriptor",
+        "//common/base:status_macros",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "output_test",
+    deps = [
+        ":output",
+        ":test_files",
+        "//common/base:test_status",
+    ],
+)
+
+pmukit_library(
+    name = "test_files",
+    testonly = True,
+    visibility = PROJECT,
+    deps = [
+        ":descriptor",
+        ":input",
+        "//common/base:test_status",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest",
+    ],
+)

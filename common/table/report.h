@@ -1,0 +1,72 @@
+#ifndef PMUKIT_COMMON_TABLE_REPORT_H_
+#define PMUKIT_COMMON_TABLE_REPORT_H_
+
+#include <concepts>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace pmukit::internal {
+
+// One value of a result. An absent one is null in JSON and empty elsewhere.
+struct Cell {
+  // NOLINTBEGIN(*-explicit-*): rows are written as plain lists of values.
+  Cell() = default;
+  Cell(std::same_as<bool> auto flag) : value(flag) {}
+  template <std::signed_integral T>
+  Cell(T number) : value(int64_t{number}) {}
+  template <std::unsigned_integral T>
+    requires(!std::same_as<T, bool>)
+  Cell(T number) : value(uint64_t{number}) {}
+  Cell(double number) : value(number) {}
+  Cell(std::string text) : value(std::move(text)) {}
+  Cell(std::string_view text) : Cell(std::string(text)) {}
+  Cell(const char* text) : Cell(std::string(text)) {}
+  Cell(std::vector<std::string> list) : value(std::move(list)) {}
+  template <typename T>
+  Cell(const std::optional<T>& maybe) : Cell(maybe ? Cell(*maybe) : Cell()) {}
+  // NOLINTEND(*-explicit-*)
+
+  static Cell UnlessEmpty(std::string_view text) { return text.empty() ? Cell() : Cell(text); }
+
+  std::variant<std::monostate, bool, int64_t, uint64_t, double, std::string,
+               std::vector<std::string>>
+      value;
+};
+
+struct Column {
+  std::string key;      // For JSON and CSV.
+  std::string heading;  // For text.
+};
+
+struct Table {
+  std::string key;
+  std::vector<Column> columns;
+  std::vector<std::vector<Cell>> rows = {};  // Each as long as `columns`.
+};
+
+// A single value. In JSON, the key "a.b" puts it inside the object "a".
+struct Fact {
+  std::string key;
+  std::string label;
+  Cell value;
+  std::string unit = {};  // For text.
+};
+
+// The result of a command, ready for any output format.
+struct Report {
+  std::vector<Fact> facts = {};
+  std::vector<Table> tables = {};
+  // CSV holds one table: this one of `tables`, or else the facts as one row.
+  std::optional<size_t> csv_table = {};
+  // If set, this line is the whole text form.
+  std::optional<std::string> text = {};
+};
+
+}  // namespace pmukit::internal
+
+#endif  // PMUKIT_COMMON_TABLE_REPORT_H_

@@ -1,0 +1,57 @@
+load("//tools/build:defs.bzl", "PROJECT", "pmukit_library", "pmukit_test")
+
+package(default_visibility = PROJECT)
+
+pmukit_library(
+    name = "names",
+    deps = [
+        ":quote",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "names_test",
+    deps = [
+        ":names",
+        "//common/base:test_status",
+    ],
+)
+
+pmukit_library(
+    name = "numbers",
+    deps = [
+        ":quote",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_test(
+    name = "numbers_test",
+    deps = [
+        ":numbers",
+        "//common/base:test_status",
+    ],
+)
+
+pmukit_library(
+    name = "quote",
+    deps = ["@abseil-cpp//absl/strings"],
+)
+
+pmukit_library(
+    name = "text_writer",
+    deps = ["//common/base:endian"],
+)
+
+pmukit_test(
+    name = "text_writer_test",
+    deps = [
+        ":text_writer",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)

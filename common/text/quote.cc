@@ -1,0 +1,26 @@
+#include "pmukit/common/text/quote.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+
+namespace pmukit::internal {
+
+std::string Printable(std::string_view text) {
+  std::string printable;
+  for (const char c : text) {
+    if (absl::ascii_iscntrl(c)) {
+      absl::StrAppend(&printable, "\\x", absl::Hex(c, absl::kZeroPad2));
+    } else {
+      printable += c;
+    }
+  }
+  return printable;
+}
+
+std::string Quoted(std::string_view text) {
+  constexpr size_t kLongest = 80;
+  return absl::StrCat("'", Printable(text.substr(0, kLongest)),
+                      text.size() > kLongest ? "...'" : "'");
+}
+
+}  // namespace pmukit::internal
