@@ -1,0 +1,55 @@
+#ifndef PMUKIT_IBS_PERFDATA_BLOCK_BUFFER_H_
+#define PMUKIT_IBS_PERFDATA_BLOCK_BUFFER_H_
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <utility>
+
+namespace pmukit::ibs::perfdata::internal {
+
+// The unread bytes of a stream, in one piece. Bytes never move or change once they are read, so
+// views of them stay valid for whoever keeps a copy of storage().
+class BlockBuffer {
+ public:
+  static constexpr size_t kBlockSize = 256 << 10;  // Four records of the greatest size.
+
+  BlockBuffer() = default;
+  // For a stream that is all in memory already.
+  BlockBuffer(std::string_view bytes, std::shared_ptr<const void> owner)
+      : unread_(bytes), storage_(std::move(owner)) {}
+
+  std::string_view unread() const { return unread_; }
+  const std::shared_ptr<const void>& storage() const { return storage_; }
+  void Consume(size_t count) { unread_.remove_prefix(count); }
+
+  // Room for more bytes. Call this only when less than a record is unread.
+  std::span<char> Space() {
+    if (space_.empty()) {
+      auto block = std::make_shared_for_overwrite<std::array<char, kBlockSize>>();
+      std::ranges::copy(unread_, block->data());
+      unread_ = {block->data(), unread_.size()};
+      space_ = std::span(*block).subspan(unread_.size());
+      storage_ = std::move(block);
+    }
+    return space_;
+  }
+
+  // Appends the first `count` bytes of Space() to the unread ones.
+  void Commit(size_t count) {
+    unread_ = {unread_.data(), unread_.size() + count};
+    space_ = space_.subspan(count);
+  }
+
+ private:
+  std::string_view unread_;
+  std::span<char> space_;
+  std::shared_ptr<const void> storage_;
+};
+
+}  // namespace pmukit::ibs::perfdata::internal
+
+#endif  // PMUKIT_IBS_PERFDATA_BLOCK_BUFFER_H_

@@ -1,0 +1,36 @@
+#include "pmukit/ibs/perfdata/diagnostics.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+
+namespace pmukit::ibs::perfdata::internal {
+
+std::string Diagnostics::Message(uint64_t offset, std::string_view cause) const {
+  return absl::StrCat(input_name_, ": byte offset ", offset, " (0x", absl::Hex(offset),
+                      "): ", cause);
+}
+
+absl::Status Diagnostics::Error(uint64_t offset, std::string_view cause) const {
+  return absl::InvalidArgumentError(Message(offset, cause));
+}
+
+void Diagnostics::Warn(uint64_t offset, std::string_view cause) {
+  const auto same = std::ranges::find(warnings_, cause, &Warning::cause);
+  if (same == warnings_.end()) {
+    warnings_.push_back({cause, offset, 0});
+  } else {
+    ++same->repeats;
+  }
+}
+
+std::vector<std::string> Diagnostics::warnings() const {
+  std::vector<std::string> messages;
+  for (const Warning& warning : warnings_) {
+    std::string& message = messages.emplace_back(Message(warning.first_offset, warning.cause));
+    if (warning.repeats > 0) absl::StrAppend(&message, " (and ", warning.repeats, " more like it)");
+  }
+  return messages;
+}
+
+}  // namespace pmukit::ibs::perfdata::internal

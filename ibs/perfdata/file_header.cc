@@ -1,0 +1,178 @@
+#include "pmukit/ibs/perfdata/file_header.h"
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "absl/strings/str_cat.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/ibs/perfdata/cursor.h"
+#include "pmukit/ibs/perfdata/format.h"
+
+namespace pmukit::ibs::perfdata::internal {
+namespace {
+
+constexpr std::string_view kOldMagic = "PERFFILE";
+constexpr std::string_view kSwappedMagic = "2ELIFREP";
+constexpr size_t kOldFileHeaderSize = 72;  // It has no features.
+constexpr size_t kSectionSize = 16;
+constexpr std::string_view kCutInHeader = "the file ends inside its header";
+
+struct Section {
+  explicit Section(Cursor& cursor) : offset(cursor.U64()), size(cursor.U64()) {}
+
+  std::optional<std::string_view> In(std::string_view file) const {
+    if (offset > file.size() || size > file.size() - offset) return std::nullopt;
+    return file.substr(offset, size);
+  }
+
+  uint64_t offset;
+  uint64_t size;
+};
+
+// As many bytes as `buffer` holds, unless the input ends sooner.
+absl::StatusOr<std::string_view> ReadStart(Input& input, std::span<char> buffer) {
+  if (const auto contents = input.contents()) return contents->substr(0, buffer.size());
+  size_t size = 0;
+  while (size < buffer.size()) {
+    PMUKIT_ASSIGN_OR_RETURN(const size_t count, input.Read(buffer.subspan(size)));
+    if (count == 0) break;
+    size += count;
+  }
+  return std::string_view(buffer.data(), size);
+}
+
+// Checks the magic, and returns the size of the header.
+absl::StatusOr<uint64_t> CheckStart(std::string_view start, const Diagnostics& diagnostics) {
+  if (start.empty()) return diagnostics.Error(0, "the input is empty, so it is no perf.data file");
+  Cursor cursor(start);
+  const std::string_view magic = cursor.Take(std::min(kMagic.size(), start.size()));
+  const uint64_t size = cursor.U64();
+  if (magic == kSwappedMagic || (magic == kOldMagic && size != 0 && size << 8 == 0)) {
+    return diagnostics.Error(
+        0, "this capture is big-endian, and only little-endian byte order is read");
+  }
+  if (!kMagic.starts_with(magic) && magic != kOldMagic) {
+    return diagnostics.Error(0, "not a perf.data file, which starts with PERFILE2");
+  }
+  if (!cursor.ok()) return diagnostics.Error(start.size(), kCutInHeader);
+  if (size != kPipeHeaderSize && size != kOldFileHeaderSize && size < kFileHeaderSize) {
+    return diagnostics.Error(kMagic.size(),
+                             absl::StrCat("a header cannot be ", size, " bytes long"));
+  }
+  return size;
+}
+
+// Reads the header of a seekable file, and the sections that it points to.
+class SeekableFile {
+ public:
+  SeekableFile(std::string_view file, HeaderBuilder& builder, Diagnostics& diagnostics)
+      : file_(file), builder_(builder), diagnostics_(diagnostics) {}
+
+  absl::StatusOr<DataSection> Read(uint64_t header_size) {
+    if (header_size > file_.size()) return diagnostics_.Error(file_.size(), kCutInHeader);
+    Cursor header(file_.substr(kPipeHeaderSize, header_size - kPipeHeaderSize));
+    const uint64_t entry_size = header.U64();
+    const Section events(header);
+    const uint64_t data_place = PlaceOf(header);
+    const Section data(header);
+    header.Take(kSectionSize);
+    const uint64_t features_place = PlaceOf(header);
+    const uint64_t features = header.U64();  // Those from 64 up are unknown, and come last.
+
+    if ((features >> kDirectoryFeature & 1) != 0) {
+      return diagnostics_.Error(features_place,
+                                "this is one file of a directory capture (perf record --threads), "
+                                "which is not read; record without --threads");
+    }
+    PMUKIT_RETURN_IF_ERROR(ReadEvents(events, entry_size));
+    if (data.offset < header_size || data.offset > file_.size()) {
+      return diagnostics_.Error(data_place, absl::StrCat("the records cannot start at byte ",
+                                                         data.offset, " of ", file_.size()));
+    }
+    const uint64_t available = file_.size() - data.offset;
+    if (data.size == 0) {
+      diagnostics_.Warn(data_place + 8,
+                        "the data size is 0, so perf record was killed or is still running; "
+                        "every whole record is read, but the header features are missing");
+      return DataSection{data.offset, available, DataSection::Ending::kKilled};
+    }
+    if (data.size > available) {
+      diagnostics_.Warn(file_.size(),
+                        "the file is cut off before the end of its records; every whole record is "
+                        "read, but the header features are missing");
+      return DataSection{data.offset, available, DataSection::Ending::kCut};
+    }
+    ReadFeatures(features, data.offset + data.size);
+    return DataSection{data.offset, data.size, DataSection::Ending::kStated};
+  }
+
+ private:
+  uint64_t PlaceOf(const Cursor& cursor) const { return cursor.rest().data() - file_.data(); }
+
+  // Each entry is a perf_event_attr and then the section of its ids.
+  absl::Status ReadEvents(const Section& section, uint64_t entry_size) {
+    if (entry_size < PERF_ATTR_SIZE_VER0 + kSectionSize || section.size % entry_size != 0) {
+      return diagnostics_.Error(kPipeHeaderSize,
+                                absl::StrCat("a list of events of ", section.size,
+                                             " bytes cannot have entries of ", entry_size));
+    }
+    const std::optional<std::string_view> entries = section.In(file_);
+    if (!entries) {
+      return diagnostics_.Error(file_.size(), "the file ends before the end of its list of events");
+    }
+    for (Cursor list(*entries); !list.rest().empty();) {
+      const uint64_t attr_place = PlaceOf(list);
+      Cursor attr(list.Take(entry_size - kSectionSize));
+      PMUKIT_RETURN_IF_ERROR(builder_.AddEvent(attr, attr_place));
+      const uint64_t ids_place = PlaceOf(list);
+      const std::optional<std::string_view> ids = Section(list).In(file_);
+      if (!ids) return diagnostics_.Error(ids_place, "an event's ids lie outside the file");
+      PMUKIT_RETURN_IF_ERROR(builder_.AddIds(*ids, ids_place));
+    }
+    return absl::OkStatus();
+  }
+
+  // A table after the records has a section for each feature whose bit is set.
+  void ReadFeatures(uint64_t features, uint64_t table_place) {
+    Cursor table(file_.substr(table_place));
+    for (uint64_t feature = 0; feature < 64; ++feature) {
+      if ((features >> feature & 1) == 0) continue;
+      const Section section(table);
+      const std::optional<std::string_view> bytes = section.In(file_);
+      if (table.ok() && bytes) {
+        builder_.AddFeature(feature, *bytes, section.offset);
+      } else {
+        diagnostics_.Warn(file_.size(),
+                          "a header feature lies beyond the end of the file, which is cut off or "
+                          "damaged; the feature is left out");
+      }
+    }
+  }
+
+  std::string_view file_;
+  HeaderBuilder& builder_;
+  Diagnostics& diagnostics_;
+};
+
+}  // namespace
+
+absl::StatusOr<DataSection> ReadFileHeader(Input& input, HeaderBuilder& builder,
+                                           Diagnostics& diagnostics) {
+  char buffer[kPipeHeaderSize] = {};
+  PMUKIT_ASSIGN_OR_RETURN(const std::string_view start, ReadStart(input, buffer));
+  PMUKIT_ASSIGN_OR_RETURN(const uint64_t header_size, CheckStart(start, diagnostics));
+  if (header_size == kPipeHeaderSize) {
+    builder.SetPipeMode();
+    return DataSection{kPipeHeaderSize, input.contents().value_or(start).size() - kPipeHeaderSize,
+                       DataSection::Ending::kOpen};
+  }
+  // The features come last, and samples cannot be decoded without them.
+  if (!input.contents()) {
+    PMUKIT_RETURN_IF_ERROR(input.Spool(start));
+  }
+  return SeekableFile(input.contents().value_or(""), builder, diagnostics).Read(header_size);
+}
+
+}  // namespace pmukit::ibs::perfdata::internal

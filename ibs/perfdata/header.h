@@ -1,0 +1,42 @@
+#ifndef PMUKIT_IBS_PERFDATA_HEADER_H_
+#define PMUKIT_IBS_PERFDATA_HEADER_H_
+
+#include <linux/perf_event.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <string>
+
+#include "pmukit/ibs/perfdata/sample_layout.h"
+
+namespace pmukit::ibs::perfdata {
+
+struct Event {
+  size_t index;          // In Header::events.
+  perf_event_attr attr;  // Members that the file's perf did not have are zero.
+  std::string name;      // Empty if the file does not say.
+  internal::SampleLayout layout;
+};
+
+// What a capture says of itself. Whatever it does not say is empty.
+struct Header {
+  bool pipe_mode = false;
+  bool compressed = false;
+  std::deque<Event> events;
+
+  std::string hostname;
+  std::string kernel_release;
+  std::string perf_version;
+  std::string architecture;
+  std::string cpu_description;
+  std::string cpu_id;  // Such as "AuthenticAMD,25,17,1".
+
+  std::map<uint32_t, std::string> pmu_names;                           // By attr.type.
+  std::map<std::string, std::map<std::string, std::string>> pmu_caps;  // By PMU, then by name.
+};
+
+}  // namespace pmukit::ibs::perfdata
+
+#endif  // PMUKIT_IBS_PERFDATA_HEADER_H_

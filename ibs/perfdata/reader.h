@@ -1,0 +1,72 @@
+#ifndef PMUKIT_IBS_PERFDATA_READER_H_
+#define PMUKIT_IBS_PERFDATA_READER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "pmukit/common/io/input.h"
+#include "pmukit/ibs/perfdata/header.h"
+#include "pmukit/ibs/perfdata/record.h"
+
+namespace pmukit::ibs::perfdata {
+
+struct ReaderOptions {
+  // perf's order, which is by time. File order is faster.
+  bool time_order = true;
+  // The bytes that sorting may hold. Beyond that, records are released early, and there is a
+  // warning if that changed their order.
+  size_t sort_memory = size_t{80} << 20;
+  // Called after each batch with the bytes read, and the total unless the input is a stream.
+  std::function<void(uint64_t done, std::optional<uint64_t> total)> progress = {};
+};
+
+// Reads the records of a perf.data file or pipe, of any PMU:
+//
+//   Batch batch;
+//   absl::StatusOr<bool> more;
+//   while ((more = reader.Read(batch)).value_or(false)) {
+//     for (const Record& record : batch.records) ...
+//   }
+//   return more.status();
+//
+// Records that only serve the container (attributes, features, rounds, compression, trace payloads)
+// are not delivered. A Reader is for one thread at a time, but a Batch may be used on any other.
+class Reader {
+ public:
+  // "-" is standard input.
+  static absl::StatusOr<Reader> Open(std::string_view path, ReaderOptions options = {});
+  static absl::StatusOr<Reader> Open(Input input, ReaderOptions options = {});
+
+  Reader(Reader&&) noexcept;
+  Reader& operator=(Reader&&) noexcept;
+  ~Reader();
+
+  const std::string& name() const;
+
+  // It lives as long as the reader. In pipe mode, Read can add to it.
+  const Header& header() const;
+
+  // Refills `batch` with up to `limit` records, or returns false at the end. An error is returned
+  // only after all the records that precede the damage.
+  absl::StatusOr<bool> Read(Batch& batch, size_t limit = 1024);
+
+  // What was wrong so far with the input, though it could be read.
+  std::vector<std::string> warnings() const;
+
+ private:
+  class State;
+  explicit Reader(std::unique_ptr<State> state);
+
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace pmukit::ibs::perfdata
+
+#endif  // PMUKIT_IBS_PERFDATA_READER_H_

@@ -1,0 +1,152 @@
+#include "pmukit/ibs/perfdata/record_source.h"
+
+#include <algorithm>
+#include <span>
+
+#include "absl/strings/str_cat.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/ibs/perfdata/cursor.h"
+#include "zstd.h"
+
+namespace pmukit::ibs::perfdata::internal {
+namespace {
+
+using pmukit::internal::LoadLittle;
+using Ending = DataSection::Ending;
+
+constexpr size_t kEvictionStep = 16 << 20;
+
+bool StartsWithImpossibleSize(std::string_view bytes) {
+  return bytes.size() >= kRecordHeaderSize && LoadLittle<uint16_t>(&bytes[6]) < kRecordHeaderSize;
+}
+
+}  // namespace
+
+RecordSource::RecordSource(Input& input, const DataSection& section, Diagnostics& diagnostics)
+    : input_(input), ending_(section.ending), diagnostics_(diagnostics), offset_(section.start) {
+  if (const auto contents = input.contents()) {
+    outer_ = BlockBuffer(contents->substr(section.start, section.size), input.owner());
+  }
+}
+
+absl::StatusOr<std::string_view> RecordSource::Peek() {
+  EvictOldPages();
+  while (!ended_) {
+    const std::string_view bytes = current().unread();
+    if (const size_t size = WholeRecordSize(bytes); size != 0) {
+      if (!IsEnvelope(LoadLittle<uint32_t>(bytes.data()))) return bytes;
+      PMUKIT_RETURN_IF_ERROR(OpenEnvelope(bytes.substr(0, size)));
+    } else if (StartsWithImpossibleSize(bytes)) {
+      PMUKIT_RETURN_IF_ERROR(EndAtBrokenRecord(
+          OffsetOf(0), "a record is shorter than its own header, so the rest cannot be read"));
+    } else if (inflating_) {
+      PMUKIT_RETURN_IF_ERROR(Inflate());
+    } else {
+      PMUKIT_ASSIGN_OR_RETURN(const bool more, Refill());
+      if (more) continue;
+      PMUKIT_RETURN_IF_ERROR(EndOfInput());
+    }
+  }
+  return std::string_view();
+}
+
+void RecordSource::Consume(size_t count) {
+  if (inflating_) return inflated_.Consume(count);
+  outer_.Consume(count);
+  offset_ += count;
+}
+
+absl::Status RecordSource::OpenEnvelope(std::string_view record) {
+  const uint64_t offset = OffsetOf(0);
+  if (inflating_) {
+    return diagnostics_.Error(offset, "compressed data holds a record that perf never compresses");
+  }
+  const auto type = LoadLittle<uint32_t>(record.data());
+  Cursor body(record.substr(kRecordHeaderSize));
+  uint64_t payload_size = 0;
+  if (type == kTracingDataRecord) payload_size = (uint64_t{body.U32()} + 7) / 8 * 8;
+  if (type == kAuxTraceRecord) payload_size = body.U64();
+  if (type == kCompressedRecord) compressed_ = body.rest();
+  if (type == kCompressed2Record) compressed_ = body.Take(body.U64());
+  if (!body.ok()) return diagnostics_.Error(offset, "a record is too short for its contents");
+
+  Consume(record.size());
+  if (compressed_.empty()) return SkipPayload(payload_size, offset);
+  compressed_offset_ = offset;
+  inflating_ = true;
+  piece_is_drained_ = false;
+  return absl::OkStatus();
+}
+
+absl::Status RecordSource::Inflate() {
+  if (piece_is_drained_) {
+    inflating_ = false;
+    return absl::OkStatus();
+  }
+  if (!zstd_) zstd_.reset(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  const std::span<char> space = inflated_.Space();
+  ZSTD_inBuffer in = {compressed_.data(), compressed_.size(), 0};
+  ZSTD_outBuffer out = {space.data(), space.size(), 0};
+  const size_t result = ZSTD_decompressStream(zstd_.get(), &out, &in);
+  if (ZSTD_isError(result) != 0) {
+    return diagnostics_.Error(compressed_offset_, absl::StrCat("compressed data is damaged: ",
+                                                               ZSTD_getErrorName(result)));
+  }
+  compressed_.remove_prefix(in.pos);
+  inflated_.Commit(out.pos);
+  piece_is_drained_ = compressed_.empty() && out.pos < out.size;
+  return absl::OkStatus();
+}
+
+absl::StatusOr<bool> RecordSource::Refill() {
+  if (input_.contents()) return false;
+  PMUKIT_ASSIGN_OR_RETURN(const size_t count, input_.Read(outer_.Space()));
+  outer_.Commit(count);
+  return count > 0;
+}
+
+absl::Status RecordSource::SkipPayload(uint64_t size, uint64_t record_offset) {
+  while (size > outer_.unread().size()) {
+    size -= outer_.unread().size();
+    Consume(outer_.unread().size());
+    PMUKIT_ASSIGN_OR_RETURN(const bool more, Refill());
+    if (more) continue;
+    ended_ = true;
+    return CutOff(record_offset);
+  }
+  Consume(size);
+  return absl::OkStatus();
+}
+
+absl::Status RecordSource::EndAtBrokenRecord(uint64_t offset, std::string_view cause) {
+  ended_ = true;
+  // After a crash, a file can end in zeros or other leftovers.
+  if (ending_ != Ending::kKilled) return diagnostics_.Error(offset, cause);
+  diagnostics_.Warn(offset, cause);
+  return absl::OkStatus();
+}
+
+absl::Status RecordSource::EndOfInput() {
+  ended_ = true;
+  if (!outer_.unread().empty()) return CutOff(offset_);
+  if (!inflated_.unread().empty()) return CutOff(compressed_offset_);
+  return absl::OkStatus();
+}
+
+absl::Status RecordSource::CutOff(uint64_t record_offset) {
+  if (ending_ == Ending::kStated) {
+    return diagnostics_.Error(record_offset, "a record runs past the end of the data section");
+  }
+  diagnostics_.Warn(record_offset, "the last record is cut off, and is left out");
+  return absl::OkStatus();
+}
+
+// Keeps the resident size of a large file small.
+void RecordSource::EvictOldPages() {
+  const auto contents = input_.contents();
+  if (!contents || offset_ - evicted_ < 2 * kEvictionStep) return;
+  input_.Evict(contents->substr(evicted_, kEvictionStep));
+  evicted_ += kEvictionStep;
+}
+
+}  // namespace pmukit::ibs::perfdata::internal

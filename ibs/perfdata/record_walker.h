@@ -1,0 +1,56 @@
+#ifndef PMUKIT_IBS_PERFDATA_RECORD_WALKER_H_
+#define PMUKIT_IBS_PERFDATA_RECORD_WALKER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "pmukit/ibs/perfdata/diagnostics.h"
+#include "pmukit/ibs/perfdata/header_builder.h"
+#include "pmukit/ibs/perfdata/record.h"
+#include "pmukit/ibs/perfdata/record_source.h"
+
+namespace pmukit::ibs::perfdata::internal {
+
+// Gives each record its event and time, in file order, and checks that samples hold their fields.
+// Records that describe the capture go to the header instead.
+class RecordWalker {
+ public:
+  enum class Stop : uint8_t { kMore, kEndOfRound, kEndOfInput };
+
+  RecordWalker(RecordSource& source, HeaderBuilder& builder, Diagnostics& diagnostics)
+      : source_(source), builder_(builder), diagnostics_(diagnostics) {}
+
+  // Reads the events and features with which a pipe starts.
+  absl::Status ReadLeadingDescriptions();
+
+  // Appends records to `records` until it holds `limit`, or sooner. They all lie in the source's
+  // current storage. Those that precede an error are appended too.
+  absl::StatusOr<Stop> Walk(size_t limit, std::vector<Record>& records);
+
+ private:
+  static constexpr size_t kNoId = 0;
+
+  size_t WalkSoundSamples(std::string_view bytes, size_t used, size_t limit,
+                          std::vector<Record>& records) const;
+  absl::Status Describe(const Record& record);
+  void NoteNewEvents();
+  const Event* EventOfSample(std::string_view bytes) const;
+  bool CompleteSample(Record& record);
+  void CompleteOther(Record& record) const;
+
+  RecordSource& source_;
+  HeaderBuilder& builder_;
+  Diagnostics& diagnostics_;
+
+  size_t event_count_ = 0;
+  const Event* first_event_ = nullptr;
+  size_t id_start_ = kNoId;  // Where every event's samples have their id.
+};
+
+}  // namespace pmukit::ibs::perfdata::internal
+
+#endif  // PMUKIT_IBS_PERFDATA_RECORD_WALKER_H_
