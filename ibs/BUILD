@@ -1,0 +1,195 @@
+load("//tools/build:defs.bzl", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
+
+pmukit_library(
+    name = "ibs",
+    visibility = PUBLIC,
+    deps = [
+        ":capture",
+        ":config",
+        ":dump",
+        ":family",
+        ":perf_event",
+        ":registers",
+        ":sample",
+        ":summary",
+    ],
+)
+
+pmukit_library(
+    name = "registers",
+    hdrs = [
+        "cpu.h",
+        "generation.h",
+        "registers.h",
+    ],
+    visibility = PUBLIC,
+    deps = ["//common/registers"],
+)
+
+pmukit_library(
+    name = "family",
+    visibility = PUBLIC,
+    deps = [
+        ":registers",
+        "//common/base:status_macros",
+        "//common/registers",
+        "//common/registers:lookup",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+pmukit_library(
+    name = "sample",
+    hdrs = [
+        "fetch_sample.h",
+        "op_sample.h",
+        "payload.h",
+        "sample_values.h",
+    ],
+    visibility = PUBLIC,
+    deps = [
+        ":registers",
+        "//common/base:endian",
+    ],
+)
+
+pmukit_library(
+    name = "config",
+    visibility = PUBLIC,
+    deps = [
+        ":registers",
+        "//common/base:packed",
+    ],
+)
+
+pmukit_library(
+    name = "perf_event",
+    visibility = PUBLIC,
+    deps = [
+        ":config",
+        ":family",
+        ":registers",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "recognizer",
+    deps = [
+        ":family",
+        ":registers",
+        ":sample",
+        "//common/text:numbers",
+        "//ibs/perfdata:diagnostics",
+        "//ibs/perfdata:record",
+        "@abseil-cpp//absl/strings",
+        "@re2",
+    ],
+)
+
+pmukit_library(
+    name = "capture",
+    visibility = PUBLIC,
+    deps = [
+        ":recognizer",
+        ":registers",
+        ":sample",
+        "//ibs/perfdata:reader",
+        "//ibs/perfdata:record",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+pmukit_library(
+    name = "perf_text",
+    hdrs = [
+        "perf_line.h",
+        "perf_text.h",
+        "perf_version.h",
+    ],
+    deps = [
+        ":recognizer",
+        ":registers",
+        ":sample",
+        "//common/registers",
+        "//common/text:text_writer",
+        "//ibs/perfdata:record",
+    ],
+)
+
+pmukit_library(
+    name = "dump",
+    visibility = PUBLIC,
+    deps = [
+        ":capture",
+        ":perf_text",
+        "//common/base:pipeline",
+        "//common/base:status_macros",
+        "//ibs/perfdata:format",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "summary",
+    visibility = PUBLIC,
+    deps = [
+        ":capture",
+        ":registers",
+        "//common/base:status_macros",
+        "//ibs/perfdata:format",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+pmukit_test(
+    name = "sample_test",
+    deps = [
+        ":sample",
+        "//ibs/testing:capture_writer",
+    ],
+)
+
+pmukit_test(
+    name = "config_test",
+    deps = [
+        ":config",
+        ":family",
+        ":perf_event",
+        "//common/base:test_status",
+        "//common/registers:codec",
+    ],
+)
+
+pmukit_test(
+    name = "capture_test",
+    deps = [
+        ":capture",
+        ":summary",
+        "//common/base:test_status",
+        "//ibs/testing:capture_writer",
+    ],
+)
+
+pmukit_test(
+    name = "dump_test",
+    deps = [
+        ":dump",
+        ":perf_text",
+        "//common/base:test_status",
+        "//ibs/testing:synthetic",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_fuzzer(
+    name = "dump_fuzzer",
+    deps = [
+        ":dump",
+        ":summary",
+    ],
+)

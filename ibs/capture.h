@@ -1,0 +1,88 @@
+#ifndef PMUKIT_IBS_CAPTURE_H_
+#define PMUKIT_IBS_CAPTURE_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "pmukit/ibs/cpu.h"
+#include "pmukit/ibs/fetch_sample.h"
+#include "pmukit/ibs/generation.h"
+#include "pmukit/ibs/op_sample.h"
+#include "pmukit/ibs/perfdata/reader.h"
+#include "pmukit/ibs/perfdata/sample.h"
+#include "pmukit/ibs/recognizer.h"
+
+namespace pmukit::ibs {
+namespace internal {
+
+struct SampleBatch {
+  perfdata::Batch records;
+  std::vector<RawSample> samples;  // They point into `records`.
+  Cpu cpu;
+};
+
+class CaptureAccess;
+
+}  // namespace internal
+
+// The IBS samples of a perf.data file or pipe. It is read once, by ForEachSample, Dump or
+// Summarize.
+class Capture {
+ public:
+  // `cpu` overrides the capture's CPU id and its samples' caps words.
+  explicit Capture(perfdata::Reader reader, std::optional<Generation> cpu = {});
+
+  // Calls on_op(const perfdata::Sample&, const OpSample&) or on_fetch(const perfdata::Sample&,
+  // const FetchSample&) for each IBS sample that has valid registers. A perfdata::Sample lives only
+  // during its call.
+  template <typename OnOp, typename OnFetch>
+  absl::Status ForEachSample(OnOp on_op, OnFetch on_fetch) {
+    internal::SampleBatch batch;
+    absl::StatusOr<bool> more;
+    while ((more = Read(batch, kRecordsThatStayInCache)).value_or(false)) {
+      for (const internal::RawSample& raw : batch.samples) {
+        if (raw.pmu == Pmu::kOp) {
+          const std::optional<OpSample> op = OpSample::Decode(raw.payload, batch.cpu);
+          if (op) on_op(perfdata::Sample(*raw.record), *op);
+        } else {
+          const std::optional<FetchSample> fetch = FetchSample::Decode(raw.payload, batch.cpu);
+          if (fetch) on_fetch(perfdata::Sample(*raw.record), *fetch);
+        }
+      }
+    }
+    return more.status();
+  }
+
+  const std::string& name() const { return reader_.name(); }
+  const perfdata::Header& header() const { return reader_.header(); }
+
+  // What was wrong so far with the capture, though it could be read. Show these to the user.
+  std::vector<std::string> warnings() const;
+
+ private:
+  friend class internal::CaptureAccess;
+  static constexpr size_t kRecordsThatStayInCache = 128;
+
+  absl::StatusOr<bool> Read(internal::SampleBatch& batch, size_t limit);
+
+  perfdata::Reader reader_;
+  internal::Recognizer recognizer_;
+};
+
+// For the libraries that work on whole batches.
+class internal::CaptureAccess {
+ public:
+  static absl::StatusOr<bool> Read(Capture& capture, SampleBatch& batch,
+                                   size_t limit = Capture::kRecordsThatStayInCache) {
+    return capture.Read(batch, limit);
+  }
+  static const Recognizer& RecognizerOf(const Capture& capture) { return capture.recognizer_; }
+};
+
+}  // namespace pmukit::ibs
+
+#endif  // PMUKIT_IBS_CAPTURE_H_

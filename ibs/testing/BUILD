@@ -1,0 +1,33 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools/build:defs.bzl", "PROJECT", "pmukit_library")
+
+package(
+    default_testonly = True,
+    default_visibility = PROJECT,
+)
+
+pmukit_library(
+    name = "capture_writer",
+    deps = [
+        "//ibs:registers",
+        "//ibs/perfdata:test_writer",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "synthetic",
+    deps = [
+        ":capture_writer",
+        "//ibs:registers",
+    ],
+)
+
+cc_binary(
+    name = "make_capture",
+    srcs = ["make_capture.cc"],
+    deps = [
+        ":synthetic",
+        "@abseil-cpp//absl/strings",
+    ],
+)

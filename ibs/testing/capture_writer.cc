@@ -1,0 +1,80 @@
+#include "pmukit/ibs/testing/capture_writer.h"
+
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "pmukit/ibs/registers.h"
+
+namespace pmukit::ibs::test {
+namespace {
+
+using perfdata::test::RecordBytes;
+using perfdata::test::SizedText;
+using perfdata::test::U32;
+using perfdata::test::Words;
+
+constexpr uint32_t kFetchType = 10;
+constexpr uint32_t kOpType = 11;
+constexpr uint64_t kSampleType = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
+                                 PERF_SAMPLE_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD |
+                                 PERF_SAMPLE_RAW;
+
+uint64_t IdOf(Pmu pmu) { return pmu == Pmu::kOp ? 501 : 502; }
+
+uint64_t PidAndTid(Moment moment) {
+  return CaptureWriter::kPid | uint64_t{CaptureWriter::kPid + moment.cpu} << 32;
+}
+
+// The kernel's names for what ibs_op can do.
+std::string OpPmuCaps(Caps caps) {
+  const std::pair<const char*, bool> known[] = {
+      {"zen4_ibs_extensions", caps.Get<"Zen4">()},  {"ldlat", caps.Get<"OpLdLat">()},
+      {"dtlb_pgsize", caps.Get<"OpDtlbPgSize">()},  {"strmst", caps.Get<"StrmStRmtSocket">()},
+      {"rmtsocket", caps.Get<"StrmStRmtSocket">()},
+  };
+  uint32_t count = 0;
+  std::string pairs;
+  for (const auto& [name, present] : known) {
+    if (!present) continue;
+    absl::StrAppend(&pairs, SizedText(name), SizedText("1"));
+    ++count;
+  }
+  return absl::StrCat(U32(1), U32(count), pairs, SizedText("ibs_op"));
+}
+
+}  // namespace
+
+std::string Payload(uint32_t caps, const std::vector<uint64_t>& registers) {
+  return U32(caps) + Words(registers);
+}
+
+CaptureWriter::CaptureWriter(const Machine& machine) : caps_(machine.caps) {
+  AddEvent("ibs_op//", kOpType, kSampleType, {IdOf(Pmu::kOp)}).sample_period = kPeriod;
+  AddEvent("ibs_fetch//", kFetchType, kSampleType, {IdOf(Pmu::kFetch)}).sample_period = kPeriod;
+  SetFeature(3, SizedText("synthetic"));
+  SetFeature(6, SizedText("x86_64"));
+  SetFeature(8, SizedText("Synthetic AMD processor: nothing here was measured"));
+  SetFeature(9, SizedText(machine.cpu_id));
+  SetPmuNames({{PERF_TYPE_RAW, "cpu"}, {kFetchType, "ibs_fetch"}, {kOpType, "ibs_op"}});
+  if (Caps(caps_).Get<"Zen4">()) SetFeature(31, OpPmuCaps(Caps(caps_)));
+}
+
+void CaptureWriter::AddSample(Pmu pmu, const std::vector<uint64_t>& registers, Moment moment) {
+  AddPayload(pmu, Payload(caps_, registers), moment, registers.at(1));
+}
+
+void CaptureWriter::AddPayload(Pmu pmu, std::string_view payload, Moment moment, uint64_t ip) {
+  const int mode = ip >> 63 != 0 ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER;
+  Add(RecordBytes(
+      PERF_RECORD_SAMPLE,
+      absl::StrCat(Words({ip, PidAndTid(moment), moment.time, IdOf(pmu), moment.cpu, kPeriod}),
+                   U32(payload.size()), payload),
+      mode | PERF_RECORD_MISC_EXACT_IP));
+}
+
+void CaptureWriter::AddRecord(uint32_t type, std::string_view body, Moment moment) {
+  Add(RecordBytes(type, absl::StrCat(body, Words({PidAndTid(moment), moment.time, IdOf(Pmu::kOp),
+                                                  moment.cpu}))));
+}
+
+}  // namespace pmukit::ibs::test

@@ -1,0 +1,54 @@
+#ifndef PMUKIT_IBS_TESTING_CAPTURE_WRITER_H_
+#define PMUKIT_IBS_TESTING_CAPTURE_WRITER_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pmukit/ibs/generation.h"
+#include "pmukit/ibs/perfdata/test_writer.h"
+
+namespace pmukit::ibs::test {
+
+struct Machine {
+  std::string_view cpu_id;
+  uint32_t caps;
+};
+
+inline constexpr Machine kZen2Machine = {"AuthenticAMD,23,49,0", 0x3ff};
+inline constexpr Machine kZen3Machine = {"AuthenticAMD,25,1,1", 0x3ff};
+inline constexpr Machine kZen4Machine = {"AuthenticAMD,25,17,1", 0xbff};
+inline constexpr Machine kZen5Machine = {"AuthenticAMD,26,2,1", 0x81bff};
+inline constexpr Machine kZen6Machine = {"AuthenticAMD,26,80,0", 0x9fbff};
+
+std::string Payload(uint32_t caps, const std::vector<uint64_t>& registers);
+
+// When and where a sample was taken.
+struct Moment {
+  uint64_t time = 1000;
+  uint32_t cpu = 0;
+};
+
+// A capture of `perf record -e ibs_op// -e ibs_fetch// --raw-samples`. Event 0 is op, 1 is fetch.
+class CaptureWriter : public perfdata::test::Writer {
+ public:
+  static constexpr uint32_t kPid = 4100;
+  static constexpr uint64_t kPeriod = 100000;
+
+  explicit CaptureWriter(const Machine& machine);
+
+  // The second register is also the sample's IP.
+  void AddSample(Pmu pmu, const std::vector<uint64_t>& registers, Moment moment = {});
+  void AddPayload(Pmu pmu, std::string_view payload, Moment moment = {}, uint64_t ip = 0);
+
+  // Adds a kernel record of the op event, with its sample id.
+  void AddRecord(uint32_t type, std::string_view body, Moment moment = {});
+
+ private:
+  uint32_t caps_;
+};
+
+}  // namespace pmukit::ibs::test
+
+#endif  // PMUKIT_IBS_TESTING_CAPTURE_WRITER_H_
