@@ -18,6 +18,8 @@ def pmukit_library(name, **kwargs):
     kwargs.setdefault("srcs", native.glob([name + ".cc"], allow_empty = True))
     cc_library(
         name = name,
+        # Otherwise GCC inlines no public function into position-independent code.
+        copts = ["-fno-semantic-interposition"],
         include_prefix = "pmukit/" + native.package_name(),
         **kwargs
     )

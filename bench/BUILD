@@ -1,0 +1,31 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+
+package(default_testonly = True)
+
+cc_binary(
+    name = "registers_benchmark",
+    srcs = ["registers_benchmark.cc"],
+    deps = [
+        "//ibs:registers",
+        "@google_benchmark//:benchmark",
+        "@google_benchmark//:benchmark_main",
+    ],
+)
+
+cc_binary(
+    name = "ibs_benchmark",
+    srcs = ["ibs_benchmark.cc"],
+    deps = [
+        "//common/base:test_status",
+        "//ibs",
+        "//ibs/testing:synthetic",
+        "@google_benchmark//:benchmark",
+        "@google_benchmark//:benchmark_main",
+    ],
+)
+
+cc_binary(
+    name = "touch_records",
+    srcs = ["touch_records.cc"],
+    deps = ["//common/base:endian"],
+)

@@ -1,0 +1,22 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools/build:defs.bzl", "PUBLIC")
+
+cc_binary(
+    name = "pmukit",
+    srcs = ["pmukit_main.cc"],
+    visibility = PUBLIC,
+    deps = [
+        "//tools/cli:main",
+        "//tools/ibs:commands",
+    ],
+)
+
+cc_binary(
+    name = "pmukit-ibs",
+    srcs = ["pmukit_ibs_main.cc"],
+    visibility = PUBLIC,
+    deps = [
+        "//tools/cli:main",
+        "//tools/ibs:commands",
+    ],
+)

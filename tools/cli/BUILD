@@ -1,0 +1,66 @@
+load("//tools/build:defs.bzl", "pmukit_library")
+
+TOOLS = ["//tools:__subpackages__"]
+
+pmukit_library(
+    name = "command",
+    visibility = TOOLS,
+    deps = [
+        ":console",
+        "//common/base:status_macros",
+        "//common/registers",
+        "//common/table:render",
+        "//common/table:report",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+pmukit_library(
+    name = "console",
+    deps = [
+        "//common/io:output",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_library(
+    name = "main",
+    visibility = TOOLS,
+    deps = [
+        ":command",
+        ":parser",
+        ":reg_commands",
+        ":signals",
+        "//common/base:status_macros",
+        "//common/io:output",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "parser",
+    deps = [
+        ":command",
+        "//common/text:names",
+        "//common/text:numbers",
+        "@abseil-cpp//absl/strings",
+        "@cli11",
+    ],
+)
+
+pmukit_library(
+    name = "reg_commands",
+    deps = [
+        ":command",
+        "//common/base:status_macros",
+        "//common/registers:codec",
+        "//common/registers:lookup",
+        "//common/text:names",
+        "//common/text:numbers",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(name = "signals")

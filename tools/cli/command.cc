@@ -1,0 +1,21 @@
+#include "pmukit/tools/cli/command.h"
+
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/table/render.h"
+
+namespace pmukit::cli {
+
+void ReportCommand::Declare(Arguments& arguments) {
+  DeclareOwn(arguments);
+  arguments.AddChoice({"--format", "Form of the result"}, {"text", "json", "csv"}, format_);
+}
+
+absl::Status ReportCommand::Run(Console& console) {
+  constexpr std::string (*kRenderers[])(const internal::Report&) = {
+      internal::RenderText, internal::RenderJson, internal::RenderCsv};
+  PMUKIT_ASSIGN_OR_RETURN(const internal::Report report, MakeReport(console));
+  console.EndProgress();
+  return console.Write(kRenderers[format_](report));
+}
+
+}  // namespace pmukit::cli

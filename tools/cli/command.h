@@ -1,0 +1,91 @@
+#ifndef PMUKIT_TOOLS_CLI_COMMAND_H_
+#define PMUKIT_TOOLS_CLI_COMMAND_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "pmukit/common/registers/family.h"
+#include "pmukit/common/table/report.h"
+#include "pmukit/tools/cli/console.h"
+
+namespace pmukit::cli {
+
+// Declares a command's arguments. It keeps the parser, which is slow to compile, in one file.
+// `names` is "NAME" for a positional argument, or "-x,--long" for an option.
+class Arguments {
+ public:
+  struct Spec {
+    std::string names;
+    std::string help;
+    std::string value_name = {};
+    bool required = false;
+  };
+
+  virtual ~Arguments() = default;
+
+  virtual void Add(const Spec& spec, bool& flag) = 0;
+  virtual void Add(const Spec& spec, std::optional<std::string>& text) = 0;
+  virtual void Add(const Spec& spec, std::vector<std::string>& texts) = 0;
+  // A decimal or 0x number.
+  virtual void Add(const Spec& spec, std::optional<uint64_t>& number, uint64_t least = 0) = 0;
+  // `index` starts as the default.
+  virtual void AddChoice(const Spec& spec, std::vector<std::string> choices, size_t& index) = 0;
+  // A required path, or "-". The result is never written over it.
+  virtual void AddInput(const Spec& spec, std::string& path) = 0;
+};
+
+class Command {
+ public:
+  virtual ~Command() = default;
+  virtual void Declare(Arguments& arguments) = 0;
+  virtual absl::Status Run(Console& console) = 0;
+};
+
+// A command whose result is a Report. It gets --format.
+class ReportCommand : public Command {
+ public:
+  void Declare(Arguments& arguments) final;
+  absl::Status Run(Console& console) final;
+
+ private:
+  virtual void DeclareOwn(Arguments& arguments) = 0;
+  virtual absl::StatusOr<internal::Report> MakeReport(Console& console) = 0;
+
+  size_t format_ = 0;
+};
+
+struct Verb {
+  std::string name;
+  std::string summary;
+  std::string example;  // What follows the verb.
+  std::shared_ptr<Command> command;
+};
+
+struct Group {
+  std::string name;
+  std::string summary;
+  std::vector<Verb> verbs;
+};
+
+// For the help of `reg`.
+struct RegisterExample {
+  std::string name;
+  std::string value;
+  std::string assignments;
+};
+
+// What a hardware family gives to a program.
+struct Family {
+  Group commands;
+  const RegisterFamily* registers;
+  RegisterExample register_example;
+};
+
+}  // namespace pmukit::cli
+
+#endif  // PMUKIT_TOOLS_CLI_COMMAND_H_

@@ -1,0 +1,50 @@
+#include "pmukit/tools/cli/console.h"
+
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "absl/strings/str_format.h"
+
+namespace pmukit::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+constexpr std::string_view kClearLine = "\r\x1b[K";
+
+}  // namespace
+
+void PrintMessage(std::string_view severity, std::string_view text) {
+  absl::FPrintF(stderr, "pmukit: %s: %s\n", severity, text);
+}
+
+Console::Console(const internal::Output& output)
+    : output_(output),
+      output_is_terminal_(output.IsTerminal()),
+      may_show_progress_(isatty(STDERR_FILENO) != 0),
+      next_progress_(Clock::now() + std::chrono::seconds(1)) {}
+
+absl::Status Console::Write(std::string_view text) {
+  if (output_is_terminal_) may_show_progress_ = false;
+  return output_.Write(text);
+}
+
+void Console::Warn(const std::vector<std::string>& warnings) {
+  EndProgress();
+  for (const std::string& warning : warnings) PrintMessage("warning", warning);
+}
+
+void Console::Progress(uint64_t bytes_done, std::optional<uint64_t> bytes_total) {
+  if (!may_show_progress_ || Clock::now() < next_progress_) return;
+  next_progress_ = Clock::now() + std::chrono::milliseconds(200);
+  showing_progress_ = true;
+  const std::string total = bytes_total ? absl::StrFormat(" of %d", *bytes_total >> 20) : "";
+  absl::FPrintF(stderr, "%sRead %d%s MiB", kClearLine, bytes_done >> 20, total);
+}
+
+void Console::EndProgress() {
+  if (showing_progress_) absl::FPrintF(stderr, "%s", kClearLine);
+  showing_progress_ = false;
+}
+
+}  // namespace pmukit::cli

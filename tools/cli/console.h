@@ -1,0 +1,43 @@
+#ifndef PMUKIT_TOOLS_CLI_CONSOLE_H_
+#define PMUKIT_TOOLS_CLI_CONSOLE_H_
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "pmukit/common/io/output.h"
+
+namespace pmukit::cli {
+
+// "pmukit: SEVERITY: TEXT" on standard error.
+void PrintMessage(std::string_view severity, std::string_view text);
+
+// Where a command sends its result, its warnings and its progress.
+class Console {
+ public:
+  explicit Console(const internal::Output& output);
+  ~Console() { EndProgress(); }
+
+  absl::Status Write(std::string_view text);
+  void Warn(const std::vector<std::string>& warnings);
+
+  // Shown on a terminal once work has lasted a second, unless results are appearing there.
+  void Progress(uint64_t bytes_done, std::optional<uint64_t> bytes_total);
+  void EndProgress();
+
+ private:
+  const internal::Output& output_;
+  const bool output_is_terminal_;
+  std::atomic<bool> may_show_progress_;
+  bool showing_progress_ = false;
+  std::chrono::steady_clock::time_point next_progress_;
+};
+
+}  // namespace pmukit::cli
+
+#endif  // PMUKIT_TOOLS_CLI_CONSOLE_H_

@@ -1,0 +1,151 @@
+#include "pmukit/tools/cli/parser.h"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+
+#include "CLI/CLI.hpp"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "pmukit/common/text/names.h"
+#include "pmukit/common/text/numbers.h"
+
+namespace pmukit::cli {
+namespace {
+
+constexpr std::string_view kVersion = "0.1.0";
+constexpr int kWrongUsage = 2;
+
+class Cli11Arguments final : public Arguments {
+ public:
+  Cli11Arguments(CLI::App& app, Invocation& invocation) : app_(app), invocation_(invocation) {}
+
+  void Add(const Spec& spec, bool& flag) override { app_.add_flag(spec.names, flag, spec.help); }
+
+  void Add(const Spec& spec, std::optional<std::string>& text) override {
+    AddOption(spec, [&text](const std::string& value) { text = value; });
+  }
+
+  void Add(const Spec& spec, std::vector<std::string>& texts) override {
+    app_.add_option(spec.names, texts, spec.help)
+        ->type_name(spec.value_name)
+        ->required(spec.required);
+  }
+
+  void Add(const Spec& spec, std::optional<uint64_t>& number, uint64_t least) override {
+    AddOption(spec, [&number, least, names = spec.names](const std::string& value) {
+      number = ValueOrThrow(names, internal::ParseNumber(value));
+      if (number < least)
+        throw CLI::ValidationError(names, absl::StrCat("must be at least ", least));
+    });
+  }
+
+  void AddChoice(const Spec& spec, std::vector<std::string> choices, size_t& index) override {
+    const Spec described = {spec.names, absl::StrCat(spec.help, " (default: ", choices[index], ")"),
+                            absl::StrJoin(choices, "|")};
+    AddOption(described,
+              [&index, choices = std::move(choices), names = spec.names](const std::string& value) {
+                index = ValueOrThrow(names, internal::FindName("value", value, choices));
+              });
+  }
+
+  void AddInput(const Spec& spec, std::string& path) override {
+    AddOption({spec.names, spec.help, "", true},
+              [&path, &paths = invocation_.input_paths](const std::string& value) {
+                path = paths.emplace_back(value);
+              });
+  }
+
+  void AddOutput() {
+    AddOption({"-o,--output", "Write the result to FILE, replacing it only when complete", "FILE"},
+              [&path = invocation_.output_path](const std::string& value) { path = value; });
+  }
+
+ private:
+  template <typename T>
+  static T ValueOrThrow(const std::string& names, const absl::StatusOr<T>& result) {
+    if (!result.ok()) throw CLI::ValidationError(names, std::string(result.status().message()));
+    return *result;
+  }
+
+  void AddOption(const Spec& spec, const std::function<void(const std::string&)>& store) {
+    app_.add_option_function(spec.names, store, spec.help)
+        ->type_name(spec.value_name)
+        ->required(spec.required);
+  }
+
+  CLI::App& app_;
+  Invocation& invocation_;
+};
+
+// The words that call `app`, such as "pmukit ibs dump".
+std::string PathOf(const CLI::App& app) {
+  std::string path = app.get_name();
+  for (const CLI::App* outer = app.get_parent(); outer != nullptr; outer = outer->get_parent()) {
+    path = absl::StrCat(outer->get_name(), " ", path);
+  }
+  return path;
+}
+
+std::string Example(const CLI::App& app, const Verb& verb) {
+  return absl::StrCat("  ", PathOf(app), " ", verb.name, " ", verb.example, "\n");
+}
+
+// Returns an example of each verb.
+std::string Mount(CLI::App& app, const std::vector<Verb>& verbs, Invocation& invocation) {
+  std::string examples;
+  for (const Verb& verb : verbs) {
+    CLI::App& sub = *app.add_subcommand(verb.name, verb.summary);
+    sub.footer("Example:\n" + Example(app, verb));
+    sub.callback([&invocation, &verb] { invocation.command = verb.command.get(); });
+    Cli11Arguments arguments(sub, invocation);
+    verb.command->Declare(arguments);
+    arguments.AddOutput();
+    examples += Example(app, verb);
+  }
+  return examples;
+}
+
+// CLI11 only says that a subcommand is required where one is misspelt.
+std::string Explain(const CLI::App& app, const CLI::ParseError& error) {
+  std::vector<std::string> names;
+  for (const CLI::App* sub : app.get_subcommands({})) names.push_back(sub->get_name());
+  const std::vector<std::string> unknown = app.remaining();
+  if (names.empty() || error.get_name() != "RequiredError") return error.what();
+  if (unknown.empty()) return absl::StrCat("name a command: ", absl::StrJoin(names, ", "));
+  const absl::Status lookup = internal::FindName("command", unknown.front(), names).status();
+  return lookup.ok() ? error.what() : std::string(lookup.message());
+}
+
+}  // namespace
+
+std::variant<Invocation, int> ParseCommandLine(int argc, char** argv, const Group& program,
+                                               std::span<const Group> groups) {
+  Invocation invocation;
+  CLI::App app(program.summary, program.name);
+  app.ignore_case()->require_subcommand(0, 1);
+  app.set_version_flag("--version", absl::StrCat(program.name, " ", kVersion));
+  std::string examples = Mount(app, program.verbs, invocation);
+  for (const Group& group : groups) {
+    CLI::App& sub = *app.add_subcommand(group.name, group.summary);
+    const std::string group_examples = Mount(sub, group.verbs, invocation);
+    sub.footer("Examples:\n" + group_examples)->require_subcommand(1);
+    examples += group_examples;
+  }
+  app.footer("Examples:\n" + examples)->require_subcommand(1);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const CLI::App* deepest = &app;
+    while (!deepest->get_subcommands().empty()) deepest = deepest->get_subcommands().front();
+    PrintMessage("error",
+                 absl::StrCat(Explain(*deepest, error), "\nSee '", PathOf(*deepest), " --help'."));
+    return kWrongUsage;
+  }
+  return invocation;
+}
+
+}  // namespace pmukit::cli

@@ -1,0 +1,27 @@
+#ifndef PMUKIT_TOOLS_CLI_PARSER_H_
+#define PMUKIT_TOOLS_CLI_PARSER_H_
+
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "pmukit/tools/cli/command.h"
+
+namespace pmukit::cli {
+
+// A command whose arguments have been stored.
+struct Invocation {
+  Command* command = nullptr;
+  std::vector<std::string> input_paths;
+  std::string output_path = "-";
+};
+
+// `program` has the program's name and summary, and the verbs that need no group's name before
+// them. Returns an exit status instead if it printed help, the version or a usage error.
+std::variant<Invocation, int> ParseCommandLine(int argc, char** argv, const Group& program,
+                                               std::span<const Group> groups);
+
+}  // namespace pmukit::cli
+
+#endif  // PMUKIT_TOOLS_CLI_PARSER_H_

@@ -1,0 +1,212 @@
+#include "pmukit/tools/cli/reg_commands.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/registers/codec.h"
+#include "pmukit/common/registers/lookup.h"
+#include "pmukit/common/text/names.h"
+#include "pmukit/common/text/numbers.h"
+
+namespace pmukit::cli {
+namespace {
+
+using internal::Cell;
+using internal::Hex;
+using internal::Report;
+using internal::Table;
+using Families = std::vector<const RegisterFamily*>;
+
+std::vector<internal::Fact> Heading(const RegisterLayout& layout) {
+  return {{"register", "Register", layout.name()},
+          {"generation", "Generation", layout.generation_name()}};
+}
+
+Report DescribeValue(const RegisterLayout& layout, uint64_t raw) {
+  const int width = layout.description->width;
+  Table fields = {"fields",
+                  {{"bits", "Bits"},
+                   {"name", "Field"},
+                   {"value", "Value"},
+                   {"value_name", "As"},
+                   {"meaning", "Meaning"}}};
+  for (const FieldInstance& field : FieldsOf(layout)) {
+    const uint64_t value = field.ValueIn(raw);
+    const Placement& place = field.field->placement;
+    fields.rows.push_back(
+        {field.bits(), field.name,
+         field.field->hex ? Cell(Hex(value, place.lower.width + place.upper.width)) : Cell(value),
+         Cell::UnlessEmpty(field.NameOf(value)), field.field->meaning});
+  }
+  if (const uint64_t unowned = UnownedBits(layout, raw); unowned != 0) {
+    fields.rows.push_back(
+        {DescribeBits(unowned),
+         "(reserved)",
+         Hex(unowned, width),
+         {},
+         absl::StrCat("Set, but no field owns them on ", layout.generation_name())});
+  }
+  Report report = {Heading(layout), {std::move(fields)}, 0};
+  report.facts.push_back({"value", "Value", Hex(raw, width)});
+  return report;
+}
+
+Report DescribeFields(const RegisterLayout& layout) {
+  Table fields = {
+      "fields",
+      {{"bits", "Bits"}, {"name", "Field"}, {"meaning", "Meaning"}, {"values", "Values"}}};
+  for (const FieldInstance& field : FieldsOf(layout)) {
+    std::vector<std::string> values;
+    for (const NamedValue& named : field.field->values) {
+      values.push_back(absl::StrCat(named.value, "=", named.name));
+    }
+    if (const uint64_t scale = field.field->placement.scale; scale != 1) {
+      values.push_back(absl::StrCat("multiples of ", scale));
+    }
+    fields.rows.push_back({field.bits(), field.name, field.field->meaning, values});
+  }
+  return {Heading(layout), {std::move(fields)}, 0};
+}
+
+// With `generation_name`, leaves out the families that have no such generation.
+absl::StatusOr<Report> ListRegisters(const Families& families,
+                                     const std::optional<std::string>& generation_name) {
+  Table registers = {"registers",
+                     {{"name", "Register"},
+                      {"width", "Bits"},
+                      {"location", "Location"},
+                      {"generations", "Generations"},
+                      {"meaning", "Meaning"}}};
+  Table generations = {"generations",
+                       {{"family", "Family"},
+                        {"name", "Generation"},
+                        {"alias", "Alias"},
+                        {"default", "Default"},
+                        {"meaning", "Meaning"}}};
+  std::vector<std::string> failures;
+  for (const RegisterFamily* family : families) {
+    GenerationSet wanted = GenerationSet::All();
+    if (generation_name) {
+      const absl::StatusOr<int> found = FindGeneration(*family, *generation_name);
+      if (!found.ok()) failures.emplace_back(found.status().message());
+      wanted = found.ok() ? GenerationSet::Of(*found) : GenerationSet::None();
+    }
+    for (const Register& one : family->registers) {
+      if ((one.generations & wanted).empty()) continue;
+      registers.rows.push_back({absl::StrCat(family->name, ".", one.name), one.width, one.location,
+                                DescribeGenerations(*family, one.generations), one.meaning});
+    }
+    for (int i = 0; std::cmp_less(i, family->generations.size()); ++i) {
+      if (!wanted.contains(i)) continue;
+      const GenerationName& one = family->generations[i];
+      generations.rows.push_back({family->name, one.name, Cell::UnlessEmpty(one.alias),
+                                  i == family->default_generation, one.meaning});
+    }
+  }
+  if (failures.size() == families.size()) return absl::NotFoundError(absl::StrJoin(failures, "\n"));
+  return Report{{}, {std::move(registers), std::move(generations)}, 0};
+}
+
+class RegCommand : public ReportCommand {
+ public:
+  explicit RegCommand(Families families) : families_(std::move(families)) {}
+
+ protected:
+  void DeclareRegister(Arguments& arguments, const std::string& help, bool required) {
+    arguments.Add({"REGISTER", help, "", required}, name_);
+    arguments.Add({"--cpu,--device", "The generation, as 'reg list' names it", "NAME"},
+                  generation_);
+  }
+  absl::StatusOr<RegisterLayout> Layout() const {
+    return FindRegister(families_, name_.value_or(""), generation_);
+  }
+
+  Families families_;
+  std::optional<std::string> name_;
+  std::optional<std::string> generation_;
+};
+
+class ListCommand final : public RegCommand {
+  using RegCommand::RegCommand;
+
+  void DeclareOwn(Arguments& arguments) override {
+    DeclareRegister(arguments, "A register whose fields to list, or a family", false);
+  }
+
+  absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
+    if (!name_) return ListRegisters(families_, generation_);
+    for (const RegisterFamily* family : families_) {
+      if (internal::SameName(*name_, family->name)) return ListRegisters({family}, generation_);
+    }
+    PMUKIT_ASSIGN_OR_RETURN(const RegisterLayout layout, Layout());
+    return DescribeFields(layout);
+  }
+};
+
+class DecodeCommand final : public RegCommand {
+  using RegCommand::RegCommand;
+
+  void DeclareOwn(Arguments& arguments) override {
+    DeclareRegister(arguments, "A name from 'reg list'", true);
+    arguments.Add({"VALUE", "A decimal or 0x hex number", "", true}, value_);
+  }
+
+  absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
+    PMUKIT_ASSIGN_OR_RETURN(const RegisterLayout layout, Layout());
+    PMUKIT_ASSIGN_OR_RETURN(const uint64_t raw, ParseRegisterValue(layout, value_.value_or("")));
+    return DescribeValue(layout, raw);
+  }
+
+  std::optional<std::string> value_;
+};
+
+class EncodeCommand final : public RegCommand {
+  using RegCommand::RegCommand;
+
+  void DeclareOwn(Arguments& arguments) override {
+    DeclareRegister(arguments, "A name from 'reg list'", true);
+    arguments.Add(
+        {"FIELDS", "Each is FIELD=VALUE, with a number or a name from 'reg list REGISTER'", "",
+         true},
+        assignments_);
+    arguments.Add({"--from", "Start from this value instead of zero", "VALUE"}, base_);
+  }
+
+  absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
+    PMUKIT_ASSIGN_OR_RETURN(const RegisterLayout layout, Layout());
+    PMUKIT_ASSIGN_OR_RETURN(const uint64_t base, ParseRegisterValue(layout, base_.value_or("0")));
+    PMUKIT_ASSIGN_OR_RETURN(const uint64_t raw, EncodeRegister(layout, assignments_, base));
+    Report report = DescribeValue(layout, raw);
+    report.csv_table.reset();
+    report.text = Hex(raw, layout.description->width);
+    return report;
+  }
+
+  std::vector<std::string> assignments_;
+  std::optional<std::string> base_;
+};
+
+}  // namespace
+
+Group RegCommands(const std::vector<Family>& families) {
+  Families registers(families.size());
+  std::ranges::transform(families, registers.begin(), &Family::registers);
+  const RegisterExample& example = families.front().register_example;
+  return {
+      "reg",
+      "List, decode and encode registers",
+      {{"list", "List the registers and generations, or one register's fields", example.name,
+        std::make_shared<ListCommand>(registers)},
+       {"decode", "Show each field of a register value",
+        absl::StrCat(example.name, " ", example.value), std::make_shared<DecodeCommand>(registers)},
+       {"encode", "Build a register value from fields",
+        absl::StrCat(example.name, " ", example.assignments),
+        std::make_shared<EncodeCommand>(registers)}}};
+}
+
+}  // namespace pmukit::cli

@@ -1,0 +1,41 @@
+#include "pmukit/tools/cli/signals.h"
+
+#include <unistd.h>
+
+#include <climits>
+#include <csignal>
+#include <cstdlib>
+
+namespace pmukit::cli {
+namespace {
+
+char draft_to_delete[PATH_MAX];  // A signal handler can reach only static data.
+
+void EndBySignal(int number) {
+  unlink(draft_to_delete);
+  std::signal(number, SIG_DFL);
+  std::raise(number);
+}
+
+void EndAfterBusError(int /*number*/) {
+  constexpr std::string_view kMessage =
+      "pmukit: error: an input file shrank or became unreadable while it was being read\n";
+  unlink(draft_to_delete);
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  _exit(EXIT_FAILURE);
+}
+
+}  // namespace
+
+void HandleSignals(std::string_view draft_path) {
+  draft_path.copy(draft_to_delete, sizeof draft_to_delete - 1);
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  std::signal(SIGBUS, EndAfterBusError);
+  for (const int number : {SIGHUP, SIGINT, SIGQUIT, SIGTERM}) {
+    // One that the parent ignores, as nohup does, stays ignored.
+    if (std::signal(number, EndBySignal) == SIG_IGN) std::signal(number, SIG_IGN);
+  }
+}
+
+}  // namespace pmukit::cli

@@ -1,0 +1,14 @@
+#ifndef PMUKIT_TOOLS_CLI_SIGNALS_H_
+#define PMUKIT_TOOLS_CLI_SIGNALS_H_
+
+#include <string_view>
+
+namespace pmukit::cli {
+
+// Makes a closed pipe and a file size limit into failed writes, and an input file that shrinks
+// into an error message. Whatever signal ends the program deletes `draft_path`, unless it is empty.
+void HandleSignals(std::string_view draft_path);
+
+}  // namespace pmukit::cli
+
+#endif  // PMUKIT_TOOLS_CLI_SIGNALS_H_

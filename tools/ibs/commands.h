@@ -1,0 +1,16 @@
+#ifndef PMUKIT_TOOLS_IBS_COMMANDS_H_
+#define PMUKIT_TOOLS_IBS_COMMANDS_H_
+
+#include "pmukit/tools/cli/command.h"
+
+namespace pmukit::cli {
+
+Family IbsFamily();
+
+Verb IbsDumpVerb();
+Verb IbsInfoVerb();
+Verb IbsConfigVerb();
+
+}  // namespace pmukit::cli
+
+#endif  // PMUKIT_TOOLS_IBS_COMMANDS_H_

@@ -1,0 +1,125 @@
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/text/numbers.h"
+#include "pmukit/ibs/config.h"
+#include "pmukit/ibs/family.h"
+#include "pmukit/ibs/perf_event.h"
+#include "pmukit/tools/ibs/commands.h"
+
+namespace pmukit::cli {
+namespace {
+
+using internal::Cell;
+using internal::Hex;
+using internal::Report;
+
+// What the user may not expect of the result.
+std::vector<std::string> Notes(const ibs::Config& config, uint64_t asked_period) {
+  const ibs::Request& request = config.request;
+  std::vector<std::string> notes;
+  if (request.period != asked_period) {
+    notes.push_back(
+        absl::StrCat("The period is rounded down from ", asked_period, " to a multiple of 16"));
+  }
+  if (config.max_count != request.period) {
+    notes.push_back(absl::StrCat("The counter holds at most ", config.max_count,
+                                 ", so the kernel takes several interrupts for each sample"));
+  }
+  if (request.ldlat && !request.l3missonly && ibs::OpCtl(config.control).Get<"L3MissOnly">()) {
+    notes.emplace_back("On this CPU, ldlat keeps only loads that also miss L3");
+  }
+  if (request.l3missonly || request.ldlat || request.fetchlat || request.strmst) {
+    notes.emplace_back(
+        "The hardware restarts after each sample that a filter drops, which skews the periods");
+  }
+  if (config.config2 != 0) notes.emplace_back("swfilt needs a kernel newer than 6.12");
+  return notes;
+}
+
+const char* PeriodUnit(const ibs::Request& request) {
+  if (request.pmu == ibs::Pmu::kFetch) return "fetches";
+  return request.cnt_ctl ? "ops" : "cycles";
+}
+
+Report Describe(const ibs::Config& config, ibs::Generation generation, uint64_t asked_period) {
+  const ibs::Request& request = config.request;
+  const std::string control_name = request.pmu == ibs::Pmu::kOp ? "ibs.op_ctl" : "ibs.fetch_ctl";
+  const perf_event_attr attr = ibs::ToAttr(config, 0);
+  internal::Table notes = {"notes", {{"text", "Notes"}}};
+  for (const std::string& note : Notes(config, asked_period)) notes.rows.push_back({note});
+  return {
+      .facts =
+          {
+              {"generation", "Generation", NameOf(generation)},
+              {"pmu", "PMU", NameOf(request.pmu)},
+              {"period", "Period", request.period, PeriodUnit(request)},
+              {"control", control_name, Hex(config.control, 64)},
+              {"control2", control_name + "2",
+               config.control2 ? Hex(*config.control2, 64) : Cell()},
+              {"attr.type_from", "attr.type from",
+               absl::StrCat("/sys/bus/event_source/devices/", NameOf(request.pmu), "/type")},
+              {"attr.config", "attr.config", Hex(attr.config, 64)},
+              {"attr.config1", "attr.config1", Hex(attr.config1, 64)},
+              {"attr.config2", "attr.config2", Hex(attr.config2, 64)},
+              {"attr.sample_period", "attr.sample_period", attr.sample_period},
+              {"attr.sample_type", "attr.sample_type", Hex(attr.sample_type, 64)},
+              {"attr.exclude_user", "attr.exclude_user", attr.exclude_user != 0},
+              {"attr.exclude_kernel", "attr.exclude_kernel", attr.exclude_kernel != 0},
+              {"event", "Event", PerfEventName(config)},
+              {"command", "Command", PerfRecordCommand(config)},
+          },
+      .tables = {notes},
+  };
+}
+
+class ConfigCommand final : public ReportCommand {
+  void DeclareOwn(Arguments& arguments) override {
+    arguments.AddChoice({"PMU,--pmu", "Sample micro-ops or instruction fetches"}, {"op", "fetch"},
+                        pmu_);
+    arguments.Add({"--cpu", "The generation, such as zen4 (see 'reg list')", "NAME", true}, cpu_);
+    arguments.Add({"-c,--period", "Cycles, ops or fetches between samples", "N", true}, period_);
+    arguments.Add({"--cnt-ctl,--cnt_ctl", "op: count ops, not cycles"}, request_.cnt_ctl);
+    arguments.Add({"--rand-en,--rand_en", "fetch: jitter the period"}, request_.rand_en);
+    arguments.Add({"--l3missonly", "Keep only samples that miss L3 (from Zen 4)"},
+                  request_.l3missonly);
+    arguments.Add({"--ldlat", "op: keep only loads slower than this (from Zen 5)", "CYCLES"},
+                  request_.ldlat);
+    arguments.Add(
+        {"--fetchlat", "fetch: keep only fetches at least this slow (from Zen 6)", "CYCLES"},
+        request_.fetchlat);
+    arguments.Add({"--strmst", "op: keep only streaming stores (from Zen 6)"}, request_.strmst);
+    arguments.Add({"--exclude-user", "Sample only the kernel"}, request_.exclude_user);
+    arguments.Add({"--exclude-kernel", "Sample only user code"}, request_.exclude_kernel);
+  }
+
+  absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
+    PMUKIT_ASSIGN_OR_RETURN(const ibs::Generation generation,
+                            ibs::ParseGeneration(cpu_.value_or("")));
+    request_.pmu = static_cast<ibs::Pmu>(pmu_);
+    request_.period = period_.value_or(0);
+    const auto config = ibs::Pack(request_, generation);
+    if (!config.ok()) return ToStatus(config.refusal());
+    return Describe(*config, generation, request_.period);
+  }
+
+  size_t pmu_ = 0;
+  std::optional<std::string> cpu_;
+  std::optional<uint64_t> period_;
+  ibs::Request request_;
+};
+
+}  // namespace
+
+Verb IbsConfigVerb() {
+  return {"config",
+          "Give the control register, perf_event_attr and 'perf record' line for a set-up",
+          "op --cpu zen5 --period 100000 --ldlat 256", std::make_shared<ConfigCommand>()};
+}
+
+}  // namespace pmukit::cli
