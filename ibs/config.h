@@ -114,7 +114,7 @@ constexpr std::optional<Refusal> Check(const Request& request, Generation genera
   return std::nullopt;
 }
 
-// NOLINTBEGIN(bugprone-unchecked-optional-access): Check has bounded each value.
+// Check has bounded each value, so every With below succeeds.
 constexpr void PackOp(Config& out, Generation generation) {
   const Request& request = out.request;
   const Caps caps = UsualCaps(generation);
@@ -158,7 +158,6 @@ constexpr void PackFetch(Config& out, Generation generation) {
                      .With<"FetchLatFilter">(latency - (latency % kLatencyStep))
                      ->raw();
 }
-// NOLINTEND(bugprone-unchecked-optional-access)
 
 }  // namespace internal
 

@@ -56,14 +56,14 @@ class Dumper {
     }
     style_.cpu = task.batch.cpu;
     task.style = style_;
-    return more;
-  }
-
-  void Format(Task& task) const {
     if (!task.buffer) {
       task.buffer =
           std::make_unique_for_overwrite<char[]>(batch_size_ * internal::kMostPerfTextPerSample);
     }
+    return more;
+  }
+
+  static void Format(Task& task) {
     task.text = {task.buffer.get(),
                  WritePerfText(task.batch.samples, task.style, task.buffer.get())};
   }
@@ -84,7 +84,7 @@ absl::Status Dump(Capture& capture, const DumpOptions& options,
                 std::min(kRecordsInFlight / tasks.size(), kMostRecordsPerBatch));
   return pmukit::internal::RunPipeline(
       tasks.size(), {.take = [&](size_t worker) { return dumper.Take(tasks[worker]); },
-                     .work = [&](size_t worker) { dumper.Format(tasks[worker]); },
+                     .work = [&](size_t worker) { Dumper::Format(tasks[worker]); },
                      .emit = [&](size_t worker) { return write(tasks[worker].text); }});
 }
 

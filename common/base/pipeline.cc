@@ -4,12 +4,23 @@
 #include <condition_variable>
 #include <cstdint>
 #include <mutex>
+#include <new>
 #include <system_error>
 #include <thread>
 #include <vector>
 
 namespace pmukit::internal {
 namespace {
+
+// An exception that left a worker would end the process.
+template <typename Step>
+auto Guarded(const Step& step, size_t worker) -> decltype(step(worker)) {
+  try {
+    return step(worker);
+  } catch (const std::bad_alloc&) {
+    return absl::ResourceExhaustedError("out of memory");
+  }
+}
 
 class Pipeline {
  public:
@@ -19,7 +30,7 @@ class Pipeline {
     while (true) {
       std::unique_lock taking(take_mutex_);
       if (finished_) return;
-      const absl::StatusOr<bool> taken = steps_.take(worker);
+      const absl::StatusOr<bool> taken = Guarded(steps_.take, worker);
       const bool has_task = taken.value_or(false);
       if (!has_task) finished_ = true;
       const uint64_t turn = turns_given_++;
@@ -29,7 +40,7 @@ class Pipeline {
 
       std::unique_lock emitting(emit_mutex_);
       turn_changed_.wait(emitting, [&] { return current_turn_ == turn; });
-      if (status_.ok()) status_ = has_task ? steps_.emit(worker) : taken.status();
+      if (status_.ok()) status_ = has_task ? Guarded(steps_.emit, worker) : taken.status();
       if (!status_.ok()) finished_ = true;
       ++current_turn_;
       emitting.unlock();

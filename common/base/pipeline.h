@@ -14,7 +14,7 @@ namespace pmukit::internal {
 struct PipelineSteps {
   // Fetches a task, or returns false when none is left. Runs in one worker at a time.
   absl::FunctionRef<absl::StatusOr<bool>(size_t worker)> take;
-  // Runs in many workers at once.
+  // Runs in many workers at once. It must not throw.
   absl::FunctionRef<void(size_t worker)> work;
   // Runs in one worker at a time, in the order in which the tasks were taken.
   absl::FunctionRef<absl::Status(size_t worker)> emit;

@@ -79,7 +79,15 @@ struct NamedValue {
 
 // One line of a register's declaration:
 //   Field("MaxCnt", Bits(15, 0), "Sampling period").UpperBits(Bits(26, 20)).Scaled(16)
-struct Field {
+class Field {
+  // Clang needs this before the constant expressions that call it.
+  constexpr Field Changed(auto change) const {
+    Field copy = *this;
+    change(copy);
+    return copy;
+  }
+
+ public:
   constexpr Field(std::string_view name, BitRange bits, std::string_view meaning)
       : name(name), meaning(meaning), placement{.lower = bits} {}
 
@@ -116,13 +124,6 @@ struct Field {
   std::span<const NamedValue> values;
   GenerationSet generations = GenerationSet::All();
   bool hex = false;
-
- private:
-  constexpr Field Changed(auto change) const {
-    Field copy = *this;
-    change(copy);
-    return copy;
-  }
 };
 
 }  // namespace pmukit

@@ -81,6 +81,11 @@ TEST(DamageTest, AKilledRecordingGivesAllItsSamples) {
   }
 }
 
+TEST(DamageTest, AFinishedCaptureWithoutRecordsIsNotTakenForKilled) {
+  EXPECT_EQ(ReadAll(OneEvent().Bytes()).warnings, "");
+  EXPECT_THAT(ReadAll(OneEvent().KilledBytes()).warnings, HasSubstr("killed"));
+}
+
 TEST(DamageTest, AnImpossibleRecordSizeIsAnErrorAfterTheSamplesBeforeIt) {
   const size_t fourth = kDataStart + (3 * kSampleSize);
   for (const std::string_view size : {std::string_view("\0\0", 2), std::string_view("\xff\x7f")}) {

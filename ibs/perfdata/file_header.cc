@@ -1,6 +1,7 @@
 #include "pmukit/ibs/perfdata/file_header.h"
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -80,6 +81,8 @@ class SeekableFile {
     header.Take(kSectionSize);
     const uint64_t features_place = PlaceOf(header);
     const uint64_t features = header.U64();  // Those from 64 up are unknown, and come last.
+    int feature_count = std::popcount(features);
+    for (int word = 1; word < 4; ++word) feature_count += std::popcount(header.U64());
 
     if ((features >> kDirectoryFeature & 1) != 0) {
       return diagnostics_.Error(features_place,
@@ -92,7 +95,7 @@ class SeekableFile {
                                                          data.offset, " of ", file_.size()));
     }
     const uint64_t available = file_.size() - data.offset;
-    if (data.size == 0) {
+    if (data.size == 0 && !IsFeatureTable(data.offset, feature_count)) {
       diagnostics_.Warn(data_place + 8,
                         "the data size is 0, so perf record was killed or is still running; "
                         "every whole record is read, but the header features are missing");
@@ -110,6 +113,11 @@ class SeekableFile {
 
  private:
   uint64_t PlaceOf(const Cursor& cursor) const { return cursor.rest().data() - file_.data(); }
+
+  // Tells a finished capture that has no records from a killed one.
+  bool IsFeatureTable(uint64_t place, int feature_count) const {
+    return Cursor(file_.substr(place)).U64() == place + (feature_count * kSectionSize);
+  }
 
   // Each entry is a perf_event_attr and then the section of its ids.
   absl::Status ReadEvents(const Section& section, uint64_t entry_size) {

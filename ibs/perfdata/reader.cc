@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <span>
 #include <system_error>
 #include <utility>
 
@@ -20,8 +21,6 @@ namespace {
 
 using Stop = internal::RecordWalker::Stop;
 
-// A batch of large records ends early, so that it does not keep many blocks alive.
-constexpr size_t kBlocksPerBatch = 8;
 constexpr size_t kRecordsPerWalk = 512;
 
 }  // namespace
@@ -47,8 +46,11 @@ class Reader::State {
   }
 
   absl::StatusOr<bool> Read(Batch& batch, size_t limit) {
-    batch.clear();
-    while (batch.records.size() < limit && batch.storage.size() < kBlocksPerBatch) {
+    batch.records.clear();
+    batch.copies.clear();
+    // No walk covers more than a block.
+    while (batch.records.size() < limit &&
+           batch.copies.room() >= internal::BlockBuffer::kBlockSize) {
       if (!(options_.time_order ? StepInTimeOrder(batch, limit) : StepInFileOrder(batch, limit)))
         break;
     }
@@ -83,9 +85,9 @@ class Reader::State {
     if (stop_ == Stop::kEndOfInput) return false;
     const size_t count_before = batch.records.size();
     Walk(limit, batch.records);
-    if (batch.records.size() > count_before &&
-        (batch.storage.empty() || batch.storage.back() != source_->storage())) {
-      batch.storage.push_back(source_->storage());
+    if (source_->in_allocated_block()) {
+      for (Record& record : std::span(batch.records).subspan(count_before))
+        batch.copies.Adopt(record);
     }
     return true;
   }

@@ -3,7 +3,9 @@
 
 #include <linux/perf_event.h>
 
+#include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -29,16 +31,34 @@ struct Record {
   const Event* event;  // Never null for a sample.
 };
 
-// Some records and the memory behind them. Reuse one, and reading allocates nothing for each
-// record.
-struct Batch {
-  void clear() {
-    records.clear();
-    storage.clear();
+namespace internal {
+
+// Holds the bytes of records that came from a stream, so that the stream's buffers can be freed.
+class RecordCopies {
+ public:
+  size_t room() const { return kCapacity - size_; }
+  void clear() { size_ = 0; }
+
+  // Points `record` at a copy of its bytes, for which there must be room.
+  void Adopt(Record& record) {
+    if (!bytes_) bytes_ = std::make_unique_for_overwrite<char[]>(kCapacity);
+    record.data = static_cast<char*>(std::memcpy(&bytes_[size_], record.data, record.size()));
+    size_ += record.size();
   }
 
+ private:
+  static constexpr size_t kCapacity = 512 << 10;
+
+  std::unique_ptr<char[]> bytes_;
+  size_t size_ = 0;
+};
+
+}  // namespace internal
+
+// Some records. Reuse one, and reading allocates nothing for each record.
+struct Batch {
   std::vector<Record> records;
-  std::vector<std::shared_ptr<const void>> storage;
+  internal::RecordCopies copies;
 };
 
 }  // namespace pmukit::ibs::perfdata

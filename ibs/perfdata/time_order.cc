@@ -109,25 +109,20 @@ void TimeOrder::SortReleased(uint64_t earliest, uint64_t latest) {
   RadixSort(released_, scratch_, index_bits, time_bits);
 }
 
-void TimeOrder::Take(size_t limit, Batch& batch) {
-  for (const Storage& storage : storage_) {
-    if (batch.storage.empty() || batch.storage.back() != storage.owner) {
-      batch.storage.push_back(storage.owner);
-    }
-  }
-  std::vector<Record>& out = batch.records;
-  const auto untimed_end =
-      untimed_.begin() + static_cast<ptrdiff_t>(std::min(untimed_.size(), limit - out.size()));
-  out.insert(out.end(), untimed_.begin(), untimed_end);
-  untimed_.erase(untimed_.begin(), untimed_end);
-
-  const size_t count = std::min(released_.size() - next_released_, limit - out.size());
-  out.resize(out.size() + count);
-  std::ranges::transform(
-      std::span(released_).subspan(next_released_, count),
-      out.end() - static_cast<ptrdiff_t>(count),
-      [held = held_.data(), mask = index_mask_](uint64_t key) { return held[key & mask]; });
-  next_released_ += count;
+[[gnu::flatten]] void TimeOrder::Take(size_t limit, Batch& batch) {
+  const bool copy = storage_size_ > 0;
+  const auto append = [&](const Record& record) {
+    if (batch.records.size() == limit || (copy && record.size() > batch.copies.room()))
+      return false;
+    batch.records.push_back(record);
+    if (copy) batch.copies.Adopt(batch.records.back());
+    return true;
+  };
+  untimed_.erase(untimed_.begin(), std::ranges::find_if_not(untimed_, append));
+  if (!untimed_.empty()) return;
+  size_t next = next_released_;
+  while (next < released_.size() && append(held_[released_[next] & index_mask_])) ++next;
+  next_released_ = next;
   if (!has_ready()) DropTaken();
 }
 

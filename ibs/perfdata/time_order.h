@@ -24,7 +24,8 @@ class TimeOrder {
   TimeOrder(size_t memory_limit, Diagnostics& diagnostics)
       : memory_limit_(memory_limit), diagnostics_(diagnostics) {}
 
-  // `storage` keeps the records' bytes alive, at a cost of `storage_size`.
+  // `storage` keeps the records' bytes alive, at a cost of `storage_size`, which is 0 if they
+  // live as long as the reader anyway.
   void Add(std::span<const Record> records, const std::shared_ptr<const void>& storage,
            size_t storage_size);
   void EndRound();
@@ -34,7 +35,7 @@ class TimeOrder {
 
   bool has_ready() const { return !untimed_.empty() || next_released_ < released_.size(); }
 
-  // Appends ready records to `batch` until it holds `limit`.
+  // Appends ready records to `batch` until it holds `limit`, or has no room for their bytes.
   void Take(size_t limit, Batch& batch);
 
  private:

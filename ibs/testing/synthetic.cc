@@ -18,7 +18,6 @@ constexpr uint64_t kPhysicalHeap = 0x18'0000'0000;
 
 template <FieldName kName, auto... kGeneration, typename Register>
 void Set(Register& value, uint64_t field) {
-  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): a misfit should end the test.
   value = value.template With<kName, kGeneration...>(field).value();
 }
 

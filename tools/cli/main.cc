@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
+#include <new>
 #include <span>
 #include <system_error>
 #include <variant>
@@ -55,7 +56,12 @@ absl::Status Run(const Invocation& invocation) {
 int Main(int argc, char** argv, const Group& program, std::span<const Group> groups) {
   const std::variant<Invocation, int> parsed = ParseCommandLine(argc, argv, program, groups);
   if (const int* const exit_status = std::get_if<int>(&parsed)) return *exit_status;
-  const absl::Status status = Run(std::get<Invocation>(parsed));
+  absl::Status status;
+  try {
+    status = Run(std::get<Invocation>(parsed));
+  } catch (const std::bad_alloc&) {
+    status = absl::ResourceExhaustedError("out of memory");
+  }
   if (status.ok() || absl::IsCancelled(status)) return EXIT_SUCCESS;  // The latter: a closed pipe.
   PrintMessage("error", status.message());
   return EXIT_FAILURE;

@@ -1,0 +1,74 @@
+// The short examples of the docs, compiled and checked.
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "gtest/gtest.h"
+#include "pmukit/common/registers/register.h"
+#include "pmukit/common/registers/register_value.h"
+#include "pmukit/ibs/config.h"
+#include "pmukit/ibs/op_sample.h"
+#include "pmukit/ibs/perf_event.h"
+#include "pmukit/ibs/perfdata/reader.h"
+#include "pmukit/ibs/perfdata/sample.h"
+#include "pmukit/ibs/testing/capture_writer.h"
+
+namespace pmukit {
+namespace {
+
+enum class Chip { kOld, kNew };
+inline constexpr NamedValue kUnits[] = {{0, "cycles"}, {1, "ops"}};
+
+inline constexpr auto kControl = DeclareRegister(
+    {.name = "control", .width = 32, .location = "0x1000", .meaning = "An invented register"},
+    {
+        Field("Enable", BitFromTop(0), "Counting is on"),
+        Field("Period", Bits(7, 0), "Events between samples").UpperBits(Bits(27, 24)).Scaled(16),
+        Field("Port", Bits(11, 8), "The port that a slot watches").Repeated(3, 4),
+        Field("Unit", Bit(20), "What is counted")
+            .Values(kUnits)
+            .Only(GenerationSet::From(Chip::kNew)),
+    });
+using Control = RegisterValue<kControl>;
+
+static_assert(Control().WithFlag<"Enable">(true).With<"Period">(0x1230) == Control(0x81000023));
+static_assert(Control().With<"Period">(17) == std::nullopt);  // Not a multiple of 16.
+static_assert(Control(0x00050000).Get<"Port">(2) == 5U);
+
+uint32_t MissLatency(std::string_view payload) {
+  const std::optional<ibs::OpSample> op =
+      ibs::OpSample::Decode(payload, ibs::Cpu::FromId(0x19, 0x11));
+  return op ? op->dc_miss_latency().value_or(0) : 0;
+}
+
+absl::StatusOr<perf_event_attr> SlowLoads(uint32_t pmu_type) {
+  const auto config = ibs::Pack({.period = 100000, .ldlat = 256}, ibs::Generation::kZen5);
+  if (!config.ok()) return ibs::ToStatus(config.refusal());
+  return ibs::ToAttr(*config, pmu_type);
+}
+
+absl::StatusOr<uint64_t> TotalPeriod(std::string_view path) {
+  absl::StatusOr<ibs::perfdata::Reader> reader = ibs::perfdata::Reader::Open(path);
+  if (!reader.ok()) return reader.status();
+  uint64_t total = 0;
+  ibs::perfdata::Batch batch;
+  absl::StatusOr<bool> more;
+  while ((more = reader->Read(batch)).value_or(false)) {
+    for (const ibs::perfdata::Record& record : batch.records) {
+      if (record.is_sample()) total += ibs::perfdata::Sample(record).period().value_or(0);
+    }
+  }
+  if (!more.ok()) return more.status();
+  return total;
+}
+
+TEST(SnippetsTest, DoWhatTheDocsSay) {
+  EXPECT_EQ(MissLatency(ibs::test::Payload(0xbff, {0x60000, 0, 0, 0, 0x68'00000081, 0, 0, 0})),
+            0x68);
+  EXPECT_EQ(SlowLoads(11)->config1, 256);
+  EXPECT_EQ(*TotalPeriod("examples/synthetic-zen4.data"), 400 * 100000);
+}
+
+}  // namespace
+}  // namespace pmukit

@@ -1,0 +1,133 @@
+load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
+
+package(default_testonly = True)
+
+# Bazel cannot see what these tests use, so it neither caches them nor picks them by wildcard.
+OUTSIDE_BAZEL = [
+    "external",
+    "manual",
+    "no-sandbox",
+]
+
+test_suite(
+    name = "peers",
+    tags = ["manual"],
+    tests = [":ibs_perf_test"],
+)
+
+test_suite(
+    name = "conformance",
+    tags = ["manual"],
+    tests = [":ibs_conformance_test"],
+)
+
+pmukit_library(
+    name = "shell",
+    data = [
+        "//examples:captures",
+        "//ibs/testing:make_capture",
+        "//tools:pmukit",
+        "//tools:pmukit-ibs",
+    ],
+    deps = [
+        "//common/base:test_status",
+        "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest",
+    ],
+)
+
+pmukit_library(
+    name = "perf_peer",
+    deps = [
+        ":shell",
+        "//common/base:test_status",
+        "//common/io:test_files",
+        "//ibs/perfdata:reader",
+        "//ibs/perfdata:record",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+        "@googletest//:gtest",
+        "@re2",
+    ],
+)
+
+pmukit_test(
+    name = "cli_test",
+    size = "medium",
+    deps = [
+        ":shell",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "docs_test",
+    data = [
+        "//:docs",
+        "//examples:dram_loads",
+        "//examples:sources",
+    ],
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
+        "@re2",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_commands_test",
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:synthetic",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_memory_test",
+    size = "medium",
+    tags = ["no-asan"],  # ASan reserves far more than the cap.
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:synthetic",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_perf_test",
+    size = "medium",
+    env_inherit = ["PMUKIT_PERF"],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":perf_peer",
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:synthetic",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_conformance_test",
+    size = "medium",
+    env_inherit = [
+        "PMUKIT_CORPUS",
+        "PMUKIT_PERF",
+    ],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":perf_peer",
+        ":shell",
+        "//common/io:test_files",
+        "//ibs:sample",
+        "//ibs/testing:capture_writer",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+        "@re2",
+    ],
+)

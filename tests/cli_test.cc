@@ -1,0 +1,130 @@
+// What all commands share, and `reg`.
+
+#include "absl/strings/str_cat.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "nlohmann/json.hpp"
+#include "pmukit/tests/shell.h"
+
+namespace pmukit {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+TEST(CliTest, WrongUsageExitsWith2) {
+  for (const char* arguments :
+       {"", "ibs", "ibs dmup x", "ibs dump", "ibs dump x --jobs 0", "ibs dump x --perf-version 5",
+        "ibs info x --format xml", "ibs config --cpu zen4 --period -1", "reg decode op_ctl"}) {
+    const Outcome outcome = Shell(absl::StrCat("pmukit ", arguments));
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.err, HasSubstr("--help"));
+  }
+  EXPECT_THAT(Shell("pmukit ibs dmup").err, HasSubstr("did you mean dump?"));
+}
+
+TEST(CliTest, RefusedInputExitsWith1) {
+  for (const char* arguments :
+       {"ibs dump missing", "ibs info -", "ibs info examples", "ibs config --cpu zen9 -c 1000",
+        "ibs config --cpu zen3 -c 1000 --l3missonly", "reg decode nothing 0", "reg decode caps ff",
+        "reg encode op_ctl MaxCnt=1", "reg list --cpu power9"}) {
+    const Outcome outcome = Shell(absl::StrCat("pmukit ", arguments));
+    EXPECT_EQ(outcome.status, 1) << arguments;
+    EXPECT_EQ(outcome.out, "");
+    EXPECT_THAT(outcome.err, testing::StartsWith("pmukit: error: "));
+  }
+}
+
+TEST(CliTest, EveryExampleInTheHelpWorks) {
+  EXPECT_EQ(Out(R"(set -e
+    cp examples/synthetic-zen4.data perf.data
+    for program in pmukit pmukit-ibs; do $program --help | sed '1,/^Examples:/d'; done >lines
+    bash -e lines >/dev/null
+    grep -c pmukit lines)"),
+            "12\n");
+  EXPECT_THAT(Out("pmukit-ibs dump --help"), HasSubstr("Example:\n  pmukit-ibs dump perf.data"));
+}
+
+TEST(CliTest, TheFamilyCommandIsTheSameAsTheAggregator) {
+  EXPECT_EQ(Out("pmukit-ibs info examples/*.data"), Out("pmukit IBS Info examples/*.data"));
+  EXPECT_EQ(Out("pmukit-ibs reg list"), Out("pmukit reg list ibs"));
+}
+
+TEST(CliTest, PathsAreRelativeToWhereBazelRunWasTyped) {
+  EXPECT_THAT(Out("here=$PWD; cd /; BUILD_WORKING_DIRECTORY=$here pmukit ibs info "
+                  "examples/synthetic-zen4.data -o info.txt && cat $here/info.txt"),
+              HasSubstr("zen4"));
+}
+
+TEST(CliTest, AClosedPipeEndsQuietlyAndAFullDeviceIsAnError) {
+  EXPECT_EQ(Out("make_capture 20000 >big; pmukit ibs dump big | head -c 4"), "ibs_");
+  const Outcome full = Shell("pmukit ibs dump big >/dev/full");
+  EXPECT_EQ(full.status, 1);
+  EXPECT_THAT(full.err, HasSubstr("No space left"));
+}
+
+TEST(CliTest, AFailureLeavesTheOutputFileAsItWas) {
+  Out("make_capture 20000 pipe >big; mkdir d; echo old >d/out");
+  for (const char* script : {
+           "(head -c 1000000 big; head -c 1000 /dev/zero) | pmukit ibs dump - -o d/out",
+           "ulimit -f 100; pmukit ibs dump big -o d/out",
+           "pmukit ibs dump d/out -o d/../d/out",
+           // The command waits for more input, with its draft written, until it is stopped.
+           "mkfifo fifo; pmukit ibs dump fifo -o d/out & exec 3>fifo; cat big >&3; kill $!; wait "
+           "$!",
+       }) {
+    EXPECT_NE(Shell(script).status, 0) << script;
+    EXPECT_EQ(Out("ls -A d; cat d/out"), "out\nold\n") << script;
+  }
+}
+
+TEST(CliTest, ProgressShowsOnlyOnATerminal) {
+  Out("make_capture 2000 pipe >big");
+  const std::string slow = "(sleep 1.5; cat big) | pmukit ibs dump - >/dev/null";
+  EXPECT_EQ(Out(slow), "");
+  EXPECT_THAT(Out(absl::StrCat("SHELL=/bin/bash script -qec '", slow, "' /dev/null")),
+              HasSubstr("Read 0 MiB"));
+}
+
+TEST(RegTest, DecodesFieldsAndReservedBits) {
+  const json result = json::parse(Out("pmukit reg decode ibs.op_data2 0x1048 --format json"));
+  EXPECT_EQ(result["value"], "0x0000000000001048");
+  EXPECT_EQ(result["fields"].front(), json::parse(R"({"bits": "7:6,2:0", "name": "DataSrc",
+      "value": 8, "value_name": "extension_memory", "meaning": "Source of the data"})"));
+  EXPECT_EQ(result["fields"].back()["bits"], "12,3");
+  EXPECT_EQ(result["fields"].back()["value"], "0x0000000000001008");
+  EXPECT_THAT(Out("pmukit reg decode op_data2 0x48 --device zen2 --format csv"),
+              HasSubstr("\n2:0,DataSrc,0,none,"));
+}
+
+TEST(RegTest, EncodesToABareValue) {
+  EXPECT_EQ(Out("pmukit reg encode op_ctl max_cnt=10000000 CntCtl=ops --from 0x60000"),
+            "0x00000000009e8968\n");
+  EXPECT_EQ(Out("pmukit reg encode caps Zen4=1"), "0x00000800\n");
+}
+
+TEST(RegTest, EveryListedRegisterEncodesWhatItDecodes) {
+  for (const char* cpu : {"fam10h", "zen6"}) {
+    const std::string options = absl::StrCat(" --format json --cpu ", cpu);
+    const json list = json::parse(Out("pmukit reg list" + options));
+    ASSERT_GT(list["registers"].size(), 10);
+    for (const json& one : list["registers"]) {
+      const std::string name = one["name"];
+      const uint64_t raw = 0xa5c3'96e1'7b4d'f28f >> (64 - one["width"].get<int>());
+      const json decoded =
+          json::parse(Out(absl::StrCat("pmukit reg decode ", name, " ", raw, options)));
+      std::string command = absl::StrCat("pmukit reg encode ", name, options);
+      for (const json& field : decoded["fields"]) {
+        const std::string field_name = field["name"];
+        absl::StrAppend(
+            &command, field_name == "(reserved)" ? " --from " : absl::StrCat(" ", field_name, "="),
+            field["value"].dump());
+      }
+      EXPECT_EQ(json::parse(Out(command)), decoded) << command;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace pmukit

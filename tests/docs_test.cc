@@ -1,0 +1,86 @@
+// The examples in the README and the docs.
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "pmukit/common/io/test_files.h"
+#include "pmukit/tests/shell.h"
+#include "re2/re2.h"
+
+namespace pmukit {
+namespace {
+
+std::string AllFilesIn(const std::string& folder, std::string_view extension) {
+  std::string text;
+  for (const auto& entry : std::filesystem::directory_iterator(folder)) {
+    if (entry.path().extension() == extension) text += ReadTestFile(entry.path());
+  }
+  return text;
+}
+
+std::vector<std::string> Blocks(std::string_view language) {
+  const std::string pages = ReadTestFile("README.md") + AllFilesIn("docs", ".md");
+  const RE2 pattern(absl::StrCat("(?s)```", language, "\n(.*?)```"));
+  std::vector<std::string> blocks;
+  std::string_view rest = pages;
+  for (std::string block; RE2::FindAndConsume(&rest, pattern, &block);) blocks.push_back(block);
+  return blocks;
+}
+
+std::string WithoutSpaces(std::string_view text) {
+  return absl::StrReplaceAll(text, {{" ", ""}, {"\n", ""}});
+}
+
+// In a `console` block, "$ " starts a command, and "..." stands for output that is left out.
+TEST(DocsTest, CommandsPrintWhatIsShown) {
+  const std::vector<std::string> blocks = Blocks("console");
+  ASSERT_GT(blocks.size(), 3);
+  for (const std::string& block : blocks) {
+    for (const std::string_view example :
+         absl::StrSplit(absl::StrCat("\n", block), "\n$ ", absl::SkipEmpty())) {
+      const std::pair<std::string, std::string> parts =
+          absl::StrSplit(example, absl::MaxSplits('\n', 1));
+      const Outcome outcome = Shell(parts.first);
+      const std::string pattern = absl::StrReplaceAll(
+          RE2::QuoteMeta(absl::StripSuffix(parts.second, "\n")), {{R"(\.\.\.)", "(?s:.*)"}});
+      EXPECT_TRUE(RE2::FullMatch(outcome.err + outcome.out, pattern + "\n?"))
+          << parts.first << " printed:\n"
+          << (outcome.err + outcome.out).substr(0, 3000);
+    }
+  }
+}
+
+TEST(DocsTest, TheFirstCommandOfTheReadmeWorks) {
+  std::string arguments;
+  ASSERT_TRUE(RE2::PartialMatch(ReadTestFile("README.md"), "bazelw run //tools:pmukit -- (.*)",
+                                &arguments));
+  EXPECT_THAT(Out("pmukit " + arguments), testing::HasSubstr("ibs_op_data3:"));
+}
+
+TEST(DocsTest, CodeIsQuotedFromCompiledSources) {
+  const std::string sources = WithoutSpaces(AllFilesIn("examples", ".cc"));
+  const std::vector<std::string> blocks = Blocks("cpp");
+  ASSERT_FALSE(blocks.empty());
+  for (const std::string& block : blocks) {
+    EXPECT_TRUE(absl::StrContains(sources, WithoutSpaces(block))) << block;
+  }
+}
+
+TEST(DocsTest, TheExampleProgramAgreesWithTheDump) {
+  // In the example capture, only loads have a data source.
+  EXPECT_EQ(
+      Out("examples/dram_loads examples/*.data | cut -d' ' -f2"),
+      Out("pmukit ibs dump examples/*.data | grep -A1 =DRAM | grep -oP 'DcMissLat +\\K\\d+'"));
+  EXPECT_NE(Out("examples/dram_loads examples/*.data"), "");
+}
+
+}  // namespace
+}  // namespace pmukit

@@ -1,0 +1,67 @@
+#include "pmukit/tests/perf_peer.h"
+
+#include <cstdlib>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "gtest/gtest.h"
+#include "pmukit/common/base/test_status.h"
+#include "pmukit/common/io/test_files.h"
+#include "pmukit/ibs/perfdata/reader.h"
+#include "pmukit/ibs/perfdata/sample.h"
+#include "pmukit/tests/shell.h"
+#include "re2/re2.h"
+
+namespace pmukit {
+namespace {
+
+std::string Wording() {
+  std::pair<int, int> version;
+  EXPECT_TRUE(RE2::PartialMatch(Out(Perf() + " --version"), R"((\d+)\.(\d+))", &version.first,
+                                &version.second));
+  if (version < std::pair(6, 12)) return "6.1";
+  return version.first < 7 ? "6.12" : "2026";
+}
+
+// Both greps fail if there is no such line.
+void ExpectSameLines(const std::string& path, const std::string& perf_filter) {
+  EXPECT_EQ(Out(absl::StrCat(Perf(), " report -D -f -i '", path, "' 2>/dev/null | ", perf_filter,
+                             " >theirs && grep -q . ours && diff theirs ours | head -20")),
+            "")
+      << path;
+}
+
+}  // namespace
+
+std::string Perf() {
+  const char* const chosen = std::getenv("PMUKIT_PERF");
+  return chosen != nullptr ? chosen : "perf";
+}
+
+void ExpectDumpEqualsPerf(const std::string& path) {
+  Out(absl::StrCat("pmukit ibs dump '", path, "' -o ours --perf-version ", Wording()));
+  ExpectSameLines(path, R"(grep -aP '^\w+:\t[0-9a-f]{16}|PERF_RECORD_SAMPLE\(')");
+}
+
+void ExpectSamplesEqualPerf(const std::string& path) {
+  namespace perfdata = ibs::perfdata;
+  perfdata::Reader reader = Must(perfdata::Reader::Open(path));
+  const uint64_t origin = reader.header().pipe_mode ? 16 : 0;
+  std::string lines;
+  for (perfdata::Batch batch; Must(reader.Read(batch));) {
+    for (const perfdata::Record& record : batch.records) {
+      if (!record.is_sample()) continue;
+      const perfdata::Sample sample(record);
+      absl::StrAppendFormat(&lines, "%u %#x [%#x]: PERF_RECORD_SAMPLE(IP, 0x%x): %d/%d: %#x\n",
+                            record.time, record.offset - origin, record.size(), record.misc(),
+                            sample.pid().value_or(-1), sample.tid().value_or(-1),
+                            sample.ip().value_or(0));
+    }
+  }
+  EXPECT_TRUE(reader.warnings().empty()) << reader.warnings().front();
+  WriteTestFile("ours", lines);
+  ExpectSameLines(path, R"(grep -aoP '\d+ \w+ \[\w+\]: PERF_RECORD_SAMPLE.*(?= period:)')");
+}
+
+}  // namespace pmukit

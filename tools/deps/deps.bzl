@@ -1,0 +1,62 @@
+"""pmukit's dependencies for WORKSPACE builds. MODULE.bazel has the same versions."""
+
+load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")
+load("@bazel_tools//tools/build_defs/repo:utils.bzl", "maybe")
+
+def _from_github(name, path, **kwargs):
+    maybe(http_archive, name = name, urls = ["https://github.com/" + path], **kwargs)
+
+def pmukit_deps():
+    """Declares what the libraries and commands need. Bazel 7 brings rules_cc and platforms."""
+    _from_github(
+        name = "abseil-cpp",
+        path = "abseil/abseil-cpp/releases/download/20240722.0/abseil-cpp-20240722.0.tar.gz",
+        sha256 = "f50e5ac311a81382da7fa75b97310e4b9006474f9560ac46f54a9967f07d4ae3",
+        strip_prefix = "abseil-cpp-20240722.0",
+    )
+    _from_github(
+        name = "bazel_skylib",
+        path = "bazelbuild/bazel-skylib/releases/download/1.7.1/bazel-skylib-1.7.1.tar.gz",
+        sha256 = "bc283cdfcd526a52c3201279cda4bc298652efa898b10b4db0837dc51652756f",
+    )
+    _from_github(
+        name = "cli11",
+        path = "CLIUtils/CLI11/archive/refs/tags/v2.4.2.tar.gz",
+        sha256 = "f2d893a65c3b1324c50d4e682c0cdc021dd0477ae2c048544f39eed6654b699a",
+        strip_prefix = "CLI11-2.4.2",
+        build_file = Label(":cli11.BUILD"),
+    )
+    _from_github(
+        name = "nlohmann_json",
+        path = "nlohmann/json/releases/download/v3.11.3/include.zip",
+        sha256 = "a22461d13119ac5c78f205d3df1db13403e58ce1bb1794edc9313677313f4a9d",
+        build_file = Label(":nlohmann_json.BUILD"),
+    )
+    _from_github(
+        name = "re2",
+        path = "google/re2/releases/download/2024-07-02/re2-2024-07-02.zip",
+        sha256 = "a835fe55fbdcd8e80f38584ab22d0840662c67f2feb36bd679402da9641dc71e",
+        strip_prefix = "re2-2024-07-02",
+    )
+    _from_github(
+        name = "zstd",
+        path = "facebook/zstd/releases/download/v1.5.7/zstd-1.5.7.tar.gz",
+        sha256 = "eb33e51f49a15e023950cd7825ca74a4a2b43db8354825ac24fc1b7ee09e6fa3",
+        strip_prefix = "zstd-1.5.7",
+        build_file = Label(":zstd.BUILD"),
+    )
+
+def pmukit_dev_deps():
+    """Declares what only the tests and benchmarks need."""
+    _from_github(
+        name = "google_benchmark",
+        path = "google/benchmark/archive/refs/tags/v1.9.1.tar.gz",
+        sha256 = "32131c08ee31eeff2c8968d7e874f3cb648034377dfc32a4c377fa8796d84981",
+        strip_prefix = "benchmark-1.9.1",
+    )
+    _from_github(
+        name = "googletest",
+        path = "google/googletest/releases/download/v1.16.0/googletest-1.16.0.tar.gz",
+        sha256 = "78c676fc63881529bf97bf9d45948d905a66833fbfa5318ea2cd7478cb98f399",
+        strip_prefix = "googletest-1.16.0",
+    )
