@@ -57,7 +57,7 @@ absl::StatusOr<FieldInstance> FindField(const RegisterLayout& layout, std::strin
 }
 
 absl::StatusOr<uint64_t> ParseFieldValue(const FieldInstance& instance, std::string_view text) {
-  const absl::StatusOr<uint64_t> number = internal::ParseNumber(text);
+  absl::StatusOr<uint64_t> number = internal::ParseNumber(text);
   if (number.ok()) return number;
   const std::span<const NamedValue> values = instance.field->values;
   if (values.empty()) {

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 namespace pmukit::ibs::perfdata::internal {
 
@@ -29,7 +30,7 @@ class BlockBuffer {
   // Room for more bytes. Call this only when less than a record is unread.
   std::span<char> Space() {
     if (space_.empty()) {
-      auto block = std::make_shared_for_overwrite<std::array<char, kBlockSize>>();
+      std::shared_ptr<Block> block = FreeBlock();
       std::ranges::copy(unread_, block->data());
       unread_ = {block->data(), unread_.size()};
       space_ = std::span(*block).subspan(unread_.size());
@@ -45,9 +46,19 @@ class BlockBuffer {
   }
 
  private:
+  using Block = std::array<char, kBlockSize>;
+
+  // Reusing blocks bounds memory whichever threads read; malloc would keep a peak for each.
+  std::shared_ptr<Block> FreeBlock() {
+    const auto unused = std::ranges::find(blocks_, 1, &std::shared_ptr<Block>::use_count);
+    if (unused != blocks_.end()) return *unused;
+    return blocks_.emplace_back(std::make_shared_for_overwrite<Block>());
+  }
+
   std::string_view unread_;
   std::span<char> space_;
   std::shared_ptr<const void> storage_;
+  std::vector<std::shared_ptr<Block>> blocks_;
 };
 
 }  // namespace pmukit::ibs::perfdata::internal

@@ -134,7 +134,8 @@ CaptureWriter Synthesize(const Recipe& recipe) {
       taken.pmu = source.Below(4) == 0 ? Pmu::kFetch : Pmu::kOp;
       taken.registers = source.Next(taken.pmu);
     }
-    std::ranges::stable_sort(round, {}, [](const Taken& taken) { return taken.moment.cpu; });
+    std::ranges::sort(round, {},
+                      [](const Taken& one) { return std::pair(one.moment.cpu, one.moment.time); });
     for (const Taken& taken : round) writer.AddSample(taken.pmu, taken.registers, taken.moment);
     if (recipe.mark_rounds) writer.EndRound();
   }

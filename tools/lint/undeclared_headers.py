@@ -9,7 +9,9 @@ import sys
 
 from compile_actions import compile_actions
 
-SYSTEM_COPY = re.compile(r"/usr/(local/)?include/(absl|benchmark|CLI|gmock|gtest|nlohmann|re2|zstd)")
+SYSTEM_COPY = re.compile(
+    r"/usr/(local/)?include/(absl|benchmark|CLI|gmock|gtest|nlohmann|re2|zstd)"
+)
 
 
 def main() -> int:
