@@ -26,7 +26,8 @@ uint64_t GetWithShifts(uint64_t raw) {
 uint64_t PeriodFrom(uint64_t raw) { return raw >> 37 & (raw % 8 == 0 ? ~0ULL : ~0xfULL); }
 
 uint64_t SetWithCore(uint64_t raw) {
-  const std::optional<OpCtl> ctl =
+  // Not const: g++ 12 keeps a const optional in memory.
+  std::optional<OpCtl> ctl =
       OpCtl(raw).WithFlag<"En">(true).With<"MaxCnt", Generation::kZen4>(PeriodFrom(raw));
   return ctl ? ctl->raw() : 0;
 }

@@ -43,7 +43,7 @@ class Capture {
   absl::Status ForEachSample(OnOp on_op, OnFetch on_fetch) {
     internal::SampleBatch batch;
     absl::StatusOr<bool> more;
-    while ((more = Read(batch, kRecordsThatStayInCache)).value_or(false)) {
+    while ((more = Read(batch, kSmallBatch)).value_or(false)) {
       for (const internal::RawSample& raw : batch.samples) {
         if (raw.pmu == Pmu::kOp) {
           const std::optional<OpSample> op = OpSample::Decode(raw.payload, batch.cpu);
@@ -65,7 +65,8 @@ class Capture {
 
  private:
   friend class internal::CaptureAccess;
-  static constexpr size_t kRecordsThatStayInCache = 128;
+  // So few that the next records arrive from memory while these are being used.
+  static constexpr size_t kSmallBatch = 32;
 
   absl::StatusOr<bool> Read(internal::SampleBatch& batch, size_t limit);
 
@@ -77,7 +78,7 @@ class Capture {
 class internal::CaptureAccess {
  public:
   static absl::StatusOr<bool> Read(Capture& capture, SampleBatch& batch,
-                                   size_t limit = Capture::kRecordsThatStayInCache) {
+                                   size_t limit = Capture::kSmallBatch) {
     return capture.Read(batch, limit);
   }
   static const Recognizer& RecognizerOf(const Capture& capture) { return capture.recognizer_; }

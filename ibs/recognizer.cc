@@ -57,15 +57,17 @@ void Recognizer::ReadHeader(const perfdata::Header& header) {
   }
 }
 
-bool Recognizer::CheckPayload(std::string_view payload, uint64_t offset, Role& role) {
+std::string_view Recognizer::CheckedPayload(const perfdata::Record& record, Role& role) {
+  const std::string_view payload = perfdata::Sample(record).raw();
+  const uint64_t offset = record.offset;
   if (!role.pmu && role.judged_by_shape) role.pmu = RecognizePayload(payload);
   if (!role.pmu) {
     role.showed_other_shape = true;
-    return false;
+    return {};
   }
   if (payload.size() < LeastPayloadSize(*role.pmu)) {
     diagnostics_.Warn(offset, "an IBS sample has too few registers, and is not decoded");
-    return false;
+    return {};
   }
   const Caps caps = PayloadReader(payload).caps();
   if (!first_caps_) first_caps_ = caps;
@@ -77,10 +79,11 @@ bool Recognizer::CheckPayload(std::string_view payload, uint64_t offset, Role& r
     diagnostics_.Warn(offset,
                       "an IBS sample has more registers than its caps word announces; the extra "
                       "ones are not decoded");
-  } else {
-    role.sound_size = payload.size();
+  } else if (record.event->layout.HasFixedStart(perfdata::SampleField::kRaw)) {
+    role.raw_start = record.event->layout.FixedStart(perfdata::SampleField::kRaw);
+    role.sound_start = payload.size() | uint64_t{caps.raw()} << 32;
   }
-  return true;
+  return payload;
 }
 
 [[gnu::flatten]] void Recognizer::Recognize(const perfdata::Header& header,
@@ -88,20 +91,23 @@ bool Recognizer::CheckPayload(std::string_view payload, uint64_t offset, Role& r
                                             std::vector<RawSample>& samples) {
   ReadHeader(header);
   samples.resize(records.size());
-  auto sample = samples.begin();
+  RawSample* sample = samples.data();
+  Role* const roles = roles_.data();
   for (const perfdata::Record& record : records) {
     if (!record.is_sample()) continue;
-    Role& role = roles_[record.event->index];
-    const std::string_view payload = perfdata::Sample(record).raw();
-    const bool decodable =
-        (payload.size() == role.sound_size && PayloadReader(payload).caps() == first_caps_) ||
-        (role.has_raw && CheckPayload(payload, record.offset, role));
+    Role& role = roles[record.event->index];
+    const char* const raw = record.data + role.raw_start;
+    if (role.sound_start != 0 && pmukit::internal::LoadLittle<uint64_t>(raw) == role.sound_start)
+        [[likely]] {
+      sample->payload = {raw + 4, static_cast<uint32_t>(role.sound_start)};
+    } else {
+      sample->payload = role.has_raw ? CheckedPayload(record, role) : std::string_view();
+    }
     sample->record = &record;
     sample->pmu = role.pmu;
-    sample->payload = {payload.data(), decodable ? payload.size() : 0};
     ++sample;
   }
-  samples.erase(sample, samples.end());
+  samples.resize(sample - samples.data());
 }
 
 std::optional<Pmu> Recognizer::PmuOf(const perfdata::Event& event) const {

@@ -47,12 +47,14 @@ class Recognizer {
     // The header does not say that this is IBS, but a payload of the right shape would.
     bool judged_by_shape = false;
     bool showed_other_shape = false;
-    // Of a payload that needed no warning. Others of this size and the same caps word need none.
-    size_t sound_size = SIZE_MAX;
+    // The size and caps word of a payload that needed no warning, if payloads have a fixed place.
+    // Others that start the same need no checks.
+    uint64_t sound_start = 0;
+    size_t raw_start = 0;
   };
 
   [[gnu::noinline]] void ReadHeader(const perfdata::Header& header);
-  [[gnu::noinline]] bool CheckPayload(std::string_view payload, uint64_t offset, Role& role);
+  [[gnu::noinline]] std::string_view CheckedPayload(const perfdata::Record& record, Role& role);
 
   std::string input_name_;
   perfdata::internal::Diagnostics diagnostics_;

@@ -1,5 +1,7 @@
 #include "pmukit/ibs/perfdata/record_walker.h"
 
+#include <utility>
+
 #include "pmukit/common/base/endian.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/perfdata/cursor.h"
@@ -11,7 +13,12 @@ namespace {
 using pmukit::internal::LoadLittle;
 
 // Each record's place depends on the size of the one before, which hides the stride from the CPU.
-constexpr size_t kPrefetchDistance = 2048;
+constexpr size_t kPrefetchDistance = 4096;
+
+// The address may be beyond the input, which is harmless for a prefetch but not for a pointer.
+void Prefetch(const char* data, size_t distance) {
+  __builtin_prefetch(reinterpret_cast<const char*>(reinterpret_cast<uintptr_t>(data) + distance));
+}
 
 bool IsKnown(uint32_t type) {
   return (type != 0 && type <= kLastKnownKernelRecord) ||
@@ -84,23 +91,27 @@ absl::StatusOr<RecordWalker::Stop> RecordWalker::Walk(size_t limit, std::vector<
 [[gnu::flatten]] size_t RecordWalker::WalkSoundSamples(std::string_view bytes, size_t used,
                                                        size_t limit,
                                                        std::vector<Record>& records) const {
-  const uint64_t start_offset = source_.OffsetOf(0);
-  const uint64_t offset_step = source_.OffsetOf(1) - start_offset;
+  const IdPlace id_place = id_place_;
+  const HeaderBuilder& builder = builder_;
+  const char* data = bytes.data() + used;
+  const char* const end = bytes.data() + bytes.size();
+  uint64_t offset = source_.OffsetOf(used);
+  const uint64_t offset_mask = source_.OffsetOf(0) == source_.OffsetOf(1) ? 0 : UINT64_MAX;
   for (size_t room = limit - records.size(); room > 0; --room) {
-    const char* const data = bytes.data() + used;
-    const std::string_view record(data, WholeRecordSize({data, bytes.size() - used}));
-    if (record.empty() || LoadLittle<uint32_t>(data) != PERF_RECORD_SAMPLE) break;
-    if (bytes.size() - used > kPrefetchDistance + 64) {
-      __builtin_prefetch(data + kPrefetchDistance);
-      __builtin_prefetch(data + kPrefetchDistance + 64);
-    }
-    const Event* const event = EventOfSample(record);
+    if (std::cmp_less(end - data, kRecordHeaderSize) ||
+        LoadLittle<uint32_t>(data) != PERF_RECORD_SAMPLE)
+      break;
+    const std::string_view record(data, LoadLittle<uint16_t>(data + 6));
+    if (std::cmp_less(end - data, record.size())) break;
+    Prefetch(data, kPrefetchDistance);
+    Prefetch(data, kPrefetchDistance + 64);
+    const Event* const event = id_place.EventOf(record, builder);
     if (event == nullptr || event->layout.TotalSize(record) != record.size()) break;
-    records.emplace_back(data, start_offset + (used * offset_step), TimeOfSample(data, *event),
-                         event);
-    used += record.size();
+    records.emplace_back(data, offset, TimeOfSample(data, *event), event);
+    data += record.size();
+    offset += record.size() & offset_mask;
   }
-  return used;
+  return data - bytes.data();
 }
 
 absl::Status RecordWalker::Describe(const Record& record) {
@@ -121,23 +132,33 @@ absl::Status RecordWalker::Describe(const Record& record) {
 void RecordWalker::NoteNewEvents() {
   const std::deque<Event>& events = builder_.header().events;
   for (; event_count_ < events.size(); ++event_count_) {
-    const SampleLayout& layout = events[event_count_].layout;
-    size_t start = kNoId;
-    if (layout.Has(SampleField::kId)) start = layout.FixedStart(SampleField::kId);
-    if (layout.Has(SampleField::kIdentifier)) start = layout.FixedStart(SampleField::kIdentifier);
-    id_start_ = event_count_ == 0 || start == id_start_ ? start : kNoId;
     first_event_ = &events.front();
+    const size_t start = IdStart(events[event_count_]);
+    if (event_count_ == 0) {
+      id_place_ = {0, 0};  // A lone event needs no ids: every sample gets id 0.
+    } else if (id_place_.start != kNoId && start == IdStart(*first_event_)) {
+      id_place_ = {start, UINT64_MAX};
+    } else {
+      id_place_.start = kNoId;
+    }
   }
 }
 
-const Event* RecordWalker::EventOfSample(std::string_view bytes) const {
-  if (event_count_ <= 1) return first_event_;
-  if (id_start_ == kNoId || id_start_ + 8 > bytes.size()) return nullptr;
-  return builder_.FindEvent(LoadLittle<uint64_t>(&bytes[id_start_]));
+size_t RecordWalker::IdStart(const Event& event) {
+  for (const SampleField field : {SampleField::kIdentifier, SampleField::kId}) {
+    if (event.layout.Has(field)) return event.layout.FixedStart(field);
+  }
+  return kNoId;
+}
+
+const Event* RecordWalker::IdPlace::EventOf(std::string_view sample,
+                                            const HeaderBuilder& builder) const {
+  if (start + 8 > sample.size()) return nullptr;
+  return builder.FindEvent(LoadLittle<uint64_t>(&sample[start]) & mask);
 }
 
 bool RecordWalker::CompleteSample(Record& record) {
-  record.event = EventOfSample(record.bytes());
+  record.event = id_place_.EventOf(record.bytes(), builder_);
   if (record.event == nullptr) {
     diagnostics_.Warn(record.offset, "a sample belongs to none of the events, and is skipped");
     return false;

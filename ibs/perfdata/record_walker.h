@@ -32,13 +32,21 @@ class RecordWalker {
   absl::StatusOr<Stop> Walk(size_t limit, std::vector<Record>& records);
 
  private:
-  static constexpr size_t kNoId = 0;
+  static constexpr size_t kNoId = 1 << 16;  // Beyond any record.
 
+  // Where every event's samples have their id.
+  struct IdPlace {
+    const Event* EventOf(std::string_view sample, const HeaderBuilder& builder) const;
+
+    size_t start = kNoId;
+    uint64_t mask = 0;
+  };
+
+  static size_t IdStart(const Event& event);
   size_t WalkSoundSamples(std::string_view bytes, size_t used, size_t limit,
                           std::vector<Record>& records) const;
   absl::Status Describe(const Record& record);
   void NoteNewEvents();
-  const Event* EventOfSample(std::string_view bytes) const;
   bool CompleteSample(Record& record);
   void CompleteOther(Record& record) const;
 
@@ -48,7 +56,7 @@ class RecordWalker {
 
   size_t event_count_ = 0;
   const Event* first_event_ = nullptr;
-  size_t id_start_ = kNoId;  // Where every event's samples have their id.
+  IdPlace id_place_;
 };
 
 }  // namespace pmukit::ibs::perfdata::internal

@@ -56,8 +56,7 @@ class SampleLayout {
 
   // These read nothing outside `record`. The results are beyond its size if it is too short.
   size_t Start(SampleField field, std::string_view record) const {
-    const Slot& slot = SlotOf(field);
-    return slot.variable_count == 0 ? slot.fixed_bytes : Offset(slot, record);
+    return HasFixedStart(field) ? FixedStart(field) : Offset(SlotOf(field), record);
   }
   size_t End(SampleField field, std::string_view record) const {
     return Offset(slots_[static_cast<size_t>(field) + 1], record);
@@ -69,7 +68,8 @@ class SampleLayout {
     return Offset(slots_.back(), record);
   }
 
-  // Start() for the fields up to kPeriod, which is the same in every record.
+  // Whether Start() is the same in every record, as it always is for the fields up to kPeriod.
+  bool HasFixedStart(SampleField field) const { return SlotOf(field).variable_count == 0; }
   size_t FixedStart(SampleField field) const { return SlotOf(field).fixed_bytes; }
 
   // How far before the end of any other record its time and its event id start; 0 for none.
