@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures the IBS figures of docs/performance.md on synthetic captures.
-# Needs Debian's linux-perf, hyperfine and heaptrack, 3 GB in $TMPDIR and about five minutes.
+# Needs Debian's linux-perf and heaptrack, 3 GB in $TMPDIR and about three minutes.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 ./bazelw build //tools:pmukit //ibs/testing:make_capture //bench:touch_records
@@ -15,11 +15,11 @@ make_capture 1000000 pipe >1M.pipe
 make_capture 10000000 pipe >10M.pipe
 sync
 
-hyperfine -N --warmup 1 --runs 3 'pmukit ibs dump 1M.data --perf-version 6.1' 'perf report -D -i 1M.data'
-hyperfine -N --warmup 3 --runs 100 'touch_records 1M.data' 'pmukit ibs info 1M.data'
-hyperfine -N --warmup 1 --runs 20 'pmukit ibs dump 1M.data' 'pmukit ibs dump 1M.data --jobs 1' \
-  'pmukit ibs dump 10M.data'
-hyperfine --warmup 1 --runs 20 'cat 1M.pipe | pmukit ibs dump -' 'cat 10M.pipe | pmukit ibs dump -'
+compare=(python3 "$OLDPWD/bench/compare.py")
+"${compare[@]}" 3 'pmukit ibs dump 1M.data --perf-version 6.1' 'perf report -D -i 1M.data'
+"${compare[@]}" 101 'touch_records 1M.data' 'pmukit ibs info 1M.data'
+"${compare[@]}" 21 'pmukit ibs dump 1M.data' 'pmukit ibs dump 1M.data --jobs 1' 'pmukit ibs dump 10M.data'
+"${compare[@]}" 21 'sh -c "cat 1M.pipe | pmukit ibs dump -"' 'sh -c "cat 10M.pipe | pmukit ibs dump -"'
 
 peak_heap() { # NAME ARGUMENT...
   heaptrack --output "$1" "$(command -v pmukit)" "${@:2}" -o /dev/null >/dev/null 2>&1

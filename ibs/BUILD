@@ -141,7 +141,6 @@ pmukit_library(
         ":capture",
         ":registers",
         "//common/base:status_macros",
-        "//ibs/perfdata:format",
         "@abseil-cpp//absl/status:statusor",
     ],
 )

@@ -10,7 +10,9 @@ Capture::Capture(perfdata::Reader reader, std::optional<Generation> cpu)
     : reader_(std::move(reader)), recognizer_(reader_.name(), cpu) {}
 
 absl::StatusOr<bool> Capture::Read(internal::SampleBatch& batch, size_t limit) {
+  if (finished_) return absl::FailedPreconditionError(name() + ": has been read already");
   absl::StatusOr<bool> more = reader_.Read(batch.records, limit);
+  finished_ = !more.value_or(false);
   recognizer_.Recognize(header(), batch.records.records, batch.samples);
   batch.cpu = recognizer_.cpu();
   return more;

@@ -2,6 +2,7 @@
 #define PMUKIT_IBS_CAPTURE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -59,6 +60,7 @@ class Capture {
 
   const std::string& name() const { return reader_.name(); }
   const perfdata::Header& header() const { return reader_.header(); }
+  uint64_t lost() const { return reader_.lost(); }
 
   // What was wrong so far with the capture, though it could be read. Show these to the user.
   std::vector<std::string> warnings() const;
@@ -72,6 +74,7 @@ class Capture {
 
   perfdata::Reader reader_;
   internal::Recognizer recognizer_;
+  bool finished_ = false;
 };
 
 // For the libraries that work on whole batches.

@@ -49,6 +49,16 @@ TEST(CaptureTest, VisitsValidSamplesInTimeOrderWithTheFilesErrata) {
   EXPECT_THAT(seen, ElementsAre(100, 0x20, 300));
 }
 
+TEST(CaptureTest, CanBeReadOnlyOnce) {
+  Capture capture = Open(ThreeOpsAndAFetch(kZen4Machine).Bytes());
+  Must(Summarize(capture));
+  EXPECT_EQ(ErrorOf(Summarize(capture)), "in: has been read already");
+}
+
+TEST(SummaryTest, DoesNotGuessAmongGenerationsThatShareACapsWord) {
+  EXPECT_EQ(SummaryOf(ThreeOpsAndAFetch(kZen3Machine).KilledBytes()).generation, std::nullopt);
+}
+
 TEST(CaptureTest, WarnsOfACapsWordThatChanges) {
   CaptureWriter writer = ThreeOpsAndAFetch(kZen4Machine);
   writer.AddPayload(Pmu::kOp, Payload(0x3ff, std::vector<uint64_t>(8)));

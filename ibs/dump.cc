@@ -29,9 +29,10 @@ struct Task {
 
 absl::Status NoRawSamples(const Capture& capture) {
   return absl::FailedPreconditionError(
-      absl::StrCat(capture.name(),
-                   ": has no raw IBS samples; on an AMD machine, record some with\n"
-                   "  perf record -a -e ibs_op// --raw-samples -- sleep 1"));
+      absl::StrCat(capture.name(), ": has no raw IBS samples",
+                   capture.warnings().empty() ? "" : " in what could be read",
+                   "; on an AMD machine, record some with\n  perf record -a -e ibs_op// "
+                   "--raw-samples -- sleep 1"));
 }
 
 class Dumper {

@@ -173,7 +173,9 @@ TEST(DumpTest, AKilledRecordingNeedsTheCpuForErrata) {
 }
 
 TEST(DumpTest, WarnsOfACpuThatContradictsTheSamples) {
-  const Dumped dumped = DumpOf(Synthesize({}).Bytes(), {}, Generation::kZen2);
+  EXPECT_THAT(DumpOf(Synthesize({kZen3Machine}).Bytes(), {}, Generation::kZen2).warnings,
+              HasSubstr("its CPU id says zen3"));
+  const Dumped dumped = DumpOf(Synthesize({}).KilledBytes(), {}, Generation::kZen2);
   EXPECT_THAT(dumped.text, Not(HasSubstr("L3MissOnly")));
   EXPECT_THAT(dumped.warnings, HasSubstr("caps word 0x00000bff is that of zen4"));
 }

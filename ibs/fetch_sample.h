@@ -17,10 +17,11 @@ namespace pmukit::ibs {
 // in cycles.
 class FetchSample {
  public:
-  // Empty if the payload is too short, or if it holds no sample: its Val bit is clear, or it is one
-  // of those with address 0 that erratum 1197 makes up.
+  // Empty if the payload is too short or as long as an op's, or if it holds no sample: its Val bit
+  // is clear, or it is one of those with address 0 that erratum 1197 makes up.
   static std::optional<FetchSample> Decode(std::string_view payload, Cpu cpu = {}) {
     const std::optional<FetchRegisters> registers = FetchRegisters::From(payload);
+    if (payload.size() >= internal::LeastPayloadSize(Pmu::kOp)) return std::nullopt;
     if (!registers || !registers->ctl.Get<"Val">()) return std::nullopt;
     const Traits traits = cpu.TraitsFor(registers->caps);
     if (traits.generation == Generation::kZen3 && registers->lin_ad == 0) return std::nullopt;

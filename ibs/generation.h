@@ -5,7 +5,8 @@
 
 namespace pmukit::ibs {
 
-// The CPUs whose IBS differs, oldest first. Families and models are in hex.
+// The CPUs whose IBS differs, oldest first. Families and models are in hex. A later release may
+// renumber these, so store their names.
 enum class Generation : uint8_t {
   kFam10h,
   kFam12h,

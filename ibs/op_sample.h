@@ -71,7 +71,7 @@ class OpSample {
                           registers_.dc_phys_ad);
   }
 
-  // The caches, for cacheable loads and stores.
+  // The caches, for loads and stores. The first two need a cacheable one.
   std::optional<bool> dc_miss() const { return Access<"DcMiss">(cacheable()); }
   std::optional<bool> l2_miss() const { return Access<"L2Miss">(cacheable() && !erratum_1293()); }
   std::optional<bool> miss_joined_another() const { return Access<"DcMissNoMabAlloc">(); }

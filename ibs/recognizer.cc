@@ -41,6 +41,7 @@ void Recognizer::ReadHeader(const perfdata::Header& header) {
   cpu_id_ = header.cpu_id;
   pmu_name_count_ = header.pmu_names.size();
   const std::optional<Cpu> amd = ParseCpuId(cpu_id_);
+  recorded_cpu_ = amd.value_or(Cpu()).generation();
   if (!chosen_cpu_) cpu_ = amd.value_or(Cpu());
 
   while (roles_.size() < header.events.size()) {
@@ -127,10 +128,13 @@ std::vector<std::string> Recognizer::warnings() const {
     messages.push_back(absl::StrCat(
         input_name_,
         ": no known CPU id is recorded, so the samples are read by their caps word alone; errata "
-        "need --cpu (zen3 has some)"));
+        "need --cpu (zen3, the EPYC 7003, has some)"));
   }
   const Generation by_caps = GenerationOfCaps(*first_caps_);
-  if (chosen_cpu_ && GenerationOfCaps(UsualCaps(*chosen_cpu_)) != by_caps) {
+  if (chosen_cpu_ && recorded_cpu_ && chosen_cpu_ != recorded_cpu_) {
+    messages.push_back(absl::StrCat(input_name_, ": read as ", NameOf(*chosen_cpu_),
+                                    " as asked, though its CPU id says ", NameOf(*recorded_cpu_)));
+  } else if (chosen_cpu_ && GenerationOfCaps(UsualCaps(*chosen_cpu_)) != by_caps) {
     messages.push_back(absl::StrCat(
         input_name_, ": read as ", NameOf(*chosen_cpu_), " as asked, though the caps word ",
         pmukit::internal::Hex(first_caps_->raw(), 32), " is that of ", NameOf(by_caps)));

@@ -59,6 +59,7 @@ class Recognizer {
   std::string input_name_;
   perfdata::internal::Diagnostics diagnostics_;
   std::optional<Generation> chosen_cpu_;
+  std::optional<Generation> recorded_cpu_;
   Cpu cpu_;
   std::optional<Caps> first_caps_;
   std::vector<Role> roles_;  // By event.

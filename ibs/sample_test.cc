@@ -229,6 +229,7 @@ TEST(FetchSampleTest, StaleAndMissingFieldsAreAbsent) {
   EXPECT_EQ(Fetch(kFam10h, B(50)).l2_miss(), nullopt);
   EXPECT_EQ(Fetch(kFam10h, B(50)).tlb_refill_latency(), nullopt);
   EXPECT_FALSE(FetchSample::Decode(Payload(0x3ff, {B(48), 1, 1, 1})));
+  EXPECT_FALSE(FetchSample::Decode(Payload(0x3ff, std::vector<uint64_t>(8, ~0ULL))));
 }
 
 TEST(FetchSampleTest, Zen6MeasuresOnlyTranslatedFetches) {

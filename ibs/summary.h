@@ -29,8 +29,8 @@ struct Summary {
   std::optional<uint64_t> first_time;
   std::optional<uint64_t> last_time;
 
-  std::optional<Generation> generation;
-  std::optional<Caps> caps;  // Of the first raw sample.
+  std::optional<Generation> generation;  // Empty unless the CPU id or the caps word settles it.
+  std::optional<Caps> caps;              // Of the first raw sample.
 };
 
 // Reads the whole capture, which need not hold IBS samples. It is fastest in file order.

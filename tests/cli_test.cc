@@ -98,6 +98,12 @@ TEST(RegTest, DecodesFieldsAndReservedBits) {
               HasSubstr("\n2:0,DataSrc,0,none,"));
 }
 
+TEST(RegTest, TakesWhatIsPastedFromADump) {
+  EXPECT_THAT(Out("pmukit reg decode ibs_op_data3 0x1 --CPU zen2"), HasSubstr("ibs.op_data3"));
+  EXPECT_THAT(Shell("pmukit reg decode IbsOpRip 1234000000260081").err,
+              HasSubstr("read as decimal"));
+}
+
 TEST(RegTest, EncodesToABareValue) {
   EXPECT_EQ(Out("pmukit reg encode op_ctl max_cnt=10000000 CntCtl=ops --from 0x60000"),
             "0x00000000009e8968\n");

@@ -25,6 +25,29 @@ TEST(IbsDumpTest, StandardInputIsTheSameAsAFile) {
   }
 }
 
+TEST(IbsDumpTest, ALivePipeShowsFinishedRoundsAtOnceAndTheRestAfterCtrlC) {
+  WriteTestFile("a", Synthesize({.samples = 300, .round_size = 100}).Bytes({.pipe_mode = true}));
+  EXPECT_EQ(Out(R"(
+    mkfifo in text
+    env --default-signal=INT pmukit ibs dump - <in >text & exec 3>in 4<text
+    cat a >&3
+    for ((count = 0; count < 200;)); do
+      read -r -t 30 -u 4 line || exit
+      [[ $line != *PERF_RECORD* ]] || ((++count))
+    done
+    kill -INT $!; exec 3>&-
+    grep -c PERF_RECORD <&4 && wait $!)"),
+            "100\n");
+}
+
+TEST(IbsDumpTest, WarnsOfLostRecords) {
+  CaptureWriter writer = Synthesize({.samples = 5});
+  writer.AddRecord(PERF_RECORD_LOST, perfdata::test::Words({501, 5000}));
+  WriteTestFile("a", writer.Bytes());
+  EXPECT_THAT(Shell("pmukit ibs dump a").err,
+              HasSubstr("warning: a: the kernel lost 5000 records"));
+}
+
 TEST(IbsDumpTest, TheDefaultWordingIs6Dot12) {
   EXPECT_THAT(Out("pmukit ibs dump examples/*.data"), HasSubstr("DataSrc 3=DRAM\n"));
   EXPECT_THAT(Out("pmukit ibs dump examples/*.data --perf-version 6.1"),

@@ -1,6 +1,7 @@
 #include "pmukit/common/io/descriptor.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -23,6 +24,11 @@ absl::StatusOr<size_t> Descriptor::Read(std::span<char> buffer, std::string_view
   const ssize_t count = TEMP_FAILURE_RETRY(read(number_, buffer.data(), buffer.size()));
   if (count < 0) return FileError(name, "read");
   return static_cast<size_t>(count);
+}
+
+bool Descriptor::ReadWouldWait() const {
+  pollfd request = {number_, POLLIN, 0};
+  return poll(&request, 1, 0) == 0;
 }
 
 absl::Status Descriptor::WriteAll(std::string_view bytes, std::string_view name) const {

@@ -31,6 +31,7 @@ class Descriptor {
 
   // Waits for at least one byte; returns 0 at the end.
   absl::StatusOr<size_t> Read(std::span<char> buffer, std::string_view name) const;
+  bool ReadWouldWait() const;
   absl::Status WriteAll(std::string_view bytes, std::string_view name) const;
 
   // If this is a pipe, asks for a buffer large enough for bulk data.

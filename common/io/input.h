@@ -24,6 +24,8 @@ class Input {
   // For messages.
   const std::string& name() const { return name_; }
 
+  // The rest serves pmukit's readers, and is not API.
+
   // The whole input, unless it is a stream. It is valid as long as any copy of owner() lives.
   std::optional<std::string_view> contents() const { return contents_; }
   const std::shared_ptr<const void>& owner() const { return owner_; }
@@ -33,6 +35,7 @@ class Input {
 
   // For a stream: waits for at least one byte, and returns 0 at the end.
   absl::StatusOr<size_t> Read(std::span<char> buffer);
+  bool ReadWouldWait() const { return file_.ReadWouldWait(); }
 
   // For a stream: copies the part that was already read, and the rest, to a nameless file in
   // $TMPDIR, so that it has contents().

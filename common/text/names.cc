@@ -19,7 +19,8 @@ constexpr size_t kMostListed = 32;
 
 std::string Folded(std::string_view name) {
   std::string folded = absl::AsciiStrToLower(name);
-  std::erase_if(folded, [](char c) { return c == '_' || c == '-' || absl::ascii_isspace(c); });
+  std::erase_if(folded,
+                [](char c) { return c == '_' || c == '.' || c == '-' || absl::ascii_isspace(c); });
   return folded;
 }
 

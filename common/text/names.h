@@ -11,7 +11,7 @@
 
 namespace pmukit::internal {
 
-// Compares names without regard to letter case, spaces, '_' and '-': "cnt_ctl" is "CntCtl".
+// Compares names without regard to letter case, spaces, '_', '-' and '.': "cnt_ctl" is "CntCtl".
 bool SameName(std::string_view a, std::string_view b);
 
 // The index of `name` among `known`; an exact match beats the others. The error names the `kind` of

@@ -107,12 +107,21 @@ pmukit_library(
         ":diagnostics",
         ":format",
         ":header_builder",
+        ":loss_counter",
         ":record",
         ":record_source",
         "//common/base:endian",
         "//common/base:status_macros",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+pmukit_library(
+    name = "loss_counter",
+    deps = [
+        ":format",
+        ":record",
     ],
 )
 

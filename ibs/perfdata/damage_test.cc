@@ -81,6 +81,17 @@ TEST(DamageTest, AKilledRecordingGivesAllItsSamples) {
   }
 }
 
+TEST(DamageTest, ACutCompressedRecordGivesItsWholeBlocks) {
+  Writer writer = OneEvent();
+  for (uint64_t i = 1; i <= 12000; ++i) writer.Add(SampleBytes(i, i));
+  for (const auto compression : {Compression::kRecord81, Compression::kRecord83}) {
+    const std::string bytes = writer.KilledBytes({.compression = compression, .piece_size = 65000});
+    ASSERT_LT(bytes.size(), 65000);
+    // Two zstd blocks of 128 KiB are whole, and the third is not.
+    EXPECT_EQ(ReadAll(bytes.substr(0, bytes.size() - 20)).ips, First(2 * 131072 / kSampleSize));
+  }
+}
+
 TEST(DamageTest, AFinishedCaptureWithoutRecordsIsNotTakenForKilled) {
   EXPECT_EQ(ReadAll(OneEvent().Bytes()).warnings, "");
   EXPECT_THAT(ReadAll(OneEvent().KilledBytes()).warnings, HasSubstr("killed"));

@@ -14,10 +14,10 @@
 namespace pmukit::ibs::perfdata {
 
 struct Event {
-  size_t index;          // In Header::events.
-  perf_event_attr attr;  // Members that the file's perf did not have are zero.
-  std::string name;      // Empty if the file does not say.
-  internal::SampleLayout layout;
+  size_t index;                   // In Header::events.
+  perf_event_attr attr;           // Members that the file's perf did not have are zero.
+  std::string name;               // Empty if the file does not say.
+  internal::SampleLayout layout;  // Not API.
 };
 
 // What a capture says of itself. Whatever it does not say is empty.

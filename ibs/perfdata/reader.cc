@@ -65,6 +65,7 @@ class Reader::State {
   }
 
   const std::string& name() const { return input_.name(); }
+  uint64_t lost() const { return walker_->lost(); }
   const Header& header() const { return builder_.header(); }
   std::vector<std::string> warnings() const { return diagnostics_.warnings(); }
 
@@ -80,9 +81,13 @@ class Reader::State {
     }
   }
 
-  // These return false at the end.
+  bool ShouldNotWalk(const Batch& batch) const {
+    return !batch.records.empty() && source_->PeekWouldWait();
+  }
+
+  // These return false when the batch should be delivered as it is.
   bool StepInFileOrder(Batch& batch, size_t limit) {
-    if (stop_ == Stop::kEndOfInput) return false;
+    if (stop_ == Stop::kEndOfInput || ShouldNotWalk(batch)) return false;
     const size_t count_before = batch.records.size();
     Walk(limit, batch.records);
     if (source_->in_allocated_block()) {
@@ -102,6 +107,7 @@ class Reader::State {
       order_.EndRound();
       stop_ = Stop::kMore;
     } else if (!order_.ReleaseIfFull()) {
+      if (ShouldNotWalk(batch)) return false;
       walked_.clear();
       Walk(kRecordsPerWalk, walked_);
       order_.Add(walked_, source_->storage(),
@@ -145,6 +151,7 @@ Reader& Reader::operator=(Reader&&) noexcept = default;
 Reader::~Reader() = default;
 
 const std::string& Reader::name() const { return state_->name(); }
+uint64_t Reader::lost() const { return state_->lost(); }
 const Header& Reader::header() const { return state_->header(); }
 std::vector<std::string> Reader::warnings() const { return state_->warnings(); }
 

@@ -53,9 +53,13 @@ class Reader {
   // It lives as long as the reader. In pipe mode, Read can add to it.
   const Header& header() const;
 
+  // Waits for a live stream only while it has nothing to give.
   // Refills `batch` with up to `limit` records, or returns false at the end. An error is returned
   // only after all the records that precede the damage.
   absl::StatusOr<bool> Read(Batch& batch, size_t limit = 1024);
+
+  // How many records the kernel had to drop, of those read so far.
+  uint64_t lost() const;
 
   // What was wrong so far with the input, though it could be read.
   std::vector<std::string> warnings() const;

@@ -58,7 +58,7 @@ class RecordCopies {
 // Some records. Reuse one, and reading allocates nothing for each record.
 struct Batch {
   std::vector<Record> records;
-  internal::RecordCopies copies;
+  internal::RecordCopies copies;  // Not API.
 };
 
 }  // namespace pmukit::ibs::perfdata

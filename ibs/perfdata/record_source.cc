@@ -50,6 +50,12 @@ absl::StatusOr<std::string_view> RecordSource::Peek() {
   return std::string_view();
 }
 
+bool RecordSource::PeekWouldWait() const {
+  return !ended_ && !input_.contents() && piece_is_drained_ &&
+         WholeRecordSize(inflated_.unread()) == 0 && WholeRecordSize(outer_.unread()) == 0 &&
+         input_.ReadWouldWait();
+}
+
 void RecordSource::Consume(size_t count) {
   if (inflating_) return inflated_.Consume(count);
   outer_.Consume(count);
@@ -72,10 +78,14 @@ absl::Status RecordSource::OpenEnvelope(std::string_view record) {
 
   Consume(record.size());
   if (compressed_.empty()) return SkipPayload(payload_size, offset);
+  StartInflating(offset);
+  return absl::OkStatus();
+}
+
+void RecordSource::StartInflating(uint64_t offset) {
   compressed_offset_ = offset;
   inflating_ = true;
   piece_is_drained_ = false;
-  return absl::OkStatus();
 }
 
 absl::Status RecordSource::Inflate() {
@@ -127,9 +137,21 @@ absl::Status RecordSource::EndAtBrokenRecord(uint64_t offset, std::string_view c
 }
 
 absl::Status RecordSource::EndOfInput() {
-  ended_ = true;
-  if (!outer_.unread().empty()) return CutOff(offset_);
-  if (!inflated_.unread().empty()) return CutOff(compressed_offset_);
+  if (outer_.unread().empty()) {
+    ended_ = true;
+    return inflated_.unread().empty() ? absl::OkStatus() : CutOff(compressed_offset_);
+  }
+  const uint64_t offset = offset_;
+  PMUKIT_RETURN_IF_ERROR(CutOff(offset));
+  // What is left of a compressed record may still hold whole zstd blocks.
+  Cursor cut(outer_.unread());
+  const uint32_t type = cut.U32();
+  cut.Take(type == kCompressed2Record ? 12 : 4);
+  ended_ = !cut.ok() || (type != kCompressedRecord && type != kCompressed2Record);
+  if (ended_) return absl::OkStatus();
+  compressed_ = cut.rest();
+  Consume(outer_.unread().size());
+  StartInflating(offset);
   return absl::OkStatus();
 }
 
@@ -137,7 +159,7 @@ absl::Status RecordSource::CutOff(uint64_t record_offset) {
   if (ending_ == Ending::kStated) {
     return diagnostics_.Error(record_offset, "a record runs past the end of the data section");
   }
-  diagnostics_.Warn(record_offset, "the last record is cut off, and is left out");
+  diagnostics_.Warn(record_offset, "the last record is cut off; what is incomplete is left out");
   return absl::OkStatus();
 }
 

@@ -43,6 +43,9 @@ class RecordSource {
   absl::StatusOr<std::string_view> Peek();
   void Consume(size_t count);
 
+  // Whether a live stream has no record to give just now.
+  bool PeekWouldWait() const;
+
   // These describe the bytes of the last Peek.
   const std::shared_ptr<const void>& storage() const { return current().storage(); }
   bool in_allocated_block() const { return inflating_ || !input_.contents(); }
@@ -56,6 +59,7 @@ class RecordSource {
   const BlockBuffer& current() const { return inflating_ ? inflated_ : outer_; }
 
   absl::Status OpenEnvelope(std::string_view record);
+  void StartInflating(uint64_t offset);
   absl::Status Inflate();
   absl::StatusOr<bool> Refill();
   absl::Status SkipPayload(uint64_t size, uint64_t record_offset);

@@ -79,6 +79,7 @@ absl::StatusOr<RecordWalker::Stop> RecordWalker::Walk(size_t limit, std::vector<
                         "a record of an unknown type, either new or damaged, is skipped");
     } else {
       CompleteOther(record);
+      losses_.Add(record);
       records.push_back(record);
     }
     used += size;

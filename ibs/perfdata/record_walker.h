@@ -10,6 +10,7 @@
 #include "absl/status/statusor.h"
 #include "pmukit/ibs/perfdata/diagnostics.h"
 #include "pmukit/ibs/perfdata/header_builder.h"
+#include "pmukit/ibs/perfdata/loss_counter.h"
 #include "pmukit/ibs/perfdata/record.h"
 #include "pmukit/ibs/perfdata/record_source.h"
 
@@ -30,6 +31,8 @@ class RecordWalker {
   // Appends records to `records` until it holds `limit`, or sooner. They all lie in the source's
   // current storage. Those that precede an error are appended too.
   absl::StatusOr<Stop> Walk(size_t limit, std::vector<Record>& records);
+
+  uint64_t lost() const { return losses_.total(); }
 
  private:
   static constexpr size_t kNoId = 1 << 16;  // Beyond any record.
@@ -54,6 +57,7 @@ class RecordWalker {
   HeaderBuilder& builder_;
   Diagnostics& diagnostics_;
 
+  LossCounter losses_;
   size_t event_count_ = 0;
   const Event* first_event_ = nullptr;
   IdPlace id_place_;

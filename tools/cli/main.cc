@@ -42,12 +42,19 @@ absl::Status CheckOutputIsNoInput(const Invocation& invocation) {
   return absl::OkStatus();
 }
 
+bool ReadsPipe(const Invocation& invocation) {
+  std::error_code ignored;
+  return std::ranges::count(invocation.input_paths, "-") > 0 &&
+         std::filesystem::is_fifo("/dev/stdin", ignored);
+}
+
 absl::Status Run(const Invocation& invocation) {
   PMUKIT_RETURN_IF_ERROR(ReturnToUsersFolder());
   PMUKIT_RETURN_IF_ERROR(CheckOutputIsNoInput(invocation));
   PMUKIT_ASSIGN_OR_RETURN(const std::unique_ptr<internal::Output> output,
                           internal::Output::Open(invocation.output_path));
   HandleSignals(output->draft_path());
+  if (output->draft_path().empty() && ReadsPipe(invocation)) OutlastFirstInterrupt();
   Console console(*output);
   PMUKIT_RETURN_IF_ERROR(invocation.command->Run(console));
   return output->Commit();

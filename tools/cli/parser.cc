@@ -124,6 +124,7 @@ std::variant<Invocation, int> ParseCommandLine(int argc, char** argv, const Grou
   Invocation invocation;
   CLI::App app(program.summary, program.name);
   app.ignore_case()->require_subcommand(0, 1);
+  app.option_defaults()->ignore_case();
   app.set_version_flag("--version", absl::StrCat(program.name, " ", kVersion));
   std::string examples = Mount(app, program.verbs, invocation);
   for (const Group& group : groups) {

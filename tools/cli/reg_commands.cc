@@ -156,9 +156,12 @@ class DecodeCommand final : public RegCommand {
     arguments.Add({"VALUE", "A decimal or 0x hex number", "", true}, value_);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
+  absl::StatusOr<Report> MakeReport(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const RegisterLayout layout, Layout());
     PMUKIT_ASSIGN_OR_RETURN(const uint64_t raw, ParseRegisterValue(layout, value_.value_or("")));
+    if (value_ == absl::StrCat(raw) && value_->size() == 16) {
+      console.Warn({"the value is read as decimal; if it is hex from a dump, put 0x before it"});
+    }
     return DescribeValue(layout, raw);
   }
 

@@ -38,4 +38,9 @@ void HandleSignals(std::string_view draft_path) {
   }
 }
 
+void OutlastFirstInterrupt() {
+  const auto arm = [](int number) { std::signal(number, EndBySignal); };
+  if (std::signal(SIGINT, arm) == SIG_IGN) std::signal(SIGINT, SIG_IGN);
+}
+
 }  // namespace pmukit::cli

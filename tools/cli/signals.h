@@ -9,6 +9,10 @@ namespace pmukit::cli {
 // into an error message. Whatever signal ends the program deletes `draft_path`, unless it is empty.
 void HandleSignals(std::string_view draft_path);
 
+// Ctrl-C is how a recording is ended, and it reaches both ends of a pipe. After this, the program
+// outlasts the first one, so that it can read what the writer still sends.
+void OutlastFirstInterrupt();
+
 }  // namespace pmukit::cli
 
 #endif  // PMUKIT_TOOLS_CLI_SIGNALS_H_

@@ -31,6 +31,11 @@ std::vector<std::string> Notes(const ibs::Config& config, uint64_t asked_period)
     notes.push_back(absl::StrCat("The counter holds at most ", config.max_count,
                                  ", so the kernel takes several interrupts for each sample"));
   }
+  if (request.ldlat.value_or(request.fetchlat.value_or(0)) % ibs::internal::kLatencyStep != 0) {
+    notes.emplace_back(
+        "The register holds the latency rounded down to a multiple of 128; the kernel filters the "
+        "rest");
+  }
   if (request.ldlat && !request.l3missonly && ibs::OpCtl(config.control).Get<"L3MissOnly">()) {
     notes.emplace_back("On this CPU, ldlat keeps only loads that also miss L3");
   }

@@ -1,8 +1,9 @@
+#include <sched.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <thread>
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
@@ -12,6 +13,12 @@
 
 namespace pmukit::cli {
 namespace {
+
+size_t UsableCores() {
+  cpu_set_t cores;
+  // This fails on machines with more cores than the set can hold.
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : CPU_SETSIZE;
+}
 
 class DumpCommand final : public Command {
   void Declare(Arguments& arguments) override {
@@ -32,10 +39,15 @@ class DumpCommand final : public Command {
       reading.sort_memory = std::min<uint64_t>(*sort_mebibytes_, SIZE_MAX >> 20) << 20;
     PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture, capture_.Open(console, reading));
     const ibs::DumpOptions options = {static_cast<ibs::PerfVersion>(version_),
-                                      jobs_.value_or(std::thread::hardware_concurrency())};
+                                      jobs_.value_or(UsableCores())};
     absl::Status status =
         ibs::Dump(capture, options, [&](std::string_view text) { return console.Write(text); });
     console.Warn(capture.warnings());
+    if (capture.lost() > 0) {
+      console.Warn({absl::StrCat(
+          capture.name(), ": the kernel lost ", capture.lost(),
+          " records, which biases the rest; record with a longer period or a larger -m")});
+    }
     return status;
   }
 
@@ -48,7 +60,7 @@ class DumpCommand final : public Command {
 }  // namespace
 
 Verb IbsDumpVerb() {
-  return {"dump", "Print each sample's IBS registers exactly as 'perf report -D' does", "perf.data",
+  return {"dump", "Print the IBS lines and sample lines of 'perf report -D'", "perf.data",
           std::make_shared<DumpCommand>()};
 }
 
