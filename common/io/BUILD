@@ -65,3 +65,24 @@ pmukit_library(
         "@googletest//:gtest",
     ],
 )
+
+pmukit_library(
+    name = "text_file",
+    visibility = PROJECT,
+    deps = [
+        ":input",
+        "//common/base:status_macros",
+        "//common/text:spaces",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "text_file_test",
+    deps = [
+        ":text_file",
+        "//common/base:test_status",
+    ],
+)

@@ -66,7 +66,7 @@ void Input::Evict(std::string_view part) const {
 
 absl::StatusOr<size_t> Input::Read(std::span<char> buffer) { return file_.Read(buffer, name_); }
 
-absl::Status Input::Spool(std::string_view already_read) {
+absl::Status Input::Spool(std::string_view already_read, size_t enough) {
   const char* const folder = std::getenv("TMPDIR");
   std::string path =
       absl::StrCat(folder != nullptr && *folder != 0 ? folder : "/tmp", "/pmukit-XXXXXX");
@@ -83,7 +83,7 @@ absl::Status Input::Spool(std::string_view already_read) {
     size += piece.size();
     PMUKIT_ASSIGN_OR_RETURN(const size_t count, Read(buffer));
     piece = {buffer.data(), count};
-  } while (!piece.empty());
+  } while (!piece.empty() && size < enough);
 
   file_ = std::move(copy);
   if (size > 0) return Map(0, size);

@@ -2,6 +2,7 @@
 #define PMUKIT_COMMON_IO_INPUT_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -38,8 +39,8 @@ class Input {
   bool ReadWouldWait() const { return file_.ReadWouldWait(); }
 
   // For a stream: copies the part that was already read, and the rest, to a nameless file in
-  // $TMPDIR, so that it has contents().
-  absl::Status Spool(std::string_view already_read);
+  // $TMPDIR, so that it has contents(). It stops once it has `enough` bytes.
+  absl::Status Spool(std::string_view already_read, size_t enough = SIZE_MAX);
 
  private:
   Input() = default;

@@ -17,15 +17,19 @@ Json JsonOf(const Cell& cell) {
                     cell.value);
 }
 
-}  // namespace
-
-std::string RenderJson(const Report& report) {
-  Json root = Json::object();
-  for (const Fact& fact : report.facts) {
+void AddFacts(const std::vector<Fact>& facts, Json& root) {
+  for (const Fact& fact : facts) {
     Json* place = &root;
     for (const std::string_view key : absl::StrSplit(fact.key, '.')) place = &(*place)[key];
     *place = JsonOf(fact.value);
   }
+}
+
+}  // namespace
+
+std::string RenderJson(const Report& report) {
+  Json root = Json::object();
+  AddFacts(report.facts, root);
   for (const Table& table : report.tables) {
     Json& rows = root[table.key] = Json::array();
     for (const std::vector<Cell>& row : table.rows) {
@@ -33,6 +37,7 @@ std::string RenderJson(const Report& report) {
       for (size_t i = 0; i < row.size(); ++i) object[table.columns[i].key] = JsonOf(row[i]);
     }
   }
+  AddFacts(report.closing_facts, root);
   return root.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -87,9 +87,14 @@ std::string RenderTable(const Table& table) {
 }  // namespace
 
 std::string RenderText(const Report& report) {
-  if (report.text) return Printable(*report.text) + "\n";
+  if (!report.text.empty()) {
+    return absl::StrJoin(report.text, "", [](std::string* out, const std::string& line) {
+      absl::StrAppend(out, Printable(line), "\n");
+    });
+  }
   std::vector<std::string> sections = {RenderFacts(report.facts)};
   for (const Table& table : report.tables) sections.push_back(RenderTable(table));
+  sections.push_back(RenderFacts(report.closing_facts));
   std::erase(sections, "");
   return absl::StrJoin(sections, "\n");
 }

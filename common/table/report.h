@@ -63,8 +63,9 @@ struct Report {
   std::vector<Table> tables = {};
   // CSV holds one table: this one of `tables`, or else the facts as one row.
   std::optional<size_t> csv_table = {};
-  // If set, this line is the whole text form.
-  std::optional<std::string> text = {};
+  // If there are any, these lines are the whole text form.
+  std::vector<std::string> text = {};
+  std::vector<Fact> closing_facts = {};  // They follow the tables, and are not in CSV.
 };
 
 }  // namespace pmukit::internal

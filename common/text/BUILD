@@ -55,3 +55,23 @@ pmukit_test(
         "@abseil-cpp//absl/strings:str_format",
     ],
 )
+
+pmukit_library(
+    name = "json_walk",
+    deps = [
+        "@abseil-cpp//absl/strings",
+        "@rapidjson",
+    ],
+)
+
+pmukit_library(
+    name = "ini",
+    deps = [
+        ":quote",
+        "//common/io:text_file",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(name = "spaces")

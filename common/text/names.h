@@ -14,6 +14,8 @@ namespace pmukit::internal {
 // Compares names without regard to letter case, spaces, '_', '-' and '.': "cnt_ctl" is "CntCtl".
 bool SameName(std::string_view a, std::string_view b);
 
+size_t EditDistance(std::string_view a, std::string_view b);
+
 // The index of `name` among `known`; an exact match beats the others. The error names the `kind` of
 // thing sought, such as "register", and the nearest known names.
 absl::StatusOr<size_t> FindName(std::string_view kind, std::string_view name,

@@ -33,6 +33,13 @@ def pmukit_deps():
         build_file = Label(":nlohmann_json.BUILD"),
     )
     _from_github(
+        name = "rapidjson",
+        path = "Tencent/rapidjson/archive/refs/tags/v1.1.0.zip",
+        sha256 = "8e00c38829d6785a2dfb951bb87c6974fa07dfe488aa5b25deec4b8bc0f6a3ab",
+        strip_prefix = "rapidjson-1.1.0",
+        build_file = Label(":rapidjson.BUILD"),
+    )
+    _from_github(
         name = "re2",
         path = "google/re2/releases/download/2024-07-02/re2-2024-07-02.zip",
         sha256 = "a835fe55fbdcd8e80f38584ab22d0840662c67f2feb36bd679402da9641dc71e",

@@ -1,0 +1,49 @@
+#include "pmukit/common/io/text_file.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/text/spaces.h"
+
+namespace pmukit::internal {
+
+absl::StatusOr<TextFile> TextFile::From(Input input, size_t most_bytes) {
+  if (!input.contents()) {
+    PMUKIT_RETURN_IF_ERROR(input.Spool("", most_bytes + 1));
+  }
+  const std::string_view text = absl::StripPrefix(input.contents().value_or(""), "\xef\xbb\xbf");
+  TextFile file(std::move(input), text);
+  if (file.input_.contents().value_or("").size() > most_bytes) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(file.name(), ": is larger than the limit of ", most_bytes >> 20, " MiB"));
+  }
+  const std::string_view start = text.substr(0, 1024);
+  if (start.find('\0') != std::string_view::npos) {
+    return file.Error(1, "this is UTF-16 or no text at all; save it as UTF-8");
+  }
+  if (start.find('\n') == std::string_view::npos && std::ranges::count(start, '\r') > 1) {
+    return file.Error(1, "lines end in CR alone; save the file with LF or CRLF");
+  }
+  return file;
+}
+
+std::string TextFile::Message(size_t line, std::string_view cause) const {
+  return absl::StrCat(name(), ":", line, ": ", cause);
+}
+
+absl::Status TextFile::Error(size_t line, std::string_view cause) const {
+  return absl::InvalidArgumentError(Message(line, cause));
+}
+
+std::optional<std::string_view> Lines::Next() {
+  if (rest_.empty()) return std::nullopt;
+  const std::string_view line = rest_.substr(0, rest_.find('\n'));
+  rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
+  ++number_;
+  return Trim(line);
+}
+
+}  // namespace pmukit::internal

@@ -1,0 +1,46 @@
+#ifndef PMUKIT_COMMON_TEXT_JSON_WALK_H_
+#define PMUKIT_COMMON_TEXT_JSON_WALK_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace pmukit::internal {
+
+// Takes the parts of a JSON text in order, so that no tree is built. `depth` is the number of
+// objects and arrays around a part, and `key` is its key, or "" in an array. A step returns false
+// to stop.
+class JsonVisitor {
+ public:
+  struct Scalar {
+    std::optional<uint64_t> count;         // If it is a whole number of at least 0.
+    std::optional<std::string_view> text;  // If it is a string.
+  };
+
+  virtual ~JsonVisitor() = default;
+  virtual bool Open(int depth, std::string_view key) = 0;
+  virtual bool Close(int depth) = 0;
+  virtual bool Value(int depth, std::string_view key, const Scalar& value) = 0;
+
+  // Returns the cause if the text is no JSON or is nested more than 16 deep, and "" if a step
+  // stopped.
+  std::optional<std::string> Walk(std::string_view text);
+
+  // During or after a walk: how far it has come.
+  size_t position() const { return position_; }
+  size_t line();
+
+ private:
+  class Reader;
+
+  std::string_view text_;
+  size_t position_ = 0;
+  size_t counted_ = 0;  // Where `line_` applies.
+  size_t line_ = 1;
+};
+
+}  // namespace pmukit::internal
+
+#endif  // PMUKIT_COMMON_TEXT_JSON_WALK_H_
