@@ -1,0 +1,162 @@
+load("//tools/build:defs.bzl", "PUBLIC", "pmukit_library", "pmukit_test")
+
+pmukit_library(
+    name = "aie",
+    visibility = PUBLIC,
+    deps = [
+        ":device",
+        ":metric_sets",
+        ":names",
+        ":plan",
+        ":selection",
+        ":settings",
+        ":setup",
+        ":tile_plan",
+        "//aie/ct:check",
+        "//aie/ct:explain",
+        "//aie/ct:script",
+        "//aie/ct:writer",
+        "//aie/results:analysis",
+        "//aie/results:page",
+    ],
+)
+
+pmukit_library(
+    name = "device",
+    hdrs = [
+        "device.h",
+        "metric.h",
+        "registers.h",
+    ],
+    visibility = PUBLIC,
+    deps = ["//common/registers"],
+)
+
+pmukit_library(
+    name = "events",
+    visibility = ["//aie:__subpackages__"],
+    deps = [":device"],
+)
+
+pmukit_library(
+    name = "tile_plan",
+    visibility = PUBLIC,
+    deps = [
+        ":device",
+        ":events",
+    ],
+)
+
+pmukit_library(
+    name = "names",
+    visibility = PUBLIC,
+    deps = [
+        ":device",
+        "//common/base:status_macros",
+        "//common/registers",
+        "//common/registers:lookup",
+        "//common/text:names",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@re2",
+    ],
+)
+
+pmukit_library(
+    name = "metric_sets",
+    visibility = PUBLIC,
+    deps = [
+        ":device",
+        ":names",
+        "//common/base:status_macros",
+        "//common/text:names",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "plan",
+    visibility = PUBLIC,
+    deps = [
+        ":device",
+        ":events",
+        ":names",
+        ":tile_plan",
+        "//common/base:status_macros",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "selection",
+    visibility = PUBLIC,
+    deps = [
+        ":device",
+        ":metric_sets",
+        ":names",
+        ":plan",
+        "//common/base:status_macros",
+        "//common/text:names",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@re2",
+    ],
+)
+
+pmukit_library(
+    name = "settings",
+    visibility = PUBLIC,
+    deps = [
+        ":device",
+        ":metric_sets",
+        ":plan",
+        ":selection",
+        "//common/base:status_macros",
+        "//common/io:input",
+        "//common/io:text_file",
+        "//common/text:ini",
+        "//common/text:json_walk",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "setup",
+    visibility = PUBLIC,
+    deps = [
+        ":device",
+        ":events",
+        ":names",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "plan_test",
+    deps = [
+        ":metric_sets",
+        ":names",
+        ":plan",
+        ":selection",
+        ":setup",
+        "//aie/results:test_results",
+    ],
+)
+
+pmukit_test(
+    name = "settings_test",
+    deps = [
+        ":names",
+        ":settings",
+        "//common/base:test_status",
+        "@abseil-cpp//absl/strings",
+    ],
+)

@@ -1,0 +1,123 @@
+load("//tools/build:defs.bzl", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
+
+pmukit_library(
+    name = "script",
+    srcs = [
+        "action_parser.cc",
+        "metadata.cc",
+        "probe_header.cc",
+        "script.cc",
+    ],
+    hdrs = [
+        "action_parser.h",
+        "metadata.h",
+        "probe_header.h",
+        "script.h",
+    ],
+    visibility = PUBLIC,
+    deps = [
+        "//aie:device",
+        "//aie:names",
+        "//aie:setup",
+        "//common/base:status_macros",
+        "//common/io:input",
+        "//common/io:text_file",
+        "//common/text:json_walk",
+        "//common/text:names",
+        "//common/text:numbers",
+        "//common/text:quote",
+        "//common/text:spaces",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_library(
+    name = "explain",
+    visibility = PUBLIC,
+    deps = [
+        ":script",
+        "//aie:device",
+        "//aie:setup",
+        "@abseil-cpp//absl/functional:function_ref",
+    ],
+)
+
+pmukit_library(
+    name = "repair",
+    deps = [
+        "//aie:device",
+        "//aie:events",
+        "//aie:setup",
+    ],
+)
+
+pmukit_library(
+    name = "check",
+    srcs = [
+        "check.cc",
+        "check_counters.cc",
+        "check_probes.cc",
+    ],
+    visibility = PUBLIC,
+    deps = [
+        ":explain",
+        ":repair",
+        ":script",
+        "//aie:device",
+        "//aie:events",
+        "//aie:names",
+        "//common/text:numbers",
+        "//common/text:quote",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "writer",
+    visibility = PUBLIC,
+    deps = [
+        ":script",
+        "//aie:device",
+        "//aie:names",
+        "//aie:plan",
+        "//common/base:status_macros",
+        "//common/io:input",
+        "//common/io:text_file",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+        "@re2",
+    ],
+)
+
+pmukit_test(
+    name = "script_test",
+    deps = [
+        ":script",
+        "//common/base:test_status",
+    ],
+)
+
+pmukit_test(
+    name = "check_test",
+    deps = [
+        ":check",
+        ":writer",
+        "//aie:metric_sets",
+        "//aie/results:test_results",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_fuzzer(
+    name = "script_fuzzer",
+    deps = [
+        ":check",
+        ":explain",
+    ],
+)

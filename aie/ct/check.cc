@@ -1,0 +1,18 @@
+#include "pmukit/aie/ct/check.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace pmukit::aie::ct {
+
+std::vector<Finding> Check(const Script& script, const Array& array) {
+  std::vector<Finding> findings = script.findings;
+  internal::CheckCounters(script, array, findings);
+  internal::CheckProbes(script, findings);
+  std::ranges::sort(findings, {}, [](const Finding& one) {
+    return std::tie(one.line, one.severity, one.message);
+  });
+  return findings;
+}
+
+}  // namespace pmukit::aie::ct

@@ -1,0 +1,24 @@
+#ifndef PMUKIT_AIE_CT_CHECK_H_
+#define PMUKIT_AIE_CT_CHECK_H_
+
+#include <vector>
+
+#include "pmukit/aie/ct/script.h"
+#include "pmukit/aie/device.h"
+
+namespace pmukit::aie::ct {
+
+// Everything that is wrong or doubtful in a script, by line. An error means that a read does not
+// measure what the metadata says. The array's columns and rows do not matter.
+std::vector<Finding> Check(const Script& script, const Array& array);
+
+namespace internal {
+
+// The two halves of Check.
+void CheckCounters(const Script& script, const Array& array, std::vector<Finding>& findings);
+void CheckProbes(const Script& script, std::vector<Finding>& findings);
+
+}  // namespace internal
+}  // namespace pmukit::aie::ct
+
+#endif  // PMUKIT_AIE_CT_CHECK_H_

@@ -1,0 +1,151 @@
+#include "pmukit/aie/names.h"
+
+#include <array>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "pmukit/aie/registers.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/registers/lookup.h"
+#include "pmukit/common/text/names.h"
+#include "pmukit/common/text/quote.h"
+#include "re2/re2.h"
+
+namespace pmukit::aie {
+namespace {
+
+constexpr GenerationName kDeviceNames[] = {
+    {"aie1", "The first AI Engine", "aie"},
+    {"aie2", "AIE-ML", "aieml"},
+    {"aie2p", "Ryzen AI"},
+    {"aie2ps", "Versal AI Edge Gen 2", "ve2"},
+};
+
+constexpr Register kRegisters[] = {
+    internal::kAddress.description(),
+    internal::kPortSelect.description(),
+    internal::kCounterControl.description(),
+    internal::kNarrowCounterControl.description(),
+    internal::kChannelSelectLayout.description(),
+    internal::kComboInputs.description(),
+    internal::kComboControl.description(),
+    internal::kPcEvent.description(),
+    internal::kBroadcast.description(),
+    internal::kBroadcastBlock.description(),
+};
+
+constexpr RegisterFamily kFamily = {"aie", kDeviceNames, static_cast<int>(Device::kAie2ps),
+                                    kRegisters};
+
+constexpr std::string_view kModuleNames[] = {"interface", "memory_tile", "core", "memory"};
+
+constexpr std::string_view kSignalNames[] = {"idle",
+                                             "running",
+                                             "stalled",
+                                             "tlast",
+                                             "start_task",
+                                             "finished_bd",
+                                             "finished_task",
+                                             "lock",
+                                             "stream_starvation",
+                                             "stream_backpressure",
+                                             "memory_backpressure",
+                                             "memory_starvation",
+                                             "dma_activity",
+                                             "memory_stall",
+                                             "stream_stall",
+                                             "cascade_stall",
+                                             "lock_stall",
+                                             "total",
+                                             "group_stall",
+                                             "active",
+                                             "program_flow",
+                                             "instruction_event0",
+                                             "instruction_event1",
+                                             "vector",
+                                             "load",
+                                             "store",
+                                             "stream_get",
+                                             "stream_put",
+                                             "cascade_get",
+                                             "cascade_put",
+                                             "dma_group",
+                                             "lock_group"};
+static_assert(std::size(kSignalNames) == static_cast<size_t>(Signal::kLockGroup) + 1);
+
+constexpr auto kSignals = [] {
+  std::array<Signal, std::size(kSignalNames)> signals = {};
+  for (size_t i = 0; i < signals.size(); ++i) signals[i] = static_cast<Signal>(i);
+  return signals;
+}();
+
+template <typename Enum>
+absl::StatusOr<Enum> Parse(std::string_view kind, std::string_view name,
+                           std::span<const std::string_view> names) {
+  PMUKIT_ASSIGN_OR_RETURN(
+      const size_t index,
+      pmukit::internal::FindName(kind, name, std::vector<std::string>(names.begin(), names.end())));
+  return static_cast<Enum>(index);
+}
+
+Module UsualModule(Signal signal) {
+  if (IsOfChannel(signal)) return Module::kInterface;
+  return signal >= Signal::kDmaGroup ? Module::kMemory : Module::kCore;
+}
+
+}  // namespace
+
+const RegisterFamily& Family() { return kFamily; }
+std::span<const Signal> AllSignals() { return kSignals; }
+
+std::string_view NameOf(Device device) { return kDeviceNames[static_cast<size_t>(device)].name; }
+std::string_view NameOf(Module module) { return kModuleNames[static_cast<size_t>(module)]; }
+std::string_view NameOf(Signal signal) { return kSignalNames[static_cast<size_t>(signal)]; }
+std::string NameOf(Tile tile) { return absl::StrCat("column ", tile.column, ", row ", tile.row); }
+
+std::string NameOf(const Metric& metric) {
+  const std::string channel =
+      absl::StrCat(metric.direction == Direction::kMm2s ? "mm2s" : "s2mm", metric.channel, ".");
+  return absl::StrCat(NameOf(metric.module), ".", IsOfChannel(metric.signal) ? channel : "",
+                      NameOf(metric.signal));
+}
+
+absl::StatusOr<Device> ParseDevice(std::string_view name) {
+  PMUKIT_ASSIGN_OR_RETURN(const int number, FindGeneration(kFamily, name));
+  return static_cast<Device>(number);
+}
+
+absl::StatusOr<Module> ParseModule(std::string_view name) {
+  if (pmukit::internal::SameName(name, "shim")) return Module::kInterface;
+  return Parse<Module>("module", name, kModuleNames);
+}
+
+absl::StatusOr<Metric> ParseMetric(std::string_view name) {
+  static constexpr LazyRE2 kPattern = {R"((?i)(?:([\w-]+)\.)??(?:(?:(mm2s)|s2mm)(\d)\.)?([\w-]+))"};
+  std::string module;
+  std::string mm2s;
+  std::string channel;
+  std::string signal;
+  const std::string quoted = pmukit::internal::Quoted(name);
+  if (!RE2::FullMatch(name, *kPattern, &module, &mm2s, &channel, &signal)) {
+    return absl::InvalidArgumentError(
+        quoted + " is not of the form [MODULE.][CHANNEL.]SIGNAL, as in mm2s1.running");
+  }
+  Metric metric;
+  PMUKIT_ASSIGN_OR_RETURN(metric.signal, Parse<Signal>("signal", signal, kSignalNames));
+  if (IsOfChannel(metric.signal) == channel.empty()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        quoted, channel.empty() ? " needs a channel, as in mm2s0." : " takes no channel; write ",
+        NameOf(metric.signal)));
+  }
+  metric.module = UsualModule(metric.signal);
+  if (!module.empty()) {
+    PMUKIT_ASSIGN_OR_RETURN(metric.module, ParseModule(module));
+  }
+  if (channel.empty()) return metric;
+  metric.direction = mm2s.empty() ? Direction::kS2mm : Direction::kMm2s;
+  metric.channel = static_cast<uint8_t>(channel.front() - '0');
+  return metric;
+}
+
+}  // namespace pmukit::aie

@@ -1,0 +1,161 @@
+#include "pmukit/aie/results/analysis.h"
+
+#include <numeric>
+
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "pmukit/aie/results/page.h"
+#include "pmukit/aie/results/test_results.h"
+
+namespace pmukit::aie::test {
+namespace {
+
+using results::Analysis;
+using results::Unit;
+using results::Usage;
+using testing::HasSubstr;
+
+constexpr Unit kChannel1 = {.tile = {}, .channel = 1};
+
+struct Outcome {
+  Analysis analysis;
+  std::string messages;
+
+  const Usage& usage(const Unit& unit = {}) const { return analysis.totals().at(unit).usage; }
+};
+
+Outcome Analyse(const std::string& result, const std::string& set = "peak_read_bandwidth") {
+  const ct::Script script =
+      Must(ct::ParseScript(Input::FromBytes("s.ct", ScriptOf(PlanOf({set})))));
+  Analysis analysis({.keep_intervals = true}, &script);
+  const std::string error = ErrorOf(analysis.Add(Input::FromBytes("r", result)));
+  return {analysis, error + absl::StrJoin(analysis.warnings(), "\n")};
+}
+
+// In step k, 1000 ticks pass, and read i counts (i + 1) * 100 cycles.
+uint64_t Steady(int step, int read) {
+  return static_cast<uint64_t>(step) * (read < 0 ? 1000 : (read + 1) * 100);
+}
+
+std::string Python(const std::string& samples) {
+  const std::string script = ScriptOf(PlanOf({"mm2s0.running,mm2s0.stalled"}));
+  const size_t start = script.find("# COUNTER_METADATA_BEGIN");
+  return "import sys\nif __name__ == '__main__':\n  ts_start = 1\n" +
+         script.substr(start, script.find("@blockclose") - start) + samples;
+}
+
+TEST(AnalysisTest, GivesBandwidthEfficiencyAndIntervals) {
+  const Outcome outcome = Analyse(JsonOf(
+      3, 4, [](int step, int read) { return Steady(read == 0 ? step * step : step, read); }));
+  EXPECT_EQ(outcome.messages, "OK");
+  EXPECT_EQ(outcome.usage().cycles(Signal::kRunning), 400);
+  EXPECT_EQ(outcome.usage().efficiency(), 0.5);
+  EXPECT_EQ(outcome.analysis.totals().at({}).busiest_share, 0.3);
+  EXPECT_EQ(outcome.analysis.rates().GigabytesPerSecond(0.2), 2);
+  EXPECT_EQ(*outcome.analysis.BusiestChannel(), kChannel1);
+  EXPECT_EQ(*outcome.analysis.MostStalledChannel(), kChannel1);
+  ASSERT_EQ(outcome.analysis.intervals().size(), 4);
+  EXPECT_EQ(outcome.analysis.intervals()[1].start, 1000);
+  EXPECT_DOUBLE_EQ(outcome.analysis.intervals()[1].usage.efficiency().value(), 0.6);
+  const auto& bins = outcome.analysis.timeline().rows().at({Direction::kMm2s, 0});
+  EXPECT_NEAR(std::accumulate(bins.begin(), bins.end(), 0.0), 400 + 600, 1e-6);
+}
+
+TEST(AnalysisTest, SurvivesWrapsLongGapsAndProbesOutOfOrder) {
+  const Outcome wrapped =
+      Analyse(JsonOf(4, 4, [](int step, int read) { return Steady(step, read) - 150; }));
+  const Outcome shuffled = Analyse(
+      JsonOf(4, 4, [](int step, int read) { return Steady((step + 2) * 3 % 4, read) - 150; }));
+  for (const Outcome* outcome : {&wrapped, &shuffled}) {
+    EXPECT_EQ(outcome->messages, "OK");
+    EXPECT_EQ(outcome->usage().elapsed(), 3000);
+    EXPECT_EQ(outcome->usage().cycles(Signal::kRunning), 300);
+  }
+  const Outcome slow =
+      Analyse(JsonOf(4, 4, [](int step, int read) { return 3'000'000 * Steady(step, read); }));
+  EXPECT_EQ(slow.usage().elapsed(), 9'000'000'000);
+  EXPECT_EQ(slow.usage(kChannel1).cycles(Signal::kStalled), 3'600'000'000);
+}
+
+TEST(AnalysisTest, SkipsProbesThatNeverFired) {
+  const Outcome outcome = Analyse(JsonOf(
+      4, 4, [](int step, int read) { return step % 3 == 0 ? 0xfbadcafe : Steady(step, read); }));
+  EXPECT_EQ(outcome.usage().elapsed(), 1000);
+  EXPECT_THAT(outcome.messages, HasSubstr("2 of its probes never fired"));
+}
+
+TEST(AnalysisTest, AddsCoalescedRunsWithoutTheGapsBetweenThem) {
+  const std::string run = JsonOf(3, 4, Steady);
+  const Outcome outcome = Analyse(absl::StrCat(R"({"run 0": )", run, R"(, "run 1": )", run, "}"));
+  EXPECT_EQ(outcome.analysis.runs(), 2);
+  EXPECT_EQ(outcome.usage().cycles(Signal::kRunning), 400);
+  EXPECT_EQ(outcome.analysis.timeline().ticks(), 4000);
+}
+
+TEST(AnalysisTest, SetsComputeAgainstStalls) {
+  const Outcome outcome = Analyse(
+      JsonOf(2, 6, [](int step, int read) { return step * (read <= 0 ? 1000 : 10 * read); }),
+      "compute_io_bound");
+  const Usage& core = outcome.usage({{0, 3}, false, Module::kCore});
+  EXPECT_EQ(core.stall_cycles(), 20 + 30 + 40 + 50);
+  EXPECT_EQ(core.compute_cycles(), 860);
+}
+
+TEST(AnalysisTest, ReadsPythonAsTextWithOrWithoutNames) {
+  const std::string samples =
+      "ts_0 = 10\r\n_0 = 0\r\n_1 = 0\r\nprint('x = 1')\nts_0 = 20\n_0 = 6\n_1 = 2\nts_end = "
+      "30\nsys.exit(0)\n";
+  for (const std::string& text :
+       {samples, absl::StrReplaceAll(samples, {{"\n_0", "\n_"}, {"\n_1", "\n_"}})}) {
+    Analysis analysis({}, nullptr);
+    Must(analysis.Add(Input::FromBytes("r", Python(text))));
+    EXPECT_DOUBLE_EQ(analysis.totals().at({}).usage.efficiency().value(), 0.75);
+  }
+  EXPECT_THAT(Analyse(Python("ts_0 = 10\n_0 = 0\n_1 = 1")).messages, HasSubstr("cut off"));
+}
+
+TEST(AnalysisTest, SaysWhenJsonLostCounters) {
+  const Outcome outcome = Analyse(absl::StrReplaceAll(JsonOf(2, 1, Steady), {{"\"_0\"", "\"_\""}}));
+  EXPECT_THAT(outcome.messages, HasSubstr("JSON lost every counter but"));
+  EXPECT_EQ(outcome.analysis.totals().size(), 1);
+  EXPECT_EQ(outcome.usage(kChannel1).cycles(Signal::kStalled), 100);
+  EXPECT_EQ(outcome.usage(kChannel1).cycles(Signal::kRunning), std::nullopt);
+}
+
+TEST(AnalysisTest, TakesKeysInAnyOrder) {
+  EXPECT_EQ(Analyse(R"({"a": {"_1": 0, "_0": 0, "ts_0": 5}, "b": {"_1": 1, "_0": 7, "ts_0": 15}})",
+                    "mm2s0.running,mm2s0.stalled")
+                .usage()
+                .cycles(Signal::kRunning),
+            7);
+}
+
+TEST(AnalysisTest, MistakesNameTheirLine) {
+  const std::string good = JsonOf(2, 4, Steady);
+  EXPECT_THAT(Analyse(good.substr(0, 60)).messages, HasSubstr("r:5: not valid JSON"));
+  EXPECT_THAT(Analyse(JsonOf(2, 3, Steady)).messages, HasSubstr("r:10: ts_0 lacks its read _3"));
+  EXPECT_THAT(Analyse(JsonOf(2, 5, Steady)).messages, HasSubstr("r:12: ts_0 has 5 reads, not 4"));
+  for (const char* bad : {"-1", "1.5", "\"7\"", "4294967296"}) {
+    EXPECT_THAT(Analyse(absl::StrReplaceAll(good, {{"400", bad}})).messages,
+                HasSubstr("'_3' is not a whole number"))
+        << bad;
+  }
+  EXPECT_THAT(Analyse(absl::StrReplaceAll(good, {{"ts_0", "ts_7"}})).messages,
+              HasSubstr("no counters are known for ts_7"));
+  EXPECT_THAT(Analyse(absl::StrReplaceAll(good, {{"400", "90000"}})).messages,
+              HasSubstr("faster than the clock"));
+  EXPECT_THAT(ErrorOf(Analysis({}, nullptr).Add(Input::FromBytes("r", good))), HasSubstr("--ct"));
+}
+
+TEST(PageTest, TextStaysText) {
+  const std::string page =
+      HtmlPage(Analyse(JsonOf(3, 4, Steady)).analysis, "</title><script>", "a & <b>");
+  EXPECT_THAT(page, testing::Not(HasSubstr("<script")));
+  EXPECT_THAT(page, HasSubstr("a &amp; &lt;b&gt;"));
+  EXPECT_THAT(page, HasSubstr("<title>4 GB/s</title>"));  // (100 + 300) / 1000 of 10 GB/s.
+}
+
+}  // namespace
+}  // namespace pmukit::aie::test

@@ -1,0 +1,171 @@
+#include "pmukit/aie/results/page.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
+
+namespace pmukit::aie::results {
+namespace {
+
+constexpr double kLeft = 110;
+constexpr double kWidth = 860;
+constexpr double kChartHeight = 200;
+constexpr double kRowHeight = 18;
+constexpr double kMargin = 12;
+constexpr const char* kColours[] = {"#1f6fb4", "#d9650b"};  // By Direction.
+constexpr const char* kNames[] = {"read", "write"};
+
+constexpr std::string_view kHead = R"(<!DOCTYPE html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<style>
+body { font: 15px system-ui, sans-serif; color: #222; max-width: 1000px; margin: 2em auto; padding: 0 1em }
+h1 { font-size: 1.4em } h2 { font-size: 1.1em; margin: 1.5em 0 .3em } p { margin: .3em 0; color: #555 }
+svg { width: 100%; font-size: 12px } pre { font-size: 12px; overflow-x: auto }
+</style>
+)";
+
+std::string Escaped(std::string_view text) {
+  return absl::StrReplaceAll(text, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}});
+}
+
+// A step of 1, 2 or 5 times a power of ten that cuts `span` into at most six parts.
+double AxisStep(double span) {
+  const double power = std::pow(10, std::floor(std::log10(span / 6)));
+  for (const double factor : {1, 2, 5}) {
+    if (span / (factor * power) <= 6) return factor * power;
+  }
+  return 10 * power;
+}
+
+class Charts {
+ public:
+  Charts(const Analysis& analysis, std::string& out)
+      : timeline_(analysis.timeline()), rates_(analysis.rates()), out_(out) {}
+
+  void AddTimeline() {
+    std::map<Direction, Timeline::Bins> sums;
+    double highest = 0;
+    for (const auto& [key, bins] : timeline_.rows()) {
+      for (size_t bin = 0; bin < BinCount(); ++bin)
+        highest = std::max(highest, sums[key.first][bin] += Rate(bins, bin));
+    }
+    const double step = AxisStep(highest > 0 ? highest : 1);
+    const double top = step * (std::floor(highest / step) + 1);
+    const auto y = [&](double rate) { return kMargin + (kChartHeight * (1 - rate / top)); };
+
+    out_ += "<h2>DDR bandwidth of all columns</h2><p>";
+    for (const auto& [direction, rates] : sums) {
+      absl::StrAppendFormat(&out_, R"(<b style="color:%s">&#9632; %s</b> )", ColourOf(direction),
+                            kNames[static_cast<int>(direction)]);
+    }
+    absl::StrAppendFormat(&out_, R"(</p><svg id="timeline" viewBox="0 0 1000 %g">)", y(0) + 30);
+    for (int i = 0; i * step < top + (step / 2); ++i) {
+      absl::StrAppendFormat(&out_, R"(<path d="M%g %.1fh%g" stroke="#ddd"/>)", kLeft, y(i * step),
+                            kWidth);
+      AddLabel(y(i * step) + 4, absl::StrCat(i * step, " GB/s"));
+    }
+    for (const auto& [direction, rates] : sums) {
+      absl::StrAppendFormat(&out_, R"(<path fill="none" stroke-width="2" stroke="%s" d="M%g %.1f)",
+                            ColourOf(direction), kLeft, y(rates[0]));
+      for (size_t bin = 0; bin < BinCount(); ++bin)
+        absl::StrAppendFormat(&out_, "V%.1fH%.1f", y(rates[bin]), X(Start(bin + 1)));
+      out_ += "\"/>";
+    }
+    EndWithTimeAxis(y(0));
+  }
+
+  void AddHeatMap() {
+    double highest = 0;
+    for (const auto& [key, bins] : timeline_.rows()) {
+      for (size_t bin = 0; bin < BinCount(); ++bin) highest = std::max(highest, Rate(bins, bin));
+    }
+    const double height = kRowHeight * static_cast<double>(timeline_.rows().size());
+    absl::StrAppendFormat(
+        &out_,
+        R"(<h2>Each column</h2><p>White is 0, and full colour is %.3g GB/s. Point at a cell for its figure.</p>)"
+        R"(<svg id="heat-map" shape-rendering="crispEdges" viewBox="0 0 1000 %g">)",
+        highest, height + 30);
+    double y = 0;
+    for (const auto& [key, bins] : timeline_.rows()) {
+      AddLabel(y + 13,
+               absl::StrCat("column ", key.second, " ", kNames[static_cast<int>(key.first)]));
+      // Neighbours with the same figure share a cell.
+      for (size_t bin = 0, end = 0; bin < BinCount(); bin = end) {
+        const double rate = Rate(bins, bin);
+        while (++end < BinCount() && std::abs(Rate(bins, end) - rate) <= rate * 1e-6) {
+        }
+        absl::StrAppendFormat(
+            &out_,
+            R"(<rect x="%.2f" y="%g" width="%.2f" height="%g" fill="%s" fill-opacity="%.2f"><title>%.3g GB/s</title></rect>)",
+            X(Start(bin)), y, X(Start(end)) - X(Start(bin)), kRowHeight - 1, ColourOf(key.first),
+            highest > 0 ? rate / highest : 0, rate);
+      }
+      y += kRowHeight;
+    }
+    EndWithTimeAxis(height);
+  }
+
+ private:
+  static const char* ColourOf(Direction direction) { return kColours[static_cast<int>(direction)]; }
+
+  size_t BinCount() const {
+    return (timeline_.ticks() + timeline_.bin_ticks() - 1) / timeline_.bin_ticks();
+  }
+  double Start(size_t bin) const {
+    return static_cast<double>(std::min(bin * timeline_.bin_ticks(), timeline_.ticks()));
+  }
+  double X(double ticks) const {
+    return kLeft + (kWidth * ticks / static_cast<double>(timeline_.ticks()));
+  }
+  double Rate(const Timeline::Bins& bins, size_t bin) const {
+    return rates_.GigabytesPerSecond(bins[bin] / (Start(bin + 1) - Start(bin)));
+  }
+
+  void AddLabel(double y, std::string_view text) {
+    absl::StrAppendFormat(&out_, R"(<text x="%g" y="%.1f" text-anchor="end">%s</text>)", kLeft - 8,
+                          y, text);
+  }
+
+  void EndWithTimeAxis(double y) {
+    const double span = rates_.Microseconds(static_cast<double>(timeline_.ticks()));
+    const double step = AxisStep(span);
+    const bool long_span = span >= 10000;
+    for (int i = 0; i * step <= span; ++i) {
+      const double x = X(i * step * rates_.clock_mhz);
+      absl::StrAppendFormat(
+          &out_,
+          R"(<path d="M%.1f %gv5" stroke="#888"/><text x="%.1f" y="%g" text-anchor="middle">%g %s</text>)",
+          x, y, x, y + 19, i * step / (long_span ? 1000 : 1), long_span ? "ms" : "&micro;s");
+    }
+    out_ += "</svg>\n";
+  }
+
+  const Timeline& timeline_;
+  const Rates rates_;
+  std::string& out_;
+};
+
+}  // namespace
+
+std::string HtmlPage(const Analysis& analysis, std::string_view title, std::string_view summary) {
+  std::string out =
+      absl::StrCat(kHead, "<title>", Escaped(title), "</title>\n<h1>", Escaped(title), "</h1>\n");
+  for (const std::string& warning : analysis.warnings())
+    absl::StrAppend(&out, "<p><b>Warning:</b> ", Escaped(warning), "</p>\n");
+  if (analysis.timeline().ticks() == 0) {
+    out +=
+        "<p>No running cycles were counted at the interface, so there is no bandwidth to "
+        "draw.</p>\n";
+  } else {
+    Charts charts(analysis, out);
+    charts.AddTimeline();
+    charts.AddHeatMap();
+  }
+  return absl::StrCat(out, "<h2>Figures</h2><pre>", Escaped(summary), "</pre></html>\n");
+}
+
+}  // namespace pmukit::aie::results

@@ -1,0 +1,17 @@
+#ifndef PMUKIT_AIE_RESULTS_PAGE_H_
+#define PMUKIT_AIE_RESULTS_PAGE_H_
+
+#include <string>
+#include <string_view>
+
+#include "pmukit/aie/results/analysis.h"
+
+namespace pmukit::aie::results {
+
+// One self-contained HTML page without scripts: DDR bandwidth over time, a heat map of columns by
+// time, and `summary` as plain text below them.
+std::string HtmlPage(const Analysis& analysis, std::string_view title, std::string_view summary);
+
+}  // namespace pmukit::aie::results
+
+#endif  // PMUKIT_AIE_RESULTS_PAGE_H_

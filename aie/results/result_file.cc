@@ -1,0 +1,155 @@
+#include "pmukit/aie/results/result_file.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "pmukit/aie/ct/metadata.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/text/json_walk.h"
+
+namespace pmukit::aie::results::internal {
+namespace {
+
+using pmukit::internal::TextFile;
+using UseRun = absl::FunctionRef<absl::Status(Run&)>;
+
+constexpr size_t kMostVariables = 1 << 16;
+constexpr std::string_view kTooManyVariables = "a probe has more than 65536 variables";
+
+// A probe is an object that holds values. The object around probes is a run.
+class JsonResult final : public pmukit::internal::JsonVisitor {
+ public:
+  JsonResult(const TextFile& file, const Layout& layout, UseRun use)
+      : file_(file), layout_(layout), use_(use) {}
+
+  absl::Status Read() {
+    const std::optional<std::string> cause = Walk(file_.text());
+    if (!cause) return absl::OkStatus();
+    return file_.Error(line(), cause->empty() ? failure_.message() : *cause);
+  }
+
+ private:
+  bool Open(int /*depth*/, std::string_view /*key*/) override { return true; }
+
+  bool Value(int depth, std::string_view key, const Scalar& value) override {
+    if (key.empty()) return true;  // An item of a list, such as that of timestamps().
+    probe_depth_ = depth - 1;
+    variables_.emplace_back(std::string(key), value.count);
+    return variables_.size() <= kMostVariables ||
+           Check(absl::InvalidArgumentError(kTooManyVariables));
+  }
+
+  bool Close(int depth) override {
+    if (depth == probe_depth_ && !variables_.empty()) {
+      if (!run_) run_.emplace(layout_);
+      const bool added = Check(run_->AddProbe(variables_));
+      variables_.clear();
+      EvictOldPages();
+      return added;
+    }
+    if (depth >= probe_depth_ || !run_) return true;
+    const bool used = Check(use_(*run_));
+    run_.reset();
+    return used;
+  }
+
+  bool Check(absl::Status status) {
+    failure_ = std::move(status);
+    return failure_.ok();
+  }
+
+  void EvictOldPages() {
+    constexpr size_t kStep = 8 << 20;
+    if (position() - evicted_ < 2 * kStep) return;
+    file_.Evict(file_.text().substr(evicted_, kStep));
+    evicted_ += kStep;
+  }
+
+  const TextFile& file_;
+  const Layout& layout_;
+  UseRun use_;
+  std::optional<Run> run_;
+  std::vector<Variable> variables_;
+  int probe_depth_ = 0;
+  size_t evicted_ = 0;
+  absl::Status failure_;
+};
+
+absl::StatusOr<ct::Metadata> MetadataIn(const TextFile& file) {
+  ct::Metadata metadata;
+  pmukit::internal::Lines lines(file.text());
+  for (std::optional<std::string_view> line; metadata.empty() && (line = lines.Next());) {
+    PMUKIT_RETURN_IF_ERROR(ct::internal::ReadMetadata(*line, file, lines, metadata));
+  }
+  return metadata;
+}
+
+// It has no probe names: each timestamp starts a sample.
+absl::Status ReadPython(const TextFile& file, const Layout& layout, UseRun use,
+                        std::vector<std::string>& warnings) {
+  Run run(layout);
+  std::vector<Variable> variables;
+  size_t sample_line = 1;
+  const auto end_sample = [&] {
+    const absl::Status status = run.AddProbe(variables);
+    variables.clear();
+    return status.ok() ? status : file.Error(sample_line, status.message());
+  };
+  bool exited = false;
+  pmukit::internal::Lines lines(file.text());
+  while (const std::optional<std::string_view> line = lines.Next()) {
+    exited |= *line == "sys.exit(0)";
+    const size_t equals = line->find('=');
+    if (equals == std::string_view::npos || line->starts_with('#')) continue;
+    Variable variable = {std::string(absl::StripTrailingAsciiWhitespace(line->substr(0, equals))),
+                         {}};
+    if (variable.name.starts_with("if __name__")) continue;
+    if (uint64_t value = 0; absl::SimpleAtoi(line->substr(equals + 1), &value))
+      variable.value = value;
+    if (layout.samples.contains(variable.name) || ct::internal::IdOfTimestamp(variable.name)) {
+      PMUKIT_RETURN_IF_ERROR(end_sample());
+      sample_line = lines.number();
+    }
+    if (variables.size() == kMostVariables) return file.Error(lines.number(), kTooManyVariables);
+    variables.push_back(std::move(variable));
+  }
+  // In a file that is cut off, the last number may be too.
+  if (!exited) {
+    warnings.push_back(file.Message(
+        lines.number(),
+        "the result lacks its sys.exit(0), so it is cut off; its last sample is left out"));
+    variables.clear();
+  }
+  PMUKIT_RETURN_IF_ERROR(end_sample());
+  return use(run);
+}
+
+}  // namespace
+
+absl::Status ReadResult(const TextFile& file, const Layout* layout, UseRun use,
+                        std::vector<std::string>& warnings) {
+  const bool json = absl::StripLeadingAsciiWhitespace(file.text()).starts_with('{');
+  Layout own;
+  if (!json) {
+    PMUKIT_ASSIGN_OR_RETURN(const ct::Metadata metadata, MetadataIn(file));
+    own = LayoutOf(metadata);
+    if (!metadata.empty()) layout = &own;
+  }
+  if (layout == nullptr) {
+    return file.Error(
+        1, json ? "a JSON result does not say what its counters are; give its script with --ct"
+                : "this is neither JSON nor a Python result with counter metadata; for one "
+                  "without, give its script with --ct");
+  }
+  if (layout->unknown_counters > 0) {
+    warnings.push_back(
+        absl::StrCat(file.name(), ": ", layout->unknown_counters,
+                     " reads are of events or registers that are not known, and are left out"));
+  }
+  return json ? JsonResult(file, *layout, use).Read() : ReadPython(file, *layout, use, warnings);
+}
+
+}  // namespace pmukit::aie::results::internal

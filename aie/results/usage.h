@@ -1,0 +1,95 @@
+#ifndef PMUKIT_AIE_RESULTS_USAGE_H_
+#define PMUKIT_AIE_RESULTS_USAGE_H_
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "pmukit/aie/device.h"
+#include "pmukit/aie/metric.h"
+
+namespace pmukit::aie::results {
+
+// What turns cycles into bytes and seconds.
+struct Rates {
+  constexpr double Microseconds(double cycles) const { return cycles / clock_mhz; }
+  constexpr double GigabytesPerSecond(double share) const {
+    return share * stream_bytes * clock_mhz / 1000;
+  }
+
+  double clock_mhz;
+  int stream_bytes;
+};
+
+// A DMA channel, or a core tile as a whole.
+struct Unit {
+  Tile tile;
+  bool is_channel = true;
+  Module module = Module::kInterface;
+  Direction direction = Direction::kMm2s;
+  int channel = 0;
+
+  friend constexpr auto operator<=>(const Unit&, const Unit&) = default;
+};
+
+// The cycles that a unit's counters counted. A figure is absent if a counter behind it was not
+// read.
+class Usage {
+ public:
+  void Add(Signal signal, uint64_t cycles, uint64_t elapsed) {
+    counts_[static_cast<size_t>(signal)].cycles += cycles;
+    counts_[static_cast<size_t>(signal)].elapsed += elapsed;
+  }
+
+  uint64_t elapsed() const { return std::ranges::max(counts_, {}, &Count::elapsed).elapsed; }
+
+  std::optional<uint64_t> cycles(Signal signal) const {
+    return Of(signal).elapsed == 0 ? std::nullopt : std::optional(Of(signal).cycles);
+  }
+  // Of the time during which it was counted.
+  std::optional<double> share(Signal signal) const {
+    if (Of(signal).elapsed == 0) return std::nullopt;
+    return static_cast<double>(Of(signal).cycles) / static_cast<double>(Of(signal).elapsed);
+  }
+
+  // Of a channel: running / (running + stalled).
+  std::optional<double> efficiency() const {
+    const std::optional<double> running = share(Signal::kRunning);
+    const std::optional<double> stalled = share(Signal::kStalled);
+    if (!running || !stalled || *running + *stalled == 0) return std::nullopt;
+    return *running / (*running + *stalled);
+  }
+
+  // Of a core: the four kinds of stall added up, or else their group.
+  std::optional<uint64_t> stall_cycles() const {
+    uint64_t sum = 0;
+    for (const Signal kind :
+         {Signal::kMemoryStall, Signal::kStreamStall, Signal::kCascadeStall, Signal::kLockStall}) {
+      if (!cycles(kind)) return cycles(Signal::kGroupStall);
+      sum += Of(kind).cycles;
+    }
+    return sum;
+  }
+  // Kinds of stall can overlap, so this is a lower bound.
+  std::optional<uint64_t> compute_cycles() const {
+    const std::optional<uint64_t> total = cycles(Signal::kTotal);
+    const std::optional<uint64_t> stalls = stall_cycles();
+    return total && stalls ? std::optional(*total - std::min(*total, *stalls)) : std::nullopt;
+  }
+
+ private:
+  struct Count {
+    uint64_t cycles = 0;
+    uint64_t elapsed = 0;
+  };
+
+  const Count& Of(Signal signal) const { return counts_[static_cast<size_t>(signal)]; }
+
+  std::array<Count, static_cast<size_t>(Signal::kLockGroup) + 1> counts_;
+};
+
+}  // namespace pmukit::aie::results
+
+#endif  // PMUKIT_AIE_RESULTS_USAGE_H_

@@ -1,0 +1,90 @@
+#include "pmukit/aie/selection.h"
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_split.h"
+#include "pmukit/aie/metric_sets.h"
+#include "pmukit/aie/names.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/text/names.h"
+#include "pmukit/common/text/quote.h"
+#include "re2/re2.h"
+
+namespace pmukit::aie {
+namespace {
+
+using pmukit::internal::Quoted;
+
+// A set, if `what` is meant as one: it has no comma, and does not end in a signal's name.
+absl::StatusOr<const MetricSet*> SetIn(std::string_view what) {
+  const size_t dot = what.rfind('.');
+  const std::string_view name = what.substr(dot + 1);
+  for (const Signal signal : AllSignals()) {
+    if (pmukit::internal::SameName(name, NameOf(signal))) return nullptr;
+  }
+  if (what.find(',') != std::string_view::npos) return nullptr;
+  if (dot == std::string_view::npos) return FindMetricSet(name);
+  const absl::StatusOr<Module> module = ParseModule(what.substr(0, dot));
+  if (!module.ok()) return nullptr;
+  return FindMetricSet(name, *module);
+}
+
+}  // namespace
+
+absl::StatusOr<internal::SelectionParts> internal::SplitSelection(std::string_view text) {
+  static constexpr LazyRE2 kAll = {"(?i)all:"};
+  static constexpr LazyRE2 kColumn = {R"((\d{1,6})[:-])"};
+  static constexpr LazyRE2 kCorner = {R"(\{(\d{1,6}),(\d{1,6})\}:)"};
+  static constexpr LazyRE2 kWhat = {R"(([A-Za-z][\w.,-]*))"};
+  static constexpr LazyRE2 kChannel = {R"(:(\d{1,6}))"};
+  std::string compact(text);
+  std::erase_if(compact, absl::ascii_isspace);
+  std::string_view rest = compact;
+
+  SelectionParts parts;
+  auto& [first, last] = parts.tiles;
+  if (RE2::Consume(&rest, *kColumn, &first.column)) {
+    last.column = first.column;
+    parts.reach = RE2::Consume(&rest, *kColumn, &last.column) ? SelectionParts::Reach::kRange
+                                                              : SelectionParts::Reach::kOne;
+  } else if (RE2::Consume(&rest, *kCorner, &first.column, &first.row)) {
+    last = first;
+    parts.reach = RE2::Consume(&rest, *kCorner, &last.column, &last.row)
+                      ? SelectionParts::Reach::kRange
+                      : SelectionParts::Reach::kOne;
+  } else {
+    RE2::Consume(&rest, *kAll);
+  }
+  RE2::Consume(&rest, *kWhat, &parts.what);
+  for (int channel = 0; parts.channels.size() < 2 && RE2::Consume(&rest, *kChannel, &channel);) {
+    parts.channels.push_back(channel);
+  }
+  if (parts.what.empty() || !rest.empty()) {
+    return absl::InvalidArgumentError(
+        Quoted(text) + " is not of the form [TILES:]SET[:CHANNEL], as in 0:3:ddr_bandwidth");
+  }
+  return parts;
+}
+
+absl::StatusOr<Selection> ParseSelection(std::string_view text, Device device) {
+  PMUKIT_ASSIGN_OR_RETURN(const internal::SelectionParts parts, internal::SplitSelection(text));
+  PMUKIT_ASSIGN_OR_RETURN(const MetricSet* const set, SetIn(parts.what));
+  if (parts.channels.size() > (set == nullptr ? 0 : 1)) {
+    return absl::InvalidArgumentError(Quoted(text) + " has a channel too many");
+  }
+  Selection selection = {{}, parts.tiles};
+  if (set == nullptr) {
+    for (const std::string_view name : absl::StrSplit(parts.what, ',')) {
+      PMUKIT_ASSIGN_OR_RETURN(selection.metrics.emplace_back(), ParseMetric(name));
+    }
+    return selection;
+  }
+  const std::optional<int> channel =
+      parts.channels.empty() ? std::nullopt : std::optional(parts.channels.front());
+  PMUKIT_ASSIGN_OR_RETURN(selection.metrics, MetricsOf(*set, device, channel));
+  for (int* const end : {&selection.tiles.last.column, &selection.tiles.last.row}) {
+    if (set->on_one_tile && *end == TileRange::kToEnd) *end = 0;
+  }
+  return selection;
+}
+
+}  // namespace pmukit::aie

@@ -1,0 +1,214 @@
+#include "pmukit/aie/settings.h"
+
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "pmukit/aie/metric_sets.h"
+#include "pmukit/aie/selection.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/io/text_file.h"
+#include "pmukit/common/text/ini.h"
+#include "pmukit/common/text/json_walk.h"
+#include "pmukit/common/text/quote.h"
+
+namespace pmukit::aie {
+namespace {
+
+using internal::SelectionParts;
+using pmukit::internal::IniValue;
+using pmukit::internal::Quoted;
+
+constexpr std::string_view kInterfaceKey = "tile_based_interface_tile_metrics";
+constexpr std::string_view kCoreKey = "tile_based_aie_metrics";
+constexpr std::pair<std::string_view, Module> kProfileKeys[] = {
+    {kInterfaceKey, Module::kInterface},
+    {"tile_based_memory_tile_metrics", Module::kMemoryTile},
+    {kCoreKey, Module::kCore},
+    {"tile_based_aie_memory_metrics", Module::kMemory},
+};
+constexpr std::string_view kKeysWithoutEffect[] = {"interval_us", "config_one_partition",
+                                                   "configure_aie_hardware"};
+
+// The sets in {"control_instrumentation": {"interface_tile": SET, "aie_tile": SET}}.
+struct RuntimeConfig final : pmukit::internal::JsonVisitor {
+  bool Open(int depth, std::string_view key) override {
+    if (depth == 1) inside = key == "control_instrumentation";
+    return true;
+  }
+  bool Close(int /*depth*/) override { return true; }
+  bool Value(int depth, std::string_view key, const Scalar& value) override {
+    if (inside && depth == 2) sets[std::string(key)] = value.text.value_or("?");
+    return true;
+  }
+
+  bool inside = false;
+  std::map<std::string, std::string> sets;
+};
+
+class SettingsReader {
+ public:
+  SettingsReader(const pmukit::internal::TextFile& file, pmukit::internal::IniValues values,
+                 const Array& array)
+      : file_(file), values_(std::move(values)), array_(array) {}
+
+  absl::StatusOr<Settings> Read() {
+    PMUKIT_RETURN_IF_ERROR(ReadDtrace());
+    PMUKIT_RETURN_IF_ERROR(ReadProfile());
+    if (!settings_.selections.empty()) return std::move(settings_);
+    return absl::InvalidArgumentError(
+        file_.name() +
+        ": asks for nothing to be counted; under [Debug], set aie_dtrace = true, or aie_profile = "
+        "true with some tile_based metrics");
+  }
+
+ private:
+  std::optional<IniValue> Take(std::string_view section, std::string_view key) {
+    auto entry = values_.extract({std::string(section), std::string(key)});
+    return entry ? std::optional(entry.mapped()) : std::nullopt;
+  }
+
+  auto SectionOf(std::string_view section) const {
+    return std::ranges::subrange(values_.lower_bound({std::string(section), ""}),
+                                 values_.lower_bound({std::string(section) + '\0', ""}));
+  }
+
+  // A plugin whose switch is missing is on if it has settings.
+  absl::StatusOr<bool> IsOn(std::string_view plugin) {
+    const auto section = SectionOf(absl::StrCat(plugin, "_settings"));
+    const std::optional<IniValue> value = Take("debug", plugin);
+    bool on = !section.empty();
+    if (value && !absl::SimpleAtob(value->text, &on)) {
+      return file_.Error(value->line, absl::StrCat(plugin, " must be true or false"));
+    }
+    if (on && !value) {
+      Warn(section.begin()->second.line,
+           absl::StrCat("XRT ignores this section unless [Debug] has ", plugin, " = true"));
+    }
+    return on;
+  }
+
+  absl::Status ReadDtrace() {
+    constexpr std::string_view kSection = "aie_dtrace_settings";
+    const std::optional<IniValue> json = Take("debug", "profiling_runtime_config");
+    PMUKIT_ASSIGN_OR_RETURN(const bool on, IsOn("aie_dtrace"));
+    RuntimeConfig config;
+    if (const auto cause = json ? config.Walk(json->text) : std::nullopt)
+      return file_.Error(json->line, *cause);
+    if (!on && config.sets.empty()) return absl::OkStatus();
+
+    IniValue interface =
+        Take(kSection, kInterfaceKey).value_or(IniValue{"all:peak_read_bandwidth", 1});
+    IniValue core = Take(kSection, kCoreKey).value_or(IniValue{"off", 1});
+    if (config.sets.contains("interface_tile"))
+      interface = {config.sets["interface_tile"], json->line};
+    if (config.sets.contains("aie_tile")) core = {config.sets["aie_tile"], json->line};
+    PMUKIT_RETURN_IF_ERROR(AddEntries(interface, Module::kInterface));
+    PMUKIT_RETURN_IF_ERROR(AddEntries(core, Module::kCore));
+    return CheckOtherKeys(kSection);
+  }
+
+  absl::Status ReadProfile() {
+    constexpr std::string_view kSection = "aie_profile_settings";
+    PMUKIT_ASSIGN_OR_RETURN(const bool on, IsOn("aie_profile"));
+    if (!on) return absl::OkStatus();
+    for (const auto& [key, module] : kProfileKeys) {
+      const std::optional<IniValue> value = Take(kSection, key);
+      PMUKIT_RETURN_IF_ERROR(value ? AddEntries(*value, module) : absl::OkStatus());
+    }
+    return CheckOtherKeys(kSection);
+  }
+
+  absl::Status CheckOtherKeys(std::string_view section) {
+    for (const auto& [name, value] : SectionOf(section)) {
+      const std::string& key = name.second;
+      if (key.starts_with("graph_based_") || key == "tile_based_microcontroller_metrics") {
+        return file_.Error(
+            value.line,
+            Quoted(key) + " cannot be planned; use the tile_based keys of the array's modules");
+      }
+      if (std::ranges::count(kKeysWithoutEffect, key) == 0)
+        Warn(value.line, Quoted(key) + " is not known, and is ignored");
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status AddEntries(const IniValue& value, Module module) {
+    const absl::Status status = AddEntries(value.text, module);
+    return status.ok() ? status : file_.Error(value.line, status.message());
+  }
+
+  // The first "all" sets every tile. Ranges override it, and single tiles override those.
+  absl::Status AddEntries(std::string_view text, Module module) {
+    constexpr size_t kMostEntries = 4096;
+    std::multimap<SelectionParts::Reach, Selection> entries;
+    for (const std::string_view entry : absl::StrSplit(text, ';', absl::SkipWhitespace())) {
+      PMUKIT_ASSIGN_OR_RETURN(const SelectionParts parts, internal::SplitSelection(entry));
+      PMUKIT_ASSIGN_OR_RETURN(Selection selection, SelectionOf(parts, module));
+      if (parts.reach == SelectionParts::Reach::kAll && entries.contains(parts.reach)) continue;
+      if (entries.size() == kMostEntries)
+        return absl::InvalidArgumentError(absl::StrCat("more than ", kMostEntries, " entries"));
+      entries.emplace(parts.reach, std::move(selection));
+    }
+    std::map<Tile, const Selection*> by_tile;
+    for (const auto& [reach, selection] : entries) {
+      if (by_tile.empty() && selection.metrics.empty()) continue;
+      PMUKIT_ASSIGN_OR_RETURN(const std::vector<Tile> tiles,
+                              TilesOf(array_, module, selection.tiles));
+      for (const Tile tile : tiles) by_tile[tile] = &selection;
+    }
+    const int first_row = module >= Module::kCore ? array_.first_core_row
+                                                  : static_cast<int>(module == Module::kMemoryTile);
+    for (const auto& [tile, selection] : by_tile) {
+      const Tile place = {tile.column, tile.row - first_row};
+      if (!selection->metrics.empty())
+        settings_.selections.push_back({selection->metrics, {place, place}});
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<Selection> SelectionOf(const SelectionParts& parts, Module module) const {
+    Selection selection = {{}, parts.tiles};
+    if (absl::EqualsIgnoreCase(parts.what, "off")) return selection;
+    PMUKIT_ASSIGN_OR_RETURN(const MetricSet* const set, FindMetricSet(parts.what, module));
+    // XRT ignores a channel where the set has no choice of one, and the tiles of a one-tile set.
+    const bool has_channel = !parts.channels.empty() && absl::StrContains(set->metrics, '#');
+    PMUKIT_ASSIGN_OR_RETURN(
+        selection.metrics,
+        MetricsOf(*set, array_.device,
+                  has_channel ? std::optional(parts.channels.front()) : std::nullopt));
+    if (set->on_one_tile) selection.tiles = {{0, 0}, {0, 0}};
+    // Refused here, while the line is known.
+    TilePlan plan;
+    const Tile any = {0, static_cast<int>(module != Module::kInterface)};
+    if (const auto refusal = plan.Make(array_.device, any, selection.metrics))
+      return ToStatus(*refusal, array_.device);
+    return selection;
+  }
+
+  void Warn(size_t line, std::string_view cause) {
+    settings_.warnings.push_back(file_.Message(line, cause));
+  }
+
+  const pmukit::internal::TextFile& file_;
+  pmukit::internal::IniValues values_;
+  const Array& array_;
+  Settings settings_;
+};
+
+}  // namespace
+
+absl::StatusOr<Settings> ReadXrtIni(Input input, const Array& array) {
+  PMUKIT_ASSIGN_OR_RETURN(const auto file,
+                          pmukit::internal::TextFile::From(std::move(input), 1 << 20));
+  PMUKIT_ASSIGN_OR_RETURN(pmukit::internal::IniValues values, ParseIni(file));
+  PMUKIT_RETURN_IF_ERROR(TilesOf(array, Module::kInterface, {}).status());
+  return SettingsReader(file, std::move(values), array).Read();
+}
+
+}  // namespace pmukit::aie
