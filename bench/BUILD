@@ -29,3 +29,18 @@ cc_binary(
     srcs = ["touch_records.cc"],
     deps = ["//common/base:endian"],
 )
+
+cc_binary(
+    name = "aie_benchmark",
+    srcs = ["aie_benchmark.cc"],
+    deps = [
+        "//aie:metric_sets",
+        "//aie:tile_plan",
+        "//aie/ct:check",
+        "//aie/results:analysis",
+        "//aie/results:test_results",
+        "@abseil-cpp//absl/strings",
+        "@google_benchmark//:benchmark",
+        "@google_benchmark//:benchmark_main",
+    ],
+)

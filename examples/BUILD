@@ -3,10 +3,15 @@ load("//tools/build:defs.bzl", "pmukit_test")
 
 package(default_visibility = ["//tests:__pkg__"])
 
-# Written by `//ibs/testing:make_capture 400`. Nothing in it was measured.
+# Nothing in these was measured. The capture is from `//ibs/testing:make_capture 400`, and the result
+# has invented counts for `aie ct --columns 2` on the control code.
 filegroup(
-    name = "captures",
-    srcs = ["synthetic-zen4.data"],
+    name = "inputs",
+    srcs = [
+        "aie_runtime_control0.asm",
+        "synthetic-result.json",
+        "synthetic-zen4.data",
+    ],
 )
 
 filegroup(
@@ -22,8 +27,9 @@ cc_binary(
 
 pmukit_test(
     name = "snippets_test",
-    data = [":captures"],
+    data = [":inputs"],
     deps = [
+        "//aie",
         "//common/registers",
         "//ibs",
         "//ibs/perfdata:reader",

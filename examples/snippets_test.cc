@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "gtest/gtest.h"
+#include "pmukit/aie/plan.h"
 #include "pmukit/common/registers/register.h"
 #include "pmukit/common/registers/register_value.h"
 #include "pmukit/ibs/config.h"
@@ -63,9 +64,20 @@ absl::StatusOr<uint64_t> TotalPeriod(std::string_view path) {
   return total;
 }
 
+absl::StatusOr<uint32_t> FirstPortSelection() {
+  const aie::Metric metrics[] = {{.signal = aie::Signal::kRunning, .channel = 1},
+                                 {.signal = aie::Signal::kStalled, .channel = 1}};
+  aie::TilePlan plan;
+  if (const auto refusal = plan.Make(aie::Device::kAie2ps, {.column = 2}, metrics)) {
+    return aie::ToStatus(*refusal, aie::Device::kAie2ps);
+  }
+  return plan.writes().front().value;  // 0x00000009, for address 0x0403ff00.
+}
+
 TEST(SnippetsTest, DoWhatTheDocsSay) {
   EXPECT_EQ(MissLatency(ibs::test::Payload(0xbff, {0x60000, 0, 0, 0, 0x68'00000081, 0, 0, 0})),
             0x68);
+  EXPECT_EQ(*FirstPortSelection(), 9);
   EXPECT_EQ(SlowLoads(11)->config1, 256);
   EXPECT_EQ(*TotalPeriod("examples/synthetic-zen4.data"), 400 * 100000);
 }

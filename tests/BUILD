@@ -12,21 +12,28 @@ OUTSIDE_BAZEL = [
 test_suite(
     name = "peers",
     tags = ["manual"],
-    tests = [":ibs_perf_test"],
+    tests = [
+        ":aie_browser_test",
+        ":ibs_perf_test",
+    ],
 )
 
 test_suite(
     name = "conformance",
     tags = ["manual"],
-    tests = [":ibs_conformance_test"],
+    tests = [
+        ":aie_conformance_test",
+        ":ibs_conformance_test",
+    ],
 )
 
 pmukit_library(
     name = "shell",
     data = [
-        "//examples:captures",
+        "//examples:inputs",
         "//ibs/testing:make_capture",
         "//tools:pmukit",
+        "//tools:pmukit-aie",
         "//tools:pmukit-ibs",
     ],
     deps = [
@@ -130,4 +137,30 @@ pmukit_test(
         "@nlohmann_json//:json",
         "@re2",
     ],
+)
+
+pmukit_test(
+    name = "aie_commands_test",
+    deps = [
+        ":shell",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "aie_conformance_test",
+    env_inherit = ["PMUKIT_CORPUS"],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":shell",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "aie_browser_test",
+    size = "medium",
+    tags = OUTSIDE_BAZEL,
+    deps = [":shell"],
 )

@@ -39,10 +39,12 @@ TEST(CliTest, RefusedInputExitsWith1) {
 TEST(CliTest, EveryExampleInTheHelpWorks) {
   EXPECT_EQ(Out(R"(set -e
     cp examples/synthetic-zen4.data perf.data
-    for program in pmukit pmukit-ibs; do $program --help | sed '1,/^Examples:/d'; done >lines
+    cp examples/*.asm .
+    cp examples/synthetic-result.json result.json
+    for program in pmukit pmukit-ibs pmukit-aie; do $program --help | sed '1,/^Examples:/d'; done >lines
     bash -e lines >/dev/null
     grep -c pmukit lines)"),
-            "12\n");
+            "27\n");
   EXPECT_THAT(Out("pmukit-ibs dump --help"), HasSubstr("Example:\n  pmukit-ibs dump perf.data"));
 }
 

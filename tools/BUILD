@@ -6,6 +6,7 @@ cc_binary(
     srcs = ["pmukit_main.cc"],
     visibility = PUBLIC,
     deps = [
+        "//tools/aie:commands",
         "//tools/cli:main",
         "//tools/ibs:commands",
     ],
@@ -18,5 +19,15 @@ cc_binary(
     deps = [
         "//tools/cli:main",
         "//tools/ibs:commands",
+    ],
+)
+
+cc_binary(
+    name = "pmukit-aie",
+    srcs = ["pmukit_aie_main.cc"],
+    visibility = PUBLIC,
+    deps = [
+        "//tools/aie:commands",
+        "//tools/cli:main",
     ],
 )

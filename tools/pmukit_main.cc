@@ -1,6 +1,8 @@
+#include "pmukit/tools/aie/commands.h"
 #include "pmukit/tools/cli/main.h"
 #include "pmukit/tools/ibs/commands.h"
 
 int main(int argc, char** argv) {
-  return pmukit::cli::AggregatorMain(argc, argv, {pmukit::cli::IbsFamily()});
+  return pmukit::cli::AggregatorMain(argc, argv,
+                                     {pmukit::cli::IbsFamily(), pmukit::cli::AieFamily()});
 }

@@ -37,6 +37,10 @@ class Arguments {
   virtual void AddChoice(const Spec& spec, std::vector<std::string> choices, size_t& index) = 0;
   // A required path, or "-". The result is never written over it.
   virtual void AddInput(const Spec& spec, std::string& path) = 0;
+  // The same for several paths; `most` is 0 for any number.
+  virtual void AddInputs(const Spec& spec, std::vector<std::string>& paths, int most = 0) = 0;
+  // A further file that the command writes. It may not be an input either.
+  virtual void AddOutput(const Spec& spec, std::optional<std::string>& path) = 0;
 };
 
 class Command {

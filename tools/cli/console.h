@@ -26,6 +26,10 @@ class Console {
   absl::Status Write(std::string_view text);
   void Warn(const std::vector<std::string>& warnings);
 
+  // For a check that found errors: its result is complete, but the exit status is 1.
+  void MarkFailed() { failed_ = true; }
+  bool failed() const { return failed_; }
+
   // Shown on a terminal once work has lasted a second, unless results are appearing there.
   void Progress(uint64_t bytes_done, std::optional<uint64_t> bytes_total);
   void EndProgress();
@@ -34,6 +38,7 @@ class Console {
   const internal::Output& output_;
   const bool output_is_terminal_;
   std::atomic<bool> may_show_progress_;
+  bool failed_ = false;
   bool showing_progress_ = false;
   std::chrono::steady_clock::time_point next_progress_;
 };

@@ -29,14 +29,15 @@ absl::Status ReturnToUsersFolder() {
   return absl::ErrnoToStatus(errno, folder);
 }
 
-absl::Status CheckOutputIsNoInput(const Invocation& invocation) {
-  if (invocation.output_path == "-") return absl::OkStatus();
-  for (const std::string& path : invocation.input_paths) {
-    std::error_code ignored;
-    if (std::filesystem::equivalent(path == "-" ? "/dev/stdin" : path, invocation.output_path,
-                                    ignored)) {
-      return absl::InvalidArgumentError(
-          absl::StrCat(invocation.output_path, ": is the input too; choose another output file"));
+absl::Status CheckOutputsAreNoInputs(const Invocation& invocation) {
+  std::vector<std::string> outputs = invocation.further_output_paths;
+  if (invocation.output_path != "-") outputs.push_back(invocation.output_path);
+  for (const std::string& output : outputs) {
+    for (const std::string& input : invocation.input_paths) {
+      std::error_code ignored;
+      if (!std::filesystem::equivalent(input == "-" ? "/dev/stdin" : input, output, ignored))
+        continue;
+      return absl::InvalidArgumentError(output + ": is an input too; choose another output file");
     }
   }
   return absl::OkStatus();
@@ -48,30 +49,33 @@ bool ReadsPipe(const Invocation& invocation) {
          std::filesystem::is_fifo("/dev/stdin", ignored);
 }
 
-absl::Status Run(const Invocation& invocation) {
+// Returns the exit status.
+absl::StatusOr<int> Run(const Invocation& invocation) {
   PMUKIT_RETURN_IF_ERROR(ReturnToUsersFolder());
-  PMUKIT_RETURN_IF_ERROR(CheckOutputIsNoInput(invocation));
+  PMUKIT_RETURN_IF_ERROR(CheckOutputsAreNoInputs(invocation));
   PMUKIT_ASSIGN_OR_RETURN(const std::unique_ptr<internal::Output> output,
                           internal::Output::Open(invocation.output_path));
   HandleSignals(output->draft_path());
   if (output->draft_path().empty() && ReadsPipe(invocation)) OutlastFirstInterrupt();
   Console console(*output);
-  PMUKIT_RETURN_IF_ERROR(invocation.command->Run(console));
-  return output->Commit();
+  const absl::Status status = invocation.command->Run(console);
+  if (!absl::IsCancelled(status)) {  // That is a closed pipe.
+    PMUKIT_RETURN_IF_ERROR(status.ok() ? output->Commit() : status);
+  }
+  return console.failed() ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 int Main(int argc, char** argv, const Group& program, std::span<const Group> groups) {
   const std::variant<Invocation, int> parsed = ParseCommandLine(argc, argv, program, groups);
   if (const int* const exit_status = std::get_if<int>(&parsed)) return *exit_status;
-  absl::Status status;
+  absl::StatusOr<int> exit_status;
   try {
-    status = Run(std::get<Invocation>(parsed));
+    exit_status = Run(std::get<Invocation>(parsed));
   } catch (const std::bad_alloc&) {
-    status = absl::ResourceExhaustedError("out of memory");
+    exit_status = absl::ResourceExhaustedError("out of memory");
   }
-  if (status.ok() || absl::IsCancelled(status)) return EXIT_SUCCESS;  // The latter: a closed pipe.
-  PrintMessage("error", status.message());
-  return EXIT_FAILURE;
+  if (!exit_status.ok()) PrintMessage("error", exit_status.status().message());
+  return exit_status.value_or(EXIT_FAILURE);
 }
 
 }  // namespace

@@ -26,11 +26,7 @@ class Cli11Arguments final : public Arguments {
     AddOption(spec, [&text](const std::string& value) { text = value; });
   }
 
-  void Add(const Spec& spec, std::vector<std::string>& texts) override {
-    app_.add_option(spec.names, texts, spec.help)
-        ->type_name(spec.value_name)
-        ->required(spec.required);
-  }
+  void Add(const Spec& spec, std::vector<std::string>& texts) override { AddList(spec, texts); }
 
   void Add(const Spec& spec, std::optional<uint64_t>& number, uint64_t least) override {
     AddOption(spec, [&number, least, names = spec.names](const std::string& value) {
@@ -56,7 +52,19 @@ class Cli11Arguments final : public Arguments {
               });
   }
 
-  void AddOutput() {
+  void AddInputs(const Spec& spec, std::vector<std::string>& paths, int most) override {
+    CLI::Option& option = AddList(spec, paths);
+    option.each([&all = invocation_.input_paths](const std::string& path) { all.push_back(path); });
+    if (most > 0) option.expected(most)->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  }
+
+  void AddOutput(const Spec& spec, std::optional<std::string>& path) override {
+    AddOption(spec, [&path, &all = invocation_.further_output_paths](const std::string& value) {
+      path = all.emplace_back(value);
+    });
+  }
+
+  void AddResultPath() {
     AddOption({"-o,--output", "Write the result to FILE, replacing it only when complete", "FILE"},
               [&path = invocation_.output_path](const std::string& value) { path = value; });
   }
@@ -66,6 +74,14 @@ class Cli11Arguments final : public Arguments {
   static T ValueOrThrow(const std::string& names, const absl::StatusOr<T>& result) {
     if (!result.ok()) throw CLI::ValidationError(names, std::string(result.status().message()));
     return *result;
+  }
+
+  // An option takes one value each time that it is given.
+  CLI::Option& AddList(const Spec& spec, std::vector<std::string>& texts) {
+    return *app_.add_option(spec.names, texts, spec.help)
+                ->type_name(spec.value_name)
+                ->required(spec.required)
+                ->allow_extra_args(!spec.names.starts_with('-'));
   }
 
   void AddOption(const Spec& spec, const std::function<void(const std::string&)>& store) {
@@ -100,7 +116,7 @@ std::string Mount(CLI::App& app, const std::vector<Verb>& verbs, Invocation& inv
     sub.callback([&invocation, &verb] { invocation.command = verb.command.get(); });
     Cli11Arguments arguments(sub, invocation);
     verb.command->Declare(arguments);
-    arguments.AddOutput();
+    arguments.AddResultPath();
     examples += Example(app, verb);
   }
   return examples;

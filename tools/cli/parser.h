@@ -15,6 +15,7 @@ struct Invocation {
   Command* command = nullptr;
   std::vector<std::string> input_paths;
   std::string output_path = "-";
+  std::vector<std::string> further_output_paths;
 };
 
 // `program` has the program's name and summary, and the verbs that need no group's name before

@@ -186,7 +186,7 @@ class EncodeCommand final : public RegCommand {
     PMUKIT_ASSIGN_OR_RETURN(const uint64_t raw, EncodeRegister(layout, assignments_, base));
     Report report = DescribeValue(layout, raw);
     report.csv_table.reset();
-    report.text = Hex(raw, layout.description->width);
+    report.text = {Hex(raw, layout.description->width)};
     return report;
   }
 

@@ -1,0 +1,62 @@
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "nlohmann/json.hpp"
+#include "pmukit/tests/shell.h"
+
+namespace pmukit {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+const std::string kWriteScript =
+    "pmukit-aie ct --columns 2 --metric-set peak_read_bandwidth examples/*.asm -o s.ct; ";
+
+TEST(AieCommandsTest, PlanListsWrites) {
+  const json plan =
+      json::parse(Out("pmukit aie plan --metric-set 0:ddr_bandwidth --metric-set "
+                      "1:peak_write_bandwidth --columns 2 --format json"));
+  ASSERT_EQ(plan["writes"].size(), 14);
+  EXPECT_EQ(plan["writes"][0]["value"], "0x25230905");
+  EXPECT_EQ(plan["writes"][7]["address"], "0x0203ff00");
+  EXPECT_EQ(plan["writes"][7]["meaning"], "slot 0 watches s2mm0; slot 1 watches s2mm1");
+  EXPECT_EQ(Out("printf '[Debug]\\naie_dtrace=true' | pmukit aie plan --ini -"),
+            Out("pmukit aie plan"));
+  EXPECT_EQ(Out("pmukit aie plan --metric-set vector --rows 4 --first-core-row 2 --format csv | "
+                "cut -d, -f1"),
+            "address\n0x0023752c\n0x00237504\n0x0033752c\n0x00337504\n");
+}
+
+TEST(AieCommandsTest, AFailedCheckStillWritesItsResult) {
+  const Outcome outcome =
+      Shell(kWriteScript +
+            "sed -i s/0x00000905/0x09090505/ s.ct; pmukit aie check s.ct --format json -o out");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(json::parse(Out("cat out"))["errors"], 6);
+  EXPECT_THAT(Shell("pmukit aie report --ct s.ct examples/*.json").err, HasSubstr("mislabelled"));
+}
+
+TEST(AieCommandsTest, ReportFollowsTheClock) {
+  const json report = json::parse(Out(
+      kWriteScript +
+      "pmukit aie report --ct s.ct examples/*.json --clock-mhz 1000 --intervals --format json"));
+  // The example's channel has 50000 stalled cycles in each interval of 125000.
+  const json& channel = report["channels"][2];
+  EXPECT_EQ(channel["stalled_cycles"], 11 * 50000);
+  EXPECT_EQ(channel["duration_us"], 11 * 125.0);
+  EXPECT_EQ(channel["peak_running_gb_per_s"], 8.0);
+  EXPECT_EQ(report["intervals"].size(), 4 * 11);
+  EXPECT_EQ(report["most_stalled"], "column 1 read channel 0: 40.0% of the time");
+}
+
+TEST(AieCommandsTest, NoOutputReplacesAnInput) {
+  Out(kWriteScript + "cp examples/*.json r.json; cp examples/*.asm a.asm");
+  for (const char* command : {"report --ct s.ct r.json --html r.json",
+                              "report --ct s.ct r.json -o s.ct", "ct a.asm -o a.asm"}) {
+    EXPECT_THAT(Shell(std::string("pmukit aie ") + command).err, HasSubstr("is an input too"))
+        << command;
+  }
+}
+
+}  // namespace
+}  // namespace pmukit

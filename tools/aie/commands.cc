@@ -1,0 +1,18 @@
+#include "pmukit/tools/aie/commands.h"
+
+#include "pmukit/aie/names.h"
+
+namespace pmukit::cli {
+
+Family AieFamily() {
+  return {
+      .commands = {"aie",
+                   "AMD AI Engine: plan counters, write and check CT scripts, and report bandwidth",
+                   {AieSetsVerb(), AiePlanVerb(), AieCtVerb(), AieExplainVerb(), AieCheckVerb(),
+                    AieReportVerb()}},
+      .registers = &aie::Family(),
+      .register_example = {"aie.port_select", "0x00000905", "Port0=5 Port1=9"},
+  };
+}
+
+}  // namespace pmukit::cli

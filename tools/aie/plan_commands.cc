@@ -1,0 +1,157 @@
+// `sets`, `plan` and `ct`.
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "pmukit/aie/ct/check.h"
+#include "pmukit/aie/ct/writer.h"
+#include "pmukit/aie/metric_sets.h"
+#include "pmukit/aie/names.h"
+#include "pmukit/aie/registers.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/text/numbers.h"
+#include "pmukit/tools/aie/arguments.h"
+#include "pmukit/tools/aie/commands.h"
+
+namespace pmukit::cli {
+namespace {
+
+using internal::Cell;
+using internal::Hex;
+using internal::Report;
+using internal::Table;
+
+class SetsCommand final : public ReportCommand {
+  void DeclareOwn(Arguments& arguments) override { device_.Declare(arguments); }
+
+  absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
+    PMUKIT_ASSIGN_OR_RETURN(const aie::Array array, device_.Array());
+    Table sets = {"sets",
+                  {{"name", "Set"},
+                   {"module", "Module"},
+                   {"available", "Available"},
+                   {"metrics", "Metrics"}}};
+    for (const aie::MetricSet& set : aie::AllMetricSets()) {
+      const aie::Selection selection = {
+          MetricsOf(set, array.device).value_or(std::vector<aie::Metric>())};
+      std::vector<std::string> names;
+      for (const aie::Metric& metric : selection.metrics) names.push_back(NameOf(metric));
+      sets.rows.push_back({set.name, NameOf(set.module),
+                           !names.empty() && MakePlan(array, {&selection, 1}).ok(), names});
+    }
+    return Report{{{"device", "Device", NameOf(array.device)}}, {std::move(sets)}, 0};
+  }
+
+  DeviceArguments device_;
+};
+
+class PlanCommand final : public ReportCommand {
+  void DeclareOwn(Arguments& arguments) override { plan_.Declare(arguments); }
+
+  absl::StatusOr<Report> MakeReport(Console& console) override {
+    PMUKIT_ASSIGN_OR_RETURN(const aie::Plan plan, plan_.Plan(console));
+    const aie::Device device = plan.array.device;
+    Table writes = {"writes",
+                    {{"address", "Address"},
+                     {"value", "Value"},
+                     {"mask", "Mask"},
+                     {"column", "Column"},
+                     {"row", "Row"},
+                     {"module", "Module"},
+                     {"meaning", "Meaning"}}};
+    for (const aie::Write& write : plan.writes) {
+      const aie::Tile tile = LocationOf(device, write.address).tile;
+      writes.rows.push_back({Hex(write.address, 32), Hex(write.value, 32),
+                             write.mask == UINT32_MAX ? Cell() : Hex(write.mask, 32), tile.column,
+                             tile.row, NameOf(write.module), Describe(plan, write)});
+    }
+    Table counters = {"counters",
+                      {{"address", "Read"},
+                       {"column", "Column"},
+                       {"row", "Row"},
+                       {"counter", "Counter"},
+                       {"metric", "Metric"}}};
+    for (const aie::Counter& counter : plan.counters) {
+      counters.rows.push_back({Hex(ReadAddressOf(device, counter), 32), counter.tile.column,
+                               counter.tile.row, counter.index, NameOf(counter.metric)});
+    }
+    return Report{
+        {{"device", "Device", NameOf(device)}}, {std::move(writes), std::move(counters)}, 0};
+  }
+
+  PlanArguments plan_;
+};
+
+class CtCommand final : public Command {
+  void Declare(Arguments& arguments) override {
+    arguments.AddInputs({"FILE", "Control code (.asm) with SAVE_TIMESTAMPS lines", "", true},
+                        paths_);
+    plan_.Declare(arguments);
+    arguments.Add(
+        {"--uc",
+         "The controller of each file, by its column (default: 4 times the number in its name)",
+         "N,N..."},
+        controllers_);
+  }
+
+  absl::Status Run(Console& console) override {
+    PMUKIT_ASSIGN_OR_RETURN(const aie::Plan plan, plan_.Plan(console));
+    PMUKIT_ASSIGN_OR_RETURN(const std::vector<aie::ct::ControlCode> files, ReadFiles());
+    PMUKIT_ASSIGN_OR_RETURN(const std::string text, aie::ct::WriteScript(plan, files));
+    // A large plan can overflow the compiler's pages.
+    PMUKIT_ASSIGN_OR_RETURN(const aie::ct::Script script,
+                            aie::ct::ParseScript(Input::FromBytes("the script", text)));
+    for (const aie::ct::Finding& finding : Check(script, plan.array)) {
+      console.Warn({absl::StrCat("line ", finding.line, " of the script: ", finding.message)});
+    }
+    return console.Write(text);
+  }
+
+  absl::StatusOr<std::vector<aie::ct::ControlCode>> ReadFiles() const {
+    std::vector<int> controllers;
+    for (const std::string& list : controllers_) {
+      for (const std::string_view item : absl::StrSplit(list, ',')) {
+        PMUKIT_ASSIGN_OR_RETURN(const uint64_t number, internal::ParseNumber(item));
+        controllers.push_back(static_cast<int>(std::min<uint64_t>(number, INT_MAX)));
+      }
+    }
+    if (!controllers.empty() && controllers.size() != paths_.size()) {
+      return absl::InvalidArgumentError(absl::StrCat("--uc gives ", controllers.size(),
+                                                     " controllers for ", paths_.size(), " files"));
+    }
+    std::vector<aie::ct::ControlCode> files;
+    for (const std::string& path : paths_) {
+      PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(path));
+      PMUKIT_ASSIGN_OR_RETURN(files.emplace_back(), aie::ct::ReadControlCode(std::move(input)));
+      if (!controllers.empty()) files.back().controller = controllers[files.size() - 1];
+    }
+    return files;
+  }
+
+  std::vector<std::string> paths_;
+  PlanArguments plan_;
+  std::vector<std::string> controllers_;
+};
+
+}  // namespace
+
+Verb AieSetsVerb() {
+  return {"sets", "List the metric sets", "--device aie2p", std::make_shared<SetsCommand>()};
+}
+
+Verb AiePlanVerb() {
+  return {"plan", "Show the register writes for some metric sets",
+          "--metric-set ddr_bandwidth --columns 2", std::make_shared<PlanCommand>()};
+}
+
+Verb AieCtVerb() {
+  return {"ct", "Write a CT script that counts them at each SAVE_TIMESTAMPS",
+          "--metric-set peak_read_bandwidth --columns 2 aie_runtime_control0.asm -o script.ct",
+          std::make_shared<CtCommand>()};
+}
+
+}  // namespace pmukit::cli

@@ -1,0 +1,172 @@
+#include "pmukit/tools/aie/report_tables.h"
+
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "pmukit/aie/names.h"
+
+namespace pmukit::cli {
+namespace {
+
+using aie::Signal;
+using aie::results::Analysis;
+using aie::results::Rates;
+using aie::results::Unit;
+using aie::results::Usage;
+using internal::Cell;
+using internal::Column;
+using internal::Table;
+using Row = std::vector<Cell>;
+
+// Each has a column in `channels` or `cores`.
+constexpr Signal kChannelSignals[] = {Signal::kRunning,
+                                      Signal::kStalled,
+                                      Signal::kLock,
+                                      Signal::kMemoryStarvation,
+                                      Signal::kStreamBackpressure,
+                                      Signal::kStreamStarvation,
+                                      Signal::kMemoryBackpressure};
+constexpr Signal kCoreSignals[] = {Signal::kTotal,        Signal::kGroupStall,
+                                   Signal::kMemoryStall,  Signal::kStreamStall,
+                                   Signal::kCascadeStall, Signal::kLockStall};
+
+Cell Bandwidth(Rates rates, std::optional<double> share) {
+  return share ? Cell(rates.GigabytesPerSecond(*share)) : Cell();
+}
+
+void AddCycleColumns(Table& table, std::span<const Signal> signals) {
+  for (const Signal signal : signals) {
+    std::string heading(NameOf(signal));
+    std::ranges::replace(heading, '_', ' ');
+    heading.front() = absl::ascii_toupper(heading.front());
+    table.columns.push_back({absl::StrCat(NameOf(signal), "_cycles"), heading + " cycles"});
+  }
+}
+
+Table ChannelTable(std::string key, const std::vector<Column>& own) {
+  Table table = {
+      std::move(key),
+      {{"column", "Column"}, {"row", "Row"}, {"direction", "Direction"}, {"channel", "Channel"}}};
+  table.columns.insert(table.columns.end(), own.begin(), own.end());
+  table.columns.insert(table.columns.end(), {{"duration_us", "Time (us)"},
+                                             {"bytes", "Bytes"},
+                                             {"average_gb_per_s", "Average GB/s"},
+                                             {"efficiency", "Efficiency"}});
+  AddCycleColumns(table, kChannelSignals);
+  return table;
+}
+
+Row ChannelRow(const Unit& unit, const Usage& usage, Rates rates, const Row& own) {
+  Row row = {unit.tile.column, unit.tile.row,
+             unit.direction == aie::Direction::kMm2s ? "read" : "write", unit.channel};
+  row.insert(row.end(), own.begin(), own.end());
+  const std::optional<uint64_t> running = usage.cycles(Signal::kRunning);
+  row.insert(row.end(), {rates.Microseconds(static_cast<double>(usage.elapsed())),
+                         running ? Cell(*running * rates.stream_bytes) : Cell(),
+                         Bandwidth(rates, usage.share(Signal::kRunning)), usage.efficiency()});
+  for (const Signal signal : kChannelSignals) row.emplace_back(usage.cycles(signal));
+  return row;
+}
+
+Table CoreTable(std::string key, const std::vector<Column>& own) {
+  Table table = {std::move(key), {{"column", "Column"}, {"row", "Row"}}};
+  table.columns.insert(table.columns.end(), own.begin(), own.end());
+  table.columns.insert(table.columns.end(),
+                       {{"compute_cycles", "Compute cycles"}, {"stall_cycles", "Stall cycles"}});
+  AddCycleColumns(table, kCoreSignals);
+  return table;
+}
+
+Row CoreRow(const Unit& unit, const Usage& usage, const Row& own) {
+  Row row = {unit.tile.column, unit.tile.row};
+  row.insert(row.end(), own.begin(), own.end());
+  row.insert(row.end(), {usage.compute_cycles(), usage.stall_cycles()});
+  for (const Signal signal : kCoreSignals) row.emplace_back(usage.cycles(signal));
+  return row;
+}
+
+std::span<const Signal> SignalsOf(const Unit& unit) {
+  return unit.is_channel ? std::span<const Signal>(kChannelSignals) : kCoreSignals;
+}
+
+bool HasOwnRow(const Unit& unit, const Usage& usage) {
+  return std::ranges::any_of(SignalsOf(unit),
+                             [&](Signal signal) { return usage.cycles(signal).has_value(); });
+}
+
+std::vector<internal::Fact> Verdicts(const Analysis& analysis) {
+  Cell busiest;
+  Cell most_stalled;
+  if (const Unit* const unit = analysis.BusiestChannel()) {
+    const double share = analysis.totals().at(*unit).usage.share(Signal::kRunning).value_or(0);
+    busiest = absl::StrFormat("%s: %.4g GB/s, %.1f%% of its port's limit", NameOf(*unit),
+                              analysis.rates().GigabytesPerSecond(share), 100 * share);
+  }
+  if (const Unit* const unit = analysis.MostStalledChannel()) {
+    most_stalled =
+        absl::StrFormat("%s: %.1f%% of the time", NameOf(*unit),
+                        100 * StalledShare(analysis.totals().at(*unit).usage).value_or(0));
+  }
+  return {{"busiest", "Busiest", busiest}, {"most_stalled", "Most stalled", most_stalled}};
+}
+
+}  // namespace
+
+internal::Report BandwidthReport(const Analysis& analysis) {
+  const Rates rates = analysis.rates();
+  Table channels = ChannelTable("channels", {});
+  channels.columns.insert(channels.columns.end(),
+                          {{"peak_interval_gb_per_s", "Peak GB/s, busiest interval"},
+                           {"peak_running_gb_per_s", "Peak GB/s, while running"}});
+  Table cores = CoreTable("cores", {});
+  Table others = {"other_counters",
+                  {{"unit", "Where"},
+                   {"signal", "Signal"},
+                   {"cycles", "Cycles"},
+                   {"share", "Share of the time"}}};
+  for (const auto& [unit, total] : analysis.totals()) {
+    const Usage& usage = total.usage;
+    if (HasOwnRow(unit, usage) && unit.is_channel) {
+      Row& row = channels.rows.emplace_back(ChannelRow(unit, usage, rates, {}));
+      row.insert(row.end(), {Bandwidth(rates, total.busiest_share),
+                             usage.cycles(Signal::kRunning) > 0U ? Bandwidth(rates, 1) : Cell()});
+    } else if (HasOwnRow(unit, usage)) {
+      cores.rows.push_back(CoreRow(unit, usage, {}));
+    }
+    for (const Signal signal : aie::AllSignals()) {
+      if (!usage.cycles(signal) || std::ranges::count(SignalsOf(unit), signal) > 0) continue;
+      others.rows.push_back(
+          {NameOf(unit), NameOf(signal), usage.cycles(signal), usage.share(signal)});
+    }
+  }
+
+  const std::vector<Column> when = {{"run", "Run"}, {"start_us", "Start (us)"}};
+  Table intervals = ChannelTable("intervals", when);
+  Table core_intervals = CoreTable("core_intervals", when);
+  for (const auto& [unit, run, start, usage] : analysis.intervals()) {
+    if (!HasOwnRow(unit, usage)) continue;
+    const Row own = {run, rates.Microseconds(static_cast<double>(start))};
+    (unit.is_channel ? intervals : core_intervals)
+        .rows.push_back(unit.is_channel ? ChannelRow(unit, usage, rates, own)
+                                        : CoreRow(unit, usage, own));
+  }
+
+  internal::Report report = {
+      .facts = {{"runs", "Runs", analysis.runs()},
+                {"clock_mhz", "Clock", rates.clock_mhz, "MHz"},
+                {"stream_bytes", "Stream width", rates.stream_bytes, "bytes"}},
+      .csv_table = intervals.rows.empty() ? 2 : 0,
+      .closing_facts = Verdicts(analysis)};
+  for (Table* const table : {&intervals, &core_intervals, &channels, &cores, &others})
+    report.tables.push_back(std::move(*table));
+  return report;
+}
+
+}  // namespace pmukit::cli
