@@ -34,3 +34,24 @@ pmukit_library(
         "@abseil-cpp//absl/status:statusor",
     ],
 )
+
+pmukit_library(name = "partition")
+
+pmukit_library(
+    name = "test_partition",
+    testonly = True,
+)
+
+pmukit_test(
+    name = "partition_test",
+    deps = [
+        ":partition",
+        ":test_partition",
+    ],
+)
+
+pmukit_library(
+    name = "test_allocations",
+    testonly = True,
+    alwayslink = True,
+)

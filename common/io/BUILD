@@ -2,6 +2,7 @@ load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_library", "pmukit_te
 
 pmukit_library(
     name = "descriptor",
+    visibility = PROJECT,
     deps = [
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",

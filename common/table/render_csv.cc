@@ -28,6 +28,7 @@ void AppendCell(std::string* out, const Cell& cell) {
           [](double number) { return absl::StrFormat("%.15g", number); },
           [](const std::string& text) { return CsvText(text); },
           [](const std::vector<std::string>& list) { return CsvText(absl::StrJoin(list, "; ")); },
+          [](const std::vector<int64_t>& list) { return CsvText(absl::StrJoin(list, "; ")); },
           [](auto integer) { return absl::StrCat(integer); },
       },
       cell.value);
@@ -36,15 +37,16 @@ void AppendCell(std::string* out, const Cell& cell) {
 Table AsOneRow(const std::vector<Fact>& facts) {
   Table table = {.key = "", .columns = {}, .rows = {{}}};
   for (const Fact& fact : facts) {
-    table.columns.push_back({absl::StrReplaceAll(fact.key, {{".", "_"}}), fact.label});
+    table.columns.push_back({fact.key, fact.label});
     table.rows.front().push_back(fact.value);
   }
   return table;
 }
 
 std::string RenderTable(const Table& table) {
-  std::string csv = absl::StrJoin(
-      table.columns, ",", [](std::string* out, const Column& column) { *out += column.key; });
+  std::string csv = absl::StrJoin(table.columns, ",", [](std::string* out, const Column& column) {
+    *out += absl::StrReplaceAll(column.key, {{".", "_"}});
+  });
   for (const std::vector<Cell>& row : table.rows) {
     absl::StrAppend(&csv, "\n", absl::StrJoin(row, ",", AppendCell));
   }

@@ -1,3 +1,4 @@
+#include <span>
 #include <string>
 #include <vector>
 
@@ -17,11 +18,20 @@ Json JsonOf(const Cell& cell) {
                     cell.value);
 }
 
+void Put(Json& object, std::string_view path, const Cell& cell) {
+  Json* place = &object;
+  for (const std::string_view key : absl::StrSplit(path, '.')) place = &(*place)[key];
+  *place = JsonOf(cell);
+}
+
 void AddFacts(const std::vector<Fact>& facts, Json& root) {
-  for (const Fact& fact : facts) {
-    Json* place = &root;
-    for (const std::string_view key : absl::StrSplit(fact.key, '.')) place = &(*place)[key];
-    *place = JsonOf(fact.value);
+  for (const Fact& fact : facts) Put(root, fact.key, fact.value);
+}
+
+void AddRow(const Table& table, std::span<const Cell> row, Json& rows) {
+  Json& object = rows.emplace_back(Json::object());
+  for (size_t i = table.inside_previous ? 1 : 0; i < row.size(); ++i) {
+    Put(object, table.columns[i].key, row[i]);
   }
 }
 
@@ -30,11 +40,16 @@ void AddFacts(const std::vector<Fact>& facts, Json& root) {
 std::string RenderJson(const Report& report) {
   Json root = Json::object();
   AddFacts(report.facts, root);
+  Json* outer = nullptr;
   for (const Table& table : report.tables) {
-    Json& rows = root[table.key] = Json::array();
+    if (!table.inside_previous) {
+      outer = &(root[table.key] = Json::array());
+      for (const std::vector<Cell>& row : table.rows) AddRow(table, row, *outer);
+      continue;
+    }
+    for (Json& object : *outer) object[table.key] = Json::array();
     for (const std::vector<Cell>& row : table.rows) {
-      Json& object = rows.emplace_back(Json::object());
-      for (size_t i = 0; i < row.size(); ++i) object[table.columns[i].key] = JsonOf(row[i]);
+      AddRow(table, row, (*outer)[std::get<uint64_t>(row.front().value) - 1][table.key]);
     }
   }
   AddFacts(report.closing_facts, root);

@@ -41,6 +41,19 @@ TEST(RenderTest, KeepsTypesInJson) {
             R"({"name":"longer","count":-120,"unused":null,"tags":null}]})");
 }
 
+TEST(RenderTest, NestsTablesInJson) {
+  const Report report = {.tables = {{"runs", {{"run", "Run"}}, {{1U}, {2U}}},
+                                    {"items",
+                                     {{"run", "Run"}, {"a.b", ""}, {"c", "C"}},
+                                     {{2U, true, std::vector<int64_t>{1, 2}}},
+                                     true}},
+                         .csv_table = 1};
+  EXPECT_EQ(absl::StrReplaceAll(RenderJson(report), {{" ", ""}, {"\n", ""}}),
+            R"({"runs":[{"run":1,"items":[]},{"run":2,"items":[{"a":{"b":true},"c":[1,2]}]}]})");
+  EXPECT_EQ(RenderCsv(report), "run,a_b,c\n2,true,\"1; 2\"\n");
+  EXPECT_EQ(RenderText(report), "Run  C\n  2  1, 2\n");
+}
+
 TEST(RenderTest, TextFromInputStaysText) {
   EXPECT_EQ(RenderCsv(OneText("=1+1")), "k\n'=1+1\n");
   EXPECT_EQ(RenderCsv(OneText("\t@x")), "k\n\"'\t@x\"\n");

@@ -1,10 +1,12 @@
 #include <algorithm>
+#include <cmath>
 #include <string>
 #include <vector>
 
 #include "absl/functional/overload.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "pmukit/common/table/render.h"
 #include "pmukit/common/text/quote.h"
@@ -24,6 +26,10 @@ std::string TextOf(const Cell& cell) {
           [](bool flag) { return std::string(flag ? "yes" : "no"); },
           [](const std::string& text) { return Printable(text); },
           [](const std::vector<std::string>& list) { return Printable(absl::StrJoin(list, ", ")); },
+          [](const std::vector<int64_t>& list) { return absl::StrJoin(list, ", "); },
+          [](double number) {
+            return std::abs(number) < 1e5 ? absl::StrCat(number) : absl::StrFormat("%.0f", number);
+          },
           [](auto number) { return absl::StrCat(number); },
       },
       cell.value);
@@ -62,14 +68,14 @@ std::string RenderFacts(const std::vector<Fact>& facts) {
   TextColumn values;
   for (const Fact& fact : facts) {
     const std::string text = TextOf(fact.value);
-    if (text.empty()) continue;
+    if (text.empty() || fact.label.empty()) continue;
     labels.lines.push_back(fact.label);
     values.lines.push_back(absl::StrCat(text, " ", fact.unit));
   }
   return Align({labels, values});
 }
 
-std::string RenderTable(const Table& table) {
+std::string RenderTable(const Table& table, bool has_inner_table) {
   std::vector<TextColumn> columns;
   for (size_t i = 0; i < table.columns.size(); ++i) {
     TextColumn column = {{table.columns[i].heading}};
@@ -79,8 +85,10 @@ std::string RenderTable(const Table& table) {
       column.right_aligned |= IsNumber(row[i]);
       used |= !column.lines.back().empty();
     }
-    if (used) columns.push_back(std::move(column));
+    if (used && !column.lines.front().empty()) columns.push_back(std::move(column));
   }
+  // Row numbers alone say nothing.
+  if (has_inner_table && columns.size() == 1) return "";
   return Align(columns);
 }
 
@@ -93,7 +101,10 @@ std::string RenderText(const Report& report) {
     });
   }
   std::vector<std::string> sections = {RenderFacts(report.facts)};
-  for (const Table& table : report.tables) sections.push_back(RenderTable(table));
+  for (size_t i = 0; i < report.tables.size(); ++i) {
+    const bool has_inner = i + 1 < report.tables.size() && report.tables[i + 1].inside_previous;
+    sections.push_back(RenderTable(report.tables[i], has_inner));
+  }
   sections.push_back(RenderFacts(report.closing_facts));
   std::erase(sections, "");
   return absl::StrJoin(sections, "\n");

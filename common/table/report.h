@@ -27,6 +27,7 @@ struct Cell {
   Cell(std::string_view text) : Cell(std::string(text)) {}
   Cell(const char* text) : Cell(std::string(text)) {}
   Cell(std::vector<std::string> list) : value(std::move(list)) {}
+  Cell(std::vector<int64_t> list) : value(std::move(list)) {}
   template <typename T>
   Cell(const std::optional<T>& maybe) : Cell(maybe ? Cell(*maybe) : Cell()) {}
   // NOLINTEND(*-explicit-*)
@@ -34,25 +35,28 @@ struct Cell {
   static Cell UnlessEmpty(std::string_view text) { return text.empty() ? Cell() : Cell(text); }
 
   std::variant<std::monostate, bool, int64_t, uint64_t, double, std::string,
-               std::vector<std::string>>
+               std::vector<std::string>, std::vector<int64_t>>
       value;
 };
 
 struct Column {
-  std::string key;      // For JSON and CSV.
-  std::string heading;  // For text.
+  std::string key;      // For JSON and CSV. In JSON, "a.b" is inside the object "a".
+  std::string heading;  // For text, which leaves out a column that has none.
 };
 
 struct Table {
   std::string key;
   std::vector<Column> columns;
   std::vector<std::vector<Cell>> rows = {};  // Each as long as `columns`.
+  // In JSON, each row goes inside a row of the last table that is not so marked. Its first cell has
+  // the number of that row, from 1.
+  bool inside_previous = false;
 };
 
 // A single value. In JSON, the key "a.b" puts it inside the object "a".
 struct Fact {
   std::string key;
-  std::string label;
+  std::string label;  // For text, which leaves out a fact that has none.
   Cell value;
   std::string unit = {};  // For text.
 };

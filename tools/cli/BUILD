@@ -64,3 +64,24 @@ pmukit_library(
 )
 
 pmukit_library(name = "signals")
+
+pmukit_library(
+    name = "search",
+    visibility = TOOLS,
+    deps = [
+        "//common/text:quote",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@re2",
+    ],
+)
+
+pmukit_library(
+    name = "findings",
+    visibility = TOOLS,
+    deps = [
+        ":console",
+        "//common/table:report",
+        "@abseil-cpp//absl/strings",
+    ],
+)

@@ -8,6 +8,7 @@
 #include <filesystem>
 #include <memory>
 #include <new>
+#include <set>
 #include <span>
 #include <system_error>
 #include <variant>
@@ -29,12 +30,19 @@ absl::Status ReturnToUsersFolder() {
   return absl::ErrnoToStatus(errno, folder);
 }
 
-absl::Status CheckOutputsAreNoInputs(const Invocation& invocation) {
+absl::Status CheckOutputsStandAlone(const Invocation& invocation) {
   std::vector<std::string> outputs = invocation.further_output_paths;
   if (invocation.output_path != "-") outputs.push_back(invocation.output_path);
+  std::set<std::filesystem::path> places;
   for (const std::string& output : outputs) {
+    std::error_code ignored;
+    if (!places
+             .insert(std::filesystem::weakly_canonical(std::filesystem::absolute(output, ignored),
+                                                       ignored))
+             .second) {
+      return absl::InvalidArgumentError(output + ": is named for two outputs");
+    }
     for (const std::string& input : invocation.input_paths) {
-      std::error_code ignored;
       if (!std::filesystem::equivalent(input == "-" ? "/dev/stdin" : input, output, ignored))
         continue;
       return absl::InvalidArgumentError(output + ": is an input too; choose another output file");
@@ -52,7 +60,7 @@ bool ReadsPipe(const Invocation& invocation) {
 // Returns the exit status.
 absl::StatusOr<int> Run(const Invocation& invocation) {
   PMUKIT_RETURN_IF_ERROR(ReturnToUsersFolder());
-  PMUKIT_RETURN_IF_ERROR(CheckOutputsAreNoInputs(invocation));
+  PMUKIT_RETURN_IF_ERROR(CheckOutputsStandAlone(invocation));
   PMUKIT_ASSIGN_OR_RETURN(const std::unique_ptr<internal::Output> output,
                           internal::Output::Open(invocation.output_path));
   HandleSignals(output->draft_path());
