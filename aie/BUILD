@@ -147,7 +147,9 @@ pmukit_test(
         ":plan",
         ":selection",
         ":setup",
+        ":tile_plan",
         "//aie/results:test_results",
+        "//common/base:test_allocations",
     ],
 )
 

@@ -22,15 +22,11 @@ constexpr GenerationName kDeviceNames[] = {
 };
 
 constexpr Register kRegisters[] = {
-    internal::kAddress.description(),
-    internal::kPortSelect.description(),
-    internal::kCounterControl.description(),
-    internal::kNarrowCounterControl.description(),
-    internal::kChannelSelectLayout.description(),
-    internal::kComboInputs.description(),
-    internal::kComboControl.description(),
-    internal::kPcEvent.description(),
-    internal::kBroadcast.description(),
+    internal::kAddress.description(),        internal::kPortSelect.description(),
+    internal::kCounterControl.description(), internal::kNarrowCounterControl.description(),
+    internal::kCounterReset.description(),   internal::kChannelSelectLayout.description(),
+    internal::kComboInputs.description(),    internal::kComboControl.description(),
+    internal::kPcEvent.description(),        internal::kBroadcast.description(),
     internal::kBroadcastBlock.description(),
 };
 

@@ -50,6 +50,7 @@ uint32_t ReadAddressOf(Device device, const Counter& counter);
 // What one of the plan's writes is for, in words.
 std::string Describe(const Plan& plan, const Write& write);
 
+// Words for a TilePlan's refusal, with the limit that was met.
 absl::Status ToStatus(const Refusal& refusal, Device device);
 
 }  // namespace pmukit::aie

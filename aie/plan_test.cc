@@ -10,6 +10,8 @@
 #include "pmukit/aie/results/test_results.h"
 #include "pmukit/aie/selection.h"
 #include "pmukit/aie/setup.h"
+#include "pmukit/aie/tile_plan.h"
+#include "pmukit/common/base/test_allocations.h"
 
 namespace pmukit::aie::test {
 namespace {
@@ -134,6 +136,14 @@ TEST(PlanTest, EverySetExplainsBack) {
       }
     }
   }
+}
+
+TEST(PlanTest, PlanningATileAllocatesNothing) {
+  const std::vector<Metric> metrics = Must(MetricsOf(AllMetricSets()[0], kAie2ps));
+  TilePlan plan;
+  const uint64_t before = AllocationsSoFar();
+  EXPECT_FALSE(plan.Make(kAie2ps, {3, 0}, metrics));
+  EXPECT_EQ(AllocationsSoFar(), before);
 }
 
 TEST(PlanTest, RandomListsExplainBack) {

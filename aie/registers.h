@@ -46,6 +46,11 @@ inline constexpr auto kNarrowCounterControl = DeclareRegister(
     Field("Stop", Bits(14, 8), "The event that stops it; if they are equal, it counts that event's cycles").Repeated(2, 16),
 });
 
+inline constexpr auto kCounterReset = DeclareRegister(
+    {"counter_reset", 32, "interface 0x31008; memory tile 0x91008", "The events that zero up to four counters"}, {
+    Field("Event", Bits(7, 0), "The event; 0 is none").Repeated(4, 8),
+});
+
 inline constexpr auto kChannelSelectLayout = DeclareRegister(
     {"channel_select", 32, "memory tile 0xa06a0", "The channels behind a memory tile's DMA events", kFromAie2}, {
     Field("S2mm", Bits(2, 0), "The S2MM channel of this selector").Repeated(2, 8),
@@ -85,6 +90,7 @@ using Address = RegisterValue<internal::kAddress>;
 using PortSelect = RegisterValue<internal::kPortSelect>;
 using CounterControl = RegisterValue<internal::kCounterControl>;
 using NarrowCounterControl = RegisterValue<internal::kNarrowCounterControl>;
+using CounterReset = RegisterValue<internal::kCounterReset>;
 using ChannelSelect = RegisterValue<internal::kChannelSelectLayout>;
 using ComboInputs = RegisterValue<internal::kComboInputs>;
 using ComboControl = RegisterValue<internal::kComboControl>;

@@ -74,6 +74,10 @@ absl::StatusOr<Selection> ParseSelection(std::string_view text, Device device) {
   Selection selection = {{}, parts.tiles};
   if (set == nullptr) {
     for (const std::string_view name : absl::StrSplit(parts.what, ',')) {
+      if (FindMetricSet(name).ok() && !ParseMetric(name).ok()) {
+        return absl::InvalidArgumentError(Quoted(name) +
+                                          " is a set; give each set by itself, not in a list");
+      }
       PMUKIT_ASSIGN_OR_RETURN(selection.metrics.emplace_back(), ParseMetric(name));
     }
     return selection;

@@ -51,6 +51,13 @@ struct RuntimeConfig final : pmukit::internal::JsonVisitor {
   std::map<std::string, std::string> sets;
 };
 
+bool HasOneChannel(const Selection& selection) {
+  return !selection.metrics.empty() &&
+         std::ranges::all_of(selection.metrics, [&](const Metric& metric) {
+           return IsOfChannel(metric.signal) && metric.channel == selection.metrics.front().channel;
+         });
+}
+
 class SettingsReader {
  public:
   SettingsReader(const pmukit::internal::TextFile& file, pmukit::internal::IniValues values,
@@ -58,6 +65,7 @@ class SettingsReader {
       : file_(file), values_(std::move(values)), array_(array) {}
 
   absl::StatusOr<Settings> Read() {
+    PMUKIT_RETURN_IF_ERROR(CheckSections());
     PMUKIT_RETURN_IF_ERROR(ReadDtrace());
     PMUKIT_RETURN_IF_ERROR(ReadProfile());
     if (!settings_.selections.empty()) return std::move(settings_);
@@ -68,9 +76,10 @@ class SettingsReader {
   }
 
  private:
+  // An empty value counts as none.
   std::optional<IniValue> Take(std::string_view section, std::string_view key) {
     auto entry = values_.extract({std::string(section), std::string(key)});
-    return entry ? std::optional(entry.mapped()) : std::nullopt;
+    return entry && !entry.mapped().text.empty() ? std::optional(entry.mapped()) : std::nullopt;
   }
 
   auto SectionOf(std::string_view section) const {
@@ -91,6 +100,21 @@ class SettingsReader {
            absl::StrCat("XRT ignores this section unless [Debug] has ", plugin, " = true"));
     }
     return on;
+  }
+
+  // Under a misspelt section, a set would silently give way to the default.
+  absl::Status CheckSections() const {
+    constexpr std::string_view kSections[] = {"aie_dtrace_settings", "aie_profile_settings",
+                                              "aie_trace_settings"};
+    for (const auto& [name, value] : values_) {
+      const auto& [section, key] = name;
+      if (!key.starts_with("tile_based_") || std::ranges::count(kSections, section) > 0) continue;
+      return file_.Error(
+          value.line,
+          absl::StrCat("XRT ignores ", Quoted(key), " in the section ", Quoted(section),
+                       "; it belongs under [AIE_dtrace_settings] or [AIE_profile_settings]"));
+    }
+    return absl::OkStatus();
   }
 
   absl::Status ReadDtrace() {
@@ -139,17 +163,20 @@ class SettingsReader {
   }
 
   absl::Status AddEntries(const IniValue& value, Module module) {
-    const absl::Status status = AddEntries(value.text, module);
+    const absl::Status status = AddEntries(value.text, value.line, module);
     return status.ok() ? status : file_.Error(value.line, status.message());
   }
 
   // The first "all" sets every tile. Ranges override it, and single tiles override those.
-  absl::Status AddEntries(std::string_view text, Module module) {
+  absl::Status AddEntries(std::string_view text, size_t line, Module module) {
     constexpr size_t kMostEntries = 4096;
     std::multimap<SelectionParts::Reach, Selection> entries;
     for (const std::string_view entry : absl::StrSplit(text, ';', absl::SkipWhitespace())) {
       PMUKIT_ASSIGN_OR_RETURN(const SelectionParts parts, internal::SplitSelection(entry));
       PMUKIT_ASSIGN_OR_RETURN(Selection selection, SelectionOf(parts, module));
+      if (parts.channels.size() > 1 && HasOneChannel(selection)) {
+        Warn(line, Quoted(entry) + " has two channels, but only the first is planned");
+      }
       if (parts.reach == SelectionParts::Reach::kAll && entries.contains(parts.reach)) continue;
       if (entries.size() == kMostEntries)
         return absl::InvalidArgumentError(absl::StrCat("more than ", kMostEntries, " entries"));

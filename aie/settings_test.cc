@@ -66,6 +66,11 @@ TEST(SettingsTest, MistakesNameTheirLine) {
   EXPECT_THAT(Read(key + "9:ddr_bandwidth"), HasSubstr("xrt.ini:4: columns 9 to 9"));
   EXPECT_THAT(Read(key + "all:detailed_ddr_read_bandwidth:2"),
               HasSubstr("xrt.ini:4: cannot count"));
+  EXPECT_THAT(Read(key + "all:detailed_ddr_read_bandwidth:0:1"),
+              HasSubstr("only the first is planned"));
+  EXPECT_EQ(Read(key), Read(kDtrace));
+  EXPECT_THAT(Read("[Debug]\naie_dtrace = true\ntile_based_aie_metrics = off"),
+              HasSubstr("xrt.ini:3: XRT ignores"));
   EXPECT_THAT(Read(kDtrace + "nonsense"), HasSubstr("xrt.ini:4: 'nonsense' is not"));
   EXPECT_THAT(Read(kDtrace + "a=1\nA=2"), HasSubstr("xrt.ini:5: 'a' is already set on line 4"));
   EXPECT_THAT(Read(kDtrace + "graph_based_aie_metrics = all"),

@@ -35,6 +35,14 @@ std::optional<int> IndexAmong(int event, int first, int count) {
                                                                : std::nullopt;
 }
 
+// The register that holds a counter's reset event, and the byte. The first such register serves
+// the control registers before it, and each later one follows its own.
+std::pair<uint32_t, int> ResetOf(const ModuleFacts& facts, int counter) {
+  const uint32_t first = facts.control[0] + 8;
+  const uint32_t control = facts.control[counter / 2];
+  return control < first ? std::pair(first, counter) : std::pair(control + 4, counter % 2);
+}
+
 }  // namespace
 
 bool Setup::IsKnownRegister(uint32_t address) const {
@@ -42,6 +50,9 @@ bool Setup::IsKnownRegister(uint32_t address) const {
   return std::ranges::any_of(ModulesIn(array_, tile.row), [&, offset = offset](Module module) {
     const ModuleFacts& facts = FactsOf(array_.device, module);
     const EventRegisters events(module);
+    for (int counter = 0; counter < facts.counters; counter += 2) {
+      if (offset == ResetOf(facts, counter).first) return true;
+    }
     return Within(offset, facts.counter0, facts.counters) || Within(offset, facts.port_select, 2) ||
            (offset != 0 && std::ranges::count(facts.control, offset) > 0) ||
            Within(offset, events.broadcast(0),
@@ -88,6 +99,11 @@ std::optional<std::pair<int, int>> Setup::StartAndStop(const CounterId& counter)
   return word.unknown || both.first == 0 ? std::nullopt : std::optional(both);
 }
 
+int Setup::ResetEvent(const CounterId& counter) const {
+  const auto [offset, byte] = ResetOf(FactsOf(array_.device, counter.module), counter.index);
+  return static_cast<int>(*CounterReset(Read(counter.tile, offset).value).Get<"Event">(byte));
+}
+
 Measurement Setup::Measure(const CounterId& counter) const {
   const std::optional<std::pair<int, int>> events = StartAndStop(counter);
   if (!events) return {};
@@ -95,7 +111,9 @@ Measurement Setup::Measure(const CounterId& counter) const {
   const int slot0_idle = FactsOf(array_.device, counter.module).slot0_idle;
   if (const auto index = IndexAmong(events->first, slot0_idle, 4 * internal::kSlotCount))
     measurement.slot = *index / 4;
-  if (events->first == events->second) measurement.metric = MetricOf(counter, events->first);
+  if (events->first == events->second && ResetEvent(counter) == 0) {
+    measurement.metric = MetricOf(counter, events->first);
+  }
   return measurement;
 }
 
@@ -213,9 +231,11 @@ std::string Setup::ExplainEvent(const CounterId& counter, int event, int depth) 
 std::string Setup::Explain(const CounterId& counter) const {
   const std::optional<std::pair<int, int>> events = StartAndStop(counter);
   if (!events) return "never set up";
-  if (events->first == events->second) return ExplainEvent(counter, events->first, 0);
+  const int reset = ResetEvent(counter);
+  const std::string zeroed = reset == 0 ? "" : ", zeroed by " + ExplainEvent(counter, reset, 1);
+  if (events->first == events->second) return ExplainEvent(counter, events->first, 0) + zeroed;
   return absl::StrCat("the cycles from ", ExplainEvent(counter, events->first, 1), " to ",
-                      ExplainEvent(counter, events->second, 1));
+                      ExplainEvent(counter, events->second, 1), zeroed);
 }
 
 }  // namespace pmukit::aie

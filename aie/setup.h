@@ -42,7 +42,7 @@ class Setup {
   explicit Setup(const Array& array) : array_(array) {}
   const Array& array() const { return array_; }
 
-  // `line` must not be 0. Writes to other registers than those of counting are dropped.
+  // `line` orders the writes, from 1. Writes to other registers than those of counting are dropped.
   void Write(uint32_t address, std::optional<uint32_t> value, uint32_t mask = UINT32_MAX,
              size_t line = 1);
   bool IsKnownRegister(uint32_t address) const;
@@ -59,6 +59,7 @@ class Setup {
   bool IsBlockedEastwards(Tile tile, int line) const;
   std::string ExplainEvent(const CounterId& counter, int event, int depth) const;
   std::optional<std::pair<int, int>> StartAndStop(const CounterId& counter) const;
+  int ResetEvent(const CounterId& counter) const;
 
   Array array_;
   absl::flat_hash_map<uint32_t, Word> words_;

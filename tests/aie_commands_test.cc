@@ -46,7 +46,8 @@ TEST(AieCommandsTest, ReportFollowsTheClock) {
   EXPECT_EQ(channel["duration_us"], 11 * 125.0);
   EXPECT_EQ(channel["peak_running_gb_per_s"], 8.0);
   EXPECT_EQ(report["intervals"].size(), 4 * 11);
-  EXPECT_EQ(report["most_stalled"], "column 1 read channel 0: 40.0% of the time");
+  EXPECT_EQ(report["most_stalled"]["column"], 1);
+  EXPECT_EQ(report["most_stalled"]["share"], 0.4);
 }
 
 TEST(AieCommandsTest, NoOutputReplacesAnInput) {
@@ -56,6 +57,14 @@ TEST(AieCommandsTest, NoOutputReplacesAnInput) {
     EXPECT_THAT(Shell(std::string("pmukit aie ") + command).err, HasSubstr("is an input too"))
         << command;
   }
+  EXPECT_THAT(Shell("pmukit aie report --ct s.ct r.json --html x -o ./x").err,
+              HasSubstr("two outputs"));
+}
+
+TEST(AieCommandsTest, AScriptRecordsItsDevice) {
+  EXPECT_THAT(
+      Out("pmukit aie ct --device aie1 --metric-set vector examples/*.asm | pmukit aie explain -"),
+      testing::AllOf(HasSubstr("aie1"), HasSubstr("core.vector")));
 }
 
 }  // namespace

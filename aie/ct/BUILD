@@ -32,6 +32,7 @@ pmukit_library(
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
+        "@re2",
     ],
 )
 
@@ -72,6 +73,7 @@ pmukit_library(
         "//aie:names",
         "//common/text:numbers",
         "//common/text:quote",
+        "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/strings",
     ],
 )

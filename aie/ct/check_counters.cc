@@ -31,6 +31,17 @@ std::string NameOf(const CounterId& counter) {
                       NameOf(counter.tile));
 }
 
+std::optional<uint32_t> AddressOf(const Setup& setup, const CounterId& counter) {
+  const Device device = setup.array().device;
+  const uint32_t offset = hardware::FactsOf(device, counter.module).counter0 + (4 * counter.index);
+  const std::optional<uint32_t> address = aie::AddressOf(device, {counter.tile, offset});
+  return address && setup.CounterAt(*address) == counter ? address : std::nullopt;
+}
+
+bool IsSetUp(const Setup& setup, const CounterId& counter) {
+  return AddressOf(setup, counter) && setup.Measure(counter).event;
+}
+
 class CounterChecker {
  public:
   CounterChecker(const Script& script, std::vector<Finding>& findings)
@@ -62,7 +73,12 @@ class CounterChecker {
 
   void CheckRead(const Read& read, const Setup& setup) {
     const size_t line = read.action->line;
-    if (!read.counter) return;
+    if (!read.counter) {
+      // The metadata of an unknown device names counters that nothing here sets up.
+      if (read.label != nullptr && IsSetUp(setup, read.label->counter))
+        AddWrongAddress(read, setup);
+      return;
+    }
     const CounterId& counter = *read.counter;
     const Measurement& actual = read.measurement;
     ModuleReads& module = modules_[{counter.tile, counter.module}];
@@ -72,16 +88,7 @@ class CounterChecker {
     if (actual.slot) module.slots_read[*actual.slot] = true;
 
     const Label* const label = read.label;
-    if (label != nullptr && label->counter != counter) {
-      const uint32_t offset =
-          hardware::FactsOf(setup.array().device, label->counter.module).counter0 +
-          (4 * label->counter.index);
-      const std::optional<uint32_t> address =
-          AddressOf(setup.array().device, {label->counter.tile, offset});
-      return Add(kError, line, "this reads ", NameOf(counter), ", but the metadata on line ",
-                 label->line, " says ", NameOf(label->counter),
-                 address ? ", which is at " + Hex(*address) : "");
-    }
+    if (label != nullptr && label->counter != counter) return AddWrongAddress(read, setup);
     if (!actual.event) {
       if (first_read)
         Add(kWarning, line, NameOf(counter), " is read, but this script never sets it up");
@@ -98,13 +105,22 @@ class CounterChecker {
     }
   }
 
+  void AddWrongAddress(const Read& read, const Setup& setup) {
+    const CounterId& meant = read.label->counter;
+    const std::optional<uint32_t> address = AddressOf(setup, meant);
+    Add(kError, read.action->line, "this reads ",
+        read.counter ? NameOf(*read.counter) : Hex(read.action->address),
+        ", but the metadata on line ", read.label->line, " says ", NameOf(meant),
+        address ? ", which is at " + Hex(*address) : "");
+  }
+
   void ProposeRepair(const Setup& setup, const ModuleReads& module) {
     if (module.wrong.empty()) return;
     const Counter& first = module.wrong.front();
     for (const auto& [offset, value] : Repair(setup, module.wrong)) {
       const Setup::Word word = setup.Read(first.tile, offset);
       const std::string address =
-          Hex(AddressOf(setup.array().device, {first.tile, offset}).value_or(0));
+          Hex(aie::AddressOf(setup.array().device, {first.tile, offset}).value_or(0));
       Add(kError, word.line != 0 ? word.line : module.lines[first.index], "register ", address,
           " is ", word.line != 0 ? Hex(word.value) : "never written",
           ", but for the metadata it should be ", Hex(value));

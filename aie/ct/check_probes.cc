@@ -5,9 +5,11 @@
 #include <string>
 #include <tuple>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/ct/check.h"
 #include "pmukit/aie/ct/probe_header.h"
+#include "pmukit/common/text/quote.h"
 
 namespace pmukit::aie::ct::internal {
 namespace {
@@ -45,16 +47,31 @@ void CheckRepeats(std::vector<Span>& spans, size_t controller, std::vector<bool>
   for (const Span& span : spans) {
     const bool same = farthest != nullptr && farthest->probe->kind == span.probe->kind &&
                       farthest->probe->file == span.probe->file;
-    if (same && span.places.first <= farthest->places.last && span.probe != farthest->probe) {
+    if (same && span.places.first <= farthest->places.last) {
       const auto [earlier, later] = std::minmax(span.probe, farthest->probe);
       if (!told[later - script.probes.data()]) {
         Warn(findings, *later, "on uc", controller, ", this probes a place",
-             span.probe->places.empty() ? "" : absl::StrCat(" (", span.places.first, ")"),
-             " twice, so the actions of the probe on line ", earlier->line, " are lost there");
+             span.probe->places.empty() ? "" : absl::StrCat(" (", span.places.first, ")"), " twice",
+             earlier == later ? ""
+                              : absl::StrCat(", so the actions of the probe on line ",
+                                             earlier->line, " are lost there"));
       }
       told[later - script.probes.data()] = true;
     }
     if (!same || span.places.last > farthest->places.last) farthest = &span;
+  }
+}
+
+void CheckNames(const Probe& probe, std::vector<Finding>& findings) {
+  absl::flat_hash_set<std::string_view> names;
+  names.reserve(probe.kind == Probe::Kind::kBegin ? 0 : probe.actions.size());
+  for (const Action& action : probe.actions) {
+    if (action.variable.empty() || names.insert(action.variable).second) continue;
+    findings.push_back(
+        {Finding::Severity::kWarning, action.line,
+         absl::StrCat("the probe uses the name ", pmukit::internal::Quoted(action.variable),
+                      " again, and a JSON result keeps only the last value")});
+    return;
   }
 }
 
@@ -69,6 +86,7 @@ void CheckProbes(const Script& script, std::vector<Finding>& findings) {
       Warn(findings, probe, "a profile probe wipes the probes before it on its controller");
     }
     used |= controllers.back();
+    CheckNames(probe, findings);
     const uint64_t words = probe.words + (probe.file.empty() ? 0 : kWordsPerJprobe);
     if (words > kWordsPerPage) {
       Warn(findings, probe, "the probe takes ", words, " words, so it overflows a page of ",

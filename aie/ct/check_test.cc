@@ -56,6 +56,19 @@ TEST(CheckTest, SlotsFilledByCounterNumber) {
           HasSubstr("8 W slot 3 of column 0"), HasSubstr("measures the same as counter 0")));
 }
 
+TEST(CheckTest, SlipsOfTheHand) {
+  const auto planted = [](const char* right, const char* wrong) {
+    return Planted("peak_read_bandwidth", right, wrong);
+  };
+  EXPECT_THAT(planted("read_reg(0x0000031024)", "read_reg(0x0000031124)"),
+              testing::ContainsRegex("E this reads 0x00031124, but .* is at 0x00031024"));
+  EXPECT_THAT(planted("_1 =", "_0 ="), HasSubstr("W the probe uses the name '_0' again"));
+  EXPECT_THAT(planted("line8,22", "line5-9,7"), HasSubstr("probes a place (7) twice"));
+  EXPECT_THAT(
+      planted("ts_start = timestamp32()", "write_reg(0x31010, 0x8600)"),
+      testing::ContainsRegex("E interface counter 3 .*, zeroed by interface.mm2s0.running"));
+}
+
 TEST(CheckTest, ProposesTheRightValueOfEachKindOfRegister) {
   EXPECT_THAT(Planted("ddr_bandwidth", "0x25230905", "0x09052523"),
               HasSubstr("should be 0x25230905"));

@@ -10,6 +10,7 @@
 #include "pmukit/aie/names.h"
 #include "pmukit/common/text/json_walk.h"
 #include "pmukit/common/text/spaces.h"
+#include "re2/re2.h"
 
 namespace pmukit::aie::ct::internal {
 namespace {
@@ -137,6 +138,23 @@ absl::Status ReadMetadata(std::string_view comment, const pmukit::internal::Text
       cause->empty()
           ? "an entry of the counter metadata needs small numbers for col, row, ctr and ch"
           : *cause);
+}
+
+std::string ArrayComment(const Array& array) {
+  return absl::StrCat("# Counters of ", NameOf(array.device), " with cores from row ",
+                      array.first_core_row, ". Written by pmukit.");
+}
+
+std::optional<Array> ArrayIn(std::string_view comment) {
+  static constexpr LazyRE2 kComment = {R"(# Counters of (\w+) with cores from row ([1-9]\d?)\..*)"};
+  std::string_view name;
+  int first_core_row = 0;
+  if (!RE2::FullMatch(comment, *kComment, &name, &first_core_row)) return std::nullopt;
+  const absl::StatusOr<Device> device = ParseDevice(name);
+  if (!device.ok()) return std::nullopt;
+  Array array = Array::Usual(*device);
+  array.rows += first_core_row - std::exchange(array.first_core_row, first_core_row);
+  return array;
 }
 
 std::optional<uint64_t> IdOfTimestamp(std::string_view variable) {

@@ -12,7 +12,8 @@
 #include "pmukit/aie/metric.h"
 #include "pmukit/common/io/text_file.h"
 
-// The JSON in comments with which AMD's tools tell what each read means.
+// What a script's comments hold: above all the JSON with which AMD's tools tell what each read
+// means.
 namespace pmukit::aie::ct::internal {
 
 inline constexpr std::string_view kMetadataBegin = "COUNTER_METADATA_BEGIN";
@@ -24,6 +25,10 @@ std::string LabelJson(const Counter& counter);
 // If `comment`, the last line of `lines`, opens the metadata, reads on to its end.
 absl::Status ReadMetadata(std::string_view comment, const pmukit::internal::TextFile& file,
                           pmukit::internal::Lines& lines, Metadata& metadata);
+
+// The comment that records a script's device, and its inverse.
+std::string ArrayComment(const Array& array);
+std::optional<Array> ArrayIn(std::string_view comment);
 
 // The 3 of "ts_3", the timestamp that starts each sample of control code file 3.
 std::optional<uint64_t> IdOfTimestamp(std::string_view variable);

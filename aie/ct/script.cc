@@ -25,6 +25,7 @@ class ScriptParser {
     while (const std::optional<std::string_view> line = lines_.Next()) {
       if (line->empty()) continue;
       if (line->front() == '#') {
+        if (script_.probes.empty() && !script_.array) script_.array = internal::ArrayIn(*line);
         PMUKIT_RETURN_IF_ERROR(internal::ReadMetadata(*line, file_, lines_, script_.metadata));
       } else if (const absl::Status status = Parse(*line); !status.ok()) {
         return file_.Error(lines_.number(), status.message());

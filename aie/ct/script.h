@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "pmukit/aie/device.h"
 #include "pmukit/aie/metric.h"
 #include "pmukit/aie/setup.h"
 #include "pmukit/common/io/input.h"
@@ -72,6 +73,7 @@ struct Script {
   Metadata metadata;
   std::vector<Finding> findings;  // What the compiler would accept, though it is hardly meant.
   std::shared_ptr<const void> text;
+  std::optional<Array> array = {};  // What the script is for, if pmukit wrote it.
 };
 
 // Fails, with the line, on what the compiler would refuse.

@@ -130,9 +130,7 @@ absl::StatusOr<std::string> WriteScript(const Plan& plan, std::span<const Contro
   PMUKIT_RETURN_IF_ERROR(ShareOutCounters(plan, groups));
 
   std::string out =
-      absl::StrCat("# Counters of ", NameOf(plan.array.device), " with cores from row ",
-                   plan.array.first_core_row,
-                   ". Written by pmukit.\n\nbegin\n{\n    ts_start = timestamp32()\n\n");
+      internal::ArrayComment(plan.array) + "\n\nbegin\n{\n    ts_start = timestamp32()\n\n";
   AppendWrites(plan, out);
   out += '\n';
   AppendMetadata(groups, out);

@@ -25,9 +25,14 @@ Unit UnitOf(const Counter& counter) {
 
 template <typename Figure>
 const Unit* Highest(const std::map<Unit, Total>& totals, Figure figure) {
-  const auto of = [&](const auto& entry) { return figure(entry.second.usage).value_or(0); };
+  const auto figure_of = [&](const auto& entry) { return figure(entry.second.usage).value_or(0); };
+  // The interface is what reaches DDR, so its channels come first.
+  const auto of = [&](const auto& entry) {
+    return std::pair(entry.first.module == Module::kInterface && figure_of(entry) > 0,
+                     figure_of(entry));
+  };
   const auto highest = std::ranges::max_element(totals, {}, of);
-  return highest == totals.end() || of(*highest) == 0 ? nullptr : &highest->first;
+  return highest == totals.end() || figure_of(*highest) == 0 ? nullptr : &highest->first;
 }
 
 }  // namespace
@@ -57,9 +62,9 @@ absl::Status Analysis::Add(Input result) {
   };
   warn_if(tally.intervals == 0, "no counter was read twice, so it adds nothing");
   warn_if(tally.unfired > 0, tally.unfired, " of its probes never fired");
-  warn_if(
-      tally.too_fast > 0, "a counter moved faster than the clock ", tally.too_fast,
-      " times; it was reset, or probes were over 2^32 cycles apart, and those figures are wrong");
+  warn_if(tally.too_fast > 0, "a counter moved faster than the clock in ", tally.too_fast,
+          " of its steps; it was reset, or probes were over 2^32 cycles apart, and those figures "
+          "are wrong");
   warn_if(tally.lost_counters,
           "its reads are all named _, so JSON lost every counter but each probe's last; use the "
           "Python result, or a script with numbered names");
@@ -68,7 +73,8 @@ absl::Status Analysis::Add(Input result) {
 
 absl::Status Analysis::AddRun(internal::Run& run, FileTally& tally) {
   uint64_t length = 0;
-  for (const auto& [name, series] : run.Finish()) {
+  run.Finish();
+  for (const auto& [name, series] : run.series()) {
     AddSeries(series, tally);
     length = std::max<uint64_t>(length, series.samples.back().first);
   }

@@ -58,8 +58,8 @@ class Analysis {
   // Show these to the user.
   const std::vector<std::string>& warnings() const { return warnings_; }
 
-  // The channel with the most bytes in its time, and the one that waited most. Null if there is
-  // none.
+  // The channel with the most bytes in its time, and the one that waited most: of the interface, if
+  // any there qualifies. Null if there is none.
   const Unit* BusiestChannel() const;
   const Unit* MostStalledChannel() const;
 

@@ -59,7 +59,7 @@ TEST(AnalysisTest, GivesBandwidthEfficiencyAndIntervals) {
   ASSERT_EQ(outcome.analysis.intervals().size(), 4);
   EXPECT_EQ(outcome.analysis.intervals()[1].start, 1000);
   EXPECT_DOUBLE_EQ(outcome.analysis.intervals()[1].usage.efficiency().value(), 0.6);
-  const auto& bins = outcome.analysis.timeline().rows().at({Direction::kMm2s, 0});
+  const auto& bins = outcome.analysis.timeline().rows().at({Direction::kMm2s, 0}).cycles;
   EXPECT_NEAR(std::accumulate(bins.begin(), bins.end(), 0.0), 400 + 600, 1e-6);
 }
 
@@ -147,6 +147,44 @@ TEST(AnalysisTest, MistakesNameTheirLine) {
   EXPECT_THAT(Analyse(absl::StrReplaceAll(good, {{"400", "90000"}})).messages,
               HasSubstr("faster than the clock"));
   EXPECT_THAT(ErrorOf(Analysis({}, nullptr).Add(Input::FromBytes("r", good))), HasSubstr("--ct"));
+}
+
+TEST(AnalysisTest, WarnsOfWhatTheScriptOrTheResultLacks) {
+  const auto with = [](std::string_view right, std::string_view wrong, const std::string& result) {
+    const std::string text = ScriptOf(PlanOf({"peak_read_bandwidth"}));
+    const ct::Script script = Must(
+        ct::ParseScript(Input::FromBytes("s.ct", absl::StrReplaceAll(text, {{right, wrong}}))));
+    Analysis analysis({}, &script);
+    Must(analysis.Add(Input::FromBytes("r", result)));
+    return Outcome{analysis, absl::StrJoin(analysis.warnings(), "\n")};
+  };
+  const Outcome twice =
+      with(" _0 =", " _1 =", absl::StrReplaceAll(JsonOf(2, 4, Steady), {{"\"_0\"", "\"x\""}}));
+  EXPECT_THAT(twice.messages, HasSubstr("JSON lost 1 of the reads"));
+  EXPECT_EQ(twice.usage().cycles(Signal::kRunning), std::nullopt);
+  EXPECT_EQ(twice.usage().cycles(Signal::kStalled), 200);
+  EXPECT_THAT(with("0x87878686", "0x0", JsonOf(2, 4, Steady)).messages,
+              HasSubstr("2 of the reads are of counters that the script never sets up"));
+  EXPECT_THAT(
+      with("\nend\n",
+           "\njprobe:b.asm:uc4:line1\n{\nts_9 = timestamp32()\n_0 = read_reg(0x31020)\n}\nend\n",
+           JsonOf(2, 4, Steady))
+          .messages,
+      HasSubstr("no probe with ts_9 fired"));
+}
+
+TEST(AnalysisTest, NoticesOtherFiles) {
+  const std::string python = Python("ts_0 = 10\n_0 = 0\n_1 = 0\nsys.exit(0)\n");
+  EXPECT_THAT(Analyse(python).messages, HasSubstr("of another script"));
+  EXPECT_THAT(Analyse(python + python).messages, HasSubstr("a second result starts here"));
+  EXPECT_EQ(Analyse(R"({"name": 1})").messages, "r:1: this holds no sample of the script's probes");
+}
+
+TEST(PageTest, TimeThatWasNotMeasuredIsNotZero) {
+  results::Timeline timeline;
+  timeline.Add({Direction::kMm2s, 0}, 0, 256, 0);
+  timeline.Add({Direction::kMm2s, 1}, 0, 1024, 0);
+  EXPECT_EQ(timeline.rows().at({Direction::kMm2s, 0}).measured.count(), 64);
 }
 
 TEST(PageTest, TextStaysText) {

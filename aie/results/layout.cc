@@ -19,6 +19,7 @@ class LayoutBuilder {
     if (metric && seen_.emplace(id.tile, *metric).second)
       slot.counter = {id.tile, id.index, *metric};
   }
+  void CountUnset() { ++layout_.unset_counters; }
   Layout Take() { return std::move(layout_); }
 
  private:
@@ -54,12 +55,35 @@ Layout LayoutOf(const ct::Script& script, const Array& array) {
     }
     if (timestamp.empty()) return;
     const ct::Label* const label = read.label;
+    if (label != nullptr && read.counter && !read.measurement.event) builder.CountUnset();
     builder.Add(
         timestamp, std::string(read.action->variable),
         label != nullptr ? label->counter : read.counter.value_or(CounterId()),
         label != nullptr && !label->event.empty() ? label->metric : read.measurement.metric);
   });
   return builder.Take();
+}
+
+size_t DropOverwritten(Layout& layout) {
+  size_t dropped = 0;
+  for (auto& [timestamp, slots] : layout.samples) {
+    std::map<std::string, size_t> uses_left;
+    for (const Slot& slot : slots) ++uses_left[slot.variable];
+    std::vector<Slot> kept;
+    for (Slot& slot : slots) {
+      if (--uses_left[slot.variable] == 0 || slot.variable == "_") kept.push_back(std::move(slot));
+    }
+    dropped += slots.size() - kept.size();
+    slots = std::move(kept);
+  }
+  return dropped;
+}
+
+bool Agree(const Layout& own, const Layout& script) {
+  return std::ranges::equal(own.samples, script.samples, [](const auto& a, const auto& b) {
+    return a.first == b.first &&
+           std::ranges::equal(a.second, b.second, {}, &Slot::counter, &Slot::counter);
+  });
 }
 
 }  // namespace pmukit::aie::results::internal

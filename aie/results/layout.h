@@ -23,12 +23,20 @@ struct Slot {
 struct Layout {
   std::map<std::string, std::vector<Slot>, std::less<>> samples;
   size_t unknown_counters = 0;
+  size_t unset_counters = 0;  // The metadata names them, but the script does not set them up.
 };
 
 Layout LayoutOf(const ct::Metadata& metadata);
 
 // The metadata says what a read means. Without any, the script's writes do.
 Layout LayoutOf(const ct::Script& script, const Array& array);
+
+// Removes the slots whose name comes again in their sample, as JSON does, and returns how many.
+// Those named _ stay, since a result with those is recognised by itself.
+size_t DropOverwritten(Layout& layout);
+
+// Whether a result with the metadata of `own` can be of the script.
+bool Agree(const Layout& own, const Layout& script);
 
 }  // namespace pmukit::aie::results::internal
 

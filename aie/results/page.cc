@@ -47,18 +47,22 @@ class Charts {
       : timeline_(analysis.timeline()), rates_(analysis.rates()), out_(out) {}
 
   void AddTimeline() {
-    std::map<Direction, Timeline::Bins> sums;
+    std::map<Direction, Timeline::Row> sums;
     double highest = 0;
-    for (const auto& [key, bins] : timeline_.rows()) {
-      for (size_t bin = 0; bin < BinCount(); ++bin)
-        highest = std::max(highest, sums[key.first][bin] += Rate(bins, bin));
+    for (const auto& [key, row] : timeline_.rows()) {
+      Timeline::Row& sum = sums[key.first];
+      sum.measured |= row.measured;
+      for (size_t bin = 0; bin < BinCount(); ++bin) {
+        sum.cycles[bin] += row.cycles[bin];
+        highest = std::max(highest, Rate(sum, bin));
+      }
     }
     const double step = AxisStep(highest > 0 ? highest : 1);
     const double top = step * (std::floor(highest / step) + 1);
     const auto y = [&](double rate) { return kMargin + (kChartHeight * (1 - rate / top)); };
 
     out_ += "<h2>DDR bandwidth of all columns</h2><p>";
-    for (const auto& [direction, rates] : sums) {
+    for (const auto& [direction, sum] : sums) {
       absl::StrAppendFormat(&out_, R"(<b style="color:%s">&#9632; %s</b> )", ColourOf(direction),
                             kNames[static_cast<int>(direction)]);
     }
@@ -68,11 +72,15 @@ class Charts {
                             kWidth);
       AddLabel(y(i * step) + 4, absl::StrCat(i * step, " GB/s"));
     }
-    for (const auto& [direction, rates] : sums) {
-      absl::StrAppendFormat(&out_, R"(<path fill="none" stroke-width="2" stroke="%s" d="M%g %.1f)",
-                            ColourOf(direction), kLeft, y(rates[0]));
-      for (size_t bin = 0; bin < BinCount(); ++bin)
-        absl::StrAppendFormat(&out_, "V%.1fH%.1f", y(rates[bin]), X(Start(bin + 1)));
+    for (const auto& [direction, sum] : sums) {
+      absl::StrAppendFormat(&out_, R"(<path fill="none" stroke-width="2" stroke="%s" d=")",
+                            ColourOf(direction));
+      for (size_t bin = 0; bin < BinCount(); ++bin) {
+        if (!sum.measured[bin]) continue;
+        const bool joins = bin > 0 && sum.measured[bin - 1];
+        absl::StrAppendFormat(&out_, "%c%.1f %.1fH%.1f", joins ? 'L' : 'M', X(Start(bin)),
+                              y(Rate(sum, bin)), X(Start(bin + 1)));
+      }
       out_ += "\"/>";
     }
     EndWithTimeAxis(y(0));
@@ -80,29 +88,33 @@ class Charts {
 
   void AddHeatMap() {
     double highest = 0;
-    for (const auto& [key, bins] : timeline_.rows()) {
-      for (size_t bin = 0; bin < BinCount(); ++bin) highest = std::max(highest, Rate(bins, bin));
+    for (const auto& [key, row] : timeline_.rows()) {
+      for (size_t bin = 0; bin < BinCount(); ++bin) highest = std::max(highest, Rate(row, bin));
     }
     const double height = kRowHeight * static_cast<double>(timeline_.rows().size());
     absl::StrAppendFormat(
         &out_,
-        R"(<h2>Each column</h2><p>White is 0, and full colour is %.3g GB/s. Point at a cell for its figure.</p>)"
+        R"(<h2>Each column</h2><p>White is 0, full colour is %.3g GB/s, and grey was not measured. Point at a cell for its figure.</p>)"
         R"(<svg id="heat-map" shape-rendering="crispEdges" viewBox="0 0 1000 %g">)",
         highest, height + 30);
     double y = 0;
-    for (const auto& [key, bins] : timeline_.rows()) {
+    for (const auto& [key, row] : timeline_.rows()) {
       AddLabel(y + 13,
                absl::StrCat("column ", key.second, " ", kNames[static_cast<int>(key.first)]));
       // Neighbours with the same figure share a cell.
       for (size_t bin = 0, end = 0; bin < BinCount(); bin = end) {
-        const double rate = Rate(bins, bin);
-        while (++end < BinCount() && std::abs(Rate(bins, end) - rate) <= rate * 1e-6) {
+        const double rate = Rate(row, bin);
+        const bool measured = row.measured[bin];
+        while (++end < BinCount() && row.measured[end] == measured &&
+               std::abs(Rate(row, end) - rate) <= rate * 1e-6) {
         }
         absl::StrAppendFormat(
             &out_,
-            R"(<rect x="%.2f" y="%g" width="%.2f" height="%g" fill="%s" fill-opacity="%.2f"><title>%.3g GB/s</title></rect>)",
-            X(Start(bin)), y, X(Start(end)) - X(Start(bin)), kRowHeight - 1, ColourOf(key.first),
-            highest > 0 ? rate / highest : 0, rate);
+            R"(<rect x="%.2f" y="%g" width="%.2f" height="%g" fill="%s" fill-opacity="%.2f"><title>%s</title></rect>)",
+            X(Start(bin)), y, X(Start(end)) - X(Start(bin)), kRowHeight - 1,
+            measured ? ColourOf(key.first) : "#bbb",
+            measured ? rate / (highest > 0 ? highest : 1) : 1,
+            measured ? absl::StrFormat("%.3g GB/s", rate) : "not measured");
       }
       y += kRowHeight;
     }
@@ -121,8 +133,8 @@ class Charts {
   double X(double ticks) const {
     return kLeft + (kWidth * ticks / static_cast<double>(timeline_.ticks()));
   }
-  double Rate(const Timeline::Bins& bins, size_t bin) const {
-    return rates_.GigabytesPerSecond(bins[bin] / (Start(bin + 1) - Start(bin)));
+  double Rate(const Timeline::Row& row, size_t bin) const {
+    return rates_.GigabytesPerSecond(row.cycles[bin] / (Start(bin + 1) - Start(bin)));
   }
 
   void AddLabel(double y, std::string_view text) {

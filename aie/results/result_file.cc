@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
@@ -106,7 +107,11 @@ absl::Status ReadPython(const TextFile& file, const Layout& layout, UseRun use,
     if (equals == std::string_view::npos || line->starts_with('#')) continue;
     Variable variable = {std::string(absl::StripTrailingAsciiWhitespace(line->substr(0, equals))),
                          {}};
-    if (variable.name.starts_with("if __name__")) continue;
+    if (variable.name.starts_with("if __name__")) {
+      if (!exited) continue;
+      return file.Error(lines.number(),
+                        "a second result starts here; give each as a file of its own");
+    }
     if (uint64_t value = 0; absl::SimpleAtoi(line->substr(equals + 1), &value))
       variable.value = value;
     if (layout.samples.contains(variable.name) || ct::internal::IdOfTimestamp(variable.name)) {
@@ -132,11 +137,23 @@ absl::Status ReadPython(const TextFile& file, const Layout& layout, UseRun use,
 absl::Status ReadResult(const TextFile& file, const Layout* layout, UseRun use,
                         std::vector<std::string>& warnings) {
   const bool json = absl::StripLeadingAsciiWhitespace(file.text()).starts_with('{');
+  const auto warn = [&](const auto&... parts) {
+    warnings.push_back(absl::StrCat(file.name(), ": ", parts...));
+  };
   Layout own;
   if (!json) {
     PMUKIT_ASSIGN_OR_RETURN(const ct::Metadata metadata, MetadataIn(file));
     own = LayoutOf(metadata);
+    if (!metadata.empty() && layout != nullptr && !Agree(own, *layout)) {
+      warn("it is of another script than the one given, so its own metadata is used");
+    }
     if (!metadata.empty()) layout = &own;
+  } else if (layout != nullptr) {
+    own = *layout;
+    layout = &own;
+    if (const size_t lost = DropOverwritten(own); lost > 0) {
+      warn("JSON lost ", lost, " of the reads, whose names the script uses twice");
+    }
   }
   if (layout == nullptr) {
     return file.Error(
@@ -145,11 +162,28 @@ absl::Status ReadResult(const TextFile& file, const Layout* layout, UseRun use,
                   "without, give its script with --ct");
   }
   if (layout->unknown_counters > 0) {
-    warnings.push_back(
-        absl::StrCat(file.name(), ": ", layout->unknown_counters,
-                     " reads are of events or registers that are not known, and are left out"));
+    warn(layout->unknown_counters,
+         " of the reads are of events or registers that are not known, and are left out");
   }
-  return json ? JsonResult(file, *layout, use).Read() : ReadPython(file, *layout, use, warnings);
+  if (layout->unset_counters > 0) {
+    warn(layout->unset_counters, " of the reads are of counters that the script never sets up");
+  }
+  std::set<std::string, std::less<>> seen;
+  bool has_probes = false;
+  const auto note_and_use = [&](Run& run) {
+    has_probes |= !run.empty();
+    for (const auto& [name, series] : run.series()) {
+      if (!seen.contains(name)) seen.emplace(name);
+    }
+    return run.empty() ? absl::OkStatus() : use(run);
+  };
+  PMUKIT_RETURN_IF_ERROR(json ? JsonResult(file, *layout, note_and_use).Read()
+                              : ReadPython(file, *layout, note_and_use, warnings));
+  if (!has_probes) return file.Error(1, "this holds no sample of the script's probes");
+  for (const auto& [name, slots] : layout->samples) {
+    if (!seen.contains(name)) warn("no probe with ", name, " fired, so its counters are missing");
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace pmukit::aie::results::internal

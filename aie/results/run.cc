@@ -101,7 +101,7 @@ int64_t Run::Unwrap(uint32_t time, const Series& series) {
   return went_back ? last_time - backward : last_time + forward;
 }
 
-const std::map<std::string_view, Series>& Run::Finish() {
+void Run::Finish() {
   int64_t earliest = 0;
   for (auto& [name, series] : series_) {
     std::ranges::sort(series.samples);
@@ -110,7 +110,6 @@ const std::map<std::string_view, Series>& Run::Finish() {
   for (auto& [name, series] : series_) {
     for (auto& [time, start] : series.samples) time -= earliest;
   }
-  return series_;
 }
 
 }  // namespace pmukit::aie::results::internal

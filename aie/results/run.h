@@ -37,8 +37,10 @@ class Run {
   absl::Status AddProbe(std::span<const Variable> variables);
 
   // Puts the samples in order. Times then count ticks from the run's first sample, and never wrap.
-  const std::map<std::string_view, Series>& Finish();
+  void Finish();
 
+  const std::map<std::string_view, Series>& series() const { return series_; }
+  bool empty() const { return series_.empty() && unfired_ == 0; }
   size_t unfired() const { return unfired_; }
 
  private:

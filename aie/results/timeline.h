@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bitset>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -18,35 +19,44 @@ class Timeline {
  public:
   static constexpr size_t kBins = 256;
   using Bins = std::array<double, kBins>;
+  struct Row {
+    Bins cycles = {};
+    std::bitset<kBins> measured;  // Whether any interval touches the bin.
+  };
   using Key = std::pair<Direction, int>;  // With the column.
 
   // Spreads `cycles` evenly over the ticks from `start` up to `end`.
   void Add(Key key, uint64_t start, uint64_t end, uint64_t cycles) {
     while (end > kBins * bin_ticks_) Widen();
     ticks_ = std::max(ticks_, end);
-    Bins& bins = rows_[key];
+    Row& row = rows_[key];
     for (uint64_t at = start; at < end;) {
       const uint64_t next = std::min(end, (at / bin_ticks_ + 1) * bin_ticks_);
-      bins[at / bin_ticks_] += static_cast<double>(cycles) * static_cast<double>(next - at) /
-                               static_cast<double>(end - start);
+      row.measured.set(at / bin_ticks_);
+      row.cycles[at / bin_ticks_] += static_cast<double>(cycles) * static_cast<double>(next - at) /
+                                     static_cast<double>(end - start);
       at = next;
     }
   }
 
-  const std::map<Key, Bins>& rows() const { return rows_; }
+  const std::map<Key, Row>& rows() const { return rows_; }
   uint64_t bin_ticks() const { return bin_ticks_; }
   uint64_t ticks() const { return ticks_; }
 
  private:
   void Widen() {
     bin_ticks_ *= 2;
-    for (auto& [key, bins] : rows_) {
-      for (size_t i = 0; i < kBins; ++i)
-        bins[i] = 2 * i < kBins ? bins[2 * i] + bins[(2 * i) + 1] : 0;
+    for (auto& [key, row] : rows_) {
+      Row wider;
+      for (size_t i = 0; i < kBins; ++i) {
+        wider.cycles[i / 2] += row.cycles[i];
+        if (row.measured[i]) wider.measured.set(i / 2);
+      }
+      row = wider;
     }
   }
 
-  std::map<Key, Bins> rows_;
+  std::map<Key, Row> rows_;
   uint64_t bin_ticks_ = 1;
   uint64_t ticks_ = 0;
 };

@@ -25,6 +25,7 @@ pmukit_library(
         "//common/table:render",
         "//common/text:numbers",
         "//tools/cli:command",
+        "//tools/cli:findings",
         "@abseil-cpp//absl/strings",
     ],
 )

@@ -25,9 +25,12 @@ void DeviceArguments::Declare(Arguments& arguments) {
       first_core_row_, 1);
 }
 
-absl::StatusOr<aie::Array> DeviceArguments::Array() const {
-  PMUKIT_ASSIGN_OR_RETURN(const aie::Device device, aie::ParseDevice(device_.value_or("aie2ps")));
-  aie::Array array = aie::Array::Usual(device);
+absl::StatusOr<aie::Array> DeviceArguments::Array(std::optional<aie::Array> recorded) const {
+  aie::Array array = recorded.value_or(aie::Array());
+  if (device_) {
+    PMUKIT_ASSIGN_OR_RETURN(const aie::Device device, aie::ParseDevice(*device_));
+    if (device != array.device) array = aie::Array::Usual(device);
+  }
   const int first_core_row = Small(first_core_row_.value_or(array.first_core_row));
   array.rows += first_core_row - array.first_core_row;
   array.first_core_row = first_core_row;

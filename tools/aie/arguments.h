@@ -18,7 +18,8 @@ namespace pmukit::cli {
 class DeviceArguments {
  public:
   void Declare(Arguments& arguments);
-  absl::StatusOr<aie::Array> Array() const;
+  // The options win over what a script has recorded.
+  absl::StatusOr<aie::Array> Array(std::optional<aie::Array> recorded = {}) const;
 
  private:
   std::optional<std::string> device_;

@@ -34,7 +34,6 @@ class BandwidthCommand final : public ReportCommand {
   }
 
   absl::StatusOr<internal::Report> MakeReport(Console& console) override {
-    PMUKIT_ASSIGN_OR_RETURN(options_.array, device_.Array());
     if (clock_ && !(absl::SimpleAtod(*clock_, &options_.clock_mhz) && options_.clock_mhz >= 1 &&
                     options_.clock_mhz <= 100000)) {
       return absl::InvalidArgumentError("--clock-mhz must be a number from 1 to 100000");
@@ -43,6 +42,7 @@ class BandwidthCommand final : public ReportCommand {
     if (!script_.empty()) {
       PMUKIT_ASSIGN_OR_RETURN(script, OpenScript(script_.front()));
     }
+    PMUKIT_ASSIGN_OR_RETURN(options_.array, device_.Array(script ? script->array : std::nullopt));
     Analysis analysis(options_, script ? &*script : nullptr);
     const absl::Status status = AddResults(analysis);
     console.Warn(analysis.warnings());

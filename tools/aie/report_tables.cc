@@ -37,6 +37,10 @@ constexpr Signal kCoreSignals[] = {Signal::kTotal,        Signal::kGroupStall,
                                    Signal::kMemoryStall,  Signal::kStreamStall,
                                    Signal::kCascadeStall, Signal::kLockStall};
 
+const char* DirectionOf(const Unit& unit) {
+  return unit.direction == aie::Direction::kMm2s ? "read" : "write";
+}
+
 Cell Bandwidth(Rates rates, std::optional<double> share) {
   return share ? Cell(rates.GigabytesPerSecond(*share)) : Cell();
 }
@@ -64,8 +68,7 @@ Table ChannelTable(std::string key, const std::vector<Column>& own) {
 }
 
 Row ChannelRow(const Unit& unit, const Usage& usage, Rates rates, const Row& own) {
-  Row row = {unit.tile.column, unit.tile.row,
-             unit.direction == aie::Direction::kMm2s ? "read" : "write", unit.channel};
+  Row row = {unit.tile.column, unit.tile.row, DirectionOf(unit), unit.channel};
   row.insert(row.end(), own.begin(), own.end());
   const std::optional<uint64_t> running = usage.cycles(Signal::kRunning);
   row.insert(row.end(), {rates.Microseconds(static_cast<double>(usage.elapsed())),
@@ -101,20 +104,32 @@ bool HasOwnRow(const Unit& unit, const Usage& usage) {
                              [&](Signal signal) { return usage.cycles(signal).has_value(); });
 }
 
+// Text shows only the summary.
+void AddVerdict(const std::string& key, const std::string& label, const Unit& unit, double share,
+                std::string_view summary, std::vector<internal::Fact>& facts) {
+  facts.insert(facts.end(), {{key + ".column", "", unit.tile.column},
+                             {key + ".row", "", unit.tile.row},
+                             {key + ".direction", "", DirectionOf(unit)},
+                             {key + ".channel", "", unit.channel},
+                             {key + ".share", "", share},
+                             {key + ".summary", label, absl::StrCat(NameOf(unit), ": ", summary)}});
+}
+
 std::vector<internal::Fact> Verdicts(const Analysis& analysis) {
-  Cell busiest;
-  Cell most_stalled;
+  std::vector<internal::Fact> facts = {{"busiest", "", {}}, {"most_stalled", "", {}}};
   if (const Unit* const unit = analysis.BusiestChannel()) {
     const double share = analysis.totals().at(*unit).usage.share(Signal::kRunning).value_or(0);
-    busiest = absl::StrFormat("%s: %.4g GB/s, %.1f%% of its port's limit", NameOf(*unit),
-                              analysis.rates().GigabytesPerSecond(share), 100 * share);
+    AddVerdict("busiest", "Busiest", *unit, share,
+               absl::StrFormat("%.4g GB/s, %.1f%% of its port's limit",
+                               analysis.rates().GigabytesPerSecond(share), 100 * share),
+               facts);
   }
   if (const Unit* const unit = analysis.MostStalledChannel()) {
-    most_stalled =
-        absl::StrFormat("%s: %.1f%% of the time", NameOf(*unit),
-                        100 * StalledShare(analysis.totals().at(*unit).usage).value_or(0));
+    const double share = StalledShare(analysis.totals().at(*unit).usage).value_or(0);
+    AddVerdict("most_stalled", "Most stalled", *unit, share,
+               absl::StrFormat("%.1f%% of the time", 100 * share), facts);
   }
-  return {{"busiest", "Busiest", busiest}, {"most_stalled", "Most stalled", most_stalled}};
+  return facts;
 }
 
 }  // namespace
@@ -162,10 +177,11 @@ internal::Report BandwidthReport(const Analysis& analysis) {
       .facts = {{"runs", "Runs", analysis.runs()},
                 {"clock_mhz", "Clock", rates.clock_mhz, "MHz"},
                 {"stream_bytes", "Stream width", rates.stream_bytes, "bytes"}},
-      .csv_table = intervals.rows.empty() ? 2 : 0,
       .closing_facts = Verdicts(analysis)};
-  for (Table* const table : {&intervals, &core_intervals, &channels, &cores, &others})
+  for (Table* const table : {&intervals, &core_intervals, &channels, &cores, &others}) {
+    if (!report.csv_table && !table->rows.empty()) report.csv_table = report.tables.size();
     report.tables.push_back(std::move(*table));
+  }
   return report;
 }
 

@@ -1,6 +1,5 @@
 // `explain` and `check`.
 
-#include <algorithm>
 #include <memory>
 #include <string>
 #include <utility>
@@ -14,11 +13,11 @@
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/tools/aie/arguments.h"
 #include "pmukit/tools/aie/commands.h"
+#include "pmukit/tools/cli/findings.h"
 
 namespace pmukit::cli {
 namespace {
 
-using aie::ct::Finding;
 using internal::Cell;
 using internal::Report;
 using internal::Table;
@@ -30,8 +29,8 @@ class ScriptCommand : public ReportCommand {
   }
 
   absl::StatusOr<Report> MakeReport(Console& console) final {
-    PMUKIT_ASSIGN_OR_RETURN(const aie::Array array, device_.Array());
     PMUKIT_ASSIGN_OR_RETURN(const aie::ct::Script script, OpenScript(path_));
+    PMUKIT_ASSIGN_OR_RETURN(const aie::Array array, device_.Array(script.array));
     return Describe(script, array, console);
   }
 
@@ -77,27 +76,11 @@ class ExplainCommand final : public ScriptCommand {
 class CheckCommand final : public ScriptCommand {
   Report Describe(const aie::ct::Script& script, const aie::Array& array,
                   Console& console) override {
-    constexpr std::string_view kSeverities[] = {"error", "warning", "note"};
-    const std::vector<Finding> findings = Check(script, array);
-    Table table = {"findings",
-                   {{"line", "Line"}, {"severity", "Severity"}, {"message", "Message"}}};
-    std::vector<std::string> lines;
-    for (const Finding& finding : findings) {
-      const std::string_view severity = kSeverities[static_cast<size_t>(finding.severity)];
-      table.rows.push_back({finding.line, severity, finding.message});
-      lines.push_back(
-          absl::StrCat(script.name, ":", finding.line, ": ", severity, ": ", finding.message));
+    std::vector<Finding> findings;
+    for (const auto& [severity, line, message] : Check(script, array)) {
+      findings.push_back({script.name, line, static_cast<size_t>(severity), message});
     }
-    const auto errors = std::ranges::count(findings, Finding::Severity::kError, &Finding::severity);
-    const auto warnings =
-        std::ranges::count(findings, Finding::Severity::kWarning, &Finding::severity);
-    lines.push_back(absl::StrCat(script.name, ": ", errors, errors == 1 ? " error, " : " errors, ",
-                                 warnings, warnings == 1 ? " warning" : " warnings"));
-    if (errors > 0) console.MarkFailed();
-    return {{{"errors", "Errors", errors}, {"warnings", "Warnings", warnings}},
-            {std::move(table)},
-            0,
-            std::move(lines)};
+    return FindingsReport(script.name, findings, console);
   }
 };
 
