@@ -40,4 +40,5 @@ def compile_actions() -> list[CompileAction]:
     query = "mnemonic(CppCompile, //...)"
     graph = json.loads(bazel("aquery", "--config=lint", "--output=jsonproto", query))
     actions = [CompileAction(folder, action["arguments"]) for action in graph["actions"]]
-    return sorted(actions, key=lambda action: action.source)
+    native = (a for a in actions if a.source.endswith(".cc") and "powerpc" not in a.arguments[0])
+    return sorted(native, key=lambda action: action.source)

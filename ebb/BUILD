@@ -1,0 +1,226 @@
+load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_library", "pmukit_test")
+
+pmukit_library(
+    name = "ebb",
+    visibility = PUBLIC,
+    deps = [
+        ":branch_history",
+        ":catalog",
+        ":event",
+        ":family",
+        ":group",
+        ":perf_catalog",
+        ":perf_event",
+        ":period",
+        ":plan",
+        ":refusal",
+        ":registers",
+        "//ebb/runtime:probe",
+        "//ebb/runtime:profiler",
+        "//ebb/runtime:sampler",
+    ],
+)
+
+pmukit_library(
+    name = "period",
+    visibility = PUBLIC,
+)
+
+pmukit_test(
+    name = "period_test",
+    deps = [
+        ":period",
+    ],
+)
+
+pmukit_library(
+    name = "registers",
+    hdrs = [
+        "cpu.h",
+        "registers.h",
+    ],
+    visibility = PUBLIC,
+    deps = [
+        "//common/registers",
+    ],
+)
+
+pmukit_library(
+    name = "family",
+    visibility = PUBLIC,
+    deps = [
+        ":registers",
+        "//common/base:status_macros",
+        "//common/registers",
+        "//common/registers:lookup",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+pmukit_library(
+    name = "branch_history",
+    visibility = PUBLIC,
+    deps = [
+        ":registers",
+    ],
+)
+
+pmukit_test(
+    name = "branch_history_test",
+    deps = [
+        ":branch_history",
+    ],
+)
+
+pmukit_library(
+    name = "event",
+    visibility = PUBLIC,
+    deps = [
+        ":period",
+    ],
+)
+
+pmukit_library(
+    name = "event_fields",
+    deps = [
+        ":event",
+        ":registers",
+    ],
+)
+
+pmukit_library(
+    name = "group",
+    srcs = [
+        "group.cc",
+        "group_explain.cc",
+    ],
+    hdrs = [
+        "group.h",
+        "group_rules.h",
+    ],
+    visibility = PUBLIC,
+    deps = [
+        ":event",
+        ":event_fields",
+        ":registers",
+        "//common/base:packed",
+    ],
+)
+
+pmukit_library(
+    name = "test_events",
+    testonly = True,
+    visibility = PROJECT,
+    deps = [
+        ":event",
+        ":event_fields",
+        ":registers",
+    ],
+)
+
+pmukit_test(
+    name = "group_test",
+    deps = [
+        ":group",
+        ":refusal",
+        ":test_events",
+        "//common/base:test_allocations",
+        "//common/base:test_status",
+    ],
+)
+
+pmukit_library(
+    name = "refusal",
+    visibility = PUBLIC,
+    deps = [
+        ":event",
+        ":event_fields",
+        ":family",
+        ":group",
+        ":registers",
+        "//common/registers:codec",
+        "//common/text:numbers",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "perf_event",
+    visibility = PUBLIC,
+    deps = [
+        ":event",
+    ],
+)
+
+pmukit_library(
+    name = "plan",
+    visibility = PUBLIC,
+    deps = [
+        ":event",
+        ":event_fields",
+        ":group",
+        ":refusal",
+        ":registers",
+        "//common/base:partition",
+        "@abseil-cpp//absl/container:inlined_vector",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "plan_test",
+    deps = [
+        ":group",
+        ":plan",
+        ":test_events",
+        "//common/base:test_partition",
+        "//common/base:test_status",
+    ],
+)
+
+pmukit_library(
+    name = "catalog",
+    visibility = PUBLIC,
+    deps = [
+        ":event",
+        ":registers",
+        "//common/base:status_macros",
+        "//common/text:names",
+        "//common/text:numbers",
+        "//common/text:quote",
+        "//common/text:spaces",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "perf_catalog",
+    visibility = PUBLIC,
+    deps = [
+        ":catalog",
+        ":family",
+        ":registers",
+        "//common/base:status_macros",
+        "//common/io:input",
+        "//common/io:text_file",
+        "//common/text:json_walk",
+        "//common/text:numbers",
+        "//common/text:quote",
+        "//common/text:spaces",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "catalog_test",
+    deps = [
+        ":catalog",
+        ":perf_catalog",
+        "//common/base:test_status",
+        "//common/io:test_files",
+    ],
+)

@@ -1,0 +1,45 @@
+#ifndef PMUKIT_EBB_CATALOG_H_
+#define PMUKIT_EBB_CATALOG_H_
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "pmukit/ebb/cpu.h"
+#include "pmukit/ebb/event.h"
+
+namespace pmukit::ebb {
+
+struct NamedEvent {
+  std::string name;
+  uint64_t code = 0;
+  std::string description;
+};
+
+// The named events of one CPU.
+class Catalog {
+ public:
+  // The common events, and then `more`, which replace those of the same name.
+  explicit Catalog(Cpu cpu, std::vector<NamedEvent> more = {});
+
+  std::span<const NamedEvent> events() const { return events_; }
+
+  // Reads "EVENT[/CONFIG1][:PERIOD]", where EVENT is a name or a code.
+  absl::StatusOr<Counter> ParseCounter(std::string_view text) const;
+
+ private:
+  std::vector<NamedEvent> events_;
+  std::vector<std::string> names_;
+};
+
+// Reads "CODE[/CONFIG1]". Numbers are decimal or 0x, and a code may be perf's "r1001e".
+absl::StatusOr<Event> ParseEvent(std::string_view text);
+
+absl::StatusOr<Period> ParsePeriod(std::string_view text);
+
+}  // namespace pmukit::ebb
+
+#endif  // PMUKIT_EBB_CATALOG_H_

@@ -1,0 +1,28 @@
+load("//tools/build:defs.bzl", "pmukit_library")
+
+pmukit_library(
+    name = "commands",
+    srcs = [
+        "commands.cc",
+        "group_commands.cc",
+        "runtime_commands.cc",
+    ],
+    visibility = ["//tools:__pkg__"],
+    deps = [
+        "//common/base:status_macros",
+        "//common/text:names",
+        "//common/text:numbers",
+        "//ebb:catalog",
+        "//ebb:family",
+        "//ebb:group",
+        "//ebb:perf_catalog",
+        "//ebb:perf_event",
+        "//ebb:plan",
+        "//ebb:refusal",
+        "//ebb:registers",
+        "//ebb/runtime:probe",
+        "//tools/cli:command",
+        "//tools/cli:search",
+        "@abseil-cpp//absl/strings",
+    ],
+)

@@ -1,0 +1,263 @@
+// `events`, `plan` and `check`.
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/text/names.h"
+#include "pmukit/common/text/numbers.h"
+#include "pmukit/ebb/catalog.h"
+#include "pmukit/ebb/family.h"
+#include "pmukit/ebb/group.h"
+#include "pmukit/ebb/perf_catalog.h"
+#include "pmukit/ebb/perf_event.h"
+#include "pmukit/ebb/plan.h"
+#include "pmukit/ebb/refusal.h"
+#include "pmukit/ebb/registers.h"
+#include "pmukit/tools/cli/search.h"
+#include "pmukit/tools/ebb/commands.h"
+
+namespace pmukit::cli {
+namespace {
+
+using internal::Cell;
+using internal::Hex;
+using internal::Report;
+using internal::Table;
+
+constexpr char kCpuHelp[] = "power8, power9 or power10";
+
+absl::Status InEvent(size_t index, const absl::Status& status) {
+  return {status.code(), absl::StrCat("event ", index + 1, ": ", status.message())};
+}
+
+class CatalogArguments {
+ public:
+  // A code of another CPU is usually accepted and counts something else, so plans have no default.
+  void Declare(Arguments& arguments, std::optional<ebb::Cpu> usual) {
+    usual_ = usual;
+    arguments.Add({"--cpu",
+                   absl::StrCat(kCpuHelp, " (default: the name of the catalogue's folder",
+                                usual ? absl::StrCat(", or ", NameOf(*usual)) : "", ")"),
+                   "CPU"},
+                  cpu_);
+    arguments.Add({"--catalog", "A folder of perf's JSON event lists", "DIR"}, folder_);
+  }
+
+  absl::StatusOr<ebb::Cpu> Cpu() const {
+    if (cpu_) return ebb::ParseCpu(*cpu_);
+    if (const auto named = ebb::internal::CpuOfFolder(folder_.value_or(""))) return *named;
+    if (usual_) return *usual_;
+    return absl::InvalidArgumentError(absl::StrCat("--cpu is needed: ", kCpuHelp));
+  }
+
+  absl::StatusOr<ebb::Catalog> Catalog(ebb::Cpu cpu) const {
+    return folder_ ? LoadPerfCatalog(cpu, *folder_) : ebb::Catalog(cpu);
+  }
+
+ private:
+  std::optional<ebb::Cpu> usual_;
+  std::optional<std::string> cpu_;
+  std::optional<std::string> folder_;
+};
+
+class ExcludeArgument {
+ public:
+  explicit ExcludeArgument(std::string usual) : usual_(std::move(usual)) {}
+
+  void Declare(Arguments& arguments) {
+    arguments.Add({"--exclude",
+                   absl::StrCat("Where not to count: none, or some of user, kernel, hv and idle "
+                                "(default: ",
+                                usual_, ")"),
+                   "LIST"},
+                  list_);
+  }
+
+  absl::StatusOr<ebb::Exclude> Parse() const {
+    const std::string names[] = {"user", "kernel", "hv", "idle", "none", "hypervisor"};
+    bool named[std::size(names)] = {};
+    const std::string list = list_.value_or(usual_);
+    for (const std::string_view word : absl::StrSplit(list, ',', absl::SkipWhitespace())) {
+      PMUKIT_ASSIGN_OR_RETURN(const size_t index, internal::FindName("--exclude", word, names));
+      named[index] = true;
+    }
+    return ebb::Exclude{named[0], named[1], named[2] || named[5], named[3]};
+  }
+
+ private:
+  std::string usual_;
+  std::optional<std::string> list_;
+};
+
+class EventsCommand final : public ReportCommand {
+  void DeclareOwn(Arguments& arguments) override {
+    arguments.Add({"REGEX", "Sought in names, codes and descriptions, in any letter case"},
+                  pattern_);
+    catalog_.Declare(arguments, ebb::Cpu::kPower9);
+  }
+
+  absl::StatusOr<Report> MakeReport(Console& console) override {
+    PMUKIT_ASSIGN_OR_RETURN(const Search matches, SearchFor(pattern_));
+    PMUKIT_ASSIGN_OR_RETURN(const ebb::Cpu cpu, catalog_.Cpu());
+    PMUKIT_ASSIGN_OR_RETURN(const ebb::Catalog catalog, catalog_.Catalog(cpu));
+    Table events = {
+        "events",
+        {{"name", "Event"}, {"code", "Code"}, {"pmc", "PMC"}, {"description", "Description"}}};
+    for (const auto& [name, code, description] : catalog.events()) {
+      if (!matches(name) && !matches(Hex(code)) && !matches(description)) continue;
+      const uint32_t pmc = ebb::EventCode(code).Get<"Pmc">();
+      events.rows.push_back({name, Hex(code), pmc == 0 ? Cell() : pmc, description});
+    }
+    if (events.rows.empty()) console.Warn({"no event matches"});
+    return Report{{{"cpu", "CPU", NameOf(cpu)}}, {std::move(events)}, 0};
+  }
+
+  std::optional<std::string> pattern_;
+  CatalogArguments catalog_;
+};
+
+class PlanCommand final : public ReportCommand {
+  void DeclareOwn(Arguments& arguments) override {
+    arguments.Add(
+        {"EVENT",
+         "NAME or CODE, then /CONFIG1 and :PERIOD if wanted; without a period it only counts", "",
+         true},
+        texts_);
+    catalog_.Declare(arguments, std::nullopt);
+    exclude_.Declare(arguments);
+  }
+
+  absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
+    PMUKIT_ASSIGN_OR_RETURN(const ebb::Cpu cpu, catalog_.Cpu());
+    PMUKIT_ASSIGN_OR_RETURN(const ebb::Catalog catalog, catalog_.Catalog(cpu));
+    PMUKIT_ASSIGN_OR_RETURN(const ebb::Exclude exclude, exclude_.Parse());
+    std::vector<ebb::Counter> requests;
+    for (const std::string& text : texts_) {
+      const absl::StatusOr<ebb::Counter> request = catalog.ParseCounter(text);
+      if (!request.ok()) return InEvent(requests.size(), request.status());
+      requests.push_back(*request);
+    }
+    PMUKIT_ASSIGN_OR_RETURN(const ebb::Plan plan, MakePlan(cpu, requests));
+    Table groups = {"groups", {{"group", "Group"}, {"why_apart", "Apart from group 1 because"}}};
+    // Text leaves out the columns that have no heading.
+    Table events = {"events",
+                    {{"group", "Group"},
+                     {"event", "Event"},
+                     {"pmc", "PMC"},
+                     {"period", "Period"},
+                     {"preload", "Preload"},
+                     {"attr.type", ""},
+                     {"attr.config", "config"},
+                     {"attr.config1", "config1"},
+                     {"attr.pinned", "pinned"},
+                     {"attr.exclusive", "exclusive"},
+                     {"attr.disabled", "disabled"},
+                     {"attr.exclude_user", ""},
+                     {"attr.exclude_kernel", ""},
+                     {"attr.exclude_hv", ""},
+                     {"attr.exclude_idle", ""}}};
+    events.inside_previous = true;
+    for (const ebb::PlannedGroup& group : plan.groups) {
+      groups.rows.push_back({groups.rows.size() + 1, Cell::UnlessEmpty(group.why_apart)});
+      for (const ebb::PlannedCounter& planned : group.counters) {
+        const std::optional<ebb::Period> period = planned.counter.period;
+        const perf_event_attr attr =
+            ToAttr(planned.counter.event, &planned == group.counters.data(), exclude);
+        events.rows.push_back(
+            {groups.rows.size(), NameOfRequest(planned.request), planned.pmc,
+             period ? period->events() : Cell(), Hex(period ? period->preload() : 0, 32), attr.type,
+             Hex(attr.config, 64), Hex(attr.config1), attr.pinned != 0, attr.exclusive != 0,
+             attr.disabled != 0, attr.exclude_user != 0, attr.exclude_kernel != 0,
+             attr.exclude_hv != 0, attr.exclude_idle != 0});
+      }
+    }
+    return Report{{{"cpu", "CPU", NameOf(cpu)},
+                   {"exclude", "Exclude", NamesOf(exclude)},
+                   {"group_count", "Groups", plan.groups.size()},
+                   {"proved_fewest", "Proved fewest", plan.proved_fewest}},
+                  {std::move(groups), std::move(events)},
+                  1};
+  }
+
+  std::string NameOfRequest(std::optional<size_t> index) const {
+    return index ? texts_[*index].substr(0, texts_[*index].find(':')) : "(PMC4 companion)";
+  }
+
+  static std::vector<std::string> NamesOf(ebb::Exclude exclude) {
+    std::vector<std::string> names = {exclude.user ? "user" : "", exclude.kernel ? "kernel" : "",
+                                      exclude.hypervisor ? "hv" : "", exclude.idle ? "idle" : ""};
+    std::erase(names, "");
+    return names;
+  }
+
+  std::vector<std::string> texts_;
+  CatalogArguments catalog_;
+  ExcludeArgument exclude_{"kernel,hv,idle"};
+};
+
+class CheckCommand final : public ReportCommand {
+  void DeclareOwn(Arguments& arguments) override {
+    arguments.Add({"CODE", "Raw codes, each with /CONFIG1 if wanted, leader first", "", true},
+                  texts_);
+    arguments.Add({"--cpu", kCpuHelp, "CPU", true}, cpu_);
+    exclude_.Declare(arguments);
+    arguments.Add({"--bare-metal", "Linux is the hypervisor, not a guest or partition"},
+                  bare_metal_);
+  }
+
+  absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
+    PMUKIT_ASSIGN_OR_RETURN(const ebb::Cpu cpu, ebb::ParseCpu(*cpu_));
+    PMUKIT_ASSIGN_OR_RETURN(const ebb::Exclude exclude, exclude_.Parse());
+    std::vector<ebb::Event> events;
+    for (const std::string& text : texts_) {
+      const absl::StatusOr<ebb::Event> event = ebb::ParseEvent(text);
+      if (!event.ok()) return InEvent(events.size(), event.status());
+      events.push_back(*event);
+    }
+    const Packed<ebb::Group, ebb::Refusal> group = PackGroup(
+        cpu, events, exclude, bare_metal_ ? ebb::Platform::kBareMetal : ebb::Platform::kGuest);
+    if (!group.ok()) return ToStatus(group.refusal(), cpu, events);
+    return Report{{
+        {"cpu", "CPU", NameOf(cpu)},
+        {"pmcs", "PMCs",
+         std::vector<int64_t>(group->pmcs.data(), group->pmcs.data() + events.size())},
+        {"mmcr0", "MMCR0", Hex(group->mmcr0, 64)},
+        {"mmcr1", "MMCR1", Hex(group->mmcr1, 64)},
+        {"mmcr2", "MMCR2", Hex(group->mmcr2, 64)},
+        {"mmcra", "MMCRA", Hex(group->mmcra, 64)},
+        {"mmcr3", "MMCR3", Hex(group->mmcr3, 64)},
+    }};
+  }
+
+  std::vector<std::string> texts_;
+  std::optional<std::string> cpu_;
+  ExcludeArgument exclude_{"none"};
+  bool bare_metal_ = false;
+};
+
+}  // namespace
+
+Verb EbbEventsVerb() {
+  return {"events", "Search the named events", "--cpu power10 miss",
+          std::make_shared<EventsCommand>()};
+}
+
+Verb EbbPlanVerb() {
+  return {"plan", "Choose counters and groups, and give each perf_event_attr and preload",
+          "--cpu power9 cycles:1000000 PM_LD_MISS_L1:5000 instructions",
+          std::make_shared<PlanCommand>()};
+}
+
+Verb EbbCheckVerb() {
+  return {"check", "Say what Linux makes of a group of raw codes, or why it refuses",
+          "--cpu power9 --exclude kernel,hv,idle 0x800000000001001e 0x80000000000500fa",
+          std::make_shared<CheckCommand>()};
+}
+
+}  // namespace pmukit::cli
