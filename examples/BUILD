@@ -9,7 +9,9 @@ filegroup(
     name = "inputs",
     srcs = [
         "aie_runtime_control0.asm",
+        "catalog/events",
         "synthetic-result.json",
+        "synthetic-spu-trace.txt",
         "synthetic-zen4.data",
     ],
 )
@@ -30,10 +32,21 @@ pmukit_test(
     data = [":inputs"],
     deps = [
         "//aie",
+        "//cell",
         "//common/registers",
+        "//ebb",
         "//ibs",
         "//ibs/perfdata:reader",
         "//ibs/perfdata:record",
         "//ibs/testing:capture_writer",
+    ],
+)
+
+cc_binary(
+    name = "hottest_functions",
+    srcs = ["hottest_functions.cc"],
+    deps = [
+        "//ebb/runtime:profiler",
+        "@abseil-cpp//absl/debugging:symbolize",
     ],
 )

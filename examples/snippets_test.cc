@@ -1,13 +1,18 @@
 // The short examples of the docs, compiled and checked.
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
 #include "gtest/gtest.h"
 #include "pmukit/aie/plan.h"
+#include "pmukit/cell/describe.h"
+#include "pmukit/cell/run.h"
 #include "pmukit/common/registers/register.h"
 #include "pmukit/common/registers/register_value.h"
+#include "pmukit/ebb/runtime/probe.h"
+#include "pmukit/ebb/runtime/sampler.h"
 #include "pmukit/ibs/config.h"
 #include "pmukit/ibs/op_sample.h"
 #include "pmukit/ibs/perf_event.h"
@@ -74,10 +79,33 @@ absl::StatusOr<uint32_t> FirstPortSelection() {
   return plan.writes().front().value;  // 0x00000009, for address 0x0403ff00.
 }
 
+absl::StatusOr<uint32_t> UpperHalfControl() {
+  const cell::Event events[] = {{.signal = 7109}, {.signal = 7134, .count = 10000}};
+  const auto run = cell::PackRun(events);
+  if (!run.ok()) return cell::ToStatus(run.refusal(), events, cell::Width::k32);
+  return run->pm07_control[1];  // 0x89c00000
+}
+
+absl::Status CountOverflows(std::atomic<uint64_t>& overflows) {
+  const ebb::Counter cycles[] = {{{0x1e}, ebb::Period::Of(1'000'000)}};
+  absl::StatusOr<ebb::Sampler> sampler = ebb::Sampler::Open(cycles);
+  if (!sampler.ok()) return sampler.status();
+  const auto count = [](ebb::Overflow, void* context) {
+    ++*static_cast<std::atomic<uint64_t>*>(context);
+  };
+  const absl::Status started = sampler->Start({count, &overflows});
+  return started;
+}
+
+static_assert(ebb::Period::Of(1'000'000)->preload() == 0x7ff0bdc0);
+
 TEST(SnippetsTest, DoWhatTheDocsSay) {
   EXPECT_EQ(MissLatency(ibs::test::Payload(0xbff, {0x60000, 0, 0, 0, 0x68'00000081, 0, 0, 0})),
             0x68);
   EXPECT_EQ(*FirstPortSelection(), 9);
+  EXPECT_EQ(*UpperHalfControl(), 0x89c00000);
+  std::atomic<uint64_t> overflows = 0;
+  EXPECT_EQ(CountOverflows(overflows).ok(), ebb::Probe().ok());
   EXPECT_EQ(SlowLoads(11)->config1, 256);
   EXPECT_EQ(*TotalPeriod("examples/synthetic-zen4.data"), 400 * 100000);
 }

@@ -1,4 +1,5 @@
 load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
+load("//tools/ppc64le:defs.bzl", "ppc64le_programs")
 
 package(default_testonly = True)
 
@@ -14,6 +15,7 @@ test_suite(
     tags = ["manual"],
     tests = [
         ":aie_browser_test",
+        ":ebb_guest_test",
         ":ibs_perf_test",
     ],
 )
@@ -23,6 +25,8 @@ test_suite(
     tags = ["manual"],
     tests = [
         ":aie_conformance_test",
+        ":cell_conformance_test",
+        ":ebb_conformance_test",
         ":ibs_conformance_test",
     ],
 )
@@ -34,6 +38,8 @@ pmukit_library(
         "//ibs/testing:make_capture",
         "//tools:pmukit",
         "//tools:pmukit-aie",
+        "//tools:pmukit-cell",
+        "//tools:pmukit-ebb",
         "//tools:pmukit-ibs",
     ],
     deps = [
@@ -163,4 +169,91 @@ pmukit_test(
     size = "medium",
     tags = OUTSIDE_BAZEL,
     deps = [":shell"],
+)
+
+pmukit_test(
+    name = "ebb_commands_test",
+    deps = [
+        ":shell",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ebb_conformance_test",
+    env_inherit = ["PMUKIT_CORPUS"],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":shell",
+        "//common/base:test_status",
+        "//common/io:test_files",
+        "//ebb:group",
+        "//ebb:perf_catalog",
+        "//ebb:plan",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+ppc64le_programs(
+    name = "guest_programs",
+    programs = [
+        "//ebb/runtime:guest_test",
+        "//examples:hottest_functions",
+        "//tools:pmukit-ebb",
+        "//tools/ppc64le:init",
+    ],
+    tags = ["manual"],
+)
+
+pmukit_test(
+    name = "ebb_guest_test",
+    size = "large",
+    data = [
+        ":guest_programs",
+        "//tools/ppc64le:guest.sh",
+    ],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":shell",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "cell_commands_test",
+    deps = [
+        ":shell",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_library(
+    name = "corpus_table",
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "cell_conformance_test",
+    env_inherit = ["PMUKIT_CORPUS"],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":corpus_table",
+        "//cell:event_names",
+        "//cell:explain",
+        "//cell:group",
+        "//cell:plan",
+        "//cell:signal",
+        "//cell:spu_interval",
+        "//cell:spu_trace",
+        "//cell:unit_mask",
+        "//cell/oprofile:catalog",
+        "//cell/oprofile:lint",
+        "//common/base:test_status",
+        "@abseil-cpp//absl/strings",
+    ],
 )

@@ -28,7 +28,7 @@ TEST(CliTest, RefusedInputExitsWith1) {
   for (const char* arguments :
        {"ibs dump missing", "ibs info -", "ibs info examples", "ibs config --cpu zen9 -c 1000",
         "ibs config --cpu zen3 -c 1000 --l3missonly", "reg decode nothing 0", "reg decode caps ff",
-        "reg encode op_ctl MaxCnt=1", "reg list --cpu power9"}) {
+        "reg encode op_ctl MaxCnt=1", "reg list --cpu z80"}) {
     const Outcome outcome = Shell(absl::StrCat("pmukit ", arguments));
     EXPECT_EQ(outcome.status, 1) << arguments;
     EXPECT_EQ(outcome.out, "");
@@ -41,10 +41,10 @@ TEST(CliTest, EveryExampleInTheHelpWorks) {
     cp examples/synthetic-zen4.data perf.data
     cp examples/*.asm .
     cp examples/synthetic-result.json result.json
-    for program in pmukit pmukit-ibs pmukit-aie; do $program --help | sed '1,/^Examples:/d'; done >lines
-    bash -e lines >/dev/null
+    for program in pmukit pmukit-{aie,cell,ebb,ibs}; do $program --help | sed '1,/^Examples:/d'; done >lines
+    grep -v ' probe' lines | bash -e >/dev/null  # It fails where there is no POWER processor.
     grep -c pmukit lines)"),
-            "27\n");
+            "57\n");
   EXPECT_THAT(Out("pmukit-ibs dump --help"), HasSubstr("Example:\n  pmukit-ibs dump perf.data"));
 }
 

@@ -7,7 +7,9 @@ cc_binary(
     visibility = PUBLIC,
     deps = [
         "//tools/aie:commands",
+        "//tools/cell:commands",
         "//tools/cli:main",
+        "//tools/ebb:commands",
         "//tools/ibs:commands",
     ],
 )
@@ -28,6 +30,26 @@ cc_binary(
     visibility = PUBLIC,
     deps = [
         "//tools/aie:commands",
+        "//tools/cli:main",
+    ],
+)
+
+cc_binary(
+    name = "pmukit-ebb",
+    srcs = ["pmukit_ebb_main.cc"],
+    visibility = PUBLIC,
+    deps = [
+        "//tools/cli:main",
+        "//tools/ebb:commands",
+    ],
+)
+
+cc_binary(
+    name = "pmukit-cell",
+    srcs = ["pmukit_cell_main.cc"],
+    visibility = PUBLIC,
+    deps = [
+        "//tools/cell:commands",
         "//tools/cli:main",
     ],
 )

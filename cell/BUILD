@@ -1,0 +1,234 @@
+load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
+
+pmukit_library(
+    name = "cell",
+    visibility = PUBLIC,
+    deps = [
+        ":describe",
+        ":event_names",
+        ":explain",
+        ":family",
+        ":group",
+        ":plan",
+        ":registers",
+        ":run",
+        ":signal",
+        ":spu_interval",
+        ":spu_trace",
+        ":trace_file",
+        "//cell/oprofile:catalog",
+        "//cell/oprofile:lint",
+    ],
+)
+
+pmukit_library(
+    name = "registers",
+    visibility = PUBLIC,
+    deps = [
+        "//common/registers",
+    ],
+)
+
+pmukit_library(
+    name = "family",
+    visibility = PUBLIC,
+    deps = [
+        ":registers",
+        "//common/registers",
+    ],
+)
+
+pmukit_library(
+    name = "group",
+    visibility = PUBLIC,
+)
+
+pmukit_library(
+    name = "signal",
+    srcs = [
+        "signal.cc",
+        "signal_table.cc",
+    ],
+    visibility = PUBLIC,
+)
+
+pmukit_library(
+    name = "run",
+    hdrs = [
+        "bus.h",
+        "run.h",
+    ],
+    visibility = PUBLIC,
+    deps = [
+        ":group",
+        ":registers",
+        "//common/base:packed",
+    ],
+)
+
+pmukit_library(
+    name = "describe",
+    visibility = PUBLIC,
+    deps = [
+        ":group",
+        ":registers",
+        ":run",
+        ":signal",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "explain",
+    visibility = PUBLIC,
+    deps = [
+        ":describe",
+        ":registers",
+        ":run",
+        ":signal",
+        "//common/base:status_macros",
+        "//common/text:numbers",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "run_test",
+    deps = [
+        ":describe",
+        ":explain",
+        ":run",
+        ":signal",
+        "//common/base:test_allocations",
+        "//common/base:test_status",
+    ],
+)
+
+pmukit_library(
+    name = "plan",
+    visibility = PUBLIC,
+    deps = [
+        ":describe",
+        ":run",
+        "//common/base:partition",
+        "//common/base:status_macros",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "test_events",
+    testonly = True,
+    visibility = PROJECT,
+    deps = [
+        ":group",
+        ":run",
+        ":signal",
+    ],
+)
+
+pmukit_test(
+    name = "plan_test",
+    deps = [
+        ":event_names",
+        ":explain",
+        ":plan",
+        ":test_events",
+        "//common/base:test_partition",
+        "//common/base:test_status",
+    ],
+)
+
+pmukit_library(
+    name = "unit_mask",
+    visibility = PROJECT,
+    deps = [
+        ":registers",
+        ":run",
+        ":signal",
+        "//common/base:status_macros",
+        "//common/text:names",
+        "//common/text:numbers",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "event_names",
+    visibility = PUBLIC,
+    deps = [
+        ":group",
+        ":registers",
+        ":run",
+        ":signal",
+        ":unit_mask",
+        "//cell/oprofile:catalog",
+        "//common/base:status_macros",
+        "//common/text:names",
+        "//common/text:numbers",
+        "//common/text:quote",
+        "//common/text:spaces",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "event_names_test",
+    deps = [
+        ":event_names",
+        ":group",
+        "//common/base:test_status",
+    ],
+)
+
+pmukit_library(
+    name = "spu_interval",
+    visibility = PUBLIC,
+)
+
+pmukit_library(
+    name = "spu_trace",
+    visibility = PUBLIC,
+    deps = [
+        ":registers",
+    ],
+)
+
+pmukit_library(
+    name = "trace_file",
+    visibility = PUBLIC,
+    deps = [
+        ":spu_trace",
+        "//common/base:endian",
+        "//common/base:status_macros",
+        "//common/io:input",
+        "//common/io:text_file",
+        "//common/text:quote",
+        "//common/text:spaces",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "spu_test",
+    deps = [
+        ":spu_interval",
+        ":trace_file",
+        "//common/base:test_status",
+    ],
+)
+
+pmukit_fuzzer(
+    name = "trace_file_fuzzer",
+    deps = [
+        ":trace_file",
+    ],
+)

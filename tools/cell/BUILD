@@ -1,0 +1,41 @@
+load("//tools/build:defs.bzl", "pmukit_library")
+
+pmukit_library(
+    name = "commands",
+    srcs = [
+        "catalog_commands.cc",
+        "commands.cc",
+        "explain_command.cc",
+        "plan_command.cc",
+        "spu_commands.cc",
+    ],
+    hdrs = [
+        "catalog_argument.h",
+        "commands.h",
+    ],
+    visibility = ["//tools:__pkg__"],
+    deps = [
+        "//cell:describe",
+        "//cell:event_names",
+        "//cell:explain",
+        "//cell:family",
+        "//cell:group",
+        "//cell:plan",
+        "//cell:registers",
+        "//cell:signal",
+        "//cell:spu_interval",
+        "//cell:spu_trace",
+        "//cell:trace_file",
+        "//cell:unit_mask",
+        "//cell/oprofile:catalog",
+        "//cell/oprofile:lint",
+        "//common/base:status_macros",
+        "//common/text:names",
+        "//common/text:numbers",
+        "//tools/cli:command",
+        "//tools/cli:findings",
+        "//tools/cli:search",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
