@@ -18,6 +18,8 @@ constexpr uint64_t FieldBits(uint64_t value, int index = 0) {
   return value << kPlace.Shift(kPlace.lower, index);
 }
 
+constexpr uint64_t If(bool condition, uint64_t bits) { return bits & -uint64_t{condition}; }
+
 // The bits of some fields of an event code.
 template <Cpu kCpu, FieldName... kNames>
 inline constexpr uint64_t kCodeMask = (EventCode::kPlacement<kNames, kCpu>.Mask(0) | ...);

@@ -1,6 +1,8 @@
 #include "pmukit/ebb/group.h"
 
+#include <array>
 #include <bit>
+#include <utility>
 
 #include "pmukit/ebb/event_fields.h"
 #include "pmukit/ebb/group_rules.h"
@@ -10,6 +12,7 @@ namespace pmukit::ebb {
 namespace {
 
 using internal::FieldBits;
+using internal::If;
 using internal::PmcOf;
 
 // The field of a register that has the same name as a field of the code, and takes its value.
@@ -18,8 +21,6 @@ constexpr uint64_t Copied(EventCode code, int pmc = 0) {
   return FieldBits<Value, kName, kCpu>(code.Get<kName, kCpu>(), pmc);
 }
 
-constexpr uint64_t If(bool condition, uint64_t bits) { return bits & -uint64_t{condition}; }
-
 template <Cpu kCpu>
 void AddCounterSettings(EventCode code, int pmc, Group& group) {
   group.mmcr1 |= Copied<Mmcr1, kCpu, "Selector">(code, pmc) |
@@ -27,47 +28,67 @@ void AddCounterSettings(EventCode code, int pmc, Group& group) {
   if constexpr (kCpu == Cpu::kPower10) group.mmcr3 |= Copied<Mmcr3, kCpu, "Source">(code, pmc);
 }
 
+// Linux ORs the shared settings of all events together. So they are merged as codes first, and
+// copied to the registers once.
 template <Cpu kCpu>
-uint64_t ThresholdBits(Event event) {
-  const EventCode code(event.code);
-  const uint64_t control = Copied<Mmcra, kCpu, "ThresholdSelect">(code) |
-                           Copied<Mmcra, kCpu, "ThresholdStop">(code) |
-                           Copied<Mmcra, kCpu, "ThresholdStart">(code);
-  if constexpr (kCpu == Cpu::kPower10) {
-    const internal::Threshold threshold =
-        internal::Power10Threshold(EventConfig1(event.config1).Get<"Threshold">());
-    return control | FieldBits<Mmcra, "ThresholdMantissa", kCpu>(threshold.mantissa) |
-           FieldBits<Mmcra, "ThresholdExponent", kCpu>(threshold.exponent);
-  } else {
-    return control | Copied<Mmcra, kCpu, "ThresholdMantissa">(code) |
-           Copied<Mmcra, kCpu, "ThresholdExponent">(code);
+class SharedSettings {
+ public:
+  void Add(Event event) {
+    using Bits = internal::Shared<kCpu>;
+    const EventCode code(event.code);
+    uint64_t unused =
+        If(!code.Get<"Marked">(), Bits::kSampling) | If(!code.Get<"Bhrb">(), Bits::kBhrbFilter);
+    if constexpr (kCpu == Cpu::kPower8) {
+      const bool fabric = internal::IsFabricMatch(event);
+      unused |= If(!code.Get<"IsL1">(), Bits::kL1Qualifier) | If(fabric, Bits::kThreshold);
+      fabric_matches_ |= If(fabric, event.code);
+    } else {
+      codes_ |= If(code.Get<"SdarMode", kCpu>() == 0, FieldBits<EventCode, "SdarMode", kCpu>(2));
+    }
+    if constexpr (kCpu == Cpu::kPower10) {
+      unused |= If(code.Get<"Unit">() != 6, Bits::kCacheEvent);
+      if (std::exchange(last_config1_, event.config1) != event.config1) {
+        const auto [mantissa, exponent] =
+            internal::Power10Threshold(EventConfig1(event.config1).Get<"Threshold">());
+        threshold_ = {threshold_.mantissa | mantissa, threshold_.exponent | exponent};
+      }
+    }
+    codes_ |= event.code & ~unused;
   }
-}
 
-template <Cpu kCpu>
-void AddSharedSettings(Event event, Group& group) {
-  const EventCode code(event.code);
-  group.mmcra |= If(code.Get<"Marked">(), FieldBits<Mmcra, "SampleEnable">(1) |
-                                              Copied<Mmcra, kCpu, "SampleMode">(code) |
-                                              Copied<Mmcra, kCpu, "SampleEligibility">(code));
-  group.mmcra |= If(code.Get<"Bhrb">(), Copied<Mmcra, kCpu, "BhrbFilter">(code));
-  if constexpr (kCpu == Cpu::kPower8) {
-    const bool fabric = internal::IsFabricMatch(event);
-    const uint64_t match = internal::Joined<kCpu, "ThresholdStop", "ThresholdStart">(event);
-    group.mmcr1 |= If(code.Get<"IsL1">(), Copied<Mmcr1, kCpu, "L1Qualifier">(code)) |
-                   If(fabric, FieldBits<Mmcr1, "FabricMatch">(match));
-    group.mmcra |= If(!fabric, ThresholdBits<kCpu>(event)) | FieldBits<Mmcra, "SdarMode">(1);
-  } else {
-    const uint32_t sdar_mode = code.Get<"SdarMode", kCpu>();
+  void CopyTo(Group& group) const {
+    const EventCode code(codes_);
     group.mmcr1 |= Copied<Mmcr1, kCpu, "L1Qualifier">(code);
-    group.mmcra |=
-        ThresholdBits<kCpu>(event) | FieldBits<Mmcra, "SdarMode">(sdar_mode == 0 ? 2 : sdar_mode);
+    group.mmcra =
+        FieldBits<Mmcra, "SampleEnable">(code.Get<"Marked">()) |
+        Copied<Mmcra, kCpu, "SampleMode">(code) | Copied<Mmcra, kCpu, "SampleEligibility">(code) |
+        Copied<Mmcra, kCpu, "BhrbFilter">(code) | Copied<Mmcra, kCpu, "ThresholdSelect">(code) |
+        Copied<Mmcra, kCpu, "ThresholdStop">(code) | Copied<Mmcra, kCpu, "ThresholdStart">(code);
+    if constexpr (kCpu == Cpu::kPower8) {
+      group.mmcr1 |= FieldBits<Mmcr1, "FabricMatch">(
+          internal::Joined<kCpu, "ThresholdStop", "ThresholdStart">({fabric_matches_}));
+      group.mmcra |= FieldBits<Mmcra, "SdarMode">(1);
+    } else {
+      group.mmcra |= If(!code.Get<"Marked">(), Copied<Mmcra, kCpu, "SdarMode">(code));
+    }
+    if constexpr (kCpu == Cpu::kPower10) {
+      group.mmcr1 |= Copied<Mmcr1, kCpu, "RadixScope">(code);
+      group.mmcr2 |= Copied<Mmcr2, kCpu, "L2L3Select">(code);
+      group.mmcra |= FieldBits<Mmcra, "ThresholdMantissa", kCpu>(threshold_.mantissa) |
+                     FieldBits<Mmcra, "ThresholdExponent", kCpu>(threshold_.exponent) |
+                     FieldBits<Mmcra, "BhrbDisable">(!code.Get<"Bhrb">());
+    } else {
+      group.mmcra |= Copied<Mmcra, kCpu, "ThresholdMantissa">(code) |
+                     Copied<Mmcra, kCpu, "ThresholdExponent">(code);
+    }
   }
-  if constexpr (kCpu == Cpu::kPower10) {
-    group.mmcr1 |= Copied<Mmcr1, kCpu, "RadixScope">(code);
-    group.mmcr2 |= If(code.Get<"Unit">() == 6, Copied<Mmcr2, kCpu, "L2L3Select">(code));
-  }
-}
+
+ private:
+  uint64_t codes_ = 0;
+  uint64_t fabric_matches_ = 0;
+  uint64_t last_config1_ = 0;
+  internal::Threshold threshold_ = {};
+};
 
 // For PMC1.
 uint64_t FreezeBits(Exclude exclude, Platform platform) {
@@ -79,29 +100,26 @@ uint64_t FreezeBits(Exclude exclude, Platform platform) {
 }
 
 template <Cpu kCpu>
-Packed<Group, Refusal> Pack(std::span<const Event> events, uint64_t freeze_bits) {
+[[gnu::flatten]] Packed<Group, Refusal> Pack(std::span<const Event> events, uint64_t freeze_bits) {
   if (std::optional<Refusal> refusal = internal::FindRefusal<kCpu>(events)) return *refusal;
   uint32_t used = 1;  // Bit n stands for PMCn.
-  uint64_t all_codes = 0;
-  for (const Event& event : events) {
-    used |= 1U << PmcOf(event);
-    all_codes |= event.code;
-  }
+  for (const Event& event : events) used |= 1U << PmcOf(event);
+  SharedSettings<kCpu> shared;
+  std::array<uint64_t, kCounters + 1> by_counter = {};
   Group group;
   for (size_t i = 0; i < events.size(); ++i) {
     const int pmc = PmcOf(events[i]) != 0 ? PmcOf(events[i]) : std::countr_one(used);
     used |= 1U << pmc;
     group.pmcs[i] = static_cast<uint8_t>(pmc);
     group.mmcr2 |= freeze_bits >> (1 - pmc) * Mmcr2::kPlacement<"FreezeUser">.stride;
-    AddCounterSettings<kCpu>(EventCode(If(pmc <= kProgrammableCounters, events[i].code)),
-                             ((pmc - 1) % kProgrammableCounters) + 1, group);
-    AddSharedSettings<kCpu>(events[i], group);
+    by_counter[pmc] = events[i].code;
+    shared.Add(events[i]);
   }
-  if (kCpu != Cpu::kPower8 && EventCode(all_codes).Get<"Marked">()) {
-    group.mmcra &= ~Mmcra::kPlacement<"SdarMode">.Mask(0);
-  }
+#pragma GCC unroll 4
+  for (int pmc = 1; pmc <= kProgrammableCounters; ++pmc)
+    AddCounterSettings<kCpu>(EventCode(by_counter[pmc]), pmc, group);
+  shared.CopyTo(group);
   constexpr bool kIsPower10 = kCpu == Cpu::kPower10;
-  group.mmcra |= FieldBits<Mmcra, "BhrbDisable">(kIsPower10 && !EventCode(all_codes).Get<"Bhrb">());
   group.mmcr0 = Mmcr0()
                     .WithFlag<"PMC1CE">((used & 2) != 0)
                     .WithFlag<"PMCjCE">(used >> 2 != 0)

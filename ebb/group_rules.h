@@ -15,37 +15,6 @@ namespace pmukit::ebb::internal {
 
 using Rule = Refusal::Rule;
 
-// The settings that all counters share, in the order of their rules. This is no hardware register:
-// in one word, a single comparison checks them all.
-inline constexpr auto kShared =
-    DeclareRegister({"shared"}, {
-                                    Field("Ebb", Bit(0), ""),
-                                    Field("L1Qualifier", Bits(2, 1), ""),
-                                    Field("CacheEvent", Bits(10, 3), ""),
-                                    Field("Sampling", Bits(15, 11), ""),
-                                    Field("Threshold", Bits(37, 16), ""),
-                                    Field("FabricMatch", Bits(45, 38), ""),
-                                    Field("RadixScope", Bit(46), ""),
-                                    Field("BhrbFilter", Bits(48, 47), ""),
-                                });
-
-// The shared settings that some events rely on.
-struct Claims {
-  uint64_t mask = 0;
-  uint64_t value = 0;
-
-  template <FieldName kName>
-  constexpr void AddIf(bool applies, uint64_t setting) {
-    constexpr const Placement& kPlace = RegisterValue<kShared>::kPlacement<kName>;
-    const uint64_t bits = kPlace.Mask(0) & -uint64_t{applies};
-    mask |= bits;
-    value |= setting << kPlace.lower.start & bits;
-  }
-  constexpr uint64_t ClashWith(Claims other) const {
-    return (value ^ other.value) & mask & other.mask;
-  }
-};
-
 // Adjacent fields of the code as one number.
 template <Cpu kCpu, FieldName... kNames>
 constexpr uint64_t Joined(Event event) {
@@ -53,45 +22,70 @@ constexpr uint64_t Joined(Event event) {
   return (event.code & kMask) >> std::countr_zero(kMask);
 }
 
+// The bits of each setting that all counters share. Most stay where the event's code has them, so
+// that one comparison checks them all.
 template <Cpu kCpu>
-constexpr uint64_t ThresholdSettings(Event event) {
-  const uint64_t control =
-      Joined<kCpu, "ThresholdSelect", "ThresholdStop", "ThresholdStart">(event);
-  if constexpr (kCpu == Cpu::kPower10) {
-    const Threshold threshold = Power10Threshold(event.config1);
-    return control << 11 | threshold.exponent << 8 | threshold.mantissa;
-  } else {
-    return control << 11 | Joined<kCpu, "ThresholdMantissa", "ThresholdExponent">(event);
+struct Shared {
+  // From here, no shared field of the code is in the way of a fabric match or an encoded threshold.
+  static constexpr int kSpare = kCpu == Cpu::kPower8 ? 50 : 45;
+
+  static constexpr uint64_t kEbb = kCodeMask<kCpu, "Ebb">;
+  static constexpr uint64_t kL1Qualifier = kCodeMask<kCpu, "L1Qualifier">;
+  static constexpr uint64_t kCacheEvent = kCpu == Cpu::kPower8 ? 0
+                                          : kCpu == Cpu::kPower9
+                                              ? kCodeMask<kCpu, "Selector">
+                                              : kCodeMask<Cpu::kPower10, "L2L3Select">;
+  static constexpr uint64_t kSampling = kCodeMask<kCpu, "SampleMode", "SampleEligibility">;
+  static constexpr uint64_t kThreshold =
+      kCodeMask<kCpu, "ThresholdSelect", "ThresholdStop", "ThresholdStart"> |
+      (kCpu == Cpu::kPower10 ? uint64_t{0x7ff} << kSpare
+                             : kCodeMask<Cpu::kPower9, "ThresholdMantissa", "ThresholdExponent">);
+  static constexpr uint64_t kFabricMatch = kCpu == Cpu::kPower8 ? uint64_t{0xff} << kSpare : 0;
+  static constexpr uint64_t kRadixScope =
+      kCpu == Cpu::kPower10 ? kCodeMask<Cpu::kPower10, "RadixScope"> : 0;
+  static constexpr uint64_t kBhrbFilter = kCodeMask<kCpu, "BhrbFilter">;
+
+  static constexpr uint64_t kInOrderOfRules[] = {kEbb,        kL1Qualifier, kCacheEvent,
+                                                 kSampling,   kThreshold,   kFabricMatch,
+                                                 kRadixScope, kBhrbFilter};
+};
+
+// The shared settings that some events rely on.
+struct Claims {
+  constexpr uint64_t ClashWith(Claims other) const {
+    return (value ^ other.value) & mask & other.mask;
   }
-}
+
+  uint64_t mask = 0;
+  uint64_t value = 0;
+};
 
 template <Cpu kCpu>
 constexpr Claims ClaimsOf(Event event) {
+  using Bits = Shared<kCpu>;
   const EventCode code(event.code);
-  Claims claims;
-  bool uses_l1 = !IsCacheEvent(event);
-  bool uses_threshold = code.Get<"ThresholdSelect">() != 0;
+  uint64_t mask = Bits::kEbb | If(code.Get<"Bhrb">(), Bits::kBhrbFilter);
+  uint64_t value = event.code;
+  if (PmcOf(event) > kProgrammableCounters) return {mask, value & mask};
+
+  mask |= If(code.Get<"Marked">(), Bits::kSampling);
   if constexpr (kCpu == Cpu::kPower8) {
-    uses_l1 &= code.Get<"IsL1">();
-    uses_threshold = !IsFabricMatch(event);
-    claims.AddIf<"FabricMatch">(!uses_threshold,
-                                Joined<kCpu, "ThresholdStop", "ThresholdStart">(event));
-  } else if constexpr (kCpu == Cpu::kPower9) {
-    claims.AddIf<"CacheEvent">(IsCacheEvent(event), code.Get<"Selector">());
+    mask |= If(code.Get<"IsL1">() > IsCacheEvent(event), Bits::kL1Qualifier) |
+            (IsFabricMatch(event) ? Bits::kFabricMatch : Bits::kThreshold);
+    value |= Joined<kCpu, "ThresholdStop", "ThresholdStart">(event) << Bits::kSpare;
   } else {
-    claims.AddIf<"CacheEvent">(code.Get<"Unit">() == 6, code.Get<"L2L3Select">());
-    claims.AddIf<"RadixScope">(true, code.Get<"RadixScope">());
+    mask |=
+        If(!IsCacheEvent(event), Bits::kL1Qualifier) |
+        If(code.Get<"ThresholdSelect">() != 0, Bits::kThreshold) | Bits::kRadixScope |
+        If(kCpu == Cpu::kPower9 ? IsCacheEvent(event) : code.Get<"Unit">() == 6, Bits::kCacheEvent);
   }
-  claims.AddIf<"L1Qualifier">(uses_l1, code.Get<"L1Qualifier">());
-  claims.AddIf<"Sampling">(code.Get<"Marked">(),
-                           Joined<kCpu, "SampleMode", "SampleEligibility">(event));
-  claims.AddIf<"Threshold">(uses_threshold, ThresholdSettings<kCpu>(event));
-  // The fixed counters use none of the above. Which events those are cannot be predicted.
-  claims.mask &= -uint64_t{PmcOf(event) <= kProgrammableCounters};
-  claims.value &= claims.mask;
-  claims.AddIf<"Ebb">(true, code.Get<"Ebb">());
-  claims.AddIf<"BhrbFilter">(code.Get<"Bhrb">(), code.Get<"BhrbFilter">());
-  return claims;
+  if constexpr (kCpu == Cpu::kPower10) {
+    const Threshold threshold =
+        (mask & Bits::kThreshold) != 0 ? Power10Threshold(event.config1) : Threshold();
+    value = (value & ~kCodeMask<kCpu, "Source">) | (threshold.exponent << 8 | threshold.mantissa)
+                                                       << Bits::kSpare;
+  }
+  return {mask, value & mask};
 }
 
 // Bit n is set if the sampling fields may not hold n.
@@ -111,11 +105,11 @@ constexpr std::optional<Rule> BrokenRule(Event event) {
   const int pmc = PmcOf(event);
   if (pmc > kCounters) return Rule::kNoSuchCounter;
   const uint64_t base = event.code & ~kLinuxBits;
-  if ((pmc > kProgrammableCounters) & (base != kPmc5Code) & (base != kPmc6Code)) {
-    return Rule::kFixedCounter;
-  }
+  const bool fixed = pmc > kProgrammableCounters;
+  if (fixed & (base != kPmc5Code) & (base != kPmc6Code)) return Rule::kFixedCounter;
   if (code.Get<"Ebb">() && pmc == 0) return Rule::kEbbNeedsCounter;
   if (code.Get<"Bhrb">() > code.Get<"Ebb">()) return Rule::kBhrbNeedsEbb;
+  if (fixed) return std::nullopt;
   if constexpr (kCpu == Cpu::kPower8) {
     if ((Joined<kCpu, "L1Qualifier", "IsL1">(event) != 0) & IsCacheEvent(event)) {
       return Rule::kCacheSelect;
@@ -141,12 +135,12 @@ constexpr std::optional<Rule> BrokenRule(Event event) {
 
 // Event `index` is known to clash with an earlier one: finds which, and in what.
 template <Cpu kCpu>
-constexpr Refusal FindClash(std::span<const Event> events, uint8_t index) {
+[[gnu::noinline]] constexpr Refusal FindClash(std::span<const Event> events, uint8_t index) {
   const Claims claims = ClaimsOf<kCpu>(events[index]);
   for (uint8_t other = 0;; ++other) {
     const uint64_t clash = claims.ClashWith(ClaimsOf<kCpu>(events[other]));
-    for (size_t i = 0; i < kShared.fields.size(); ++i) {
-      if ((clash & kShared.fields[i].placement.Mask(0)) == 0) continue;
+    for (size_t i = 0; i < std::size(Shared<kCpu>::kInOrderOfRules); ++i) {
+      if ((clash & Shared<kCpu>::kInOrderOfRules[i]) == 0) continue;
       return {static_cast<Rule>(static_cast<size_t>(Rule::kEbbDiffers) + i), index, other};
     }
   }
