@@ -108,7 +108,7 @@ absl::StatusOr<std::vector<Metric>> MetricsOf(const MetricSet& set, Device devic
   }
   const std::string_view list =
       device == Device::kAie1 && !set.metrics_on_aie1.empty() ? set.metrics_on_aie1 : set.metrics;
-  const absl::Status no_channel =
+  absl::Status no_channel =
       absl::InvalidArgumentError(absl::StrCat(set.name, " has no channel ", channel.value_or(0)));
   if (channel && (*channel < 0 || *channel > 9)) return no_channel;
   std::vector<Metric> metrics;

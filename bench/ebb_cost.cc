@@ -7,7 +7,7 @@
 
 int main() {
   using namespace pmukit::ebb;
-  const Counter cycles = {{0x1001e}, Period::Of(kCostPeriod)};
+  const Counter cycles = {{0x1001e}, Period(kCostPeriod)};
   Sampler sampler = pmukit::Must(Sampler::Open({&cycles, 1}));
   const auto count = [](Overflow, void* context) { ++*static_cast<uint64_t*>(context); };
   for (const Saves saves : {Saves::kIntegerState, Saves::kEverything}) {

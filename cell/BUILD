@@ -62,6 +62,7 @@ pmukit_library(
     deps = [
         ":group",
         ":registers",
+        ":signal",
         "//common/base:packed",
     ],
 )
@@ -153,6 +154,7 @@ pmukit_library(
         "//common/base:status_macros",
         "//common/text:names",
         "//common/text:numbers",
+        "//common/text:quote",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
     ],

@@ -142,7 +142,7 @@ absl::StatusOr<size_t> EventNames::Find(std::string_view text) const {
   }
   if (choices.size() == 1) return found.front();
   return Error("event ", Quoted(text), " is ambiguous: it could be ",
-               absl::StrJoin(choices, ", or "), is_cell_ ? "; give its number, or NAME@GROUP" : "");
+               absl::StrJoin(choices, ", or "), is_cell_ ? "; give its number" : "");
 }
 
 absl::StatusOr<Event> EventNames::EventOf(std::string_view spec, Width width) const {
@@ -154,7 +154,7 @@ absl::StatusOr<Event> EventNames::EventOf(std::string_view spec, Width width) co
   fields.resize(5);
   for (std::string_view& field : fields) field = Trim(field);
   PMUKIT_ASSIGN_OR_RETURN(const size_t index, Find(fields[0]));
-  Event event = {.signal = entries_[index].number};
+  Event event = {.signal = entries_[index].number, .cycles = true};
   PMUKIT_ASSIGN_OR_RETURN(event.count, ParseCount(fields[1], entries_[index], width));
   PMUKIT_ASSIGN_OR_RETURN(event.mode, ParseMode(fields[3], fields[4]));
   if (GroupOf(event.signal) != nullptr) {
@@ -175,7 +175,7 @@ absl::StatusOr<Event> EventNames::EventOf(std::string_view spec, Width width) co
 }
 
 absl::StatusOr<Event> EventNames::ParseSpec(std::string_view spec, Width width) const {
-  const absl::StatusOr<Event> event = EventOf(spec, width);
+  absl::StatusOr<Event> event = EventOf(spec, width);
   if (event.ok()) return *event;
   return absl::Status(event.status().code(),
                       absl::StrCat(Quoted(spec), ": ", event.status().message()));

@@ -30,7 +30,7 @@ class Explainer {
     } else if (!control_.Get<"Input">()) {
       FollowBus();
     } else if (control_.Get<"Bit">() == internal::kClockInput && !control_.Get<"Slot">()) {
-      reading_.event = {.signal = kCycles};
+      reading_.event = {.signal = kCycles, .cycles = true};
     } else {
       FollowLane();
     }
@@ -96,7 +96,7 @@ class Explainer {
     const Signal* const signal = FindSignal(event.signal);
     if (signal == nullptr)
       return Problem("no signal is known at bit ", bit, " of group ", route.group);
-    if (signal->counts == (event.cycles ? Signal::Counts::kEdges : Signal::Counts::kCycles)) {
+    if (signal->counts == (*event.cycles ? Signal::Counts::kEdges : Signal::Counts::kCycles)) {
       Problem("this signal is meant to be counted in ", NameOf(signal->counts));
     }
   }

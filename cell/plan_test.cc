@@ -17,8 +17,8 @@ namespace {
 using testing::HasSubstr;
 
 // The hardware's rules, by trying every word for every event. It shares nothing with the packer.
-bool CanPlace(std::span<const Event> events, std::map<int, std::tuple<int, int>> carried,
-              std::set<int> read) {
+bool CanPlace(std::span<const Event> events, const std::map<int, std::tuple<int, int>>& carried,
+              const std::set<int>& read) {
   if (events.empty()) return read.size() <= 2;
   const Event& event = events.front();
   if (event.signal == kCycles) return CanPlace(events.subspan(1), carried, read);

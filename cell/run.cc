@@ -5,6 +5,7 @@
 #include "pmukit/cell/bus.h"
 #include "pmukit/cell/group.h"
 #include "pmukit/cell/registers.h"
+#include "pmukit/cell/signal.h"
 
 namespace pmukit::cell {
 namespace {
@@ -71,6 +72,12 @@ class Slots {
   int count_ = 0;
 };
 
+bool CountsCycles(const Event& event) {
+  if (event.cycles) return *event.cycles;
+  const Signal* const signal = FindSignal(event.signal);
+  return signal == nullptr || signal->counts != Signal::Counts::kEdges;
+}
+
 Run SpuCyclesRun() {
   Run run;
   for (uint8_t spe = 0; spe < internal::kSpes; ++spe) {
@@ -81,7 +88,7 @@ Run SpuCyclesRun() {
 }
 
 // As Linux does, so that an overflow can be tied to an SPU address.
-void TraceSpuAddresses(Run& run) {
+void TraceSpuAddresses(uint8_t spe, Run& run) {
   run.pm_control = PmControl(run.pm_control)
                        .WithFlag<"TraceWraps">(true)
                        .With<"TraceMode">(2)
@@ -89,7 +96,7 @@ void TraceSpuAddresses(Run& run) {
                        ->raw();
   run.pm_interval = UINT32_MAX - kShortestTraceInterval;
   for (const uint8_t lanes : {4, 8}) {
-    run.routes[run.route_count++] = {kSpuEventGroup, lanes, 0, internal::kAddressTraceBit};
+    run.routes[run.route_count++] = {kSpuEventGroup, lanes, spe, internal::kAddressTraceBit};
   }
 }
 
@@ -130,7 +137,8 @@ Packed<Run, Refusal> PackRun(std::span<const Event> events, Width width) {
     } else {
       const Feed feed = internal::FeedOf(event, *group);
       if (feed.words == 0) return Refusal{kWordNotAllowed, i};
-      control = control.WithFlag<"Counts">(event.cycles).WithFlag<"Polarity">(event.positive);
+      control =
+          control.WithFlag<"Counts">(CountsCycles(event)).WithFlag<"Polarity">(event.positive);
       const auto bit = static_cast<uint8_t>(event.signal % 100);
       if (group->on_lane()) {
         // No source says which input selects a lane.
@@ -154,7 +162,7 @@ Packed<Run, Refusal> PackRun(std::span<const Event> events, Width width) {
   run.pm_control = MonitorControl(events[0].mode, width, run.pm_status != 0);
   if (events.size() == 1 && events[0].count != 0 && group != nullptr &&
       group->island == Island::kSpu) {
-    TraceSpuAddresses(run);
+    TraceSpuAddresses(events[0].spe, run);
   }
   return run;
 }

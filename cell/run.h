@@ -25,8 +25,8 @@ constexpr uint32_t LargestCountOf(Width width) {
 // One thing to count.
 struct Event {
   uint32_t signal = 0;
-  uint32_t count = 0;  // Between two interrupts. With 0, the counter only counts.
-  bool cycles = true;  // Or edges. Signal::counts says which makes sense.
+  uint32_t count = 0;               // Between two interrupts. With 0, the counter only counts.
+  std::optional<bool> cycles = {};  // Or else edges. Empty for cycles where the signal allows it.
   bool positive = true;
   uint8_t spe = 0;
   std::optional<uint8_t> word = {};  // Or either word of a pair, or a lane. Empty for any.

@@ -56,7 +56,7 @@ TEST(PackRunTest, HighBitsOfTheTokenManagerStartAgainAtZero) {
 TEST(PackRunTest, CyclesTakesNoSlot) {
   const auto run = Pack({{2100}, {2205}, {kCycles, 100000}});
   EXPECT_EQ(run.group_control, 0x10000000);
-  EXPECT_EQ(run.pm07_control[2], 0x42c00000);
+  EXPECT_THAT(run.pm07_control, ElementsAre(0x01400000, 0x95c00000, 0x42c00000, 0, 0, 0, 0, 0));
   EXPECT_THAT(run.reset, ElementsAre(0, 0, 0xfffe795f, 0, 0, 0, 0, 0));
   EXPECT_EQ(run.pm_status, 0x20000000);
   EXPECT_EQ(run.pm_control, 0xc01c0000);
@@ -74,7 +74,7 @@ TEST(PackRunTest, AnSpuEventGetsItsCountModeAndAddresses) {
   EXPECT_EQ(run.pm_control, 0xe0120200 | 2 << 18);
   EXPECT_EQ(run.pm_interval, 0xfffffff5);
   EXPECT_THAT(run.routing(),
-              ElementsAre(Route{41, 1, 5}, Route{43, 4, 0, 63}, Route{43, 8, 0, 63}));
+              ElementsAre(Route{41, 1, 5}, Route{43, 4, 5, 63}, Route{43, 8, 5, 63}));
 }
 
 TEST(PackRunTest, RefusalsNameTheRule) {

@@ -66,7 +66,7 @@ TEST(SpuTraceTest, EveryFormGivesTheSame) {
   EXPECT_EQ(Must(Read({"\4\0\3\0\2\0\1\0\xff\xff\7\0\6\0\5\0", 16}, TraceEncoding::kLittleEndian)),
             bars);
   EXPECT_EQ(Must(Read(std::string(16 * 3000, '\xff')))[7], (Bar{7, 0x3fffc, 3000}));
-  EXPECT_EQ(Must(Read("0x0001000200030004 0x0", TraceEncoding::kAuto, TraceMode::kEvent)),
+  EXPECT_EQ(Must(Read("0x1000200030004 0x0", TraceEncoding::kAuto, TraceMode::kEvent)),
             (std::vector<Bar>{{0, 12, 1}}));
 }
 
@@ -78,6 +78,9 @@ TEST(SpuTraceTest, DamageHasItsPlace) {
               HasSubstr("t:2: this record lacks"));
   EXPECT_THAT(ErrorOf(Read("z" + record.substr(1) + record)), HasSubstr("t:1: 'zaaa"));
   EXPECT_THAT(ErrorOf(Read(record + "the end")), HasSubstr("t:2: 'the' is no hex"));
+  EXPECT_THAT(ErrorOf(Read("0x0100010001000100 0x020002000")), HasSubstr("t:1: a half has fewer"));
+  EXPECT_THAT(ErrorOf(Read("\x1b[32m0x0100010001000100 0x0200020002000200\x1b[0m\r\n")),
+              HasSubstr("t:1: '"));
   EXPECT_THAT(ErrorOf(Read("0x00010002 0x00030004")), HasSubstr("could be one half"));
   EXPECT_THAT(ErrorOf(Read("sixteen letters\n")), HasSubstr("t:1: this is no record"));
   EXPECT_THAT(ErrorOf(Read(std::string(20, '\0'))), HasSubstr("t: byte 16"));

@@ -19,7 +19,8 @@ inline std::vector<Event> RandomEvents(size_t count, size_t groups, std::mt19937
   while (events.size() < count) {
     const Signal& signal = all[(anchors[random() % groups] + (random() % 4)) % all.size()];
     Event event = {.signal = random() % 16 == 0 ? kCycles : signal.number,
-                   .count = static_cast<uint32_t>(10000 + events.size())};
+                   .count = static_cast<uint32_t>(10000 + events.size()),
+                   .cycles = true};
     if (const Group* const group = GroupOf(event.signal)) {
       event.cycles = signal.counts == Signal::Counts::kEither
                          ? random() % 2 == 0

@@ -37,6 +37,8 @@ bool LooksLikeText(std::string_view contents) {
   }
   const auto is_control = [](unsigned char c) { return c < ' ' && !absl::ascii_isspace(c); };
   const auto is_high = [](unsigned char c) { return c >= 0x80; };
+  const auto is_odd = [&](unsigned char c) { return is_control(c) || is_high(c); };
+  if (std::ranges::count_if(start, is_odd) <= std::ssize(start) / 10) return true;
   return std::ranges::none_of(start, is_control) &&
          std::ranges::count_if(start, is_high) <= std::ssize(start) / 2 &&
          (absl::StrContains(start, '\n') ||
@@ -126,6 +128,10 @@ class HexReader {
       return Error("the line has ", digits, " hex digits", equal ? "" : " in unequal groups",
                    ", but a record has 32, and a half 16");
     }
+    for (const std::string_view word : words_)
+      padded_ |= word.size() == kHalfDigits && word.front() == '0';
+    if (two_halves && padded_ && digits != 2 * kHalfDigits)
+      return Error("a half has fewer digits than the others, so it is cut off");
     if (half_line_ != 0 && (two_halves || digits != kHalfDigits))
       return file_.Error(half_line_, "this record lacks its second half");
     digits_.clear();
@@ -166,6 +172,7 @@ class HexReader {
   size_t half_line_ = 0;  // Of a first half that waits for its second.
   size_t title_line_ = 0;
   bool started_ = false;
+  bool padded_ = false;  // Some half has leading zeros.
 };
 
 }  // namespace

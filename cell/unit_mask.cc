@@ -15,6 +15,7 @@
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/names.h"
 #include "pmukit/common/text/numbers.h"
+#include "pmukit/common/text/quote.h"
 
 namespace pmukit::cell::internal {
 namespace {
@@ -144,8 +145,10 @@ absl::Status ApplyMask(std::string_view text, Event& event) {
     const auto found = std::ranges::find_if(
         choices, [&](const Choice& one) { return pmukit::internal::SameName(one.word, word); });
     if (found == choices.end()) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "the mask of this signal is a number, or some of ", absl::StrJoin(words, ", ")));
+      return absl::InvalidArgumentError(
+          absl::StrCat(pmukit::internal::Quoted(word),
+                       " does not fit: the mask of this signal is a number, or some of ",
+                       absl::StrJoin(words, ", ")));
     }
     if (const Choice* const earlier = std::exchange(chosen[found->kind], &*found)) {
       return absl::InvalidArgumentError(

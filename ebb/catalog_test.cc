@@ -19,7 +19,7 @@ std::string ErrorIn(const std::string& json) {
 
 TEST(CatalogTest, ReadsNamesCodesAndPeriods) {
   const Catalog catalog(Cpu::kPower10);
-  EXPECT_EQ(Must(catalog.ParseCounter("pm_cyc: 1000")), (Counter{{0x100f0}, Period::Of(1000)}));
+  EXPECT_EQ(Must(catalog.ParseCounter("pm_cyc: 1000")), (Counter{{0x100f0}, Period(1000)}));
   EXPECT_EQ(Must(catalog.ParseCounter("r401e0/300")), (Counter{{0x401e0, 300}}));
   EXPECT_EQ(Must(Catalog(Cpu::kPower9).ParseCounter("PM_CYC")).event.code, 0x1e);
   EXPECT_THAT(ErrorOf(catalog.ParseCounter("PM_CYK")), HasSubstr("PM_CYC"));

@@ -2,7 +2,6 @@
 #define PMUKIT_EBB_EVENT_H_
 
 #include <cstdint>
-#include <optional>
 
 #include "pmukit/ebb/period.h"
 
@@ -19,7 +18,7 @@ struct Event {
 // An event to sample, or without a period, only to count.
 struct Counter {
   Event event;
-  std::optional<Period> period = {};
+  PeriodOrNone period = {};
 
   friend constexpr bool operator==(const Counter&, const Counter&) = default;
 };

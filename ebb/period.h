@@ -10,15 +10,18 @@ namespace pmukit::ebb {
 // bit turns on, so it starts that many events below 0x80000000.
 class Period {
  public:
+  // For a constant. One that is out of range does not compile.
+  consteval explicit Period(uint64_t events) : Period(Of(events).value()) {}
+
   static constexpr std::optional<Period> Of(uint64_t events) {
     if (events == 0 || events > kOverflow) return std::nullopt;
-    return Period(static_cast<uint32_t>(events));
+    return Period(Checked(), static_cast<uint32_t>(events));
   }
   // Empty for a value that has already overflowed.
   static constexpr std::optional<Period> FromPreload(uint64_t preload) {
     return preload < kOverflow ? Of(kOverflow - preload) : std::nullopt;
   }
-  static constexpr Period Longest() { return Period(kOverflow); }
+  static constexpr Period Longest() { return Period(Checked(), kOverflow); }
 
   constexpr uint32_t events() const { return events_; }
   constexpr uint32_t preload() const { return kOverflow - events_; }
@@ -31,9 +34,19 @@ class Period {
  private:
   static constexpr uint32_t kOverflow = 0x80000000;
 
-  constexpr explicit Period(uint32_t events) : events_(events) {}
+  struct Checked {};
+  constexpr Period(Checked /*tag*/, uint32_t events) : events_(events) {}
 
   uint32_t events_;
+};
+
+// It does not convert from the result of Period::Of, so a bad period cannot turn into none.
+struct PeriodOrNone : std::optional<Period> {
+  constexpr PeriodOrNone() = default;
+  constexpr PeriodOrNone(std::nullopt_t /*none*/) {}           // NOLINT(*-explicit-*)
+  constexpr PeriodOrNone(Period period) : optional(period) {}  // NOLINT(*-explicit-*)
+
+  friend constexpr bool operator==(const PeriodOrNone&, const PeriodOrNone&) = default;
 };
 
 }  // namespace pmukit::ebb

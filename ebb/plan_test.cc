@@ -16,10 +16,10 @@ using testing::ElementsAre;
 using Counters = std::vector<Counter>;
 
 TEST(PlanTest, ChoosesCountersAndSetsTheEbbBit) {
-  const Plan plan = Must(MakePlan(Cpu::kPower9, Counters{{{0x1e}, Period::Of(5000)}, {{0x100f8}}}));
+  const Plan plan = Must(MakePlan(Cpu::kPower9, Counters{{{0x1e}, Period(5000)}, {{0x100f8}}}));
   ASSERT_EQ(plan.groups.size(), 1);
   EXPECT_THAT(plan.groups[0].events(), ElementsAre(Event{kEbb | 0x2001e}, Event{kEbb | 0x100f8}));
-  EXPECT_EQ(plan.groups[0].counters[0].counter.period, Period::Of(5000));
+  EXPECT_EQ(plan.groups[0].counters[0].counter.period, Period(5000));
 }
 
 TEST(PlanTest, Power9CacheEventsStartOnPmc4) {

@@ -18,7 +18,11 @@ inline constexpr Cpu kAllCpus[] = {Cpu::kPower8, Cpu::kPower9, Cpu::kPower10};
 
 // Random EBB events that mostly agree on their shared fields. About half of the groups are valid.
 inline std::vector<Event> RandomGroup(Cpu cpu, size_t size, std::mt19937_64& random) {
-  const auto sparse = [&] { return random() & random() & random(); };
+  const auto sparse = [&] {
+    uint64_t bits = random();
+    for (int i = 0; i < 2; ++i) bits &= random();
+    return bits;
+  };
   const auto rarely = [&](uint64_t bits) { return random() % 16 == 0 ? bits : 0; };
   const uint64_t shared = sparse() & internal::KnownCodeBits(cpu) & ~uint64_t{0xffcff};
   const uint64_t config1 = sparse() >> (40 + random() % 24);

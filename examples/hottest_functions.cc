@@ -39,7 +39,7 @@ void PrintHottest(const std::vector<uint64_t>& addresses) {
 int main(int /*argc*/, char** argv) {
   absl::InitializeSymbolizer(argv[0]);
   constexpr ebb::Event kCycles = {0x1e};
-  absl::StatusOr<ebb::Profiler> profiler = ebb::Profiler::Start(kCycles, *ebb::Period::Of(100'000));
+  absl::StatusOr<ebb::Profiler> profiler = ebb::Profiler::Start(kCycles, ebb::Period(100'000));
   if (!profiler.ok()) {
     std::cerr << profiler.status().message() << '\n';
     return 1;

@@ -87,13 +87,13 @@ absl::StatusOr<uint32_t> UpperHalfControl() {
 }
 
 absl::Status CountOverflows(std::atomic<uint64_t>& overflows) {
-  const ebb::Counter cycles[] = {{{0x1e}, ebb::Period::Of(1'000'000)}};
+  const ebb::Counter cycles[] = {{{0x1e}, ebb::Period(1'000'000)}};
   absl::StatusOr<ebb::Sampler> sampler = ebb::Sampler::Open(cycles);
   if (!sampler.ok()) return sampler.status();
   const auto count = [](ebb::Overflow, void* context) {
     ++*static_cast<std::atomic<uint64_t>*>(context);
   };
-  const absl::Status started = sampler->Start({count, &overflows});
+  absl::Status started = sampler->Start({count, &overflows});
   return started;
 }
 

@@ -178,7 +178,10 @@ TEST(CellConformanceTest, RunsAgreeWithOprofileAndLinux) {
     for (size_t i = 0; i < events->size(); ++i)
       ExpectEqual(run.reset[i], Split(row["reset_values"])[i]);
     std::set<std::string> routes;
-    for (const Route& route : run.routing()) routes.insert(ToText(route));
+    for (Route route : run.routing()) {
+      if (route.group == 43) route.spe = 0;  // Linux starts by tracing SPE 0, whichever it counts.
+      routes.insert(ToText(route));
+    }
     const Texts theirs = row["routing"] == "-" ? Texts() : Split(row["routing"]);
     EXPECT_EQ(routes, std::set(theirs.begin(), theirs.end()));
     for (Event& event : *events) event.signal = OnThread1(event.signal);

@@ -138,7 +138,7 @@ std::optional<double> StalledShare(const Usage& usage) {
 }
 
 std::string NameOf(const Unit& unit) {
-  const std::string tile =
+  std::string tile =
       unit.tile.row == 0 ? absl::StrCat("column ", unit.tile.column) : aie::NameOf(unit.tile);
   if (!unit.is_channel) return tile;
   return absl::StrCat(tile, unit.direction == Direction::kMm2s ? " read" : " write", " channel ",

@@ -34,7 +34,7 @@ using Counters = std::vector<Counter>;
 
 constexpr uint64_t kMillion = 1'000'000;
 constexpr Event kCycles = {0x1e};
-constexpr Period kPeriod = *Period::Of(100'000);
+constexpr Period kPeriod = Period(100'000);
 
 Sampler Started(const Handler& handler, Period period = kPeriod) {
   Sampler sampler = Must(Sampler::Open(Counters{{kCycles, period}}));
@@ -75,13 +75,13 @@ int OpenSystemWidePinnedEvent() {
 
 TEST(SamplerTest, BranchesOncePerPeriod) {
   EXPECT_NEAR(BranchesIn(20 * kMillion), 200, 2);
-  EXPECT_NEAR(BranchesIn(20 * kMillion + 500'000, *Period::Of(kMillion)), 20, 0);
+  EXPECT_NEAR(BranchesIn(20 * kMillion + 500'000, Period(kMillion)), 20, 0);
 }
 
 TEST(SamplerTest, ReloadsOnlyWhatOverflowed) {
-  Sampler sampler = Must(Sampler::Open(Counters{{kCycles, Period::Of(700'000)},
+  Sampler sampler = Must(Sampler::Open(Counters{{kCycles, Period(700'000)},
                                                 {{0x1001e}, kPeriod},
-                                                {{0x600f4}, Period::Of(1'900'000)},
+                                                {{0x600f4}, Period(1'900'000)},
                                                 {{0x500fa}}}));
   EXPECT_EQ(sampler.pmc(0), 2);
   uint64_t overflows[7] = {};
@@ -109,6 +109,17 @@ TEST(SamplerTest, ACounterWithoutAPeriodWrapsQuietly) {
   EXPECT_NEAR(sampler.Count(1).value(), 0x80000000 + kMillion, 100'000);
   EXPECT_LT(internal::ReadPmc(1), 2 * kMillion);
   EXPECT_EQ(branches, 0);
+}
+
+TEST(SamplerTest, TheUnusedOneOfTheFixedCountersIsReloadedToo) {
+  uint64_t branches = 0;
+  Sampler sampler = Must(Sampler::Open(Counters{{kCycles, kPeriod}, {{0x500fa}}}));
+  Must(sampler.Start({CountOverflow, &branches}));
+  internal::WritePmc(6, 0x80000000 - 1'050'000);
+  SpinHere(20 * kMillion);
+  EXPECT_NEAR(branches, 200, 2);
+  EXPECT_LT(internal::ReadPmc(6), 20 * kMillion);
+  EXPECT_EQ(sampler.Count(6), std::nullopt);
 }
 
 TEST(SamplerTest, PausesResumesStopsAndStartsAgain) {
@@ -144,7 +155,7 @@ TEST(SamplerTest, ACallbackCanChangeThePeriodAndPause) {
   Sampler sampler = Must(Sampler::Open(Counters{{kCycles, kPeriod}}));
   const auto steer = [](Overflow, void* context) {
     Sampler& self = *static_cast<Sampler*>(context);
-    self.Count(1) < kMillion ? self.SetPeriod(1, Period::Of(2 * kMillion)) : self.Pause();
+    self.Count(1) < kMillion ? self.SetPeriod(1, Period(2 * kMillion)) : self.Pause();
   };
   Must(sampler.Start({steer, &sampler}));
   SpinHere(10 * kMillion);
@@ -153,7 +164,7 @@ TEST(SamplerTest, ACallbackCanChangeThePeriodAndPause) {
 
 TEST(SamplerTest, RefusesWhatCannotWork) {
   EXPECT_THAT(ErrorOf(Sampler::Open(Counters(5, {kCycles}))), HasSubstr("no free counter"));
-  EXPECT_THAT(ErrorOf(Sampler::Open(Counters{{kCycles, Period::Of(10)}})), HasSubstr("below 1000"));
+  EXPECT_THAT(ErrorOf(Sampler::Open(Counters{{kCycles, Period(10)}})), HasSubstr("below 1000"));
   EXPECT_THAT(ErrorOf(Sampler::Open({})), HasSubstr("needs an event"));
   Sampler sampler = Must(Sampler::Open(Counters{{kCycles}}));
   EXPECT_THAT(ErrorOf(sampler.Start({})), HasSubstr("no callback"));
@@ -219,7 +230,7 @@ TEST(ProcessTest, ExecIsSafeThoughAChildHoldsTheEvents) {
               SpinHere(kMillion);
               // QEMU counts the kernel's time too, and would hold an overflow during exec for the
               // new program. This one falls after exec, in that program's loop.
-              sampler.SetPeriod(1, Period::Of(30 * kMillion));
+              sampler.SetPeriod(1, Period(30 * kMillion));
               close(STDOUT_FILENO);
               execl("/proc/self/exe", "guest_test", "--gtest_filter=*OncePerPeriod", nullptr);
               return false;
@@ -351,7 +362,7 @@ void RecordStack(Overflow /*overflow*/, void* context) {
 TEST(EntryTest, CanBeUnwoundThrough) {
   Stack stack;
   RecordStack({}, &stack);  // The first use loads libraries.
-  Sampler sampler = Started({RecordStack, &stack}, *Period::Of(kMillion));
+  Sampler sampler = Started({RecordStack, &stack}, Period(kMillion));
   const uint64_t caller = SpinAndReturnCaller();
   sampler.Stop();
   // The callback, the entry, SpinHere, SpinAndReturnCaller, and this test.

@@ -15,7 +15,7 @@
 namespace pmukit::ebb {
 namespace {
 
-constexpr Counter kCycles[] = {{{0x1001e}, Period::Of(100'000)}};
+constexpr Counter kCycles[] = {{{0x1001e}, Period(100'000)}};
 
 bool BranchesKeepArriving() {
   constexpr int kEnough = 5;
@@ -30,6 +30,8 @@ bool BranchesKeepArriving() {
 }
 
 }  // namespace
+
+absl::StatusOr<Cpu> ThisCpu() { return internal::ThisCpu(); }
 
 absl::StatusOr<Cpu> Probe() {
   PMUKIT_ASSIGN_OR_RETURN(const Cpu cpu, internal::ThisCpu());

@@ -79,9 +79,7 @@ struct Sampler::State : internal::HandlerState {
   Handler handler;
 
   bool IsUsable() const { return StateOfThisThread() == this && kernel_group.HoldsPmu(); }
-  bool Uses(int pmc) const {
-    return pmc >= 1 && pmc <= kCounters && (counters & InUseBit(pmc)) != 0;
-  }
+  bool Uses(int pmc) const { return pmc >= 1 && pmc <= kCounters && events[pmc - 1].code != 0; }
 
   // The handler's copy goes first, in case a branch comes in between. Masking is done with FC: an
   // overflow while GE is off may never be delivered.
@@ -156,6 +154,8 @@ absl::StatusOr<Sampler> Sampler::Open(std::span<const Counter> counters, Exclude
     state->KeepPeriod(planned.pmc, planned.counter.period);
     state->has_branch_history |= EventCode(planned.counter.event.code).Get<"Bhrb">();
   }
+  // PMC5 and PMC6 run together, so the one that was not asked for has to be reloaded too.
+  if (state->Uses(5) != state->Uses(6)) state->KeepPeriod(state->Uses(5) ? 6 : 5, std::nullopt);
   // BESCR may still be on from before an exec.
   WriteSpr<PMUKIT_SPR_BESCR>(0);
   PMUKIT_RETURN_IF_ERROR(state->kernel_group.TakePmu());
@@ -170,7 +170,9 @@ Sampler::Sampler(Sampler&&) noexcept = default;
 Sampler& Sampler::operator=(Sampler&&) noexcept = default;
 Sampler::~Sampler() = default;
 
-int Sampler::pmc(size_t index) const { return state_->pmcs[index]; }
+int Sampler::pmc(size_t index) const {
+  return index < state_->pmcs.size() ? state_->pmcs[index] : 0;
+}
 const Handler& Sampler::handler() const { return state_->handler; }
 
 absl::Status Sampler::Start(const Handler& handler) {
@@ -210,7 +212,7 @@ bool Sampler::Stop() {
   return true;
 }
 
-bool Sampler::SetPeriod(int pmc, std::optional<Period> period) {
+bool Sampler::SetPeriod(int pmc, PeriodOrNone period) {
   State& state = *state_;
   if (!state.Uses(pmc) || IsTooShort(state.events[pmc - 1], period) || !state.IsUsable()) {
     return false;

@@ -30,22 +30,23 @@ class Sampler {
   Sampler& operator=(Sampler&&) noexcept;
   ~Sampler();
 
-  // Where counters[index] of Open went: 1 to 6.
+  // Where counters[index] of Open went: 1 to 6, or 0 if there is no such index.
   int pmc(size_t index) const;
   const Handler& handler() const;
 
   // Starts, or starts again, with whole periods and counts of 0. Not for a callback.
   absl::Status Start(const Handler& handler);
 
-  // A callback may call the rest too. Each fails, doing nothing, on another thread, in a forked
-  // child, or if a system-wide pinned event has taken the PMU (Start tries to get it back).
+  // A callback that saves everything may call the rest too. Each makes a system call, and fails,
+  // doing nothing, on another thread, in a forked child, or if a system-wide pinned event has taken
+  // the PMU (Start tries to get it back).
 
   bool Pause();
   bool Resume();  // Fails unless started.
   bool Stop();    // The counts stay readable.
 
   // Starts a whole new period on that counter. Without one, it only counts.
-  bool SetPeriod(int pmc, std::optional<Period> period);
+  bool SetPeriod(int pmc, PeriodOrNone period);
 
   // Events since Start, in 64 bits.
   std::optional<uint64_t> Count(int pmc) const;

@@ -103,7 +103,8 @@ class EventsCommand final : public ReportCommand {
       if (island && (group == nullptr || group->island != *island)) continue;
       if (group_ && (group == nullptr || group->number != *group_)) continue;
       if (matches(entry.name) || (!entry.other_name.empty() && matches(entry.other_name)) ||
-          matches(absl::StrCat(entry.number)) || matches(entry.description)) {
+          matches(absl::StrCat(entry.number)) || pattern_ == Hex(entry.number) ||
+          matches(entry.description)) {
         events.rows.push_back(EventRow(names, entry));
       }
     }

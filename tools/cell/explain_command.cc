@@ -105,7 +105,7 @@ class ExplainCommand final : public ReportCommand {
       const cell::Group* const group = cell::GroupOf(event->signal);
       counters.rows.push_back({counter, event->signal, signal ? signal->name() : Cell(),
                                group && group->has_spe() ? event->spe : Cell(), event->word,
-                               event->cycles ? "cycles" : "edges",
+                               event->cycles == true ? "cycles" : "edges",
                                event->positive ? "positive" : "negative", problems});
     }
     internal::Table caveats = {"caveats", {{"id", "Caveat"}, {"message", "Message"}}};

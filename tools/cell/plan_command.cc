@@ -43,8 +43,17 @@ class PlanTables {
                           spu_cycles ? Hex(interval.lfsr, 24) : Cell(),
                           Cell::UnlessEmpty(planned.why_apart)});
     if (spu_cycles)
-      counters_.rows.push_back(
-          {number, {}, first.signal, names_[planned.events.front()], {}, {}, {}, {}, {}, {}, {}});
+      counters_.rows.push_back({number,
+                                {},
+                                first.signal,
+                                names_[planned.events.front()],
+                                {},
+                                {},
+                                {},
+                                {},
+                                interval.cycles,
+                                {},
+                                Hex(interval.lfsr, 24)});
     for (const cell::Reading& reading : Explain(run)) AddCounter(planned, reading);
     for (const cell::Route& route : run.routing()) {
       routing_.rows.push_back({number, ToText(route), route.group, Hex(route.words), route.spe,
@@ -65,7 +74,7 @@ class PlanTables {
     counters_.rows.push_back(
         {runs_.rows.size(), reading.counter, event.signal, names_[index],
          group != nullptr && group->has_spe() ? event.spe : Cell(),
-         reading.event ? reading.event->word : Cell(), event.cycles ? "cycles" : "edges",
+         reading.event ? reading.event->word : Cell(), event.cycles == true ? "cycles" : "edges",
          event.positive ? "positive" : "negative", event.count != 0 ? event.count : Cell(),
          Hex(planned.run.pm07_control[reading.counter], 32),
          Hex(planned.run.reset[reading.counter], 32)});
@@ -138,7 +147,10 @@ class PlanCommand final : public ReportCommand {
       names.emplace_back(entry != known.entries().end()
                              ? entry->name
                              : cell::internal::NameAndNumber(event.signal));
-      if (event.count > INT32_MAX)
+      if (event.signal == cell::kSpuCycles &&
+          cell::SpuIntervalFor(event.count).cycles < event.count) {
+        console.Warn({"the count of SPU_CYCLES is cut to the longest interval"});
+      } else if (event.count > INT32_MAX)
         console.Warn(
             {absl::StrCat("OProfile would take the count of ", names.back(), " for negative")});
       events.push_back(event);
@@ -148,7 +160,13 @@ class PlanCommand final : public ReportCommand {
       return absl::InvalidArgumentError("the events do not fit one run: " + plan.runs[1].why_apart);
     }
     PlanTables tables(events, names);
-    for (const cell::PlannedRun& run : plan.runs) tables.Add(run);
+    std::set<std::string> unseen;  // CSV holds only the counters.
+    for (const cell::PlannedRun& run : plan.runs) {
+      tables.Add(run);
+      for (const auto& [id, message] : CaveatsOf(run.run))
+        unseen.insert(absl::StrCat(id, ": ", message));
+    }
+    if (is_csv()) console.Warn({unseen.begin(), unseen.end()});
     const bool proved = plan.lower_bound == plan.runs.size();
     return Report{{{"run_count", "Runs", plan.runs.size()},
                    {"proved_fewest", "Proved fewest", proved},

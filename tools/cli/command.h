@@ -56,6 +56,10 @@ class ReportCommand : public Command {
   void Declare(Arguments& arguments) final;
   absl::Status Run(Console& console) final;
 
+ protected:
+  bool is_text() const { return format_ == 0; }
+  bool is_csv() const { return format_ == 2; }
+
  private:
   virtual void DeclareOwn(Arguments& arguments) = 0;
   virtual absl::StatusOr<internal::Report> MakeReport(Console& console) = 0;

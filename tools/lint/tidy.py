@@ -38,6 +38,7 @@ def passes(verdicts: Path, version: bytes, action: CompileAction) -> bool:
         return True
     flags = [flag for flag in action.arguments[1:] if flag not in GCC_ONLY_FLAGS]
     flags.remove(action.source)
+    flags.append("-w")  # The build has judged warnings; clang finds its own in libstdc++ 12.
     command = [CLANG_TIDY, "--quiet", f"--config-file={CONFIG}", action.source, "--", *flags]
     result = subprocess.run(command, cwd=action.folder, capture_output=True, text=True, check=False)
     if result.returncode != 0:
