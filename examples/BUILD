@@ -3,13 +3,16 @@ load("//tools/build:defs.bzl", "pmukit_test")
 
 package(default_visibility = ["//tests:__pkg__"])
 
-# Nothing in these was measured. The capture is from `//ibs/testing:make_capture 400`, and the result
+# Nothing in these was measured. The captures are from `//ibs/testing:make_capture 400` and
+# `3000 program zstd`, and the result
 # has invented counts for `aie ct --columns 2` on the control code.
 filegroup(
     name = "inputs",
     srcs = [
         "aie_runtime_control0.asm",
         "catalog/events",
+        "perf-4100.map",
+        "synthetic-join.data",
         "synthetic-result.json",
         "synthetic-spu-trace.txt",
         "synthetic-zen4.data",

@@ -13,11 +13,13 @@
 #include "pmukit/common/registers/register_value.h"
 #include "pmukit/ebb/runtime/probe.h"
 #include "pmukit/ebb/runtime/sampler.h"
+#include "pmukit/ibs/analysis/analysis.h"
 #include "pmukit/ibs/config.h"
 #include "pmukit/ibs/op_sample.h"
 #include "pmukit/ibs/perf_event.h"
 #include "pmukit/ibs/perfdata/reader.h"
 #include "pmukit/ibs/perfdata/sample.h"
+#include "pmukit/ibs/symbols/file_symbols.h"
 #include "pmukit/ibs/testing/capture_writer.h"
 
 namespace pmukit {
@@ -97,11 +99,21 @@ absl::Status CountOverflows(std::atomic<uint64_t>& overflows) {
   return started;
 }
 
+absl::StatusOr<std::string> SlowestFunction(std::string_view path) {
+  ibs::Capture capture(ibs::perfdata::Reader::Open(path).value());
+  const auto symbols = ibs::OpenFileSymbols({.jit_folders = {"examples"}}).value();
+  const ibs::Query queries[] = {{ibs::View::kMemory, ibs::Key::kSymbol}};
+  ibs::Analysis analysis(queries, {.symbols = symbols.get()});
+  if (absl::Status status = analysis.Add(capture); !status.ok()) return status;
+  return *analysis.results()[0].Top(1).at(0)->site->function->name;
+}
+
 static_assert(ebb::Period::Of(1'000'000)->preload() == 0x7ff0bdc0);
 
 TEST(SnippetsTest, DoWhatTheDocsSay) {
   EXPECT_EQ(MissLatency(ibs::test::Payload(0xbff, {0x60000, 0, 0, 0, 0x68'00000081, 0, 0, 0})),
             0x68);
+  EXPECT_EQ(*SlowestFunction("examples/synthetic-join.data"), "probe_table");
   EXPECT_EQ(*FirstPortSelection(), 9);
   EXPECT_EQ(*UpperHalfControl(), 0x89c00000);
   std::atomic<uint64_t> overflows = 0;

@@ -12,6 +12,10 @@ pmukit_library(
         ":registers",
         ":sample",
         ":summary",
+        "//ibs/analysis",
+        "//ibs/analysis:export",
+        "//ibs/analysis:page",
+        "//ibs/symbols:file_symbols",
     ],
 )
 
@@ -76,6 +80,7 @@ pmukit_library(
 
 pmukit_library(
     name = "recognizer",
+    visibility = ["//ibs:__subpackages__"],
     deps = [
         ":family",
         ":registers",

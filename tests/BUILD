@@ -16,7 +16,9 @@ test_suite(
     tests = [
         ":aie_browser_test",
         ":ebb_guest_test",
+        ":ibs_analysis_peers_test",
         ":ibs_perf_test",
+        "//bench:gate_test",
     ],
 )
 
@@ -42,6 +44,7 @@ pmukit_library(
         "//tools:pmukit-ebb",
         "//tools:pmukit-ibs",
     ],
+    visibility = ["//bench:__pkg__"],
     deps = [
         "//common/base:test_status",
         "//common/io:test_files",
@@ -168,7 +171,10 @@ pmukit_test(
     name = "aie_browser_test",
     size = "medium",
     tags = OUTSIDE_BAZEL,
-    deps = [":shell"],
+    deps = [
+        ":browser",
+        ":shell",
+    ],
 )
 
 pmukit_test(
@@ -255,5 +261,46 @@ pmukit_test(
         "//cell/oprofile:lint",
         "//common/base:test_status",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "browser",
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_report_test",
+    data = ["//:docs"],
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:program",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_analysis_peers_test",
+    size = "large",
+    data = ["//:docs"],
+    env_inherit = [
+        "PATH",
+        "PMUKIT_PERF",
+    ],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":browser",
+        ":perf_peer",
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:program",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+        "@re2",
     ],
 )

@@ -44,12 +44,13 @@ TEST(CliTest, EveryExampleInTheHelpWorks) {
     for program in pmukit pmukit-{aie,cell,ebb,ibs}; do $program --help | sed '1,/^Examples:/d'; done >lines
     grep -v ' probe' lines | bash -e >/dev/null  # It fails where there is no POWER processor.
     grep -c pmukit lines)"),
-            "57\n");
+            "61\n");
   EXPECT_THAT(Out("pmukit-ibs dump --help"), HasSubstr("Example:\n  pmukit-ibs dump perf.data"));
 }
 
 TEST(CliTest, TheFamilyCommandIsTheSameAsTheAggregator) {
-  EXPECT_EQ(Out("pmukit-ibs info examples/*.data"), Out("pmukit IBS Info examples/*.data"));
+  EXPECT_EQ(Out("pmukit-ibs info examples/*-zen4.data"),
+            Out("pmukit IBS Info examples/*-zen4.data"));
   EXPECT_EQ(Out("pmukit-ibs reg list"), Out("pmukit reg list ibs"));
 }
 

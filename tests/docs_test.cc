@@ -62,7 +62,7 @@ TEST(DocsTest, TheFirstCommandOfTheReadmeWorks) {
   std::string arguments;
   ASSERT_TRUE(RE2::PartialMatch(ReadTestFile("README.md"), "bazelw run //tools:pmukit -- (.*)",
                                 &arguments));
-  EXPECT_THAT(Out("pmukit " + arguments), testing::HasSubstr("ibs_op_data3:"));
+  EXPECT_THAT(Out("pmukit " + arguments), testing::HasSubstr("remote_dram  probe_table"));
 }
 
 TEST(DocsTest, CodeIsQuotedFromCompiledSources) {
@@ -77,9 +77,9 @@ TEST(DocsTest, CodeIsQuotedFromCompiledSources) {
 TEST(DocsTest, TheExampleProgramAgreesWithTheDump) {
   // In the example capture, only loads have a data source.
   EXPECT_EQ(
-      Out("examples/dram_loads examples/*.data | cut -d' ' -f2"),
-      Out("pmukit ibs dump examples/*.data | grep -A1 =DRAM | grep -oP 'DcMissLat +\\K\\d+'"));
-  EXPECT_NE(Out("examples/dram_loads examples/*.data"), "");
+      Out("examples/dram_loads examples/*-zen4.data | cut -d' ' -f2"),
+      Out("pmukit ibs dump examples/*-zen4.data | grep -A1 =DRAM | grep -oP 'DcMissLat +\\K\\d+'"));
+  EXPECT_NE(Out("examples/dram_loads examples/*-zen4.data"), "");
 }
 
 }  // namespace

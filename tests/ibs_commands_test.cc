@@ -49,13 +49,13 @@ TEST(IbsDumpTest, WarnsOfLostRecords) {
 }
 
 TEST(IbsDumpTest, TheDefaultWordingIs6Dot12) {
-  EXPECT_THAT(Out("pmukit ibs dump examples/*.data"), HasSubstr("DataSrc 3=DRAM\n"));
-  EXPECT_THAT(Out("pmukit ibs dump examples/*.data --perf-version 6.1"),
+  EXPECT_THAT(Out("pmukit ibs dump examples/*-zen4.data"), HasSubstr("DataSrc 3=DRAM\n"));
+  EXPECT_THAT(Out("pmukit ibs dump examples/*-zen4.data --perf-version 6.1"),
               HasSubstr("DataSrc 3=Data returned from DRAM\n"));
 }
 
 TEST(IbsDumpTest, ACutOffCopySucceedsWithWarnings) {
-  const Outcome outcome = Shell("head -c 20000 examples/*.data >cut; pmukit ibs dump cut");
+  const Outcome outcome = Shell("head -c 20000 examples/*-zen4.data >cut; pmukit ibs dump cut");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.out, HasSubstr("L3MissOnly"));
   EXPECT_THAT(outcome.err, AllOf(HasSubstr("pmukit: warning: cut: byte offset 20000"),

@@ -137,6 +137,86 @@ TEST(IbsConformanceTest, PublishedRecordsGiveTheirLinesAndNoStaleField) {
                op.branch_target());
 }
 
+// The generator's own records, less PERF_SAMPLE_RAW.
+constexpr char kStripRaw[] = R"(
+import struct
+data = bytearray(open("a", "rb").read())
+at, kept = 16, data[:16]
+while at < len(data):
+    kind, _, size = struct.unpack_from("<IHH", data, at)
+    record = data[at : at + size]
+    at += size
+    if kind == 64:
+        record[33] &= ~4
+    if kind == 9:
+        del record[64 : 68 + record[64]]
+        struct.pack_into("<H", record, 6, len(record))
+    kept += record
+open("b", "wb").write(kept)
+)";
+
+TEST(IbsConformanceTest, LevelsAndContendedLinesAgreeWithPerf) {
+  const std::map<std::string, std::string> levels = {
+      {"L1 or", "l1"},
+      {"L2 or", "l2"},
+      {"L3 or", "l3"},
+      {"LFB/MAB", "miss_buffer"},
+      {"core, same node", "local_cache"},
+      {"Remote core", "peer_cache"},
+      {"Remote node, same socket Any", "remote_cache"},
+      {"Local RAM", "local_dram"},
+      {"Remote node, same socket RAM", "remote_dram"},
+      {"CXL", "extension_memory"}};
+  const auto report = [](const std::string& arguments) {
+    return json::parse(Shell("pmukit ibs report --format json " + arguments).out);
+  };
+  for (const std::string cpu : {"zen2", "zen3", "zen4", "zen5"}) {
+    SCOPED_TRACE(cpu);
+    Generate("--mem -n 30000 --pipe --cpu " + cpu);
+    WriteTestFile("strip.py", kStripRaw);
+    Out("python3 strip.py");
+    Generate("--mem -n 30000 --cpu " + cpu);
+    const json ours = report("a")["levels"];
+    EXPECT_EQ(report("b")["levels"], ours) << "without raw registers";
+    std::map<std::string, int> counts;
+    for (const json& level : ours) counts[level["level"]] = level["samples"];
+    counts.erase("unknown");
+    std::map<std::string, int> perfs;
+    const std::string text = Shell(Perf() + " mem report -i a --stdio --sort mem -n").out;
+    std::string_view rest = text;
+    std::string name;
+    for (int count = 0; RE2::FindAndConsume(&rest, R"(% +(\d+) +(.*))", &count, &name);) {
+      for (const auto& [start, level] : levels) {
+        if (name.starts_with(start)) perfs[level] += count;
+      }
+    }
+    EXPECT_EQ(counts, perfs);
+    const std::string contended =
+        Shell(
+            Perf() +
+            R"( c2c report -i a --stdio --no-source | grep -oP '^ +\d+ +\K0x\w+(?= .*%)' | sort -u)")
+            .out;
+    EXPECT_EQ(contended.empty(), cpu == "zen3");
+    for (const std::string file : {"a", "b"}) {
+      EXPECT_EQ(Shell("pmukit ibs report --view sharing --format csv " + file +
+                      " | cut -d, -f2 | grep 0x | sort")
+                    .out,
+                contended);
+    }
+  }
+}
+
+TEST(IbsConformanceTest, EveryRealCaptureCanBeCounted) {
+  for (const auto& entry : std::filesystem::directory_iterator(IbsFile("container"))) {
+    const std::string file = " --format json '" + entry.path().string() + "'";
+    const Outcome report = Shell("pmukit ibs report --html page" + file);
+    ASSERT_EQ(report.status, 0) << file << report.err;
+    EXPECT_EQ(
+        json::parse(report.out)["samples"].dump() + "\n",
+        Shell("pmukit ibs export --format jsonl '" + entry.path().string() + "' | wc -l").out);
+  }
+}
+
 TEST(IbsConformanceTest, PreZenSamplesShowNoStaleField) {
   const std::string text = ReadTestFile(IbsFile("vectors/registers.txt"));
   std::map<std::string, int> counts;

@@ -6,10 +6,13 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_replace.h"
+#include "pmukit/common/table/html.h"
 
 namespace pmukit::aie::results {
 namespace {
+
+using pmukit::internal::AxisStep;
+using pmukit::internal::HtmlText;
 
 constexpr double kLeft = 110;
 constexpr double kWidth = 860;
@@ -18,28 +21,6 @@ constexpr double kRowHeight = 18;
 constexpr double kMargin = 12;
 constexpr const char* kColours[] = {"#1f6fb4", "#d9650b"};  // By Direction.
 constexpr const char* kNames[] = {"read", "write"};
-
-constexpr std::string_view kHead = R"(<!DOCTYPE html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<style>
-body { font: 15px system-ui, sans-serif; color: #222; max-width: 1000px; margin: 2em auto; padding: 0 1em }
-h1 { font-size: 1.4em } h2 { font-size: 1.1em; margin: 1.5em 0 .3em } p { margin: .3em 0; color: #555 }
-svg { width: 100%; font-size: 12px } pre { font-size: 12px; overflow-x: auto }
-</style>
-)";
-
-std::string Escaped(std::string_view text) {
-  return absl::StrReplaceAll(text, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}});
-}
-
-// A step of 1, 2 or 5 times a power of ten that cuts `span` into at most six parts.
-double AxisStep(double span) {
-  const double power = std::pow(10, std::floor(std::log10(span / 6)));
-  for (const double factor : {1, 2, 5}) {
-    if (span / (factor * power) <= 6) return factor * power;
-  }
-  return 10 * power;
-}
 
 class Charts {
  public:
@@ -164,10 +145,9 @@ class Charts {
 }  // namespace
 
 std::string HtmlPage(const Analysis& analysis, std::string_view title, std::string_view summary) {
-  std::string out =
-      absl::StrCat(kHead, "<title>", Escaped(title), "</title>\n<h1>", Escaped(title), "</h1>\n");
+  std::string out;
   for (const std::string& warning : analysis.warnings())
-    absl::StrAppend(&out, "<p><b>Warning:</b> ", Escaped(warning), "</p>\n");
+    absl::StrAppend(&out, "<p><b>Warning:</b> ", HtmlText(warning), "</p>\n");
   if (analysis.timeline().ticks() == 0) {
     out +=
         "<p>No running cycles were counted at the interface, so there is no bandwidth to "
@@ -177,7 +157,8 @@ std::string HtmlPage(const Analysis& analysis, std::string_view title, std::stri
     charts.AddTimeline();
     charts.AddHeatMap();
   }
-  return absl::StrCat(out, "<h2>Figures</h2><pre>", Escaped(summary), "</pre></html>\n");
+  return pmukit::internal::HtmlDocument(
+      title, absl::StrCat(out, "<h2>Figures</h2><pre>", HtmlText(summary), "</pre>"));
 }
 
 }  // namespace pmukit::aie::results

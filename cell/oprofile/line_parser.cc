@@ -17,8 +17,8 @@
 namespace pmukit::cell::oprofile::internal {
 namespace {
 
-using pmukit::internal::IsSpace;
 using pmukit::internal::Quoted;
+using pmukit::internal::TakeWord;
 using pmukit::internal::TrimStart;
 
 enum EventKey : uint8_t { kNumber, kCounters, kMasks, kMinimum, kName, kExt, kFilter };
@@ -30,15 +30,6 @@ constexpr size_t kMostMergedBytes = 1024;
 
 absl::Status Error(const auto&... parts) {
   return absl::InvalidArgumentError(absl::StrCat(parts...));
-}
-
-std::string_view TakeWord(std::string_view& rest) {
-  size_t size = 0;
-  while (size < rest.size() && !IsSpace(rest[size])) ++size;
-  const std::string_view word(rest.data(), size);
-  rest.remove_prefix(size);
-  rest = TrimStart(rest);
-  return word;
 }
 
 // `key` is in lower case, and has only letters.

@@ -50,6 +50,12 @@ Input Input::FromBytes(std::string name, std::string bytes) {
   return input;
 }
 
+Input Input::FromView(std::string name, std::string_view bytes) {
+  Input input = FromBytes(std::move(name), "");
+  input.contents_ = bytes;
+  return input;
+}
+
 absl::Status Input::Map(size_t start, size_t end) {
   void* const address = mmap(nullptr, end, PROT_READ, MAP_PRIVATE, file_.number(), 0);
   if (address == MAP_FAILED) return FileError(name_, "map into memory");

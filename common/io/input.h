@@ -21,6 +21,8 @@ class Input {
   // "-" is standard input. A file must not shrink while it is being read.
   static absl::StatusOr<Input> Open(std::string_view path);
   static Input FromBytes(std::string name, std::string bytes);
+  // The bytes are not copied, and must outlive whatever reads them.
+  static Input FromView(std::string name, std::string_view bytes);
 
   // For messages.
   const std::string& name() const { return name_; }

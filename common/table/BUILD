@@ -13,6 +13,7 @@ pmukit_library(
     ],
     deps = [
         ":report",
+        ":text_grid",
         "//common/text:quote",
         "@abseil-cpp//absl/functional:overload",
         "@abseil-cpp//absl/strings",
@@ -25,6 +26,26 @@ pmukit_test(
     name = "render_test",
     deps = [
         ":render",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "text_grid",
+    deps = [
+        ":report",
+        "//common/text:quote",
+        "@abseil-cpp//absl/functional:overload",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_library(
+    name = "html",
+    deps = [
+        ":report",
+        ":text_grid",
         "@abseil-cpp//absl/strings",
     ],
 )

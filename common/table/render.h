@@ -2,6 +2,7 @@
 #define PMUKIT_COMMON_TABLE_RENDER_H_
 
 #include <string>
+#include <string_view>
 
 #include "pmukit/common/table/report.h"
 
@@ -15,6 +16,11 @@ std::string RenderCsv(const Report& report);
 
 // One object. Bytes that are not UTF-8 become U+FFFD.
 std::string RenderJson(const Report& report);
+
+// Single texts, as those two write them.
+std::string CsvText(std::string_view text);
+std::string JsonText(std::string_view text);
+std::string ValidUtf8(std::string_view text);
 
 }  // namespace pmukit::internal
 

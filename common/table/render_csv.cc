@@ -13,13 +13,6 @@
 namespace pmukit::internal {
 namespace {
 
-std::string CsvText(std::string text) {
-  const std::string_view start = absl::StripLeadingAsciiWhitespace(text);
-  if (!start.empty() && absl::StrContains("=+-@", start.front())) text = absl::StrCat("'", text);
-  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
-  return absl::StrCat("\"", absl::StrReplaceAll(text, {{"\"", "\"\""}}), "\"");
-}
-
 void AppendCell(std::string* out, const Cell& cell) {
   *out += std::visit(
       absl::Overload{
@@ -54,6 +47,14 @@ std::string RenderTable(const Table& table) {
 }
 
 }  // namespace
+
+std::string CsvText(std::string_view bytes) {
+  std::string text = ValidUtf8(bytes);
+  const std::string_view start = absl::StripLeadingAsciiWhitespace(text);
+  if (!start.empty() && absl::StrContains("=+-@", start.front())) text = absl::StrCat("'", text);
+  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
+  return absl::StrCat("\"", absl::StrReplaceAll(text, {{"\"", "\"\""}}), "\"");
+}
 
 std::string RenderCsv(const Report& report) {
   if (report.csv_table) return RenderTable(report.tables[*report.csv_table]);

@@ -25,7 +25,9 @@ void Put(Json& object, std::string_view path, const Cell& cell) {
 }
 
 void AddFacts(const std::vector<Fact>& facts, Json& root) {
-  for (const Fact& fact : facts) Put(root, fact.key, fact.value);
+  for (const Fact& fact : facts) {
+    if (!fact.key.empty()) Put(root, fact.key, fact.value);
+  }
 }
 
 void AddRow(const Table& table, std::span<const Cell> row, Json& rows) {
@@ -36,6 +38,12 @@ void AddRow(const Table& table, std::span<const Cell> row, Json& rows) {
 }
 
 }  // namespace
+
+std::string JsonText(std::string_view text) {
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string ValidUtf8(std::string_view text) { return Json::parse(JsonText(text)); }
 
 std::string RenderJson(const Report& report) {
   Json root = Json::object();

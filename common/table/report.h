@@ -40,8 +40,11 @@ struct Cell {
 };
 
 struct Column {
+  enum class Style : uint8_t { kPlain, kPercent, kTenths };  // How text shows a double.
+
   std::string key;      // For JSON and CSV. In JSON, "a.b" is inside the object "a".
   std::string heading;  // For text, which leaves out a column that has none.
+  Style style = Style::kPlain;
 };
 
 struct Table {
@@ -53,7 +56,8 @@ struct Table {
   bool inside_previous = false;
 };
 
-// A single value. In JSON, the key "a.b" puts it inside the object "a".
+// A single value. In JSON, the key "a.b" puts it inside the object "a". Without a key, it is for
+// text alone.
 struct Fact {
   std::string key;
   std::string label;  // For text, which leaves out a fact that has none.

@@ -193,3 +193,13 @@ pmukit_fuzzer(
         ":record",
     ],
 )
+
+pmukit_library(
+    name = "task_records",
+    visibility = ["//ibs:__subpackages__"],
+    deps = [
+        ":format",
+        ":record",
+        "@abseil-cpp//absl/strings",
+    ],
+)

@@ -28,6 +28,7 @@ inline constexpr uint32_t kLastKnownPerfRecord = 86;
 inline constexpr uint64_t kFormatLost = 1 << 4;
 
 // Numbers of header features.
+inline constexpr uint64_t kBuildIdFeature = 2;
 inline constexpr uint64_t kHostnameFeature = 3;
 inline constexpr uint64_t kKernelReleaseFeature = 4;
 inline constexpr uint64_t kPerfVersionFeature = 5;

@@ -33,6 +33,7 @@ struct Header {
   std::string cpu_description;
   std::string cpu_id;  // Such as "AuthenticAMD,25,17,1".
 
+  std::map<std::string, std::string> build_ids;                        // In hex, by path.
   std::map<uint32_t, std::string> pmu_names;                           // By attr.type.
   std::map<std::string, std::map<std::string, std::string>> pmu_caps;  // By PMU, then by name.
 };

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/ibs/perfdata/format.h"
 
@@ -94,6 +95,7 @@ const Event* HeaderBuilder::FindAnyEvent(uint64_t id) const {
 void HeaderBuilder::AddFeature(uint64_t feature, std::string_view bytes, uint64_t offset) {
   Cursor section(bytes);
   if (std::string Header::* const member = TextFeature(feature)) header_.*member = Text(section);
+  if (feature == kBuildIdFeature) ReadBuildIds(section);
   if (feature == kEventDescriptionFeature) ReadEventNames(section);
   if (feature == kPmuMappingsFeature) ReadPmuNames(section);
   if (feature == kPmuCapsFeature) ReadPmuCaps(section);
@@ -108,6 +110,26 @@ void HeaderBuilder::ApplyEventUpdate(std::string_view body) {
   const Event* const event = FindEvent(update.U64());
   if (!update.ok() || kind != kNameUpdate || event == nullptr) return;
   header_.events[event->index].name = update.Text(update.rest().size()).substr(0, kLongestText);
+}
+
+// Each entry is a record: a pid, an id padded to 24 bytes, and a path.
+void HeaderBuilder::ReadBuildIds(Cursor& section) {
+  constexpr uint32_t kHasSize = 1 << 15;
+  constexpr size_t kLongestId = 20;
+  while (section.ok() && !section.rest().empty()) {
+    section.U32();
+    const uint32_t misc_and_size = section.U32();
+    Cursor entry(section.Take((misc_and_size >> 16) - uint64_t{kRecordHeaderSize}));
+    entry.U32();
+    const std::string_view id = entry.Take(kLongestId + 4);
+    const std::string_view path = entry.Text(entry.rest().size());
+    if (!entry.ok()) return section.Fail();
+    const uint32_t mode = misc_and_size & PERF_RECORD_MISC_CPUMODE_MASK;
+    if (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER) continue;
+    const size_t size =
+        (misc_and_size & kHasSize) != 0 ? static_cast<uint8_t>(id[kLongestId]) : kLongestId;
+    header_.build_ids[std::string(path)] = absl::BytesToHexString(id.substr(0, size));
+  }
 }
 
 void HeaderBuilder::ReadEventNames(Cursor& section) {

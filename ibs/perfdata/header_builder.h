@@ -45,6 +45,7 @@ class HeaderBuilder {
 
   void AddId(uint64_t id, const Event& event);
   [[gnu::noinline]] const Event* FindAnyEvent(uint64_t id) const;
+  void ReadBuildIds(Cursor& section);
   void ReadEventNames(Cursor& section);
   void ReadPmuNames(Cursor& section);
   void ReadPmuCaps(Cursor& section);

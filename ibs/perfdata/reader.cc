@@ -120,7 +120,7 @@ class Reader::State {
   ReaderOptions options_;
   internal::Diagnostics diagnostics_{input_.name()};
   internal::HeaderBuilder builder_{diagnostics_};
-  internal::TimeOrder order_{options_.sort_memory, diagnostics_};
+  internal::TimeOrder order_{options_.sort_memory, diagnostics_, options_.sort_samples};
   std::unique_ptr<internal::RecordSource> source_;
   std::unique_ptr<internal::RecordWalker> walker_;
   std::vector<Record> walked_;

@@ -20,6 +20,9 @@ namespace pmukit::ibs::perfdata {
 struct ReaderOptions {
   // perf's order, which is by time. File order is faster.
   bool time_order = true;
+  // Without it, samples may keep their file order among themselves, which is faster. They still
+  // come before or after the other records, such as mappings, as their times say.
+  bool sort_samples = true;
   // The bytes that sorting may hold. Beyond that, records are released early, and there is a
   // warning if that changed their order.
   size_t sort_memory = size_t{80} << 20;

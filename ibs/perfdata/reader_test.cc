@@ -89,7 +89,7 @@ TEST(ReaderTest, TellsEventsApartByTheirIds) {
 
 TEST(ReaderTest, ReadsKnownFeaturesAndSkipsTheRest) {
   Writer writer = OneEvent();
-  writer.SetFeature(2, "tracing");
+  writer.SetFeature(1, "tracing");
   writer.SetFeature(9, SizedText("AuthenticAMD,25,17,1"));
   writer.SetPmuNames({{4, "cpu"}, {11, "ibs_op"}});
   writer.SetFeature(31,

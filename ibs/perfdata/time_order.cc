@@ -61,12 +61,18 @@ void RadixSort(std::vector<uint64_t>& keys, std::vector<uint64_t>& scratch, int 
     }
     latest = std::max(latest, record.time);
     held_.push_back(record);
+    held_others_ += record.is_sample() ? 0 : 1;
   }
   storage_.back().latest_time = latest;
 }
 
 void TimeOrder::EndRound() {
-  if (!held_.empty()) Release(std::exchange(round_limit_, LatestTime(held_)));
+  if (held_.empty()) return;
+  const uint64_t limit = std::exchange(round_limit_, LatestTime(held_));
+  if (sort_samples_ || held_others_ != 0 || storage_size_ != 0) return Release(limit);
+  // What was held before this round is no later than the limit.
+  unsorted_ = earlier_held_;
+  earlier_held_ = held_.size() - unsorted_;
 }
 
 void TimeOrder::ReleaseAll() { Release(UINT64_MAX); }
@@ -82,6 +88,7 @@ bool TimeOrder::ReleaseIfFull() {
 
 void TimeOrder::Release(uint64_t limit) {
   released_limit_ = limit;
+  earlier_held_ = 0;
   released_.resize(held_.size());
   size_t count = 0;
   uint64_t earliest = UINT64_MAX;
@@ -121,6 +128,12 @@ void TimeOrder::SortReleased(uint64_t earliest, uint64_t latest) {
   untimed_.erase(untimed_.begin(), std::ranges::find_if_not(untimed_, append));
   if (!untimed_.empty()) return;
   size_t next = next_released_;
+  if (unsorted_ != 0) {
+    const auto some =
+        std::span(held_).subspan(next, std::min(unsorted_ - next, limit - batch.records.size()));
+    batch.records.insert(batch.records.end(), some.begin(), some.end());
+    next += some.size();
+  }
   while (next < released_.size() && append(held_[released_[next] & index_mask_])) ++next;
   next_released_ = next;
   if (!has_ready()) DropTaken();
@@ -129,8 +142,12 @@ void TimeOrder::SortReleased(uint64_t earliest, uint64_t latest) {
 void TimeOrder::DropTaken() {
   const uint64_t limit = released_.empty() ? 0 : released_limit_;
   if (!released_.empty()) {
-    std::erase_if(held_, [&](const Record& record) { return record.time <= limit; });
+    std::erase_if(held_, [&](const Record& record) {
+      held_others_ -= record.time <= limit && !record.is_sample() ? 1 : 0;
+      return record.time <= limit;
+    });
   }
+  held_.erase(held_.begin(), held_.begin() + static_cast<ptrdiff_t>(std::exchange(unsorted_, 0)));
   std::erase_if(storage_, [&](const Storage& storage) {
     if (storage.latest_time > limit) return false;
     storage_size_ -= storage.size;

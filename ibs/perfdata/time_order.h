@@ -21,8 +21,8 @@ namespace pmukit::ibs::perfdata::internal {
 class TimeOrder {
  public:
   // When more than `memory_limit` bytes are held, the older half is released early.
-  TimeOrder(size_t memory_limit, Diagnostics& diagnostics)
-      : memory_limit_(memory_limit), diagnostics_(diagnostics) {}
+  TimeOrder(size_t memory_limit, Diagnostics& diagnostics, bool sort_samples = true)
+      : memory_limit_(memory_limit), diagnostics_(diagnostics), sort_samples_(sort_samples) {}
 
   // `storage` keeps the records' bytes alive, at a cost of `storage_size`, which is 0 if they
   // live as long as the reader anyway.
@@ -33,7 +33,9 @@ class TimeOrder {
   // Returns whether anything had to be released.
   bool ReleaseIfFull();
 
-  bool has_ready() const { return !untimed_.empty() || next_released_ < released_.size(); }
+  bool has_ready() const {
+    return !untimed_.empty() || next_released_ < released_.size() + unsorted_;
+  }
 
   // Appends ready records to `batch` until it holds `limit`, or has no room for their bytes.
   void Take(size_t limit, Batch& batch);
@@ -51,11 +53,16 @@ class TimeOrder {
 
   const size_t memory_limit_;
   Diagnostics& diagnostics_;
+  const bool sort_samples_;
 
   std::vector<Record> untimed_;
   std::vector<Record> held_;  // In file order.
   std::vector<Storage> storage_;
   size_t storage_size_ = 0;
+
+  size_t held_others_ = 0;   // Records that are no samples.
+  size_t earlier_held_ = 0;  // Those from before this round.
+  size_t unsorted_ = 0;      // So many are released from the start of `held_`, as they are.
 
   uint64_t round_limit_ = 0;
   uint64_t early_limit_ = 0;  // The latest time that was released for lack of memory.

@@ -27,7 +27,17 @@ cc_binary(
     name = "make_capture",
     srcs = ["make_capture.cc"],
     deps = [
+        ":program",
         ":synthetic",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "program",
+    deps = [
+        ":capture_writer",
+        "//ibs:registers",
         "@abseil-cpp//absl/strings",
     ],
 )

@@ -21,8 +21,12 @@ constexpr uint64_t kSampleType = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_
 
 uint64_t IdOf(Pmu pmu) { return pmu == Pmu::kOp ? 501 : 502; }
 
-uint64_t PidAndTid(Moment moment) {
-  return CaptureWriter::kPid | uint64_t{CaptureWriter::kPid + moment.cpu} << 32;
+uint64_t PidAndTid(const Moment& moment) {
+  return moment.pid | uint64_t{moment.pid + moment.cpu} << 32;
+}
+
+std::string Terminated(const std::string& text) {
+  return text + std::string(8 - (text.size() % 8), '\0');
 }
 
 // The kernel's names for what ibs_op can do.
@@ -48,9 +52,11 @@ std::string Payload(uint32_t caps, const std::vector<uint64_t>& registers) {
   return U32(caps) + Words(registers);
 }
 
-CaptureWriter::CaptureWriter(const Machine& machine) : caps_(machine.caps) {
-  AddEvent("ibs_op//", kOpType, kSampleType, {IdOf(Pmu::kOp)}).sample_period = kPeriod;
-  AddEvent("ibs_fetch//", kFetchType, kSampleType, {IdOf(Pmu::kFetch)}).sample_period = kPeriod;
+CaptureWriter::CaptureWriter(const Machine& machine, bool call_chains)
+    : caps_(machine.caps), call_chains_(call_chains) {
+  const uint64_t sample_type = kSampleType | (call_chains ? PERF_SAMPLE_CALLCHAIN : 0);
+  AddEvent("ibs_op//", kOpType, sample_type, {IdOf(Pmu::kOp)}).sample_period = kPeriod;
+  AddEvent("ibs_fetch//", kFetchType, sample_type, {IdOf(Pmu::kFetch)}).sample_period = kPeriod;
   SetFeature(3, SizedText("synthetic"));
   SetFeature(6, SizedText("x86_64"));
   SetFeature(8, SizedText("Synthetic AMD processor: nothing here was measured"));
@@ -59,22 +65,42 @@ CaptureWriter::CaptureWriter(const Machine& machine) : caps_(machine.caps) {
   if (Caps(caps_).Get<"Zen4">()) SetFeature(31, OpPmuCaps(Caps(caps_)));
 }
 
-void CaptureWriter::AddSample(Pmu pmu, const std::vector<uint64_t>& registers, Moment moment) {
+void CaptureWriter::AddSample(Pmu pmu, const std::vector<uint64_t>& registers,
+                              const Moment& moment) {
   AddPayload(pmu, Payload(caps_, registers), moment, registers.at(1));
 }
 
-void CaptureWriter::AddPayload(Pmu pmu, std::string_view payload, Moment moment, uint64_t ip) {
+void CaptureWriter::AddPayload(Pmu pmu, std::string_view payload, const Moment& moment,
+                               uint64_t ip) {
   const int mode = ip >> 63 != 0 ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER;
-  Add(RecordBytes(
-      PERF_RECORD_SAMPLE,
-      absl::StrCat(Words({ip, PidAndTid(moment), moment.time, IdOf(pmu), moment.cpu, kPeriod}),
-                   U32(payload.size()), payload),
-      mode | PERF_RECORD_MISC_EXACT_IP));
+  const std::string chain =
+      call_chains_
+          ? Words({moment.callers.size() + 2, PERF_CONTEXT_USER, ip}) + Words(moment.callers)
+          : "";
+  Add(RecordBytes(PERF_RECORD_SAMPLE,
+                  absl::StrCat(Words({ip, PidAndTid(moment), moment.time, IdOf(pmu), moment.cpu,
+                                      moment.period}),
+                               chain, U32(payload.size()), payload),
+                  mode | PERF_RECORD_MISC_EXACT_IP));
 }
 
-void CaptureWriter::AddRecord(uint32_t type, std::string_view body, Moment moment) {
-  Add(RecordBytes(type, absl::StrCat(body, Words({PidAndTid(moment), moment.time, IdOf(Pmu::kOp),
-                                                  moment.cpu}))));
+void CaptureWriter::AddRecord(uint32_t type, std::string_view body, const Moment& moment,
+                              uint16_t misc) {
+  Add(RecordBytes(
+      type, absl::StrCat(body, Words({PidAndTid(moment), moment.time, IdOf(Pmu::kOp), moment.cpu})),
+      misc));
+}
+
+void CaptureWriter::AddName(uint32_t tid, const std::string& name, const Moment& moment,
+                            uint16_t misc) {
+  AddRecord(PERF_RECORD_COMM, U32(moment.pid) + U32(tid) + Terminated(name), moment, misc);
+}
+
+void CaptureWriter::AddMapping(const Mapping& mapping, const Moment& moment) {
+  AddRecord(PERF_RECORD_MMAP,
+            Words({PidAndTid(moment), mapping.start, mapping.size, mapping.file_offset}) +
+                Terminated(mapping.path),
+            moment, PERF_RECORD_MISC_USER);
 }
 
 }  // namespace pmukit::ibs::test

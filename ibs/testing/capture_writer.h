@@ -27,7 +27,17 @@ std::string Payload(uint32_t caps, const std::vector<uint64_t>& registers);
 // When and where a sample was taken.
 struct Moment {
   uint64_t time = 1000;
-  uint32_t cpu = 0;
+  uint32_t cpu = 0;  // The thread's id is this much above the pid.
+  std::vector<uint64_t> callers = {};
+  uint32_t pid = 4100;
+  uint64_t period = 100000;
+};
+
+struct Mapping {
+  uint64_t start;
+  uint64_t size;
+  uint64_t file_offset;
+  std::string path;
 };
 
 // A capture of `perf record -e ibs_op// -e ibs_fetch// --raw-samples`. Event 0 is op, 1 is fetch.
@@ -36,17 +46,21 @@ class CaptureWriter : public perfdata::test::Writer {
   static constexpr uint32_t kPid = 4100;
   static constexpr uint64_t kPeriod = 100000;
 
-  explicit CaptureWriter(const Machine& machine);
+  explicit CaptureWriter(const Machine& machine, bool call_chains = false);
 
   // The second register is also the sample's IP.
-  void AddSample(Pmu pmu, const std::vector<uint64_t>& registers, Moment moment = {});
-  void AddPayload(Pmu pmu, std::string_view payload, Moment moment = {}, uint64_t ip = 0);
+  void AddSample(Pmu pmu, const std::vector<uint64_t>& registers, const Moment& moment = {});
+  void AddPayload(Pmu pmu, std::string_view payload, const Moment& moment = {}, uint64_t ip = 0);
 
   // Adds a kernel record of the op event, with its sample id.
-  void AddRecord(uint32_t type, std::string_view body, Moment moment = {});
+  void AddRecord(uint32_t type, std::string_view body, const Moment& moment = {},
+                 uint16_t misc = 0);
+  void AddName(uint32_t tid, const std::string& name, const Moment& moment, uint16_t misc = 0);
+  void AddMapping(const Mapping& mapping, const Moment& moment);
 
  private:
   uint32_t caps_;
+  bool call_chains_;
 };
 
 }  // namespace pmukit::ibs::test

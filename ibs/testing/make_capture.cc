@@ -5,16 +5,20 @@
 #include <string_view>
 
 #include "absl/strings/numbers.h"
+#include "pmukit/ibs/testing/program.h"
 #include "pmukit/ibs/testing/synthetic.h"
 
 int main(int argc, char** argv) {
   using pmukit::ibs::perfdata::test::Compression;
   pmukit::ibs::test::Recipe recipe;
   pmukit::ibs::perfdata::test::Container container;
+  bool program = false;
   bool understood = argc > 1 && absl::SimpleAtoi(argv[1], &recipe.samples);
   for (int i = 2; i < argc; ++i) {
     const std::string_view word = argv[i];
-    if (word == "pipe") {
+    if (word == "program") {
+      program = true;
+    } else if (word == "pipe") {
       container.pipe_mode = true;
     } else if (word == "zstd") {
       container.compression = Compression::kRecord81;
@@ -25,8 +29,10 @@ int main(int argc, char** argv) {
     }
   }
   if (!understood) {
-    std::cerr << "usage: make_capture SAMPLES [pipe] [zstd|zstd2] >FILE\n";
+    std::cerr << "usage: make_capture SAMPLES [program] [pipe] [zstd|zstd2] >FILE\n";
     return 2;
   }
-  return (std::cout << Synthesize(recipe).Bytes(container) << std::flush) ? 0 : 1;
+  const auto writer =
+      program ? pmukit::ibs::test::RecordProgram(recipe.samples) : Synthesize(recipe);
+  return (std::cout << writer.Bytes(container) << std::flush) ? 0 : 1;
 }

@@ -66,11 +66,7 @@ class BandwidthCommand final : public ReportCommand {
                          const internal::Report& report) const {
     const std::string title =
         absl::StrCat("AI Engine bandwidth: ", paths_.front(), paths_.size() > 1 ? " and more" : "");
-    const std::string page = HtmlPage(analysis, title, RenderText(report));
-    PMUKIT_ASSIGN_OR_RETURN(const std::unique_ptr<internal::Output> output,
-                            internal::Output::Open(path));
-    PMUKIT_RETURN_IF_ERROR(output->Write(page));
-    return output->Commit();
+    return internal::WriteFile(path, HtmlPage(analysis, title, RenderText(report)));
   }
 
   std::vector<std::string> paths_;

@@ -24,6 +24,7 @@ class Console {
   ~Console() { EndProgress(); }
 
   absl::Status Write(std::string_view text);
+  bool output_is_terminal() const { return output_is_terminal_; }
   void Warn(const std::vector<std::string>& warnings);
 
   // For a check that found errors: its result is complete, but the exit status is 1.

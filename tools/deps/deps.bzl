@@ -6,6 +6,11 @@ load("@bazel_tools//tools/build_defs/repo:utils.bzl", "maybe")
 def _from_github(name, path, **kwargs):
     maybe(http_archive, name = name, urls = ["https://github.com/" + path], **kwargs)
 
+_system_library = repository_rule(
+    implementation = lambda ctx: ctx.symlink(ctx.attr.build_file, "BUILD"),
+    attrs = {"build_file": attr.label()},
+)
+
 def pmukit_deps():
     """Declares what the libraries and commands need. Bazel 7 brings rules_cc and platforms."""
     _from_github(
@@ -26,6 +31,7 @@ def pmukit_deps():
         strip_prefix = "CLI11-2.4.2",
         build_file = Label(":cli11.BUILD"),
     )
+    maybe(_system_library, name = "elfutils", build_file = Label(":elfutils.BUILD"))
     _from_github(
         name = "nlohmann_json",
         path = "nlohmann/json/releases/download/v3.11.3/include.zip",

@@ -1,30 +1,77 @@
 #include "pmukit/tools/ibs/capture_arguments.h"
 
+#include <sched.h>
+
+#include <algorithm>
 #include <functional>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/family.h"
 
 namespace pmukit::cli {
 
 void CaptureArguments::Declare(Arguments& arguments) {
-  arguments.AddInput({"FILE", "A perf.data file, or - for standard input"}, path_);
+  arguments.AddInput({"FILE", "A perf.data file, or - for standard input"}, paths_.emplace_back());
+  DeclareCpu(arguments);
+}
+
+void CaptureArguments::DeclareMany(Arguments& arguments) {
+  arguments.AddInputs({"FILE", "perf.data files, which merge, or - for standard input", "", true},
+                      paths_);
+  DeclareCpu(arguments);
+}
+
+void CaptureArguments::DeclareCpu(Arguments& arguments) {
   arguments.Add(
       {"--cpu", "Read the samples as this generation's, such as zen3 (see 'reg list')", "NAME"},
       cpu_);
 }
 
+void CaptureArguments::DeclareWork(Arguments& arguments) {
+  arguments.Add({"-j,--jobs", "Threads (default: one for each core)", "N"}, jobs_, 1);
+  arguments.Add({"--sort-memory",
+                 absl::StrCat("The most memory for putting samples in time order (default: ",
+                              ibs::perfdata::ReaderOptions().sort_memory >> 20, ")"),
+                 "MIB"},
+                sort_mebibytes_, 1);
+}
+
+size_t CaptureArguments::jobs() const {
+  cpu_set_t cores;
+  // This fails on machines with more cores than the set can hold.
+  return jobs_.value_or(sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores)
+                                                                        : CPU_SETSIZE);
+}
+
 absl::StatusOr<ibs::Capture> CaptureArguments::Open(Console& console,
-                                                    ibs::perfdata::ReaderOptions options) const {
+                                                    ibs::perfdata::ReaderOptions options,
+                                                    size_t index) const {
   std::optional<ibs::Generation> generation;
+  if (cpu_ && !cpu_->empty() && absl::ascii_isdigit(cpu_->front())) {
+    return absl::InvalidArgumentError(
+        "--cpu names a generation, such as zen4; to pick CPUs by number, report and export have "
+        "--on-cpu");
+  }
   if (cpu_) {
     PMUKIT_ASSIGN_OR_RETURN(generation, ibs::ParseGeneration(*cpu_));
   }
+  if (sort_mebibytes_)
+    options.sort_memory = std::min<uint64_t>(*sort_mebibytes_, SIZE_MAX >> 20) << 20;
   options.progress = std::bind_front(&Console::Progress, &console);
   PMUKIT_ASSIGN_OR_RETURN(ibs::perfdata::Reader reader,
-                          ibs::perfdata::Reader::Open(path_, std::move(options)));
+                          ibs::perfdata::Reader::Open(paths_[index], std::move(options)));
   return ibs::Capture(std::move(reader), generation);
+}
+
+void WarnOfCapture(const ibs::Capture& capture, Console& console) {
+  console.Warn(capture.warnings());
+  if (capture.lost() == 0) return;
+  console.Warn({absl::StrCat(
+      capture.name(), ": the kernel lost ", capture.lost(),
+      " records, which biases the rest; record with a longer period or a larger -m")});
 }
 
 }  // namespace pmukit::cli

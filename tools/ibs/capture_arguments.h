@@ -1,8 +1,11 @@
 #ifndef PMUKIT_TOOLS_IBS_CAPTURE_ARGUMENTS_H_
 #define PMUKIT_TOOLS_IBS_CAPTURE_ARGUMENTS_H_
 
+#include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "pmukit/ibs/capture.h"
@@ -11,18 +14,33 @@
 
 namespace pmukit::cli {
 
-// FILE and --cpu, which every command that reads a capture takes.
+// What every command that reads captures takes.
 class CaptureArguments {
  public:
+  // FILE and --cpu.
   void Declare(Arguments& arguments);
+  void DeclareMany(Arguments& arguments);
+  // --jobs and --sort-memory.
+  void DeclareWork(Arguments& arguments);
+
+  const std::vector<std::string>& paths() const { return paths_; }
+  size_t jobs() const;
 
   // Reading reports its progress to `console`.
-  absl::StatusOr<ibs::Capture> Open(Console& console, ibs::perfdata::ReaderOptions options) const;
+  absl::StatusOr<ibs::Capture> Open(Console& console, ibs::perfdata::ReaderOptions options,
+                                    size_t index = 0) const;
 
  private:
-  std::string path_;
+  void DeclareCpu(Arguments& arguments);
+
+  std::vector<std::string> paths_;
   std::optional<std::string> cpu_;
+  std::optional<uint64_t> jobs_;
+  std::optional<uint64_t> sort_mebibytes_;
 };
+
+// Its warnings, and its lost records.
+void WarnOfCapture(const ibs::Capture& capture, Console& console);
 
 }  // namespace pmukit::cli
 

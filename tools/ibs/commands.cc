@@ -6,9 +6,10 @@ namespace pmukit::cli {
 
 Family IbsFamily() {
   return {
-      .commands = {"ibs",
-                   "AMD Instruction-Based Sampling: decode captures, and set up recording",
-                   {IbsDumpVerb(), IbsInfoVerb(), IbsConfigVerb()}},
+      .commands =
+          {"ibs",
+           "AMD Instruction-Based Sampling: analyse and decode captures, and set up recording",
+           {IbsReportVerb(), IbsExportVerb(), IbsDumpVerb(), IbsInfoVerb(), IbsConfigVerb()}},
       .registers = &ibs::Family(),
       .register_example = {"ibs.op_ctl", "0x2186a", "MaxCnt=100000 En=1"},
   };

@@ -7,6 +7,8 @@ namespace pmukit::cli {
 
 Family IbsFamily();
 
+Verb IbsReportVerb();
+Verb IbsExportVerb();
 Verb IbsDumpVerb();
 Verb IbsInfoVerb();
 Verb IbsConfigVerb();

@@ -1,0 +1,82 @@
+#include "pmukit/common/table/text_grid.h"
+
+#include <cmath>
+#include <utility>
+
+#include "absl/functional/overload.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "pmukit/common/text/quote.h"
+
+namespace pmukit::internal {
+namespace {
+
+std::string TextOf(double number, Column::Style style) {
+  if (style == Column::Style::kPercent) return absl::StrFormat("%.1f%%", 100 * number);
+  if (style == Column::Style::kTenths) return absl::StrFormat("%.1f", number);
+  return std::abs(number) < 1e5 ? absl::StrCat(number) : absl::StrFormat("%.0f", number);
+}
+
+std::string TextOf(const Cell& cell, Column::Style style = Column::Style::kPlain) {
+  return std::visit(
+      absl::Overload{
+          [](std::monostate) { return std::string(); },
+          [](bool flag) { return std::string(flag ? "yes" : "no"); },
+          [](const std::string& text) { return Printable(text); },
+          [](const std::vector<std::string>& list) { return Printable(absl::StrJoin(list, ", ")); },
+          [](const std::vector<int64_t>& list) { return absl::StrJoin(list, ", "); },
+          [&](double number) { return TextOf(number, style); },
+          [](auto number) { return absl::StrCat(number); },
+      },
+      cell.value);
+}
+
+bool IsNumber(const Cell& cell) {
+  return std::holds_alternative<int64_t>(cell.value) ||
+         std::holds_alternative<uint64_t>(cell.value) || std::holds_alternative<double>(cell.value);
+}
+
+TextGrid GridOf(const std::vector<Fact>& facts) {
+  TextGrid grid = {{{}, {}}};
+  for (const Fact& fact : facts) {
+    const std::string text = TextOf(fact.value);
+    if (text.empty() || fact.label.empty()) continue;
+    grid.columns[0].lines.push_back(fact.label);
+    grid.columns[1].lines.push_back(absl::StrCat(text, " ", Printable(fact.unit)));
+  }
+  return grid.columns[0].lines.empty() ? TextGrid() : grid;
+}
+
+TextGrid GridOf(const Table& table) {
+  TextGrid grid = {{}, true};
+  for (size_t i = 0; i < table.columns.size(); ++i) {
+    if (table.columns[i].heading.empty()) continue;
+    TextGrid::Column column = {{table.columns[i].heading}};
+    bool used = false;
+    for (const std::vector<Cell>& row : table.rows) {
+      column.lines.push_back(TextOf(row[i], table.columns[i].style));
+      column.right_aligned |= IsNumber(row[i]);
+      used |= !column.lines.back().empty();
+    }
+    if (used) grid.columns.push_back(std::move(column));
+  }
+  return grid;
+}
+
+}  // namespace
+
+std::vector<TextGrid> GridsOf(const Report& report) {
+  std::vector<TextGrid> grids = {GridOf(report.facts)};
+  for (size_t i = 0; i < report.tables.size(); ++i) {
+    const bool has_inner = i + 1 < report.tables.size() && report.tables[i + 1].inside_previous;
+    TextGrid grid = GridOf(report.tables[i]);
+    // Row numbers alone say nothing.
+    if (!has_inner || grid.columns.size() > 1) grids.push_back(std::move(grid));
+  }
+  grids.push_back(GridOf(report.closing_facts));
+  std::erase_if(grids, [](const TextGrid& grid) { return grid.columns.empty(); });
+  return grids;
+}
+
+}  // namespace pmukit::internal

@@ -1,0 +1,67 @@
+#include "pmukit/ibs/analysis/bias.h"
+
+#include "absl/strings/str_cat.h"
+#include "pmukit/ibs/payload.h"
+#include "pmukit/ibs/registers.h"
+
+namespace pmukit::ibs::internal {
+namespace {
+
+// The attributes say what was asked for, and the register also what the kernel added.
+std::vector<std::string> HardwareFilters(Pmu pmu, const perf_event_attr& attr, uint64_t control,
+                                         Traits traits) {
+  std::vector<std::string> filters;
+  const bool own_config = attr.type >= PERF_TYPE_MAX;
+  const uint64_t config1 = own_config ? attr.config1 : 0;
+  const uint64_t bits = (own_config ? attr.config : 0) | (traits.caps.Get<"Zen4">() ? control : 0);
+  if (pmu == Pmu::kOp ? OpCtl(bits).Get<"L3MissOnly">() : FetchCtl(bits).Get<"L3MissOnly">()) {
+    filters.emplace_back("L3 misses (l3missonly)");
+  }
+  if (pmu == Pmu::kOp && (OpConfig1(config1).Get<"ldlat">() != 0 ||
+                          (traits.caps.Get<"OpLdLat">() && OpCtl(control).Get<"LdLatEn">()))) {
+    filters.emplace_back("slow loads (ldlat)");
+  }
+  if (pmu == Pmu::kOp && OpConfig1(config1).Get<"strmst">())
+    filters.emplace_back("streaming stores (strmst)");
+  if (pmu == Pmu::kFetch && FetchConfig1(config1).Get<"fetchlat">() != 0)
+    filters.emplace_back("slow fetches (fetchlat)");
+  return filters;
+}
+
+}  // namespace
+
+void CountUses(const LocatedBatch& batch, std::vector<EventUse>& uses) {
+  for (const Located& sample : batch.samples) {
+    const size_t event = sample.raw->record->event->index;
+    if (event >= uses.size()) uses.resize(event + 1);
+    if (uses[event].samples++ == 0 && !sample.raw->payload.empty())
+      uses[event].control = PayloadReader(sample.raw->payload).Next();
+  }
+}
+
+std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventUse> uses,
+                                  bool for_sharing) {
+  std::vector<std::string> notes;
+  const auto note = [&](const auto&... parts) {
+    notes.push_back(absl::StrCat(capture.name(), ": ", parts...));
+  };
+  if (capture.lost() != 0)
+    note("the kernel lost ", capture.lost(), " records, so busy moments are under-counted");
+  const Recognizer& recognizer = CaptureAccess::RecognizerOf(capture);
+  const Traits traits = recognizer.cpu().TraitsFor(recognizer.first_caps().value_or(Caps()));
+  for (size_t i = 0; i < uses.size(); ++i) {
+    const perfdata::Event& event = capture.header().events[i];
+    const std::optional<Pmu> pmu = recognizer.PmuOf(event);
+    if (!pmu || uses[i].samples == 0) continue;
+    for (const std::string& filter : HardwareFilters(*pmu, event.attr, uses[i].control, traits)) {
+      note(NameOf(event), " kept only ", filter, ", so its rates and latencies are biased");
+    }
+  }
+  if (for_sharing &&
+      (traits.generation == Generation::kZen3 || traits.generation == Generation::kZen3Ryzen)) {
+    note("Zen 3 does not report modified lines, so no sharing can be found");
+  }
+  return notes;
+}
+
+}  // namespace pmukit::ibs::internal

@@ -1,0 +1,28 @@
+#ifndef PMUKIT_IBS_ANALYSIS_BIAS_H_
+#define PMUKIT_IBS_ANALYSIS_BIAS_H_
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "pmukit/ibs/analysis/sample_stream.h"
+#include "pmukit/ibs/capture.h"
+
+namespace pmukit::ibs::internal {
+
+struct EventUse {
+  uint64_t samples = 0;
+  uint64_t control = 0;  // The control register of its first raw sample.
+};
+
+// `uses` is by event, and grows as needed.
+void CountUses(const LocatedBatch& batch, std::vector<EventUse>& uses);
+
+// Why the samples of a capture that has been read are not a fair draw.
+std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventUse> uses,
+                                  bool for_sharing);
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_ANALYSIS_BIAS_H_

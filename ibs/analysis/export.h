@@ -1,0 +1,32 @@
+#ifndef PMUKIT_IBS_ANALYSIS_EXPORT_H_
+#define PMUKIT_IBS_ANALYSIS_EXPORT_H_
+
+#include <cstdint>
+#include <string_view>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "pmukit/ibs/analysis/selection.h"
+#include "pmukit/ibs/capture.h"
+
+// Each gives `write` its output in order, from one thread at a time, in pieces that are valid
+// during the call.
+namespace pmukit::ibs {
+
+enum class RowFormat : uint8_t { kCsv, kJsonLines };
+
+// One row for each sample, with the columns of docs/ibs-analysis.md.
+absl::Status ExportRows(Capture& capture, Selection selection, RowFormat format,
+                        absl::FunctionRef<absl::Status(std::string_view)> write);
+
+enum class StackFormat : uint8_t { kPprof, kFolded };
+enum class StackWeight : uint8_t { kSamples, kMissLatency };
+
+// Call chains, added up. A pprof profile holds both weights, and shows `weight` by default.
+absl::Status ExportStacks(Capture& capture, Selection selection, StackFormat format,
+                          StackWeight weight,
+                          absl::FunctionRef<absl::Status(std::string_view)> write);
+
+}  // namespace pmukit::ibs
+
+#endif  // PMUKIT_IBS_ANALYSIS_EXPORT_H_

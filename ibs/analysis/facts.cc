@@ -1,0 +1,128 @@
+#include "pmukit/ibs/analysis/facts.h"
+
+#include <algorithm>
+
+#include "pmukit/ibs/analysis/data_src.h"
+#include "pmukit/ibs/fetch_sample.h"
+#include "pmukit/ibs/op_sample.h"
+#include "pmukit/ibs/perfdata/sample.h"
+
+namespace pmukit::ibs::internal {
+namespace {
+
+constexpr uint32_t kAccessViews = BitOf(View::kMemory) | BitOf(View::kSharing);
+
+void Set(Facts& facts, Flag flag, std::optional<bool> value) {
+  facts.known |= value.has_value() ? BitOf(flag) : 0;
+  facts.flags |= value.value_or(false) ? BitOf(flag) : 0;
+}
+
+void Set(Facts& facts, Latency latency, std::optional<uint32_t> value) {
+  facts.timed |= value.has_value() ? BitOf(latency) : 0;
+  facts.latencies[static_cast<size_t>(latency)] = value.value_or(0);
+}
+
+Level LevelOf(const OpSample& op) {
+  if (op.uncacheable() == true) {
+    return op.is_load() && DataSourceOf(op.registers().data2, op.traits()) == DataSource::kIo
+               ? Level::kIo
+               : Level::kUncached;
+  }
+  if (op.dc_miss() == false) return Level::kL1;
+  if (op.l2_miss() == false) return Level::kL2;
+  const Level without_source =
+      op.miss_joined_another() == true ? Level::kMissBuffer : Level::kUnknown;
+  const std::optional<DataSource> source = op.data_source();
+  if (!source) return without_source;
+  const Level by_source[] = {Level::kL3,
+                             Level::kLocalCache,
+                             Level::kPeerCache,
+                             Level::kRemoteCache,
+                             op.remote_node() == true ? Level::kRemoteDram : Level::kLocalDram,
+                             Level::kLongLatencyDimm,
+                             Level::kIo,
+                             Level::kExtensionMemory,
+                             without_source};
+  return by_source[static_cast<size_t>(*source)];
+}
+
+void AddAccess(const OpSample& op, Facts& facts) {
+  facts.views |= kAccessViews | (op.l1_tlb_miss().has_value() ? BitOf(View::kTlb) : 0);
+  facts.level = LevelOf(op);
+  facts.bytes = op.access_bytes().value_or(0);
+  facts.address = op.linear_address().value_or(0);
+  Set(facts, Flag::kLoad, op.is_load());
+  Set(facts, Flag::kStore, op.is_store());
+  Set(facts, Flag::kDcMiss, op.dc_miss());
+  Set(facts, Flag::kHitModified, When(op.is_load(), op.line_state() == LineState::kModified));
+  Set(facts, Flag::kLocked, op.locked());
+  Set(facts, Flag::kMisaligned, op.misaligned());
+  Set(facts, Latency::kDcMiss, op.dc_miss_latency());
+  Set(facts, Flag::kL1TlbMiss, op.l1_tlb_miss());
+  Set(facts, Flag::kL2TlbMiss, op.l2_tlb_miss());
+  if (op.l1_tlb_miss() == true) Set(facts, Latency::kTlbRefill, op.tlb_refill_latency());
+  if (const std::optional<PageSize> size = op.page_size()) {
+    Set(facts, Flag::kPage4K, size == PageSize::k4K);
+    Set(facts, Flag::kPage2M, size == PageSize::k2M);
+    Set(facts, Flag::kPage1G, size == PageSize::k1G);
+  }
+}
+
+void AddOp(const OpSample& op, Facts& facts) {
+  facts.views |= BitOf(View::kOps) | (op.is_branch() ? BitOf(View::kBranches) : 0);
+  Set(facts, Latency::kTagToRetire, op.tag_to_retire());
+  Set(facts, Latency::kCompletionToRetire, op.completion_to_retire());
+  Set(facts, Flag::kMicrocode, op.microcode());
+  Set(facts, Flag::kMispredicted, op.branch_mispredicted());
+  Set(facts, Flag::kTaken, op.branch_taken());
+  Set(facts, Flag::kReturn, op.branch_is_return());
+  if (op.is_load() || op.is_store()) AddAccess(op, facts);
+}
+
+void AddFetch(const FetchSample& fetch, Facts& facts) {
+  facts.views |= BitOf(View::kFetch);
+  Set(facts, Latency::kFetch, fetch.latency());
+  Set(facts, Flag::kOpCacheMiss, fetch.op_cache_miss());
+  Set(facts, Flag::kIcMiss, fetch.ic_miss());
+  Set(facts, Flag::kFetchL2Miss, fetch.l2_miss());
+  Set(facts, Flag::kFetchL3Miss, fetch.l3_miss());
+  Set(facts, Flag::kL1ItlbMiss, fetch.l1_tlb_miss());
+  Set(facts, Flag::kL2ItlbMiss, fetch.l2_tlb_miss());
+  if (fetch.l1_tlb_miss() == true) Set(facts, Latency::kItlbRefill, fetch.tlb_refill_latency());
+}
+
+[[gnu::noinline]] void AddSummary(const perfdata::Sample& sample, Facts& facts) {
+  const DataSrc source(sample.Word(perfdata::SampleField::kDataSrc).value_or(0));
+  if (!source.is_load() && !source.is_store()) return;
+  facts.views |= kAccessViews | (source.l1_tlb_miss().has_value() ? BitOf(View::kTlb) : 0);
+  facts.level = source.level();
+  facts.address = sample.addr().value_or(0);
+  const bool missed = facts.level != Level::kL1 && facts.level != Level::kUncached;
+  Set(facts, Flag::kLoad, source.is_load());
+  Set(facts, Flag::kStore, source.is_store());
+  Set(facts, Flag::kDcMiss, When(facts.level != Level::kUncached, missed));
+  Set(facts, Flag::kHitModified, When(source.is_load(), source.hit_modified()));
+  Set(facts, Flag::kLocked, source.locked());
+  Set(facts, Flag::kL1TlbMiss, source.l1_tlb_miss());
+  Set(facts, Flag::kL2TlbMiss, source.l2_tlb_miss());
+  // In either form of the weight, the low half is the latency.
+  const std::optional<uint64_t> weight = sample.Word(perfdata::SampleField::kWeight);
+  if (weight && missed && source.is_load())
+    Set(facts, Latency::kDcMiss, static_cast<uint32_t>(*weight));
+}
+
+}  // namespace
+
+[[gnu::flatten]] Facts FactsOf(const RawSample& sample, Cpu cpu) {
+  Facts facts;
+  if (sample.payload.empty()) {
+    AddSummary(perfdata::Sample(*sample.record), facts);
+  } else if (sample.pmu == Pmu::kOp) {
+    if (std::optional<OpSample> op = OpSample::Decode(sample.payload, cpu)) AddOp(*op, facts);
+  } else if (std::optional<FetchSample> fetch = FetchSample::Decode(sample.payload, cpu)) {
+    AddFetch(*fetch, facts);
+  }
+  return facts;
+}
+
+}  // namespace pmukit::ibs::internal

@@ -1,0 +1,43 @@
+#ifndef PMUKIT_IBS_ANALYSIS_FACTS_H_
+#define PMUKIT_IBS_ANALYSIS_FACTS_H_
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "pmukit/ibs/analysis/measures.h"
+#include "pmukit/ibs/cpu.h"
+#include "pmukit/ibs/recognizer.h"
+
+namespace pmukit::ibs::internal {
+
+constexpr uint32_t BitOf(auto enumerator) { return uint32_t{1} << static_cast<int>(enumerator); }
+
+// What one sample says, in the same form whether it has raw registers or only Linux's summary.
+struct Facts {
+  std::optional<bool> Get(Flag flag) const {
+    return (known & BitOf(flag)) != 0 ? std::optional(Is(flag)) : std::nullopt;
+  }
+  std::optional<uint32_t> Get(Latency latency) const {
+    return (timed & BitOf(latency)) != 0 ? std::optional(latencies[static_cast<size_t>(latency)])
+                                         : std::nullopt;
+  }
+  bool Is(Flag flag) const { return (flags & BitOf(flag)) != 0; }
+  bool IsIn(View view) const { return (views & BitOf(view)) != 0; }
+
+  uint32_t views = BitOf(View::kSamples);
+  uint32_t known = 0;                                  // Flags that are valid.
+  uint32_t flags = 0;                                  // Those that are also true.
+  uint32_t timed = 0;                                  // Latencies that are valid.
+  std::array<uint32_t, kLatencyCount> latencies = {};  // 0 unless valid.
+  // Of a load or store.
+  Level level = Level::kUnknown;
+  uint16_t bytes = 0;    // 0 if not known.
+  uint64_t address = 0;  // Likewise.
+};
+
+Facts FactsOf(const RawSample& sample, Cpu cpu);
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_ANALYSIS_FACTS_H_

@@ -1,0 +1,61 @@
+#ifndef PMUKIT_IBS_ANALYSIS_SHARING_H_
+#define PMUKIT_IBS_ANALYSIS_SHARING_H_
+
+#include <cstdint>
+#include <tuple>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "pmukit/ibs/analysis/facts.h"
+#include "pmukit/ibs/symbols/site.h"
+
+namespace pmukit::ibs {
+
+// What one instruction of one thread did at one offset.
+struct LineAccess {
+  int offset;
+  int bytes;  // 0 if not known.
+  const Thread* thread;
+  const Site* site;
+  uint64_t loads;
+  uint64_t stores;  // Locked accesses included.
+  uint64_t hits_modified;
+};
+
+// A cache line that some load took from another core's modified copy.
+struct ContendedLine {
+  // With true sharing, most such loads read bytes that another thread writes; with false sharing,
+  // they do not. It is unknown if the samples do not show the other side.
+  enum class Sharing : uint8_t { kUnknown, kFalse, kTrue };
+
+  int32_t pid = 0;  // -1 for the kernel's memory.
+  uint64_t address = 0;
+  Sharing sharing = Sharing::kUnknown;
+  uint64_t hits_modified = 0;
+  std::vector<LineAccess> accesses = {};  // By offset, then by thread.
+};
+
+namespace internal {
+
+class SharingFinder {
+ public:
+  void Add(const Facts& facts, const Thread* thread, const Site* site);
+
+  // The most contended first.
+  std::vector<ContendedLine> Lines() const;
+
+ private:
+  struct Counts {
+    uint64_t loads = 0;
+    uint64_t stores = 0;
+    uint64_t hits_modified = 0;
+    int bytes = 0;
+  };
+
+  absl::flat_hash_map<std::tuple<uint64_t, const Thread*, const Site*>, Counts> accesses_;
+};
+
+}  // namespace internal
+}  // namespace pmukit::ibs
+
+#endif  // PMUKIT_IBS_ANALYSIS_SHARING_H_

@@ -1,0 +1,45 @@
+#ifndef PMUKIT_IBS_PERFDATA_TASK_RECORDS_H_
+#define PMUKIT_IBS_PERFDATA_TASK_RECORDS_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "pmukit/ibs/perfdata/record.h"
+
+// The records that describe threads and their mappings. Each parser needs a record of its type, and
+// gives nothing if that is too short. Views live as long as the record.
+namespace pmukit::ibs::perfdata::internal {
+
+struct NameRecord {
+  int32_t pid;
+  int32_t tid;
+  std::string_view name;
+  bool by_exec;
+};
+std::optional<NameRecord> ParseName(const Record& record);
+
+struct ForkRecord {
+  int32_t pid;
+  int32_t parent_pid;
+  int32_t tid;
+  int32_t parent_tid;
+  bool inherits_mappings;  // Not if perf made it up for a process that was already running.
+};
+std::optional<ForkRecord> ParseFork(const Record& record);
+
+struct MapRecord {
+  int32_t pid = 0;
+  uint64_t start = 0;
+  uint64_t size = 0;
+  uint64_t file_offset = 0;
+  bool executable = true;
+  std::string build_id = {};  // In hex.
+  std::string_view path = {};
+};
+std::optional<MapRecord> ParseMap(const Record& record);
+
+}  // namespace pmukit::ibs::perfdata::internal
+
+#endif  // PMUKIT_IBS_PERFDATA_TASK_RECORDS_H_

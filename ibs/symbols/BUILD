@@ -1,0 +1,97 @@
+load("//tools/build:defs.bzl", "PUBLIC", "pmukit_library", "pmukit_test")
+
+pmukit_library(
+    name = "symbol_source",
+    visibility = PUBLIC,
+)
+
+pmukit_library(
+    name = "site",
+    visibility = PUBLIC,
+)
+
+pmukit_library(
+    name = "address_space",
+)
+
+pmukit_library(
+    name = "locator",
+    visibility = ["//ibs:__subpackages__"],
+    deps = [
+        ":address_space",
+        ":site",
+        ":symbol_source",
+        "//ibs/perfdata:record",
+        "//ibs/perfdata:task_records",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/container:node_hash_map",
+        "@abseil-cpp//absl/container:node_hash_set",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "demangle",
+    deps = [
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "symbol_table",
+)
+
+pmukit_library(
+    name = "text_symbols",
+    deps = [
+        ":address_space",
+        ":symbol_table",
+        "//common/base:status_macros",
+        "//common/io:input",
+        "//common/io:text_file",
+        "//common/text:spaces",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "elf_file",
+    deps = [
+        ":address_space",
+        ":demangle",
+        ":symbol_table",
+        "//common/base:endian",
+        "//common/io:descriptor",
+        "@abseil-cpp//absl/strings",
+        "@elfutils//:dw",
+        "@elfutils//:elf",
+    ],
+)
+
+pmukit_library(
+    name = "file_symbols",
+    visibility = PUBLIC,
+    deps = [
+        ":demangle",
+        ":elf_file",
+        ":symbol_source",
+        ":text_symbols",
+        "//common/base:status_macros",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "symbols_test",
+    deps = [
+        ":address_space",
+        ":demangle",
+        ":file_symbols",
+        "//common/base:test_status",
+        "//common/io:test_files",
+    ],
+)

@@ -1,0 +1,89 @@
+#include <filesystem>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "pmukit/common/base/test_status.h"
+#include "pmukit/common/io/test_files.h"
+#include "pmukit/ibs/symbols/address_space.h"
+#include "pmukit/ibs/symbols/demangle.h"
+#include "pmukit/ibs/symbols/file_symbols.h"
+
+namespace pmukit::ibs {
+namespace {
+
+using enum Binary::Kind;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(AddressSpaceTest, ANewRangeCoversOldOnes) {
+  internal::AddressSpace<char> space;
+  std::string expected(40, '.');
+  for (int i = 0; i < 26; ++i) {
+    const int start = i * 17 % 31;
+    const int size = i * 5 % 9;
+    space.Map(start, size, static_cast<char>('a' + i));
+    expected.replace(start, size, size, static_cast<char>('a' + i));
+    for (int at = 0; at < 40; ++at)
+      ASSERT_EQ(space.Find(at) != nullptr ? *space.Find(at) : '.', expected[at]);
+  }
+  space.Map(50, UINT64_MAX, '!');
+  EXPECT_NE(space.Find(UINT64_MAX), nullptr);
+  EXPECT_EQ(space.Find(45), nullptr);
+}
+
+TEST(DemangleTest, LeavesOutTypes) {
+  for (const auto& [symbol, name] : std::map<std::string, std::string>{
+           {"main", "main"},
+           {"_Z4spini.isra.0", "spin"},
+           {"_ZNK2ns3Box4sizeEv", "ns::Box::size"},
+           {"_Z3sumIiET_S0_", "sum<int>"},
+           {"_Z4nameB5cxx11v", "name[abi:cxx11]"},
+           {"_ZZ4mainENKUlvE_clEv", "main::{lambda()#1}::operator()"},
+           {"_ZN12_GLOBAL__N_11fEPc", "(anonymous namespace)::f"},
+           {"_Znwm", "operator new"},
+           {"_Z", "_Z"},
+           {"_Z99x", "_Z99x"}}) {
+    EXPECT_EQ(internal::Demangled(symbol), name);
+  }
+}
+
+TEST(FileSymbolsTest, ReadsJitMapsAsTheyAreLeft) {
+  WriteTestFile("perf-1.map",
+                "\xef\xbb\xbfMy map\r\n1000 100 old\r\n\r\n0x1080 0X10\tint new(a, b)\r\n20");
+  WriteTestFile("perf-2.map", "1000 100 a\nwhat\n2000 100 b\n");
+  const auto symbols = Must(OpenFileSymbols({.jit_folders = {TestPath("")}}));
+  EXPECT_EQ(symbols->FunctionAt({kJit, "/tmp/perf-1.map"}, 0x1088), "int new(a, b)");
+  EXPECT_EQ(symbols->FunctionAt({kJit, "/tmp/perf-1.map"}, 0x1090), "old");
+  EXPECT_EQ(symbols->FunctionAt({kJit, "/tmp/perf-1.map"}, 0x1100), "");
+  EXPECT_EQ(symbols->FunctionAt({kJit, "/tmp/perf-2.map"}, 0x1000), "");
+  EXPECT_THAT(symbols->warnings(),
+              ElementsAre(HasSubstr("perf-2.map:2: expected START SIZE NAME")));
+}
+
+TEST(FileSymbolsTest, MovesTheKernelButNotItsModules) {
+  const auto symbols = Must(OpenFileSymbols(
+      {.kallsyms = WriteTestFile(
+           "k",
+           "1000 T _text\n1100 t __alias\n1100 T copy\n1200 D data\n9000 t probe\t[e1_x]\n")}));
+  EXPECT_EQ(symbols->FunctionAt({kKernel, "k", "", "_text", 0x5000}, 0x5180), "copy");
+  EXPECT_EQ(symbols->FunctionAt({kKernel, "k", "", "_text", 0x5000}, 0x5280), "");
+  EXPECT_EQ(symbols->FunctionAt({kModule, "/m/e1-x.ko.xz", "", "_text", 0x1000}, 0x9010), "probe");
+  EXPECT_EQ(symbols->FunctionAt({kModule, "/m/other.ko", "", "_text", 0x1000}, 0x9010), "");
+  EXPECT_EQ(symbols->FunctionAt({kModule, "/m/e1-x.ko", "", "_text", 0x5000}, 0x9010), "");
+  EXPECT_THAT(ErrorOf(OpenFileSymbols({.kallsyms = WriteTestFile("k", "0000 T _text\n")})),
+              HasSubstr("kptr_restrict"));
+}
+
+TEST(FileSymbolsTest, AWrongOrMissingFileGivesOneWarningAndNoName) {
+  const auto symbols = Must(OpenFileSymbols({}));
+  const std::string self = std::filesystem::canonical("/proc/self/exe");
+  for (const uint64_t place : {0x20000, 0x30000}) {
+    EXPECT_EQ(symbols->FunctionAt({kFile, self, "0123456789"}, place), "");
+    EXPECT_EQ(symbols->FunctionAt({kFile, "/dev/null"}, place), "");
+  }
+  EXPECT_THAT(symbols->warnings(),
+              ElementsAre(HasSubstr("build id differs"), HasSubstr("not found")));
+}
+
+}  // namespace
+}  // namespace pmukit::ibs

@@ -1,0 +1,57 @@
+#include <memory>
+#include <utility>
+
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/ibs/analysis/export.h"
+#include "pmukit/tools/ibs/capture_arguments.h"
+#include "pmukit/tools/ibs/commands.h"
+#include "pmukit/tools/ibs/selection_arguments.h"
+
+namespace pmukit::cli {
+namespace {
+
+class ExportCommand final : public Command {
+  enum Format : uint8_t { kCsv, kJsonLines, kPprof, kFolded };
+
+  void Declare(Arguments& arguments) override {
+    capture_.Declare(arguments);
+    arguments.AddChoice({"--format", "A row for each sample, or call stacks"},
+                        {"csv", "jsonl", "pprof", "folded"}, format_);
+    arguments.AddChoice({"--weight", "What a stack's number is; latency is cycles of miss latency"},
+                        {"samples", "latency"}, weight_);
+    selection_.Declare(arguments);
+    capture_.DeclareWork(arguments);
+  }
+
+  absl::Status Run(Console& console) override {
+    if (format_ == kPprof && console.output_is_terminal())
+      return absl::InvalidArgumentError("a pprof profile is binary; give -o FILE");
+    PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse(capture_.paths()));
+    selection.jobs = capture_.jobs();
+    PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture, capture_.Open(console, {}));
+    const auto write = [&](std::string_view text) { return console.Write(text); };
+    absl::Status status =
+        format_ <= kJsonLines
+            ? ExportRows(capture, std::move(selection), static_cast<ibs::RowFormat>(format_), write)
+            : ExportStacks(capture, std::move(selection),
+                           static_cast<ibs::StackFormat>(format_ - kPprof),
+                           static_cast<ibs::StackWeight>(weight_), write);
+    WarnOfCapture(capture, console);
+    selection_.WarnOfSymbols(console);
+    return status;
+  }
+
+  CaptureArguments capture_;
+  SelectionArguments selection_;
+  size_t format_ = kCsv;
+  size_t weight_ = 0;
+};
+
+}  // namespace
+
+Verb IbsExportVerb() {
+  return {"export", "Write samples for DuckDB, pprof or a flame graph",
+          "perf.data --format folded --weight latency", std::make_shared<ExportCommand>()};
+}
+
+}  // namespace pmukit::cli

@@ -1,0 +1,40 @@
+#ifndef PMUKIT_TOOLS_IBS_SELECTION_ARGUMENTS_H_
+#define PMUKIT_TOOLS_IBS_SELECTION_ARGUMENTS_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "pmukit/ibs/analysis/selection.h"
+#include "pmukit/tools/cli/command.h"
+
+namespace pmukit::cli {
+
+// The filters, and where to find symbols.
+class SelectionArguments {
+ public:
+  void Declare(Arguments& arguments);
+
+  // The result lives as long as this does. JIT maps are also sought beside `captures`.
+  absl::StatusOr<ibs::Selection> Parse(std::span<const std::string> captures);
+  bool filters() const { return pids_ || cpus_ || time_ || symbol_ || event_; }
+  void WarnOfSymbols(Console& console) const;
+
+ private:
+  std::optional<std::string> pids_;
+  std::optional<std::string> cpus_;
+  std::optional<std::string> time_;
+  std::optional<std::string> symbol_;
+  std::optional<std::string> event_;
+  std::optional<std::string> symfs_;
+  std::optional<std::string> kallsyms_;
+  std::optional<std::string> cache_;
+  std::unique_ptr<ibs::SymbolSource> symbols_;
+};
+
+}  // namespace pmukit::cli
+
+#endif  // PMUKIT_TOOLS_IBS_SELECTION_ARGUMENTS_H_
