@@ -1,61 +1,113 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
-load("//tools/build:defs.bzl", "pmukit_library")
+load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
 load("//tools/ppc64le:defs.bzl", "ppc64le_programs")
 
 package(default_testonly = True)
 
-cc_binary(
-    name = "registers_benchmark",
-    srcs = ["registers_benchmark.cc"],
-    deps = [
-        "//ibs:registers",
-        "@google_benchmark//:benchmark",
-        "@google_benchmark//:benchmark_main",
+pmukit_library(
+    name = "hot_paths",
+    srcs = [
+        "aie_paths.cc",
+        "cell_paths.cc",
+        "core_paths.cc",
+        "ebb_paths.cc",
+        "ibs_paths.cc",
     ],
-)
-
-cc_binary(
-    name = "ibs_benchmark",
-    srcs = ["ibs_benchmark.cc"],
-    deps = [
-        "//common/base:test_status",
-        "//ibs",
-        "//ibs/testing:synthetic",
-        "@google_benchmark//:benchmark",
-        "@google_benchmark//:benchmark_main",
-    ],
-)
-
-cc_binary(
-    name = "touch_records",
-    srcs = ["touch_records.cc"],
-    deps = ["//common/base:endian"],
-)
-
-cc_binary(
-    name = "aie_benchmark",
-    srcs = ["aie_benchmark.cc"],
+    hdrs = ["hot_path.h"],
     deps = [
         "//aie:metric_sets",
         "//aie:tile_plan",
         "//aie/ct:check",
         "//aie/results:analysis",
         "//aie/results:test_results",
+        "//cell:plan",
+        "//cell:test_events",
+        "//cell:trace_file",
+        "//cell/oprofile:catalog",
+        "//common/base:test_status",
+        "//ebb:group",
+        "//ebb:test_events",
+        "//ibs:config",
+        "//ibs:dump",
+        "//ibs:registers",
+        "//ibs:summary",
+        "//ibs/analysis",
+        "//ibs/analysis:export",
+        "//ibs/analysis:tables",
+        "//ibs/testing:program",
+        "//ibs/testing:synthetic",
         "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
         "@google_benchmark//:benchmark",
-        "@google_benchmark//:benchmark_main",
     ],
 )
 
 cc_binary(
-    name = "ebb_benchmark",
-    srcs = ["ebb_benchmark.cc"],
+    name = "benchmarks",
+    srcs = ["benchmarks.cc"],
     deps = [
-        "//ebb:group",
-        "//ebb:test_events",
+        ":hot_paths",
+        "//common/base:test_allocations",
         "@google_benchmark//:benchmark",
-        "@google_benchmark//:benchmark_main",
     ],
+)
+
+cc_binary(
+    name = "count",
+    srcs = ["count.cc"],
+    deps = [
+        ":hot_paths",
+        "//common/base:test_allocations",
+    ],
+)
+
+# The scripts are Python, but the offline build has no Python rules.
+# buildifier: disable=native-sh-binary
+sh_binary(
+    name = "gate",
+    srcs = ["gate.py"],
+    data = [":count"],
+)
+
+pmukit_test(
+    name = "gate_test",
+    size = "medium",
+    data = [
+        "baseline.json",
+        ":gate",
+    ],
+    tags = [
+        "external",
+        "manual",
+        "no-sandbox",
+    ],
+    visibility = ["//tests:__pkg__"],
+    deps = [
+        "//tests:shell",
+    ],
+)
+
+# buildifier: disable=native-sh-binary
+sh_binary(
+    name = "peers",
+    srcs = ["peers.py"],
+    data = [
+        "ebb_paflib_cost.cc",
+        "ebb_side_by_side.sh",
+        ":benchmarks",
+        ":guest_programs",
+        ":touch_records",
+        "//ibs/testing:make_capture",
+        "//tools:pmukit",
+        "//tools/ppc64le:guest.sh",
+    ],
+    tags = ["manual"],
+)
+
+cc_binary(
+    name = "touch_records",
+    srcs = ["touch_records.cc"],
+    deps = ["//common/base:endian"],
 )
 
 pmukit_library(
@@ -92,19 +144,4 @@ ppc64le_programs(
         "//tools/ppc64le:init",
     ],
     tags = ["manual"],
-)
-
-cc_binary(
-    name = "cell_benchmark",
-    srcs = ["cell_benchmark.cc"],
-    deps = [
-        "//cell:plan",
-        "//cell:test_events",
-        "//cell:trace_file",
-        "//cell/oprofile:catalog",
-        "//common/base:test_status",
-        "@abseil-cpp//absl/strings:str_format",
-        "@google_benchmark//:benchmark",
-        "@google_benchmark//:benchmark_main",
-    ],
 )

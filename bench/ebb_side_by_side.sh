@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Prints the instructions that pmukit and paflib run for each event-based branch, in one guest.
+# peers.py runs it, in its runfiles.
 set -euo pipefail
-cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir -p "$scratch"/{lists/partial,cache/archives/partial,include,programs}
@@ -13,9 +13,8 @@ apt=(apt-get -qq -o "Dir::State::lists=$scratch/lists" -o "Dir::State::status=$s
   -o APT::Architecture=ppc64el -o APT::Architectures=ppc64el)
 (cd "$scratch" && "${apt[@]}" update && "${apt[@]}" download libpaf-dev && dpkg -x libpaf-dev_*.deb paf)
 
-./bazelw build //bench:guest_programs
-cp -L bazel-bin/bench/guest_programs/* "$scratch/programs"
-ln -s "$PWD" "$scratch/include/pmukit"
+cp -L bench/guest_programs/* "$scratch/programs"
+ln -s "$BUILD_WORKSPACE_DIRECTORY" "$scratch/include/pmukit"
 powerpc64le-linux-gnu-g++ -std=c++20 -O2 -static -I "$scratch/include" bench/ebb_paflib_cost.cc \
   "$scratch"/paf/usr/lib/*/libpaf-ebb.a -o "$scratch/programs/ebb_paflib_cost"
-tools/ppc64le/guest.sh power9 "$scratch/programs" ebb_cost ebb_paflib_cost | grep -E '^(COST|VERDICT)'
+tools/ppc64le/guest.sh power9 "$scratch/programs" ebb_cost ebb_paflib_cost | grep -E '^COST'

@@ -1,15 +1,22 @@
 // The register core's accessors, each beside the same work written out with shifts and masks.
 
 #include <cstdint>
+#include <cstdlib>
 #include <optional>
 #include <random>
 #include <vector>
 
 #include "benchmark/benchmark.h"
+#include "pmukit/bench/hot_path.h"
 #include "pmukit/ibs/registers.h"
 
-namespace pmukit::ibs {
+namespace pmukit::bench {
 namespace {
+
+using ibs::Generation;
+using ibs::OpCtl;
+using ibs::OpData2;
+using ibs::OpData3;
 
 uint64_t GetWithCore(uint64_t raw) {
   return uint64_t{OpData3(raw).Get<"DcMissLat">()} + OpData3(raw).Get<"OpMemWidth">() +
@@ -38,24 +45,29 @@ uint64_t SetWithShifts(uint64_t raw) {
   return (raw & ~0x7f0ffffULL) | 1 << 17 | (period >> 4 & 0xffff) | (period & 0x7f00000);
 }
 
+template <uint64_t (*kMeasured)(uint64_t)>
+[[gnu::flatten]] void RunOn(const std::vector<uint64_t>& values) {
+  for (const uint64_t value : values) benchmark::DoNotOptimize(kMeasured(value));
+}
+
 template <uint64_t (*kMeasured)(uint64_t), uint64_t (*kTwin)(uint64_t)>
-[[gnu::flatten]] void Accessors(benchmark::State& state) {
+Work Accessors() {
   std::vector<uint64_t> values(1 << 16);
   std::mt19937_64 random(1);
   for (uint64_t& value : values) {
     value = random();
-    if (kMeasured(value) != kTwin(value)) return state.SkipWithError("the two forms disagree");
+    if (kMeasured(value) != kTwin(value)) std::abort();
   }
-  for ([[maybe_unused]] auto iteration : state) {
-    for (const uint64_t value : values) benchmark::DoNotOptimize(kMeasured(value));
-  }
-  state.SetItemsProcessed(state.iterations() * std::ssize(values));
+  return WorkOn(values, values.size(), RunOn<kMeasured>);
 }
 
-BENCHMARK(Accessors<GetWithCore, GetWithShifts>)->Name("Get/core");
-BENCHMARK(Accessors<GetWithShifts, GetWithCore>)->Name("Get/shifts");
-BENCHMARK(Accessors<SetWithCore, SetWithShifts>)->Name("Set/core");
-BENCHMARK(Accessors<SetWithShifts, SetWithCore>)->Name("Set/shifts");
-
 }  // namespace
-}  // namespace pmukit::ibs
+
+std::vector<HotPath> CorePaths() {
+  return {{"core/get", "five fields", Accessors<GetWithCore, GetWithShifts>},
+          {"core/get_by_hand", "five fields", Accessors<GetWithShifts, GetWithCore>},
+          {"core/set", "two fields", Accessors<SetWithCore, SetWithShifts>},
+          {"core/set_by_hand", "two fields", Accessors<SetWithShifts, SetWithCore>}};
+}
+
+}  // namespace pmukit::bench

@@ -1,0 +1,36 @@
+#!/usr/bin/env python3
+"""Draws each hot path's instructions for one item over the git history of the baseline."""
+
+import json
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+BASELINE = "bench/baseline.json"
+BARS = "▁▂▃▄▅▆▇█"
+
+
+def git(*arguments: str) -> str:
+    return subprocess.check_output(["git", *arguments], cwd=ROOT, text=True)
+
+
+def main() -> None:
+    log = git(
+        "log", "--reverse", "--diff-filter=AM", "--format=%h %as %s", "--", BASELINE
+    ).splitlines()
+    versions = [json.loads(git("show", f"{line.split()[0]}:{BASELINE}"))["paths"] for line in log]
+    print(
+        "One bar for each of these commits, from zero to the path's highest cost:",
+        *log,
+        "",
+        sep="\n",
+    )
+    for name in versions[-1] if versions else []:
+        costs = [paths[name]["instructions"] if name in paths else 0 for paths in versions]
+        bars = "".join(BARS[round(7 * cost / max(costs))] if cost else " " for cost in costs)
+        first = next(cost for cost in costs if cost)
+        print(f"{name:28} {bars} {first:12.1f} -> {costs[-1]:12.1f} {costs[-1] / first - 1:+7.1%}")
+
+
+if __name__ == "__main__":
+    main()

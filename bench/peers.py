@@ -1,0 +1,131 @@
+#!/usr/bin/env python3
+"""Repeats every comparison of docs/performance.md, and prints its tables.
+
+It needs the packages that .ci/run installs, 2 GB in $TMPDIR and about four minutes.
+"""
+
+import argparse
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+
+RUNFILES = Path.cwd()
+ROOT = Path(os.environ["BUILD_WORKSPACE_DIRECTORY"])
+CORPUS = Path(os.environ.get("PMUKIT_CORPUS", ROOT / "../shared/data"))
+GENERATOR = CORPUS / "../tools/make_ibs_capture.py"
+CELL_CATALOG = CORPUS / "cell/oprofile-0.9.9/ppc64/cell-be"
+
+# Ours, its peer or floor, the capture, and the rounds.
+PLAIN = [
+    ("pmukit ibs dump --perf-version 6.1", "perf report -D -i", "1M", 3),
+    ("pmukit ibs dump --jobs 1", "touch_records", "1M", 21),
+    ("pmukit ibs dump", "touch_records", "10M", 5),
+    ("pmukit ibs info", "touch_records", "1M", 51),
+]
+MEMORY = [
+    ("pmukit ibs report", "touch_records", "1M-mem", 51),
+    ("pmukit ibs report", "perf mem report --stdio -i", "1M-mem", 3),
+    ("pmukit ibs report --view sharing", "perf c2c report --stdio --no-source -i", "1M-mem", 3),
+    ("pmukit ibs export", "perf script -i", "1M-mem", 5),
+]
+
+
+def run(command: str) -> tuple[float, float]:
+    """Milliseconds, and the peak of resident MB, mapped input included."""
+    start = time.perf_counter()
+    child = subprocess.Popen(
+        shlex.split(command), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
+    _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        sys.exit(f"failed: {command}")
+    return 1000 * (time.perf_counter() - start), usage.ru_maxrss * 1024 / 1e6
+
+
+def compare(ours: str, peer: str, capture: str, rounds: int) -> None:
+    """The two run in turn, so that a machine whose speed drifts treats them alike."""
+    turns = [(run(f"{ours} {capture}"), run(f"{peer} {capture}")) for _ in range(rounds)]
+    ratio = median(theirs[0] / own[0] for own, theirs in turns)
+    own, theirs = (
+        f"{median(one[0] for one in side):.0f} ms, {max(one[1] for one in side):.0f} MB"
+        for side in zip(*turns, strict=True)
+    )
+    is_floor = peer == "touch_records"
+    name = "the floor" if is_floor else f"`{peer.removesuffix(' -i')}`"
+    verdict = f"{1 / ratio:.1f} times the floor" if is_floor else f"{ratio:.0f} times faster"
+    print(
+        f"| `{ours.removeprefix('pmukit ')}` | {capture} | {own} | {name} | {theirs} | {verdict} |",
+        flush=True,
+    )
+
+
+def commands() -> None:
+    for name, samples in (("1M", 10**6), ("10M", 10**7)):
+        with Path(name).open("wb") as capture:
+            subprocess.run(["make_capture", str(samples)], stdout=capture, check=True)
+    if GENERATOR.exists():
+        subprocess.run([sys.executable, GENERATOR, "--mem", "-n", str(10**6), "1M-mem"], check=True)
+    os.sync()
+    print("| Command | Capture | Takes | Beside | Which takes | Ratio |\n|---|---|---|---|---|---|")
+    for comparison in PLAIN + (MEMORY if GENERATOR.exists() else []):
+        compare(*comparison)
+    if not GENERATOR.exists():
+        print("\nNot run, for lack of the corpus's generator: report and export.")
+
+
+def libraries() -> None:
+    real = {"PMUKIT_CELL_CATALOG": str(CELL_CATALOG)} if CELL_CATALOG.exists() else {}
+    options = ["--benchmark_format=json", "--benchmark_min_time=0.1s", "--benchmark_repetitions=7"]
+    options.append("--benchmark_enable_random_interleaving")
+    results = json.loads(subprocess.check_output(["benchmarks", *options], env=os.environ | real))[
+        "benchmarks"
+    ]
+    medians = {one["run_name"]: one for one in results if one.get("aggregate_name") == "median"}
+    names = subprocess.check_output(["benchmarks", "--benchmark_list_tests"], text=True).split()
+    print(
+        "| Path | Item | ns | Floor, ns | MB/s of input | Allocations |\n|---|---|---|---|---|---|"
+    )
+    for name in (name for name in names if not name.endswith("/floor")):
+        path = medians[name]
+        own, floor = (1e9 / one["items_per_second"] for one in (path, medians[f"{name}/floor"]))
+        figures = (
+            f"{own:.{1 if own < 100 else 0}f} | {floor:.1f} | {path['bytes_per_second'] / 1e6:.0f}"
+        )
+        allocations = round(path["allocations_per_item"], 2)
+        print(f"| `{name}` | {path['label']} | {figures} | {allocations:g} |")
+
+
+def branches() -> None:
+    output = subprocess.check_output(
+        [RUNFILES / "bench/ebb_side_by_side.sh"], cwd=RUNFILES, text=True
+    )
+    costs = {(words[1], words[2]): int(words[3]) for words in map(str.split, output.splitlines())}
+    print("| Saved state | pmukit | paflib | Share |\n|---|---|---|---|")
+    for form in ("integer", "full"):
+        own, theirs = costs["pmukit", form], costs["paflib", form]
+        print(f"| {form} | {own} | {theirs} | {own / theirs:.0%} |")
+
+
+def main() -> None:
+    tables = {table.__name__: table for table in (commands, libraries, branches)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=tables)
+    only = parser.parse_args().only
+    folders = [str(RUNFILES / folder) for folder in ("tools", "bench", "ibs/testing")]
+    os.environ["PATH"] = os.pathsep.join([*folders, os.environ["PATH"]])
+    with tempfile.TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        for name, table in tables.items():
+            if only in (None, name):
+                table()
+                print()
+
+
+if __name__ == "__main__":
+    main()
