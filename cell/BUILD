@@ -116,6 +116,7 @@ pmukit_library(
         ":run",
         "//common/base:partition",
         "//common/base:status_macros",
+        "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],

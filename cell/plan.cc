@@ -7,6 +7,7 @@
 #include <set>
 #include <tuple>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/cell/bus.h"
 #include "pmukit/cell/describe.h"
@@ -30,12 +31,14 @@ absl::Status CheckEach(std::span<const Event> events, Width width) {
     return absl::InvalidArgumentError(
         absl::StrCat("more than ", kMostEvents, " events cannot be planned"));
   }
+  absl::flat_hash_set<uint32_t> signals(events.size());
   for (size_t i = 0; i < events.size(); ++i) {
     const Packed<Run, Refusal> alone = PackRun(events.subspan(i, 1), width);
     if (!alone.ok()) {
       return absl::InvalidArgumentError(absl::StrCat(
           "event ", i + 1, ": ", ToStatus(alone.refusal(), events.subspan(i, 1), width).message()));
     }
+    if (signals.insert(events[i].signal).second) continue;
     const size_t first = std::ranges::find(events, events[i]) - events.begin();
     if (first < i) {
       return absl::InvalidArgumentError(absl::StrCat("event ", i + 1, ": ",
@@ -85,6 +88,7 @@ size_t LowerBoundOfMode(std::span<const Event> events, size_t counters) {
 
 std::vector<Event> EventsAt(std::span<const Event> events, std::span<const size_t> indexes) {
   std::vector<Event> some;
+  some.reserve(indexes.size());
   for (const size_t index : indexes) some.push_back(events[index]);
   return some;
 }
@@ -128,9 +132,12 @@ std::string WhyApart(std::vector<Event> first, std::span<const Event> other, Wid
 
 absl::StatusOr<Plan> MakePlan(std::span<const Event> events, Width width) {
   PMUKIT_RETURN_IF_ERROR(CheckEach(events, width));
+  // What an event counts changes no fit, and leaving it open would cost a lookup in each trial.
+  std::vector<Event> trials(events.begin(), events.end());
+  for (Event& event : trials) event.cycles = true;
   Plan plan;
   for (const std::vector<size_t>& part : IndependentParts(events)) {
-    const pmukit::internal::Partition partition = Split(EventsAt(events, part), width);
+    const pmukit::internal::Partition partition = Split(EventsAt(trials, part), width);
     plan.lower_bound += partition.lower_bound;
     for (const std::vector<int>& items : partition.groups) {
       PlannedRun& planned = plan.runs.emplace_back();
@@ -140,8 +147,8 @@ absl::StatusOr<Plan> MakePlan(std::span<const Event> events, Width width) {
   }
   std::ranges::sort(plan.runs, {}, &PlannedRun::events);
   for (size_t i = 1; i < plan.runs.size(); ++i) {
-    plan.runs[i].why_apart = WhyApart(EventsAt(events, plan.runs[0].events),
-                                      EventsAt(events, plan.runs[i].events), width);
+    plan.runs[i].why_apart = WhyApart(EventsAt(trials, plan.runs[0].events),
+                                      EventsAt(trials, plan.runs[i].events), width);
   }
   return plan;
 }

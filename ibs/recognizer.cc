@@ -80,8 +80,7 @@ std::string_view Recognizer::CheckedPayload(const perfdata::Record& record, Role
     diagnostics_.Warn(offset,
                       "an IBS sample has more registers than its caps word announces; the extra "
                       "ones are not decoded");
-  } else if (record.event->layout.HasFixedStart(perfdata::SampleField::kRaw)) {
-    role.raw_start = record.event->layout.FixedStart(perfdata::SampleField::kRaw);
+  } else {
     role.sound_start = payload.size() | uint64_t{caps.raw()} << 32;
   }
   return payload;
@@ -97,7 +96,8 @@ std::string_view Recognizer::CheckedPayload(const perfdata::Record& record, Role
   for (const perfdata::Record& record : records) {
     if (!record.is_sample()) continue;
     Role& role = roles[record.event->index];
-    const char* const raw = record.data + role.raw_start;
+    const char* const raw =
+        record.data + record.event->layout.Start(perfdata::SampleField::kRaw, record.bytes());
     if (role.sound_start != 0 && pmukit::internal::LoadLittle<uint64_t>(raw) == role.sound_start)
         [[likely]] {
       sample->payload = {raw + 4, static_cast<uint32_t>(role.sound_start)};

@@ -47,10 +47,9 @@ class Recognizer {
     // The header does not say that this is IBS, but a payload of the right shape would.
     bool judged_by_shape = false;
     bool showed_other_shape = false;
-    // The size and caps word of a payload that needed no warning, if payloads have a fixed place.
+    // The size and caps word of a payload that needed no warning.
     // Others that start the same need no checks.
     uint64_t sound_start = 0;
-    size_t raw_start = 0;
   };
 
   [[gnu::noinline]] void ReadHeader(const perfdata::Header& header);

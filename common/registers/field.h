@@ -39,17 +39,17 @@ struct Placement {
   constexpr bool HasIndex(int index) const {
     return index >= first_index && index < first_index + count;
   }
-  constexpr int Shift(BitRange piece, int index) const {
+  [[gnu::always_inline]] constexpr int Shift(BitRange piece, int index) const {
     return piece.start + ((index - first_index) * stride);
   }
-  constexpr uint64_t Mask(int index) const {
+  [[gnu::always_inline]] constexpr uint64_t Mask(int index) const {
     return Place(lower, ~uint64_t{0}, index) | Place(upper, ~uint64_t{0}, index);
   }
   constexpr uint64_t max_value() const {
     return Bits(lower.width + upper.width - 1, 0).ones() * scale;
   }
 
-  constexpr uint64_t Get(uint64_t raw, int index) const {
+  [[gnu::always_inline]] constexpr uint64_t Get(uint64_t raw, int index) const {
     const uint64_t value = (raw >> Shift(lower, index) & lower.ones()) * scale;
     if (upper.width == 0) return value;
     return value + ((raw >> Shift(upper, index) & upper.ones()) * (scale << lower.width));
@@ -58,7 +58,7 @@ struct Placement {
   constexpr bool Fits(uint64_t value) const { return value <= max_value() && value % scale == 0; }
 
   // Needs Fits(value).
-  constexpr uint64_t Put(uint64_t raw, uint64_t value, int index) const {
+  [[gnu::always_inline]] constexpr uint64_t Put(uint64_t raw, uint64_t value, int index) const {
     const uint64_t stored = value / scale;
     raw = (raw & ~Mask(index)) | Place(lower, stored, index);
     return upper.width == 0 ? raw : raw | Place(upper, stored >> lower.width, index);
@@ -67,7 +67,7 @@ struct Placement {
   friend constexpr bool operator==(const Placement&, const Placement&) = default;
 
  private:
-  constexpr uint64_t Place(BitRange piece, uint64_t bits, int index) const {
+  [[gnu::always_inline]] constexpr uint64_t Place(BitRange piece, uint64_t bits, int index) const {
     return piece.width == 0 ? 0 : (bits & piece.ones()) << Shift(piece, index);
   }
 };

@@ -74,4 +74,9 @@ pmukit_library(
     ],
 )
 
-pmukit_library(name = "spaces")
+pmukit_library(
+    name = "spaces",
+    deps = [
+        "//common/base:endian",
+    ],
+)

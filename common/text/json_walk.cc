@@ -1,6 +1,5 @@
 #include "pmukit/common/text/json_walk.h"
 
-#include <algorithm>
 #include <charconv>
 
 #include "absl/strings/str_cat.h"
@@ -79,7 +78,8 @@ std::optional<std::string> JsonVisitor::Walk(std::string_view text) {
 }
 
 size_t JsonVisitor::line() {
-  line_ += std::ranges::count(text_.substr(counted_, position_ - counted_), '\n');
+  const std::string_view seen = text_.substr(0, position_);
+  for (size_t at = counted_; (at = seen.find('\n', at)) != std::string_view::npos; ++at) ++line_;
   counted_ = position_;
   return line_;
 }

@@ -42,7 +42,8 @@ std::optional<std::pair<Level, double>> Group::MainLevel() const {
 ViewResult::ViewResult(Query query)
     : query_(query),
       total_(query.view, kExact),
-      levels_(query.view == View::kMemory ? kLevelCount : 0, total_) {}
+      levels_(query.view == View::kMemory ? kLevelCount : 0, total_),
+      recent_(query.by ? 1 << kRecentBits : 0) {}
 
 size_t ViewResult::GroupOf(const internal::Located& sample, const internal::Facts& facts) {
   const Site& site = *sample.site;
@@ -75,18 +76,27 @@ size_t ViewResult::GroupOf(const internal::Located& sample, const internal::Fact
       if (facts.address != 0) key = {nullptr, facts.address / kPageBytes * kPageBytes};
       break;
   }
+  Recent& recent =
+      recent_[((reinterpret_cast<uintptr_t>(key.first) + key.second) * 0x9e3779b97f4a7c15) >>
+              (64 - kRecentBits)];
+  if (recent.key != key) recent = {key, FindGroup(key, sample)};
+  return recent.index;
+}
+
+[[gnu::noinline]] size_t ViewResult::FindGroup(GroupKey key, const internal::Located& sample) {
   const auto [entry, is_new] = group_indexes_.try_emplace(key, groups_.size());
   if (is_new) {
     const bool numbered = query_.by >= Key::kCpu && key.second != kNone;
-    groups_.push_back({&site, &thread, numbered ? std::optional(key.second) : std::nullopt,
+    groups_.push_back({sample.site, sample.thread,
+                       numbered ? std::optional(key.second) : std::nullopt,
                        Tally(query_.view, kRounded)});
   }
   return entry->second;
 }
 
 template <View kView>
-void ViewResult::AddAll(const internal::LocatedBatch& batch,
-                        std::span<const internal::Facts> all_facts) {
+[[gnu::flatten]] void ViewResult::AddAll(const internal::LocatedBatch& batch,
+                                         std::span<const internal::Facts> all_facts) {
   for (size_t i = 0; i < all_facts.size(); ++i) {
     const internal::Facts& facts = all_facts[i];
     if (!facts.IsIn(kView)) continue;

@@ -55,14 +55,22 @@ class ViewResult {
 
  private:
   using GroupKey = std::pair<const void*, uint64_t>;
+  // In front of the hash map. No group has the key that it starts with.
+  struct Recent {
+    GroupKey key = {nullptr, UINT64_MAX - 1};
+    size_t index = 0;
+  };
+  static constexpr int kRecentBits = 12;
 
   template <View kView>
   void AddAll(const internal::LocatedBatch& batch, std::span<const internal::Facts> facts);
   size_t GroupOf(const internal::Located& sample, const internal::Facts& facts);
+  size_t FindGroup(GroupKey key, const internal::Located& sample);
 
   Query query_;
   Tally total_;
   std::vector<Tally> levels_;
+  std::vector<Recent> recent_;
   std::vector<Group> groups_;
   absl::flat_hash_map<GroupKey, size_t> group_indexes_;
   absl::flat_hash_map<size_t, absl::flat_hash_map<const Site*, uint64_t>> targets_;  // By group.

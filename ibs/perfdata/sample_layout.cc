@@ -87,7 +87,7 @@ SampleLayout::SampleLayout(const perf_event_attr& attr)
   if (Has(SampleField::kIdentifier)) id_from_end_ = 8;
 }
 
-size_t SampleLayout::Offset(const Slot& slot, std::string_view record) const {
+[[gnu::flatten]] size_t SampleLayout::Offset(const Slot& slot, std::string_view record) const {
   size_t variable_bytes = 0;
   for (size_t i = 0; i < slot.variable_count; ++i) {
     const size_t start = SlotOf(variables_[i]).fixed_bytes + variable_bytes;
@@ -99,9 +99,9 @@ size_t SampleLayout::Offset(const Slot& slot, std::string_view record) const {
 
 size_t SampleLayout::VariableSize(SampleField field, const char* start) const {
   const size_t count = std::min<uint64_t>(pmukit::internal::LoadLittle<uint64_t>(start), kTooLong);
+  if (field == SampleField::kCallchain) return 8 * (1 + count);
+  if (field == SampleField::kRaw) return RawSize(start);
   switch (field) {
-    case SampleField::kRaw:
-      return RawSize(start);
     case SampleField::kRead: {
       const size_t times =
           CountOf(read_format_, PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING);
@@ -109,8 +109,6 @@ size_t SampleLayout::VariableSize(SampleField field, const char* start) const {
       const bool group = (read_format_ & PERF_FORMAT_GROUP) != 0;
       return 8 * (times + (group ? 1 + (count * per_event) : per_event));
     }
-    case SampleField::kCallchain:
-      return 8 * (1 + count);
     case SampleField::kBranchStack:
       return 8 * (1 + CountOf(branch_sample_type_, kBranchHardwareIndex) +
                   count * (3 + CountOf(branch_sample_type_, kBranchCounters)));
