@@ -53,6 +53,8 @@ def compare(before: Costs, now: Costs) -> list[str]:
     for name in (name for name in now if name in before):
         old, new = before[name]["instructions"], now[name]["instructions"]
         print(f"{name:28} {new:12.2f} instructions {new / old - 1:+7.1%}")
+        if new < old * (1 - TOLERANCE):
+            print("  That is cheaper: keep the gain with --update.")
         for kind, cost in now[name].items():
             if cost > before[name][kind] * (1 + TOLERANCE):
                 faults.append(f"{name}: {cost} {kind} for each item, up from {before[name][kind]}")

@@ -20,14 +20,19 @@ def main() -> None:
     ).splitlines()
     versions = [json.loads(git("show", f"{line.split()[0]}:{BASELINE}"))["paths"] for line in log]
     print(
-        "One bar for each of these commits, from zero to the path's highest cost:",
+        "One bar for each of these commits, from the path's lowest cost to its highest:",
         *log,
         "",
         sep="\n",
     )
     for name in versions[-1] if versions else []:
         costs = [paths[name]["instructions"] if name in paths else 0 for paths in versions]
-        bars = "".join(BARS[round(7 * cost / max(costs))] if cost else " " for cost in costs)
+        known = [cost for cost in costs if cost]
+        span = max(max(known) - min(known), 0.03 * max(known))
+        heights = (round(7 * (cost - min(known)) / span) for cost in costs)
+        bars = "".join(
+            BARS[height] if cost else " " for cost, height in zip(costs, heights, strict=True)
+        )
         first = next(cost for cost in costs if cost)
         print(f"{name:28} {bars} {first:12.1f} -> {costs[-1]:12.1f} {costs[-1] / first - 1:+7.1%}")
 

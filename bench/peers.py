@@ -44,7 +44,7 @@ def run(command: str) -> tuple[float, float]:
     )
     _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
-        sys.exit(f"failed: {command}")
+        sys.exit(f"This failed; run it to see why: {command}")
     return 1000 * (time.perf_counter() - start), usage.ru_maxrss * 1024 / 1e6
 
 

@@ -40,10 +40,17 @@ def nanoseconds(program: Path, path: str) -> float:
     return 1e9 / float(result["benchmarks"][0]["items_per_second"])
 
 
+def both(old: Path, new: Path, path: str, old_first: bool) -> tuple[float, float]:
+    times = {one: nanoseconds(one, path) for one in ((old, new) if old_first else (new, old))}
+    return times[old], times[new]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("old")
-    parser.add_argument("new", nargs="?", default="HEAD")
+    parser.add_argument(
+        "new", nargs="?", default="HEAD", help="a commit; edits that are not committed do not count"
+    )
     parser.add_argument("--filter", default=".", help="a regular expression for the paths' names")
     parser.add_argument("--rounds", type=int, default=9)
     options = parser.parse_args()
@@ -58,9 +65,7 @@ def main() -> None:
         known = paths_of(old, options.filter)
         print(f"{'ns for each item':28} {'old':>10} {'new':>10}   change  range of the rounds")
         for path in (path for path in paths_of(new, options.filter) if path in known):
-            rounds = [
-                (nanoseconds(old, path), nanoseconds(new, path)) for _ in range(options.rounds)
-            ]
+            rounds = [both(old, new, path, turn % 2 == 0) for turn in range(options.rounds)]
             before, after = (median(times) for times in zip(*rounds, strict=True))
             changes = [second / first - 1 for first, second in rounds]
             spread = f"{min(changes):+.1%} to {max(changes):+.1%}"

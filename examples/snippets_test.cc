@@ -101,7 +101,7 @@ absl::Status CountOverflows(std::atomic<uint64_t>& overflows) {
 
 absl::StatusOr<std::string> SlowestFunction(std::string_view path) {
   ibs::Capture capture(ibs::perfdata::Reader::Open(path).value());
-  const auto symbols = ibs::OpenFileSymbols({.jit_folders = {"examples"}}).value();
+  const auto symbols = ibs::OpenFileSymbols({}).value();
   const ibs::Query queries[] = {{ibs::View::kMemory, ibs::Key::kSymbol}};
   ibs::Analysis analysis(queries, {.symbols = symbols.get()});
   if (absl::Status status = analysis.Add(capture); !status.ok()) return status;

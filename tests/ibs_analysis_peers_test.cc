@@ -96,7 +96,7 @@ TEST(IbsSymbolsTest, IbsSamplesGetLinesFromSeparateDebugFiles) {
     writer.AddSample(Pmu::kOp,
                      {0x60000, 0x7f0000000000 + place, 0, 0x13, 0x200'00160081, 0x5000, 0x9000, 0});
     WriteTestFile("a", writer.Bytes());
-    EXPECT_THAT(Out("pmukit ibs report a --view memory --by line"),
+    EXPECT_THAT(Out("pmukit ibs report a --view memory --by line --symfs /"),
                 testing::ContainsRegex("remote_dram .*lib.cc:3 +lib::Mix"))
         << compiler;
   }

@@ -29,7 +29,7 @@ TEST(IbsReportTest, FindsWhatWasPlanted) {
   EXPECT_THAT(branch["targets"][0].get<std::string>(),
               testing::StartsWith("0x7f2000000650 compare_keys"));
   const json line = Report("--view sharing")["lines"][0];
-  EXPECT_EQ(line["sharing"], "false");
+  EXPECT_EQ(line["sharing"], "false_sharing");
   EXPECT_EQ(line["offsets"], json({0, 8, 16, 24}));
   EXPECT_EQ(line["accesses"][0]["symbol"], "count_hits");
 }
@@ -58,6 +58,12 @@ TEST(IbsReportTest, FiltersAddUpAndCapturesMerge) {
   EXPECT_EQ(Report("--symbol probe --event op --view samples")["groups"].size(), 1);
   EXPECT_EQ(Report(kExample)["hottest"][0]["samples"],
             2 * Report("")["hottest"][0]["samples"].get<int>());
+  EXPECT_EQ(samples("--time $(pmukit ibs report" + kExample +
+                    "| grep Time | grep -oP '[0-9.]+' | paste -sd,)"),
+            3000);
+  Out("cp" + kExample + "a; sed s/probe/other/ examples/perf-4100.map >perf-4100.map");
+  EXPECT_EQ(Report("a --symbol _table --view samples")["groups"].size(), 2)
+      << "each has its own JIT map";
   for (const char* bad :
        {"--pid x", "--time 5", "--time 2,1", "--symfs none", "--kallsyms none", "--cpu 3"}) {
     EXPECT_EQ(Shell("pmukit ibs report" + kExample + bad).status, 1) << bad;

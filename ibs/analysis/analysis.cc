@@ -65,6 +65,7 @@ absl::Status Analysis::Add(Capture& capture) {
     if (uses[i].samples != 0)
       samples_by_event_[internal::NameOf(capture.header().events[i])] += uses[i].samples;
   }
+  for (std::string& warning : capture.warnings()) warnings_.push_back(std::move(warning));
   lost_ += capture.lost();
   for (std::string& note : BiasesOf(capture, uses, sharing_.has_value()))
     notes_.push_back(std::move(note));

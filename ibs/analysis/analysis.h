@@ -42,6 +42,8 @@ class Analysis {
   uint64_t lost() const { return lost_; }
   // What biases the figures. Show these to the user.
   const std::vector<std::string>& notes() const { return notes_; }
+  // What was wrong with the captures, such as being cut off.
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
   void AddTimes(const internal::LocatedBatch& batch, std::span<const internal::Facts> facts,
@@ -56,6 +58,7 @@ class Analysis {
   std::optional<std::pair<uint64_t, uint64_t>> times_;
   uint64_t lost_ = 0;
   std::vector<std::string> notes_;
+  std::vector<std::string> warnings_;
 };
 
 }  // namespace pmukit::ibs

@@ -1,5 +1,6 @@
 #include "pmukit/ibs/analysis/bias.h"
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/ibs/payload.h"
 #include "pmukit/ibs/registers.h"
@@ -49,14 +50,23 @@ std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventU
     note("the kernel lost ", capture.lost(), " records, so busy moments are under-counted");
   const Recognizer& recognizer = CaptureAccess::RecognizerOf(capture);
   const Traits traits = recognizer.cpu().TraitsFor(recognizer.first_caps().value_or(Caps()));
+  int events = 0;
+  bool has_others = false;
   for (size_t i = 0; i < uses.size(); ++i) {
     const perfdata::Event& event = capture.header().events[i];
     const std::optional<Pmu> pmu = recognizer.PmuOf(event);
-    if (!pmu || uses[i].samples == 0) continue;
+    if (uses[i].samples == 0) continue;
+    ++events;
+    has_others |= !pmu;
+    if (!pmu && absl::StrContains(event.name, "ldlat"))
+      note(event.name, " kept only slow loads, so its rates and latencies are biased");
+    if (!pmu) continue;
     for (const std::string& filter : HardwareFilters(*pmu, event.attr, uses[i].control, traits)) {
       note(NameOf(event), " kept only ", filter, ", so its rates and latencies are biased");
     }
   }
+  if (events > 1 && has_others)
+    note("shares add up the periods of ", events, " events; pick one with --event");
   if (for_sharing &&
       (traits.generation == Generation::kZen3 || traits.generation == Generation::kZen3Ryzen)) {
     note("Zen 3 does not report modified lines, so no sharing can be found");

@@ -34,7 +34,6 @@ class DataSrc {
   bool hit_modified() const { return (word_.Get<"Snoop">() & PERF_MEM_SNOOP_HITM) != 0; }
   bool locked() const { return (word_.Get<"Lock">() & PERF_MEM_LOCK_LOCKED) != 0; }
 
-  // Intel's PMU does not say which TLB it hit.
   std::optional<bool> l1_tlb_miss() const {
     if (l2_tlb_miss() == true) return true;
     const uint32_t tlb = word_.Get<"Tlb">() & (PERF_MEM_TLB_L1 | PERF_MEM_TLB_L2);

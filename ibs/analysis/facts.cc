@@ -91,10 +91,10 @@ void AddFetch(const FetchSample& fetch, Facts& facts) {
   if (fetch.l1_tlb_miss() == true) Set(facts, Latency::kItlbRefill, fetch.tlb_refill_latency());
 }
 
-[[gnu::noinline]] void AddSummary(const perfdata::Sample& sample, Facts& facts) {
+[[gnu::noinline]] void AddSummary(const perfdata::Sample& sample, bool is_amd, Facts& facts) {
   const DataSrc source(sample.Word(perfdata::SampleField::kDataSrc).value_or(0));
   if (!source.is_load() && !source.is_store()) return;
-  facts.views |= kAccessViews | (source.l1_tlb_miss().has_value() ? BitOf(View::kTlb) : 0);
+  facts.views |= kAccessViews | (source.l2_tlb_miss().has_value() ? BitOf(View::kTlb) : 0);
   facts.level = source.level();
   facts.address = sample.addr().value_or(0);
   const bool missed = facts.level != Level::kL1 && facts.level != Level::kUncached;
@@ -103,7 +103,8 @@ void AddFetch(const FetchSample& fetch, Facts& facts) {
   Set(facts, Flag::kDcMiss, When(facts.level != Level::kUncached, missed));
   Set(facts, Flag::kHitModified, When(source.is_load(), source.hit_modified()));
   Set(facts, Flag::kLocked, source.locked());
-  Set(facts, Flag::kL1TlbMiss, source.l1_tlb_miss());
+  Set(facts, Flag::kL1TlbMiss,
+      is_amd ? source.l1_tlb_miss() : std::nullopt);  // Others do not say which TLB hit.
   Set(facts, Flag::kL2TlbMiss, source.l2_tlb_miss());
   // In either form of the weight, the low half is the latency.
   const std::optional<uint64_t> weight = sample.Word(perfdata::SampleField::kWeight);
@@ -116,7 +117,7 @@ void AddFetch(const FetchSample& fetch, Facts& facts) {
 [[gnu::flatten]] Facts FactsOf(const RawSample& sample, Cpu cpu) {
   Facts facts;
   if (sample.payload.empty()) {
-    AddSummary(perfdata::Sample(*sample.record), facts);
+    AddSummary(perfdata::Sample(*sample.record), sample.pmu || cpu.generation(), facts);
   } else if (sample.pmu == Pmu::kOp) {
     if (std::optional<OpSample> op = OpSample::Decode(sample.payload, cpu)) AddOp(*op, facts);
   } else if (std::optional<FetchSample> fetch = FetchSample::Decode(sample.payload, cpu)) {

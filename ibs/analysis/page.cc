@@ -114,6 +114,9 @@ std::string Timelines(const Timeline& timeline) {
 std::string HtmlPage(const Analysis& analysis, std::string_view title, size_t top) {
   std::string charts;
   std::string sections;
+  std::string summary = RenderHtml(internal::SummaryOf(analysis));
+  for (const std::string& warning : analysis.warnings())
+    absl::StrAppend(&summary, "<p><b>Warning:</b> ", HtmlText(warning), "</p>");
   for (const ViewResult& result : analysis.results()) {
     const View view = result.query().view;
     std::string distributions;
@@ -129,8 +132,8 @@ std::string HtmlPage(const Analysis& analysis, std::string_view title, size_t to
                       "</h2>\n<div class=charts>", distributions, "</div>", tables);
   }
   return pmukit::internal::HtmlDocument(
-      title, absl::StrCat(RenderHtml(internal::SummaryOf(analysis)), "<div class=charts>", charts,
-                          Timelines(analysis.timeline()), "</div>\n", sections));
+      title, absl::StrCat(summary, "<div class=charts>", charts, Timelines(analysis.timeline()),
+                          "</div>\n", sections));
 }
 
 }  // namespace pmukit::ibs

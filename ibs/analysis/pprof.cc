@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -64,6 +65,11 @@ class ProfileBuilder {
     Text("");
     for (const int i : {0, 1})
       profile_.Add(kSampleType, Message().Add(kType, Text(kTypes[i])).Add(kUnit, Text(kUnits[i])));
+    // pprof takes the first mapping for the program.
+    const auto in_user_code = std::ranges::find_if(stacks, [](const Stack& stack) {
+      return stack.sites[0]->function->binary->starts_with('/');
+    });
+    if (in_user_code != stacks.end()) LocationOf(in_user_code->sites[0]);
     for (const Stack& stack : stacks) {
       Message sample;
       for (const Site* const site : stack.sites) sample.Add(kLocationId, LocationOf(site));

@@ -120,7 +120,7 @@ absl::Status SampleStream::Read(
     Capture& capture, absl::FunctionRef<void(size_t worker, const LocatedBatch&)> work,
     absl::FunctionRef<absl::Status(size_t worker, const LocatedBatch&)> emit,
     absl::FunctionRef<void(size_t worker)> prepare) {
-  locator_.StartCapture();
+  locator_.StartCapture(capture.name());
   event_verdicts_.clear();
   std::vector<LocatedBatch> batches(workers_);
   const auto take = [&](size_t worker) -> absl::StatusOr<bool> {

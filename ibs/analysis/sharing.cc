@@ -42,19 +42,16 @@ class ByteUsers {
 
 Sharing Judge(const std::vector<LineAccess>& accesses) {
   ByteUsers writers;
-  ByteUsers users;
   for (const LineAccess& access : accesses) {
-    users.Add(access);
     if (access.stores != 0) writers.Add(access);
   }
   uint64_t true_hits = 0;
   uint64_t false_hits = 0;
   for (const LineAccess& access : accesses) {
     const uint64_t written = writers.OfOthers(access.thread);
-    const uint64_t used = users.OfOthers(access.thread);
     if ((written & BytesOf(access)) != 0) {
       true_hits += access.hits_modified;
-    } else if (written != 0 || (used != 0 && (used & BytesOf(access)) == 0)) {
+    } else if (written != 0) {
       false_hits += access.hits_modified;
     }
   }

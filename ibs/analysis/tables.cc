@@ -112,11 +112,11 @@ void AddFigures(Rows& rows, const ViewResult& result, const Tally& tally) {
     rows.Add(absl::StrCat(NameOf(flag), "_rate"), ranks ? "Rate" : Heading(NameOf(flag)),
              tally.rate(flag), kPercent);
   }
-  rows.Add("latency_share", Heading(NameOf(LatenciesOf(view).front())),
+  rows.Add("latency_share", Heading(NameOf(LatenciesOf(view).front())) + ": share",
            Share(tally.weighted_latency(), total.weighted_latency()), kPercent);
   AddDistribution(rows, tally.histogram(LatenciesOf(view).front()));
   for (const Latency other : LatenciesOf(view).subspan(1)) {
-    rows.Add(absl::StrCat(NameOf(other), "_mean"), Heading(NameOf(other)),
+    rows.Add(absl::StrCat(NameOf(other), "_mean"), Heading(NameOf(other)) + ": mean",
              tally.histogram(other).mean(), kTenths);
   }
 }
@@ -156,7 +156,7 @@ void AddRates(const ViewResult& result, Rows& rows) {
         .Add("name", "What", NameOf(flag))
         .Add("samples", "Samples", total.count(flag))
         .Add("rate", "Rate", total.rate(flag), kPercent)
-        .Add("mean_latency", Heading(NameOf(LatenciesOf(result.query().view).front())) + ", mean",
+        .Add("mean_latency", Heading(NameOf(LatenciesOf(result.query().view).front())) + ": mean",
              total.mean_latency(flag), kTenths);
   }
 }
@@ -183,7 +183,7 @@ std::vector<LineAccess> Busiest(std::vector<LineAccess> accesses) {
 }
 
 std::vector<Table> SharingTables(const Analysis& analysis, size_t top, bool every_access) {
-  constexpr std::string_view kVerdicts[] = {"unknown", "false", "true"};
+  constexpr std::string_view kVerdicts[] = {"unknown", "false_sharing", "true_sharing"};
   std::vector<ContendedLine> lines = analysis.ContendedLines();
   lines.resize(std::min(lines.size(), top));
   Rows line_rows("lines");
@@ -257,10 +257,12 @@ Report SummaryOf(const Analysis& analysis) {
   return {
       {{"samples", "Samples", samples, samples == 0 ? "" : absl::StrCat("(", of_events, ")")},
        {"lost", "", analysis.lost()},
+       {"warnings", "", analysis.warnings()},
        {"first_time", "", times ? times->first : Cell()},
        {"last_time", "", times ? times->second : Cell()},
        {"", "Time",
-        times ? absl::StrCat(seconds(times->first), " to ", seconds(times->second)) : Cell(), "s"}},
+        times ? absl::StrCat(seconds(times->first), " to ", seconds(times->second + 999)) : Cell(),
+        "s"}},
       {events.Take(), std::move(notes)}};
 }
 

@@ -1,5 +1,7 @@
 #include "pmukit/ibs/symbols/file_symbols.h"
 
+#include <sys/utsname.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
@@ -57,6 +59,12 @@ bool IsRunningKernel(const std::string& build_id) {
                                                 build_id);
 }
 
+std::string HostName() {
+  utsname names = {};
+  uname(&names);
+  return names.nodename;
+}
+
 class FileSymbols final : public SymbolSource {
  public:
   FileSymbols(SymbolPaths paths, std::shared_ptr<Kallsyms> kallsyms)
@@ -71,6 +79,10 @@ class FileSymbols final : public SymbolSource {
   std::vector<std::string> warnings() const override { return warnings_; }
 
  private:
+  void Warn(std::string warning) {
+    if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(std::move(warning));
+  }
+
   const Names& NamesOf(const Binary& binary) {
     const auto [entry, is_new] = names_.try_emplace(binary);
     if (!is_new) return entry->second;
@@ -81,8 +93,7 @@ class FileSymbols final : public SymbolSource {
     const std::string what = binary.kind == Binary::Kind::kModule
                                  ? "the kernel's modules"
                                  : pmukit::internal::Printable(binary.path);
-    std::string warning = absl::StrCat("no symbols for ", what, ": ", names.status().message());
-    if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(std::move(warning));
+    Warn(absl::StrCat("no symbols for ", what, ": ", names.status().message()));
     return entry->second;
   }
 
@@ -110,6 +121,7 @@ class FileSymbols final : public SymbolSource {
     const std::string debug_root = paths_.root + "/usr/lib/debug";
     for (const std::string& path :
          {ByBuildId(debug_root, id) + ".debug", ByBuildId(paths_.build_id_cache, id) + "/debug",
+          ByBuildId(paths_.build_id_cache, id) + "/elf",
           absl::StrCat(paths_.root, folder, "/", link),
           absl::StrCat(paths_.root, folder, "/.debug/", link),
           absl::StrCat(debug_root, folder, "/", link)}) {
@@ -122,13 +134,19 @@ class FileSymbols final : public SymbolSource {
     return nullptr;
   }
 
-  absl::StatusOr<Names> LoadFile(const Binary& binary) const {
+  absl::StatusOr<Names> LoadFile(const Binary& binary) {
     PMUKIT_ASSIGN_OR_RETURN(const std::shared_ptr<ElfFile> file, FindFile(binary));
     const std::shared_ptr<ElfFile> debug = FindDebugFile(binary, *file);
     std::vector<internal::SymbolTable::Symbol> symbols;
     if (debug) debug->AddFunctions(symbols);
     file->AddFunctions(symbols);
+    if (symbols.empty()) return absl::NotFoundError("it is stripped or damaged");
     file->AddStubs(symbols);
+    if (!binary.host.empty() && binary.host != HostName() && paths_.root.empty()) {
+      Warn(absl::StrCat(
+          "the capture is from ", pmukit::internal::Quoted(binary.host),
+          " and lacks build ids, so this machine's files may give wrong names; see --symfs"));
+    }
     const auto table = std::make_shared<internal::SymbolTable>(std::move(symbols));
     const auto demangled = std::make_shared<std::map<const char*, std::string>>();
     return Names{[file, table, demangled](uint64_t place) {
@@ -144,10 +162,8 @@ class FileSymbols final : public SymbolSource {
   }
 
   absl::StatusOr<Names> LoadJit(const Binary& binary) const {
-    absl::StatusOr<Input> input = absl::NotFoundError("");
-    for (const std::string& folder : paths_.jit_folders) {
-      if (!input.ok()) input = OpenRegular(fs::path(folder) / fs::path(binary.path).filename());
-    }
+    absl::StatusOr<Input> input =
+        OpenRegular(fs::path(binary.capture).parent_path() / fs::path(binary.path).filename());
     if (!input.ok()) input = OpenRegular(paths_.root + binary.path);
     PMUKIT_RETURN_IF_ERROR(input.status());
     PMUKIT_ASSIGN_OR_RETURN(internal::JitMap read, internal::JitMap::Read(*std::move(input)));

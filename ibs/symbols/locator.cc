@@ -22,7 +22,8 @@ bool IsAnonymous(std::string_view path) {
 
 }  // namespace
 
-void Locator::StartCapture() {
+void Locator::StartCapture(std::string name) {
+  capture_ = std::move(name);
   processes_.clear();
   thread_names_ = {{0, Intern("swapper")}};
   recent_contexts_.assign(kRecentContexts, {});
@@ -122,11 +123,13 @@ void Locator::ApplyMapping(const perfdata::Record& record, const perfdata::Heade
               kernel_binary_.anchor_address};
   } else if (IsAnonymous(map->path)) {
     binary = {Binary::Kind::kJit, absl::StrCat("/tmp/perf-", map->pid, ".map")};
+    binary.capture = capture_;
   }
   const auto listed = header.build_ids.find(binary.path);
   if (binary.build_id.empty() && binary.kind != Binary::Kind::kModule &&
       listed != header.build_ids.end())
     binary.build_id = listed->second;
+  if (binary.kind == Binary::Kind::kFile && binary.build_id.empty()) binary.host = header.hostname;
   if (binary.kind == Binary::Kind::kKernel) kernel_binary_ = binary;
 
   Process& process = in_kernel ? kernel_ : ProcessOf(map->pid);

@@ -45,7 +45,7 @@ class Locator {
   Locator(SymbolSource* symbols, bool with_lines) : symbols_(symbols), with_lines_(with_lines) {}
 
   // Forgets the processes. Sites and threads stay, so that captures can merge.
-  void StartCapture();
+  void StartCapture(std::string name);
 
   // Takes any record but a sample, in time order.
   void Apply(const perfdata::Record& record, const perfdata::Header& header);
@@ -102,6 +102,7 @@ class Locator {
   absl::node_hash_map<std::tuple<int32_t, int32_t, const std::string*, const std::string*>, Thread>
       threads_;
 
+  std::string capture_;
   uint64_t last_version_ = 0;
   Process kernel_;
   Process nowhere_;  // For guests and hypervisors.

@@ -17,6 +17,8 @@ struct Binary {
   // For the kernel and its modules: a symbol of the kernel, and the address that it had.
   std::string anchor = {};
   uint64_t anchor_address = 0;
+  std::string capture = {};  // For kJit: the name of the capture, since pids repeat.
+  std::string host = {};     // For a kFile without a build id: where it was recorded.
 
   friend auto operator<=>(const Binary&, const Binary&) = default;
 };

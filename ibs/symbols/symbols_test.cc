@@ -47,15 +47,20 @@ TEST(DemangleTest, LeavesOutTypes) {
   }
 }
 
+Binary Jit(const char* path) {
+  return {.kind = kJit, .path = path, .capture = TestPath("perf.data")};
+}
+
 TEST(FileSymbolsTest, ReadsJitMapsAsTheyAreLeft) {
-  WriteTestFile("perf-1.map",
-                "\xef\xbb\xbfMy map\r\n1000 100 old\r\n\r\n0x1080 0X10\tint new(a, b)\r\n20");
+  WriteTestFile(
+      "perf-1.map",
+      "\xef\xbb\xbfMy map\r\n1000 100 old\r\n9000 10 \r\n\r\n0x1080 0X10\tint new(a, b)\r\n20");
   WriteTestFile("perf-2.map", "1000 100 a\nwhat\n2000 100 b\n");
-  const auto symbols = Must(OpenFileSymbols({.jit_folders = {TestPath("")}}));
-  EXPECT_EQ(symbols->FunctionAt({kJit, "/tmp/perf-1.map"}, 0x1088), "int new(a, b)");
-  EXPECT_EQ(symbols->FunctionAt({kJit, "/tmp/perf-1.map"}, 0x1090), "old");
-  EXPECT_EQ(symbols->FunctionAt({kJit, "/tmp/perf-1.map"}, 0x1100), "");
-  EXPECT_EQ(symbols->FunctionAt({kJit, "/tmp/perf-2.map"}, 0x1000), "");
+  const auto symbols = Must(OpenFileSymbols({}));
+  EXPECT_EQ(symbols->FunctionAt(Jit("/tmp/perf-1.map"), 0x1088), "int new(a, b)");
+  EXPECT_EQ(symbols->FunctionAt(Jit("/tmp/perf-1.map"), 0x1090), "old");
+  EXPECT_EQ(symbols->FunctionAt(Jit("/tmp/perf-1.map"), 0x1100), "");
+  EXPECT_EQ(symbols->FunctionAt(Jit("/tmp/perf-2.map"), 0x1000), "");
   EXPECT_THAT(symbols->warnings(),
               ElementsAre(HasSubstr("perf-2.map:2: expected START SIZE NAME")));
 }
@@ -68,6 +73,8 @@ TEST(FileSymbolsTest, MovesTheKernelButNotItsModules) {
   EXPECT_EQ(symbols->FunctionAt({kKernel, "k", "", "_text", 0x5000}, 0x5180), "copy");
   EXPECT_EQ(symbols->FunctionAt({kKernel, "k", "", "_text", 0x5000}, 0x5280), "");
   EXPECT_EQ(symbols->FunctionAt({kModule, "/m/e1-x.ko.xz", "", "_text", 0x1000}, 0x9010), "probe");
+  EXPECT_EQ(symbols->FunctionAt({kModule, "/m/e1-x.ko", "", "_text", 0x1000}, 0xf000), "")
+      << "far past the last";
   EXPECT_EQ(symbols->FunctionAt({kModule, "/m/other.ko", "", "_text", 0x1000}, 0x9010), "");
   EXPECT_EQ(symbols->FunctionAt({kModule, "/m/e1-x.ko", "", "_text", 0x5000}, 0x9010), "");
   EXPECT_THAT(ErrorOf(OpenFileSymbols({.kallsyms = WriteTestFile("k", "0000 T _text\n")})),

@@ -38,7 +38,7 @@ absl::Status ForEachLine(const TextFile& file, std::string_view form,
     const bool has_address = absl::SimpleHexAtoi(TakeWord(*text), &line.address);
     line.second = TakeWord(*text);
     line.rest = *text;
-    const bool good = has_address && !line.rest.empty() && use(line);
+    const bool good = has_address && use(line);
     started |= good;
     bad_line = good ? 0 : lines.number();
   }
@@ -72,7 +72,7 @@ absl::StatusOr<Kallsyms> Kallsyms::Read(Input input) {
   Kallsyms list(std::move(file));
   std::vector<SymbolTable::Symbol> symbols;
   PMUKIT_RETURN_IF_ERROR(ForEachLine(list.file_, "ADDRESS TYPE NAME", [&](const Line& line) {
-    if (line.second.size() != 1) return false;
+    if (line.second.size() != 1 || line.rest.empty()) return false;
     // Data only ends the function before it. Of several names, perf takes the last.
     const std::string_view name = absl::StrContains("tTwW", line.second) ? line.rest : "";
     const bool is_alias = !symbols.empty() && symbols.back().start == line.address;
@@ -83,6 +83,8 @@ absl::StatusOr<Kallsyms> Kallsyms::Read(Input input) {
   if (symbols.empty())
     return list.file_.Error(
         1, "it has no addresses; read it as root, or set kernel.kptr_restrict to 0");
+  // The list may be cut off, and does not say where its last symbol ends.
+  std::ranges::max_element(symbols, {}, &SymbolTable::Symbol::start)->size = 4096;
   list.table_ = SymbolTable(std::move(symbols));
   return list;
 }

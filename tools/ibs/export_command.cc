@@ -26,16 +26,22 @@ class ExportCommand final : public Command {
   absl::Status Run(Console& console) override {
     if (format_ == kPprof && console.output_is_terminal())
       return absl::InvalidArgumentError("a pprof profile is binary; give -o FILE");
-    PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse(capture_.paths()));
+    PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse());
     selection.jobs = capture_.jobs();
     PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture, capture_.Open(console, {}));
-    const auto write = [&](std::string_view text) { return console.Write(text); };
+    bool empty = true;
+    const auto write = [&](std::string_view text) {
+      empty &= text.empty();
+      return console.Write(text);
+    };
     absl::Status status =
         format_ <= kJsonLines
             ? ExportRows(capture, std::move(selection), static_cast<ibs::RowFormat>(format_), write)
             : ExportStacks(capture, std::move(selection),
                            static_cast<ibs::StackFormat>(format_ - kPprof),
                            static_cast<ibs::StackWeight>(weight_), write);
+    if (empty && status.ok())
+      console.Warn({"no sample passes the filters, or none has that weight"});
     WarnOfCapture(capture, console);
     selection_.WarnOfSymbols(console);
     return status;

@@ -67,7 +67,7 @@ class AnalysisCommand final : public ReportCommand {
   size_t Top(size_t usual) const { return top_ == 0U ? SIZE_MAX : top_.value_or(usual); }
 
   absl::StatusOr<Report> MakeReport(Console& console) override {
-    PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse(captures_.paths()));
+    PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse());
     selection.jobs = captures_.jobs();
     ibs::Analysis analysis(Queries(), std::move(selection), html_.has_value());
     for (size_t i = 0; i < captures_.paths().size(); ++i) {

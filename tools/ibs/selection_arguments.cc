@@ -1,7 +1,6 @@
 #include "pmukit/tools/ibs/selection_arguments.h"
 
 #include <cstdlib>
-#include <filesystem>
 #include <utility>
 #include <vector>
 
@@ -73,7 +72,7 @@ void SelectionArguments::Declare(Arguments& arguments) {
   arguments.Add({"--buildid-dir", "perf's cache of binaries (default: ~/.debug)", "DIR"}, cache_);
 }
 
-absl::StatusOr<ibs::Selection> SelectionArguments::Parse(std::span<const std::string> captures) {
+absl::StatusOr<ibs::Selection> SelectionArguments::Parse() {
   ibs::Selection selection;
   PMUKIT_ASSIGN_OR_RETURN(selection.filter.pids, ParseList("--pid", pids_));
   PMUKIT_ASSIGN_OR_RETURN(selection.filter.cpus, ParseList("--on-cpu", cpus_));
@@ -84,8 +83,7 @@ absl::StatusOr<ibs::Selection> SelectionArguments::Parse(std::span<const std::st
   ibs::SymbolPaths paths = {symfs_.value_or(""),
                             cache_.value_or(absl::StrCat(home != nullptr ? home : "", "/.debug")),
                             kallsyms_};
-  for (const std::string& capture : captures)
-    paths.jit_folders.push_back(std::filesystem::path(capture).parent_path());
+
   PMUKIT_ASSIGN_OR_RETURN(symbols_, OpenFileSymbols(std::move(paths)));
   selection.symbols = symbols_.get();
   return selection;

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 
 #include "absl/status/statusor.h"
@@ -18,8 +17,8 @@ class SelectionArguments {
  public:
   void Declare(Arguments& arguments);
 
-  // The result lives as long as this does. JIT maps are also sought beside `captures`.
-  absl::StatusOr<ibs::Selection> Parse(std::span<const std::string> captures);
+  // The result lives as long as this does.
+  absl::StatusOr<ibs::Selection> Parse();
   bool filters() const { return pids_ || cpus_ || time_ || symbol_ || event_; }
   void WarnOfSymbols(Console& console) const;
 
