@@ -13,11 +13,12 @@ namespace pmukit::ibs {
 struct SymbolPaths {
   std::string root = {};            // Where the recording machine's files are, if not at "/".
   std::string build_id_cache = {};  // perf keeps one in ~/.debug.
-  std::optional<std::string> kallsyms = {};  // Otherwise the cache's, or the running kernel's.};
+  std::optional<std::string> kallsyms = {};  // Otherwise the cache's, or the running kernel's.
+};
 
-  // Names from ELF files, DWARF, kallsyms and JIT maps. A file whose build id differs from the
-  // capture's is never used. It fails if `root` or `kallsyms` cannot be read.
-  absl::StatusOr<std::unique_ptr<SymbolSource>> OpenFileSymbols(SymbolPaths paths);
+// Names from ELF files, DWARF, kallsyms and JIT maps. A file whose build id differs from the
+// capture's is never used. It fails if `root` or `kallsyms` cannot be read.
+absl::StatusOr<std::unique_ptr<SymbolSource>> OpenFileSymbols(SymbolPaths paths);
 
 }  // namespace pmukit::ibs
 
