@@ -3,3 +3,30 @@ filegroup(
     srcs = ["README.md"] + glob(["docs/*.md"]),
     visibility = ["//tests:__pkg__"],
 )
+
+[
+    genrule(
+        name = name,
+        srcs = [
+            "docs/ibs-report.png",
+            ":docs",
+            "//examples:inputs",
+            "//tools:pmukit",
+            "//tools:pmukit-aie",
+            "//tools:pmukit-cell",
+            "//tools:pmukit-ebb",
+            "//tools:pmukit-ibs",
+            "//tools/dist:NOTICE",
+            "//tools/dist:completion.bash",
+            "//tools/dist:package.sh",
+        ],
+        outs = [output],
+        cmd = "$(location //tools/dist:package.sh) $@ $(SRCS)",
+        tags = ["manual"],
+        visibility = ["//tests:__pkg__"],
+    )
+    for name, output in {
+        "deb": "pmukit.deb",
+        "dist": "pmukit.tar.gz",
+    }.items()
+]

@@ -4,20 +4,29 @@ pmukit_library(
     name = "aie",
     visibility = PUBLIC,
     deps = [
-        ":device",
-        ":metric_sets",
-        ":names",
-        ":plan",
-        ":selection",
+        ":core",
         ":settings",
-        ":setup",
-        ":tile_plan",
         "//aie/ct:check",
         "//aie/ct:explain",
         "//aie/ct:script",
         "//aie/ct:writer",
         "//aie/results:analysis",
         "//aie/results:page",
+    ],
+)
+
+# What needs no ELF or JSON library.
+pmukit_library(
+    name = "core",
+    visibility = PUBLIC,
+    deps = [
+        ":device",
+        ":metric_sets",
+        ":names",
+        ":plan",
+        ":selection",
+        ":setup",
+        ":tile_plan",
     ],
 )
 

@@ -4,8 +4,20 @@ pmukit_library(
     name = "cell",
     visibility = PUBLIC,
     deps = [
-        ":describe",
+        ":core",
         ":event_names",
+        ":trace_file",
+        "//cell/oprofile:catalog",
+        "//cell/oprofile:lint",
+    ],
+)
+
+# What needs no ELF or JSON library.
+pmukit_library(
+    name = "core",
+    visibility = PUBLIC,
+    deps = [
+        ":describe",
         ":explain",
         ":family",
         ":group",
@@ -15,9 +27,6 @@ pmukit_library(
         ":signal",
         ":spu_interval",
         ":spu_trace",
-        ":trace_file",
-        "//cell/oprofile:catalog",
-        "//cell/oprofile:lint",
     ],
 )
 

@@ -4,12 +4,21 @@ pmukit_library(
     name = "ebb",
     visibility = PUBLIC,
     deps = [
+        ":core",
+        ":perf_catalog",
+    ],
+)
+
+# What needs no ELF or JSON library.
+pmukit_library(
+    name = "core",
+    visibility = PUBLIC,
+    deps = [
         ":branch_history",
         ":catalog",
         ":event",
         ":family",
         ":group",
-        ":perf_catalog",
         ":perf_event",
         ":period",
         ":plan",

@@ -1,7 +1,10 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//tools/build:defs.bzl", "pmukit_test")
 
-package(default_visibility = ["//tests:__pkg__"])
+package(default_visibility = [
+    "//:__pkg__",
+    "//tests:__pkg__",
+])
 
 # Nothing in these was measured. The captures are from `//ibs/testing:make_capture 400` and
 # `3000 program zstd`, and the result

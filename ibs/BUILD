@@ -4,6 +4,19 @@ pmukit_library(
     name = "ibs",
     visibility = PUBLIC,
     deps = [
+        ":core",
+        "//ibs/analysis",
+        "//ibs/analysis:export",
+        "//ibs/analysis:page",
+        "//ibs/symbols:file_symbols",
+    ],
+)
+
+# What needs no ELF or JSON library.
+pmukit_library(
+    name = "core",
+    visibility = PUBLIC,
+    deps = [
         ":capture",
         ":config",
         ":dump",
@@ -12,10 +25,6 @@ pmukit_library(
         ":registers",
         ":sample",
         ":summary",
-        "//ibs/analysis",
-        "//ibs/analysis:export",
-        "//ibs/analysis:page",
-        "//ibs/symbols:file_symbols",
     ],
 )
 

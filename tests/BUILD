@@ -18,6 +18,7 @@ test_suite(
         ":ebb_guest_test",
         ":ibs_analysis_peers_test",
         ":ibs_perf_test",
+        ":packages_test",
         "//bench:gate_test",
     ],
 )
@@ -84,6 +85,7 @@ pmukit_test(
         "//:docs",
         "//examples:dram_loads",
         "//examples:sources",
+        "//tools/reference:registers",
     ],
     deps = [
         ":shell",
@@ -302,5 +304,53 @@ pmukit_test(
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
         "@re2",
+    ],
+)
+
+DEPENDENCY_LISTS = {
+    family + name + "_dependencies": "//" + family + ":" + (target or family)
+    for family in ("aie", "cell", "ebb", "ibs")
+    for name, target in (
+        ("", ""),
+        ("_core", "core"),
+    )
+}
+
+[
+    genquery(
+        name = name,
+        expression = "kind(cc_library, deps(%s))" % target,
+        opts = ["--noimplicit_deps"],
+        scope = [target],
+    )
+    for name, target in DEPENDENCY_LISTS.items()
+]
+
+pmukit_test(
+    name = "dependencies_test",
+    data = DEPENDENCY_LISTS.keys(),
+    deps = [
+        "//common/io:test_files",
+    ],
+)
+
+pmukit_test(
+    name = "limits_test",
+    tags = ["no-asan"],
+    deps = [
+        ":shell",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "packages_test",
+    data = [
+        "//:deb",
+        "//:dist",
+    ],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":shell",
     ],
 )

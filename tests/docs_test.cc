@@ -65,6 +65,10 @@ TEST(DocsTest, TheFirstCommandOfTheReadmeWorks) {
   EXPECT_THAT(Out("pmukit " + arguments), testing::HasSubstr("remote_dram  probe_table"));
 }
 
+TEST(DocsTest, TheRegisterReferenceIsCurrent) {
+  EXPECT_EQ(Out("$root/tools/reference/registers | diff $root/docs/register-reference.md -"), "");
+}
+
 TEST(DocsTest, CodeIsQuotedFromCompiledSources) {
   const std::string sources = WithoutSpaces(AllFilesIn("examples", ".cc"));
   const std::vector<std::string> blocks = Blocks("cpp");

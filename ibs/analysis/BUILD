@@ -166,3 +166,16 @@ pmukit_fuzzer(
         ":page",
     ],
 )
+
+pmukit_test(
+    name = "threads_test",
+    deps = [
+        ":analysis",
+        ":export",
+        "//common/base:test_status",
+        "//common/io:test_files",
+        "//ibs:dump",
+        "//ibs/testing:program",
+        "@abseil-cpp//absl/strings",
+    ],
+)

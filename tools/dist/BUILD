@@ -1,0 +1,8 @@
+exports_files(
+    [
+        "NOTICE",
+        "completion.bash",
+        "package.sh",
+    ],
+    visibility = ["//:__pkg__"],
+)

@@ -1,0 +1,46 @@
+#!/usr/bin/env bash
+# Usage: package.sh OUTPUT FILE...
+# Packs the commands, examples and manual into a .tar.gz or a .deb, the same bytes each time.
+set -euo pipefail
+output=$1
+shift
+here=$(dirname "$0")
+stage=$(mktemp -d)
+trap 'rm -rf "$stage"' EXIT
+umask 022
+chmod 755 "$stage"
+[[ $output == *.deb ]] && prefix=$stage/usr || prefix=$stage/pmukit
+
+install -Dm644 "$here/NOTICE" "$prefix/share/doc/pmukit/copyright"
+for file; do
+  name=${file##*/}
+  case $file in
+    */tools/pmukit*)
+      install -Dsm755 "$file" "$prefix/bin/$name"
+      install -Dm644 "$here/completion.bash" "$prefix/share/bash-completion/completions/$name"
+      ;;
+    *examples/*) install -Dm644 "$file" "$prefix/share/pmukit/examples/${file##*examples/}" ;;
+    *docs/*) install -Dm644 "$file" "$prefix/share/doc/pmukit/docs/$name" ;;
+    *README.md) install -Dm644 "$file" "$prefix/share/doc/pmukit/$name" ;;
+  esac
+done
+
+if [[ $output != *.deb ]]; then
+  tar -C "$stage" --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner -cf - pmukit | gzip -n >"$output"
+  exit
+fi
+version=$("$prefix/bin/pmukit" --version)
+mkdir "$stage/DEBIAN"
+cat >"$stage/DEBIAN/control" <<END
+Package: pmukit
+Version: ${version#* }
+Architecture: $(dpkg --print-architecture)
+Maintainer: The pmukit project
+Section: devel
+Priority: optional
+Depends: libc6 (>= 2.36), libstdc++6 (>= 12), libdw1, libelf1
+Description: set up hardware performance monitors, and decode what they record
+ Commands for AMD IBS, the AMD AI Engine, the Cell Broadband Engine and POWER
+ Event-Based Branches.
+END
+SOURCE_DATE_EPOCH=1 dpkg-deb --root-owner-group -Zgzip --build "$stage" "$output" >/dev/null

@@ -1,0 +1,16 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
+
+cc_binary(
+    name = "registers",
+    srcs = ["registers.cc"],
+    visibility = ["//tests:__pkg__"],
+    deps = [
+        "//aie:names",
+        "//cell:family",
+        "//common/registers:codec",
+        "//common/registers:lookup",
+        "//ebb:family",
+        "//ibs:family",
+        "@abseil-cpp//absl/strings",
+    ],
+)
