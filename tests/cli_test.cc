@@ -55,9 +55,13 @@ TEST(CliTest, TheFamilyCommandIsTheSameAsTheAggregator) {
 }
 
 TEST(CliTest, PathsAreRelativeToWhereBazelRunWasTyped) {
-  EXPECT_THAT(Out("here=$PWD; cd /; BUILD_WORKING_DIRECTORY=$here pmukit ibs info "
+  EXPECT_THAT(Out("here=$PWD; mkdir -p a.runfiles/_main; cd a.runfiles/_main; "
+                  "BUILD_WORKING_DIRECTORY=$here pmukit ibs info "
                   "examples/synthetic-zen4.data -o info.txt && cat $here/info.txt"),
               HasSubstr("zen4"));
+  EXPECT_THAT(
+      Out("cd $root/examples; BUILD_WORKING_DIRECTORY=/ pmukit ibs info synthetic-zen4.data"),
+      HasSubstr("ibs_op"));
 }
 
 TEST(CliTest, AClosedPipeEndsQuietlyAndAFullDeviceIsAnError) {

@@ -24,9 +24,13 @@ namespace pmukit::cli {
 namespace {
 
 // `bazel run` starts programs in their runfiles, but paths are relative to where it was typed.
+// A script that Bazel started passes the variable on, and may have chosen a folder of its own.
 absl::Status ReturnToUsersFolder() {
   const char* const folder = std::getenv("BUILD_WORKING_DIRECTORY");
-  if (folder == nullptr || chdir(folder) == 0) return absl::OkStatus();
+  std::error_code ignored;
+  const bool in_runfiles =
+      std::filesystem::current_path(ignored).parent_path().extension() == ".runfiles";
+  if (folder == nullptr || !in_runfiles || chdir(folder) == 0) return absl::OkStatus();
   return absl::ErrnoToStatus(errno, folder);
 }
 
