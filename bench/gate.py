@@ -13,6 +13,7 @@ from pathlib import Path
 COUNT = "bench/count"  # In the runfiles, where Bazel starts this.
 BASELINE = Path(os.environ.get("BUILD_WORKSPACE_DIRECTORY", ".")) / "bench/baseline.json"
 TOLERANCE = 0.03
+STALE = 0.10  # A gain that large would hide a later loss, or means that work was left out.
 # glibc picks its string functions by the processor. These leave it SSE2, which all have.
 FEATURES = "AVX AVX2 AVX512F AVX_Fast_Unaligned_Load BMI2 ERMS FSRM SSE4_1 SSE4_2 SSSE3"
 TUNABLES = "glibc.cpu.hwcaps=" + ",".join(f"-{feature}" for feature in FEATURES.split())
@@ -53,7 +54,9 @@ def compare(before: Costs, now: Costs) -> list[str]:
     for name in (name for name in now if name in before):
         old, new = before[name]["instructions"], now[name]["instructions"]
         print(f"{name:28} {new:12.2f} instructions {new / old - 1:+7.1%}")
-        if new < old * (1 - TOLERANCE):
+        if new < old * (1 - STALE):
+            faults.append(f"{name}: {new} instructions for each item, far down from {old}")
+        elif new < old * (1 - TOLERANCE):
             print("  That is cheaper: keep the gain with --update.")
         for kind, cost in now[name].items():
             if cost > before[name][kind] * (1 + TOLERANCE):
@@ -71,6 +74,8 @@ def main() -> int:
     options = parser.parse_args()
     if options.update:
         compiler, costs = measure([])
+        for change in compare(json.loads(BASELINE.read_text())["paths"], costs):
+            print(f"ACCEPTED {change}")
         BASELINE.write_text(json.dumps({"compiler": compiler, "paths": costs}, indent=2) + "\n")
         return 0
 

@@ -7,28 +7,36 @@
 namespace pmukit {
 namespace {
 
-Outcome Gate(const std::string& prelude, const std::string& arguments) {
-  return Shell("mkdir -p bench; cp -f \"$root\"/bench/{count,baseline.json} bench; " + prelude +
-               "\"$root\"/bench/gate " + arguments);
+// The tests have a baseline of their own, so that drift in the real one does not matter.
+Outcome Gate(const std::string& edit, const std::string& arguments) {
+  Out(R"(mkdir -p bench; ln -sf "$root"/bench/count bench; [[ -e ../fresh.json ]] && exit
+      cat "$root"/bench/baseline.json >bench/baseline.json
+      "$root"/bench/gate --update && mv bench/baseline.json ../fresh.json)");
+  return Shell("sed -E '" + edit + "' ../fresh.json >bench/baseline.json; \"$root\"/bench/gate " +
+               arguments);
+}
+
+void ExpectFailure(const Outcome& outcome, const std::string& pattern) {
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out + outcome.err, testing::ContainsRegex(pattern));
 }
 
 TEST(GateTest, FailsAPathThatIsFivePercentDearer) {
   EXPECT_EQ(Gate("", "--pad cell/pack 1").status, 0);
-  const Outcome dearer = Gate("", "--pad cell/pack 5");
-  EXPECT_EQ(dearer.status, 1);
-  EXPECT_THAT(dearer.out,
-              testing::ContainsRegex(
-                  "FAILED cell/pack: [0-9.]+ instructions for each item, up from [0-9.]+"));
+  ExpectFailure(Gate("", "--pad cell/pack 5"),
+                "FAILED cell/pack: [0-9.]+ instructions for each item, up from [0-9.]+");
 }
 
 TEST(GateTest, FailsOnMoreAllocationsAndOnAnotherCompiler) {
-  EXPECT_THAT(
-      Gate(R"(sed -i -E 's/("allocations": ).*/\10/' bench/baseline.json; )", "--pad cell/plan 0")
-          .out,
-      testing::HasSubstr("allocations for each item, up from 0"));
-  EXPECT_THAT(
-      Gate(R"(sed -i 's/"compiler": "/&other /' bench/baseline.json; )", "--pad core/get 0").err,
-      testing::HasSubstr("The baseline is of compiler other"));
+  ExpectFailure(Gate(R"(s/("allocations": ).*/\10/)", "--pad cell/plan 0"),
+                "allocations for each item, up from 0");
+  ExpectFailure(Gate(R"(s/"compiler": "/&other /)", "--pad core/get 0"),
+                "The baseline is of compiler other");
+}
+
+TEST(GateTest, FailsOnAStaleBaseline) {
+  ExpectFailure(Gate(R"(s/"instructions": /&9/)", "--pad core/get 0"), "far down from 9");
+  ExpectFailure(Gate("s,cell/pack,cell/gone,", ""), "FAILED cell/gone: is not in both");
 }
 
 }  // namespace

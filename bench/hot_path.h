@@ -28,7 +28,7 @@ struct HotPath {
 
 // Work on `input`, a string or a vector, which it keeps.
 template <typename Container>
-Work WorkOn(Container input, size_t items, auto run) {
+Work WorkOn(Container input, size_t items, const auto& run) {
   const auto kept = std::make_shared<const Container>(std::move(input));
   const std::span<const std::byte> bytes = std::as_bytes(std::span(*kept));
   return {[kept, run] { run(*kept); },
