@@ -17,7 +17,7 @@ struct MetricSet {
   Module module;
   std::string_view name;
   // As ParseMetric takes them, with '#' for the chosen channel. Empty if the set cannot be planned,
-  // because the numbers of some of its events are not known.
+  // because the numbers of some of its events are not known. These two texts are not API.
   std::string_view metrics = {};
   std::string_view metrics_on_aie1 = {};  // If they differ.
   bool on_one_tile = false;               // Unless tiles are named: column 0, the first core row.

@@ -93,7 +93,8 @@ class SettingsReader {
     const std::optional<IniValue> value = Take("debug", plugin);
     bool on = !section.empty();
     if (value && !absl::SimpleAtob(value->text, &on)) {
-      return file_.Error(value->line, absl::StrCat(plugin, " must be true or false"));
+      return file_.Error(value->line, absl::StrCat(plugin, " must be true or false, not ",
+                                                   pmukit::internal::Quoted(value->text)));
     }
     if (on && !value) {
       Warn(section.begin()->second.line,

@@ -28,6 +28,16 @@ constexpr size_t kRecordBytes = 16;
 constexpr size_t kHalfDigits = 16;
 constexpr size_t kBatch = 1024;
 
+// Whether every other byte is a character, and the rest are 0.
+bool IsAsciiInUtf16(std::string_view start) {
+  const size_t high = start.starts_with('\0') ? 0 : 1;
+  for (size_t at = 0; at < start.size(); ++at) {
+    const bool is_character = absl::ascii_isgraph(start[at]) || absl::ascii_isspace(start[at]);
+    if (at % 2 == high ? start[at] != '\0' : !is_character) return false;
+  }
+  return start.size() >= 4 * kHalfDigits;
+}
+
 // Program counters can look like anything, but hardly all like text.
 bool LooksLikeText(std::string_view contents) {
   const std::string_view start = contents.substr(0, 4096);
@@ -35,6 +45,7 @@ bool LooksLikeText(std::string_view contents) {
     return std::ranges::count(start, '\0') >=
            std::ssize(start) / 3;  // UTF-16, which is refused by name.
   }
+  if (IsAsciiInUtf16(start)) return true;
   const auto is_control = [](unsigned char c) { return c < ' ' && !absl::ascii_isspace(c); };
   const auto is_high = [](unsigned char c) { return c >= 0x80; };
   const auto is_odd = [&](unsigned char c) { return is_control(c) || is_high(c); };
@@ -184,6 +195,8 @@ absl::StatusOr<std::vector<std::string>> ReadTrace(Input input, TraceEncoding en
   const std::string_view contents = input.contents().value_or("");
   if (contents.size() > kMostBytes)
     return absl::InvalidArgumentError(input.name() + ": is larger than the limit of 32 GiB");
+  if (encoding == TraceEncoding::kAuto && contents.starts_with("PERFILE2"))
+    return absl::InvalidArgumentError(input.name() + ": is a perf.data file, not an SPU trace");
   if (encoding == TraceEncoding::kHex ||
       (encoding == TraceEncoding::kAuto && LooksLikeText(contents))) {
     PMUKIT_ASSIGN_OR_RETURN(const TextFile file, TextFile::From(std::move(input), kMostBytes));

@@ -47,6 +47,10 @@ struct PeriodOrNone : std::optional<Period> {
   constexpr PeriodOrNone(Period period) : optional(period) {}  // NOLINT(*-explicit-*)
 
   friend constexpr bool operator==(const PeriodOrNone&, const PeriodOrNone&) = default;
+  // Without this, clang finds the comparison ambiguous.
+  friend constexpr bool operator==(const PeriodOrNone& maybe, const Period& period) {
+    return maybe && *maybe == period;
+  }
 };
 
 }  // namespace pmukit::ebb

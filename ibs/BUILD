@@ -117,13 +117,18 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "perf_version",
+    visibility = PUBLIC,
+)
+
+pmukit_library(
     name = "perf_text",
     hdrs = [
         "perf_line.h",
         "perf_text.h",
-        "perf_version.h",
     ],
     deps = [
+        ":perf_version",
         ":recognizer",
         ":registers",
         ":sample",
@@ -139,6 +144,7 @@ pmukit_library(
     deps = [
         ":capture",
         ":perf_text",
+        ":perf_version",
         "//common/base:pipeline",
         "//common/base:status_macros",
         "//ibs/perfdata:format",

@@ -89,7 +89,7 @@ TEST(CellConformanceTest, TheFragmentLoadsAndLintFindsTheKnownQuirks) {
   const oprofile::Catalog fragment = Must(oprofile::Load(Corpus() + "/cell/pasted_fragment"));
   EXPECT_EQ(fragment.events.size(), 95);
   EXPECT_EQ(fragment.findings.size(), 2);
-  const std::vector<oprofile::Finding> findings = Must(oprofile::Lint(CellFolder()));
+  const std::vector<Finding> findings = Must(oprofile::Lint(CellFolder()));
   ASSERT_EQ(findings.size(), 27 + 1);
   EXPECT_THAT(findings.back().message, HasSubstr("duplicate of line 516"));
 }

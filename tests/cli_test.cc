@@ -24,11 +24,21 @@ TEST(CliTest, WrongUsageExitsWith2) {
   EXPECT_THAT(Shell("pmukit ibs dmup").err, HasSubstr("did you mean dump?"));
 }
 
+TEST(CliTest, TheSameMistakeHasTheSameStatusInEveryFamily) {
+  for (const char* arguments :
+       {"reg decode caps ff", "ebb preload abc", "cell spu-interval abc",
+        "cell explain --pm07-control abc --group-control 0", "ebb plan cycles", "ebb check 0x1e"}) {
+    EXPECT_EQ(Shell(absl::StrCat("pmukit ", arguments)).status, 2) << arguments;
+  }
+  EXPECT_EQ(Out("pmukit aie --version"), Out("pmukit --version"));
+  EXPECT_EQ(Shell("pmukit --help >/dev/full").status, 1);
+}
+
 TEST(CliTest, RefusedInputExitsWith1) {
   for (const char* arguments :
        {"ibs dump missing", "ibs info -", "ibs info examples", "ibs config --cpu zen9 -c 1000",
-        "ibs config --cpu zen3 -c 1000 --l3missonly", "reg decode nothing 0", "reg decode caps ff",
-        "reg encode op_ctl MaxCnt=1", "reg list --cpu z80"}) {
+        "ibs config --cpu zen3 -c 1000 --l3missonly", "reg decode nothing 0", "ebb preload 0",
+        "cell spu-interval 0", "reg encode op_ctl MaxCnt=1", "reg list --cpu z80"}) {
     const Outcome outcome = Shell(absl::StrCat("pmukit ", arguments));
     EXPECT_EQ(outcome.status, 1) << arguments;
     EXPECT_EQ(outcome.out, "");
@@ -84,6 +94,47 @@ TEST(CliTest, AFailureLeavesTheOutputFileAsItWas) {
     EXPECT_NE(Shell(script).status, 0) << script;
     EXPECT_EQ(Out("ls -A d; cat d/out"), "out\nold\n") << script;
   }
+}
+
+TEST(CliTest, AFailureLeavesThePageAsItWas) {
+  Out("make_capture 20000 pipe >big; mkdir p; echo old >p/page");
+  for (const char* script : {
+           "pmukit ibs report big --html p/page >/dev/full",
+           "ulimit -f 1; pmukit ibs report big --html p/page >/dev/null",
+           "mkfifo gone; exec 3<>gone 4>gone 3<&-; pmukit ibs report big --html p/page >&4",
+           "set -m; mkfifo slow; pmukit ibs report - --html p/page <slow & "
+           "exec 3>slow; cat big >&3; kill -INT $!; exec 3>&-; wait $!",
+       }) {
+    EXPECT_NE(Shell(script).status, 0) << script;
+    EXPECT_EQ(Out("ls -A p; cat p/page"), "page\nold\n") << script;
+  }
+}
+
+TEST(CliTest, NoKindOfInputIsWrittenOver) {
+  Out("mkdir in; echo old >in/events");
+  for (const char* arguments :
+       {"cell lint in", "cell events --catalog in", "ebb events --catalog in",
+        "ibs report examples/synthetic-join.data --kallsyms in/events"}) {
+    EXPECT_THAT(Shell(absl::StrCat("pmukit ", arguments, " -o in/events")).err,
+                HasSubstr("; choose another"));
+    EXPECT_EQ(Out("cat in/events"), "old\n");
+  }
+}
+
+TEST(CliTest, WarnsOfAnInputThatIsGivenTwice) {
+  EXPECT_THAT(Shell("pmukit ibs report {examples,./examples}/synthetic-join.data").err,
+              HasSubstr("more than once"));
+}
+
+TEST(CliTest, ATraceInUtf16OrACaptureIsNotCountedAsBinary) {
+  for (const char* order : {"LE", "BE"}) {
+    EXPECT_THAT(Shell(absl::StrCat("grep -v '#' examples/*-trace.txt | iconv -t UTF-16", order,
+                                   " | pmukit cell spu-trace -"))
+                    .err,
+                HasSubstr("UTF-16"));
+  }
+  EXPECT_THAT(Shell("head -c 4096 examples/*-zen4.data | pmukit cell spu-trace -").err,
+              HasSubstr("is a perf.data file"));
 }
 
 TEST(CliTest, ProgressShowsOnlyOnATerminal) {

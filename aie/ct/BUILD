@@ -22,6 +22,7 @@ pmukit_library(
         "//common/base:status_macros",
         "//common/io:input",
         "//common/io:text_file",
+        "//common/text:finding",
         "//common/text:json_walk",
         "//common/text:names",
         "//common/text:numbers",

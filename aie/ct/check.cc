@@ -12,6 +12,7 @@ std::vector<Finding> Check(const Script& script, const Array& array) {
   std::ranges::sort(findings, {}, [](const Finding& one) {
     return std::tie(one.line, one.severity, one.message);
   });
+  for (Finding& finding : findings) finding.file = script.name;
   return findings;
 }
 

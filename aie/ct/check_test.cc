@@ -19,8 +19,7 @@ using testing::Not;
 
 std::string Findings(const std::string& text, const Array& array = {}) {
   std::string lines;
-  for (const ct::Finding& one :
-       Check(Must(ct::ParseScript(Input::FromBytes("s.ct", text))), array)) {
+  for (const Finding& one : Check(Must(ct::ParseScript(Input::FromBytes("s.ct", text))), array)) {
     absl::StrAppend(&lines, one.line, " ", std::string(1, "EWN"[static_cast<int>(one.severity)]),
                     " ", one.message, "\n");
   }
@@ -140,6 +139,14 @@ TEST(WriterTest, FindsTheLinesToProbe) {
                                            "1\r\nSAVE_TIMESTAMPS_X 2\r\nsave_timestamps 3 ; x")));
   EXPECT_EQ(code.name, "a.asm");
   EXPECT_THAT(code.lines, testing::ElementsAre(2, 4));
+  EXPECT_THAT(
+      Must(ct::ReadControlCode(Input::FromBytes(
+               "a.asm", "save_timestamps:\n\u00a0SAVE_TIMESTAMPS\u00a01\n// SAVE_TIMESTAMPS\n")))
+          .lines,
+      testing::ElementsAre(2));
+  EXPECT_THAT(
+      ErrorOf(ct::ReadControlCode(Input::FromBytes("a.asm", "NOP\nl:\u00a0SAVE_TIMESTAMPS 1"))),
+      HasSubstr("a.asm:2: SAVE_TIMESTAMPS must start its line, but follows 'l:<no-break space>'"));
   EXPECT_THAT(ErrorOf(ct::ReadControlCode(Input::FromBytes("a.asm", "NOP"))),
               HasSubstr("no SAVE_TIMESTAMPS"));
 }

@@ -15,17 +15,9 @@
 #include "pmukit/aie/metric.h"
 #include "pmukit/aie/setup.h"
 #include "pmukit/common/io/input.h"
+#include "pmukit/common/text/finding.h"
 
 namespace pmukit::aie::ct {
-
-struct Finding {
-  // A note says what was not checked.
-  enum class Severity : uint8_t { kError, kWarning, kNote };
-
-  Severity severity;
-  size_t line;
-  std::string message;
-};
 
 struct Action {
   enum class Kind : uint8_t { kRead, kWrite, kTimestamp32, kOther };
@@ -71,7 +63,8 @@ struct Script {
   std::string name;
   std::vector<Probe> probes;
   Metadata metadata;
-  std::vector<Finding> findings;  // What the compiler would accept, though it is hardly meant.
+  // What the compiler would accept, though it is hardly meant. This is not API: call Check.
+  std::vector<Finding> findings;
   std::shared_ptr<const void> text;
   std::optional<Array> array = {};  // What the script is for, if pmukit wrote it.
 };

@@ -108,12 +108,20 @@ void AppendMetadata(const Groups& groups, std::string& out) {
 absl::StatusOr<ControlCode> ReadControlCode(Input input) {
   PMUKIT_ASSIGN_OR_RETURN(const auto file,
                           pmukit::internal::TextFile::From(std::move(input), 1 << 30));
+  // Any spaces, no-break ones too; what is no comment, directive or path; the operation.
+  static const RE2 kProbed(R"((?i)^[\s\xc2\xa0]*([^;#./]*?)\bSAVE_TIMESTAMPS(?:$|[^\w:.]))",
+                           RE2::Latin1);
   ControlCode code = {std::filesystem::path(file.name()).filename(), {}};
   pmukit::internal::Lines lines(file.text());
   while (const std::optional<std::string_view> line = lines.Next()) {
-    if (absl::EqualsIgnoreCase(line->substr(0, line->find_first_of(" \t;")), "SAVE_TIMESTAMPS")) {
-      code.lines.push_back(lines.number());
+    std::string before;
+    if (!RE2::PartialMatch(*line, kProbed, &before)) continue;
+    if (!before.empty()) {
+      return file.Error(lines.number(),
+                        absl::StrCat("SAVE_TIMESTAMPS must start its line, but follows ",
+                                     pmukit::internal::Quoted(before)));
     }
+    code.lines.push_back(lines.number());
   }
   if (code.lines.empty())
     return absl::InvalidArgumentError(file.name() + ": has no SAVE_TIMESTAMPS line to probe");

@@ -40,9 +40,8 @@ const Unit* Highest(const std::map<Unit, Total>& totals, Figure figure) {
 Analysis::Analysis(const AnalysisOptions& options, const ct::Script* script) : options_(options) {
   if (script == nullptr) return;
   layout_ = internal::LayoutOf(*script, options.array);
-  const std::vector<ct::Finding> findings = ct::Check(*script, options.array);
-  const auto error =
-      std::ranges::find(findings, ct::Finding::Severity::kError, &ct::Finding::severity);
+  const std::vector<Finding> findings = ct::Check(*script, options.array);
+  const auto error = std::ranges::find(findings, Finding::Severity::kError, &Finding::severity);
   if (error == findings.end()) return;
   warnings_.push_back(absl::StrCat(
       script->name, ":", error->line,

@@ -25,7 +25,7 @@ class Timeline {
   };
   using Key = std::pair<Direction, int>;  // With the column.
 
-  // Spreads `cycles` evenly over the ticks from `start` up to `end`.
+  // Spreads `cycles` evenly over the ticks from `start` up to `end`. This is not API.
   void Add(Key key, uint64_t start, uint64_t end, uint64_t cycles) {
     while (end > kBins * bin_ticks_) Widen();
     ticks_ = std::max(ticks_, end);

@@ -19,6 +19,7 @@ pmukit_library(
         "//common/base:status_macros",
         "//common/io:input",
         "//common/io:text_file",
+        "//common/text:finding",
         "//common/text:numbers",
         "//common/text:quote",
         "//common/text:spaces",

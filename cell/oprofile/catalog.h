@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "pmukit/common/text/finding.h"
 
 // OProfile's `events` and `unit_masks` files, of any CPU.
 namespace pmukit::cell::oprofile {
@@ -47,15 +48,6 @@ struct Event {
   std::optional<uint32_t> filter = {};
   std::string_view description = {};
   Place place = {};
-};
-
-struct Finding {
-  enum class Severity : uint8_t { kError, kWarning };
-
-  Severity severity;
-  std::string file;
-  size_t line;
-  std::string message;
 };
 
 // One CPU's files, with their includes spliced in. Its views live as long as any copy of it.

@@ -20,7 +20,7 @@ using pmukit::internal::Quoted;
 
 void Warn(std::vector<Finding>& findings, Place place, const auto&... parts) {
   findings.push_back(
-      {Finding::Severity::kWarning, std::string(place.file), place.line, absl::StrCat(parts...)});
+      {Finding::Severity::kWarning, place.line, absl::StrCat(parts...), std::string(place.file)});
 }
 
 std::string Where(Place place, Place seen_from) {

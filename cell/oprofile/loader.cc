@@ -55,7 +55,7 @@ class Loader {
     if (severity == kWarning && catalog_.findings.size() >= kMostFindings) return;
     errors_ += severity == kError ? 1 : 0;
     catalog_.findings.push_back(
-        {severity, std::string(place.file), place.line, absl::StrCat(parts...)});
+        {severity, place.line, absl::StrCat(parts...), std::string(place.file)});
   }
 
   absl::Status ReadFile(Input input, std::string_view kind) {

@@ -20,7 +20,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
                                         file == "events" ? texts.second : texts.first);
       });
   if (!catalog.ok()) return 0;
-  for (const oprofile::Finding& finding : oprofile::internal::FindingsOf(*catalog)) {
+  for (const pmukit::Finding& finding : oprofile::internal::FindingsOf(*catalog)) {
     if (finding.file.empty() || finding.line == 0) std::abort();
   }
   if (!catalog->events.empty()) catalog->MaskOf(catalog->events.back());

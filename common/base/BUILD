@@ -1,10 +1,13 @@
-load("//tools/build:defs.bzl", "PROJECT", "pmukit_library", "pmukit_test")
+load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_library", "pmukit_test")
 
 package(default_visibility = PROJECT)
 
 pmukit_library(name = "endian")
 
-pmukit_library(name = "packed")
+pmukit_library(
+    name = "packed",
+    visibility = PUBLIC,
+)
 
 pmukit_library(
     name = "pipeline",

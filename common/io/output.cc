@@ -64,10 +64,4 @@ absl::Status Output::Commit() {
 
 bool Output::IsTerminal() const { return isatty(file_.number()) != 0; }
 
-absl::Status WriteFile(std::string_view path, std::string_view bytes) {
-  PMUKIT_ASSIGN_OR_RETURN(const std::unique_ptr<Output> output, Output::Open(path));
-  PMUKIT_RETURN_IF_ERROR(output->Write(bytes));
-  return output->Commit();
-}
-
 }  // namespace pmukit::internal

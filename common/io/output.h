@@ -37,9 +37,6 @@ class Output {
   std::string target_;
 };
 
-// A whole file, through an Output.
-absl::Status WriteFile(std::string_view path, std::string_view bytes);
-
 }  // namespace pmukit::internal
 
 #endif  // PMUKIT_COMMON_IO_OUTPUT_H_

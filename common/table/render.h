@@ -18,7 +18,7 @@ std::string RenderCsv(const Report& report);
 std::string RenderJson(const Report& report);
 
 // Single texts, as those two write them.
-std::string CsvText(std::string_view text);
+std::string CsvText(std::string_view bytes);
 std::string JsonText(std::string_view text);
 std::string ValidUtf8(std::string_view text);
 

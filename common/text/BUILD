@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "PROJECT", "pmukit_library", "pmukit_test")
+load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_library", "pmukit_test")
 
 package(default_visibility = PROJECT)
 
@@ -40,7 +40,9 @@ pmukit_test(
 
 pmukit_library(
     name = "quote",
-    deps = ["@abseil-cpp//absl/strings"],
+    deps = [
+        "@abseil-cpp//absl/strings",
+    ],
 )
 
 pmukit_library(
@@ -79,4 +81,9 @@ pmukit_library(
     deps = [
         "//common/base:endian",
     ],
+)
+
+pmukit_library(
+    name = "finding",
+    visibility = PUBLIC,
 )

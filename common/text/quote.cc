@@ -2,6 +2,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 
 namespace pmukit::internal {
 
@@ -19,8 +20,9 @@ std::string Printable(std::string_view text) {
 
 std::string Quoted(std::string_view text) {
   constexpr size_t kLongest = 80;
-  return absl::StrCat("'", Printable(text.substr(0, kLongest)),
-                      text.size() > kLongest ? "...'" : "'");
+  const std::string visible = absl::StrReplaceAll(
+      Printable(text.substr(0, kLongest)), {{"\u00a0", "<no-break space>"}, {"\ufeff", "<BOM>"}});
+  return absl::StrCat("'", visible, text.size() > kLongest ? "...'" : "'");
 }
 
 }  // namespace pmukit::internal

@@ -2,15 +2,20 @@ load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
 load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_library", "pmukit_test")
 
 pmukit_library(
+    name = "handler",
+    visibility = PUBLIC,
+)
+
+pmukit_library(
     name = "hardware",
     srcs = ["entry.S"],
     hdrs = [
-        "handler.h",
         "hardware.h",
         "layout.h",
     ],
     visibility = ["//bench:__pkg__"],
     deps = [
+        ":handler",
         "//ebb:registers",
     ],
 )
@@ -35,6 +40,7 @@ pmukit_library(
     name = "sampler",
     visibility = PUBLIC,
     deps = [
+        ":handler",
         ":hardware",
         ":kernel_group",
         "//common/base:status_macros",
@@ -94,6 +100,7 @@ pmukit_library(
     srcs = ["test_workloads.S"],
     visibility = ["//bench:__pkg__"],
     deps = [
+        ":handler",
         ":hardware",
     ],
 )

@@ -16,14 +16,14 @@ namespace pmukit::ibs {
 enum class RowFormat : uint8_t { kCsv, kJsonLines };
 
 // One row for each sample, with the columns of docs/ibs-analysis.md.
-absl::Status ExportRows(Capture& capture, Selection selection, RowFormat format,
+absl::Status ExportRows(Capture& capture, const Selection& selection, RowFormat format,
                         absl::FunctionRef<absl::Status(std::string_view)> write);
 
 enum class StackFormat : uint8_t { kPprof, kFolded };
 enum class StackWeight : uint8_t { kSamples, kMissLatency };
 
 // Call chains, added up. A pprof profile holds both weights, and shows `weight` by default.
-absl::Status ExportStacks(Capture& capture, Selection selection, StackFormat format,
+absl::Status ExportStacks(Capture& capture, const Selection& selection, StackFormat format,
                           StackWeight weight,
                           absl::FunctionRef<absl::Status(std::string_view)> write);
 

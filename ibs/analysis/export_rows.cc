@@ -171,9 +171,9 @@ class Formatter {
 };
 
 template <bool kJson>
-absl::Status Export(Capture& capture, Selection selection,
+absl::Status Export(Capture& capture, const Selection& selection,
                     absl::FunctionRef<absl::Status(std::string_view)> write) {
-  internal::SampleStream stream(std::move(selection), true, internal::SampleStream::More::kNothing);
+  internal::SampleStream stream(selection, true, internal::SampleStream::More::kNothing);
   std::vector<Formatter<kJson>> formatters(stream.workers());
   std::vector<std::vector<std::string>> events(stream.workers());
   // A pipe can add events, so the header is read only between batches.
@@ -196,13 +196,13 @@ absl::Status Export(Capture& capture, Selection selection,
 
 }  // namespace
 
-absl::Status ExportRows(Capture& capture, Selection selection, RowFormat format,
+absl::Status ExportRows(Capture& capture, const Selection& selection, RowFormat format,
                         absl::FunctionRef<absl::Status(std::string_view)> write) {
-  if (format == RowFormat::kJsonLines) return Export<true>(capture, std::move(selection), write);
+  if (format == RowFormat::kJsonLines) return Export<true>(capture, selection, write);
   HeaderWriter header;
   internal::WriteMeasuredColumns({}, nullptr, nullptr, header);
   PMUKIT_RETURN_IF_ERROR(write(header.names + "\n"));
-  return Export<false>(capture, std::move(selection), write);
+  return Export<false>(capture, selection, write);
 }
 
 }  // namespace pmukit::ibs

@@ -41,10 +41,10 @@ std::string Folded(std::span<const Stack> stacks, StackWeight weight) {
 
 }  // namespace
 
-absl::Status ExportStacks(Capture& capture, Selection selection, StackFormat format,
+absl::Status ExportStacks(Capture& capture, const Selection& selection, StackFormat format,
                           StackWeight weight,
                           absl::FunctionRef<absl::Status(std::string_view)> write) {
-  internal::SampleStream stream(std::move(selection), format == StackFormat::kPprof,
+  internal::SampleStream stream(selection, format == StackFormat::kPprof,
                                 internal::SampleStream::More::kCallers);
   std::vector<Stack> stacks;
   // The views are of the stacks' own vectors, whose items stay in place when `stacks` grows.

@@ -101,9 +101,6 @@ constexpr ViewShape ShapeOf(View view) {
   return kShapes[static_cast<size_t>(view)];
 }
 
-inline constexpr size_t kMostFlags = 6;
-inline constexpr size_t kMostLatencies = 2;
-
 }  // namespace internal
 }  // namespace pmukit::ibs
 

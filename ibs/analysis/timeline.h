@@ -17,7 +17,7 @@ class Timeline {
     uint64_t miss_latency = 0;
   };
 
-  // `time` counts nanoseconds from the capture's first sample.
+  // `time` counts nanoseconds from the capture's first sample. This is not API.
   void Add(uint64_t time, uint32_t miss_latency) {
     while (time / bin_width_ >= kMostBins) Widen();
     bins_.resize(std::max<size_t>(bins_.size(), (time / bin_width_) + 1));

@@ -21,7 +21,6 @@ pmukit_library(
         "//aie/results:analysis",
         "//aie/results:page",
         "//common/base:status_macros",
-        "//common/io:output",
         "//common/table:render",
         "//common/text:numbers",
         "//tools/cli:command",

@@ -105,7 +105,7 @@ class CtCommand final : public Command {
     // A large plan can overflow the compiler's pages.
     PMUKIT_ASSIGN_OR_RETURN(const aie::ct::Script script,
                             aie::ct::ParseScript(Input::FromBytes("the script", text)));
-    for (const aie::ct::Finding& finding : Check(script, plan.array)) {
+    for (const Finding& finding : Check(script, plan.array)) {
       console.Warn({absl::StrCat("line ", finding.line, " of the script: ", finding.message)});
     }
     return console.Write(text);

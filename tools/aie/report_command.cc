@@ -9,7 +9,6 @@
 #include "pmukit/aie/results/analysis.h"
 #include "pmukit/aie/results/page.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/io/output.h"
 #include "pmukit/common/table/render.h"
 #include "pmukit/tools/aie/arguments.h"
 #include "pmukit/tools/aie/commands.h"
@@ -28,8 +27,8 @@ class BandwidthCommand final : public ReportCommand {
     arguments.Add({"--clock-mhz", "The array's clock (default: 1250)", "MHZ"}, clock_);
     arguments.Add({"--intervals", "Also list each interval between two probes"},
                   options_.keep_intervals);
-    arguments.AddOutput({"--html", "Also write a page with a timeline and a heat map", "FILE"},
-                        html_);
+    arguments.AddPage({"--html", "Also write a page with a timeline and a heat map", "FILE"},
+                      html_);
     device_.Declare(arguments);
   }
 
@@ -48,7 +47,7 @@ class BandwidthCommand final : public ReportCommand {
     console.Warn(analysis.warnings());
     PMUKIT_RETURN_IF_ERROR(status);
     internal::Report report = BandwidthReport(analysis);
-    PMUKIT_RETURN_IF_ERROR(html_ ? WritePage(*html_, analysis, report) : absl::OkStatus());
+    PMUKIT_RETURN_IF_ERROR(html_ ? console.WritePage(Page(analysis, report)) : absl::OkStatus());
     return report;
   }
 
@@ -62,17 +61,16 @@ class BandwidthCommand final : public ReportCommand {
                : absl::OkStatus();
   }
 
-  absl::Status WritePage(const std::string& path, const Analysis& analysis,
-                         const internal::Report& report) const {
+  std::string Page(const Analysis& analysis, const internal::Report& report) const {
     const std::string title =
         absl::StrCat("AI Engine bandwidth: ", paths_.front(), paths_.size() > 1 ? " and more" : "");
-    return internal::WriteFile(path, HtmlPage(analysis, title, RenderText(report)));
+    return HtmlPage(analysis, title, RenderText(report));
   }
 
   std::vector<std::string> paths_;
   std::vector<std::string> script_;
   std::optional<std::string> clock_;
-  std::optional<std::string> html_;
+  bool html_ = false;
   DeviceArguments device_;
   aie::results::AnalysisOptions options_;
 };

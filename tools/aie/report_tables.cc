@@ -145,7 +145,7 @@ internal::Report BandwidthReport(const Analysis& analysis) {
                   {{"unit", "Where"},
                    {"signal", "Signal"},
                    {"cycles", "Cycles"},
-                   {"share", "Share of the time"}}};
+                   {"share", "Share of the time", internal::Column::Style::kPercent}}};
   for (const auto& [unit, total] : analysis.totals()) {
     const Usage& usage = total.usage;
     if (HasOwnRow(unit, usage) && unit.is_channel) {

@@ -76,11 +76,7 @@ class ExplainCommand final : public ScriptCommand {
 class CheckCommand final : public ScriptCommand {
   Report Describe(const aie::ct::Script& script, const aie::Array& array,
                   Console& console) override {
-    std::vector<Finding> findings;
-    for (const auto& [severity, line, message] : Check(script, array)) {
-      findings.push_back({script.name, line, static_cast<size_t>(severity), message});
-    }
-    return FindingsReport(script.name, findings, console);
+    return FindingsReport(script.name, Check(script, array), console);
   }
 };
 

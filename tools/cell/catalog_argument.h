@@ -16,7 +16,7 @@ namespace pmukit::cli {
 class CatalogArgument {
  public:
   void Declare(Arguments& arguments) {
-    arguments.Add(
+    arguments.AddInput(
         {"--catalog", "One CPU's folder of OProfile files (default: the built-in signals)", "DIR"},
         folder_);
   }
@@ -25,7 +25,7 @@ class CatalogArgument {
   absl::StatusOr<cell::EventNames> Load(Console& console) {
     if (!folder_) return cell::EventNames();
     PMUKIT_ASSIGN_OR_RETURN(catalog_, cell::oprofile::Load(*folder_));
-    for (const cell::oprofile::Finding& finding : catalog_.findings) {
+    for (const Finding& finding : catalog_.findings) {
       console.Warn({absl::StrCat(finding.file, ":", finding.line, ": ", finding.message)});
     }
     return cell::EventNames(catalog_);

@@ -182,16 +182,12 @@ class ShowCommand final : public ReportCommand {
 
 class LintCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
-    arguments.Add({"DIR", "One CPU's folder of OProfile files", "", true}, folder_);
+    arguments.AddInput({"DIR", "One CPU's folder of OProfile files", "", true}, folder_);
   }
 
   absl::StatusOr<Report> MakeReport(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const auto found, cell::oprofile::Lint(*folder_));
-    std::vector<Finding> findings;
-    findings.reserve(found.size());
-    for (const auto& [severity, file, line, message] : found)
-      findings.push_back({file, line, static_cast<size_t>(severity), message});
-    return FindingsReport(*folder_, findings, console);
+    return FindingsReport(*folder_, found, console);
   }
 
   std::optional<std::string> folder_;

@@ -30,11 +30,10 @@ std::vector<std::string_view> ItemsOf(const std::vector<std::string>& lists) {
 }
 
 absl::StatusOr<uint32_t> Word(std::string_view name, const absl::StatusOr<uint64_t>& value) {
-  if (value.ok() && *value <= UINT32_MAX) return static_cast<uint32_t>(*value);
+  if (!value.ok()) return WrongUsage(absl::StrCat(name, ": ", value.status().message()));
+  if (*value <= UINT32_MAX) return static_cast<uint32_t>(*value);
   return absl::InvalidArgumentError(
-      absl::StrCat(name, ": ",
-                   value.ok() ? "the register has 32 bits, the upper half of its slot"
-                              : value.status().message()));
+      absl::StrCat(name, ": the register has 32 bits, the upper half of its slot"));
 }
 
 class ExplainCommand final : public ReportCommand {

@@ -22,10 +22,11 @@ using internal::Report;
 
 class IntervalCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
-    arguments.Add({"N", "The cycles wanted between two samples", "", true}, count_, 1);
+    arguments.Add({"N", "The cycles wanted between two samples", "", true}, count_);
   }
 
   absl::StatusOr<Report> MakeReport(Console& console) override {
+    if (count_ == 0) return absl::InvalidArgumentError("an interval is at least 1 cycle");
     const cell::SpuInterval interval = cell::SpuIntervalFor(*count_);
     if (interval.cycles < *count_)
       console.Warn({absl::StrCat("the longest interval is ", interval.cycles, " cycles")});
@@ -44,7 +45,7 @@ class TraceCommand final : public ReportCommand {
                         {"cycles", "event"}, mode_);
     arguments.AddChoice({"--encoding", "Binary is big-endian"},
                         {"auto", "hex", "binary", "little-endian"}, encoding_);
-    arguments.Add({"--top", "Only the N most frequent addresses of each SPU", "N"}, top_, 1);
+    arguments.Add({"--top", "Only the N most frequent addresses of each SPU; 0 is all", "N"}, top_);
   }
 
   absl::StatusOr<Report> MakeReport(Console& console) override {
@@ -62,11 +63,14 @@ class TraceCommand final : public ReportCommand {
                                       }));
     console.Warn(warnings);
     if (histogram.records() == 0) console.Warn({"the trace holds no record"});
-    internal::Table table = {
-        "histogram", {{"spu", "SPU"}, {"pc", "PC"}, {"count", "Samples"}, {"share", "Share"}}};
+    internal::Table table = {"histogram",
+                             {{"spu", "SPU"},
+                              {"pc", "PC"},
+                              {"samples", "Samples"},
+                              {"share", "Share", internal::Column::Style::kPercent}}};
     uint64_t shown[8] = {};
     for (const auto [spu, pc, count] : histogram.Bars()) {
-      if (++shown[spu] > top_.value_or(UINT64_MAX)) continue;
+      if (top_ > 0 && ++shown[spu] > top_) continue;
       table.rows.push_back({mode == cell::TraceMode::kCycles ? spu : Cell(), Hex(pc, 18), count,
                             count / static_cast<double>(histogram.records())});
     }

@@ -30,6 +30,7 @@ pmukit_library(
     visibility = TOOLS,
     deps = [
         ":command",
+        ":files",
         ":parser",
         ":reg_commands",
         ":signals",
@@ -82,6 +83,15 @@ pmukit_library(
     deps = [
         ":console",
         "//common/table:report",
+        "//common/text:finding",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "files",
+    deps = [
+        ":parser",
+        "@abseil-cpp//absl/status",
     ],
 )

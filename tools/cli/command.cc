@@ -4,6 +4,17 @@
 #include "pmukit/common/table/render.h"
 
 namespace pmukit::cli {
+namespace {
+constexpr std::string_view kUsageMark = "pmukit/usage";
+}  // namespace
+
+absl::Status WrongUsage(std::string_view cause) {
+  absl::Status status = absl::InvalidArgumentError(cause);
+  status.SetPayload(kUsageMark, {});
+  return status;
+}
+
+bool IsWrongUsage(const absl::Status& status) { return status.GetPayload(kUsageMark).has_value(); }
 
 void ReportCommand::Declare(Arguments& arguments) {
   DeclareOwn(arguments);

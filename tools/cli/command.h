@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -37,11 +38,18 @@ class Arguments {
   virtual void AddChoice(const Spec& spec, std::vector<std::string> choices, size_t& index) = 0;
   // A required path, or "-". The result is never written over it.
   virtual void AddInput(const Spec& spec, std::string& path) = 0;
+  // The same for a file or a folder that need not be given.
+  virtual void AddInput(const Spec& spec, std::optional<std::string>& path) = 0;
   // The same for several paths; `most` is 0 for any number.
   virtual void AddInputs(const Spec& spec, std::vector<std::string>& paths, int most = 0) = 0;
-  // A further file that the command writes. It may not be an input either.
-  virtual void AddOutput(const Spec& spec, std::optional<std::string>& path) = 0;
+  // The file that Console::WritePage goes to. It may not be an input either.
+  virtual void AddPage(const Spec& spec, bool& wanted) = 0;
 };
+
+// A mistake in the command line that only the command can see. Its exit status is kWrongUsage.
+inline constexpr int kWrongUsage = 2;
+absl::Status WrongUsage(std::string_view cause);
+bool IsWrongUsage(const absl::Status& status);
 
 class Command {
  public:

@@ -18,8 +18,9 @@ void PrintMessage(std::string_view severity, std::string_view text) {
   absl::FPrintF(stderr, "pmukit: %s: %s\n", severity, text);
 }
 
-Console::Console(const internal::Output& output)
+Console::Console(const internal::Output& output, const internal::Output* page)
     : output_(output),
+      page_(page),
       output_is_terminal_(output.IsTerminal()),
       may_show_progress_(isatty(STDERR_FILENO) != 0),
       next_progress_(Clock::now() + std::chrono::seconds(1)) {}

@@ -20,10 +20,12 @@ void PrintMessage(std::string_view severity, std::string_view text);
 // Where a command sends its result, its warnings and its progress.
 class Console {
  public:
-  explicit Console(const internal::Output& output);
+  // `page` is null unless one was asked for.
+  Console(const internal::Output& output, const internal::Output* page);
   ~Console() { EndProgress(); }
 
   absl::Status Write(std::string_view text);
+  absl::Status WritePage(std::string_view html) const { return page_->Write(html); }
   bool output_is_terminal() const { return output_is_terminal_; }
   void Warn(const std::vector<std::string>& warnings);
 
@@ -37,6 +39,7 @@ class Console {
 
  private:
   const internal::Output& output_;
+  const internal::Output* const page_;
   const bool output_is_terminal_;
   std::atomic<bool> may_show_progress_;
   bool failed_ = false;

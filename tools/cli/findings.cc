@@ -15,12 +15,14 @@ internal::Report FindingsReport(std::string_view subject, std::span<const Findin
       "findings",
       {{"file", "File"}, {"line", "Line"}, {"severity", "Severity"}, {"message", "Message"}}};
   std::vector<std::string> lines;
-  for (const auto& [file, line, severity, message] : findings) {
-    table.rows.push_back({file, line, kSeverities[severity], message});
-    lines.push_back(absl::StrCat(file, ":", line, ": ", kSeverities[severity], ": ", message));
+  for (const auto& [severity, line, message, file] : findings) {
+    const std::string_view kind = kSeverities[static_cast<size_t>(severity)];
+    table.rows.push_back({file, line, kind, message});
+    lines.push_back(absl::StrCat(file, ":", line, ": ", kind, ": ", message));
   }
-  const auto errors = std::ranges::count(findings, 0U, &Finding::severity);
-  const auto warnings = std::ranges::count(findings, 1U, &Finding::severity);
+  const auto errors = std::ranges::count(findings, Finding::Severity::kError, &Finding::severity);
+  const auto warnings =
+      std::ranges::count(findings, Finding::Severity::kWarning, &Finding::severity);
   lines.push_back(absl::StrCat(subject, ": ", errors, errors == 1 ? " error, " : " errors, ",
                                warnings, warnings == 1 ? " warning" : " warnings"));
   if (errors > 0) console.MarkFailed();

@@ -8,7 +8,6 @@
 #include <filesystem>
 #include <memory>
 #include <new>
-#include <set>
 #include <span>
 #include <system_error>
 #include <variant>
@@ -16,6 +15,7 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/io/output.h"
+#include "pmukit/tools/cli/files.h"
 #include "pmukit/tools/cli/parser.h"
 #include "pmukit/tools/cli/reg_commands.h"
 #include "pmukit/tools/cli/signals.h"
@@ -34,27 +34,6 @@ absl::Status ReturnToUsersFolder() {
   return absl::ErrnoToStatus(errno, folder);
 }
 
-absl::Status CheckOutputsStandAlone(const Invocation& invocation) {
-  std::vector<std::string> outputs = invocation.further_output_paths;
-  if (invocation.output_path != "-") outputs.push_back(invocation.output_path);
-  std::set<std::filesystem::path> places;
-  for (const std::string& output : outputs) {
-    std::error_code ignored;
-    if (!places
-             .insert(std::filesystem::weakly_canonical(std::filesystem::absolute(output, ignored),
-                                                       ignored))
-             .second) {
-      return absl::InvalidArgumentError(output + ": is named for two outputs");
-    }
-    for (const std::string& input : invocation.input_paths) {
-      if (!std::filesystem::equivalent(input == "-" ? "/dev/stdin" : input, output, ignored))
-        continue;
-      return absl::InvalidArgumentError(output + ": is an input too; choose another output file");
-    }
-  }
-  return absl::OkStatus();
-}
-
 bool ReadsPipe(const Invocation& invocation) {
   std::error_code ignored;
   return std::ranges::count(invocation.input_paths, "-") > 0 &&
@@ -67,12 +46,20 @@ absl::StatusOr<int> Run(const Invocation& invocation) {
   PMUKIT_RETURN_IF_ERROR(CheckOutputsStandAlone(invocation));
   PMUKIT_ASSIGN_OR_RETURN(const std::unique_ptr<internal::Output> output,
                           internal::Output::Open(invocation.output_path));
-  HandleSignals(output->draft_path());
-  if (output->draft_path().empty() && ReadsPipe(invocation)) OutlastFirstInterrupt();
-  Console console(*output);
+  std::unique_ptr<internal::Output> page;
+  if (invocation.page_path) {
+    PMUKIT_ASSIGN_OR_RETURN(page, internal::Output::Open(*invocation.page_path));
+  }
+  HandleSignals(output->draft_path(), page ? page->draft_path() : "");
+  if (output->draft_path().empty() && !page && ReadsPipe(invocation)) OutlastFirstInterrupt();
+  Console console(*output, page.get());
+  console.Warn(RepeatedInputs(invocation));
   const absl::Status status = invocation.command->Run(console);
-  if (!absl::IsCancelled(status)) {  // That is a closed pipe.
+  if (!absl::IsCancelled(status)) {
     PMUKIT_RETURN_IF_ERROR(status.ok() ? output->Commit() : status);
+    PMUKIT_RETURN_IF_ERROR(page ? page->Commit() : absl::OkStatus());
+  } else if (page) {
+    return absl::AbortedError("a pipe was closed, so not all the results were written");
   }
   return console.failed() ? EXIT_FAILURE : EXIT_SUCCESS;
 }
@@ -87,7 +74,7 @@ int Main(int argc, char** argv, const Group& program, std::span<const Group> gro
     exit_status = absl::ResourceExhaustedError("out of memory");
   }
   if (!exit_status.ok()) PrintMessage("error", exit_status.status().message());
-  return exit_status.value_or(EXIT_FAILURE);
+  return exit_status.value_or(IsWrongUsage(exit_status.status()) ? kWrongUsage : EXIT_FAILURE);
 }
 
 }  // namespace

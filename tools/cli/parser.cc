@@ -1,6 +1,8 @@
 #include "pmukit/tools/cli/parser.h"
 
 #include <algorithm>
+#include <cstdlib>
+#include <iostream>
 #include <string_view>
 #include <utility>
 
@@ -14,7 +16,6 @@ namespace pmukit::cli {
 namespace {
 
 constexpr std::string_view kVersion = "0.1.0";
-constexpr int kWrongUsage = 2;
 
 class Cli11Arguments final : public Arguments {
  public:
@@ -52,15 +53,22 @@ class Cli11Arguments final : public Arguments {
               });
   }
 
+  void AddInput(const Spec& spec, std::optional<std::string>& path) override {
+    AddOption(spec, [&path, &paths = invocation_.input_paths](const std::string& value) {
+      path = paths.emplace_back(value);
+    });
+  }
+
   void AddInputs(const Spec& spec, std::vector<std::string>& paths, int most) override {
     CLI::Option& option = AddList(spec, paths);
     option.each([&all = invocation_.input_paths](const std::string& path) { all.push_back(path); });
     if (most > 0) option.expected(most)->multi_option_policy(CLI::MultiOptionPolicy::Throw);
   }
 
-  void AddOutput(const Spec& spec, std::optional<std::string>& path) override {
-    AddOption(spec, [&path, &all = invocation_.further_output_paths](const std::string& value) {
-      path = all.emplace_back(value);
+  void AddPage(const Spec& spec, bool& wanted) override {
+    AddOption(spec, [&wanted, &path = invocation_.page_path](const std::string& value) {
+      wanted = true;
+      path = value;
     });
   }
 
@@ -141,10 +149,12 @@ std::variant<Invocation, int> ParseCommandLine(int argc, char** argv, const Grou
   CLI::App app(program.summary, program.name);
   app.ignore_case()->require_subcommand(0, 1);
   app.option_defaults()->ignore_case();
-  app.set_version_flag("--version", absl::StrCat(program.name, " ", kVersion));
+  const std::string version = absl::StrCat(program.name, " ", kVersion);
+  app.set_version_flag("--version", version);
   std::string examples = Mount(app, program.verbs, invocation);
   for (const Group& group : groups) {
     CLI::App& sub = *app.add_subcommand(group.name, group.summary);
+    sub.set_version_flag("--version", version);
     const std::string group_examples = Mount(sub, group.verbs, invocation);
     sub.footer("Examples:\n" + group_examples)->require_subcommand(1);
     examples += group_examples;
@@ -154,7 +164,10 @@ std::variant<Invocation, int> ParseCommandLine(int argc, char** argv, const Grou
   try {
     app.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    return app.exit(request);
+    app.exit(request);
+    if (std::cout.flush()) return EXIT_SUCCESS;
+    PrintMessage("error", "cannot write to standard output");
+    return EXIT_FAILURE;
   } catch (const CLI::ParseError& error) {
     const CLI::App* deepest = &app;
     while (!deepest->get_subcommands().empty()) deepest = deepest->get_subcommands().front();

@@ -1,6 +1,7 @@
 #ifndef PMUKIT_TOOLS_CLI_PARSER_H_
 #define PMUKIT_TOOLS_CLI_PARSER_H_
 
+#include <optional>
 #include <span>
 #include <string>
 #include <variant>
@@ -15,7 +16,7 @@ struct Invocation {
   Command* command = nullptr;
   std::vector<std::string> input_paths;
   std::string output_path = "-";
-  std::vector<std::string> further_output_paths;
+  std::optional<std::string> page_path;
 };
 
 // `program` has the program's name and summary, and the verbs that need no group's name before

@@ -27,6 +27,12 @@ std::vector<internal::Fact> Heading(const RegisterLayout& layout) {
           {"generation", "Generation", layout.generation_name()}};
 }
 
+absl::StatusOr<uint64_t> ValueOf(const RegisterLayout& layout, std::string_view text) {
+  absl::StatusOr<uint64_t> value = ParseRegisterValue(layout, text);
+  if (value.ok() || internal::ParseNumber(text).ok()) return value;
+  return WrongUsage(value.status().message());
+}
+
 Report DescribeValue(const RegisterLayout& layout, uint64_t raw) {
   const int width = layout.description->width;
   Table fields = {"fields",
@@ -158,7 +164,7 @@ class DecodeCommand final : public RegCommand {
 
   absl::StatusOr<Report> MakeReport(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const RegisterLayout layout, Layout());
-    PMUKIT_ASSIGN_OR_RETURN(const uint64_t raw, ParseRegisterValue(layout, value_.value_or("")));
+    PMUKIT_ASSIGN_OR_RETURN(const uint64_t raw, ValueOf(layout, value_.value_or("")));
     if (value_ == absl::StrCat(raw) && value_->size() == 16) {
       console.Warn({"the value is read as decimal; if it is hex from a dump, put 0x before it"});
     }
@@ -182,7 +188,7 @@ class EncodeCommand final : public RegCommand {
 
   absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
     PMUKIT_ASSIGN_OR_RETURN(const RegisterLayout layout, Layout());
-    PMUKIT_ASSIGN_OR_RETURN(const uint64_t base, ParseRegisterValue(layout, base_.value_or("0")));
+    PMUKIT_ASSIGN_OR_RETURN(const uint64_t base, ValueOf(layout, base_.value_or("0")));
     PMUKIT_ASSIGN_OR_RETURN(const uint64_t raw, EncodeRegister(layout, assignments_, base));
     Report report = DescribeValue(layout, raw);
     report.csv_table.reset();

@@ -9,10 +9,14 @@
 namespace pmukit::cli {
 namespace {
 
-char draft_to_delete[PATH_MAX];  // A signal handler can reach only static data.
+char drafts[2][PATH_MAX];  // A signal handler can reach only static data.
+
+void DeleteDrafts() {
+  for (const char* draft : drafts) unlink(draft);
+}
 
 void EndBySignal(int number) {
-  unlink(draft_to_delete);
+  DeleteDrafts();
   std::signal(number, SIG_DFL);
   std::raise(number);
 }
@@ -20,15 +24,16 @@ void EndBySignal(int number) {
 void EndAfterBusError(int /*number*/) {
   constexpr std::string_view kMessage =
       "pmukit: error: an input file shrank or became unreadable while it was being read\n";
-  unlink(draft_to_delete);
+  DeleteDrafts();
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
   _exit(EXIT_FAILURE);
 }
 
 }  // namespace
 
-void HandleSignals(std::string_view draft_path) {
-  draft_path.copy(draft_to_delete, sizeof draft_to_delete - 1);
+void HandleSignals(std::string_view draft, std::string_view page_draft) {
+  draft.copy(drafts[0], PATH_MAX - 1);
+  page_draft.copy(drafts[1], PATH_MAX - 1);
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   std::signal(SIGBUS, EndAfterBusError);

@@ -6,8 +6,8 @@
 namespace pmukit::cli {
 
 // Makes a closed pipe and a file size limit into failed writes, and an input file that shrinks
-// into an error message. Whatever signal ends the program deletes `draft_path`, unless it is empty.
-void HandleSignals(std::string_view draft_path);
+// into an error message. Whatever signal ends the program deletes the drafts that are named.
+void HandleSignals(std::string_view draft, std::string_view page_draft);
 
 // Ctrl-C is how a recording is ended, and it reaches both ends of a pipe. After this, the program
 // outlasts the first one, so that it can read what the writer still sends.

@@ -46,14 +46,14 @@ class CatalogArguments {
                                 usual ? absl::StrCat(", or ", NameOf(*usual)) : "", ")"),
                    "CPU"},
                   cpu_);
-    arguments.Add({"--catalog", "A folder of perf's JSON event lists", "DIR"}, folder_);
+    arguments.AddInput({"--catalog", "A folder of perf's JSON event lists", "DIR"}, folder_);
   }
 
   absl::StatusOr<ebb::Cpu> Cpu() const {
     if (cpu_) return ebb::ParseCpu(*cpu_);
     if (const auto named = ebb::internal::CpuOfFolder(folder_.value_or(""))) return *named;
     if (usual_) return *usual_;
-    return absl::InvalidArgumentError(absl::StrCat("--cpu is needed: ", kCpuHelp));
+    return WrongUsage(absl::StrCat("--cpu is required: ", kCpuHelp));
   }
 
   absl::StatusOr<ebb::Catalog> Catalog(ebb::Cpu cpu) const {
@@ -172,7 +172,7 @@ class PlanCommand final : public ReportCommand {
         events.rows.push_back(
             {groups.rows.size(), NameOfRequest(planned.request), planned.pmc,
              period ? period->events() : Cell(), Hex(period ? period->preload() : 0, 32), attr.type,
-             Hex(attr.config, 64), Hex(attr.config1), attr.pinned != 0, attr.exclusive != 0,
+             Hex(attr.config, 64), Hex(attr.config1, 64), attr.pinned != 0, attr.exclusive != 0,
              attr.disabled != 0, attr.exclude_user != 0, attr.exclude_kernel != 0,
              attr.exclude_hv != 0, attr.exclude_idle != 0});
       }

@@ -19,17 +19,17 @@ using internal::Report;
 
 class PreloadCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
-    arguments.Add({"PERIOD", "Events from one overflow to the next: 1 to 2^31", "", true}, text_);
+    arguments.Add({"PERIOD", "Events from one overflow to the next: 1 to 2^31", "", true}, events_);
   }
 
   absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
-    PMUKIT_ASSIGN_OR_RETURN(const ebb::Period period, ebb::ParsePeriod(*text_));
+    PMUKIT_ASSIGN_OR_RETURN(const ebb::Period period, ebb::ParsePeriod(std::to_string(*events_)));
     const std::string preload = internal::Hex(period.preload(), 32);
     return Report{.facts = {{"period", "Period", period.events()}, {"preload", "Preload", preload}},
                   .text = {preload}};
   }
 
-  std::optional<std::string> text_;
+  std::optional<uint64_t> events_;
 };
 
 class ProbeCommand final : public ReportCommand {

@@ -15,7 +15,6 @@ pmukit_library(
         ":capture_arguments",
         ":selection_arguments",
         "//common/base:status_macros",
-        "//common/io:output",
         "//common/registers:codec",
         "//common/registers:lookup",
         "//common/text:numbers",

@@ -36,9 +36,8 @@ class ExportCommand final : public Command {
     };
     absl::Status status =
         format_ <= kJsonLines
-            ? ExportRows(capture, std::move(selection), static_cast<ibs::RowFormat>(format_), write)
-            : ExportStacks(capture, std::move(selection),
-                           static_cast<ibs::StackFormat>(format_ - kPprof),
+            ? ExportRows(capture, selection, static_cast<ibs::RowFormat>(format_), write)
+            : ExportStacks(capture, selection, static_cast<ibs::StackFormat>(format_ - kPprof),
                            static_cast<ibs::StackWeight>(weight_), write);
     if (empty && status.ok())
       console.Warn({"no sample passes the filters, or none has that weight"});

@@ -7,7 +7,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/io/output.h"
 #include "pmukit/ibs/analysis/analysis.h"
 #include "pmukit/ibs/analysis/page.h"
 #include "pmukit/ibs/analysis/tables.h"
@@ -44,7 +43,7 @@ class AnalysisCommand final : public ReportCommand {
         {"--top",
          "Groups to show, or 0 for all (default: 20; 5 in the overview; all in JSON and CSV)", "N"},
         top_);
-    arguments.AddOutput({"--html", "Also write a page with every view, and charts", "FILE"}, html_);
+    arguments.AddPage({"--html", "Also write a page with every view, and charts", "FILE"}, html_);
     selection_.Declare(arguments);
     captures_.DeclareWork(arguments);
   }
@@ -69,10 +68,10 @@ class AnalysisCommand final : public ReportCommand {
   absl::StatusOr<Report> MakeReport(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse());
     selection.jobs = captures_.jobs();
-    ibs::Analysis analysis(Queries(), std::move(selection), html_.has_value());
+    ibs::Analysis analysis(Queries(), std::move(selection), html_);
     for (size_t i = 0; i < captures_.paths().size(); ++i) {
       PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture,
-                              captures_.Open(console, {.sort_samples = html_.has_value()}, i));
+                              captures_.Open(console, {.sort_samples = html_}, i));
       const absl::Status status = analysis.Add(capture);
       console.Warn(capture.warnings());
       PMUKIT_RETURN_IF_ERROR(status);
@@ -86,7 +85,7 @@ class AnalysisCommand final : public ReportCommand {
                                                : ViewReport(analysis));
     const std::string title = absl::StrCat("IBS report: ", captures_.paths().front(),
                                            captures_.paths().size() > 1 ? " and more" : "");
-    PMUKIT_RETURN_IF_ERROR(html_ ? internal::WriteFile(*html_, HtmlPage(analysis, title, Top(20)))
+    PMUKIT_RETURN_IF_ERROR(html_ ? console.WritePage(HtmlPage(analysis, title, Top(20)))
                                  : absl::OkStatus());
     return report;
   }
@@ -119,7 +118,7 @@ class AnalysisCommand final : public ReportCommand {
   size_t view_ = kViews;
   size_t by_ = kKeys;
   std::optional<uint64_t> top_;
-  std::optional<std::string> html_;
+  bool html_ = false;
 };
 
 }  // namespace

@@ -68,7 +68,7 @@ void SelectionArguments::Declare(Arguments& arguments) {
   arguments.Add({"--symbol", "Only functions whose name has a match", "REGEX"}, symbol_);
   arguments.Add({"--event", "Only events whose name has a match", "REGEX"}, event_);
   arguments.Add({"--symfs", "Where the recording machine's files are (default: /)", "DIR"}, symfs_);
-  arguments.Add({"--kallsyms", "A copy of that machine's /proc/kallsyms", "FILE"}, kallsyms_);
+  arguments.AddInput({"--kallsyms", "A copy of that machine's /proc/kallsyms", "FILE"}, kallsyms_);
   arguments.Add({"--buildid-dir", "perf's cache of binaries (default: ~/.debug)", "DIR"}, cache_);
 }
 

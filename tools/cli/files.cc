@@ -1,0 +1,55 @@
+#include "pmukit/tools/cli/files.h"
+
+#include <filesystem>
+#include <set>
+#include <system_error>
+
+namespace pmukit::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path PlaceOf(const std::string& path) {
+  std::error_code ignored;
+  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+}
+
+absl::Status CheckIsNoInput(const std::string& output, const std::vector<std::string>& inputs) {
+  std::error_code ignored;
+  if (output == "-" || !fs::exists(output, ignored)) return absl::OkStatus();
+  const fs::path folder = PlaceOf(output).parent_path();
+  for (const std::string& input : inputs) {
+    if (fs::equivalent(input == "-" ? "/dev/stdin" : input, output, ignored)) {
+      return absl::InvalidArgumentError(output + ": is an input too; choose another output file");
+    }
+    if (fs::equivalent(input, folder, ignored)) {
+      return absl::InvalidArgumentError(output + ": is in an input's folder; choose another place");
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CheckOutputsStandAlone(const Invocation& invocation) {
+  absl::Status status = CheckIsNoInput(invocation.output_path, invocation.input_paths);
+  if (!status.ok() || !invocation.page_path) return status;
+  if (PlaceOf(*invocation.page_path) == PlaceOf(invocation.output_path)) {
+    return absl::InvalidArgumentError(*invocation.page_path + ": is named for two outputs");
+  }
+  return CheckIsNoInput(*invocation.page_path, invocation.input_paths);
+}
+
+std::vector<std::string> RepeatedInputs(const Invocation& invocation) {
+  std::set<fs::path> places;
+  std::vector<std::string> warnings;
+  for (const std::string& input : invocation.input_paths) {
+    const fs::path place = PlaceOf(input);
+    if (!place.empty() && !places.insert(place).second) {
+      warnings.push_back(input + ": is given more than once");
+    }
+  }
+  return warnings;
+}
+
+}  // namespace pmukit::cli

@@ -1,0 +1,21 @@
+#ifndef PMUKIT_TOOLS_CLI_FILES_H_
+#define PMUKIT_TOOLS_CLI_FILES_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "pmukit/tools/cli/parser.h"
+
+// Checks on the files that a command line names.
+namespace pmukit::cli {
+
+// No output may be an input, a file in an input folder, or the other output.
+absl::Status CheckOutputsStandAlone(const Invocation& invocation);
+
+// A warning for each input that repeats an earlier one.
+std::vector<std::string> RepeatedInputs(const Invocation& invocation);
+
+}  // namespace pmukit::cli
+
+#endif  // PMUKIT_TOOLS_CLI_FILES_H_
