@@ -59,7 +59,7 @@ TEST(CellCommandsTest, LintFailsOnErrorsOnly) {
 
 TEST(CellCommandsTest, ATraceCanComeThroughAPipe) {
   EXPECT_EQ(Out("head -c 160000 /dev/zero | pmukit cell spu-trace - --mode event --format csv"),
-            "spu,pc,count,share\n,0x00000,10000,1\n");
+            "spu,pc,samples,share\n,0x00000,10000,1\n");
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ TEST(EbbCommandsTest, Plan) {
   EXPECT_EQ(events[1]["attr"]["pinned"], false);
   EXPECT_EQ(events[1]["attr"]["config"], "0x800000000001001e");
   EXPECT_THAT(plan["groups"][1]["why_apart"].get<std::string>(), HasSubstr("needs PMC4"));
-  ExpectRefusal("plan cycles", "--cpu is needed");
+  EXPECT_THAT(Shell("pmukit ebb plan cycles").err, HasSubstr("--cpu is required"));
 }
 
 TEST(EbbCommandsTest, Events) {

@@ -42,14 +42,17 @@ int main(int argc, char** argv) {
       " -g -Wl,--build-id app.cc -o app");
 }
 
-// Code without a name is added up under "?".
+// Code without a name is added up under "?". So are PLT stubs, which perf 6.1 misnames.
+std::string Comparable(const std::string& name) {
+  return RE2::PartialMatch(name, R"(^0x|^000|\+0x|@plt$|^_init$)") ? "?" : name;
+}
+
 Counts OurCounts(const std::string& options = "") {
   Counts counts;
   const json report = json::parse(
       Shell("pmukit ibs report a --view samples --format json --buildid-dir cache " + options).out);
   for (const json& group : report["groups"]) {
-    const std::string name = group["symbol"];
-    counts[name.find("+0x") == std::string::npos ? name : "?"] += group["samples"].get<int>();
+    counts[Comparable(group["symbol"])] += group["samples"].get<int>();
   }
   return counts;
 }
@@ -67,7 +70,7 @@ TEST(IbsSymbolsTest, CountsEqualPerfsWhereverTheFilesAre) {
     int count = 0;
     std::string name;
     if (RE2::FullMatch(line, R"(\s*(\d+)\s+\[.\] (.*?)\s*)", &count, &name))
-      perfs[name.starts_with("0x") || name.starts_with("000") ? "?" : name] += count;
+      perfs[Comparable(name)] += count;
   }
   EXPECT_GT(perfs["lib::Mix"], 100);
   EXPECT_GT(perfs["Spin<5000000>"], 0);

@@ -56,7 +56,8 @@ TEST(IbsReportTest, FiltersAddUpAndCapturesMerge) {
   EXPECT_EQ(samples("--time ,5000.01") + samples("--time 5000.010000001,"), 3000);
   EXPECT_LT(samples("--time ,5000.01"), 1500);
   EXPECT_EQ(Report("--symbol probe --event op --view samples")["groups"].size(), 1);
-  EXPECT_EQ(Report(kExample)["hottest"][0]["samples"],
+  Out("mkdir copy; cp" + kExample + "examples/*.map copy");
+  EXPECT_EQ(Report("copy/synthetic-join.data")["hottest"][0]["samples"],
             2 * Report("")["hottest"][0]["samples"].get<int>());
   EXPECT_EQ(samples("--time $(pmukit ibs report" + kExample +
                     "| grep Time | grep -oP '[0-9.]+' | paste -sd,)"),
@@ -64,8 +65,10 @@ TEST(IbsReportTest, FiltersAddUpAndCapturesMerge) {
   Out("cp" + kExample + "a; sed s/probe/other/ examples/perf-4100.map >perf-4100.map");
   EXPECT_EQ(Report("a --symbol _table --view samples")["groups"].size(), 2)
       << "each has its own JIT map";
-  for (const char* bad :
-       {"--pid x", "--time 5", "--time 2,1", "--symfs none", "--kallsyms none", "--cpu 3"}) {
+  for (const char* bad : {"--pid x", "--time 5", "--time 2,1"}) {
+    EXPECT_EQ(Shell("pmukit ibs report" + kExample + bad).status, 2) << bad;
+  }
+  for (const char* bad : {"--symfs none", "--kallsyms none", "--cpu 3"}) {
     EXPECT_EQ(Shell("pmukit ibs report" + kExample + bad).status, 1) << bad;
   }
 }

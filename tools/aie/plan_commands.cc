@@ -115,8 +115,9 @@ class CtCommand final : public Command {
     std::vector<int> controllers;
     for (const std::string& list : controllers_) {
       for (const std::string_view item : absl::StrSplit(list, ',')) {
-        PMUKIT_ASSIGN_OR_RETURN(const uint64_t number, internal::ParseNumber(item));
-        controllers.push_back(static_cast<int>(std::min<uint64_t>(number, INT_MAX)));
+        const absl::StatusOr<uint64_t> number = internal::ParseNumber(item);
+        if (!number.ok()) return WrongUsage(absl::StrCat("--uc: ", number.status().message()));
+        controllers.push_back(static_cast<int>(std::min<uint64_t>(*number, INT_MAX)));
       }
     }
     if (!controllers.empty() && controllers.size() != paths_.size()) {

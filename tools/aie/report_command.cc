@@ -35,7 +35,7 @@ class BandwidthCommand final : public ReportCommand {
   absl::StatusOr<internal::Report> MakeReport(Console& console) override {
     if (clock_ && !(absl::SimpleAtod(*clock_, &options_.clock_mhz) && options_.clock_mhz >= 1 &&
                     options_.clock_mhz <= 100000)) {
-      return absl::InvalidArgumentError("--clock-mhz must be a number from 1 to 100000");
+      return WrongUsage("--clock-mhz must be a number from 1 to 100000");
     }
     std::optional<aie::ct::Script> script;
     if (!script_.empty()) {

@@ -29,8 +29,8 @@ absl::StatusOr<Ranges> ParseList(std::string_view option, const std::optional<st
     const absl::StatusOr<uint64_t> first = internal::ParseNumber(ends.front());
     const absl::StatusOr<uint64_t> last = internal::ParseNumber(ends.back());
     if (!first.ok() || !last.ok() || *first > *last) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          option, ": ", internal::Quoted(item), " is neither a number nor a range, as in 0,4-7"));
+      return WrongUsage(absl::StrCat(option, ": ", internal::Quoted(item),
+                                     " is neither a number nor a range, as in 0,4-7"));
     }
     ranges.emplace_back(*first, *last);
   }
@@ -54,7 +54,7 @@ absl::StatusOr<Ranges> ParseTimes(const std::optional<std::string>& text) {
                                       nanoseconds(parts[2], parts[3], UINT64_MAX)};
     if (range.first <= range.second) return Ranges{range};
   }
-  return absl::InvalidArgumentError(
+  return WrongUsage(
       "--time: expected START,END in seconds, as in 5000.1,5000.25; either may be left out");
 }
 
