@@ -282,6 +282,7 @@ pmukit_test(
         ":shell",
         "//common/io:test_files",
         "//ibs/testing:program",
+        "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
     ],
 )

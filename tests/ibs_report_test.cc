@@ -1,5 +1,6 @@
 // `ibs report` and `ibs export`.
 
+#include "absl/strings/str_cat.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
@@ -39,7 +40,7 @@ TEST(IbsReportTest, EveryViewTakesEveryKeyAndLosesNoSample) {
        {"memory", "tlb", "branches", "ops", "fetch", "sharing", "samples"}) {
     for (const std::string key :
          {"symbol", "line", "address", "binary", "process", "thread", "cpu", "page"}) {
-      const json report = Report("--view " + view + " --by " + key);
+      const json report = Report(absl::StrCat("--view ", view, " --by ", key));
       int sum = 0;
       for (const json& group : report["groups"]) sum += group["samples"].get<int>();
       EXPECT_EQ(sum, report["view_samples"]) << view << key;
