@@ -124,7 +124,9 @@ void ViewResult::Add(const internal::LocatedBatch& batch, std::span<const intern
       &ViewResult::AddAll<kMemory>, &ViewResult::AddAll<kTlb>,   &ViewResult::AddAll<kBranches>,
       &ViewResult::AddAll<kOps>,    &ViewResult::AddAll<kFetch>, &ViewResult::AddAll<kSharing>,
       &ViewResult::AddAll<kSamples>};
-  (this->*kByView[static_cast<size_t>(query_.view)])(batch, facts);
+  // Named first, since g++ 12's UBSan misreads the index inside a call.
+  const auto add = kByView[static_cast<size_t>(query_.view)];
+  (this->*add)(batch, facts);
 }
 
 std::vector<const Group*> ViewResult::Top(size_t most) const {
