@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on each C++ source that has not passed before with the same inputs.
 
-Usage: tidy.py CACHE_FOLDER
+Usage: tidy.py CLANG_TIDY CACHE_FOLDER
 """
 
 import hashlib
@@ -14,7 +14,6 @@ from pathlib import Path
 
 from compile_actions import ROOT, CompileAction, compile_actions
 
-CLANG_TIDY = "clang-tidy-19"
 CONFIG = ROOT / ".clang-tidy"
 GCC_ONLY_FLAGS = ("-fno-canonical-system-headers", "-Wunused-but-set-parameter")
 
@@ -32,14 +31,14 @@ def fingerprint(action: CompileAction, version: bytes) -> str:
     return state.hexdigest()
 
 
-def passes(verdicts: Path, version: bytes, action: CompileAction) -> bool:
+def passes(program: str, verdicts: Path, version: bytes, action: CompileAction) -> bool:
     verdict = verdicts / fingerprint(action, version)
     if verdict.exists():
         return True
     flags = [flag for flag in action.arguments[1:] if flag not in GCC_ONLY_FLAGS]
     flags.remove(action.source)
     flags.append("-w")  # The build has judged warnings; clang finds its own in libstdc++ 12.
-    command = [CLANG_TIDY, "--quiet", f"--config-file={CONFIG}", action.source, "--", *flags]
+    command = [program, "--quiet", f"--config-file={CONFIG}", action.source, "--", *flags]
     result = subprocess.run(command, cwd=action.folder, capture_output=True, text=True, check=False)
     if result.returncode != 0:
         print(result.stdout + result.stderr, flush=True)
@@ -49,13 +48,13 @@ def passes(verdicts: Path, version: bytes, action: CompileAction) -> bool:
 
 
 def main() -> int:
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
-    verdicts = Path(sys.argv[1])
+    program, verdicts = sys.argv[1], Path(sys.argv[2])
     verdicts.mkdir(parents=True, exist_ok=True)
-    version = subprocess.check_output([CLANG_TIDY, "--version"])
+    version = subprocess.check_output([program, "--version"])
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        results = list(pool.map(partial(passes, verdicts, version), compile_actions()))
+        results = list(pool.map(partial(passes, program, verdicts, version), compile_actions()))
     print(f"{len(results)} sources checked, {results.count(False)} with findings")
     return 0 if all(results) else 1
 
