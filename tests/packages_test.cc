@@ -7,6 +7,9 @@
 namespace pmukit {
 namespace {
 
+using testing::AllOf;
+using testing::HasSubstr;
+
 // Runs `script` as a user who is not root, in an empty folder, with only that package's commands.
 std::string AsUser(const std::string& unpack, const std::string& script) {
   return Out("set -e; d=$(mktemp -d /tmp/pmukit-XXXXXX); trap 'rm -rf $d' EXIT; cd $d; " + unpack +
@@ -35,11 +38,41 @@ TEST(PackagesTest, RunEachFamilysMainJob) {
   EXPECT_EQ(Out("echo pmukit $(dpkg-deb -f $root/pmukit.deb Version)"), Out("pmukit --version"));
 }
 
-TEST(PackagesTest, CompleteCommandsOptionsAndChoices) {
-  EXPECT_EQ(AsUser(kUnpackers[0], R"(source $share/bash-completion/completions/pmukit-cell
-      try() { COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _pmukit || true; echo "${COMPREPLY[*]}"; }
-      try pmukit c; try pmukit-cell spu-; try pmukit ibs report perf.data --v; try pmukit ibs report --view s; try pmukit ibs dump '')"),
-            "cell\nspu-interval spu-trace\n--view\nsharing samples\n\n");
+TEST(PackagesTest, HoldTheLicencesAndWhatTheManualLinksTo) {
+  for (const std::string& unpack : kUnpackers) {
+    EXPECT_THAT(AsUser(unpack, "cat $share/doc/pmukit/copyright"),
+                AllOf(HasSubstr("Apache License"), HasSubstr("University of Cincinnati"),
+                      HasSubstr("The RE2 Authors"), HasSubstr("Milo Yip"),
+                      HasSubstr("Meta Platforms"), HasSubstr("Niels Lohmann")));
+    EXPECT_THAT(AsUser(unpack, R"(cd $share/doc/pmukit; links='\[[^][]+\]\(\K[\w./-]+\.\w+'
+      ls $(grep -oP "$links" README.md); cd docs; ls $(grep -ohP "$links" *.md))"),
+                HasSubstr("../examples/hottest_functions.cc"));
+  }
+}
+
+TEST(PackagesTest, CompleteCommandsOptionsChoicesAndNames) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"pmukit c", "cell"},
+      {"pmukit-cell spu-", "spu-interval spu-trace"},
+      {"pmukit ibs report perf.data --v", "--view"},
+      {"pmukit ibs report --view s", "sharing samples"},
+      {"pmukit ibs report --view = s", "sharing samples"},
+      {"pmukit ibs dump ''", ""},
+      {"pmukit ebb plan --cpu =", "power8 power9 power10"},
+      {"pmukit-ibs config --cpu zen3", "zen3 zen3-ryzen"},
+      {"pmukit-aie plan --metric-set peak_r", "peak_read_bandwidth"},
+      {"pmukit aie ct --metric-set peak_r", "peak_read_bandwidth"},
+      {"pmukit reg decode aie.po", "aie.port_select"},
+      {"pmukit reg decode aie.address --d", "--device"},
+      {"pmukit reg decode aie.address --device aie2p", "aie2p aie2ps"},
+  };
+  for (const auto& [typed, offered] : cases) {
+    EXPECT_EQ(AsUser(kUnpackers[0], "COMP_WORDS=(" + typed + R"()
+      COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); source $share/bash-completion/completions/pmukit-cell
+      _pmukit || true; echo -n "${COMPREPLY[*]}")"),
+              offered)
+        << typed;
+  }
 }
 
 }  // namespace

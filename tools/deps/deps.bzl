@@ -2,6 +2,7 @@
 
 load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")
 load("@bazel_tools//tools/build_defs/repo:utils.bzl", "maybe")
+load(":licences.bzl", "linked_licences")
 
 def _from_github(name, path, **kwargs):
     maybe(http_archive, name = name, urls = ["https://github.com/" + path], **kwargs)
@@ -60,7 +61,8 @@ def pmukit_deps():
     )
 
 def pmukit_dev_deps():
-    """Declares what only the tests and benchmarks need."""
+    """Declares what only the tests, benchmarks and packages need."""
+    linked_licences(name = "linked_licences")
     _from_github(
         name = "google_benchmark",
         path = "google/benchmark/archive/refs/tags/v1.9.1.tar.gz",

@@ -19,11 +19,13 @@ for file; do
       install -Dsm755 "$file" "$prefix/bin/$name"
       install -Dm644 "$here/completion.bash" "$prefix/share/bash-completion/completions/$name"
       ;;
+    */licences.txt) cat "$file" >>"$prefix/share/doc/pmukit/copyright" ;;
     *examples/*) install -Dm644 "$file" "$prefix/share/pmukit/examples/${file##*examples/}" ;;
     *docs/*) install -Dm644 "$file" "$prefix/share/doc/pmukit/docs/$name" ;;
     *README.md) install -Dm644 "$file" "$prefix/share/doc/pmukit/$name" ;;
   esac
 done
+ln -s ../../pmukit/examples "$prefix/share/doc/pmukit/examples" # For the manual's links.
 
 if [[ $output != *.deb ]]; then
   tar -C "$stage" --sort=name --mtime=@0 --owner=0 --group=0 --numeric-owner -cf - pmukit | gzip -n >"$output"

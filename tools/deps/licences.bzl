@@ -1,0 +1,18 @@
+"""The licences of the libraries that the commands link, for the packages."""
+
+_FILES = {
+    "Abseil": Label("@abseil-cpp//:LICENSE"),
+    "CLI11": Label("@cli11//:LICENSE"),
+    "RE2": Label("@re2//:LICENSE"),
+    "RapidJSON": Label("@rapidjson//:license.txt"),
+    "Zstandard": Label("@zstd//:LICENSE"),
+    "nlohmann/json": Label("@nlohmann_json//:LICENSE.MIT"),
+}
+
+def _gather(ctx):
+    texts = ["\n======== %s ========\n\n%s" % (name, ctx.read(file)) for name, file in _FILES.items()]
+    ctx.file("licences.txt", "".join(texts), executable = False, legacy_utf8 = False)
+    ctx.file("BUILD", 'exports_files(["licences.txt"])')
+
+# A repository rule can read these files though their modules do not export them.
+linked_licences = repository_rule(implementation = _gather)
