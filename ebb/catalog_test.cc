@@ -29,6 +29,14 @@ TEST(CatalogTest, ReadsNamesCodesAndPeriods) {
   }
 }
 
+TEST(CatalogTest, SkipsATitleAboveAList) {
+  const std::string text =
+      "[draft] Events\n\n [\n"
+      R"({"EventCode": "0x1e", "EventName": "A"}])";
+  EXPECT_EQ(Must(internal::ReadPerfEvents(Input::FromBytes("a.json", text))).at(0).code, 0x1e);
+  EXPECT_THAT(ErrorIn("{\"EventName\": \"lost\"\n" + text), HasSubstr("expected a list"));
+}
+
 TEST(CatalogTest, LoadsPerfLists) {
   std::filesystem::create_directories(TestPath("power9"));
   WriteTestFile(

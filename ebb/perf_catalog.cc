@@ -98,7 +98,8 @@ std::optional<Cpu> internal::CpuOfFolder(const std::string& folder) {
 absl::StatusOr<std::vector<NamedEvent>> internal::ReadPerfEvents(Input input) {
   PMUKIT_ASSIGN_OR_RETURN(const TextFile file, TextFile::From(std::move(input), 16 << 20));
   EventReader reader;
-  if (const std::optional<std::string> cause = reader.Walk(file.text())) {
+  const size_t start = pmukit::internal::StartOfJson(file.text()).value_or(0);
+  if (const std::optional<std::string> cause = reader.Walk(file.text(), start)) {
     return file.Error(reader.line(), cause->empty() ? reader.failure : *cause);
   }
   return std::move(reader.events);

@@ -132,6 +132,15 @@ TEST(AnalysisTest, TakesKeysInAnyOrder) {
             7);
 }
 
+TEST(AnalysisTest, SkipsATitleAboveJson) {
+  for (const std::string title : {"// run 3\n", "[INFO] size = 4\r\n\r\n  ", "/* a\n * b */\n"}) {
+    const Outcome outcome = Analyse(title + JsonOf(3, 4, Steady));
+    EXPECT_EQ(outcome.messages, "OK") << title;
+    EXPECT_EQ(outcome.usage().cycles(Signal::kRunning), 200);
+  }
+  EXPECT_THAT(Analyse("A title\n{\n?").messages, HasSubstr("r:3: not valid JSON"));
+}
+
 TEST(AnalysisTest, MistakesNameTheirLine) {
   const std::string good = JsonOf(2, 4, Steady);
   EXPECT_THAT(Analyse(good.substr(0, 60)).messages, HasSubstr("r:5: not valid JSON"));

@@ -26,8 +26,8 @@ class JsonResult final : public pmukit::internal::JsonVisitor {
   JsonResult(const TextFile& file, const Layout& layout, UseRun use)
       : file_(file), layout_(layout), use_(use) {}
 
-  absl::Status Read() {
-    const std::optional<std::string> cause = Walk(file_.text());
+  absl::Status Read(size_t start) {
+    const std::optional<std::string> cause = Walk(file_.text(), start);
     if (!cause) return absl::OkStatus();
     return file_.Error(line(), cause->empty() ? failure_.message() : *cause);
   }
@@ -136,7 +136,7 @@ absl::Status ReadPython(const TextFile& file, const Layout& layout, UseRun use,
 
 absl::Status ReadResult(const TextFile& file, const Layout* layout, UseRun use,
                         std::vector<std::string>& warnings) {
-  const bool json = absl::StripLeadingAsciiWhitespace(file.text()).starts_with('{');
+  const std::optional<size_t> json = pmukit::internal::StartOfJson(file.text());
   const auto warn = [&](const auto&... parts) {
     warnings.push_back(absl::StrCat(file.name(), ": ", parts...));
   };
@@ -177,7 +177,7 @@ absl::Status ReadResult(const TextFile& file, const Layout* layout, UseRun use,
     }
     return run.empty() ? absl::OkStatus() : use(run);
   };
-  PMUKIT_RETURN_IF_ERROR(json ? JsonResult(file, *layout, note_and_use).Read()
+  PMUKIT_RETURN_IF_ERROR(json ? JsonResult(file, *layout, note_and_use).Read(*json)
                               : ReadPython(file, *layout, note_and_use, warnings));
   if (!has_probes) return file.Error(1, "this holds no sample of the script's probes");
   for (const auto& [name, slots] : layout->samples) {

@@ -112,6 +112,12 @@ TEST(CatalogTest, IncludesThatMultiplyAreRefused) {
   EXPECT_THAT(ErrorOf(Load(folder)), HasSubstr("256 files"));
 }
 
+TEST(LintTest, WarnsOfACatalogueWithoutEvents) {
+  for (const char* text : {"", "# To do\n\n"}) {
+    EXPECT_EQ(Linted(Folder("x/empty", text, {})), "events:1 W the catalogue has no events\n");
+  }
+}
+
 TEST(LintTest, ReportsEverythingAtOnce) {
   Folder("x/other", "include:x/y\n");
   EXPECT_THAT(Linted(Folder("x/y",

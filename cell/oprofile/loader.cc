@@ -46,7 +46,11 @@ class Loader {
       catalog_.masks = CellMasks();
     }
     for (const Mask& mask : catalog_.masks) masks_by_name_.try_emplace(mask.name, &mask);
+    const size_t events_file = files_->size();
     PMUKIT_RETURN_IF_ERROR(ReadFile(std::move(events), kEvents));
+    if (catalog_.events.empty() && errors_ == 0) {
+      Add(kWarning, {(*files_)[events_file].name(), 1}, "the catalogue has no events");
+    }
     return std::move(catalog_);
   }
 

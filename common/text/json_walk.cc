@@ -2,12 +2,26 @@
 
 #include <charconv>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "rapidjson/error/en.h"
 #include "rapidjson/memorystream.h"
 #include "rapidjson/reader.h"
 
 namespace pmukit::internal {
+
+std::optional<size_t> StartOfJson(std::string_view text) {
+  constexpr size_t kLongestTitle = 4096;
+  const size_t blank = text.size() - absl::StripLeadingAsciiWhitespace(text).size();
+  const size_t brace = text.substr(0, blank + kLongestTitle).find('{');
+  if (brace == std::string_view::npos) return std::nullopt;
+  std::string_view title = absl::StripTrailingAsciiWhitespace(text.substr(0, brace));
+  const size_t start = absl::ConsumeSuffix(&title, "[") ? title.size() : brace;
+  title = absl::StripTrailingAsciiWhitespace(title);
+  if (!title.empty() && text.find('\n', title.size()) > start) return std::nullopt;
+  return start;
+}
 
 // RapidJSON reads results several times faster than nlohmann_json does.
 class JsonVisitor::Reader : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Reader> {
@@ -55,11 +69,12 @@ class JsonVisitor::Reader : public rapidjson::BaseReaderHandler<rapidjson::UTF8<
   std::string key_;
 };
 
-std::optional<std::string> JsonVisitor::Walk(std::string_view text) {
+std::optional<std::string> JsonVisitor::Walk(std::string_view text, size_t start) {
   text_ = text;
   position_ = counted_ = 0;
   line_ = 1;
   rapidjson::MemoryStream stream(text.data(), text.size());
+  stream.src_ += start;
   Reader reader(*this, stream);
   rapidjson::ParseErrorCode error =
       rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, reader).Code();

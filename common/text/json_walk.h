@@ -9,6 +9,9 @@
 
 namespace pmukit::internal {
 
+// Where an object, or a list of objects, starts after any lines of title. A title has no '{'.
+std::optional<size_t> StartOfJson(std::string_view text);
+
 // Takes the parts of a JSON text in order, so that no tree is built. `depth` is the number of
 // objects and arrays around a part, and `key` is its key, or "" in an array. A step returns false
 // to stop.
@@ -26,7 +29,7 @@ class JsonVisitor {
 
   // Returns the cause if the text is no JSON or is nested more than 16 deep, and "" if a step
   // stopped.
-  std::optional<std::string> Walk(std::string_view text);
+  std::optional<std::string> Walk(std::string_view text, size_t start = 0);
 
   // During or after a walk: how far it has come.
   size_t position() const { return position_; }
