@@ -62,9 +62,11 @@ def main() -> None:
             build(clone, options.new, new)
         finally:
             subprocess.run(["./bazelw", "clean", "--expunge"], cwd=clone, check=False)
-        known = paths_of(old, options.filter)
+        known, present = paths_of(old, options.filter), paths_of(new, options.filter)
+        for path in sorted(set(known) ^ set(present)):
+            print(f"{path} is only in {options.old if path in known else options.new}")
         print(f"{'ns for each item':28} {'old':>10} {'new':>10}   change  range of the rounds")
-        for path in (path for path in paths_of(new, options.filter) if path in known):
+        for path in (path for path in present if path in known):
             rounds = [both(old, new, path, turn % 2 == 0) for turn in range(options.rounds)]
             before, after = (median(times) for times in zip(*rounds, strict=True))
             changes = [second / first - 1 for first, second in rounds]
