@@ -32,12 +32,6 @@ struct Measurement {
 // that were never written count as zero.
 class Setup {
  public:
-  struct Word {
-    uint32_t value = 0;
-    size_t line = 0;       // Of the last write, or 0 for none.
-    bool unknown = false;  // It depends on something that only a run shows.
-  };
-
   // The array's columns and rows do not matter here.
   explicit Setup(const Array& array) : array_(array) {}
   const Array& array() const { return array_; }
@@ -45,13 +39,20 @@ class Setup {
   // `line` orders the writes, from 1. Writes to other registers than those of counting are dropped.
   void Write(uint32_t address, std::optional<uint32_t> value, uint32_t mask = UINT32_MAX,
              size_t line = 1);
-  bool IsKnownRegister(uint32_t address) const;
-  Word Read(Tile tile, uint32_t offset) const;
 
   std::optional<CounterId> CounterAt(uint32_t address) const;
   Measurement Measure(const CounterId& counter) const;
   // The chain behind a measurement, in words.
   std::string Explain(const CounterId& counter) const;
+
+  // The rest serves the checker of scripts, and is not API.
+  struct Word {
+    uint32_t value = 0;
+    size_t line = 0;       // Of the last write, or 0 for none.
+    bool unknown = false;  // It depends on something that only a run shows.
+  };
+  Word Read(Tile tile, uint32_t offset) const;
+  bool IsKnownRegister(uint32_t address) const;
 
  private:
   std::optional<Metric> MetricOf(const CounterId& counter, int event) const;

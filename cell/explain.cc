@@ -55,7 +55,7 @@ class Explainer {
       const Group* const group = FindGroup(one.group);
       if (group == nullptr || group->on_lane() || (one.words >> word & 1) == 0) continue;
       if (route != nullptr && (route->group != one.group || route->spe != one.spe)) {
-        return Problem("word ", word, " is given both ", ToText(*route), " and ", ToText(one));
+        return Problem("word ", word, " is given both ", ToString(*route), " and ", ToString(one));
       }
       route = &one;
     }
@@ -142,7 +142,7 @@ absl::StatusOr<Route> ParseRoute(std::string_view text) {
                static_cast<uint8_t>(bit)};
 }
 
-std::string ToText(const Route& route) {
+std::string ToString(const Route& route) {
   return absl::StrCat(route.group, "/", pmukit::internal::Hex(route.words), "/", route.spe, "/",
                       route.bit);
 }

@@ -24,7 +24,7 @@ std::vector<Reading> Explain(const Run& run);
 
 // "GROUP/WORDS/SPE/BIT", where WORDS has a bit for each word. The last two may be left out.
 absl::StatusOr<Route> ParseRoute(std::string_view text);
-std::string ToText(const Route& route);
+std::string ToString(const Route& route);
 
 }  // namespace pmukit::cell
 

@@ -66,8 +66,6 @@ constexpr std::array<uint8_t, kModulus> kIndexByRemainder = [] {
 
 }  // namespace
 
-std::span<const Group> AllGroups() { return kGroups; }
-
 const Group* FindGroup(uint32_t number) {
   const Group& group = kGroups[kIndexByRemainder[number % kModulus]];
   return group.number == number ? &group : nullptr;

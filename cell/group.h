@@ -2,7 +2,6 @@
 #define PMUKIT_CELL_GROUP_H_
 
 #include <cstdint>
-#include <span>
 #include <string_view>
 
 // A signal's number is its group times 100, plus its bit.
@@ -33,9 +32,6 @@ struct Group {
   uint8_t ps3_group;  // Its number for the PS3 hypervisor.
   std::string_view description;
 };
-
-// By number.
-std::span<const Group> AllGroups();
 
 // Null if there is none.
 const Group* FindGroup(uint32_t number);

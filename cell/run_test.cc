@@ -29,7 +29,6 @@ std::string Caveats(const Events& events) {
 }
 
 TEST(GroupTest, EverySignalIsInItsGroup) {
-  for (const Group& group : AllGroups()) EXPECT_EQ(FindGroup(group.number), &group);
   for (const Signal& signal : AllSignals()) {
     EXPECT_EQ(FindSignal(signal.number), &signal);
     EXPECT_EQ(GroupOf(signal.number) == nullptr, signal.number <= kSpuCycles);
@@ -118,7 +117,7 @@ TEST(ExplainTest, FindsWhatLinuxReallyProgrammed) {
 }
 
 TEST(ExplainTest, ReadsRoutes) {
-  EXPECT_EQ(ToText(Must(ParseRoute("41/4/7"))), "41/0x4/7/0");
+  EXPECT_EQ(ToString(Must(ParseRoute("41/4/7"))), "41/0x4/7/0");
   for (const char* bad :
        {"21", "20/1", "21/0", "21/16", "21/1/1", "21/1/0/100", "21/x", "65557/1"}) {
     EXPECT_FALSE(ParseRoute(bad).ok()) << bad;

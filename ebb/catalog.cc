@@ -107,14 +107,14 @@ absl::StatusOr<Counter> Catalog::ParseCounter(std::string_view text) const {
   Counter counter;
   PMUKIT_ASSIGN_OR_RETURN(counter.event, ParseEventWith(text.substr(0, colon), code_of));
   if (colon == std::string_view::npos) return counter;
-  PMUKIT_ASSIGN_OR_RETURN(counter.period, ParsePeriod(text.substr(colon + 1)));
+  PMUKIT_ASSIGN_OR_RETURN(const uint64_t events, ParseNumber(text.substr(colon + 1)));
+  PMUKIT_ASSIGN_OR_RETURN(counter.period, CheckedPeriod(events));
   return counter;
 }
 
 absl::StatusOr<Event> ParseEvent(std::string_view text) { return ParseEventWith(text, ParseCode); }
 
-absl::StatusOr<Period> ParsePeriod(std::string_view text) {
-  PMUKIT_ASSIGN_OR_RETURN(const uint64_t events, ParseNumber(text));
+absl::StatusOr<Period> CheckedPeriod(uint64_t events) {
   if (const std::optional<Period> period = Period::Of(events)) return *period;
   return absl::InvalidArgumentError(
       absl::StrCat("a period is 1 to 2147483648 (2^31) events, not ", events));

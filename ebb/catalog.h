@@ -38,7 +38,8 @@ class Catalog {
 // Reads "CODE[/CONFIG1]". Numbers are decimal or 0x, and a code may be perf's "r1001e".
 absl::StatusOr<Event> ParseEvent(std::string_view text);
 
-absl::StatusOr<Period> ParsePeriod(std::string_view text);
+// Period::Of, with words for what it refuses.
+absl::StatusOr<Period> CheckedPeriod(uint64_t events);
 
 }  // namespace pmukit::ebb
 

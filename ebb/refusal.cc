@@ -18,8 +18,9 @@ std::string internal::Reason(Refusal::Rule rule, Cpu cpu, Event event, const std
   const int pmc = PmcOf(event);
   switch (rule) {
     case kUnknownBits:
-      return absl::StrCat("sets bits ", DescribeBits(event.code & ~KnownCodeBits(cpu)), ", which ",
-                          NameOf(cpu), " does not know");
+      return absl::StrCat("sets bits ",
+                          pmukit::internal::DescribeBits(event.code & ~KnownCodeBits(cpu)),
+                          ", which ", NameOf(cpu), " does not know");
     case kNoSuchCounter:
       return absl::StrCat("names PMC", pmc, " in bits 19:16, but there are only six counters");
     case kFixedCounter:

@@ -180,7 +180,7 @@ TEST(CellConformanceTest, RunsAgreeWithOprofileAndLinux) {
     std::set<std::string> routes;
     for (Route route : run.routing()) {
       if (route.group == 43) route.spe = 0;  // Linux starts by tracing SPE 0, whichever it counts.
-      routes.insert(ToText(route));
+      routes.insert(ToString(route));
     }
     const Texts theirs = row["routing"] == "-" ? Texts() : Split(row["routing"]);
     EXPECT_EQ(routes, std::set(theirs.begin(), theirs.end()));

@@ -12,24 +12,48 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-TEST(CliTest, WrongUsageExitsWith2) {
-  for (const char* arguments :
-       {"", "ibs", "ibs dmup x", "ibs dump", "ibs dump x --jobs 0", "ibs dump x --perf-version 5",
-        "ibs info x --format xml", "ibs config --cpu zen4 --period -1", "reg decode op_ctl"}) {
+// Each script must fail, and leave nothing in the folder `kept` but `file` as it was.
+void ExpectFailuresKeepTheFile(std::initializer_list<const char*> scripts) {
+  Out("make_capture 20000 pipe >big; mkdir -p kept; echo old >kept/file");
+  for (const char* script : scripts) {
+    EXPECT_NE(Shell(script).status, 0) << script;
+    EXPECT_EQ(Out("ls -A kept; cat kept/file"), "file\nold\n") << script;
+  }
+}
+
+TEST(CliTest, WrongUsageExitsWith2InEveryFamily) {
+  for (const char* arguments : {"",
+                                "ibs",
+                                "ibs dmup x",
+                                "ibs dump",
+                                "ibs dump x --jobs 0",
+                                "ibs dump x --perf-version 5",
+                                "ibs info x --format xml",
+                                "ibs config --cpu zen4 --period -1",
+                                "ibs report x --pid me",
+                                "reg decode op_ctl",
+                                "reg decode caps ff",
+                                "reg encode caps Zen4=1 --from ff",
+                                "aie ct examples/*.asm --uc 0,x",
+                                "aie ct examples/*.asm --uc 0,4",
+                                "aie plan --ini a --ini b",
+                                "cell spu-interval abc",
+                                "cell explain --pm07-control abc --group-control 0",
+                                "ebb preload abc",
+                                "ebb plan cycles",
+                                "ebb check 0x1e"}) {
     const Outcome outcome = Shell(absl::StrCat("pmukit ", arguments));
     EXPECT_EQ(outcome.status, 2) << arguments;
     EXPECT_EQ(outcome.out, "");
-    EXPECT_THAT(outcome.err, HasSubstr("--help"));
+    EXPECT_THAT(outcome.err, testing::EndsWith(" --help'.\n")) << arguments;
   }
   EXPECT_THAT(Shell("pmukit ibs dmup").err, HasSubstr("did you mean dump?"));
+  EXPECT_THAT(Shell("pmukit-ebb plan cycles").err, HasSubstr("See 'pmukit-ebb plan --help'"));
 }
 
-TEST(CliTest, TheSameMistakeHasTheSameStatusInEveryFamily) {
-  for (const char* arguments :
-       {"reg decode caps ff", "ebb preload abc", "cell spu-interval abc",
-        "cell explain --pm07-control abc --group-control 0", "ebb plan cycles", "ebb check 0x1e"}) {
-    EXPECT_EQ(Shell(absl::StrCat("pmukit ", arguments)).status, 2) << arguments;
-  }
+TEST(CliTest, GivesHelpAndTheVersion) {
+  EXPECT_EQ(Out("pmukit help"), Out("pmukit --help"));
+  EXPECT_EQ(Out("pmukit help ibs dump"), Out("pmukit ibs dump --help"));
   EXPECT_EQ(Out("pmukit aie --version"), Out("pmukit --version"));
   EXPECT_EQ(Shell("pmukit --help >/dev/full").status, 1);
 }
@@ -38,7 +62,9 @@ TEST(CliTest, RefusedInputExitsWith1) {
   for (const char* arguments :
        {"ibs dump missing", "ibs info -", "ibs info examples", "ibs config --cpu zen9 -c 1000",
         "ibs config --cpu zen3 -c 1000 --l3missonly", "reg decode nothing 0", "ebb preload 0",
-        "cell spu-interval 0", "reg encode op_ctl MaxCnt=1", "reg list --cpu z80"}) {
+        "cell spu-interval 0", "reg decode caps 0x100000000",
+        "reg encode caps Zen4=1 --from 0x100000000", "reg encode op_ctl MaxCnt=1",
+        "reg list --cpu z80"}) {
     const Outcome outcome = Shell(absl::StrCat("pmukit ", arguments));
     EXPECT_EQ(outcome.status, 1) << arguments;
     EXPECT_EQ(outcome.out, "");
@@ -82,32 +108,23 @@ TEST(CliTest, AClosedPipeEndsQuietlyAndAFullDeviceIsAnError) {
 }
 
 TEST(CliTest, AFailureLeavesTheOutputFileAsItWas) {
-  Out("make_capture 20000 pipe >big; mkdir d; echo old >d/out");
-  for (const char* script : {
-           "(head -c 1000000 big; head -c 1000 /dev/zero) | pmukit ibs dump - -o d/out",
-           "ulimit -f 100; pmukit ibs dump big -o d/out",
-           "pmukit ibs dump d/out -o d/../d/out",
-           // The command waits for more input, with its draft written, until it is stopped.
-           "mkfifo fifo; pmukit ibs dump fifo -o d/out & exec 3>fifo; cat big >&3; kill $!; wait "
-           "$!",
-       }) {
-    EXPECT_NE(Shell(script).status, 0) << script;
-    EXPECT_EQ(Out("ls -A d; cat d/out"), "out\nold\n") << script;
-  }
+  ExpectFailuresKeepTheFile({
+      "(head -c 1000000 big; head -c 1000 /dev/zero) | pmukit ibs dump - -o kept/file",
+      "ulimit -f 100; pmukit ibs dump big -o kept/file",
+      "pmukit ibs dump kept/file -o kept/../kept/file",
+      // The command waits for more input, with its draft written, until it is stopped.
+      "mkfifo fifo; pmukit ibs dump fifo -o kept/file & exec 3>fifo; cat big >&3; kill $!; wait $!",
+  });
 }
 
 TEST(CliTest, AFailureLeavesThePageAsItWas) {
-  Out("make_capture 20000 pipe >big; mkdir p; echo old >p/page");
-  for (const char* script : {
-           "pmukit ibs report big --html p/page >/dev/full",
-           "ulimit -f 1; pmukit ibs report big --html p/page >/dev/null",
-           "mkfifo gone; exec 3<>gone 4>gone 3<&-; pmukit ibs report big --html p/page >&4",
-           "set -m; mkfifo slow; pmukit ibs report - --html p/page <slow & "
-           "exec 3>slow; cat big >&3; kill -INT $!; exec 3>&-; wait $!",
-       }) {
-    EXPECT_NE(Shell(script).status, 0) << script;
-    EXPECT_EQ(Out("ls -A p; cat p/page"), "page\nold\n") << script;
-  }
+  ExpectFailuresKeepTheFile({
+      "pmukit ibs report big --html kept/file >/dev/full",
+      "ulimit -f 1; pmukit ibs report big --html kept/file >/dev/null",
+      "mkfifo gone; exec 3<>gone 4>gone 3<&-; pmukit ibs report big --html kept/file >&4",
+      "set -m; mkfifo slow; pmukit ibs report - --html kept/file <slow & "
+      "exec 3>slow; cat big >&3; kill -INT $!; exec 3>&-; wait $!",
+  });
 }
 
 TEST(CliTest, NoKindOfInputIsWrittenOver) {

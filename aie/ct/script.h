@@ -65,8 +65,8 @@ struct Script {
   Metadata metadata;
   // What the compiler would accept, though it is hardly meant. This is not API: call Check.
   std::vector<Finding> findings;
-  std::shared_ptr<const void> text;
-  std::optional<Array> array = {};  // What the script is for, if pmukit wrote it.
+  std::shared_ptr<const void> text;  // Not API.
+  std::optional<Array> array = {};   // What the script is for, if pmukit wrote it.
 };
 
 // Fails, with the line, on what the compiler would refuse.

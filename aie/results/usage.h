@@ -38,6 +38,7 @@ struct Unit {
 // read.
 class Usage {
  public:
+  // Not API.
   void Add(Signal signal, uint64_t cycles, uint64_t elapsed) {
     counts_[static_cast<size_t>(signal)].cycles += cycles;
     counts_[static_cast<size_t>(signal)].elapsed += elapsed;

@@ -57,8 +57,8 @@ struct Catalog {
 
   std::vector<Event> events;
   std::vector<Mask> masks;
-  std::vector<Finding> findings;  // After Load, only warnings. Show them to the user.
-  std::shared_ptr<const void> text;
+  std::vector<Finding> findings;     // After Load, only warnings. Show them to the user.
+  std::shared_ptr<const void> text;  // Not API.
 };
 
 // Includes resolve from two levels above `folder`. Without a `unit_masks` file, the Cell's masks

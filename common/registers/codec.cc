@@ -46,7 +46,7 @@ absl::StatusOr<FieldInstance> FindField(const RegisterLayout& layout, std::strin
   if (!having.empty() && !having.contains(layout.generation)) {
     return absl::NotFoundError(absl::StrCat(layout.name(), " has no ", name, " on ",
                                             layout.generation_name(), "; it is on ",
-                                            DescribeGenerations(*layout.family, having)));
+                                            internal::DescribeGenerations(*layout.family, having)));
   }
   const std::vector<FieldInstance> fields = FieldsOf(layout);
   std::vector<std::string> names(fields.size());
@@ -92,7 +92,7 @@ std::string FieldInstance::bits() const {
   return text;
 }
 
-std::string DescribeBits(uint64_t mask) {
+std::string internal::DescribeBits(uint64_t mask) {
   std::string text;
   while (mask != 0) {
     const int above = std::countl_zero(mask);
@@ -128,18 +128,16 @@ uint64_t UnownedBits(const RegisterLayout& layout, uint64_t raw) {
   return raw;
 }
 
-absl::StatusOr<uint64_t> ParseRegisterValue(const RegisterLayout& layout, std::string_view text) {
-  PMUKIT_ASSIGN_OR_RETURN(const uint64_t raw, internal::ParseNumber(text));
+absl::Status CheckFits(const RegisterLayout& layout, uint64_t raw) {
   const int width = layout.description->width;
-  if (raw > Bits(width - 1, 0).ones()) {
-    return absl::OutOfRangeError(absl::StrCat(internal::Hex(raw, width), " does not fit the ",
-                                              width, " bits of ", layout.name()));
-  }
-  return raw;
+  if (raw <= Bits(width - 1, 0).ones()) return absl::OkStatus();
+  return absl::OutOfRangeError(absl::StrCat(internal::Hex(raw, width), " does not fit the ", width,
+                                            " bits of ", layout.name()));
 }
 
 absl::StatusOr<uint64_t> EncodeRegister(const RegisterLayout& layout,
                                         std::span<const std::string> assignments, uint64_t base) {
+  PMUKIT_RETURN_IF_ERROR(CheckFits(layout, base));
   uint64_t raw = base;
   uint64_t assigned = 0;
   for (const std::string_view assignment : assignments) {

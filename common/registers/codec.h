@@ -30,16 +30,18 @@ std::vector<FieldInstance> FieldsOf(const RegisterLayout& layout);
 // The bits of `raw` that are set though no field owns them.
 uint64_t UnownedBits(const RegisterLayout& layout, uint64_t raw);
 
-// The set bits of `mask` as ranges, such as "63:48,3".
-std::string DescribeBits(uint64_t mask);
-
-// Reads a decimal or 0x number that must fit the register.
-absl::StatusOr<uint64_t> ParseRegisterValue(const RegisterLayout& layout, std::string_view text);
+// Fails if `raw` is wider than the register.
+absl::Status CheckFits(const RegisterLayout& layout, uint64_t raw);
 
 // Applies assignments such as "MaxCnt=100000" or "DataSrc=dram" to `base`.
 absl::StatusOr<uint64_t> EncodeRegister(const RegisterLayout& layout,
                                         std::span<const std::string> assignments,
                                         uint64_t base = 0);
+
+namespace internal {
+// The set bits of `mask` as ranges, such as "63:48,3".
+std::string DescribeBits(uint64_t mask);
+}  // namespace internal
 
 }  // namespace pmukit
 

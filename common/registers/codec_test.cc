@@ -53,9 +53,9 @@ TEST(LookupTest, RefusesANameThatTwoFamiliesHave) {
 }
 
 TEST(LookupTest, DescribesGenerations) {
-  EXPECT_EQ(DescribeGenerations(toy::kFamily, GenerationSet::All()), "all");
-  EXPECT_EQ(DescribeGenerations(toy::kFamily, GenerationSet::From(1)), "two to four");
-  EXPECT_EQ(DescribeGenerations(toy::kFamily, GenerationSet::Of(0, 2)), "one, three");
+  EXPECT_EQ(internal::DescribeGenerations(toy::kFamily, GenerationSet::All()), "all");
+  EXPECT_EQ(internal::DescribeGenerations(toy::kFamily, GenerationSet::From(1)), "two to four");
+  EXPECT_EQ(internal::DescribeGenerations(toy::kFamily, GenerationSet::Of(0, 2)), "one, three");
 }
 
 TEST(CodecTest, DecodesFromTheLowestBit) {
@@ -70,8 +70,8 @@ TEST(CodecTest, DecodesFromTheLowestBit) {
 TEST(CodecTest, ShowsBitsThatNoFieldOwns) {
   EXPECT_EQ(UnownedBits(Layout("control", "one"), 0xffffffff), 0xfff00008);
   EXPECT_EQ(UnownedBits(Layout("control", "three"), 0xffffffff), 0x3fe00008);
-  EXPECT_EQ(DescribeBits(0xc00000003fe00009), "63:62,29:21,3,0");
-  EXPECT_EQ(DescribeBits(UINT64_MAX), "63:0");
+  EXPECT_EQ(internal::DescribeBits(0xc00000003fe00009), "63:62,29:21,3,0");
+  EXPECT_EQ(internal::DescribeBits(UINT64_MAX), "63:0");
 }
 
 TEST(CodecTest, EncodesNumbersAndNames) {
@@ -84,7 +84,7 @@ TEST(CodecTest, EncodesNumbersAndNames) {
 TEST(CodecTest, NeverCutsAValue) {
   EXPECT_EQ(ErrorOf(Encode({"Mode=4"})), "Mode=4 does not fit: the most is 3");
   EXPECT_THAT(ErrorOf(Encode({"Count=17"})), HasSubstr("multiple of 16, such as 16 or 32"));
-  EXPECT_EQ(ErrorOf(ParseRegisterValue(Layout("control"), "0x100000000")),
+  EXPECT_EQ(ErrorOf(EncodeRegister(Layout("control"), {}, 0x100000000)),
             "0x100000000 does not fit the 32 bits of toy.control");
 }
 

@@ -84,10 +84,10 @@ absl::StatusOr<RegisterLayout> FindRegister(std::span<const RegisterFamily* cons
   }
   return absl::NotFoundError(absl::StrCat(family.generations[choices.front()].name, " has no ",
                                           family.name, ".", found.name, "; it is on ",
-                                          DescribeGenerations(family, having)));
+                                          internal::DescribeGenerations(family, having)));
 }
 
-std::string DescribeGenerations(const RegisterFamily& family, GenerationSet generations) {
+std::string internal::DescribeGenerations(const RegisterFamily& family, GenerationSet generations) {
   const size_t count = family.generations.size();
   std::vector<std::string> runs;
   for (size_t first = 0; first < count; ++first) {

@@ -33,8 +33,10 @@ absl::StatusOr<RegisterLayout> FindRegister(std::span<const RegisterFamily* cons
                                             std::string_view name,
                                             std::optional<std::string_view> generation = {});
 
+namespace internal {
 // Such as "zen4 to zen6", or "all".
 std::string DescribeGenerations(const RegisterFamily& family, GenerationSet generations);
+}  // namespace internal
 
 }  // namespace pmukit
 

@@ -17,6 +17,7 @@ namespace pmukit::ibs {
 // latency of that view.
 class Tally {
  public:
+  // Not API: an Analysis makes these.
   Tally(View view, Histogram::Precision precision)
       : shape_(internal::ShapeOf(view)),
         latencies_(shape_.latencies, Histogram(precision)),

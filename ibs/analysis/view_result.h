@@ -36,6 +36,7 @@ struct Group {
 // The answer to one query.
 class ViewResult {
  public:
+  // Not API: an Analysis makes these.
   explicit ViewResult(Query query);
 
   Query query() const { return query_; }

@@ -43,7 +43,7 @@ void PlanArguments::Declare(Arguments& arguments) {
                  "(default: peak_read_bandwidth)",
                  "[TILES:]SET[:CHANNEL]"},
                 selections_);
-  arguments.AddInputs({"--ini", "Take the metric sets from an xrt.ini", "FILE"}, ini_, 1);
+  arguments.AddInput({"--ini", "Take the metric sets from an xrt.ini", "FILE"}, ini_);
   arguments.Add({"--columns", "Of the partition (default: 1)", "N"}, columns_, 1);
   arguments.Add({"--rows", "Of the array, the interface included (default: 7 on aie2ps)", "N"},
                 rows_, 1);
@@ -54,13 +54,13 @@ absl::StatusOr<aie::Plan> PlanArguments::Plan(Console& console) const {
   PMUKIT_ASSIGN_OR_RETURN(aie::Array array, device_.Array());
   array.columns = Small(columns_.value_or(1));
   array.rows = Small(rows_.value_or(array.rows));
-  if (!ini_.empty() && selections_.empty()) {
-    PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(ini_.front()));
+  if (ini_ && selections_.empty()) {
+    PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(*ini_));
     PMUKIT_ASSIGN_OR_RETURN(const aie::Settings settings, aie::ReadXrtIni(std::move(input), array));
     console.Warn(settings.warnings);
     return aie::MakePlan(array, settings.selections);
   }
-  if (!ini_.empty()) console.Warn({"--metric-set takes the place of --ini"});
+  if (ini_) console.Warn({"--metric-set takes the place of --ini"});
   std::vector<aie::Selection> selections;
   for (const std::string& text :
        selections_.empty() ? std::vector<std::string>{"peak_read_bandwidth"} : selections_) {

@@ -35,7 +35,7 @@ class PlanArguments {
  private:
   DeviceArguments device_;
   std::vector<std::string> selections_;
-  std::vector<std::string> ini_;
+  std::optional<std::string> ini_;
   std::optional<uint64_t> columns_;
   std::optional<uint64_t> rows_;
 };

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "pmukit/aie/ct/check.h"
 #include "pmukit/aie/ct/writer.h"
 #include "pmukit/aie/metric_sets.h"
@@ -112,30 +111,23 @@ class CtCommand final : public Command {
   }
 
   absl::StatusOr<std::vector<aie::ct::ControlCode>> ReadFiles() const {
-    std::vector<int> controllers;
-    for (const std::string& list : controllers_) {
-      for (const std::string_view item : absl::StrSplit(list, ',')) {
-        const absl::StatusOr<uint64_t> number = internal::ParseNumber(item);
-        if (!number.ok()) return WrongUsage(absl::StrCat("--uc: ", number.status().message()));
-        controllers.push_back(static_cast<int>(std::min<uint64_t>(*number, INT_MAX)));
-      }
-    }
-    if (!controllers.empty() && controllers.size() != paths_.size()) {
-      return absl::InvalidArgumentError(absl::StrCat("--uc gives ", controllers.size(),
-                                                     " controllers for ", paths_.size(), " files"));
+    if (!controllers_.empty() && controllers_.size() != paths_.size()) {
+      return WrongUsage(absl::StrCat("--uc gives ", controllers_.size(), " controllers for ",
+                                     paths_.size(), " files"));
     }
     std::vector<aie::ct::ControlCode> files;
     for (const std::string& path : paths_) {
       PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(path));
       PMUKIT_ASSIGN_OR_RETURN(files.emplace_back(), aie::ct::ReadControlCode(std::move(input)));
-      if (!controllers.empty()) files.back().controller = controllers[files.size() - 1];
+      if (controllers_.empty()) continue;
+      files.back().controller = std::min<uint64_t>(controllers_[files.size() - 1], INT_MAX);
     }
     return files;
   }
 
   std::vector<std::string> paths_;
   PlanArguments plan_;
-  std::vector<std::string> controllers_;
+  std::vector<uint64_t> controllers_;
 };
 
 }  // namespace

@@ -23,7 +23,7 @@ class BandwidthCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
     arguments.AddInputs(
         {"RESULT", "Python, JSON or coalesced JSON results of one script", "", true}, paths_);
-    arguments.AddInputs({"--ct", "The script, which JSON results need", "FILE"}, script_, 1);
+    arguments.AddInput({"--ct", "The script, which JSON results need", "FILE"}, script_);
     arguments.Add({"--clock-mhz", "The array's clock (default: 1250)", "MHZ"}, clock_);
     arguments.Add({"--intervals", "Also list each interval between two probes"},
                   options_.keep_intervals);
@@ -38,8 +38,8 @@ class BandwidthCommand final : public ReportCommand {
       return WrongUsage("--clock-mhz must be a number from 1 to 100000");
     }
     std::optional<aie::ct::Script> script;
-    if (!script_.empty()) {
-      PMUKIT_ASSIGN_OR_RETURN(script, OpenScript(script_.front()));
+    if (script_) {
+      PMUKIT_ASSIGN_OR_RETURN(script, OpenScript(*script_));
     }
     PMUKIT_ASSIGN_OR_RETURN(options_.array, device_.Array(script ? script->array : std::nullopt));
     Analysis analysis(options_, script ? &*script : nullptr);
@@ -68,7 +68,7 @@ class BandwidthCommand final : public ReportCommand {
   }
 
   std::vector<std::string> paths_;
-  std::vector<std::string> script_;
+  std::optional<std::string> script_;
   std::optional<std::string> clock_;
   bool html_ = false;
   DeviceArguments device_;

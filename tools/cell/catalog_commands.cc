@@ -81,8 +81,7 @@ class EventsCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
     arguments.Add({"REGEX", "Sought in names, numbers and descriptions, in any letter case"},
                   pattern_);
-    arguments.Add({"--island", "ppu, ppss, spu, mfc, eib, mic or bei, or 2 to 8", "ISLAND"},
-                  island_);
+    arguments.Add({"--island", "ppu, ppss, spu, mfc, eib, mic or bei, or 2 to 8", "NAME"}, island_);
     arguments.Add({"--group", "Only this group of signals, such as 21", "N"}, group_);
     catalog_.Declare(arguments);
   }

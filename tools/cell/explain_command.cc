@@ -6,13 +6,13 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "pmukit/cell/describe.h"
 #include "pmukit/cell/explain.h"
 #include "pmukit/cell/registers.h"
 #include "pmukit/cell/signal.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/text/numbers.h"
 #include "pmukit/tools/cell/commands.h"
 
 namespace pmukit::cli {
@@ -21,17 +21,8 @@ namespace {
 using internal::Cell;
 using internal::Report;
 
-std::vector<std::string_view> ItemsOf(const std::vector<std::string>& lists) {
-  std::vector<std::string_view> items;
-  for (const std::string& list : lists) {
-    for (const std::string_view item : absl::StrSplit(list, ',')) items.push_back(item);
-  }
-  return items;
-}
-
-absl::StatusOr<uint32_t> Word(std::string_view name, const absl::StatusOr<uint64_t>& value) {
-  if (!value.ok()) return WrongUsage(absl::StrCat(name, ": ", value.status().message()));
-  if (*value <= UINT32_MAX) return static_cast<uint32_t>(*value);
+absl::StatusOr<uint32_t> Word(std::string_view name, uint64_t value) {
+  if (value <= UINT32_MAX) return static_cast<uint32_t>(value);
   return absl::InvalidArgumentError(
       absl::StrCat(name, ": the register has 32 bits, the upper half of its slot"));
 }
@@ -53,17 +44,15 @@ class ExplainCommand final : public ReportCommand {
 
   absl::StatusOr<cell::Run> ParseRun() const {
     cell::Run run;
-    const std::vector<std::string_view> controls = ItemsOf(controls_);
-    const std::vector<std::string_view> routes = ItemsOf(routes_);
-    if (controls.size() > run.pm07_control.size())
+    if (controls_.size() > run.pm07_control.size())
       return absl::InvalidArgumentError("there are only 8 counters");
-    for (size_t i = 0; i < controls.size(); ++i) {
-      PMUKIT_ASSIGN_OR_RETURN(run.pm07_control[i],
-                              Word("--pm07-control", internal::ParseNumber(controls[i])));
+    for (size_t i = 0; i < controls_.size(); ++i) {
+      PMUKIT_ASSIGN_OR_RETURN(run.pm07_control[i], Word("--pm07-control", controls_[i]));
     }
     // What is not given is taken to be right.
     cell::DebugBusControl bus;
-    for (const std::string_view text : routes) {
+    const std::string routes = absl::StrJoin(routes_, ",");
+    for (const std::string_view text : absl::StrSplit(routes, ',', absl::SkipEmpty())) {
       PMUKIT_ASSIGN_OR_RETURN(const cell::Route route, cell::ParseRoute(text));
       if (std::ranges::count(run.routing(), route) > 0) continue;
       if (run.route_count == run.routes.size())
@@ -120,7 +109,7 @@ class ExplainCommand final : public ReportCommand {
         0};
   }
 
-  std::vector<std::string> controls_;
+  std::vector<uint64_t> controls_;
   std::vector<std::string> routes_;
   std::optional<uint64_t> group_control_;
   std::optional<uint64_t> pm_control_;

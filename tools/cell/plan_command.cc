@@ -56,7 +56,7 @@ class PlanTables {
                                 Hex(interval.lfsr, 24)});
     for (const cell::Reading& reading : Explain(run)) AddCounter(planned, reading);
     for (const cell::Route& route : run.routing()) {
-      routing_.rows.push_back({number, ToText(route), route.group, Hex(route.words), route.spe,
+      routing_.rows.push_back({number, ToString(route), route.group, Hex(route.words), route.spe,
                                route.bit, cell::FindGroup(route.group)->ps3_group});
     }
     for (const auto& [id, message] : CaveatsOf(run)) caveats_.rows.push_back({number, id, message});

@@ -34,20 +34,21 @@ class Arguments {
   virtual void Add(const Spec& spec, std::vector<std::string>& texts) = 0;
   // A decimal or 0x number.
   virtual void Add(const Spec& spec, std::optional<uint64_t>& number, uint64_t least = 0) = 0;
+  // Numbers joined by commas. The option can repeat.
+  virtual void Add(const Spec& spec, std::vector<uint64_t>& numbers) = 0;
   // `index` starts as the default.
   virtual void AddChoice(const Spec& spec, std::vector<std::string> choices, size_t& index) = 0;
   // A required path, or "-". The result is never written over it.
   virtual void AddInput(const Spec& spec, std::string& path) = 0;
   // The same for a file or a folder that need not be given.
   virtual void AddInput(const Spec& spec, std::optional<std::string>& path) = 0;
-  // The same for several paths; `most` is 0 for any number.
-  virtual void AddInputs(const Spec& spec, std::vector<std::string>& paths, int most = 0) = 0;
+  // The same for several paths.
+  virtual void AddInputs(const Spec& spec, std::vector<std::string>& paths) = 0;
   // The file that Console::WritePage goes to. It may not be an input either.
   virtual void AddPage(const Spec& spec, bool& wanted) = 0;
 };
 
-// A mistake in the command line that only the command can see. Its exit status is kWrongUsage.
-inline constexpr int kWrongUsage = 2;
+// A mistake in the command line that only the command can see.
 absl::Status WrongUsage(std::string_view cause);
 bool IsWrongUsage(const absl::Status& status);
 

@@ -67,14 +67,17 @@ absl::StatusOr<int> Run(const Invocation& invocation) {
 int Main(int argc, char** argv, const Group& program, std::span<const Group> groups) {
   const std::variant<Invocation, int> parsed = ParseCommandLine(argc, argv, program, groups);
   if (const int* const exit_status = std::get_if<int>(&parsed)) return *exit_status;
+  const Invocation& invocation = std::get<Invocation>(parsed);
   absl::StatusOr<int> exit_status;
   try {
-    exit_status = Run(std::get<Invocation>(parsed));
+    exit_status = Run(invocation);
   } catch (const std::bad_alloc&) {
     exit_status = absl::ResourceExhaustedError("out of memory");
   }
-  if (!exit_status.ok()) PrintMessage("error", exit_status.status().message());
-  return exit_status.value_or(IsWrongUsage(exit_status.status()) ? kWrongUsage : EXIT_FAILURE);
+  const absl::Status& failure = exit_status.status();
+  if (IsWrongUsage(failure)) return ReportWrongUsage(invocation.name, failure.message());
+  if (!failure.ok()) PrintMessage("error", failure.message());
+  return exit_status.value_or(EXIT_FAILURE);
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include "CLI/CLI.hpp"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "pmukit/common/text/names.h"
 #include "pmukit/common/text/numbers.h"
 
@@ -16,6 +17,8 @@ namespace pmukit::cli {
 namespace {
 
 constexpr std::string_view kVersion = "0.1.0";
+
+using Words = std::vector<std::string>;
 
 class Cli11Arguments final : public Arguments {
  public:
@@ -27,13 +30,23 @@ class Cli11Arguments final : public Arguments {
     AddOption(spec, [&text](const std::string& value) { text = value; });
   }
 
-  void Add(const Spec& spec, std::vector<std::string>& texts) override { AddList(spec, texts); }
+  void Add(const Spec& spec, std::vector<std::string>& texts) override {
+    AddList(spec, [&texts](const std::string& text) { texts.push_back(text); });
+  }
 
   void Add(const Spec& spec, std::optional<uint64_t>& number, uint64_t least) override {
     AddOption(spec, [&number, least, names = spec.names](const std::string& value) {
       number = ValueOrThrow(names, internal::ParseNumber(value));
       if (number < least)
         throw CLI::ValidationError(names, absl::StrCat("must be at least ", least));
+    });
+  }
+
+  void Add(const Spec& spec, std::vector<uint64_t>& numbers) override {
+    AddList(spec, [&numbers, names = spec.names](const std::string& list) {
+      for (const std::string_view item : absl::StrSplit(list, ',')) {
+        numbers.push_back(ValueOrThrow(names, internal::ParseNumber(item)));
+      }
     });
   }
 
@@ -59,10 +72,10 @@ class Cli11Arguments final : public Arguments {
     });
   }
 
-  void AddInputs(const Spec& spec, std::vector<std::string>& paths, int most) override {
-    CLI::Option& option = AddList(spec, paths);
-    option.each([&all = invocation_.input_paths](const std::string& path) { all.push_back(path); });
-    if (most > 0) option.expected(most)->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+  void AddInputs(const Spec& spec, std::vector<std::string>& paths) override {
+    AddList(spec, [&paths, &all = invocation_.input_paths](const std::string& value) {
+      paths.push_back(all.emplace_back(value));
+    });
   }
 
   void AddPage(const Spec& spec, bool& wanted) override {
@@ -78,6 +91,8 @@ class Cli11Arguments final : public Arguments {
   }
 
  private:
+  using Store = std::function<void(const std::string&)>;
+
   template <typename T>
   static T ValueOrThrow(const std::string& names, const absl::StatusOr<T>& result) {
     if (!result.ok()) throw CLI::ValidationError(names, std::string(result.status().message()));
@@ -85,14 +100,15 @@ class Cli11Arguments final : public Arguments {
   }
 
   // An option takes one value each time that it is given.
-  CLI::Option& AddList(const Spec& spec, std::vector<std::string>& texts) {
-    return *app_.add_option(spec.names, texts, spec.help)
-                ->type_name(spec.value_name)
-                ->required(spec.required)
-                ->allow_extra_args(!spec.names.starts_with('-'));
+  void AddList(const Spec& spec, const Store& store) {
+    const auto store_each = [store](const Words& values) { std::ranges::for_each(values, store); };
+    app_.add_option_function<Words>(spec.names, store_each, spec.help)
+        ->type_name(spec.value_name)
+        ->required(spec.required)
+        ->allow_extra_args(!spec.names.starts_with('-'));
   }
 
-  void AddOption(const Spec& spec, const std::function<void(const std::string&)>& store) {
+  void AddOption(const Spec& spec, const Store& store) {
     app_.add_option_function(spec.names, store, spec.help)
         ->type_name(spec.value_name)
         ->required(spec.required);
@@ -121,7 +137,10 @@ std::string Mount(CLI::App& app, const std::vector<Verb>& verbs, Invocation& inv
   for (const Verb& verb : verbs) {
     CLI::App& sub = *app.add_subcommand(verb.name, verb.summary);
     sub.footer("Example:\n" + Example(app, verb));
-    sub.callback([&invocation, &verb] { invocation.command = verb.command.get(); });
+    sub.callback([&invocation, &verb, &sub] {
+      invocation.command = verb.command.get();
+      invocation.name = PathOf(sub);
+    });
     Cli11Arguments arguments(sub, invocation);
     verb.command->Declare(arguments);
     arguments.AddResultPath();
@@ -141,7 +160,22 @@ std::string Explain(const CLI::App& app, const CLI::ParseError& error) {
   return lookup.ok() ? error.what() : std::string(lookup.message());
 }
 
+// Last first, as CLI11 takes them. "help WORDS" is "WORDS --help".
+Words ReversedArguments(int argc, char** argv) {
+  Words words(argv + std::min(argc, 1), argv + argc);
+  if (!words.empty() && words.front() == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  return {words.rbegin(), words.rend()};
+}
+
 }  // namespace
+
+int ReportWrongUsage(std::string_view command_name, std::string_view cause) {
+  PrintMessage("error", absl::StrCat(cause, "\nSee '", command_name, " --help'."));
+  return 2;
+}
 
 std::variant<Invocation, int> ParseCommandLine(int argc, char** argv, const Group& program,
                                                std::span<const Group> groups) {
@@ -162,7 +196,7 @@ std::variant<Invocation, int> ParseCommandLine(int argc, char** argv, const Grou
   app.footer("Examples:\n" + examples)->require_subcommand(1);
 
   try {
-    app.parse(argc, argv);
+    app.parse(ReversedArguments(argc, argv));
   } catch (const CLI::Success& request) {
     app.exit(request);
     if (std::cout.flush()) return EXIT_SUCCESS;
@@ -171,9 +205,7 @@ std::variant<Invocation, int> ParseCommandLine(int argc, char** argv, const Grou
   } catch (const CLI::ParseError& error) {
     const CLI::App* deepest = &app;
     while (!deepest->get_subcommands().empty()) deepest = deepest->get_subcommands().front();
-    PrintMessage("error",
-                 absl::StrCat(Explain(*deepest, error), "\nSee '", PathOf(*deepest), " --help'."));
-    return kWrongUsage;
+    return ReportWrongUsage(PathOf(*deepest), Explain(*deepest, error));
   }
   return invocation;
 }

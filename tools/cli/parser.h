@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -14,6 +15,7 @@ namespace pmukit::cli {
 // A command whose arguments have been stored.
 struct Invocation {
   Command* command = nullptr;
+  std::string name;  // Such as "pmukit ibs dump".
   std::vector<std::string> input_paths;
   std::string output_path = "-";
   std::optional<std::string> page_path;
@@ -23,6 +25,9 @@ struct Invocation {
 // them. Returns an exit status instead if it printed help, the version or a usage error.
 std::variant<Invocation, int> ParseCommandLine(int argc, char** argv, const Group& program,
                                                std::span<const Group> groups);
+
+// Returns the exit status.
+int ReportWrongUsage(std::string_view command_name, std::string_view cause);
 
 }  // namespace pmukit::cli
 

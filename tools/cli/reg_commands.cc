@@ -27,12 +27,6 @@ std::vector<internal::Fact> Heading(const RegisterLayout& layout) {
           {"generation", "Generation", layout.generation_name()}};
 }
 
-absl::StatusOr<uint64_t> ValueOf(const RegisterLayout& layout, std::string_view text) {
-  absl::StatusOr<uint64_t> value = ParseRegisterValue(layout, text);
-  if (value.ok() || internal::ParseNumber(text).ok()) return value;
-  return WrongUsage(value.status().message());
-}
-
 Report DescribeValue(const RegisterLayout& layout, uint64_t raw) {
   const int width = layout.description->width;
   Table fields = {"fields",
@@ -51,7 +45,7 @@ Report DescribeValue(const RegisterLayout& layout, uint64_t raw) {
   }
   if (const uint64_t unowned = UnownedBits(layout, raw); unowned != 0) {
     fields.rows.push_back(
-        {DescribeBits(unowned),
+        {internal::DescribeBits(unowned),
          "(reserved)",
          Hex(unowned, width),
          {},
@@ -105,7 +99,8 @@ absl::StatusOr<Report> ListRegisters(const Families& families,
     for (const Register& one : family->registers) {
       if ((one.generations & wanted).empty()) continue;
       registers.rows.push_back({absl::StrCat(family->name, ".", one.name), one.width, one.location,
-                                DescribeGenerations(*family, one.generations), one.meaning});
+                                internal::DescribeGenerations(*family, one.generations),
+                                one.meaning});
     }
     for (int i = 0; std::cmp_less(i, family->generations.size()); ++i) {
       if (!wanted.contains(i)) continue;
@@ -164,11 +159,13 @@ class DecodeCommand final : public RegCommand {
 
   absl::StatusOr<Report> MakeReport(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const RegisterLayout layout, Layout());
-    PMUKIT_ASSIGN_OR_RETURN(const uint64_t raw, ValueOf(layout, value_.value_or("")));
-    if (value_ == absl::StrCat(raw) && value_->size() == 16) {
+    const absl::StatusOr<uint64_t> raw = internal::ParseNumber(*value_);
+    if (!raw.ok()) return WrongUsage(raw.status().message());
+    PMUKIT_RETURN_IF_ERROR(CheckFits(layout, *raw));
+    if (value_ == absl::StrCat(*raw) && value_->size() == 16) {
       console.Warn({"the value is read as decimal; if it is hex from a dump, put 0x before it"});
     }
-    return DescribeValue(layout, raw);
+    return DescribeValue(layout, *raw);
   }
 
   std::optional<std::string> value_;
@@ -188,8 +185,8 @@ class EncodeCommand final : public RegCommand {
 
   absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
     PMUKIT_ASSIGN_OR_RETURN(const RegisterLayout layout, Layout());
-    PMUKIT_ASSIGN_OR_RETURN(const uint64_t base, ValueOf(layout, base_.value_or("0")));
-    PMUKIT_ASSIGN_OR_RETURN(const uint64_t raw, EncodeRegister(layout, assignments_, base));
+    PMUKIT_ASSIGN_OR_RETURN(const uint64_t raw,
+                            EncodeRegister(layout, assignments_, base_.value_or(0)));
     Report report = DescribeValue(layout, raw);
     report.csv_table.reset();
     report.text = {Hex(raw, layout.description->width)};
@@ -197,7 +194,7 @@ class EncodeCommand final : public RegCommand {
   }
 
   std::vector<std::string> assignments_;
-  std::optional<std::string> base_;
+  std::optional<uint64_t> base_;
 };
 
 }  // namespace

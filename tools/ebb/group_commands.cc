@@ -44,7 +44,7 @@ class CatalogArguments {
     arguments.Add({"--cpu",
                    absl::StrCat(kCpuHelp, " (default: the name of the catalogue's folder",
                                 usual ? absl::StrCat(", or ", NameOf(*usual)) : "", ")"),
-                   "CPU"},
+                   "NAME"},
                   cpu_);
     arguments.AddInput({"--catalog", "A folder of perf's JSON event lists", "DIR"}, folder_);
   }
@@ -205,7 +205,7 @@ class CheckCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
     arguments.Add({"CODE", "Raw codes, each with /CONFIG1 if wanted, leader first", "", true},
                   texts_);
-    arguments.Add({"--cpu", kCpuHelp, "CPU", true}, cpu_);
+    arguments.Add({"--cpu", kCpuHelp, "NAME", true}, cpu_);
     exclude_.Declare(arguments);
     arguments.Add({"--bare-metal", "Linux is the hypervisor, not a guest or partition"},
                   bare_metal_);

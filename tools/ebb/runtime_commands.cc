@@ -23,7 +23,7 @@ class PreloadCommand final : public ReportCommand {
   }
 
   absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
-    PMUKIT_ASSIGN_OR_RETURN(const ebb::Period period, ebb::ParsePeriod(std::to_string(*events_)));
+    PMUKIT_ASSIGN_OR_RETURN(const ebb::Period period, ebb::CheckedPeriod(*events_));
     const std::string preload = internal::Hex(period.preload(), 32);
     return Report{.facts = {{"period", "Period", period.events()}, {"preload", "Preload", preload}},
                   .text = {preload}};

@@ -25,7 +25,7 @@ class ExportCommand final : public Command {
 
   absl::Status Run(Console& console) override {
     if (format_ == kPprof && console.output_is_terminal())
-      return absl::InvalidArgumentError("a pprof profile is binary; give -o FILE");
+      return WrongUsage("a pprof profile is binary; give -o FILE");
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse());
     selection.jobs = capture_.jobs();
     PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture, capture_.Open(console, {}));

@@ -30,10 +30,11 @@ std::string RowOf(const RegisterFamily& family, const Register& owner, const Fie
     absl::StrAppend(&meaning, &named == field.values.data() ? ". " : ", ", named.value, " `",
                     named.name, "`");
   }
-  const std::string generations = DescribeGenerations(family, field.generations);
+  const std::string generations = internal::DescribeGenerations(family, field.generations);
   return absl::StrCat(
       "| ", bits, " | ", name, " | ", meaning, " | ",
-      generations == DescribeGenerations(family, owner.generations) ? "" : generations, " |\n");
+      generations == internal::DescribeGenerations(family, owner.generations) ? "" : generations,
+      " |\n");
 }
 
 std::string SectionOf(const RegisterFamily& family) {
@@ -41,7 +42,7 @@ std::string SectionOf(const RegisterFamily& family) {
   for (const Register& one : family.registers) {
     absl::StrAppend(&text, "\n### ", family.name, ".", one.name, "\n\n", one.meaning, ". ",
                     one.width, " bits; ", one.location,
-                    "; generations: ", DescribeGenerations(family, one.generations),
+                    "; generations: ", internal::DescribeGenerations(family, one.generations),
                     ".\n\n| Bits | Field | Meaning | Only on |\n|---|---|---|---|\n");
     for (const Field& field : one.fields) text += RowOf(family, one, field);
   }
