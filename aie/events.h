@@ -116,8 +116,9 @@ constexpr PlainEvent PlainEventOf(Device device, const Metric& metric) {
     if (signal == Signal::kTotal && device != Device::kAie2ps) return {};
     return kOfCore[static_cast<int>(signal) - static_cast<int>(Signal::kMemoryStall)];
   }
-  if (metric.module == Module::kMemory && signal == Signal::kDmaGroup)
+  if (metric.module == Module::kMemory && signal == Signal::kDmaGroup) {
     return {dma_group, 2, 0xf000};
+  }
   if (metric.module == Module::kMemory && signal == Signal::kLockGroup) return {43, 3, 0x55555555};
   if (metric.module == Module::kInterface && signal == Signal::kDmaActivity &&
       device != Device::kAie1) {

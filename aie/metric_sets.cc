@@ -116,8 +116,9 @@ absl::StatusOr<std::vector<Metric>> MetricsOf(const MetricSet& set, Device devic
     PMUKIT_ASSIGN_OR_RETURN(Metric metric, ParseMetric(absl::StrReplaceAll(
                                                word, {{"#", absl::StrCat(channel.value_or(0))}})));
     if (!word.starts_with("memory.")) metric.module = set.module;
-    if (!channel || (IsOfChannel(metric.signal) && metric.channel == channel))
+    if (!channel || (IsOfChannel(metric.signal) && metric.channel == channel)) {
       metrics.push_back(metric);
+    }
   }
   if (metrics.empty()) return no_channel;
   return metrics;

@@ -44,8 +44,9 @@ std::string DescribeControl(const Plan& plan, const Write& write, Tile tile) {
   for (const Counter& counter : same_tile) {
     if (counter.metric.module != write.module || counter.index / 2 != write.index / 2) continue;
     parts.push_back(absl::StrCat("counter ", counter.index, " counts ", NameOf(counter.metric)));
-    if (write.module == Module::kCore && counter.index == 0)
+    if (write.module == Module::kCore && counter.index == 0) {
       parts.back() += " (and no longer scrubs ECC)";
+    }
   }
   return absl::StrJoin(parts, "; ");
 }
@@ -75,8 +76,9 @@ absl::StatusOr<std::vector<Tile>> TilesOf(const Array& array, Module module,
   if (module == Module::kInterface) rows = {0, 1};
   if (module == Module::kMemoryTile) rows = {1, std::min(array.first_core_row, array.rows)};
   const int row_count = rows.second - rows.first;
-  if (row_count < 1)
+  if (row_count < 1) {
     return absl::InvalidArgumentError(absl::StrCat("the array has no ", NameOf(module), " rows"));
+  }
   const Tile last = {range.last.column == TileRange::kToEnd ? array.columns - 1 : range.last.column,
                      range.last.row == TileRange::kToEnd ? row_count - 1 : range.last.row};
   if (range.first.column < 0 || range.first.column > last.column || last.column >= array.columns) {
@@ -91,8 +93,9 @@ absl::StatusOr<std::vector<Tile>> TilesOf(const Array& array, Module module,
   }
   std::vector<Tile> tiles;
   for (int column = range.first.column; column <= last.column; ++column) {
-    for (int row = range.first.row; row <= last.row; ++row)
+    for (int row = range.first.row; row <= last.row; ++row) {
       tiles.push_back({column, rows.first + row});
+    }
   }
   return tiles;
 }

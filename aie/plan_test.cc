@@ -25,8 +25,9 @@ using Words = std::vector<std::pair<uint32_t, uint32_t>>;
 Words WritesOf(const std::vector<std::string>& texts, int columns = 1, Device device = kAie2ps) {
   Words words;
   for (const Write& write : PlanOf(texts, columns, device).writes) {
-    if (write.purpose != Write::Purpose::kZeroCounter)
+    if (write.purpose != Write::Purpose::kZeroCounter) {
       words.emplace_back(write.address, write.value);
+    }
   }
   return words;
 }

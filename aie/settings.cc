@@ -123,15 +123,17 @@ class SettingsReader {
     const std::optional<IniValue> json = Take("debug", "profiling_runtime_config");
     PMUKIT_ASSIGN_OR_RETURN(const bool on, IsOn("aie_dtrace"));
     RuntimeConfig config;
-    if (const auto cause = json ? config.Walk(json->text) : std::nullopt)
+    if (const auto cause = json ? config.Walk(json->text) : std::nullopt) {
       return file_.Error(json->line, *cause);
+    }
     if (!on && config.sets.empty()) return absl::OkStatus();
 
     IniValue interface =
         Take(kSection, kInterfaceKey).value_or(IniValue{"all:peak_read_bandwidth", 1});
     IniValue core = Take(kSection, kCoreKey).value_or(IniValue{"off", 1});
-    if (config.sets.contains("interface_tile"))
+    if (config.sets.contains("interface_tile")) {
       interface = {config.sets["interface_tile"], json->line};
+    }
     if (config.sets.contains("aie_tile")) core = {config.sets["aie_tile"], json->line};
     PMUKIT_RETURN_IF_ERROR(AddEntries(interface, Module::kInterface));
     PMUKIT_RETURN_IF_ERROR(AddEntries(core, Module::kCore));
@@ -157,8 +159,9 @@ class SettingsReader {
             value.line,
             Quoted(key) + " cannot be planned; use the tile_based keys of the array's modules");
       }
-      if (std::ranges::count(kKeysWithoutEffect, key) == 0)
+      if (std::ranges::count(kKeysWithoutEffect, key) == 0) {
         Warn(value.line, Quoted(key) + " is not known, and is ignored");
+      }
     }
     return absl::OkStatus();
   }
@@ -179,8 +182,9 @@ class SettingsReader {
         Warn(line, Quoted(entry) + " has two channels, but only the first is planned");
       }
       if (parts.reach == SelectionParts::Reach::kAll && entries.contains(parts.reach)) continue;
-      if (entries.size() == kMostEntries)
+      if (entries.size() == kMostEntries) {
         return absl::InvalidArgumentError(absl::StrCat("more than ", kMostEntries, " entries"));
+      }
       entries.emplace(parts.reach, std::move(selection));
     }
     std::map<Tile, const Selection*> by_tile;
@@ -194,8 +198,9 @@ class SettingsReader {
                                                   : static_cast<int>(module == Module::kMemoryTile);
     for (const auto& [tile, selection] : by_tile) {
       const Tile place = {tile.column, tile.row - first_row};
-      if (!selection->metrics.empty())
+      if (!selection->metrics.empty()) {
         settings_.selections.push_back({selection->metrics, {place, place}});
+      }
     }
     return absl::OkStatus();
   }
@@ -214,8 +219,9 @@ class SettingsReader {
     // Refused here, while the line is known.
     TilePlan plan;
     const Tile any = {0, static_cast<int>(module != Module::kInterface)};
-    if (const auto refusal = plan.Make(array_.device, any, selection.metrics))
+    if (const auto refusal = plan.Make(array_.device, any, selection.metrics)) {
       return ToStatus(*refusal, array_.device);
+    }
     return selection;
   }
 

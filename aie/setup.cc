@@ -109,8 +109,9 @@ Measurement Setup::Measure(const CounterId& counter) const {
   if (!events) return {};
   Measurement measurement = {.event = events->first};
   const int slot0_idle = FactsOf(array_.device, counter.module).slot0_idle;
-  if (const auto index = IndexAmong(events->first, slot0_idle, 4 * internal::kSlotCount))
+  if (const auto index = IndexAmong(events->first, slot0_idle, 4 * internal::kSlotCount)) {
     measurement.slot = *index / 4;
+  }
   if (events->first == events->second && ResetEvent(counter) == 0) {
     measurement.metric = MetricOf(counter, events->first);
   }
@@ -170,8 +171,9 @@ std::optional<Metric> Setup::MetricOf(const CounterId& counter, int event) const
       const internal::PlainEvent plain = internal::PlainEventOf(device, metric);
       if (plain.number != event) continue;
       if (plain.mask != 0 &&
-          value_of(EventRegisters(counter.module).group(plain.group)) != plain.mask)
+          value_of(EventRegisters(counter.module).group(plain.group)) != plain.mask) {
         continue;
+      }
       if (signal != Signal::kTotal ||
           (value_of(internal::kPcEvent2) == internal::kWholeProgram[0].raw() &&
            value_of(internal::kPcEvent2 + 4) == internal::kWholeProgram[1].raw())) {

@@ -64,22 +64,26 @@ class TilePlan::ModulePlanner {
 
   std::optional<Refusal> Run() {
     unsigned first = 0;
-    if (kModule == Module::kCore)
+    if (kModule == Module::kCore) {
       first = std::max<ptrdiff_t>(
           facts_.counters - std::ranges::count(metrics_, kModule, &Metric::module), 0);
+    }
     unsigned next = first;
     Counter* counter = plan_.counters_.data() + plan_.counter_count_;
     uint64_t events = 0;  // A byte for each counter.
     for (const Metric& metric : metrics_) {
-      if (KindOfTile(metric.module) != KindOfTile(kModule))
+      if (KindOfTile(metric.module) != KindOfTile(kModule)) {
         return Refusal{Rule::kNoSuchTile, metric};
+      }
       if (metric.module != kModule) continue;
       const unsigned first_event =
           first_events_[static_cast<size_t>(metric.signal)][static_cast<size_t>(metric.direction)];
-      if (first_event == 0 && !internal::HasSignal(device_, metric))
+      if (first_event == 0 && !internal::HasSignal(device_, metric)) {
         return Refusal{Rule::kNoSuchSignal, metric};
-      if (metric.channel >= facts_.channels && IsOfChannel(metric.signal))
+      }
+      if (metric.channel >= facts_.channels && IsOfChannel(metric.signal)) {
         return Refusal{Rule::kNoSuchChannel, metric};
+      }
       if (std::cmp_equal(next, facts_.counters)) return Refusal{Rule::kOutOfCounters, metric};
       const uint64_t event =
           first_event != 0 ? ChannelEvent(metric, first_event) : OtherEvent(metric);
@@ -99,8 +103,9 @@ class TilePlan::ModulePlanner {
       Add(facts_.port_select + slot, static_cast<uint32_t>(port_selects_ >> 8 * slot),
           Purpose::kPortSelect, slot);
     }
-    for (unsigned i = first; i < next; ++i)
+    for (unsigned i = first; i < next; ++i) {
       Add(facts_.counter0 + (4 * i), 0, Purpose::kZeroCounter, i);
+    }
     for (unsigned even = first / 2 * 2; even < next; even += 2) {
       const CounterControl one =
           internal::WithEvent({}, 0, static_cast<uint8_t>(events >> 8 * even));
@@ -136,8 +141,9 @@ class TilePlan::ModulePlanner {
   }
 
   unsigned OtherEvent(const Metric& metric) {
-    if (internal::IsBroadcast(device_, metric))
+    if (internal::IsBroadcast(device_, metric)) {
       return facts_.broadcast0 + internal::BroadcastLineOf(metric.signal);
+    }
     const internal::PlainEvent plain = internal::PlainEventOf(device_, metric);
     if (metric.signal == Signal::kTotal) {
       for (const int end : {0, 1}) {
@@ -148,8 +154,9 @@ class TilePlan::ModulePlanner {
     if (plain.mask != 0) {
       for (const Write* write = plan_.writes_.data(); write != write_; ++write) {
         if (write->address == tile_address_ + events_.group(plain.group) &&
-            write->value != plain.mask)
+            write->value != plain.mask) {
           return 0;
+        }
       }
       Add(events_.group(plain.group), plain.mask, Purpose::kGroupMask,
           static_cast<int>(metric.signal));
@@ -208,12 +215,15 @@ class TilePlan::ModulePlanner {
   if (metrics.empty()) return std::nullopt;
   const Module kind = KindOfTile(metrics.front().module);
   const uint32_t address = AddressOf(device, {tile, 0}).value_or(1);  // No tile starts at 1.
-  if (address == 1 || (tile.row == 0) != (kind == Module::kInterface))
+  if (address == 1 || (tile.row == 0) != (kind == Module::kInterface)) {
     return Refusal{Rule::kNoSuchTile, metrics.front()};
-  if (kind == Module::kInterface)
+  }
+  if (kind == Module::kInterface) {
     return ModulePlanner<Module::kInterface>(*this, device, tile, address, metrics).Run();
-  if (kind == Module::kMemoryTile)
+  }
+  if (kind == Module::kMemoryTile) {
     return ModulePlanner<Module::kMemoryTile>(*this, device, tile, address, metrics).Run();
+  }
   const std::optional<Refusal> refusal =
       ModulePlanner<Module::kCore>(*this, device, tile, address, metrics).Run();
   return refusal ? refusal

@@ -57,9 +57,10 @@ Work ReadResult() {
     return ((read < 0 ? 125000 : 50000) * probe) + (random() % 50000);
   };
   std::string result = "{";
-  for (size_t run = 0; run < kRuns; ++run)
+  for (size_t run = 0; run < kRuns; ++run) {
     absl::StrAppend(&result, run == 0 ? "\"" : ",\"", run,
                     "\": ", test::JsonOf(kProbes, 16, value));
+  }
   return WorkOn(result + "}", kRuns * kProbes, [script](const std::string& text) {
     Must(results::Analysis({}, &script).Add(Input::FromView("result", text)));
   });

@@ -39,8 +39,9 @@ std::shared_ptr<const std::string> WriteCatalog() {
   }
   for (int mask = 0; mask < 16; ++mask) {
     masks << "name:PPU_" << mask << "_cycles type:bitmask default:0x013\n";
-    for (int bit = 0; bit < 7; ++bit)
+    for (int bit = 0; bit < 7; ++bit) {
       masks << absl::StrFormat("\t0x%03x The meaning of bit %d\t\t[optional ]\n", 1 << bit, bit);
+    }
   }
   return {new std::string(folder), [](const std::string* path) {
             std::filesystem::remove_all(*path);

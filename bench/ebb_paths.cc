@@ -18,12 +18,14 @@ Work PackGroups() {
   std::vector<Event> events;
   while (events.size() < kCounters << 12) {
     const std::vector<Event> group = RandomGroup(kCpu, kCounters, random);
-    if (PackGroup(kCpu, group).ok() == kAccepted)
+    if (PackGroup(kCpu, group).ok() == kAccepted) {
       events.insert(events.end(), group.begin(), group.end());
+    }
   }
   return WorkOn(events, events.size() / kCounters, [](const std::vector<Event>& all) {
-    for (size_t i = 0; i < all.size(); i += kCounters)
+    for (size_t i = 0; i < all.size(); i += kCounters) {
       benchmark::DoNotOptimize(PackGroup(kCpu, {&all[i], kCounters}, kAllButUser));
+    }
   });
 }
 

@@ -44,8 +44,9 @@ std::vector<HotPath> EbbPaths();
 
 inline std::vector<HotPath> AllHotPaths() {
   std::vector<HotPath> all;
-  for (const auto& some : {CorePaths(), IbsPaths(), AiePaths(), CellPaths(), EbbPaths()})
+  for (const auto& some : {CorePaths(), IbsPaths(), AiePaths(), CellPaths(), EbbPaths()}) {
     all.insert(all.end(), some.begin(), some.end());
+  }
   return all;
 }
 

@@ -122,8 +122,9 @@ std::string internal::NameAndNumber(uint32_t signal) {
 }
 
 std::string internal::DescribeWords(const Group& group) {
-  if (group.on_lane())
+  if (group.on_lane()) {
     return group.path == Group::Path::kEventLane ? "event lanes 0 to 3" : "trigger lanes 0 to 3";
+  }
   if (group.path == Group::Path::kWordPair) return "words 0+1 or 2+3";
   std::vector<int> words;
   for (int word = 0; word < kWords; ++word) {

@@ -48,18 +48,21 @@ absl::StatusOr<uint32_t> ParseCount(std::string_view text, const EventNames::Ent
   // The minimum of CYCLES would not fit 16 bits.
   const uint32_t minimum =
       std::max(1U, entry.minimum > LargestCountOf(width) ? kUsualMinimum : entry.minimum);
-  if (count < minimum)
+  if (count < minimum) {
     return Error("the count is below the minimum of ", minimum,
                  "; leave it empty to count without interrupts");
-  if (count > LargestCountOf(width))
+  }
+  if (count > LargestCountOf(width)) {
     return Error("the count is above ", LargestCountOf(width), ", the most that a counter holds");
+  }
   return static_cast<uint32_t>(count);
 }
 
 absl::StatusOr<CountMode> ParseMode(std::string_view kernel, std::string_view user) {
   for (const std::string_view flag : {kernel, user}) {
-    if (!flag.empty() && flag != "0" && flag != "1")
+    if (!flag.empty() && flag != "0" && flag != "1") {
       return Error("kernel and user are 0 or 1, not ", Quoted(flag));
+    }
   }
   if (kernel == "0") return user == "0" ? CountMode::kHypervisor : CountMode::kProblem;
   return user == "0" ? CountMode::kSupervisor : CountMode::kAll;
@@ -98,8 +101,9 @@ absl::StatusOr<std::vector<size_t>> EventNames::Candidates(std::string_view text
   std::vector<size_t> found;
   const auto seek = [&](auto matches) {
     for (size_t i = 0; i < entries_.size(); ++i) {
-      if (matches(entries_[i]) && (!group || entries_[i].number / 100 == *group))
+      if (matches(entries_[i]) && (!group || entries_[i].number / 100 == *group)) {
         found.push_back(i);
+      }
     }
     return !found.empty();
   };
@@ -119,8 +123,9 @@ absl::StatusOr<std::vector<size_t>> EventNames::Candidates(std::string_view text
   if (group) return Error("group ", *group, " has no event ", Quoted(name));
   if (number.ok()) return Error("no event has the number ", *number);
   std::set<std::string> names;
-  for (const Entry& entry : entries_)
+  for (const Entry& entry : entries_) {
     names.insert({std::string(entry.name), std::string(entry.other_name)});
+  }
   names.erase("");
   return pmukit::internal::FindName("event", name, std::vector(names.begin(), names.end()))
       .status();
@@ -134,8 +139,9 @@ absl::StatusOr<size_t> EventNames::Find(std::string_view text) const {
   for (const size_t index : found) {
     const Entry& entry = entries_[index];
     if (!seen.emplace(entry.number, is_cell_ ? "" : entry.name).second ||
-        seen.size() > kMostCandidates)
+        seen.size() > kMostCandidates) {
       continue;
+    }
     choices.push_back(is_cell_ ? absl::StrCat(entry.number, " (group ", entry.number / 100, ": ",
                                               entry.description.substr(0, 60), ")")
                                : absl::StrCat(entry.name, " (", entry.number, ")"));
@@ -146,11 +152,13 @@ absl::StatusOr<size_t> EventNames::Find(std::string_view text) const {
 }
 
 absl::StatusOr<Event> EventNames::EventOf(std::string_view spec, Width width) const {
-  if (!is_cell_)
+  if (!is_cell_) {
     return Error("the catalogue has events that are no signals of a Cell, so it cannot be planned");
+  }
   std::vector<std::string_view> fields = absl::StrSplit(spec, ':');
-  if (fields.size() > 5)
+  if (fields.size() > 5) {
     return Error("expected EVENT:COUNT:MASK:KERNEL:USER, with no further field");
+  }
   fields.resize(5);
   for (std::string_view& field : fields) field = Trim(field);
   PMUKIT_ASSIGN_OR_RETURN(const size_t index, Find(fields[0]));

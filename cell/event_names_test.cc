@@ -18,8 +18,9 @@ std::string Error(std::string_view text, Width width = Width::k32) {
 
 TEST(EventNamesTest, ReachesEventsInEveryWay) {
   for (const char* text :
-       {"8328", "0x2088", "Data_PLG@83", " data_plg @ 83 ", "BIF_IOIF0_DATA_PLG_2"})
+       {"8328", "0x2088", "Data_PLG@83", " data_plg @ 83 ", "BIF_IOIF0_DATA_PLG_2"}) {
     EXPECT_EQ(Spec(text).signal, 8328) << text;
+  }
   EXPECT_EQ(Spec("Type_A_Transfer").signal, 8118);
   EXPECT_EQ(Spec("WDA_DTRC_TRCGRPF(9)").signal, 6409);
   EXPECT_EQ(Spec("0").signal, kCycles);

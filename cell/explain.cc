@@ -59,8 +59,9 @@ class Explainer {
       }
       route = &one;
     }
-    if (route == nullptr)
+    if (route == nullptr) {
       return Problem("slot ", slot, " reads word ", word, ", to which nothing is routed");
+    }
     const Group& group = *FindGroup(route->group);
     const uint8_t needed = internal::Feed{&group}.Taken(word);
     if ((group.words & route->words & needed) != needed) {
@@ -81,8 +82,9 @@ class Explainer {
     const auto route = std::ranges::find_if(routes, [](const Route& one) {
       return FindGroup(one.group) != nullptr && FindGroup(one.group)->on_lane();
     });
-    if (route == routes.end())
+    if (route == routes.end()) {
       return Problem("it selects an input that is not known, and no lane is routed");
+    }
     Found(*route, route->bit, std::countr_zero(route->words));
   }
 
@@ -94,8 +96,9 @@ class Explainer {
                          .word = word};
     reading_.event = event;
     const Signal* const signal = FindSignal(event.signal);
-    if (signal == nullptr)
+    if (signal == nullptr) {
       return Problem("no signal is known at bit ", bit, " of group ", route.group);
+    }
     if (signal->counts == (*event.cycles ? Signal::Counts::kEdges : Signal::Counts::kCycles)) {
       Problem("this signal is meant to be counted in ", NameOf(signal->counts));
     }
@@ -111,8 +114,9 @@ class Explainer {
 std::vector<Reading> Explain(const Run& run) {
   std::vector<Reading> readings;
   for (size_t counter = 0; counter < run.pm07_control.size(); ++counter) {
-    if (Pm07Control(run.pm07_control[counter]).Get<"Enable">())
+    if (Pm07Control(run.pm07_control[counter]).Get<"Enable">()) {
       readings.push_back(Explainer(run, counter).Read());
+    }
   }
   return readings;
 }
@@ -124,8 +128,9 @@ absl::StatusOr<Route> ParseRoute(std::string_view text) {
   };
   const std::vector<std::string_view> parts = absl::StrSplit(text, '/');
   std::array<uint64_t, 4> numbers = {};
-  if (parts.size() < 2 || parts.size() > numbers.size())
+  if (parts.size() < 2 || parts.size() > numbers.size()) {
     return error("expected GROUP/WORDS[/SPE[/BIT]], as in 21/0x2");
+  }
   for (size_t i = 0; i < parts.size(); ++i) {
     const absl::StatusOr<uint64_t> number = pmukit::internal::ParseNumber(parts[i]);
     if (!number.ok()) return error(number.status().message());
@@ -134,8 +139,9 @@ absl::StatusOr<Route> ParseRoute(std::string_view text) {
   const auto [number, words, spe, bit] = numbers;
   const Group* const group = number > UINT16_MAX ? nullptr : FindGroup(number);
   if (group == nullptr) return error("there is no such group");
-  if (words == 0 || words >= 1 << internal::kWords)
+  if (words == 0 || words >= 1 << internal::kWords) {
     return error("WORDS is a mask from 0x1 (word 0) to 0xf");
+  }
   if (spe >= (group->has_spe() ? internal::kSpes : 1)) return error("the group has no such SPE");
   if (bit >= 100) return error("BIT is below 100");
   return Route{group->number, static_cast<uint8_t>(words), static_cast<uint8_t>(spe),

@@ -72,8 +72,9 @@ size_t LowerBoundOfMode(std::span<const Event> events, size_t counters) {
     if (feed.group == nullptr) continue;
     const Source source = {feed.group, feed.spe};
     ++by_slot[{source, feed.half}];
-    if (std::has_single_bit(feed.words))
+    if (std::has_single_bit(feed.words)) {
       ++by_only_word[std::countr_zero(feed.Taken(std::countr_zero(feed.words)))][source];
+    }
   }
   const auto sum_of_runs = [&](const auto& counts) {
     size_t sum = 0;

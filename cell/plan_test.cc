@@ -25,13 +25,15 @@ bool CanPlace(std::span<const Event> events, const std::map<int, std::tuple<int,
   const Group& group = *GroupOf(event.signal);
   const int size = group.island == Island::kMic ? 2 : 1;
   for (int first = 0; first < 4; first += size) {
-    if ((group.words >> first & 1) == 0 || (event.word && *event.word / size != first / size))
+    if ((group.words >> first & 1) == 0 || (event.word && *event.word / size != first / size)) {
       continue;
+    }
     auto more = carried;
     const std::tuple<int, int> source(group.number, event.spe);
     if (more.emplace(first, source).first->second != source ||
-        more.emplace(first + size - 1, source).first->second != source)
+        more.emplace(first + size - 1, source).first->second != source) {
       continue;
+    }
     auto more_read = read;
     more_read.insert(first + (size == 2 && event.signal % 100 >= 32 ? 1 : 0));
     if (CanPlace(events.subspan(1), more, more_read)) return true;
@@ -41,8 +43,9 @@ bool CanPlace(std::span<const Event> events, const std::map<int, std::tuple<int,
 
 bool IsLegal(const std::vector<Event>& events, Width width) {
   for (const Event& event : events) {
-    if (event.signal == kSpuCycles || event.signal / 100 == 42 || event.signal / 100 == 43)
+    if (event.signal == kSpuCycles || event.signal / 100 == 42 || event.signal / 100 == 43) {
       return events.size() == 1;
+    }
     if (event.mode != events[0].mode) return false;
   }
   return events.size() <= CountersOf(width) && CanPlace(events, {}, {});
@@ -59,8 +62,9 @@ void ExpectExplainsBack(const Plan& plan, const std::vector<Event>& events) {
     for (const Reading& reading : readings) {
       Event wanted = events[planned.events[reading.counter]];
       const Event got = reading.event.value();
-      if (!wanted.word || (wanted.signal / 1000 == 7 && *wanted.word / 2 == got.word.value() / 2))
+      if (!wanted.word || (wanted.signal / 1000 == 7 && *wanted.word / 2 == got.word.value() / 2)) {
         wanted.word = got.word;
+      }
       EXPECT_TRUE(got == wanted) << wanted.signal << " became " << got.signal;
       EXPECT_THAT(reading.problems, testing::IsEmpty());
     }
@@ -91,8 +95,9 @@ TEST(PlanTest, RandomListsExplainBackInAsFewRunsAsExhaustionFinds) {
 TEST(PlanTest, PlansTheWholeCatalogue) {
   const EventNames names;
   std::vector<Event> events;
-  for (const Signal& signal : AllSignals())
+  for (const Signal& signal : AllSignals()) {
     events.push_back(Must(names.ParseSpec(std::to_string(signal.number))));
+  }
   const Plan plan = Must(MakePlan(events));
   ExpectExplainsBack(plan, events);
   // Four events run alone, and the other 439 leave one counter spare.

@@ -42,8 +42,9 @@ class Slots {
           feeds_[0].SameSource(feeds_[1]) ? 1 << words_[0] : feeds_[0].Taken(words_[0]);
       for (unsigned seconds = feeds_[1].words & ~taken; seconds != 0; seconds &= seconds - 1) {
         words_[1] = std::countr_zero(seconds);
-        if (feeds_[0].SameSource(feeds_[1]) || (feeds_[1].Taken(words_[1]) & taken) == 0)
+        if (feeds_[0].SameSource(feeds_[1]) || (feeds_[1].Taken(words_[1]) & taken) == 0) {
           return true;
+        }
       }
     }
     return count_ == 0;
@@ -106,8 +107,9 @@ uint32_t MonitorControl(CountMode mode, Width width, bool interrupts) {
                            .WithFlag<"StopAtMax">(interrupts)
                            .WithFlag<"Freeze">(interrupts)
                            .With<"CountMode">(static_cast<uint64_t>(mode));
-  for (int counter = 0; counter < 4; ++counter)
+  for (int counter = 0; counter < 4; ++counter) {
     control = *control.With<"Split">(counter, width == Width::k16);
+  }
   return control.raw();
 }
 
@@ -120,10 +122,12 @@ Packed<Run, Refusal> PackRun(std::span<const Event> events, Width width) {
   for (size_t i = 0; i < events.size(); ++i) {
     const Event& event = events[i];
     group = GroupOf(event.signal);
-    if (group == nullptr && event.signal != kCycles && event.signal != kSpuCycles)
+    if (group == nullptr && event.signal != kCycles && event.signal != kSpuCycles) {
       return Refusal{kNoSuchSignal, i};
-    if (event.spe >= (group != nullptr && group->has_spe() ? internal::kSpes : 1))
+    }
+    if (event.spe >= (group != nullptr && group->has_spe() ? internal::kSpes : 1)) {
       return Refusal{kNoSuchSpe, i};
+    }
     if (internal::MustRunAlone(event, group) && events.size() > 1) return Refusal{kMustRunAlone, i};
     if (event.signal == kSpuCycles) return SpuCyclesRun();
     if (event.count > LargestCountOf(width)) return Refusal{kCountTooLarge, i};

@@ -59,8 +59,9 @@ constexpr SpuInterval SpuIntervalFor(uint64_t count) {
       {65'536, 65'536}, {589'824, 4'096}, {4'784'128, 32'768}, {16'580'608, 262'144}};
   const Stretch* const stretch = std::ranges::upper_bound(kStretches, count, {}, &Stretch::end);
   uint32_t cycles = internal::kLfsrEnd - 1;
-  if (stretch != std::end(kStretches))
+  if (stretch != std::end(kStretches)) {
     cycles = stretch->end - ((stretch->end - 1 - count) / stretch->step * stretch->step);
+  }
   return {cycles, internal::StateBeforeEnd(cycles)};
 }
 

@@ -28,16 +28,18 @@ TEST(SpuIntervalTest, RoundsUpToOneOf303) {
   }
   int intervals = 1;
   for (uint32_t cycles = SpuIntervalFor(0).cycles; cycles < 16777214;
-       cycles = SpuIntervalFor(cycles).cycles)
+       cycles = SpuIntervalFor(cycles).cycles) {
     ++intervals;
+  }
   EXPECT_EQ(intervals, 303);
 }
 
 TEST(SpuIntervalTest, TheRegisterEndsAfterThatManySteps) {
   for (const uint32_t count : {0, 100000, 1000000}) {
     uint32_t steps = 0;
-    for (uint32_t s = SpuIntervalFor(count).lfsr; s != 0xffffff; ++steps)
+    for (uint32_t s = SpuIntervalFor(count).lfsr; s != 0xffffff; ++steps) {
       s = s >> 1 | ((s >> 23 ^ s >> 22 ^ s >> 17 ^ s) & 1) << 23;
+    }
     EXPECT_EQ(steps, SpuIntervalFor(count).cycles);
   }
 }

@@ -68,8 +68,9 @@ absl::Status ReadBinary(const Input& input, Load load, Use use) {
   std::array<TraceRecord, kBatch> batch;
   for (size_t at = 0; at < bytes.size();) {
     const size_t count = std::min(kBatch, (bytes.size() - at) / kRecordBytes);
-    for (size_t i = 0; i < count; ++i, at += kRecordBytes)
+    for (size_t i = 0; i < count; ++i, at += kRecordBytes) {
       batch[i] = {load(&bytes[at]), load(&bytes[at + 8])};
+    }
     use({batch.data(), count});
     if (at % kEvictedAtOnce == 0) input.Evict(bytes.substr(at - kEvictedAtOnce, kEvictedAtOnce));
   }
@@ -86,8 +87,9 @@ class HexReader {
       PMUKIT_RETURN_IF_ERROR(ReadLine(line->substr(0, line->find('#'))));
     }
     if (half_line_ != 0) return file_.Error(half_line_, "this record lacks its second half");
-    if (!started_ && title_line_ != 0)
+    if (!started_ && title_line_ != 0) {
       return file_.Error(title_line_, "this is no record of 32 hex digits, and none follows");
+    }
     use_(batch_);
     if (title_line_ == 0) return std::vector<std::string>();
     return std::vector{
@@ -104,8 +106,9 @@ class HexReader {
          absl::StrSplit(line, absl::ByAnyChar(" \t,;\""), absl::SkipEmpty())) {
       const std::string_view whole = word;
       prefixed += absl::ConsumePrefix(&word, "0x") || absl::ConsumePrefix(&word, "0X") ? 1 : 0;
-      if (!other && (word.empty() || !std::ranges::all_of(word, absl::ascii_isxdigit)))
+      if (!other && (word.empty() || !std::ranges::all_of(word, absl::ascii_isxdigit))) {
         other = whole;
+      }
       digits += std::ranges::count_if(word, absl::ascii_isxdigit);
       words_.push_back(word);
     }
@@ -139,15 +142,19 @@ class HexReader {
       return Error("the line has ", digits, " hex digits", equal ? "" : " in unequal groups",
                    ", but a record has 32, and a half 16");
     }
-    for (const std::string_view word : words_)
+    for (const std::string_view word : words_) {
       padded_ |= word.size() == kHalfDigits && word.front() == '0';
-    if (two_halves && padded_ && digits != 2 * kHalfDigits)
+    }
+    if (two_halves && padded_ && digits != 2 * kHalfDigits) {
       return Error("a half has fewer digits than the others, so it is cut off");
-    if (half_line_ != 0 && (two_halves || digits != kHalfDigits))
+    }
+    if (half_line_ != 0 && (two_halves || digits != kHalfDigits)) {
       return file_.Error(half_line_, "this record lacks its second half");
+    }
     digits_.clear();
-    for (const std::string_view word : words_)
+    for (const std::string_view word : words_) {
       digits_.append(two_halves ? kHalfDigits - word.size() : 0, '0').append(word);
+    }
     for (size_t at = 0; at < digits_.size(); at += kHalfDigits) {
       uint64_t half = 0;
       std::from_chars(&digits_[at], &digits_[at] + kHalfDigits, half, 16);
@@ -193,10 +200,12 @@ absl::StatusOr<std::vector<std::string>> ReadTrace(Input input, TraceEncoding en
     PMUKIT_RETURN_IF_ERROR(input.Spool("", kMostBytes + 1));
   }
   const std::string_view contents = input.contents().value_or("");
-  if (contents.size() > kMostBytes)
+  if (contents.size() > kMostBytes) {
     return absl::InvalidArgumentError(input.name() + ": is larger than the limit of 32 GiB");
-  if (encoding == TraceEncoding::kAuto && contents.starts_with("PERFILE2"))
+  }
+  if (encoding == TraceEncoding::kAuto && contents.starts_with("PERFILE2")) {
     return absl::InvalidArgumentError(input.name() + ": is a perf.data file, not an SPU trace");
+  }
   if (encoding == TraceEncoding::kHex ||
       (encoding == TraceEncoding::kAuto && LooksLikeText(contents))) {
     PMUKIT_ASSIGN_OR_RETURN(const TextFile file, TextFile::From(std::move(input), kMostBytes));

@@ -12,7 +12,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
       pmukit::Input::FromBytes("in", std::string(reinterpret_cast<const char*>(data), size)),
       cell::TraceEncoding::kAuto,
       [&](std::span<const cell::TraceRecord> batch) { records += batch.size(); });
-  if (warnings.ok() ? records > size : !warnings.status().message().starts_with("in:"))
+  if (warnings.ok() ? records > size : !warnings.status().message().starts_with("in:")) {
     std::abort();
+  }
   return 0;
 }

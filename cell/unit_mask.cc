@@ -63,8 +63,9 @@ std::vector<Choice> ChoicesOf(uint32_t number) {
     choices.push_back(
         {{"cycles", kBitsOfKind[kCounts], "Count the cycles in which it is active"}, kCounts, 1});
   }
-  if (counts != Signal::Counts::kCycles)
+  if (counts != Signal::Counts::kCycles) {
     choices.push_back({{"edges", 0, "Count how often it becomes active"}, kCounts, 0});
+  }
   choices.push_back({{"positive", kBitsOfKind[kPolarity], "High is active"}, kPolarity, 1});
   choices.push_back({{"negative", 0, "Low is active"}, kPolarity, 0});
   AddWords(*group, choices);
@@ -93,8 +94,9 @@ absl::Status ApplyNumber(uint64_t mask, const std::vector<Choice>& choices, Even
   for (const Kind kind : {kWord, kCounts, kPolarity, kSpe}) {
     std::vector<std::string> allowed;
     for (const Choice& choice : choices) {
-      if (choice.kind == kind)
+      if (choice.kind == kind) {
         allowed.push_back(absl::StrCat(Hex(choice.bits), " (", choice.word, ")"));
+      }
     }
     if (allowed.empty()) continue;
     const auto chosen = std::ranges::find_if(choices, [&](const Choice& one) {
@@ -123,8 +125,9 @@ uint32_t DefaultMaskOf(uint32_t signal) {
   std::array<std::optional<uint32_t>, kKinds> bits;
   for (const Choice& choice : ChoicesOf(signal)) {
     // The first of each kind, but word 1 for the PPU.
-    if (!bits[choice.kind] || (choice.kind == kWord && GroupOf(signal)->island == Island::kPpu))
+    if (!bits[choice.kind] || (choice.kind == kWord && GroupOf(signal)->island == Island::kPpu)) {
       bits[choice.kind] = choice.bits;
+    }
   }
   uint32_t mask = 0;
   for (const std::optional<uint32_t> part : bits) mask |= part.value_or(0);

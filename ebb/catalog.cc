@@ -87,8 +87,9 @@ absl::StatusOr<Event> ParseEventWith(std::string_view text, auto parse_code) {
 Catalog::Catalog(Cpu cpu, std::vector<NamedEvent> more) {
   for (const CommonEvent& common : kCommonEvents) {
     const uint32_t code = common.codes[static_cast<size_t>(cpu)];
-    if (code == 0 || std::ranges::find(more, common.name, &NamedEvent::name) != more.end())
+    if (code == 0 || std::ranges::find(more, common.name, &NamedEvent::name) != more.end()) {
       continue;
+    }
     events_.push_back({std::string(common.name), code, std::string(common.description)});
   }
   std::ranges::move(more, std::back_inserter(events_));

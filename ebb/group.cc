@@ -116,8 +116,9 @@ template <Cpu kCpu>
     shared.Add(events[i]);
   }
 #pragma GCC unroll 4
-  for (int pmc = 1; pmc <= kProgrammableCounters; ++pmc)
+  for (int pmc = 1; pmc <= kProgrammableCounters; ++pmc) {
     AddCounterSettings<kCpu>(EventCode(by_counter[pmc]), pmc, group);
+  }
   shared.CopyTo(group);
   constexpr bool kIsPower10 = kCpu == Cpu::kPower10;
   group.mmcr0 = Mmcr0()

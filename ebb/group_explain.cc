@@ -33,8 +33,9 @@ Event Explain(const Group& group, int pmc) {
     }
   } else {
     event.code |= l1_qualifier;
-    if (mmcra.Get<"SdarMode">() != 2)
+    if (mmcra.Get<"SdarMode">() != 2) {
       event.code |= CopiedBack<Mmcra, kCpu, "SdarMode">(group.mmcra);
+    }
   }
   event.code |=
       CopiedBack<Mmcra, kCpu, "ThresholdSelect", "ThresholdStop", "ThresholdStart">(group.mmcra);

@@ -171,8 +171,9 @@ constexpr std::optional<Refusal> FindRefusal(std::span<const Event> events) {
     claims = {claims.mask | own.mask, claims.value | own.value};
     if constexpr (kCpu == Cpu::kPower9) {
       cache_event_on_pmc4 |= IsCacheEvent(event) & (pmc == 4);
-      if (IsCacheEvent(event) > cache_event_on_pmc4)
+      if (IsCacheEvent(event) > cache_event_on_pmc4) {
         return Refusal{Rule::kCacheEventNeedsPmc4, index, index};
+      }
     }
   }
   return std::nullopt;

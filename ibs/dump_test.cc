@@ -198,8 +198,9 @@ TEST(DumpTest, TheNumberOfJobsChangesNothing) {
   const std::string bytes =
       Synthesize({.samples = 30000, .round_size = 700}).Bytes({true, Compression::kRecord81});
   const std::string expected = DumpOf(bytes).text;
-  for (const size_t jobs : {2, 5, 1000})
+  for (const size_t jobs : {2, 5, 1000}) {
     EXPECT_TRUE(DumpOf(bytes, {.jobs = jobs}).text == expected);
+  }
 }
 
 TEST(DumpTest, TheLongestSampleFitsItsRoom) {

@@ -98,9 +98,8 @@ std::string_view Recognizer::CheckedPayload(const perfdata::Record& record, Role
     Role& role = roles[record.event->index];
     const char* const raw =
         record.data + record.event->layout.Start(perfdata::SampleField::kRaw, record.bytes());
-    if (role.sound_start != 0 && pmukit::internal::LoadLittle<uint64_t>(raw) == role.sound_start)
-        [[likely]] {
-      sample->payload = {raw + 4, static_cast<uint32_t>(role.sound_start)};
+    if (role.sound_start != 0 && pmukit::internal::LoadLittle<uint64_t>(raw) == role.sound_start) {
+      [[likely]] { sample->payload = {raw + 4, static_cast<uint32_t>(role.sound_start)}; }
     } else {
       sample->payload = role.has_raw ? CheckedPayload(record, role) : std::string_view();
     }

@@ -40,8 +40,9 @@ TEST(CellCommandsTest, PlanSplitsOrRefuses) {
 TEST(CellCommandsTest, ExplainTakesWhatPlanGives) {
   const json run = Json("plan 4113::spe4 MFC_TLB_MISS::spe7,negative")["runs"][0];
   std::string command = "explain --group-control " + run["group_control"].dump();
-  for (const json& counter : run["counters"])
+  for (const json& counter : run["counters"]) {
     command += " --pm07-control " + counter["pm07_control"].dump();
+  }
   for (const json& route : run["routing"]) command += " --route " + route["route"].dump();
   const json counters = Json(command)["counters"];
   ASSERT_EQ(counters.size(), 2);

@@ -108,8 +108,9 @@ TEST(CellConformanceTest, TheBuiltInTableAgreesWithOprofile) {
   const auto summary = [](const std::vector<oprofile::Mask>& masks) {
     std::multiset<std::string> lines;
     for (const oprofile::Mask& mask : masks) {
-      for (const oprofile::MaskEntry& entry : mask.entries)
+      for (const oprofile::MaskEntry& entry : mask.entries) {
         lines.insert(absl::StrCat(mask.name, " ", mask.default_value, " ", entry.value));
+      }
     }
     return lines;
   };
@@ -130,8 +131,9 @@ TEST(CellConformanceTest, TheBuiltInTableAgreesWithLibpfm) {
     ExpectEqual(group.bus_type, row["bus_type"]);
     ExpectEqual(group.ps3_group, row["ps3_lv1_group"]);
     int words = 0;
-    for (const std::string& word : Split(row["bus_words"]))
+    for (const std::string& word : Split(row["bus_words"])) {
       words |= word == "-" ? 0xf : 1 << Number(word);
+    }
     EXPECT_EQ(group.words, words);
   }
 }
@@ -175,8 +177,9 @@ TEST(CellConformanceTest, RunsAgreeWithOprofileAndLinux) {
                 upper_half_only ? 0x33000000 : ~0U);
     ExpectEqual(run.pm_status, row["pm_status"]);
     ExpectEqual(run.pm_interval, row["pm_interval"]);
-    for (size_t i = 0; i < events->size(); ++i)
+    for (size_t i = 0; i < events->size(); ++i) {
       ExpectEqual(run.reset[i], Split(row["reset_values"])[i]);
+    }
     std::set<std::string> routes;
     for (Route route : run.routing()) {
       if (route.group == 43) route.spe = 0;  // Linux starts by tracing SPE 0, whichever it counts.
@@ -231,8 +234,9 @@ TEST(CellConformanceTest, IntervalsAndRecordsAgreeWithLinux) {
   }
   for (CorpusRow& row : records) {
     const TraceRecord record = {Number(row["bits_0_63"]), Number(row["bits_64_127"])};
-    for (size_t spu = 0; spu < 8; ++spu)
+    for (size_t spu = 0; spu < 8; ++spu) {
       ExpectEqual(record.pcs()[spu], Split(row["spu_cycles_pcs"])[spu]);
+    }
     ExpectEqual(record.event_pc(), row["spu_event_pc"]);
   }
 }

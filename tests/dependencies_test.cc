@@ -20,8 +20,9 @@ TEST(DependenciesTest, AFamilyPullsInNoOtherAndNoCommand) {
     const std::string targets = ReadTestFile("tests/" + family + "_dependencies");
     EXPECT_THAT(targets, HasSubstr("//" + family + ":core\n"));
     EXPECT_THAT(targets, Not(ContainsRegex("//tools|cli11|googletest")));
-    for (const std::string other : kFamilies)
+    for (const std::string other : kFamilies) {
       EXPECT_EQ(testing::Value(targets, HasSubstr("//" + other)), other == family);
+    }
   }
 }
 

@@ -69,8 +69,9 @@ TEST(IbsSymbolsTest, CountsEqualPerfsWhereverTheFilesAre) {
   for (const std::string_view line : absl::StrSplit(text, '\n')) {
     int count = 0;
     std::string name;
-    if (RE2::FullMatch(line, R"(\s*(\d+)\s+\[.\] (.*?)\s*)", &count, &name))
+    if (RE2::FullMatch(line, R"(\s*(\d+)\s+\[.\] (.*?)\s*)", &count, &name)) {
       perfs[Comparable(name)] += count;
+    }
   }
   EXPECT_GT(perfs["lib::Mix"], 100);
   EXPECT_GT(perfs["Spin<5000000>"], 0);

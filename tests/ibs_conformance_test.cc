@@ -38,8 +38,9 @@ std::string Collapsed(std::string text) {
 std::vector<uint64_t> HexWords(std::string_view text) {
   static const RE2 kWord("\\b([0-9a-f]{16})\\b");
   std::vector<uint64_t> words;
-  for (uint64_t word = 0; RE2::FindAndConsume(&text, kWord, RE2::Hex(&word));)
+  for (uint64_t word = 0; RE2::FindAndConsume(&text, kWord, RE2::Hex(&word));) {
     words.push_back(word);
+  }
   return words;
 }
 

@@ -29,8 +29,9 @@ TEST(IbsMemoryTest, HighlyCompressedDataIsNeverHeldWhole) {
   CaptureWriter writer(kZen4Machine);
   writer.AddSample(Pmu::kOp, std::vector<uint64_t>(8));
   const std::string filler(60000, 'x');
-  for (uint64_t i = 0; i < 5000; ++i)
+  for (uint64_t i = 0; i < 5000; ++i) {
     writer.AddRecord(PERF_RECORD_COMM, filler, {.time = 2000 + i});
+  }
   WriteTestFile("a", writer.Bytes({.compression = perfdata::test::Compression::kRecord81}));
   EXPECT_EQ(Capped("pmukit ibs dump a -j2 | wc -l"), "1\n");
   EXPECT_EQ(Shell("ulimit -d 40000; pmukit ibs dump a -j2").err, "pmukit: error: out of memory\n");

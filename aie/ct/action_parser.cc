@@ -90,8 +90,9 @@ struct ActionParser::Statement {
 absl::Status ActionParser::Parse(std::string_view line, Probe& probe) {
   while (!line.empty()) {
     PMUKIT_RETURN_IF_ERROR(ParseStatement(line, probe));
-    if (line.starts_with('#'))
+    if (line.starts_with('#')) {
       return Refuse("the compiler takes no comment after an action; put it on a line of its own");
+    }
     if (!line.empty() && !Consume(line, ';')) return Refuse(Quoted(line), " follows an action");
   }
   return absl::OkStatus();
@@ -110,11 +111,13 @@ absl::Status ActionParser::ParseStatement(std::string_view& rest, Probe& probe) 
       rest = TrimStart(rest.substr(end + 1));
     }
     // Anything else that assigns is Python, which goes into the result as it is.
-    if (name.empty() || rest.find('=') == std::string_view::npos)
+    if (name.empty() || rest.find('=') == std::string_view::npos) {
       return Refuse(Quoted(whole), " is not an action");
+    }
     if (!Consume(rest, '=')) rest = {};
-    if (statement.length && (rest.starts_with('[') || rest.starts_with('{')))
+    if (statement.length && (rest.starts_with('[') || rest.starts_with('{'))) {
       return ParseBuffer(statement, std::exchange(rest, {}));
+    }
     name = ConsumeName(rest);
   }
 
@@ -148,8 +151,9 @@ absl::Status ActionParser::ParseStatement(std::string_view& rest, Probe& probe) 
     start = at + 1;
   }
   rest = TrimStart(rest.substr(at));
-  if (count != call->arguments)
+  if (count != call->arguments) {
     return Refuse(name, " takes ", call->arguments, " arguments, not ", count);
+  }
   if (call->has_result == statement.variable.empty()) {
     return Refuse(
         name, call->has_result ? " needs a variable for its result" : " has no result to assign");
@@ -185,11 +189,13 @@ absl::Status ActionParser::AddCall(const Statement& statement, Probe& probe) {
     buffers_[statement.variable] = {size, {}, true};
   } else if (call.name == "sleep" || call.name.ends_with("_handshake")) {
     PMUKIT_ASSIGN_OR_RETURN(const uint32_t number, Number(arguments[0]));
-    if (call.name != "sleep" && number % 4 != 0)
+    if (call.name != "sleep" && number % 4 != 0) {
       return Refuse("a handshake offset must be a multiple of 4");
+    }
   } else if (call.words_per_item != 0) {
-    if (!statement.length)
+    if (!statement.length) {
       return Refuse(call.name, " needs a length, as in ts[5] = ", call.name, "()");
+    }
     PMUKIT_ASSIGN_OR_RETURN(const uint64_t length, Number(*statement.length));
     probe.words += length * call.words_per_item;
   }
@@ -201,13 +207,16 @@ absl::Status ActionParser::AddMemoryWrites(const Statement& statement, Action ac
                                            Probe& probe) {
   PMUKIT_ASSIGN_OR_RETURN(const uint32_t count, Number(statement.arguments[1]));
   const auto found = buffers_.find(statement.arguments[2]);
-  if (found == buffers_.end())
+  if (found == buffers_.end()) {
     return Refuse("no buffer ", Quoted(statement.arguments[2]), " is defined above");
+  }
   const Buffer& buffer = found->second;
-  if (count > buffer.size)
+  if (count > buffer.size) {
     return Refuse("write_mem takes ", count, " words from a buffer of ", buffer.size);
-  if ((memory_words_ += count) > kMostMemoryWords)
+  }
+  if ((memory_words_ += count) > kMostMemoryWords) {
     return Refuse("write_mem writes more than ", kMostMemoryWords, " words in all");
+  }
   action.kind = Action::Kind::kWrite;
   for (uint32_t i = 0; i < count; ++i, action.address += 4) {
     if (!buffer.from_run) action.value = i < buffer.words.size() ? buffer.words[i] : 0;
@@ -250,8 +259,9 @@ absl::StatusOr<uint32_t> ActionParser::HexArgument(std::string_view text) {
   if (!prefixed && value > 9) trap = "numbers are hex even without 0x";
   if (number != value) trap = "numbers are cut to 32 bits";
   if (stop != end) trap = "text after a number is ignored";
-  if (trap != nullptr)
+  if (trap != nullptr) {
     Warn(absl::StrCat(Quoted(text), " is read as ", pmukit::internal::Hex(value, 32), ": ", trap));
+  }
   return value;
 }
 

@@ -75,8 +75,9 @@ class CounterChecker {
     const size_t line = read.action->line;
     if (!read.counter) {
       // The metadata of an unknown device names counters that nothing here sets up.
-      if (read.label != nullptr && IsSetUp(setup, read.label->counter))
+      if (read.label != nullptr && IsSetUp(setup, read.label->counter)) {
         AddWrongAddress(read, setup);
+      }
       return;
     }
     const CounterId& counter = *read.counter;
@@ -90,8 +91,9 @@ class CounterChecker {
     const Label* const label = read.label;
     if (label != nullptr && label->counter != counter) return AddWrongAddress(read, setup);
     if (!actual.event) {
-      if (first_read)
+      if (first_read) {
         Add(kWarning, line, NameOf(counter), " is read, but this script never sets it up");
+      }
     } else if (label != nullptr && !label->metric) {
       Add(kNote, label->line, "not checked: the event ", pmukit::internal::Quoted(label->event),
           " is not known; the counter has ", setup.Explain(counter));
@@ -143,8 +145,9 @@ class CounterChecker {
       const Setup::Word word = setup.Read(place.tile, port_select + first);
       for (int slot = first; slot < first + 4; ++slot) {
         if (module.slots_read[slot] ||
-            hardware::PortIn(PortSelect(word.value), slot) == hardware::Port())
+            hardware::PortIn(PortSelect(word.value), slot) == hardware::Port()) {
           continue;
+        }
         Add(kWarning, word.line, "slot ", slot, " of ", NameOf(place.tile),
             " selects a port, but no counter that is read uses it");
       }
@@ -179,8 +182,9 @@ class CounterChecker {
       for (const Action& action : probe.actions) {
         const bool read = action.kind == Action::Kind::kRead;
         if (read ? setup.CounterAt(action.address).has_value()
-                 : action.kind != Action::Kind::kWrite || setup.IsKnownRegister(action.address))
+                 : action.kind != Action::Kind::kWrite || setup.IsKnownRegister(action.address)) {
           continue;
+        }
         if (count++ == 0) first = &action;
       }
     }

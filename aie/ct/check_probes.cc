@@ -93,8 +93,9 @@ void CheckProbes(const Script& script, std::vector<Finding>& findings) {
            kWordsPerPage, ", which the compiler does not check");
     }
   }
-  if (!used[0])
+  if (!used[0]) {
     Warn(findings, script.probes.front(), "no probe is on uc0, so no result file is written");
+  }
 
   std::vector<Span> spans;
   std::vector<bool> told(script.probes.size());

@@ -30,8 +30,9 @@ Setup FollowReads(const Script& script, const Array& array,
       const std::vector<Label>* const labels = LabelsOf(script, probe);
       size_t index = 0;
       for (const Action& action : probe.actions) {
-        if (action.kind == Action::Kind::kWrite)
+        if (action.kind == Action::Kind::kWrite) {
           setup.Write(action.address, action.value, action.mask, action.line);
+        }
         if (action.kind != Action::Kind::kRead) continue;
         const std::optional<CounterId> counter = setup.CounterAt(action.address);
         const Label* const label =

@@ -41,10 +41,12 @@ class LabelReader final : public pmukit::internal::JsonVisitor {
 
   bool Open(int depth, std::string_view key) override {
     // An older form also has a list under "counter_metadata", which repeats the others.
-    if (uint64_t id = 0; depth == 1)
+    if (uint64_t id = 0; depth == 1) {
       labels_ = absl::SimpleAtoi(key, &id) ? &metadata_[id] : nullptr;
-    if (depth == 2)
+    }
+    if (depth == 2) {
       entry_ = {.label = {.line = line_before_ + line(), .counter = {{-1, -1}, {}, -1}}};
+    }
     return true;
   }
 
@@ -56,8 +58,9 @@ class LabelReader final : public pmukit::internal::JsonVisitor {
     if (key == "ctr") return Store(value, counter.index);
     if (key == "ch") return Store(value, entry_.channel);
     if (key == "event") entry_.label.event = value.text.value_or("");
-    if (key == "dir")
+    if (key == "dir") {
       entry_.direction = value.text.value_or("").empty() ? '\0' : value.text->front();
+    }
     if (key == "mod" || key == "module") {
       const auto* const module = std::ranges::find(kModules, value.text);
       if (module != std::end(kModules)) entry_.module = static_cast<Module>(module - kModules);
@@ -117,8 +120,9 @@ std::string LabelJson(const Counter& counter) {
 
 absl::Status ReadMetadata(std::string_view comment, const pmukit::internal::TextFile& file,
                           pmukit::internal::Lines& lines, Metadata& metadata) {
-  if (!comment.ends_with(kMetadataBegin) || Uncommented(comment) != kMetadataBegin)
+  if (!comment.ends_with(kMetadataBegin) || Uncommented(comment) != kMetadataBegin) {
     return absl::OkStatus();
+  }
   const size_t begin = lines.number();
   if (!metadata.empty()) return file.Error(begin, "the counter metadata comes a second time");
   std::string json;

@@ -27,8 +27,9 @@ bool ParseList(std::string_view text, std::string_view prefix, std::vector<Range
     if (!ConsumeNumber(text, range.first)) return false;
     range.last = range.first;
     if (absl::ConsumePrefix(&text, "-") &&
-        (!ConsumeNumber(text, range.last) || range.last < range.first))
+        (!ConsumeNumber(text, range.last) || range.last < range.first)) {
       return false;
+    }
   } while (absl::ConsumePrefix(&text, ","));
   return text.empty();
 }

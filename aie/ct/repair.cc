@@ -17,8 +17,9 @@ template <typename T, size_t kCount>
 std::optional<int> Claim(std::array<std::optional<T>, kCount>& places, T value,
                          std::optional<int> own) {
   auto place = std::ranges::find(places, std::optional(value));
-  if (own && (places[*own] == value || (place == places.end() && !places[*own])))
+  if (own && (places[*own] == value || (place == places.end() && !places[*own]))) {
     place = places.begin() + *own;
+  }
   if (place == places.end()) place = std::ranges::find(places, std::optional<T>());
   if (place == places.end()) return std::nullopt;
   *place = value;
@@ -32,8 +33,9 @@ class Repairer {
 
   std::map<uint32_t, uint32_t> Run(std::span<const Counter> wanted) {
     for (int index = 0; index < facts_.counters; ++index) {
-      if (std::ranges::count(wanted, index, &Counter::index) == 0)
+      if (std::ranges::count(wanted, index, &Counter::index) == 0) {
         Keep(setup_.Measure({tile_, module_, index}));
+      }
     }
     for (const Counter& counter : wanted) {
       const Metric& metric = counter.metric;
@@ -108,8 +110,9 @@ class Repairer {
     const hardware::PlainEvent plain = hardware::PlainEventOf(device_, metric);
     if (plain.mask != 0) Word(hardware::EventRegisters(module_).group(plain.group)) = plain.mask;
     for (const int end : {0, 1}) {
-      if (metric.signal == Signal::kTotal)
+      if (metric.signal == Signal::kTotal) {
         Word(hardware::kPcEvent2 + (4 * end)) = hardware::kWholeProgram[end].raw();
+      }
     }
     return plain.number != 0 ? plain.number : hardware::DmaEvent(device_, metric, metric.channel);
   }

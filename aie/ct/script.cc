@@ -33,10 +33,12 @@ class ScriptParser {
     }
     if (python_line_ != 0) return file_.Error(python_line_, "@blockopen lacks its @blockclose");
     if (script_.probes.empty()) return file_.Error(1, "the script has no probe");
-    if (place_ == Place::kAfterHeader)
+    if (place_ == Place::kAfterHeader) {
       return file_.Error(script_.probes.back().line, "the probe lacks its '{'");
-    if (place_ == Place::kInProbe)
+    }
+    if (place_ == Place::kInProbe) {
       Warn("the last probe lacks its '}', so the script may be cut off");
+    }
     return absl::OkStatus();
   }
 

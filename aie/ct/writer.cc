@@ -42,12 +42,14 @@ absl::StatusOr<Groups> NumberFiles(std::span<const ControlCode> files) {
           Quoted(file.name) +
           " cannot be named in a script: only letters, digits, '_' and '.' can");
     }
-    if (!names.insert(file.name).second)
+    if (!names.insert(file.name).second) {
       return absl::InvalidArgumentError("two files are named " + Quoted(file.name));
+    }
     std::string digits;
     const bool numbered = RE2::FullMatch(file.name, *kNumbered, &digits);
-    if (!numbered || !groups.try_emplace(digits.empty() ? 0 : std::stoi(digits), &file).second)
+    if (!numbered || !groups.try_emplace(digits.empty() ? 0 : std::stoi(digits), &file).second) {
       unnumbered.push_back(&file);
+    }
   }
   int id = 0;
   for (const ControlCode* file : unnumbered) {
@@ -123,8 +125,9 @@ absl::StatusOr<ControlCode> ReadControlCode(Input input) {
     }
     code.lines.push_back(lines.number());
   }
-  if (code.lines.empty())
+  if (code.lines.empty()) {
     return absl::InvalidArgumentError(file.name() + ": has no SAVE_TIMESTAMPS line to probe");
+  }
   return code;
 }
 

@@ -115,8 +115,9 @@ void Analysis::AddSeries(const internal::Series& series, FileTally& tally) {
         }
       }
       if (!options_.keep_intervals || interval > kMostIntervals) continue;
-      if (interval == intervals_.size())
+      if (interval == intervals_.size()) {
         intervals_.push_back({unit, runs_, static_cast<uint64_t>(start), {}});
+      }
       intervals_[interval].usage.Add(signal, cycles, elapsed);
     }
   }

@@ -16,8 +16,9 @@ class LayoutBuilder {
            const std::optional<Metric>& metric) {
     Slot& slot = layout_.samples[timestamp].emplace_back(std::move(variable));
     if (!metric) ++layout_.unknown_counters;
-    if (metric && seen_.emplace(id.tile, *metric).second)
+    if (metric && seen_.emplace(id.tile, *metric).second) {
       slot.counter = {id.tile, id.index, *metric};
+    }
   }
   void CountUnset() { ++layout_.unset_counters; }
   Layout Take() { return std::move(layout_); }

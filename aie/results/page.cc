@@ -146,8 +146,9 @@ class Charts {
 
 std::string HtmlPage(const Analysis& analysis, std::string_view title, std::string_view summary) {
   std::string out;
-  for (const std::string& warning : analysis.warnings())
+  for (const std::string& warning : analysis.warnings()) {
     absl::StrAppend(&out, "<p><b>Warning:</b> ", HtmlText(warning), "</p>\n");
+  }
   if (analysis.timeline().ticks() == 0) {
     out +=
         "<p>No running cycles were counted at the interface, so there is no bandwidth to "

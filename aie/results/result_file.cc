@@ -112,8 +112,9 @@ absl::Status ReadPython(const TextFile& file, const Layout& layout, UseRun use,
       return file.Error(lines.number(),
                         "a second result starts here; give each as a file of its own");
     }
-    if (uint64_t value = 0; absl::SimpleAtoi(line->substr(equals + 1), &value))
+    if (uint64_t value = 0; absl::SimpleAtoi(line->substr(equals + 1), &value)) {
       variable.value = value;
+    }
     if (layout.samples.contains(variable.name) || ct::internal::IdOfTimestamp(variable.name)) {
       PMUKIT_RETURN_IF_ERROR(end_sample());
       sample_line = lines.number();

@@ -14,8 +14,9 @@ namespace {
 constexpr uint32_t kUnfired[] = {0xfbadcafe, 0xabcdabcd};
 
 absl::StatusOr<uint32_t> WordOf(const Variable& variable) {
-  if (variable.value && *variable.value <= UINT32_MAX)
+  if (variable.value && *variable.value <= UINT32_MAX) {
     return static_cast<uint32_t>(*variable.value);
+  }
   return absl::InvalidArgumentError(pmukit::internal::Quoted(variable.name) +
                                     " is not a whole number of 32 bits");
 }
@@ -34,8 +35,9 @@ absl::Status Run::AddProbe(std::span<const Variable> variables) {
     if (kind == layout_.samples.end()) {
       const bool has_reads = std::ranges::any_of(
           variables, [](const Variable& one) { return one.name.starts_with('_'); });
-      if (has_reads && ct::internal::IdOfTimestamp(variable.name))
+      if (has_reads && ct::internal::IdOfTimestamp(variable.name)) {
         return Mismatch("no counters are known for ", variable.name);
+      }
       continue;
     }
     PMUKIT_ASSIGN_OR_RETURN(const uint32_t time, WordOf(variable));
@@ -74,8 +76,9 @@ absl::Status Run::AddValues(std::span<const Variable> variables, const Variable&
     };
     auto found = std::find_if(next, variables.end(), matches);
     // A tool may have sorted the keys.
-    if (found == variables.end() && unnamed == 0)
+    if (found == variables.end() && unnamed == 0) {
       found = std::find_if(variables.begin(), next, matches);
+    }
     if (found == variables.end() || !matches(*found)) {
       return Mismatch(timestamp.name, " lacks its read ", slot.variable);
     }

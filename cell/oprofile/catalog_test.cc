@@ -107,8 +107,9 @@ TEST(CatalogTest, FaultsHaveTheirLine) {
 
 TEST(CatalogTest, IncludesThatMultiplyAreRefused) {
   std::string folder = Folder("x/0", "");
-  for (int i = 0; i < 40; ++i)
+  for (int i = 0; i < 40; ++i) {
     folder = Folder(absl::StrCat("x/", i + 1), absl::StrCat("include:x/", i, "\ninclude:x/", i));
+  }
   EXPECT_THAT(ErrorOf(Load(folder)), HasSubstr("256 files"));
 }
 

@@ -29,8 +29,9 @@ std::vector<Mask> CellMasks() {
   Entries spes;
   Entries triggers;
   Entries events;
-  for (uint32_t i = 0; i < std::size(kSpes); ++i)
+  for (uint32_t i = 0; i < std::size(kSpes); ++i) {
     spes.push_back({.value = 0x1000 * i, .description = kSpes[i]});
+  }
   for (uint32_t i = 0; i < std::size(kLanes); ++i) {
     triggers.push_back({.value = 0x104 + (0x10 * i), .description = kLanes[i]});
     events.push_back({.value = 0x144 + (0x10 * i), .description = kLanes[i]});

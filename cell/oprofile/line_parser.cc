@@ -55,8 +55,9 @@ absl::Status TakePairs(std::string_view& rest, std::span<const std::string_view>
       return Error(Quoted(TakeWord(rest)), " is not KEY:VALUE with one of the keys ",
                    absl::StrJoin(keys, ", "));
     }
-    if (!values[index].empty() && keys[index] != "filter")
+    if (!values[index].empty() && keys[index] != "filter") {
       return Error(keys[index], ": is given twice");
+    }
     rest.remove_prefix(keys[index].size() + 1);
     rest = TrimStart(rest);
     const std::string_view start = rest;
@@ -65,8 +66,9 @@ absl::Status TakePairs(std::string_view& rest, std::span<const std::string_view>
       value.remove_suffix(1);
       rest = start.substr(value.size());
     }
-    if (value.empty() || value.find(':') != std::string_view::npos)
+    if (value.empty() || value.find(':') != std::string_view::npos) {
       return Error(keys[index], ": lacks its value");
+    }
     values[index] = value;
   }
   return absl::OkStatus();
@@ -146,8 +148,9 @@ absl::Status ParseEvent(std::string_view line, Event& event, bool& bare_number) 
       event.name.find('.') != std::string_view::npos) {
     return Error("a name may not contain / or .");
   }
-  if (event.masks.size() > kMostMergedBytes)
+  if (event.masks.size() > kMostMergedBytes) {
     return Error("um: is longer than ", kMostMergedBytes, " bytes");
+  }
   if (!event.counters.empty() && !IsListOfNumbers(event.counters) &&
       !absl::EqualsIgnoreCase(event.counters, "cpuid")) {
     return Error(Quoted(event.counters), " is neither counter numbers joined by commas, nor cpuid");
@@ -168,8 +171,9 @@ absl::Status ParseMaskHeader(std::string_view line, Mask& mask) {
   const auto* const type = std::ranges::find_if(kTypes, [&](Mask::Type one) {
     return absl::StartsWithIgnoreCase(values[kType], NameOf(one));
   });
-  if (type == std::end(kTypes))
+  if (type == std::end(kTypes)) {
     return Error(Quoted(values[kType]), " is none of mandatory, exclusive and bitmask");
+  }
   mask.type = *type;
   if (HasHexPrefix(values[kDefault])) return ReadNumber(values[kDefault], 16, mask.default_value);
   mask.default_name = values[kDefault];
@@ -178,8 +182,9 @@ absl::Status ParseMaskHeader(std::string_view line, Mask& mask) {
 
 absl::Status ParseMaskEntry(std::string_view line, MaskEntry& entry) {
   const std::string_view value = TakeWord(line);
-  if (!HasHexPrefix(value))
+  if (!HasHexPrefix(value)) {
     return Error("an entry starts with 0x and its value, not ", Quoted(value));
+  }
   PMUKIT_RETURN_IF_ERROR(ReadNumber(value, 16, entry.value));
   if (StartsWithKey(line, "extra")) {
     entry.extra = TakeWord(line).substr(sizeof "extra");
@@ -200,8 +205,9 @@ bool IsProse(std::string_view line) {
       return StartsWithKey(word, key) && (first || !word.ends_with(':'));
     };
     if (std::ranges::any_of(kEventKeys, starts) || std::ranges::any_of(kMaskKeys, starts) ||
-        starts("include"))
+        starts("include")) {
       return false;
+    }
   }
   return true;
 }

@@ -70,8 +70,9 @@ class Loader {
       return file.Error(1, absl::StrCat("the includes add up to more than ", kMostBytes >> 20,
                                         " MiB or ", kMostFiles, " files"));
     }
-    if (kind == kEvents && catalog_.events.empty())
+    if (kind == kEvents && catalog_.events.empty()) {
       catalog_.events.reserve(file.text().size() / 128);
+    }
     open_files_.push_back(file.name());
     std::vector<Place> titles;
     bool started = false;
@@ -92,8 +93,9 @@ class Loader {
           " file: no line has a key such as name:");
       titles.clear();
     }
-    for (const Place& title : titles)
+    for (const Place& title : titles) {
       Add(kWarning, title, "this line is taken for a title, and skipped");
+    }
     open_files_.pop_back();
     return absl::OkStatus();
   }
@@ -126,9 +128,10 @@ class Loader {
     Event event = {.place = place};
     bool bare_number = false;
     PMUKIT_RETURN_IF_ERROR(ParseEvent(line, event, bare_number));
-    if (bare_number)
+    if (bare_number) {
       Add(kWarning, place, "the number lacks its 0x, and is read as ",
           pmukit::internal::Hex(event.number));
+    }
     catalog_.events.push_back(event);
     if (event.masks.empty() || event.masks == good_masks_) return absl::OkStatus();
     PMUKIT_RETURN_IF_ERROR(CheckMaskNames(event.masks));
@@ -180,9 +183,10 @@ class Loader {
     const auto& entries = mask.entries;
     if (!mask.default_name.empty()) {
       const auto named = std::ranges::find(entries, mask.default_name, &MaskEntry::name);
-      if (named == entries.end())
+      if (named == entries.end()) {
         return Add(kError, mask.place, "the default ", Quoted(mask.default_name),
                    " is neither an entry's name nor a 0x number");
+      }
       mask.default_value = named->value;
     }
     uint32_t bits = 0;

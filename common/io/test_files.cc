@@ -44,8 +44,9 @@ TestPipe::TestPipe(std::string contents, size_t piece_size) {
   writer_ = std::jthread([contents = std::move(contents), piece_size, number = ends[1]] {
     const internal::Descriptor write_end(number);
     for (size_t at = 0; at < contents.size(); at += piece_size) {
-      if (!write_end.WriteAll(std::string_view(contents).substr(at, piece_size), "pipe").ok())
+      if (!write_end.WriteAll(std::string_view(contents).substr(at, piece_size), "pipe").ok()) {
         return;
+      }
     }
   });
 }

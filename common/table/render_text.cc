@@ -24,16 +24,18 @@ void AppendAligned(std::string* out, const TextGrid& grid) {
   std::vector<std::string> lines(grid.columns.front().lines.size());
   for (const TextGrid::Column& column : grid.columns) {
     size_t width = 0;
-    for (const std::string& text : column.lines)
+    for (const std::string& text : column.lines) {
       width = std::max(width, std::min(WidthOf(text), kWidestColumn));
+    }
     for (size_t i = 0; i < lines.size(); ++i) {
       const std::string& text = column.lines[i];
       const std::string padding(width - std::min(width, WidthOf(text)), ' ');
       absl::StrAppend(&lines[i], column.right_aligned ? padding + text : text + padding, "  ");
     }
   }
-  for (const std::string& line : lines)
+  for (const std::string& line : lines) {
     absl::StrAppend(out, absl::StripTrailingAsciiWhitespace(line), "\n");
+  }
 }
 
 }  // namespace

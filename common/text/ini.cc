@@ -33,12 +33,14 @@ absl::StatusOr<IniValues> ParseIni(const TextFile& file) {
     const size_t equals = line->find('=');
     if (line->front() == '[') {
       const size_t end = line->find(']');
-      if (end > kLongestSectionName)
+      if (end > kLongestSectionName) {
         return file.Error(lines.number(), "a section's name lacks its ']'");
+      }
       section = Folded(line->substr(1, end - 1));
     } else if (equals == std::string_view::npos) {
-      if (section)
+      if (section) {
         return file.Error(lines.number(), Quoted(*line) + " is not of the form KEY = VALUE");
+      }
     } else if (!section) {
       return file.Error(lines.number(), "a setting comes before any [section]");
     } else {

@@ -84,8 +84,9 @@ std::optional<std::string> JsonVisitor::Walk(std::string_view text, size_t start
     error = rapidjson::kParseErrorDocumentRootNotSingular;
   }
   if (error == rapidjson::kParseErrorNone) return std::nullopt;
-  if (reader.too_deep())
+  if (reader.too_deep()) {
     return absl::StrCat("JSON is nested more than ", Reader::kMostDepth, " deep");
+  }
   if (error == rapidjson::kParseErrorTermination) return "";
   return absl::StrCat("not valid JSON: ", position_ == text.size()
                                               ? "it is cut off"

@@ -95,8 +95,9 @@ TEST(SamplerTest, ReloadsOnlyWhatOverflowed) {
   ASSERT_TRUE(sampler.Stop());
   EXPECT_NEAR(overflows[1], 200, 2);
   EXPECT_THAT(overflows, testing::ElementsAre(0, testing::_, 28, 0, 0, 0, 10));
-  for (const int pmc : {1, 2, 5, 6})
+  for (const int pmc : {1, 2, 5, 6}) {
     EXPECT_NEAR(sampler.Count(pmc).value(), 20 * kMillion, 200'000);
+  }
   EXPECT_EQ(sampler.Count(3), std::nullopt);
 }
 

@@ -54,21 +54,24 @@ absl::Status Analysis::Add(Capture& capture) {
   };
   const auto add = [&](size_t worker, const LocatedBatch& batch) {
     for (ViewResult& result : results_) result.Add(batch, facts[worker]);
-    for (size_t i = 0; i < batch.samples.size() && sharing_; ++i)
+    for (size_t i = 0; i < batch.samples.size() && sharing_; ++i) {
       sharing_->Add(facts[worker][i], batch.samples[i].thread, batch.samples[i].site);
+    }
     AddTimes(batch, facts[worker], origin);
     CountUses(batch, uses);
     return absl::OkStatus();
   };
   PMUKIT_RETURN_IF_ERROR(stream_.Read(capture, decode, add));
   for (size_t i = 0; i < uses.size(); ++i) {
-    if (uses[i].samples != 0)
+    if (uses[i].samples != 0) {
       samples_by_event_[internal::NameOf(capture.header().events[i])] += uses[i].samples;
+    }
   }
   for (std::string& warning : capture.warnings()) warnings_.push_back(std::move(warning));
   lost_ += capture.lost();
-  for (std::string& note : BiasesOf(capture, uses, sharing_.has_value()))
+  for (std::string& note : BiasesOf(capture, uses, sharing_.has_value())) {
     notes_.push_back(std::move(note));
+  }
   return absl::OkStatus();
 }
 

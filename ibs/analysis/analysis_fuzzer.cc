@@ -16,11 +16,13 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const auto drop = [](std::string_view) { return absl::OkStatus(); };
   // The last byte picks the work.
   const unsigned choice = data[size - 1];
-  if (choice % 4 == 1)
+  if (choice % 4 == 1) {
     ExportRows(capture, {}, static_cast<ibs::RowFormat>(choice / 4 % 2), drop).IgnoreError();
-  if (choice % 4 == 2)
+  }
+  if (choice % 4 == 2) {
     ExportStacks(capture, {}, static_cast<ibs::StackFormat>(choice / 4 % 2), {}, drop)
         .IgnoreError();
+  }
   if (choice % 4 == 1 || choice % 4 == 2) return 0;
   const ibs::Query query = {static_cast<ibs::View>(choice / 4 % 7),
                             static_cast<ibs::Key>(choice / 32)};

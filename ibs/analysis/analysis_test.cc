@@ -63,8 +63,9 @@ TEST(AnalysisTest, OnlyValidFieldsCountAndRatesFollowThePeriod) {
   EXPECT_EQ(memory.total().samples(), 4);
   EXPECT_EQ(memory.total().rate(Flag::kDcMiss), 0.4);
   EXPECT_EQ(memory.total().histogram(Latency::kDcMiss).sum(), 600);
-  for (const Level level : {Level::kL1, Level::kL3, Level::kRemoteDram, Level::kUncached})
+  for (const Level level : {Level::kL1, Level::kL3, Level::kRemoteDram, Level::kUncached}) {
     EXPECT_EQ(memory.OfLevel(level).samples(), 1);
+  }
   EXPECT_EQ(memory.Top(1)[0]->MainLevel(), std::pair(Level::kRemoteDram, 150000.0 / 160000));
 }
 
@@ -98,8 +99,9 @@ TEST(AnalysisTest, FollowsForkExecAndRemappingInTimeOrder) {
   CaptureWriter writer(kZen4Machine);
   // In the file, the samples come before what explains them.
   for (const uint64_t time : {15, 25, 45}) AddOp(writer, 0x1810, 0, 0, {time});
-  for (const uint64_t time : {35, 45, 55})
+  for (const uint64_t time : {35, 45, 55}) {
     AddOp(writer, 0x1810, 0, 0, {.time = time, .pid = kChild});
+  }
   AddOp(writer, 0x1f00, 0, 0, {45});
   writer.AddName(kParent, "parent", {1});
   writer.AddMapping({0x1000, 0x1000, 0x4000, "/old"}, {10});
@@ -138,8 +140,9 @@ TEST(AnalysisTest, UnsortedSamplesStillMeetTheirMappings) {
     Analysis analysis({&query, 1}, {});
     Must(analysis.Add(capture));
     std::map<std::string, uint64_t> by_name;
-    for (const Group* group : analysis.results()[0].Top(SIZE_MAX))
+    for (const Group* group : analysis.results()[0].Top(SIZE_MAX)) {
       by_name[*group->site->function->name] = group->tally.samples();
+    }
     return by_name;
   };
   EXPECT_GT(counts(true).size(), 5);
@@ -161,8 +164,9 @@ TEST(AnalysisTest, SaysWhatBiasesIt) {
 TEST(ExportTest, StacksStartAtTheSamplesOwnAddress) {
   CaptureWriter writer(kZen4Machine, true);
   writer.AddName(CaptureWriter::kPid, "a;b\n", {1});
-  for (const uint64_t latency : {30, 12})
+  for (const uint64_t latency : {30, 12}) {
     AddOp(writer, 0x10, kLoad | kMiss | latency << 32, 0, {.callers = {0x21, 0x31}});
+  }
   std::string text;
   Capture capture = Open(writer);
   Must(ExportStacks(capture, {}, StackFormat::kFolded, StackWeight::kMissLatency,

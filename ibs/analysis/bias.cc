@@ -22,10 +22,12 @@ std::vector<std::string> HardwareFilters(Pmu pmu, const perf_event_attr& attr, u
                           (traits.caps.Get<"OpLdLat">() && OpCtl(control).Get<"LdLatEn">()))) {
     filters.emplace_back("slow loads (ldlat)");
   }
-  if (pmu == Pmu::kOp && OpConfig1(config1).Get<"strmst">())
+  if (pmu == Pmu::kOp && OpConfig1(config1).Get<"strmst">()) {
     filters.emplace_back("streaming stores (strmst)");
-  if (pmu == Pmu::kFetch && FetchConfig1(config1).Get<"fetchlat">() != 0)
+  }
+  if (pmu == Pmu::kFetch && FetchConfig1(config1).Get<"fetchlat">() != 0) {
     filters.emplace_back("slow fetches (fetchlat)");
+  }
   return filters;
 }
 
@@ -35,8 +37,9 @@ void CountUses(const LocatedBatch& batch, std::vector<EventUse>& uses) {
   for (const Located& sample : batch.samples) {
     const size_t event = sample.raw->record->event->index;
     if (event >= uses.size()) uses.resize(event + 1);
-    if (uses[event].samples++ == 0 && !sample.raw->payload.empty())
+    if (uses[event].samples++ == 0 && !sample.raw->payload.empty()) {
       uses[event].control = PayloadReader(sample.raw->payload).Next();
+    }
   }
 }
 
@@ -46,8 +49,9 @@ std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventU
   const auto note = [&](const auto&... parts) {
     notes.push_back(absl::StrCat(capture.name(), ": ", parts...));
   };
-  if (capture.lost() != 0)
+  if (capture.lost() != 0) {
     note("the kernel lost ", capture.lost(), " records, so busy moments are under-counted");
+  }
   const Recognizer& recognizer = CaptureAccess::RecognizerOf(capture);
   const Traits traits = recognizer.cpu().TraitsFor(recognizer.first_caps().value_or(Caps()));
   int events = 0;
@@ -58,15 +62,17 @@ std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventU
     if (uses[i].samples == 0) continue;
     ++events;
     has_others |= !pmu;
-    if (!pmu && absl::StrContains(event.name, "ldlat"))
+    if (!pmu && absl::StrContains(event.name, "ldlat")) {
       note(event.name, " kept only slow loads, so its rates and latencies are biased");
+    }
     if (!pmu) continue;
     for (const std::string& filter : HardwareFilters(*pmu, event.attr, uses[i].control, traits)) {
       note(NameOf(event), " kept only ", filter, ", so its rates and latencies are biased");
     }
   }
-  if (events > 1 && has_others)
+  if (events > 1 && has_others) {
     note("shares add up the periods of ", events, " events; pick one with --event");
+  }
   if (for_sharing &&
       (traits.generation == Generation::kZen3 || traits.generation == Generation::kZen3Ryzen)) {
     note("Zen 3 does not report modified lines, so no sharing can be found");

@@ -114,9 +114,10 @@ class Formatter {
       std::string& thread_text = thread_texts_[sample.thread->name];
       if (thread_text.empty()) thread_text = Column("comm", sample.thread->name);
       std::string& site_text = site_texts_[&site];
-      if (site_text.empty())
+      if (site_text.empty()) {
         site_text = Column("symbol", site.function->name) +
                     Column("binary", site.function->binary) + Column("line", site.line);
+      }
       const std::string& event_text = events[sample.raw->record->event->index];
       const size_t most =
           size_ + kMostBytesOfNumbers + event_text.size() + thread_text.size() + site_text.size();
@@ -125,8 +126,9 @@ class Formatter {
       WriteStart(sample, row);
       for (const std::string_view text :
            {std::string_view(event_text), std::string_view(thread_text),
-            std::string_view(site_text)})
+            std::string_view(site_text)}) {
         row.Verbatim(text);
+      }
       WriteRest(*sample.raw, batch.raw.cpu, row);
       size_ = row.position() - buffer_.data();
     }

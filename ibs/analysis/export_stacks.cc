@@ -30,8 +30,9 @@ std::string Folded(std::span<const Stack> stacks, StackWeight weight) {
     const uint64_t value = stack.weights[static_cast<size_t>(weight)];
     if (value == 0) continue;
     std::string line = Frame(*stack.thread_name);
-    for (size_t i = stack.sites.size(); i-- > 0;)
+    for (size_t i = stack.sites.size(); i-- > 0;) {
       absl::StrAppend(&line, ";", Frame(*stack.sites[i]->function->name));
+    }
     sums[line] += value;
   }
   std::string text;

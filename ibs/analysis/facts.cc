@@ -108,8 +108,9 @@ void AddFetch(const FetchSample& fetch, Facts& facts) {
   Set(facts, Flag::kL2TlbMiss, source.l2_tlb_miss());
   // In either form of the weight, the low half is the latency.
   const std::optional<uint64_t> weight = sample.Word(perfdata::SampleField::kWeight);
-  if (weight && missed && source.is_load())
+  if (weight && missed && source.is_load()) {
     Set(facts, Latency::kDcMiss, static_cast<uint32_t>(*weight));
+  }
 }
 
 }  // namespace

@@ -51,9 +51,10 @@ std::string Columns(std::string_view caption, const std::vector<Bar>& bars) {
         &shapes,
         R"(<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="#1f6fb4"><title>%s</title></rect>)",
         x, kBottom - (bars[i].value * scale), width * 0.9, bars[i].value * scale, bars[i].tip);
-    if (i % labelled == 0)
+    if (i % labelled == 0) {
       absl::StrAppendFormat(&shapes, R"(<text x="%.1f" y="%g" text-anchor="middle">%s</text>)", x,
                             kBottom + 16, bars[i].label);
+    }
   }
   return Figure(caption, 162, shapes);
 }
@@ -67,8 +68,9 @@ std::string Distribution(Latency latency, const Histogram& histogram) {
   if (bins.empty()) return "";
   const int first = bar_of(bins.front().first) / 4 * 4;
   std::vector<Bar> bars(bar_of(bins.back().first) - first + 1);
-  for (const auto& [value, times] : bins)
+  for (const auto& [value, times] : bins) {
     bars[bar_of(value) - first].value += static_cast<double>(times);
+  }
   for (size_t i = 0; i < bars.size(); ++i) {
     bars[i].label =
         absl::StrFormat("%.0f", std::ceil(std::exp2(static_cast<double>(first + i) / 4)));
@@ -115,21 +117,24 @@ std::string HtmlPage(const Analysis& analysis, std::string_view title, size_t to
   std::string charts;
   std::string sections;
   std::string summary = RenderHtml(internal::SummaryOf(analysis));
-  for (const std::string& warning : analysis.warnings())
+  for (const std::string& warning : analysis.warnings()) {
     absl::StrAppend(&summary, "<p><b>Warning:</b> ", HtmlText(warning), "</p>");
+  }
   for (const ViewResult& result : analysis.results()) {
     const View view = result.query().view;
     std::string distributions;
     for (const Latency latency : LatenciesOf(view)) {
-      if (view != View::kBranches && view != View::kSharing)
+      if (view != View::kBranches && view != View::kSharing) {
         distributions += Distribution(latency, result.total().histogram(latency));
+      }
     }
     if (view == View::kMemory) charts = Sources(result) + std::exchange(distributions, "");
     const std::string tables =
         pmukit::internal::RenderHtml({.tables = internal::TablesOf(analysis, result, top)});
-    if (!tables.empty())
+    if (!tables.empty()) {
       absl::StrAppend(&sections, "<h2>", internal::Heading(NameOf(view)),
                       "</h2>\n<div class=charts>", distributions, "</div>", tables);
+    }
   }
   return pmukit::internal::HtmlDocument(
       title, absl::StrCat(summary, "<div class=charts>", charts, Timelines(analysis.timeline()),

@@ -63,8 +63,9 @@ class ProfileBuilder {
     constexpr std::string_view kTypes[] = {"samples", "miss_latency"};
     constexpr std::string_view kUnits[] = {"count", "cycles"};
     Text("");
-    for (const int i : {0, 1})
+    for (const int i : {0, 1}) {
       profile_.Add(kSampleType, Message().Add(kType, Text(kTypes[i])).Add(kUnit, Text(kUnits[i])));
+    }
     // pprof takes the first mapping for the program.
     const auto in_user_code = std::ranges::find_if(stacks, [](const Stack& stack) {
       return stack.sites[0]->function->binary->starts_with('/');

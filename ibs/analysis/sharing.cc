@@ -73,8 +73,9 @@ void SharingFinder::Add(const Facts& facts, const Thread* thread, const Site* si
 std::vector<ContendedLine> SharingFinder::Lines() const {
   absl::flat_hash_map<std::pair<int32_t, uint64_t>, ContendedLine> contended;
   for (const auto& [key, counts] : accesses_) {
-    if (counts.hits_modified != 0)
+    if (counts.hits_modified != 0) {
       contended[LineOf(get<0>(key), get<1>(key))].hits_modified += counts.hits_modified;
+    }
   }
   for (const auto& [key, counts] : accesses_) {
     const auto [address, thread, site] = key;

@@ -35,8 +35,9 @@ class Rows {
   }
   Rows& Add(std::string_view key, std::string_view heading, Cell cell,
             Column::Style style = kPlain) {
-    if (table_.rows.size() == 1)
+    if (table_.rows.size() == 1) {
       table_.columns.push_back({std::string(key), std::string(heading), style});
+    }
     table_.rows.back().push_back(std::move(cell));
     return *this;
   }
@@ -50,8 +51,9 @@ Cell Share(double part, double whole) { return whole > 0 ? Cell(part / whole) : 
 
 void AddDistribution(Rows& rows, const Histogram& histogram) {
   rows.Add("mean", "Mean", histogram.mean(), kTenths);
-  for (const int percent : {50, 90, 99})
+  for (const int percent : {50, 90, 99}) {
     rows.Add(absl::StrCat("p", percent), absl::StrCat("p", percent), histogram.Percentile(percent));
+  }
 }
 
 void AddMemory(Rows& rows, const Tally& tally, const Tally& total) {
@@ -66,21 +68,24 @@ void AddMemory(Rows& rows, const Tally& tally, const Tally& total) {
 
 void AddCode(Rows& rows, const Site& site, Key by) {
   if (by == Key::kAddress) rows.Add("address", "Address", Hex(site.address));
-  if (by == Key::kAddress || by == Key::kLine)
+  if (by == Key::kAddress || by == Key::kLine) {
     rows.Add("line", "Line", site.line != nullptr ? *site.line : Cell());
+  }
   if (by != Key::kBinary) rows.Add("symbol", "Symbol", *site.function->name);
   rows.Add("binary", by == Key::kBinary ? "Binary" : "", *site.function->binary);
 }
 
 void AddKey(Rows& rows, const Group& group, Key by) {
   if (by <= Key::kBinary) AddCode(rows, *group.site, by);
-  if (by == Key::kProcess)
+  if (by == Key::kProcess) {
     rows.Add("pid", "PID", group.thread->pid)
         .Add("process", "Process", *group.thread->process_name);
-  if (by == Key::kThread)
+  }
+  if (by == Key::kThread) {
     rows.Add("pid", "PID", group.thread->pid)
         .Add("tid", "TID", group.thread->tid)
         .Add("thread", "Thread", *group.thread->name);
+  }
   if (by == Key::kCpu) rows.Add("cpu", "CPU", group.number);
   if (by == Key::kPage) rows.Add("page", "Page", group.number ? Hex(*group.number) : Cell());
 }
@@ -88,9 +93,10 @@ void AddKey(Rows& rows, const Group& group, Key by) {
 std::vector<std::string> TargetsOf(const ViewResult& result, const Group& group) {
   std::vector<std::string> targets;
   for (const auto& [site, count] : result.TargetsOf(group)) {
-    if (targets.size() < kMostTargets)
+    if (targets.size() < kMostTargets) {
       targets.push_back(
           absl::StrCat(Hex(site->address), " ", *site->function->name, " (", count, ")"));
+    }
   }
   return targets;
 }
@@ -131,8 +137,9 @@ Table GroupTable(const ViewResult& result, size_t top, const std::string& key) {
           .Add("main_level_share", "", main ? main->second : Cell());
     }
     AddKey(rows, *group, *result.query().by);
-    if (result.query().view == View::kBranches)
+    if (result.query().view == View::kBranches) {
       rows.Add("targets", "Targets", TargetsOf(result, *group));
+    }
   }
   return rows.Take();
 }
@@ -141,9 +148,10 @@ Table LevelTable(const ViewResult& result, const std::string& key) {
   Rows rows(key);
   for (size_t i = 0; i < kLevelCount; ++i) {
     const Tally& tally = result.OfLevel(static_cast<Level>(i));
-    if (tally.samples() != 0)
+    if (tally.samples() != 0) {
       AddMemory(rows.Next().Add("level", "Level", NameOf(static_cast<Level>(i))), tally,
                 result.total());
+    }
   }
   return rows.Take();
 }

@@ -14,8 +14,9 @@ constexpr uint64_t kNone = UINT64_MAX;
 // What a view ranks its groups by, before their samples.
 double CostOf(View view, const Tally& tally) {
   if (view == View::kSamples) return tally.weight();
-  if (view == View::kTlb || view == View::kBranches || view == View::kSharing)
+  if (view == View::kTlb || view == View::kBranches || view == View::kSharing) {
     return tally.weight(FlagsOf(view).front());
+  }
   return tally.weighted_latency();
 }
 
@@ -69,8 +70,9 @@ size_t ViewResult::GroupOf(const internal::Located& sample, const internal::Fact
       key = {thread.name, thread.tid};
       break;
     case Key::kCpu:
-      if (const std::optional<uint32_t> cpu = perfdata::Sample(*sample.raw->record).cpu())
+      if (const std::optional<uint32_t> cpu = perfdata::Sample(*sample.raw->record).cpu()) {
         key.second = *cpu;
+      }
       break;
     case Key::kPage:
       if (facts.address != 0) key = {nullptr, facts.address / kPageBytes * kPageBytes};
@@ -113,8 +115,9 @@ template <View kView>
       group.latency_by_level.resize(kLevelCount);
       group.latency_by_level[static_cast<size_t>(facts.level)] += weight * *latency;
     }
-    if (kView == View::kBranches && sample.more_count != 0)
+    if (kView == View::kBranches && sample.more_count != 0) {
       ++targets_[index][batch.MoreOf(sample).front()];
+    }
   }
 }
 

@@ -83,8 +83,9 @@ absl::Status HeaderBuilder::AddIds(std::string_view ids, uint64_t offset) {
 }
 
 void HeaderBuilder::AddId(uint64_t id, const Event& event) {
-  if (events_by_id_.try_emplace(id, &event).second)
+  if (events_by_id_.try_emplace(id, &event).second) {
     recent_ids_[id % recent_ids_.size()] = {id, &event};
+  }
 }
 
 const Event* HeaderBuilder::FindAnyEvent(uint64_t id) const {

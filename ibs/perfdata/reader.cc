@@ -37,8 +37,9 @@ class Reader::State {
     walker_ = std::make_unique<internal::RecordWalker>(*source_, builder_, diagnostics_);
     PMUKIT_RETURN_IF_ERROR(walker_->ReadLeadingDescriptions());
     if (header().events.empty()) {
-      if (!header().pipe_mode)
+      if (!header().pipe_mode) {
         return diagnostics_.Error(section.start, "the capture has no events");
+      }
     } else if (!header().pipe_mode && header().events.front().attr.sample_id_all == 0) {
       options_.time_order = false;  // As in perf: only the samples would have times.
     }
@@ -51,8 +52,9 @@ class Reader::State {
     // No walk covers more than a block.
     while (batch.records.size() < limit &&
            batch.copies.room() >= internal::BlockBuffer::kBlockSize) {
-      if (!(options_.time_order ? StepInTimeOrder(batch, limit) : StepInFileOrder(batch, limit)))
+      if (!(options_.time_order ? StepInTimeOrder(batch, limit) : StepInFileOrder(batch, limit))) {
         break;
+      }
     }
     if (options_.progress) {
       const auto contents = input_.contents();
@@ -91,8 +93,9 @@ class Reader::State {
     const size_t count_before = batch.records.size();
     Walk(limit, batch.records);
     if (source_->in_allocated_block()) {
-      for (Record& record : std::span(batch.records).subspan(count_before))
+      for (Record& record : std::span(batch.records).subspan(count_before)) {
         batch.copies.Adopt(record);
+      }
     }
     return true;
   }

@@ -100,8 +100,9 @@ absl::StatusOr<RecordWalker::Stop> RecordWalker::Walk(size_t limit, std::vector<
   const uint64_t offset_mask = source_.OffsetOf(0) == source_.OffsetOf(1) ? 0 : UINT64_MAX;
   for (size_t room = limit - records.size(); room > 0; --room) {
     if (std::cmp_less(end - data, kRecordHeaderSize) ||
-        LoadLittle<uint32_t>(data) != PERF_RECORD_SAMPLE)
+        LoadLittle<uint32_t>(data) != PERF_RECORD_SAMPLE) {
       break;
+    }
     const std::string_view record(data, LoadLittle<uint16_t>(data + 6));
     if (std::cmp_less(end - data, record.size())) break;
     Prefetch(data, kPrefetchDistance);

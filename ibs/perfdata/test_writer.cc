@@ -71,8 +71,9 @@ void Writer::SetPmuNames(const std::map<uint32_t, std::string>& names) {
 }
 
 void Writer::Append(bool compressible, std::string_view bytes) {
-  if (runs_.empty() || runs_.back().compressible != compressible)
+  if (runs_.empty() || runs_.back().compressible != compressible) {
     runs_.push_back({compressible, ""});
+  }
   runs_.back().bytes += bytes;
 }
 

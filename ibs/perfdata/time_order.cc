@@ -78,8 +78,9 @@ void TimeOrder::EndRound() {
 void TimeOrder::ReleaseAll() { Release(UINT64_MAX); }
 
 bool TimeOrder::ReleaseIfFull() {
-  if (held_.empty() || (held_.size() * kBytesPerRecord) + storage_size_ <= memory_limit_)
+  if (held_.empty() || (held_.size() * kBytesPerRecord) + storage_size_ <= memory_limit_) {
     return false;
+  }
   const uint64_t limit = LatestTime(std::span(held_).first((held_.size() + 1) / 2));
   early_limit_ = std::max(early_limit_, limit);
   Release(limit);
@@ -119,8 +120,9 @@ void TimeOrder::SortReleased(uint64_t earliest, uint64_t latest) {
 [[gnu::flatten]] void TimeOrder::Take(size_t limit, Batch& batch) {
   const bool copy = storage_size_ > 0;
   const auto append = [&](const Record& record) {
-    if (batch.records.size() == limit || (copy && record.size() > batch.copies.room()))
+    if (batch.records.size() == limit || (copy && record.size() > batch.copies.room())) {
       return false;
+    }
     batch.records.push_back(record);
     if (copy) batch.copies.Adopt(batch.records.back());
     return true;

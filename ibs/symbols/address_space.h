@@ -17,8 +17,9 @@ class AddressSpace {
     if (size == 0) return;
     const uint64_t last = size - 1 > ~start ? UINT64_MAX : start + (size - 1);
     auto range = ranges_.lower_bound(start);
-    if (range != ranges_.end() && range->second.first < start)
+    if (range != ranges_.end() && range->second.first < start) {
       ranges_.emplace(start - 1, range->second);
+    }
     while (range != ranges_.end() && range->first <= last) range = ranges_.erase(range);
     if (range != ranges_.end() && range->second.first <= last) range->second.first = last + 1;
     ranges_.emplace(last, std::pair(start, value));

@@ -27,12 +27,14 @@ std::string Demangled(std::string_view symbol) {
   const bool nested = symbol.starts_with("_ZN");
   for (size_t size = 4; size <= symbol.size(); ++size) {
     if ((nested && symbol[size - 1] != 'E') || symbol.substr(size).starts_with('I') ||
-        symbol.substr(size).starts_with('B'))
+        symbol.substr(size).starts_with('B')) {
       continue;
+    }
     const std::string text = Whole(symbol.substr(0, size));
     std::string_view name = text;
-    for (const std::string_view qualifier : {" &&", " &", " volatile", " const"})
+    for (const std::string_view qualifier : {" &&", " &", " volatile", " const"}) {
       absl::ConsumeSuffix(&name, qualifier);
+    }
     if (!name.empty()) return std::string(name);
   }
   return std::string(symbol);

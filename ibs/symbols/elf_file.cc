@@ -30,10 +30,12 @@ void AddSlots(Elf* elf, Elf_Data* relocations, size_t symbol_section,
   GElf_Rela relocation;
   for (int i = 0; gelf_getrela(relocations, i, &relocation) != nullptr; ++i) {
     GElf_Sym symbol;
-    if (gelf_getsym(symbols, static_cast<int>(GELF_R_SYM(relocation.r_info)), &symbol) == nullptr)
+    if (gelf_getsym(symbols, static_cast<int>(GELF_R_SYM(relocation.r_info)), &symbol) == nullptr) {
       continue;
-    if (symbol.st_name != 0)
+    }
+    if (symbol.st_name != 0) {
       slots[relocation.r_offset] = TextAt(elf, header.sh_link, symbol.st_name);
+    }
   }
 }
 
@@ -46,8 +48,9 @@ std::unique_ptr<ElfFile> ElfFile::Open(const std::string& path) {
   const pmukit::internal::Descriptor descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   file->elf_.reset(elf_begin(descriptor.number(), ELF_C_READ_MMAP, nullptr));
   // It is mapped, so that a capture can name more files than a process may hold open.
-  if (elf_kind(file->elf_.get()) != ELF_K_ELF || elf_cntl(file->elf_.get(), ELF_C_FDREAD) != 0)
+  if (elf_kind(file->elf_.get()) != ELF_K_ELF || elf_cntl(file->elf_.get(), ELF_C_FDREAD) != 0) {
     return nullptr;
+  }
   return file;
 }
 
@@ -86,8 +89,9 @@ uint32_t ElfFile::Checksum() const {
 std::optional<uint64_t> ElfFile::AddressOf(uint64_t file_offset) const {
   GElf_Phdr segment;
   for (int i = 0; gelf_getphdr(elf_.get(), i, &segment) != nullptr; ++i) {
-    if (segment.p_type == PT_LOAD && file_offset - segment.p_offset < segment.p_filesz)
+    if (segment.p_type == PT_LOAD && file_offset - segment.p_offset < segment.p_filesz) {
       return file_offset - segment.p_offset + segment.p_vaddr;
+    }
   }
   return std::nullopt;
 }
@@ -106,8 +110,9 @@ void ElfFile::AddFunctions(std::vector<SymbolTable::Symbol>& symbols) const {
       if ((type != STT_FUNC && type != STT_GNU_IFUNC && type != STT_NOTYPE) || name.empty() ||
           name.front() == '$' ||
           gelf_getshdr(elf_getscn(elf_.get(), symbol.st_shndx), &home) == nullptr ||
-          (home.sh_flags & SHF_EXECINSTR) == 0)
+          (home.sh_flags & SHF_EXECINSTR) == 0) {
         continue;
+      }
       symbols.push_back({symbol.st_value, symbol.st_size, name,
                          binding == STB_WEAK    ? kWeak
                          : binding == STB_LOCAL ? kLocal
@@ -121,12 +126,14 @@ void ElfFile::AddStubs(std::vector<SymbolTable::Symbol>& symbols) {
   GElf_Ehdr file;
   size_t names = 0;
   if (gelf_getehdr(elf_.get(), &file) == nullptr || file.e_machine != EM_X86_64 ||
-      elf_getshdrstrndx(elf_.get(), &names) != 0)
+      elf_getshdrstrndx(elf_.get(), &names) != 0) {
     return;
+  }
   std::map<uint64_t, std::string_view> slots;
   ForEachSection([&](Elf_Scn* section, const GElf_Shdr& header) {
-    if (header.sh_type == SHT_RELA)
+    if (header.sh_type == SHT_RELA) {
       AddSlots(elf_.get(), elf_getdata(section, nullptr), header.sh_link, slots);
+    }
   });
   ForEachSection([&](Elf_Scn* section, const GElf_Shdr& header) {
     const Elf_Data* const data = TextAt(elf_.get(), names, header.sh_name).starts_with(".plt")
@@ -141,9 +148,10 @@ void ElfFile::AddStubs(std::vector<SymbolTable::Symbol>& symbols) {
       if (jump == std::string_view::npos) continue;
       const auto slot = slots.find(header.sh_addr + at + jump + 6 +
                                    pmukit::internal::LoadLittle<int32_t>(&code[at + jump + 2]));
-      if (slot != slots.end())
+      if (slot != slots.end()) {
         symbols.push_back({header.sh_addr + at, size,
                            stub_names_.emplace_back(Demangled(slot->second) + "@plt")});
+      }
     }
   });
 }

@@ -47,8 +47,9 @@ std::string ByBuildId(std::string_view folder, std::string_view id) {
 
 // A capture can name anything, such as a pipe that would never end.
 absl::StatusOr<Input> OpenRegular(const std::string& path) {
-  if (std::error_code ignored; !fs::is_regular_file(path, ignored))
+  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
     return absl::NotFoundError("it was not found");
+  }
   return Input::Open(path);
 }
 
@@ -102,14 +103,17 @@ class FileSymbols final : public SymbolSource {
     const std::string cached = ByBuildId(paths_.build_id_cache, binary.build_id);
     std::vector<std::string> candidates;
     if (binary.path.starts_with('/')) candidates.push_back(paths_.root + binary.path);
-    if (!cached.empty())
+    if (!cached.empty()) {
       candidates.insert(candidates.end(), {cached + "/elf", cached + "/vdso", cached});
+    }
     for (const std::string& path : candidates) {
       std::shared_ptr<ElfFile> file = ElfFile::Open(path);
-      if (file && (binary.build_id.empty() || SameBuild(binary.build_id, file->build_id())))
+      if (file && (binary.build_id.empty() || SameBuild(binary.build_id, file->build_id()))) {
         return file;
-      if (file)
+      }
+      if (file) {
         cause = absl::StrCat("its build id differs from the recorded one, ", binary.build_id);
+      }
     }
     return absl::NotFoundError(cause);
   }
@@ -128,8 +132,9 @@ class FileSymbols final : public SymbolSource {
       if (path == paths_.root + binary.path) continue;
       std::shared_ptr<ElfFile> debug = ElfFile::Open(path);
       if (debug &&
-          (id.empty() ? !link.empty() && debug->Checksum() == checksum : debug->build_id() == id))
+          (id.empty() ? !link.empty() && debug->Checksum() == checksum : debug->build_id() == id)) {
         return debug;
+      }
     }
     return nullptr;
   }
@@ -178,10 +183,12 @@ class FileSymbols final : public SymbolSource {
     if (known) return known;
     absl::StatusOr<Input> input = absl::NotFoundError("");
     if (IsRunningKernel(build_id)) input = Input::Open("/proc/kallsyms");
-    if (!input.ok() && !build_id.empty())
+    if (!input.ok() && !build_id.empty()) {
       input = OpenRegular(ByBuildId(paths_.build_id_cache, build_id) + "/kallsyms");
-    if (!input.ok())
+    }
+    if (!input.ok()) {
       return absl::NotFoundError("give that machine's /proc/kallsyms with --kallsyms");
+    }
     PMUKIT_ASSIGN_OR_RETURN(Kallsyms read, Kallsyms::Read(*std::move(input)));
     return known = std::make_shared<Kallsyms>(std::move(read));
   }

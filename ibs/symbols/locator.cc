@@ -38,8 +38,9 @@ Locator::Process Locator::NewProcess(const std::string* name) {
 
 Locator::Process& Locator::ProcessOf(int32_t pid) {
   Process& process = processes_[pid];
-  if (process.name == nullptr)
+  if (process.name == nullptr) {
     process = NewProcess(Intern(pid == 0 ? "swapper" : absl::StrCat(":", pid)));
+  }
   return process;
 }
 
@@ -64,8 +65,9 @@ const Site* Locator::FindSite(const Process& process, uint64_t address) {
   const std::string* const path =
       Intern(binary != nullptr ? std::string_view(binary->path) : "[unknown]");
   std::string name = can_name ? symbols_->FunctionAt(*binary, place) : "";
-  if (name.empty())
+  if (name.empty()) {
     name = absl::StrCat(path->substr(path->rfind('/') + 1), "+0x", absl::Hex(place));
+  }
   const std::string line = can_name && with_lines_ ? symbols_->LineAt(*binary, place) : "";
   const Function function = {Intern(name), path};
   entry->second = {&functions_.try_emplace({function.name, path}, function).first->second,
@@ -76,8 +78,9 @@ const Site* Locator::FindSite(const Process& process, uint64_t address) {
 void Locator::Apply(const perfdata::Record& record, const perfdata::Header& header) {
   if (record.type() == PERF_RECORD_COMM) ApplyName(record);
   if (record.type() == PERF_RECORD_FORK) ApplyFork(record);
-  if (record.type() == PERF_RECORD_MMAP || record.type() == PERF_RECORD_MMAP2)
+  if (record.type() == PERF_RECORD_MMAP || record.type() == PERF_RECORD_MMAP2) {
     ApplyMapping(record, header);
+  }
 }
 
 void Locator::Name(int32_t tid, const std::string* name) {
@@ -109,8 +112,9 @@ void Locator::ApplyMapping(const perfdata::Record& record, const perfdata::Heade
   const std::optional<perfdata::internal::MapRecord> map = perfdata::internal::ParseMap(record);
   const int mode = record.misc() & PERF_RECORD_MISC_CPUMODE_MASK;
   if (!map || mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER ||
-      !map->executable)
+      !map->executable) {
     return;
+  }
   const bool in_kernel = mode == PERF_RECORD_MISC_KERNEL;
   Binary binary = {Binary::Kind::kFile, std::string(map->path), map->build_id};
   std::string_view anchor = map->path;
@@ -127,14 +131,16 @@ void Locator::ApplyMapping(const perfdata::Record& record, const perfdata::Heade
   }
   const auto listed = header.build_ids.find(binary.path);
   if (binary.build_id.empty() && binary.kind != Binary::Kind::kModule &&
-      listed != header.build_ids.end())
+      listed != header.build_ids.end()) {
     binary.build_id = listed->second;
+  }
   if (binary.kind == Binary::Kind::kFile && binary.build_id.empty()) binary.host = header.hostname;
   if (binary.kind == Binary::Kind::kKernel) kernel_binary_ = binary;
 
   Process& process = in_kernel ? kernel_ : ProcessOf(map->pid);
-  if (process.mappings.use_count() > 1)
+  if (process.mappings.use_count() > 1) {
     process.mappings = std::make_shared<AddressSpace<Mapping>>(*process.mappings);
+  }
   const uint64_t bias = binary.kind == Binary::Kind::kFile ? map->start - map->file_offset : 0;
   process.mappings->Map(map->start, map->size, {&*binaries_.insert(std::move(binary)).first, bias});
   process.version = ++last_version_;

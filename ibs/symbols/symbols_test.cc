@@ -23,8 +23,9 @@ TEST(AddressSpaceTest, ANewRangeCoversOldOnes) {
     const int size = i * 5 % 9;
     space.Map(start, size, static_cast<char>('a' + i));
     expected.replace(start, size, size, static_cast<char>('a' + i));
-    for (int at = 0; at < 40; ++at)
+    for (int at = 0; at < 40; ++at) {
       ASSERT_EQ(space.Find(at) != nullptr ? *space.Find(at) : '.', expected[at]);
+    }
   }
   space.Map(50, UINT64_MAX, '!');
   EXPECT_NE(space.Find(UINT64_MAX), nullptr);

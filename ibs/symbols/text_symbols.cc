@@ -42,8 +42,9 @@ absl::Status ForEachLine(const TextFile& file, std::string_view form,
     started |= good;
     bad_line = good ? 0 : lines.number();
   }
-  if (bad_line == 0 || (started && bad_line == lines.number() && !file.text().ends_with('\n')))
+  if (bad_line == 0 || (started && bad_line == lines.number() && !file.text().ends_with('\n'))) {
     return absl::OkStatus();
+  }
   return file.Error(bad_line, absl::StrCat("expected ", form));
 }
 
@@ -80,9 +81,10 @@ absl::StatusOr<Kallsyms> Kallsyms::Read(Input input) {
     if (!is_alias && line.address != 0) symbols.push_back({line.address, 0, name});
     return true;
   }));
-  if (symbols.empty())
+  if (symbols.empty()) {
     return list.file_.Error(
         1, "it has no addresses; read it as root, or set kernel.kptr_restrict to 0");
+  }
   // The list may be cut off, and does not say where its last symbol ends.
   std::ranges::max_element(symbols, {}, &SymbolTable::Symbol::start)->size = 4096;
   list.table_ = SymbolTable(std::move(symbols));
@@ -100,8 +102,9 @@ std::optional<uint64_t> Kallsyms::AddressOf(std::string_view name) const {
   while (std::optional<std::string_view> line = lines.Next()) {
     const std::string_view digits = TakeWord(*line);
     TakeWord(*line);
-    if (uint64_t address = 0; *line == name && absl::SimpleHexAtoi(digits, &address))
+    if (uint64_t address = 0; *line == name && absl::SimpleHexAtoi(digits, &address)) {
       return address;
+    }
   }
   return std::nullopt;
 }

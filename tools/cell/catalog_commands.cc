@@ -137,8 +137,9 @@ class ShowCommand final : public ReportCommand {
                                   {"name", "Name"},
                                   {"extra", "Extra"},
                                   {"description", "Meaning"}}}}};
-    for (size_t i = 0; i < row.size(); ++i)
+    for (size_t i = 0; i < row.size(); ++i) {
       report.facts.push_back({columns[i].key, kLabels[i], row[i]});
+    }
     const cell::Group* const group = GroupIn(names, entry);
     report.facts.push_back(
         {"path", "Path",

@@ -44,8 +44,9 @@ class ExplainCommand final : public ReportCommand {
 
   absl::StatusOr<cell::Run> ParseRun() const {
     cell::Run run;
-    if (controls_.size() > run.pm07_control.size())
+    if (controls_.size() > run.pm07_control.size()) {
       return absl::InvalidArgumentError("there are only 8 counters");
+    }
     for (size_t i = 0; i < controls_.size(); ++i) {
       PMUKIT_ASSIGN_OR_RETURN(run.pm07_control[i], Word("--pm07-control", controls_[i]));
     }
@@ -55,8 +56,9 @@ class ExplainCommand final : public ReportCommand {
     for (const std::string_view text : absl::StrSplit(routes, ',', absl::SkipEmpty())) {
       PMUKIT_ASSIGN_OR_RETURN(const cell::Route route, cell::ParseRoute(text));
       if (std::ranges::count(run.routing(), route) > 0) continue;
-      if (run.route_count == run.routes.size())
+      if (run.route_count == run.routes.size()) {
         return absl::InvalidArgumentError("more than 8 routes cannot be explained");
+      }
       run.routes[run.route_count++] = route;
       const cell::Group& group = *cell::FindGroup(route.group);
       for (int word = 0; word < 4 && !group.on_lane(); ++word) {
@@ -100,8 +102,9 @@ class ExplainCommand final : public ReportCommand {
     for (const auto& [id, message] : CaveatsOf(run)) caveats.rows.push_back({id, message});
     const cell::PmControl control(run.pm_control);
     if (counters.rows.empty()) console.Warn({"no counter is enabled"});
-    if (pm_control_ && !control.Get<"Enable">())
+    if (pm_control_ && !control.Get<"Enable">()) {
       console.Warn({"pm_control does not enable the monitor"});
+    }
     return Report{
         {{"count_mode", "Count mode",
           pm_control_ ? NameOf(static_cast<cell::CountMode>(control.Get<"CountMode">())) : Cell()}},

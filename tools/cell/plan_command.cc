@@ -42,7 +42,7 @@ class PlanTables {
                           Hex(run.pm_interval, 32), spu_cycles ? interval.cycles : Cell(),
                           spu_cycles ? Hex(interval.lfsr, 24) : Cell(),
                           Cell::UnlessEmpty(planned.why_apart)});
-    if (spu_cycles)
+    if (spu_cycles) {
       counters_.rows.push_back({number,
                                 {},
                                 first.signal,
@@ -54,6 +54,7 @@ class PlanTables {
                                 interval.cycles,
                                 {},
                                 Hex(interval.lfsr, 24)});
+    }
     for (const cell::Reading& reading : Explain(run)) AddCounter(planned, reading);
     for (const cell::Route& route : run.routing()) {
       routing_.rows.push_back({number, ToString(route), route.group, Hex(route.words), route.spe,
@@ -150,9 +151,10 @@ class PlanCommand final : public ReportCommand {
       if (event.signal == cell::kSpuCycles &&
           cell::SpuIntervalFor(event.count).cycles < event.count) {
         console.Warn({"the count of SPU_CYCLES is cut to the longest interval"});
-      } else if (event.count > INT32_MAX)
+      } else if (event.count > INT32_MAX) {
         console.Warn(
             {absl::StrCat("OProfile would take the count of ", names.back(), " for negative")});
+      }
       events.push_back(event);
     }
     PMUKIT_ASSIGN_OR_RETURN(const cell::Plan plan, MakePlan(events, width));
@@ -163,8 +165,9 @@ class PlanCommand final : public ReportCommand {
     std::set<std::string> unseen;  // CSV holds only the counters.
     for (const cell::PlannedRun& run : plan.runs) {
       tables.Add(run);
-      for (const auto& [id, message] : CaveatsOf(run.run))
+      for (const auto& [id, message] : CaveatsOf(run.run)) {
         unseen.insert(absl::StrCat(id, ": ", message));
+      }
     }
     if (is_csv()) console.Warn({unseen.begin(), unseen.end()});
     const bool proved = plan.lower_bound == plan.runs.size();

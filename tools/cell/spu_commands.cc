@@ -28,8 +28,9 @@ class IntervalCommand final : public ReportCommand {
   absl::StatusOr<Report> MakeReport(Console& console) override {
     if (count_ == 0) return absl::InvalidArgumentError("an interval is at least 1 cycle");
     const cell::SpuInterval interval = cell::SpuIntervalFor(*count_);
-    if (interval.cycles < *count_)
+    if (interval.cycles < *count_) {
       console.Warn({absl::StrCat("the longest interval is ", interval.cycles, " cycles")});
+    }
     return Report{{{"interval", "Interval", interval.cycles, "cycles"},
                    {"lfsr", "LFSR", Hex(interval.lfsr, 24)},
                    {"firmware_argument", "For firmware", Hex(interval.firmware_argument(), 32)}}};

@@ -37,8 +37,9 @@ class Cli11Arguments final : public Arguments {
   void Add(const Spec& spec, std::optional<uint64_t>& number, uint64_t least) override {
     AddOption(spec, [&number, least, names = spec.names](const std::string& value) {
       number = ValueOrThrow(names, internal::ParseNumber(value));
-      if (number < least)
+      if (number < least) {
         throw CLI::ValidationError(names, absl::StrCat("must be at least ", least));
+      }
     });
   }
 

@@ -24,8 +24,9 @@ class ExportCommand final : public Command {
   }
 
   absl::Status Run(Console& console) override {
-    if (format_ == kPprof && console.output_is_terminal())
+    if (format_ == kPprof && console.output_is_terminal()) {
       return WrongUsage("a pprof profile is binary; give -o FILE");
+    }
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse());
     selection.jobs = capture_.jobs();
     PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture, capture_.Open(console, {}));
@@ -39,8 +40,9 @@ class ExportCommand final : public Command {
             ? ExportRows(capture, selection, static_cast<ibs::RowFormat>(format_), write)
             : ExportStacks(capture, selection, static_cast<ibs::StackFormat>(format_ - kPprof),
                            static_cast<ibs::StackWeight>(weight_), write);
-    if (empty && status.ok())
+    if (empty && status.ok()) {
       console.Warn({"no sample passes the filters, or none has that weight"});
+    }
     WarnOfCapture(capture, console);
     selection_.WarnOfSymbols(console);
     return status;

@@ -58,8 +58,9 @@ class AnalysisCommand final : public ReportCommand {
     if (!html_ && view_ != kViews) return {QueryOf(static_cast<View>(view_))};
     if (!html_) return ibs::internal::OverviewQueries(*QueryOf(View::kMemory).by);
     std::vector<ibs::Query> queries;
-    for (size_t view = 0; view < kViews; ++view)
+    for (size_t view = 0; view < kViews; ++view) {
       queries.push_back(QueryOf(static_cast<View>(view)));
+    }
     return queries;
   }
 
@@ -77,8 +78,9 @@ class AnalysisCommand final : public ReportCommand {
       PMUKIT_RETURN_IF_ERROR(status);
     }
     selection_.WarnOfSymbols(console);
-    if (analysis.samples_by_event().empty())
+    if (analysis.samples_by_event().empty()) {
       console.Warn({"there are no samples, or none passes the filters"});
+    }
     if (is_csv()) console.Warn(analysis.notes());
     PMUKIT_ASSIGN_OR_RETURN(Report report, view_ == kViews
                                                ? ibs::internal::OverviewOf(analysis, Top(5))

@@ -58,6 +58,7 @@ int main() {
                "declarations, by\n"
                "`./bazelw run //tools/reference:registers >docs/register-reference.md`.\n";
   for (const RegisterFamily* family :
-       {&aie::Family(), &cell::Family(), &ebb::Family(), &ibs::Family()})
+       {&aie::Family(), &cell::Family(), &ebb::Family(), &ibs::Family()}) {
     std::cout << SectionOf(*family);
+  }
 }
