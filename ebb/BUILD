@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_library", "pmukit_test")
+load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
 
 pmukit_library(
     name = "ebb",
@@ -231,5 +231,14 @@ pmukit_test(
         ":perf_catalog",
         "//common/base:test_status",
         "//common/io:test_files",
+    ],
+)
+
+pmukit_fuzzer(
+    name = "perf_catalog_fuzzer",
+    deps = [
+        ":group",
+        ":perf_catalog",
+        ":plan",
     ],
 )

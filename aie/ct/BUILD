@@ -124,3 +124,13 @@ pmukit_fuzzer(
         ":explain",
     ],
 )
+
+pmukit_fuzzer(
+    name = "writer_fuzzer",
+    deps = [
+        ":check",
+        ":writer",
+        "//aie:selection",
+        "//aie:settings",
+    ],
+)

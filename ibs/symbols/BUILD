@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "PUBLIC", "pmukit_library", "pmukit_test")
+load("//tools/build:defs.bzl", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
 
 pmukit_library(
     name = "symbol_source",
@@ -94,4 +94,9 @@ pmukit_test(
         "//common/base:test_status",
         "//common/io:test_files",
     ],
+)
+
+pmukit_fuzzer(
+    name = "text_symbols_fuzzer",
+    deps = [":text_symbols"],
 )
