@@ -118,18 +118,28 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "runtime_config",
+    deps = [
+        "//common/text:json_walk",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+pmukit_library(
     name = "settings",
     visibility = PUBLIC,
     deps = [
         ":device",
         ":metric_sets",
         ":plan",
+        ":runtime_config",
         ":selection",
         "//common/base:status_macros",
         "//common/io:input",
         "//common/io:text_file",
         "//common/text:ini",
-        "//common/text:json_walk",
+        "//common/text:names",
         "//common/text:quote",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

@@ -10,11 +10,12 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "pmukit/aie/metric_sets.h"
+#include "pmukit/aie/runtime_config.h"
 #include "pmukit/aie/selection.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/io/text_file.h"
 #include "pmukit/common/text/ini.h"
-#include "pmukit/common/text/json_walk.h"
+#include "pmukit/common/text/names.h"
 #include "pmukit/common/text/quote.h"
 
 namespace pmukit::aie {
@@ -25,6 +26,7 @@ using pmukit::internal::IniValue;
 using pmukit::internal::Quoted;
 
 constexpr std::string_view kInterfaceKey = "tile_based_interface_tile_metrics";
+constexpr std::string_view kRuntimeConfigKey = "profiling_runtime_config";
 constexpr std::string_view kCoreKey = "tile_based_aie_metrics";
 constexpr std::pair<std::string_view, Module> kProfileKeys[] = {
     {kInterfaceKey, Module::kInterface},
@@ -35,21 +37,11 @@ constexpr std::pair<std::string_view, Module> kProfileKeys[] = {
 constexpr std::string_view kKeysWithoutEffect[] = {"interval_us", "config_one_partition",
                                                    "configure_aie_hardware"};
 
-// The sets in {"control_instrumentation": {"interface_tile": SET, "aie_tile": SET}}.
-struct RuntimeConfig final : pmukit::internal::JsonVisitor {
-  bool Open(int depth, std::string_view key) override {
-    if (depth == 1) inside = key == "control_instrumentation";
-    return true;
-  }
-  bool Close(int /*depth*/) override { return true; }
-  bool Value(int depth, std::string_view key, const Scalar& value) override {
-    if (inside && depth == 2) sets[std::string(key)] = value.text.value_or("?");
-    return true;
-  }
-
-  bool inside = false;
-  std::map<std::string, std::string> sets;
-};
+bool IsNearly(std::string_view key, std::string_view known) {
+  constexpr size_t kMostEdits = 3;
+  return key.size() <= known.size() + kMostEdits &&
+         pmukit::internal::EditDistance(key, known) <= kMostEdits;
+}
 
 bool HasOneChannel(const Selection& selection) {
   return !selection.metrics.empty() &&
@@ -88,17 +80,18 @@ class SettingsReader {
   }
 
   // A plugin whose switch is missing is on if it has settings.
-  absl::StatusOr<bool> IsOn(std::string_view plugin) {
+  absl::StatusOr<bool> IsOn(std::string_view plugin, std::optional<size_t> settings_line = {}) {
     const auto section = SectionOf(absl::StrCat(plugin, "_settings"));
+    if (!section.empty()) settings_line = section.begin()->second.line;
     const std::optional<IniValue> value = Take("debug", plugin);
-    bool on = !section.empty();
+    bool on = settings_line.has_value();
     if (value && !absl::SimpleAtob(value->text, &on)) {
       return file_.Error(value->line, absl::StrCat(plugin, " must be true or false, not ",
                                                    pmukit::internal::Quoted(value->text)));
     }
     if (on && !value) {
-      Warn(section.begin()->second.line,
-           absl::StrCat("XRT ignores this section unless [Debug] has ", plugin, " = true"));
+      Warn(*settings_line,
+           absl::StrCat("XRT ignores this setting unless [Debug] has ", plugin, " = true"));
     }
     return on;
   }
@@ -109,6 +102,11 @@ class SettingsReader {
                                               "aie_trace_settings"};
     for (const auto& [name, value] : values_) {
       const auto& [section, key] = name;
+      if (IsNearly(key, kRuntimeConfigKey) && (key != kRuntimeConfigKey || section != "debug")) {
+        return file_.Error(value.line, absl::StrCat("XRT ignores ", Quoted(key), " in the section ",
+                                                    Quoted(section), "; it reads ",
+                                                    kRuntimeConfigKey, " under [Debug]"));
+      }
       if (!key.starts_with("tile_based_") || std::ranges::count(kSections, section) > 0) continue;
       return file_.Error(
           value.line,
@@ -120,21 +118,19 @@ class SettingsReader {
 
   absl::Status ReadDtrace() {
     constexpr std::string_view kSection = "aie_dtrace_settings";
-    const std::optional<IniValue> json = Take("debug", "profiling_runtime_config");
-    PMUKIT_ASSIGN_OR_RETURN(const bool on, IsOn("aie_dtrace"));
-    RuntimeConfig config;
-    if (const auto cause = json ? config.Walk(json->text) : std::nullopt) {
-      return file_.Error(json->line, *cause);
-    }
-    if (!on && config.sets.empty()) return absl::OkStatus();
+    const IniValue json = Take("debug", kRuntimeConfigKey).value_or(IniValue{"{}", 1});
+    const absl::StatusOr<internal::RuntimeConfig> config = internal::ParseRuntimeConfig(json.text);
+    if (!config.ok()) return file_.Error(json.line, config.status().message());
+    const bool has_sets = !config->interface_tile.empty() || !config->aie_tile.empty();
+    PMUKIT_ASSIGN_OR_RETURN(const bool on,
+                            IsOn("aie_dtrace", has_sets ? std::optional(json.line) : std::nullopt));
+    if (!on) return absl::OkStatus();
 
     IniValue interface =
         Take(kSection, kInterfaceKey).value_or(IniValue{"all:peak_read_bandwidth", 1});
     IniValue core = Take(kSection, kCoreKey).value_or(IniValue{"off", 1});
-    if (config.sets.contains("interface_tile")) {
-      interface = {config.sets["interface_tile"], json->line};
-    }
-    if (config.sets.contains("aie_tile")) core = {config.sets["aie_tile"], json->line};
+    if (!config->interface_tile.empty()) interface = {config->interface_tile, json.line};
+    if (!config->aie_tile.empty()) core = {config->aie_tile, json.line};
     PMUKIT_RETURN_IF_ERROR(AddEntries(interface, Module::kInterface));
     PMUKIT_RETURN_IF_ERROR(AddEntries(core, Module::kCore));
     return CheckOtherKeys(kSection);

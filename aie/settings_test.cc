@@ -45,6 +45,30 @@ tile_based_interface_tile_metrics = all:ddr_bandwidth)"),
             "0,0 memory.lock_stall; ");
 }
 
+TEST(SettingsTest, NoSetSilentlyGivesWayToTheDefault) {
+  const std::string on = "[Debug]\naie_dtrace = true\n";
+  const std::string key = "profiling_runtime_config = ";
+  const std::string good =
+      R"({"control_instrumentation": {"interface_tile": "0:peak_write_bandwidth",)"
+      R"( "mem_tile": "", "start_inference": 2}, "event_trace": {"buffer_size": "8M"}})";
+  EXPECT_EQ(Read("=== Run 3 ===\n" + on + key + good), "0,0 interface.s2mm1.stalled; ");
+  for (const char* json :
+       {R"({"control_instrumentation": {"interface_tiles": "off"}})",
+        R"({"interface_tile": "off"})", R"({"control_instrumentaton": {"aie_tile": "off"}})",
+        R"({"control_instrumentation": {"interface_tile": ["off"]}})",
+        R"({"control_instrumentation": {"mem_tile": "input_ports"}})",
+        R"({"control_instrumentation": {"profile_runs": [{"interface_tile": "off"}]}})"}) {
+    EXPECT_THAT(Read(on + key + json), testing::ContainsRegex("xrt.ini:3: '.+' cannot be planned"));
+  }
+  EXPECT_THAT(Read(on + "[Runtime]\n" + key + good), HasSubstr("xrt.ini:4: XRT ignores"));
+  EXPECT_THAT(Read(on + "profile_runtime_config = " + good), HasSubstr("xrt.ini:3: XRT ignores"));
+  EXPECT_THAT(Read(on + "[AIE_dtrace_settings] a = b"),
+              HasSubstr("xrt.ini:3: a setting needs a line"));
+  EXPECT_THAT(Read("[Debug] # a = b\n" + key + good),
+              HasSubstr("xrt.ini:2: XRT ignores this setting unless"));
+  EXPECT_THAT(Read("[Debug]\naie_dtrace = false\n" + key + good), HasSubstr("asks for nothing"));
+}
+
 TEST(SettingsTest, ProfileKeysPickTheModule) {
   EXPECT_EQ(
       Read("[Debug]\naie_profile=true\n[AIE_profile_settings]\ninterval_us=1\n"
@@ -81,7 +105,7 @@ TEST(SettingsTest, MistakesNameTheirLine) {
               HasSubstr("xrt.ini:2: not valid JSON"));
   EXPECT_THAT(Read("[Debug]\naie_dtrace = false"), HasSubstr("asks for nothing"));
   EXPECT_THAT(Read("[AIE_dtrace_settings]\ntile_based_aie_metrics = off"),
-              HasSubstr("XRT ignores this section"));
+              HasSubstr("XRT ignores this setting"));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "pmukit/common/text/ini.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "absl/strings/ascii.h"
@@ -11,6 +12,12 @@ namespace {
 
 std::string Folded(std::string_view name) {
   return absl::AsciiStrToLower(absl::StripAsciiWhitespace(name));
+}
+
+bool IsKey(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](char c) {
+    return absl::ascii_isalnum(c) || c == '_' || c == '.';
+  });
 }
 
 std::string_view Bare(std::string_view value) {
@@ -36,12 +43,16 @@ absl::StatusOr<IniValues> ParseIni(const TextFile& file) {
       if (end > kLongestSectionName) {
         return file.Error(lines.number(), "a section's name lacks its ']'");
       }
+      if (equals != std::string_view::npos && equals < line->find_first_of("#;")) {
+        return file.Error(lines.number(), "a setting needs a line of its own, below its [section]");
+      }
       section = Folded(line->substr(1, end - 1));
     } else if (equals == std::string_view::npos) {
       if (section) {
         return file.Error(lines.number(), Quoted(*line) + " is not of the form KEY = VALUE");
       }
     } else if (!section) {
+      if (!IsKey(Folded(line->substr(0, equals)))) continue;  // A title.
       return file.Error(lines.number(), "a setting comes before any [section]");
     } else {
       const auto [entry, added] =
