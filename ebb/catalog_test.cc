@@ -34,7 +34,8 @@ TEST(CatalogTest, SkipsATitleAboveAList) {
       "[draft] Events\n\n [\n"
       R"({"EventCode": "0x1e", "EventName": "A"}])";
   EXPECT_EQ(Must(internal::ReadPerfEvents(Input::FromBytes("a.json", text))).at(0).code, 0x1e);
-  EXPECT_THAT(ErrorIn("{\"EventName\": \"lost\"\n" + text), HasSubstr("expected a list"));
+  EXPECT_EQ(ErrorIn("A title\n[]"), "OK");
+  EXPECT_THAT(ErrorIn("\"EventName\": \"lost\"}]\n" + text), HasSubstr("a.json:1: "));
 }
 
 TEST(CatalogTest, LoadsPerfLists) {

@@ -106,7 +106,7 @@ TEST(AnalysisTest, SetsComputeAgainstStalls) {
 TEST(AnalysisTest, ReadsPythonAsTextWithOrWithoutNames) {
   const std::string samples =
       "ts_0 = 10\r\n_0 = 0\r\n_1 = 0\r\nprint('x = 1')\nts_0 = 20\n_0 = 6\n_1 = 2\nts_end = "
-      "30\nsys.exit(0)\n";
+      "30\nsys.exit(0)  # done\nelapsed = 3\n";
   for (const std::string& text :
        {samples, absl::StrReplaceAll(samples, {{"\n_0", "\n_"}, {"\n_1", "\n_"}})}) {
     Analysis analysis({}, nullptr);
@@ -133,10 +133,15 @@ TEST(AnalysisTest, TakesKeysInAnyOrder) {
 }
 
 TEST(AnalysisTest, SkipsATitleAboveJson) {
-  for (const std::string title : {"// run 3\n", "[INFO] size = 4\r\n\r\n  ", "/* a\n * b */\n"}) {
+  for (const std::string title :
+       {"// run 3\n", "[INFO] size = 4\r\n\r\n  ", "/* a\n * b */\n", "xclbin {3f2a-11}\n"}) {
     const Outcome outcome = Analyse(title + JsonOf(3, 4, Steady));
     EXPECT_EQ(outcome.messages, "OK") << title;
     EXPECT_EQ(outcome.usage().cycles(Signal::kRunning), 200);
+  }
+  for (const std::string& text :
+       {"result = " + JsonOf(3, 4, Steady), JsonOf(3, 4, Steady).substr(1)}) {
+    EXPECT_THAT(Analyse(text).messages, HasSubstr("no line starts a JSON one"));
   }
   EXPECT_THAT(Analyse("A title\n{\n?").messages, HasSubstr("r:3: not valid JSON"));
 }
@@ -185,7 +190,11 @@ TEST(AnalysisTest, WarnsOfWhatTheScriptOrTheResultLacks) {
 TEST(AnalysisTest, NoticesOtherFiles) {
   const std::string python = Python("ts_0 = 10\n_0 = 0\n_1 = 0\nsys.exit(0)\n");
   EXPECT_THAT(Analyse(python).messages, HasSubstr("of another script"));
-  EXPECT_THAT(Analyse(python + python).messages, HasSubstr("a second result starts here"));
+  const std::string json = JsonOf(2, 4, Steady);
+  for (const std::string& two :
+       {python + python, python + json, python + "ts_0 = 20\n", "sys.exit(0)\n" + json}) {
+    EXPECT_THAT(Analyse(two).messages, HasSubstr("a second result starts here"));
+  }
   EXPECT_EQ(Analyse(R"({"name": 1})").messages, "r:1: this holds no sample of the script's probes");
 }
 

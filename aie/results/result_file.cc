@@ -5,6 +5,7 @@
 #include <set>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/ct/metadata.h"
@@ -17,6 +18,7 @@ namespace {
 using pmukit::internal::TextFile;
 using UseRun = absl::FunctionRef<absl::Status(Run&)>;
 
+constexpr std::string_view kPythonEnd = "sys.exit(0)";
 constexpr size_t kMostVariables = 1 << 16;
 constexpr std::string_view kTooManyVariables = "a probe has more than 65536 variables";
 
@@ -88,6 +90,12 @@ absl::StatusOr<ct::Metadata> MetadataIn(const TextFile& file) {
   return metadata;
 }
 
+bool HasPython(std::string_view text) {
+  return absl::StrContains(text, "__name__") ||
+         absl::StrContains(text, ct::internal::kMetadataBegin) ||
+         absl::StrContains(text, kPythonEnd);
+}
+
 // It has no probe names: each timestamp starts a sample.
 absl::Status ReadPython(const TextFile& file, const Layout& layout, UseRun use,
                         std::vector<std::string>& warnings) {
@@ -102,20 +110,21 @@ absl::Status ReadPython(const TextFile& file, const Layout& layout, UseRun use,
   bool exited = false;
   pmukit::internal::Lines lines(file.text());
   while (const std::optional<std::string_view> line = lines.Next()) {
-    exited |= *line == "sys.exit(0)";
+    exited |= line->starts_with(kPythonEnd);
     const size_t equals = line->find('=');
-    if (equals == std::string_view::npos || line->starts_with('#')) continue;
-    Variable variable = {std::string(absl::StripTrailingAsciiWhitespace(line->substr(0, equals))),
-                         {}};
-    if (variable.name.starts_with("if __name__")) {
-      if (!exited) continue;
+    const std::string_view name = absl::StripTrailingAsciiWhitespace(line->substr(0, equals));
+    const bool is_header = name.starts_with("if __name__");
+    const bool starts_sample = layout.samples.contains(name) || ct::internal::IdOfTimestamp(name);
+    if (exited && (is_header || starts_sample || line->starts_with('{'))) {
       return file.Error(lines.number(),
                         "a second result starts here; give each as a file of its own");
     }
+    if (exited || is_header || equals == std::string_view::npos || line->starts_with('#')) continue;
+    Variable variable = {std::string(name), {}};
     if (uint64_t value = 0; absl::SimpleAtoi(line->substr(equals + 1), &value)) {
       variable.value = value;
     }
-    if (layout.samples.contains(variable.name) || ct::internal::IdOfTimestamp(variable.name)) {
+    if (starts_sample) {
       PMUKIT_RETURN_IF_ERROR(end_sample());
       sample_line = lines.number();
     }
@@ -137,7 +146,11 @@ absl::Status ReadPython(const TextFile& file, const Layout& layout, UseRun use,
 
 absl::Status ReadResult(const TextFile& file, const Layout* layout, UseRun use,
                         std::vector<std::string>& warnings) {
-  const std::optional<size_t> json = pmukit::internal::StartOfJson(file.text());
+  const std::optional<size_t> start = pmukit::internal::StartOfJson(file.text());
+  const bool json = !HasPython(file.text().substr(0, start.value_or(SIZE_MAX)));
+  if (json && !start) {
+    return file.Error(1, "this is no Python result, and no line starts a JSON one with its '{'");
+  }
   const auto warn = [&](const auto&... parts) {
     warnings.push_back(absl::StrCat(file.name(), ": ", parts...));
   };
@@ -159,8 +172,7 @@ absl::Status ReadResult(const TextFile& file, const Layout* layout, UseRun use,
   if (layout == nullptr) {
     return file.Error(
         1, json ? "a JSON result does not say what its counters are; give its script with --ct"
-                : "this is neither JSON nor a Python result with counter metadata; for one "
-                  "without, give its script with --ct");
+                : "this Python result has no counter metadata; give its script with --ct");
   }
   if (layout->unknown_counters > 0) {
     warn(layout->unknown_counters,
@@ -178,7 +190,7 @@ absl::Status ReadResult(const TextFile& file, const Layout* layout, UseRun use,
     }
     return run.empty() ? absl::OkStatus() : use(run);
   };
-  PMUKIT_RETURN_IF_ERROR(json ? JsonResult(file, *layout, note_and_use).Read(*json)
+  PMUKIT_RETURN_IF_ERROR(json ? JsonResult(file, *layout, note_and_use).Read(*start)
                               : ReadPython(file, *layout, note_and_use, warnings));
   if (!has_probes) return file.Error(1, "this holds no sample of the script's probes");
   for (const auto& [name, slots] : layout->samples) {

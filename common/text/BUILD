@@ -61,6 +61,7 @@ pmukit_test(
 pmukit_library(
     name = "json_walk",
     deps = [
+        ":spaces",
         "@abseil-cpp//absl/strings",
         "@rapidjson",
     ],

@@ -2,9 +2,9 @@
 
 #include <charconv>
 
-#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/strip.h"
+#include "pmukit/common/text/spaces.h"
 #include "rapidjson/error/en.h"
 #include "rapidjson/memorystream.h"
 #include "rapidjson/reader.h"
@@ -12,15 +12,16 @@
 namespace pmukit::internal {
 
 std::optional<size_t> StartOfJson(std::string_view text) {
-  constexpr size_t kLongestTitle = 4096;
-  const size_t blank = text.size() - absl::StripLeadingAsciiWhitespace(text).size();
-  const size_t brace = text.substr(0, blank + kLongestTitle).find('{');
-  if (brace == std::string_view::npos) return std::nullopt;
-  std::string_view title = absl::StripTrailingAsciiWhitespace(text.substr(0, brace));
-  const size_t start = absl::ConsumeSuffix(&title, "[") ? title.size() : brace;
-  title = absl::StripTrailingAsciiWhitespace(title);
-  if (!title.empty() && text.find('\n', title.size()) > start) return std::nullopt;
-  return start;
+  for (std::string_view rest = TrimStart(text); !rest.empty();) {
+    const std::string_view inside = rest.starts_with('[') ? TrimStart(rest.substr(1)) : rest;
+    if (inside.starts_with('{') || (rest.starts_with('[') && inside.starts_with(']'))) {
+      return text.size() - rest.size();
+    }
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    if (absl::StrContains(line, "\":")) break;
+    rest = TrimStart(rest.substr(line.size()));
+  }
+  return std::nullopt;
 }
 
 // RapidJSON reads results several times faster than nlohmann_json does.

@@ -9,7 +9,8 @@
 
 namespace pmukit::internal {
 
-// Where an object, or a list of objects, starts after any lines of title. A title has no '{'.
+// The place of the first line that starts an object or a list of them, so that a title is skipped.
+// Empty if there is none, or if a line above it has a JSON key, and so is no title.
 std::optional<size_t> StartOfJson(std::string_view text);
 
 // Takes the parts of a JSON text in order, so that no tree is built. `depth` is the number of

@@ -66,6 +66,14 @@ TEST(FileSymbolsTest, ReadsJitMapsAsTheyAreLeft) {
               ElementsAre(HasSubstr("perf-2.map:2: expected START SIZE NAME")));
 }
 
+TEST(FileSymbolsTest, AFaultyFirstLineIsNoTitle) {
+  for (const std::string first : {"7f2000000200 100h a\n", "0x7f20000g0200 T b\n"}) {
+    EXPECT_THAT(
+        ErrorOf(OpenFileSymbols({.kallsyms = WriteTestFile("k", first + "1000 T _text\n")})),
+        HasSubstr("k:1: expected ADDRESS"));
+  }
+}
+
 TEST(FileSymbolsTest, MovesTheKernelButNotItsModules) {
   const auto symbols = Must(OpenFileSymbols(
       {.kallsyms = WriteTestFile(

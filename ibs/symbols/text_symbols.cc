@@ -25,6 +25,13 @@ struct Line {
   std::string_view rest;
 };
 
+// A faulty first line must not pass for a title.
+bool ResemblesAddress(std::string_view word) {
+  constexpr size_t kFewestDigits = 6;
+  return word.size() >= kFewestDigits &&
+         word.find_first_not_of("0123456789abcdefABCDEFx") >= kFewestDigits;
+}
+
 // `use` returns whether it understood the line. A program may still be writing the last one.
 absl::Status ForEachLine(const TextFile& file, std::string_view form,
                          absl::FunctionRef<bool(const Line&)> use) {
@@ -35,11 +42,12 @@ absl::Status ForEachLine(const TextFile& file, std::string_view form,
     if (text->empty() || text->front() == '#') continue;
     if (bad_line != 0 && started) break;
     Line line;
-    const bool has_address = absl::SimpleHexAtoi(TakeWord(*text), &line.address);
+    const std::string_view first = TakeWord(*text);
+    const bool has_address = absl::SimpleHexAtoi(first, &line.address);
     line.second = TakeWord(*text);
     line.rest = *text;
     const bool good = has_address && use(line);
-    started |= good;
+    started = started || good || ResemblesAddress(first);
     bad_line = good ? 0 : lines.number();
   }
   if (bad_line == 0 || (started && bad_line == lines.number() && !file.text().ends_with('\n'))) {
