@@ -23,6 +23,10 @@ Unit UnitOf(const Counter& counter) {
           metric.channel};
 }
 
+Array ArrayOf(const AnalysisOptions& options, const ct::Script* script) {
+  return options.array.value_or(script != nullptr ? script->array.value_or(Array()) : Array());
+}
+
 template <typename Figure>
 const Unit* Highest(const std::map<Unit, Total>& totals, Figure figure) {
   const auto figure_of = [&](const auto& entry) { return figure(entry.second.usage).value_or(0); };
@@ -37,10 +41,11 @@ const Unit* Highest(const std::map<Unit, Total>& totals, Figure figure) {
 
 }  // namespace
 
-Analysis::Analysis(const AnalysisOptions& options, const ct::Script* script) : options_(options) {
+Analysis::Analysis(const AnalysisOptions& options, const ct::Script* script)
+    : options_(options), array_(ArrayOf(options, script)) {
   if (script == nullptr) return;
-  layout_ = internal::LayoutOf(*script, options.array);
-  const std::vector<Finding> findings = ct::Check(*script, options.array);
+  layout_ = internal::LayoutOf(*script, array_);
+  const std::vector<Finding> findings = ct::Check(*script, array_);
   const auto error = std::ranges::find(findings, Finding::Severity::kError, &Finding::severity);
   if (error == findings.end()) return;
   warnings_.push_back(absl::StrCat(

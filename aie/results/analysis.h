@@ -20,7 +20,8 @@
 namespace pmukit::aie::results {
 
 struct AnalysisOptions {
-  Array array = {};  // Its columns and rows do not matter.
+  // By default what the script records, or else AIE2PS. Its columns and rows do not matter.
+  std::optional<Array> array = {};
   double clock_mhz = 1250;
   bool keep_intervals = false;  // More than 100,000 is an error.
 };
@@ -47,8 +48,9 @@ class Analysis {
   // Reads a Python, JSON or coalesced JSON result. After a failure, the figures are incomplete.
   absl::Status Add(Input result);
 
+  Device device() const { return array_.device; }
   Rates rates() const {
-    return {options_.clock_mhz, aie::internal::FactsOf(options_.array.device).stream_bytes};
+    return {options_.clock_mhz, aie::internal::FactsOf(array_.device).stream_bytes};
   }
   size_t runs() const { return runs_; }
   const std::map<Unit, Total>& totals() const { return totals_; }
@@ -75,6 +77,7 @@ class Analysis {
   void AddSeries(const internal::Series& series, FileTally& tally);
 
   AnalysisOptions options_;
+  Array array_;
   std::optional<internal::Layout> layout_;
   size_t runs_ = 0;
   uint64_t run_start_ = 0;

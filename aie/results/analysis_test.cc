@@ -79,6 +79,14 @@ TEST(AnalysisTest, SurvivesWrapsLongGapsAndProbesOutOfOrder) {
   EXPECT_EQ(slow.usage(kChannel1).cycles(Signal::kStalled), 3'600'000'000);
 }
 
+TEST(AnalysisTest, TakesTheDeviceThatItsScriptRecords) {
+  const std::string text = ScriptOf(PlanOf({"mm2s0.running"}, 1, Device::kAie2p));
+  const ct::Script script = Must(ct::ParseScript(Input::FromBytes("s.ct", text)));
+  EXPECT_EQ(Analysis({}, &script).rates().stream_bytes, 4);
+  EXPECT_THAT(Analysis({}, &script).warnings(), testing::IsEmpty());
+  EXPECT_EQ(Analysis({.array = Array()}, &script).rates().stream_bytes, 8);
+}
+
 TEST(AnalysisTest, SkipsProbesThatNeverFired) {
   const Outcome outcome = Analyse(JsonOf(
       4, 4, [](int step, int read) { return step % 3 == 0 ? 0xfbadcafe : Steady(step, read); }));
