@@ -134,7 +134,7 @@ absl::StatusOr<Plan> MakePlan(Cpu cpu, std::span<const Counter> requests) {
     if (!why.empty()) return absl::InvalidArgumentError(why);
   }
   const pmukit::internal::Partition partition = FewestGroups(ProblemOf(cpu, requests));
-  Plan plan = {{}, partition.groups.size() == partition.lower_bound};
+  Plan plan = {{}, partition.lower_bound};
   for (const std::vector<int>& chosen : partition.groups) {
     PlannedGroup& group = plan.groups.emplace_back();
     const Arrangement arrangement = Arrange(cpu, requests, chosen);

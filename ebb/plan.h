@@ -32,7 +32,7 @@ struct PlannedGroup {
 
 struct Plan {
   std::vector<PlannedGroup> groups;
-  bool proved_fewest = true;  // False if the search for fewer groups was cut short.
+  size_t lower_bound = 0;  // It equals the number of groups if that is proved least.
 };
 
 // Chooses counters for the events that name none, and splits the list into the fewest groups that

@@ -84,7 +84,7 @@ TEST(PlanTest, EqualsExhaustiveSearch) {
       }
     }
     EXPECT_THAT(uses, testing::Each(1));
-    EXPECT_TRUE(plan.proved_fewest);
+    EXPECT_EQ(plan.lower_bound, plan.groups.size());
     EXPECT_EQ(plan.groups.size(), FewestGroupsByExhaustion(requests.size(), [&](const auto& some) {
                 std::vector<Event> events;
                 for (const int index : some) events.push_back({requests[index].event.code | kEbb});

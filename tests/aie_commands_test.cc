@@ -32,8 +32,10 @@ TEST(AieCommandsTest, AFailedCheckStillWritesItsResult) {
       Shell(kWriteScript +
             "sed -i s/0x00000905/0x09090505/ s.ct; pmukit aie check s.ct --format json -o out");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_EQ(json::parse(Out("cat out"))["errors"], 6);
-  EXPECT_THAT(Shell("pmukit aie report --ct s.ct examples/*.json").err, HasSubstr("mislabelled"));
+  EXPECT_EQ(json::parse(Out("cat out"))["error_count"], 6);
+  const Outcome report = Shell("pmukit aie report --ct s.ct examples/*.json --format json");
+  EXPECT_THAT(report.err, HasSubstr("mislabelled"));
+  EXPECT_THAT(json::parse(report.out)["warnings"][0].dump(), HasSubstr("mislabelled"));
 }
 
 TEST(AieCommandsTest, ReportFollowsTheClock) {
@@ -46,6 +48,8 @@ TEST(AieCommandsTest, ReportFollowsTheClock) {
   EXPECT_EQ(channel["duration_us"], 11 * 125.0);
   EXPECT_EQ(channel["peak_running_gb_per_s"], 8.0);
   EXPECT_EQ(report["intervals"].size(), 4 * 11);
+  EXPECT_EQ(report["intervals"][0]["run"], report["run_count"]);
+  EXPECT_EQ(report["device"], "aie2ps");
   EXPECT_EQ(report["most_stalled"]["column"], 1);
   EXPECT_EQ(report["most_stalled"]["share"], 0.4);
 }

@@ -173,6 +173,17 @@ TEST(RegTest, DecodesFieldsAndReservedBits) {
               HasSubstr("\n2:0,DataSrc,0,none,"));
 }
 
+TEST(RegTest, ListsAreDataInJson) {
+  const json fields = json::parse(Out("pmukit reg list op_ctl --format json"))["fields"];
+  EXPECT_EQ(fields[0]["scale"], 16);
+  EXPECT_EQ(fields[0]["values"], json::array());
+  EXPECT_EQ(fields[4]["values"][1], json::parse(R"({"value": 1, "name": "ops"})"));
+  const json list = json::parse(Out("pmukit reg list aie --format json"));
+  EXPECT_EQ(list["registers"][2]["generations"], json({"aie2", "aie2p", "aie2ps"}));
+  EXPECT_THAT(Out("pmukit reg list aie --format csv"),
+              testing::StartsWith("name,width,location,generations,meaning\n"));
+}
+
 TEST(RegTest, TakesWhatIsPastedFromADump) {
   EXPECT_THAT(Out("pmukit reg decode ibs_op_data3 0x1 --CPU zen2"), HasSubstr("ibs.op_data3"));
   EXPECT_THAT(Shell("pmukit reg decode IbsOpRip 1234000000260081").err,

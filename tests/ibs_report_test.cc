@@ -26,10 +26,11 @@ TEST(IbsReportTest, FindsWhatWasPlanted) {
   EXPECT_EQ(slowest["main_level"], "remote_dram");
   EXPECT_EQ(Report("--view tlb")["groups"][0]["symbol"], "probe_table");
   const json branch = Report("--view branches")["groups"][0];
-  EXPECT_EQ(branch["address"], "0x7f2000000610");
-  EXPECT_THAT(branch["targets"][0].get<std::string>(),
-              testing::StartsWith("0x7f2000000650 compare_keys"));
-  const json line = Report("--view sharing")["lines"][0];
+  EXPECT_EQ(branch["address"], "0x00007f2000000610");
+  EXPECT_EQ(branch["targets"][0]["address"], "0x00007f2000000650");
+  EXPECT_EQ(branch["targets"][0]["symbol"], "compare_keys");
+  EXPECT_EQ(branch["targets"][0]["samples"], branch["taken"]);
+  const json line = Report("--view sharing")["cache_lines"][0];
   EXPECT_EQ(line["sharing"], "false_sharing");
   EXPECT_EQ(line["offsets"], json({0, 8, 16, 24}));
   EXPECT_EQ(line["accesses"][0]["symbol"], "count_hits");

@@ -37,11 +37,16 @@ Table AsOneRow(const std::vector<Fact>& facts) {
 }
 
 std::string RenderTable(const Table& table) {
-  std::string csv = absl::StrJoin(table.columns, ",", [](std::string* out, const Column& column) {
-    *out += absl::StrReplaceAll(column.key, {{".", "_"}});
+  std::vector<size_t> shown;
+  for (size_t i = 0; i < table.columns.size(); ++i) {
+    if (!table.columns[i].key.empty()) shown.push_back(i);
+  }
+  std::string csv = absl::StrJoin(shown, ",", [&](std::string* out, size_t i) {
+    *out += absl::StrReplaceAll(table.columns[i].key, {{".", "_"}});
   });
   for (const std::vector<Cell>& row : table.rows) {
-    absl::StrAppend(&csv, "\n", absl::StrJoin(row, ",", AppendCell));
+    const auto append = [&](std::string* out, size_t i) { AppendCell(out, row[i]); };
+    absl::StrAppend(&csv, "\n", absl::StrJoin(shown, ",", append));
   }
   return csv + "\n";
 }

@@ -19,15 +19,14 @@ Json JsonOf(const Cell& cell) {
 }
 
 void Put(Json& object, std::string_view path, const Cell& cell) {
+  if (path.empty()) return;
   Json* place = &object;
   for (const std::string_view key : absl::StrSplit(path, '.')) place = &(*place)[key];
   *place = JsonOf(cell);
 }
 
 void AddFacts(const std::vector<Fact>& facts, Json& root) {
-  for (const Fact& fact : facts) {
-    if (!fact.key.empty()) Put(root, fact.key, fact.value);
-  }
+  for (const Fact& fact : facts) Put(root, fact.key, fact.value);
 }
 
 void AddRow(const Table& table, std::span<const Cell> row, Json& rows) {

@@ -42,7 +42,9 @@ struct Cell {
 struct Column {
   enum class Style : uint8_t { kPlain, kPercent, kTenths };  // How text shows a double.
 
-  std::string key;      // For JSON and CSV. In JSON, "a.b" is inside the object "a".
+  // For JSON and CSV, which leave out a column that has none. In JSON, "a.b" is inside the object
+  // "a".
+  std::string key;
   std::string heading;  // For text, which leaves out a column that has none.
   Style style = Style::kPlain;
 };
@@ -52,7 +54,8 @@ struct Table {
   std::vector<Column> columns;
   std::vector<std::vector<Cell>> rows = {};  // Each as long as `columns`.
   // In JSON, each row goes inside a row of the last table that is not so marked. Its first cell has
-  // the number of that row, from 1.
+  // the number of that row, from 1. There it replaces a column of the same key, which can so hold a
+  // summary for text and CSV.
   bool inside_previous = false;
 };
 

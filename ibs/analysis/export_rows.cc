@@ -99,7 +99,7 @@ struct HeaderWriter {
     Flag<kName>(value);
   }
 
-  std::string names = "kind,time,cpu,pid,tid,period,ip,host,event,comm,symbol,binary,line";
+  std::string names = "kind,time,cpu,pid,tid,period,ip,host,event,thread,symbol,binary,line";
 };
 
 // One worker's rows.
@@ -112,7 +112,7 @@ class Formatter {
     for (const Located& sample : batch.samples) {
       const Site& site = *sample.site;
       std::string& thread_text = thread_texts_[sample.thread->name];
-      if (thread_text.empty()) thread_text = Column("comm", sample.thread->name);
+      if (thread_text.empty()) thread_text = Column("thread", sample.thread->name);
       std::string& site_text = site_texts_[&site];
       if (site_text.empty()) {
         site_text = Column("symbol", site.function->name) +

@@ -67,7 +67,7 @@ void AddMemory(Rows& rows, const Tally& tally, const Tally& total) {
 }
 
 void AddCode(Rows& rows, const Site& site, Key by) {
-  if (by == Key::kAddress) rows.Add("address", "Address", Hex(site.address));
+  if (by == Key::kAddress) rows.Add("address", "Address", Hex(site.address, 64));
   if (by == Key::kAddress || by == Key::kLine) {
     rows.Add("line", "Line", site.line != nullptr ? *site.line : Cell());
   }
@@ -87,10 +87,10 @@ void AddKey(Rows& rows, const Group& group, Key by) {
         .Add("thread", "Thread", *group.thread->name);
   }
   if (by == Key::kCpu) rows.Add("cpu", "CPU", group.number);
-  if (by == Key::kPage) rows.Add("page", "Page", group.number ? Hex(*group.number) : Cell());
+  if (by == Key::kPage) rows.Add("page", "Page", group.number ? Hex(*group.number, 64) : Cell());
 }
 
-std::vector<std::string> TargetsOf(const ViewResult& result, const Group& group) {
+std::vector<std::string> MainTargets(const ViewResult& result, const Group& group) {
   std::vector<std::string> targets;
   for (const auto& [site, count] : result.TargetsOf(group)) {
     if (targets.size() < kMostTargets) {
@@ -138,10 +138,24 @@ Table GroupTable(const ViewResult& result, size_t top, const std::string& key) {
     }
     AddKey(rows, *group, *result.query().by);
     if (result.query().view == View::kBranches) {
-      rows.Add("targets", "Targets", TargetsOf(result, *group));
+      rows.Add("targets", "Targets", MainTargets(result, *group));
     }
   }
   return rows.Take();
+}
+
+// For JSON alone.
+Table TargetTable(const ViewResult& result, size_t top) {
+  Table table = {
+      "targets", {{"group", ""}, {"address", ""}, {"symbol", ""}, {"samples", ""}}, {}, true};
+  size_t number = 0;
+  for (const Group* const group : result.Top(top)) {
+    ++number;
+    for (const auto& [site, count] : result.TargetsOf(*group)) {
+      table.rows.push_back({number, Hex(site->address, 64), *site->function->name, count});
+    }
+  }
+  return table;
 }
 
 Table LevelTable(const ViewResult& result, const std::string& key) {
@@ -194,7 +208,7 @@ std::vector<Table> SharingTables(const Analysis& analysis, size_t top, bool ever
   constexpr std::string_view kVerdicts[] = {"unknown", "false_sharing", "true_sharing"};
   std::vector<ContendedLine> lines = analysis.ContendedLines();
   lines.resize(std::min(lines.size(), top));
-  Rows line_rows("lines");
+  Rows line_rows("cache_lines");
   Rows access_rows("accesses");
   for (const ContendedLine& line : lines) {
     const size_t number = &line - lines.data() + 1;
@@ -218,7 +232,7 @@ std::vector<Table> SharingTables(const Analysis& analysis, size_t top, bool ever
     }
     line_rows.Next()
         .Add("number", "Cache line", number)
-        .Add("address", "Address", Hex(line.address))
+        .Add("data_address", "Data address", Hex(line.address, 64))
         .Add("pid", "PID", line.pid)
         .Add("hitm", "HITM", line.hits_modified)
         .Add("sharing", "Sharing", kVerdicts[static_cast<size_t>(line.sharing)])
@@ -265,7 +279,6 @@ Report SummaryOf(const Analysis& analysis) {
   return {
       {{"samples", "Samples", samples, samples == 0 ? "" : absl::StrCat("(", of_events, ")")},
        {"lost", "", analysis.lost()},
-       {"warnings", "", analysis.warnings()},
        {"first_time_ns", "", times ? times->first : Cell()},
        {"last_time_ns", "", times ? times->second : Cell()},
        {"", "Time",
@@ -285,6 +298,7 @@ std::vector<Table> TablesOf(const Analysis& analysis, const ViewResult& result, 
   if (view == View::kMemory) tables.push_back(LevelTable(result, "levels"));
   if (view == View::kSharing) tables = SharingTables(analysis, top, every_access);
   if (result.query().by) tables.push_back(GroupTable(result, top, "groups"));
+  if (result.query().by && view == View::kBranches) tables.push_back(TargetTable(result, top));
   return tables;
 }
 

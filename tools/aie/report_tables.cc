@@ -167,14 +167,15 @@ internal::Report BandwidthReport(const Analysis& analysis) {
   Table core_intervals = CoreTable("core_intervals", when);
   for (const auto& [unit, run, start, usage] : analysis.intervals()) {
     if (!HasOwnRow(unit, usage)) continue;
-    const Row own = {run, rates.Microseconds(static_cast<double>(start))};
+    const Row own = {run + 1, rates.Microseconds(static_cast<double>(start))};
     (unit.is_channel ? intervals : core_intervals)
         .rows.push_back(unit.is_channel ? ChannelRow(unit, usage, rates, own)
                                         : CoreRow(unit, usage, own));
   }
 
   internal::Report report = {
-      .facts = {{"runs", "Runs", analysis.runs()},
+      .facts = {{"device", "Device", NameOf(analysis.device())},
+                {"run_count", "Runs", analysis.runs()},
                 {"clock_mhz", "Clock", rates.clock_mhz, "MHz"},
                 {"stream_bytes", "Stream width", rates.stream_bytes, "bytes"}},
       .closing_facts = Verdicts(analysis)};

@@ -24,7 +24,8 @@ void ReportCommand::Declare(Arguments& arguments) {
 absl::Status ReportCommand::Run(Console& console) {
   constexpr std::string (*kRenderers[])(const internal::Report&) = {
       internal::RenderText, internal::RenderJson, internal::RenderCsv};
-  PMUKIT_ASSIGN_OR_RETURN(const internal::Report report, MakeReport(console));
+  PMUKIT_ASSIGN_OR_RETURN(internal::Report report, MakeReport(console));
+  report.closing_facts.push_back({"warnings", "", console.warnings()});
   console.EndProgress();
   return console.Write(kRenderers[format_](report));
 }

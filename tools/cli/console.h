@@ -28,6 +28,7 @@ class Console {
   absl::Status WritePage(std::string_view html) const { return page_->Write(html); }
   bool output_is_terminal() const { return output_is_terminal_; }
   void Warn(const std::vector<std::string>& warnings);
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
   // For a check that found errors: its result is complete, but the exit status is 1.
   void MarkFailed() { failed_ = true; }
@@ -42,6 +43,7 @@ class Console {
   const internal::Output* const page_;
   const bool output_is_terminal_;
   std::atomic<bool> may_show_progress_;
+  std::vector<std::string> warnings_;
   bool failed_ = false;
   bool showing_progress_ = false;
   std::chrono::steady_clock::time_point next_progress_;

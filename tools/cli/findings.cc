@@ -26,7 +26,7 @@ internal::Report FindingsReport(std::string_view subject, std::span<const Findin
   lines.push_back(absl::StrCat(subject, ": ", errors, errors == 1 ? " error, " : " errors, ",
                                warnings, warnings == 1 ? " warning" : " warnings"));
   if (errors > 0) console.MarkFailed();
-  return {{{"errors", "Errors", errors}, {"warnings", "Warnings", warnings}},
+  return {{{"error_count", "Errors", errors}, {"warning_count", "Warnings", warnings}},
           {std::move(table)},
           0,
           std::move(lines)};

@@ -57,20 +57,32 @@ Report DescribeValue(const RegisterLayout& layout, uint64_t raw) {
 }
 
 Report DescribeFields(const RegisterLayout& layout) {
-  Table fields = {
-      "fields",
-      {{"bits", "Bits"}, {"name", "Field"}, {"meaning", "Meaning"}, {"values", "Values"}}};
+  Table fields = {"fields",
+                  {{"bits", "Bits"},
+                   {"name", "Field"},
+                   {"meaning", "Meaning"},
+                   {"scale", ""},
+                   {"values", "Values"}}};
+  Table values = {"values", {{"field", ""}, {"value", ""}, {"name", ""}}, {}, true};
   for (const FieldInstance& field : FieldsOf(layout)) {
-    std::vector<std::string> values;
+    std::vector<std::string> summary;
     for (const NamedValue& named : field.field->values) {
-      values.push_back(absl::StrCat(named.value, "=", named.name));
+      summary.push_back(absl::StrCat(named.value, "=", named.name));
+      values.rows.push_back({fields.rows.size() + 1, named.value, named.name});
     }
-    if (const uint64_t scale = field.field->placement.scale; scale != 1) {
-      values.push_back(absl::StrCat("multiples of ", scale));
-    }
-    fields.rows.push_back({field.bits(), field.name, field.field->meaning, values});
+    const uint64_t scale = field.field->placement.scale;
+    if (scale != 1) summary.push_back(absl::StrCat("multiples of ", scale));
+    fields.rows.push_back({field.bits(), field.name, field.field->meaning, scale, summary});
   }
-  return {Heading(layout), {std::move(fields)}, 0};
+  return {Heading(layout), {std::move(fields), std::move(values)}, 0};
+}
+
+std::vector<std::string> NamesOf(const RegisterFamily& family, GenerationSet generations) {
+  std::vector<std::string> names;
+  for (size_t i = 0; i < family.generations.size(); ++i) {
+    if (generations.contains(i)) names.emplace_back(family.generations[i].name);
+  }
+  return names;
 }
 
 // With `generation_name`, leaves out the families that have no such generation.
@@ -80,7 +92,8 @@ absl::StatusOr<Report> ListRegisters(const Families& families,
                      {{"name", "Register"},
                       {"width", "Bits"},
                       {"location", "Location"},
-                      {"generations", "Generations"},
+                      {"generations", ""},
+                      {"", "Generations"},
                       {"meaning", "Meaning"}}};
   Table generations = {"generations",
                        {{"family", "Family"},
@@ -99,6 +112,7 @@ absl::StatusOr<Report> ListRegisters(const Families& families,
     for (const Register& one : family->registers) {
       if ((one.generations & wanted).empty()) continue;
       registers.rows.push_back({absl::StrCat(family->name, ".", one.name), one.width, one.location,
+                                NamesOf(*family, one.generations),
                                 internal::DescribeGenerations(*family, one.generations),
                                 one.meaning});
     }

@@ -148,7 +148,7 @@ class PlanCommand final : public ReportCommand {
     // Text leaves out the columns that have no heading.
     Table events = {"events",
                     {{"group", "Group"},
-                     {"event", "Event"},
+                     {"name", "Event"},
                      {"pmc", "PMC"},
                      {"period", "Period"},
                      {"preload", "Preload"},
@@ -177,10 +177,12 @@ class PlanCommand final : public ReportCommand {
              attr.exclude_hv != 0, attr.exclude_idle != 0});
       }
     }
+    const bool proved = plan.lower_bound == plan.groups.size();
     return Report{{{"cpu", "CPU", NameOf(cpu)},
                    {"exclude", "Exclude", NamesOf(exclude)},
                    {"group_count", "Groups", plan.groups.size()},
-                   {"proved_fewest", "Proved fewest", plan.proved_fewest}},
+                   {"proved_fewest", "Proved fewest", proved},
+                   {"lower_bound", proved ? "" : "Needs at least", plan.lower_bound}},
                   {std::move(groups), std::move(events)},
                   1};
   }

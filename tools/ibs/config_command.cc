@@ -56,7 +56,7 @@ Report Describe(const ibs::Config& config, ibs::Generation generation, uint64_t 
   const ibs::Request& request = config.request;
   const std::string control_name = request.pmu == ibs::Pmu::kOp ? "ibs.op_ctl" : "ibs.fetch_ctl";
   const perf_event_attr attr = ibs::ToAttr(config, 0);
-  internal::Table notes = {"notes", {{"text", "Notes"}}};
+  internal::Table notes = {"notes", {{"message", "Note"}}};
   for (const std::string& note : Notes(config, asked_period)) notes.rows.push_back({note});
   return {
       .facts =
@@ -103,13 +103,14 @@ class ConfigCommand final : public ReportCommand {
     arguments.Add({"--exclude-kernel", "Sample only user code"}, request_.exclude_kernel);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
+  absl::StatusOr<Report> MakeReport(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const ibs::Generation generation,
                             ibs::ParseGeneration(cpu_.value_or("")));
     request_.pmu = static_cast<ibs::Pmu>(pmu_);
     request_.period = period_.value_or(0);
     const auto config = ibs::Pack(request_, generation);
     if (!config.ok()) return ToStatus(config.refusal());
+    if (is_csv()) console.Warn(Notes(*config, request_.period));
     return Describe(*config, generation, request_.period);
   }
 

@@ -106,7 +106,7 @@ class AnalysisCommand final : public ReportCommand {
     report.facts.push_back(
         {"view_samples", view == View::kSamples ? "" : "In this view", result.total().samples()});
     report.facts.push_back(
-        {"group_count", result.query().by ? "Groups" : "", result.group_count()});
+        {"group_count", "Groups", result.query().by ? result.group_count() : internal::Cell()});
     for (internal::Table& table :
          ibs::internal::TablesOf(analysis, result, Top(is_text() ? 20 : SIZE_MAX), !is_text())) {
       if (!table.inside_previous) report.csv_table = report.tables.size();
