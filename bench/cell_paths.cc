@@ -91,7 +91,7 @@ Work CountTrace() {
            std::make_shared<PcHistogram>(TraceMode::kCycles)](const std::vector<uint64_t>& all) {
         Must(ReadTrace(
             Input::FromView("trace", {reinterpret_cast<const char*>(all.data()), 8 * all.size()}),
-            TraceEncoding::kBinary, [&](auto records) { histogram->Add(records); }));
+            TraceEncoding::kBigEndian, [&](auto records) { histogram->Add(records); }));
       });
 }
 

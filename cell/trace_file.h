@@ -14,7 +14,7 @@
 namespace pmukit::cell {
 
 // kAuto tells text from big-endian binary. kLittleEndian has each half of a record reversed.
-enum class TraceEncoding : uint8_t { kAuto, kHex, kBinary, kLittleEndian };
+enum class TraceEncoding : uint8_t { kAuto, kHex, kBigEndian, kLittleEndian };
 
 // Gives `use` the records of a file of up to 32 GiB, in batches that live until it returns. The
 // result is the warnings.

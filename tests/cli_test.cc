@@ -41,7 +41,12 @@ TEST(CliTest, WrongUsageExitsWith2InEveryFamily) {
                                 "cell explain --pm07-control abc --group-control 0",
                                 "ebb preload abc",
                                 "ebb plan cycles",
-                                "ebb check 0x1e"}) {
+                                "ebb check 0x1e",
+                                "ebb plan --cpu power9 cycles --exclude all",
+                                "help nothing",
+                                "ibs help nothing",
+                                "ibs export x --weight latency",
+                                "ibs report x --html y -o y"}) {
     const Outcome outcome = Shell(absl::StrCat("pmukit ", arguments));
     EXPECT_EQ(outcome.status, 2) << arguments;
     EXPECT_EQ(outcome.out, "");
@@ -54,6 +59,7 @@ TEST(CliTest, WrongUsageExitsWith2InEveryFamily) {
 TEST(CliTest, GivesHelpAndTheVersion) {
   EXPECT_EQ(Out("pmukit help"), Out("pmukit --help"));
   EXPECT_EQ(Out("pmukit help ibs dump"), Out("pmukit ibs dump --help"));
+  EXPECT_EQ(Out("pmukit ibs help dump"), Out("pmukit ibs dump --help"));
   EXPECT_EQ(Out("pmukit aie --version"), Out("pmukit --version"));
   EXPECT_EQ(Shell("pmukit --help >/dev/full").status, 1);
 }

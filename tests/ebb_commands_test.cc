@@ -33,7 +33,9 @@ TEST(EbbCommandsTest, Check) {
   EXPECT_EQ(group["mmcr2"], "0x4422000000000000");
   ExpectRefusal("check --cpu power9 0x1001e 0x100f8", "event 2 (0x100f8) needs PMC1");
   ExpectRefusal("check --cpu power9 0x1001e cycles", "event 2: 'cycles'");
-  ExpectRefusal("check --cpu power9 --exclude kernal 0x1e", "did you mean kernel");
+  EXPECT_EQ(Json("check --cpu power9 --exclude user --exclude idle 0x1e 0x100f8"), group);
+  EXPECT_THAT(Shell("pmukit ebb check --cpu power9 --exclude kernal 0x1e").err,
+              HasSubstr("did you mean kernel"));
 }
 
 TEST(EbbCommandsTest, Plan) {

@@ -63,6 +63,9 @@ TEST(PackagesTest, CompleteCommandsOptionsChoicesAndNames) {
       {"pmukit-aie plan --metric-set peak_r", "peak_read_bandwidth"},
       {"pmukit aie ct --metric-set peak_r", "peak_read_bandwidth"},
       {"pmukit reg decode aie.po", "aie.port_select"},
+      {"pmukit reg decode --device aie1 aie.po", "aie.port_select"},
+      {"pmukit reg decode ebb.mmcr0 --cpu ''", "power8 power9 power10"},
+      {"pmukit cell events --island pp", "ppu ppss"},
       {"pmukit reg decode aie.address --d", "--device"},
       {"pmukit reg decode aie.address --device aie2p", "aie2p aie2ps"},
   };

@@ -81,7 +81,9 @@ class EventsCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
     arguments.Add({"REGEX", "Sought in names, numbers and descriptions, in any letter case"},
                   pattern_);
-    arguments.Add({"--island", "ppu, ppss, spu, mfc, eib, mic or bei, or 2 to 8", "NAME"}, island_);
+    arguments.Add({"--island", "Only this part of the chip; they are also 2 to 8",
+                   "ppu|ppss|spu|mfc|eib|mic|bei"},
+                  island_);
     arguments.Add({"--group", "Only this group of signals, such as 21", "N"}, group_);
     catalog_.Declare(arguments);
   }

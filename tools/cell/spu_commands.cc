@@ -44,8 +44,8 @@ class TraceCommand final : public ReportCommand {
     arguments.AddInput({"FILE", "Records of the trace buffer, or - for standard input"}, path_);
     arguments.AddChoice({"--mode", "What was sampled: SPU_CYCLES, or an SPU event"},
                         {"cycles", "event"}, mode_);
-    arguments.AddChoice({"--encoding", "Binary is big-endian"},
-                        {"auto", "hex", "binary", "little-endian"}, encoding_);
+    arguments.AddChoice({"--encoding", "auto tells hex from big-endian binary"},
+                        {"auto", "hex", "big-endian", "little-endian"}, encoding_);
     arguments.Add({"--top", "Only the N most frequent addresses of each SPU; 0 is all", "N"}, top_);
   }
 

@@ -91,6 +91,7 @@ pmukit_library(
 pmukit_library(
     name = "files",
     deps = [
+        ":command",
         ":parser",
         "@abseil-cpp//absl/status",
     ],

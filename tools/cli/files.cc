@@ -4,6 +4,8 @@
 #include <set>
 #include <system_error>
 
+#include "pmukit/tools/cli/command.h"
+
 namespace pmukit::cli {
 namespace {
 
@@ -20,10 +22,10 @@ absl::Status CheckIsNoInput(const std::string& output, const std::vector<std::st
   const fs::path folder = PlaceOf(output).parent_path();
   for (const std::string& input : inputs) {
     if (fs::equivalent(input == "-" ? "/dev/stdin" : input, output, ignored)) {
-      return absl::InvalidArgumentError(output + ": is an input too; choose another output file");
+      return WrongUsage(output + ": is an input too; choose another output file");
     }
     if (fs::equivalent(input, folder, ignored)) {
-      return absl::InvalidArgumentError(output + ": is in an input's folder; choose another place");
+      return WrongUsage(output + ": is in an input's folder; choose another place");
     }
   }
   return absl::OkStatus();
@@ -35,7 +37,7 @@ absl::Status CheckOutputsStandAlone(const Invocation& invocation) {
   absl::Status status = CheckIsNoInput(invocation.output_path, invocation.input_paths);
   if (!status.ok() || !invocation.page_path) return status;
   if (PlaceOf(*invocation.page_path) == PlaceOf(invocation.output_path)) {
-    return absl::InvalidArgumentError(*invocation.page_path + ": is named for two outputs");
+    return WrongUsage(*invocation.page_path + ": is named for two outputs");
   }
   return CheckIsNoInput(*invocation.page_path, invocation.input_paths);
 }

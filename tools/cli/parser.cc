@@ -161,14 +161,20 @@ std::string Explain(const CLI::App& app, const CLI::ParseError& error) {
   return lookup.ok() ? error.what() : std::string(lookup.message());
 }
 
-// Last first, as CLI11 takes them. "help WORDS" is "WORDS --help".
-Words ReversedArguments(int argc, char** argv) {
+// Last first, as CLI11 takes them. "help" in the place of a command is "--help" at the end.
+Words ReversedArguments(int argc, char** argv, std::span<const Group> groups) {
   Words words(argv + std::min(argc, 1), argv + argc);
-  if (!words.empty() && words.front() == "help") {
-    words.erase(words.begin());
+  auto command = words.begin();
+  if (command != words.end() && std::ranges::count(groups, *command, &Group::name) > 0) ++command;
+  if (command != words.end() && *command == "help") {
+    words.erase(command);
     words.emplace_back("--help");
   }
   return {words.rbegin(), words.rend()};
+}
+
+const CLI::App& DeepestNamed(const CLI::App& app) {
+  return app.get_subcommands().empty() ? app : DeepestNamed(*app.get_subcommands().front());
 }
 
 }  // namespace
@@ -197,16 +203,18 @@ std::variant<Invocation, int> ParseCommandLine(int argc, char** argv, const Grou
   app.footer("Examples:\n" + examples)->require_subcommand(1);
 
   try {
-    app.parse(ReversedArguments(argc, argv));
+    app.parse(ReversedArguments(argc, argv, groups));
   } catch (const CLI::Success& request) {
+    const CLI::App& named = DeepestNamed(app);
+    if (named.get_require_subcommand_min() > 0 && !named.remaining().empty()) {
+      return ReportWrongUsage(PathOf(named), Explain(named, CLI::RequiredError::Subcommand(1)));
+    }
     app.exit(request);
     if (std::cout.flush()) return EXIT_SUCCESS;
     PrintMessage("error", "cannot write to standard output");
     return EXIT_FAILURE;
   } catch (const CLI::ParseError& error) {
-    const CLI::App* deepest = &app;
-    while (!deepest->get_subcommands().empty()) deepest = deepest->get_subcommands().front();
-    return ReportWrongUsage(PathOf(*deepest), Explain(*deepest, error));
+    return ReportWrongUsage(PathOf(DeepestNamed(app)), Explain(DeepestNamed(app), error));
   }
   return invocation;
 }

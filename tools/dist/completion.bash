@@ -13,7 +13,7 @@ _pmukit_names() {
 
 _pmukit() {
   local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
-  local program=${COMP_WORDS[0]/#\~/$HOME} verbs=() next=1 help words family=
+  local program=${COMP_WORDS[0]/#\~/$HOME} verbs=() next=1 help words family= register= typed
   # Bash makes the = of --option=value a word of its own.
   if [[ $word == = ]]; then
     word=
@@ -26,7 +26,14 @@ _pmukit() {
     [[ -n $words && $next -lt $COMP_CWORD ]] || break
     verbs+=("${COMP_WORDS[next++]}")
   done
-  [[ ${program##*/} != pmukit || ${verbs[0]} == reg ]] || family=${verbs[0]}
+  for typed in "${COMP_WORDS[@]:next:COMP_CWORD-next}"; do
+    [[ $typed != *.* ]] || register=${register:-$typed}
+  done
+  if [[ ${verbs[0]} == reg ]]; then
+    family=${register%%.*}
+  elif [[ ${program##*/} == pmukit ]]; then
+    family=${verbs[0]}
+  fi
   if [[ $word == -* ]]; then
     words=$(grep -P '^  -' <<<"$help" | grep -oP '(^  |,)\K--[\w-]+')
   elif [[ $previous =~ ^--[a-z0-9-]+$ ]]; then
@@ -34,7 +41,7 @@ _pmukit() {
       grep -oP -- "^ +$previous \K\S+\|\S+" <<<"$help" | tr '|' ' '
       _pmukit_names "$program" "$family" "$previous" 2>/dev/null
     )
-  elif [[ ${verbs[0]} == reg && ${#verbs[@]} == 2 && $next == "$COMP_CWORD" ]]; then
+  elif [[ ${verbs[0]} == reg && ${#verbs[@]} == 2 && -z $register && $previous != -o ]]; then
     words=$("$program" reg list --format csv | awk -F, 'NR > 1 { print $1 }')
   fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word" | uniq)

@@ -4,8 +4,13 @@ pmukit_library(
     name = "commands",
     srcs = [
         "commands.cc",
+        "events_command.cc",
         "group_commands.cc",
         "runtime_commands.cc",
+    ],
+    hdrs = [
+        "catalog_arguments.h",
+        "commands.h",
     ],
     visibility = ["//tools:__pkg__"],
     deps = [

@@ -1,4 +1,4 @@
-// `events`, `plan` and `check`.
+// `plan` and `check`.
 
 #include <memory>
 #include <optional>
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/names.h"
@@ -14,12 +15,10 @@
 #include "pmukit/ebb/catalog.h"
 #include "pmukit/ebb/family.h"
 #include "pmukit/ebb/group.h"
-#include "pmukit/ebb/perf_catalog.h"
 #include "pmukit/ebb/perf_event.h"
 #include "pmukit/ebb/plan.h"
 #include "pmukit/ebb/refusal.h"
-#include "pmukit/ebb/registers.h"
-#include "pmukit/tools/cli/search.h"
+#include "pmukit/tools/ebb/catalog_arguments.h"
 #include "pmukit/tools/ebb/commands.h"
 
 namespace pmukit::cli {
@@ -30,96 +29,37 @@ using internal::Hex;
 using internal::Report;
 using internal::Table;
 
-constexpr char kCpuHelp[] = "power8, power9 or power10";
-
 absl::Status InEvent(size_t index, const absl::Status& status) {
   return {status.code(), absl::StrCat("event ", index + 1, ": ", status.message())};
 }
-
-class CatalogArguments {
- public:
-  // A code of another CPU is usually accepted and counts something else, so plans have no default.
-  void Declare(Arguments& arguments, std::optional<ebb::Cpu> usual) {
-    usual_ = usual;
-    arguments.Add({"--cpu",
-                   absl::StrCat(kCpuHelp, " (default: the name of the catalogue's folder",
-                                usual ? absl::StrCat(", or ", NameOf(*usual)) : "", ")"),
-                   "NAME"},
-                  cpu_);
-    arguments.AddInput({"--catalog", "A folder of perf's JSON event lists", "DIR"}, folder_);
-  }
-
-  absl::StatusOr<ebb::Cpu> Cpu() const {
-    if (cpu_) return ebb::ParseCpu(*cpu_);
-    if (const auto named = ebb::internal::CpuOfFolder(folder_.value_or(""))) return *named;
-    if (usual_) return *usual_;
-    return WrongUsage(absl::StrCat("--cpu is required: ", kCpuHelp));
-  }
-
-  absl::StatusOr<ebb::Catalog> Catalog(ebb::Cpu cpu) const {
-    return folder_ ? LoadPerfCatalog(cpu, *folder_) : ebb::Catalog(cpu);
-  }
-
- private:
-  std::optional<ebb::Cpu> usual_;
-  std::optional<std::string> cpu_;
-  std::optional<std::string> folder_;
-};
 
 class ExcludeArgument {
  public:
   explicit ExcludeArgument(std::string usual) : usual_(std::move(usual)) {}
 
   void Declare(Arguments& arguments) {
-    arguments.Add({"--exclude",
-                   absl::StrCat("Where not to count: none, or some of user, kernel, hv and idle "
-                                "(default: ",
-                                usual_, ")"),
-                   "LIST"},
-                  list_);
+    arguments.Add(
+        {"--exclude",
+         absl::StrCat("Where not to count; joined by commas, or repeated (default: ", usual_, ")"),
+         "user|kernel|hv|idle|none"},
+        lists_);
   }
 
   absl::StatusOr<ebb::Exclude> Parse() const {
     const std::string names[] = {"user", "kernel", "hv", "idle", "none", "hypervisor"};
     bool named[std::size(names)] = {};
-    const std::string list = list_.value_or(usual_);
+    const std::string list = lists_.empty() ? usual_ : absl::StrJoin(lists_, ",");
     for (const std::string_view word : absl::StrSplit(list, ',', absl::SkipWhitespace())) {
-      PMUKIT_ASSIGN_OR_RETURN(const size_t index, internal::FindName("--exclude", word, names));
-      named[index] = true;
+      const absl::StatusOr<size_t> index = internal::FindName("value", word, names);
+      if (!index.ok()) return WrongUsage(absl::StrCat("--exclude: ", index.status().message()));
+      named[*index] = true;
     }
     return ebb::Exclude{named[0], named[1], named[2] || named[5], named[3]};
   }
 
  private:
   std::string usual_;
-  std::optional<std::string> list_;
-};
-
-class EventsCommand final : public ReportCommand {
-  void DeclareOwn(Arguments& arguments) override {
-    arguments.Add({"REGEX", "Sought in names, codes and descriptions, in any letter case"},
-                  pattern_);
-    catalog_.Declare(arguments, ebb::Cpu::kPower9);
-  }
-
-  absl::StatusOr<Report> MakeReport(Console& console) override {
-    PMUKIT_ASSIGN_OR_RETURN(const Search matches, SearchFor(pattern_));
-    PMUKIT_ASSIGN_OR_RETURN(const ebb::Cpu cpu, catalog_.Cpu());
-    PMUKIT_ASSIGN_OR_RETURN(const ebb::Catalog catalog, catalog_.Catalog(cpu));
-    Table events = {
-        "events",
-        {{"name", "Event"}, {"code", "Code"}, {"pmc", "PMC"}, {"description", "Description"}}};
-    for (const auto& [name, code, description] : catalog.events()) {
-      if (!matches(name) && !matches(Hex(code)) && !matches(description)) continue;
-      const uint32_t pmc = ebb::EventCode(code).Get<"Pmc">();
-      events.rows.push_back({name, Hex(code), pmc == 0 ? Cell() : pmc, description});
-    }
-    if (events.rows.empty()) console.Warn({"no event matches"});
-    return Report{{{"cpu", "CPU", NameOf(cpu)}}, {std::move(events)}, 0};
-  }
-
-  std::optional<std::string> pattern_;
-  CatalogArguments catalog_;
+  std::vector<std::string> lists_;
 };
 
 class PlanCommand final : public ReportCommand {
@@ -244,11 +184,6 @@ class CheckCommand final : public ReportCommand {
 };
 
 }  // namespace
-
-Verb EbbEventsVerb() {
-  return {"events", "Search the named events", "--cpu power10 miss",
-          std::make_shared<EventsCommand>()};
-}
 
 Verb EbbPlanVerb() {
   return {"plan", "Choose counters and groups, and give each perf_event_attr and preload",

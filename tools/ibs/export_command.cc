@@ -27,6 +27,9 @@ class ExportCommand final : public Command {
     if (format_ == kPprof && console.output_is_terminal()) {
       return WrongUsage("a pprof profile is binary; give -o FILE");
     }
+    if (format_ <= kJsonLines && weight_ != 0) {
+      return WrongUsage("--weight is for pprof and folded; rows have the column dc_miss_lat");
+    }
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse());
     selection.jobs = capture_.jobs();
     PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture, capture_.Open(console, {}));
