@@ -81,7 +81,7 @@ TEST(CellConformanceTest, EveryCatalogueHasItsTotals) {
     for (const auto& [key, total] : totals) EXPECT_EQ(total, Number(row.at(key))) << key;
     EXPECT_EQ(names.empty() ? "-" : catalog.events.front().name, row["first_event"]);
     EXPECT_EQ(names.empty() ? "-" : catalog.events.back().name, row["last_event"]);
-    EXPECT_THAT(catalog.findings, testing::IsEmpty());
+    EXPECT_EQ(catalog.findings.size(), row["events"] == "0" ? 1 : 0) << "only an empty one warns";
   }
 }
 

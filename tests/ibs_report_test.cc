@@ -26,8 +26,8 @@ TEST(IbsReportTest, FindsWhatWasPlanted) {
   EXPECT_EQ(slowest["main_level"], "remote_dram");
   EXPECT_EQ(Report("--view tlb")["groups"][0]["symbol"], "probe_table");
   const json branch = Report("--view branches")["groups"][0];
-  EXPECT_EQ(branch["address"], "0x00007f2000000610");
-  EXPECT_EQ(branch["targets"][0]["address"], "0x00007f2000000650");
+  EXPECT_EQ(branch["address"], "0x7f2000000610");
+  EXPECT_EQ(branch["targets"][0]["address"], "0x7f2000000650");
   EXPECT_EQ(branch["targets"][0]["symbol"], "compare_keys");
   EXPECT_EQ(branch["targets"][0]["samples"], branch["taken"]);
   const json line = Report("--view sharing")["cache_lines"][0];

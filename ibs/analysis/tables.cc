@@ -67,7 +67,7 @@ void AddMemory(Rows& rows, const Tally& tally, const Tally& total) {
 }
 
 void AddCode(Rows& rows, const Site& site, Key by) {
-  if (by == Key::kAddress) rows.Add("address", "Address", Hex(site.address, 64));
+  if (by == Key::kAddress) rows.Add("address", "Address", Hex(site.address));
   if (by == Key::kAddress || by == Key::kLine) {
     rows.Add("line", "Line", site.line != nullptr ? *site.line : Cell());
   }
@@ -87,7 +87,7 @@ void AddKey(Rows& rows, const Group& group, Key by) {
         .Add("thread", "Thread", *group.thread->name);
   }
   if (by == Key::kCpu) rows.Add("cpu", "CPU", group.number);
-  if (by == Key::kPage) rows.Add("page", "Page", group.number ? Hex(*group.number, 64) : Cell());
+  if (by == Key::kPage) rows.Add("page", "Page", group.number ? Hex(*group.number) : Cell());
 }
 
 std::vector<std::string> MainTargets(const ViewResult& result, const Group& group) {
@@ -152,7 +152,7 @@ Table TargetTable(const ViewResult& result, size_t top) {
   for (const Group* const group : result.Top(top)) {
     ++number;
     for (const auto& [site, count] : result.TargetsOf(*group)) {
-      table.rows.push_back({number, Hex(site->address, 64), *site->function->name, count});
+      table.rows.push_back({number, Hex(site->address), *site->function->name, count});
     }
   }
   return table;
@@ -232,7 +232,7 @@ std::vector<Table> SharingTables(const Analysis& analysis, size_t top, bool ever
     }
     line_rows.Next()
         .Add("number", "Cache line", number)
-        .Add("data_address", "Data address", Hex(line.address, 64))
+        .Add("data_address", "Data address", Hex(line.address))
         .Add("pid", "PID", line.pid)
         .Add("hitm", "HITM", line.hits_modified)
         .Add("sharing", "Sharing", kVerdicts[static_cast<size_t>(line.sharing)])
