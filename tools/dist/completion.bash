@@ -13,7 +13,7 @@ _pmukit_names() {
 
 _pmukit() {
   local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}
-  local program=${COMP_WORDS[0]/#\~/$HOME} verbs=() next=1 help words family= register= typed
+  local program=${COMP_WORDS[0]/#\~/$HOME} verbs=() next=1 help words family='' register='' typed
   # Bash makes the = of --option=value a word of its own.
   if [[ $word == = ]]; then
     word=
