@@ -28,6 +28,12 @@ std::string Caveats(const Events& events) {
   return ids;
 }
 
+TEST(GroupTest, NoGroupHidesAnother) {
+  int found = 0;
+  for (uint32_t number = 0; number <= UINT16_MAX; ++number) found += FindGroup(number) ? 1 : 0;
+  EXPECT_EQ(found, 42);  // The rows of the table.
+}
+
 TEST(GroupTest, EverySignalIsInItsGroup) {
   for (const Signal& signal : AllSignals()) {
     EXPECT_EQ(FindSignal(signal.number), &signal);
