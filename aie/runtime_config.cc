@@ -33,14 +33,12 @@ class ConfigReader final : public pmukit::internal::JsonVisitor {
   }
 
   RuntimeConfig config;
-  std::string failure;
 
  private:
   bool Refuse(std::string_view key) {
-    failure = Quoted(key) +
-              R"( cannot be planned; give {"control_instrumentation": {"interface_tile": "SET", )"
-              R"("aie_tile": "SET"}}, or one of the two)";
-    return false;
+    return Stop(Quoted(key) +
+                R"( cannot be planned; give {"control_instrumentation": {"interface_tile": "SET", )"
+                R"("aie_tile": "SET"}}, or one of the two)");
   }
 
   bool in_trace_ = false;  // The settings of another plugin.
@@ -51,7 +49,7 @@ class ConfigReader final : public pmukit::internal::JsonVisitor {
 absl::StatusOr<RuntimeConfig> ParseRuntimeConfig(std::string_view json) {
   ConfigReader reader;
   if (const std::optional<std::string> cause = reader.Walk(json)) {
-    return absl::InvalidArgumentError(cause->empty() ? reader.failure : *cause);
+    return absl::InvalidArgumentError(*cause);
   }
   return std::move(reader.config);
 }

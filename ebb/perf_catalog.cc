@@ -29,11 +29,11 @@ class EventReader final : public pmukit::internal::JsonVisitor {
  public:
   bool Open(int depth, std::string_view key) override {
     if (depth == 1) entry_ = {};
-    return (depth != 1 || key.empty()) || Fail("expected a list of events");
+    return (depth != 1 || key.empty()) || Stop("expected a list of events");
   }
 
   bool Value(int depth, std::string_view key, const Scalar& value) override {
-    if (depth < 2) return Fail("expected a list of events");
+    if (depth < 2) return Stop("expected a list of events");
     if (depth > 2) return true;
     const std::string_view text = Trim(value.text.value_or(""));
     if (EqualsIgnoreCase(key, "EventName")) entry_.name = text;
@@ -42,21 +42,20 @@ class EventReader final : public pmukit::internal::JsonVisitor {
     if (!EqualsIgnoreCase(key, "EventCode")) return true;
     const absl::StatusOr<uint64_t> code =
         value.count ? *value.count : pmukit::internal::ParseNumber(text);
-    if (!code.ok()) return Fail(absl::StrCat("EventCode: ", code.status().message()));
+    if (!code.ok()) return Stop(absl::StrCat("EventCode: ", code.status().message()));
     entry_.code = *code;
     return true;
   }
 
   bool Close(int depth) override {
     if (depth != 1 || entry_.foreign) return true;
-    if (entry_.name.empty()) return Fail("an event has no EventName");
-    if (!entry_.code) return Fail(Quoted(entry_.name) + " has no EventCode");
+    if (entry_.name.empty()) return Stop("an event has no EventName");
+    if (!entry_.code) return Stop(Quoted(entry_.name) + " has no EventCode");
     events.push_back({std::move(entry_.name), *entry_.code, std::move(entry_.description)});
     return true;
   }
 
   std::vector<NamedEvent> events;
-  std::string failure;
 
  private:
   struct Entry {
@@ -65,11 +64,6 @@ class EventReader final : public pmukit::internal::JsonVisitor {
     std::string description;
     bool foreign = false;  // A metric, or an event of a monitor outside the core.
   };
-
-  bool Fail(std::string cause) {
-    failure = std::move(cause);
-    return false;
-  }
 
   Entry entry_;
 };
@@ -100,7 +94,7 @@ absl::StatusOr<std::vector<NamedEvent>> internal::ReadPerfEvents(Input input) {
   EventReader reader;
   const size_t start = pmukit::internal::StartOfJson(file.text()).value_or(0);
   if (const std::optional<std::string> cause = reader.Walk(file.text(), start)) {
-    return file.Error(reader.line(), cause->empty() ? reader.failure : *cause);
+    return file.Error(reader.line(), *cause);
   }
   return std::move(reader.events);
 }

@@ -34,6 +34,9 @@ std::string_view Uncommented(std::string_view line) {
   return pmukit::internal::TrimStart(absl::StripPrefix(line, "#"));
 }
 
+constexpr std::string_view kFaultyEntry =
+    "an entry of the counter metadata needs small numbers for col, row, ctr and ch";
+
 class LabelReader final : public pmukit::internal::JsonVisitor {
  public:
   LabelReader(size_t line_before, Metadata& metadata)
@@ -84,7 +87,7 @@ class LabelReader final : public pmukit::internal::JsonVisitor {
     const bool complete =
         std::min({label.counter.tile.column, label.counter.tile.row, label.counter.index}) >= 0;
     labels_->push_back(std::move(label));
-    return complete;
+    return complete || Stop(kFaultyEntry);
   }
 
  private:
@@ -95,9 +98,9 @@ class LabelReader final : public pmukit::internal::JsonVisitor {
     char direction = '\0';
   };
 
-  static bool Store(const Scalar& value, int& number) {
+  bool Store(const Scalar& value, int& number) {
     number = static_cast<int>(value.count.value_or(0));
-    return value.count && *value.count < 1 << 16;
+    return (value.count && *value.count < 1 << 16) || Stop(kFaultyEntry);
   }
 
   const size_t line_before_;
@@ -137,11 +140,7 @@ absl::Status ReadMetadata(std::string_view comment, const pmukit::internal::Text
   LabelReader reader(begin, metadata);
   const std::optional<std::string> cause = reader.Walk(json);
   if (!cause) return absl::OkStatus();
-  return file.Error(
-      begin + reader.line(),
-      cause->empty()
-          ? "an entry of the counter metadata needs small numbers for col, row, ctr and ch"
-          : *cause);
+  return file.Error(begin + reader.line(), *cause);
 }
 
 std::string ArrayComment(const Array& array) {

@@ -31,7 +31,7 @@ class JsonResult final : public pmukit::internal::JsonVisitor {
   absl::Status Read(size_t start) {
     const std::optional<std::string> cause = Walk(file_.text(), start);
     if (!cause) return absl::OkStatus();
-    return file_.Error(line(), cause->empty() ? failure_.message() : *cause);
+    return file_.Error(line(), *cause);
   }
 
  private:
@@ -41,8 +41,7 @@ class JsonResult final : public pmukit::internal::JsonVisitor {
     if (key.empty()) return true;  // An item of a list, such as that of timestamps().
     probe_depth_ = depth - 1;
     variables_.emplace_back(std::string(key), value.count);
-    return variables_.size() <= kMostVariables ||
-           Check(absl::InvalidArgumentError(kTooManyVariables));
+    return variables_.size() <= kMostVariables || Stop(kTooManyVariables);
   }
 
   bool Close(int depth) override {
@@ -59,10 +58,7 @@ class JsonResult final : public pmukit::internal::JsonVisitor {
     return used;
   }
 
-  bool Check(absl::Status status) {
-    failure_ = std::move(status);
-    return failure_.ok();
-  }
+  bool Check(const absl::Status& status) { return status.ok() || Stop(status.message()); }
 
   void EvictOldPages() {
     constexpr size_t kStep = 8 << 20;
@@ -78,7 +74,6 @@ class JsonResult final : public pmukit::internal::JsonVisitor {
   std::vector<Variable> variables_;
   int probe_depth_ = 0;
   size_t evicted_ = 0;
-  absl::Status failure_;
 };
 
 absl::StatusOr<ct::Metadata> MetadataIn(const TextFile& file) {

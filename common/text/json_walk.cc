@@ -88,7 +88,7 @@ std::optional<std::string> JsonVisitor::Walk(std::string_view text, size_t start
   if (reader.too_deep()) {
     return absl::StrCat("JSON is nested more than ", Reader::kMostDepth, " deep");
   }
-  if (error == rapidjson::kParseErrorTermination) return "";
+  if (error == rapidjson::kParseErrorTermination) return cause_;
   return absl::StrCat("not valid JSON: ", position_ == text.size()
                                               ? "it is cut off"
                                               : rapidjson::GetParseError_En(error));

@@ -14,8 +14,8 @@ namespace pmukit::internal {
 std::optional<size_t> StartOfJson(std::string_view text);
 
 // Takes the parts of a JSON text in order, so that no tree is built. `depth` is the number of
-// objects and arrays around a part, and `key` is its key, or "" in an array. A step returns false
-// to stop.
+// objects and arrays around a part, and `key` is its key, or "" in an array. A step returns true,
+// or Stop().
 class JsonVisitor {
  public:
   struct Scalar {
@@ -26,19 +26,25 @@ class JsonVisitor {
   virtual ~JsonVisitor() = default;
   virtual bool Open(int depth, std::string_view key) = 0;
   virtual bool Close(int depth) = 0;
-  virtual bool Value(int depth, std::string_view key, const Scalar& value) = 0;
-
-  // Returns the cause if the text is no JSON or is nested more than 16 deep, and "" if a step
-  // stopped.
+  virtual bool Value(int depth, std::string_view key,
+                     const Scalar& value) = 0;  // Returns the cause if the text is no JSON, is
+                                                // nested more than 16 deep, or made a step stop.
   std::optional<std::string> Walk(std::string_view text, size_t start = 0);
 
   // During or after a walk: how far it has come.
   size_t position() const { return position_; }
   size_t line();
 
+ protected:
+  bool Stop(std::string_view cause) {
+    cause_ = cause;
+    return false;
+  }
+
  private:
   class Reader;
 
+  std::string cause_;
   std::string_view text_;
   size_t position_ = 0;
   size_t counted_ = 0;  // Where `line_` applies.
