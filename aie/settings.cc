@@ -86,8 +86,8 @@ class SettingsReader {
     const std::optional<IniValue> value = Take("debug", plugin);
     bool on = settings_line.has_value();
     if (value && !absl::SimpleAtob(value->text, &on)) {
-      return file_.Error(value->line, absl::StrCat(plugin, " must be true or false, not ",
-                                                   pmukit::internal::Quoted(value->text)));
+      return file_.Error(value->line,
+                         absl::StrCat(plugin, " must be true or false, not ", Quoted(value->text)));
     }
     if (on && !value) {
       Warn(*settings_line,
@@ -102,16 +102,16 @@ class SettingsReader {
                                               "aie_trace_settings"};
     for (const auto& [name, value] : values_) {
       const auto& [section, key] = name;
+      std::string remedy;
       if (IsNearly(key, kRuntimeConfigKey) && (key != kRuntimeConfigKey || section != "debug")) {
-        return file_.Error(value.line, absl::StrCat("XRT ignores ", Quoted(key), " in the section ",
-                                                    Quoted(section), "; it reads ",
-                                                    kRuntimeConfigKey, " under [Debug]"));
+        remedy = absl::StrCat("it reads ", kRuntimeConfigKey, " under [Debug]");
+      } else if (key.starts_with("tile_based_") && std::ranges::count(kSections, section) == 0) {
+        remedy = "it belongs under [AIE_dtrace_settings] or [AIE_profile_settings]";
+      } else {
+        continue;
       }
-      if (!key.starts_with("tile_based_") || std::ranges::count(kSections, section) > 0) continue;
-      return file_.Error(
-          value.line,
-          absl::StrCat("XRT ignores ", Quoted(key), " in the section ", Quoted(section),
-                       "; it belongs under [AIE_dtrace_settings] or [AIE_profile_settings]"));
+      return file_.Error(value.line, absl::StrCat("XRT ignores ", Quoted(key), " in the section ",
+                                                  Quoted(section), "; ", remedy));
     }
     return absl::OkStatus();
   }

@@ -41,6 +41,9 @@ TEST(EbbCommandsTest, Check) {
 TEST(EbbCommandsTest, Plan) {
   const json plan = Json("plan --cpu power9 PM_FLUSH:1000 cycles PM_BR_MPRED_CMPL");
   ASSERT_EQ(plan["groups"].size(), 2);
+  EXPECT_EQ(plan["lower_bound"], 2);
+  EXPECT_EQ(plan["proved_fewest"], true);
+  EXPECT_EQ(plan["groups"][0]["events"][0]["name"], "PM_FLUSH");
   const json& events = plan["groups"][0]["events"];
   EXPECT_EQ(events[0]["preload"], "0x7ffffc18");
   EXPECT_EQ(events[0]["attr"]["pinned"], true);

@@ -34,6 +34,7 @@ pmukit_library(
         "//common/text:numbers",
         "//tools/cli:command",
         "//tools/cli:findings",
+        "//tools/cli:plan_facts",
         "//tools/cli:search",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

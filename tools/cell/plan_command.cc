@@ -16,6 +16,7 @@
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/tools/cell/catalog_argument.h"
 #include "pmukit/tools/cell/commands.h"
+#include "pmukit/tools/cli/plan_facts.h"
 
 namespace pmukit::cli {
 namespace {
@@ -170,12 +171,9 @@ class PlanCommand final : public ReportCommand {
       }
     }
     if (is_csv()) console.Warn({unseen.begin(), unseen.end()});
-    const bool proved = plan.lower_bound == plan.runs.size();
-    return Report{{{"run_count", "Runs", plan.runs.size()},
-                   {"proved_fewest", "Proved fewest", proved},
-                   {"lower_bound", proved ? "" : "Needs at least", plan.lower_bound}},
-                  tables.Take(),
-                  1};
+    Report report = {{{"run_count", "Runs", plan.runs.size()}}, tables.Take(), 1};
+    AddLowerBound(plan.runs.size(), plan.lower_bound, report);
+    return report;
   }
 
   void NameAll(const cell::EventNames& known) {

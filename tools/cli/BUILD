@@ -96,3 +96,9 @@ pmukit_library(
         "@abseil-cpp//absl/status",
     ],
 )
+
+pmukit_library(
+    name = "plan_facts",
+    visibility = TOOLS,
+    deps = ["//common/table:report"],
+)

@@ -27,6 +27,7 @@ pmukit_library(
         "//ebb:registers",
         "//ebb/runtime:probe",
         "//tools/cli:command",
+        "//tools/cli:plan_facts",
         "//tools/cli:search",
         "@abseil-cpp//absl/strings",
     ],

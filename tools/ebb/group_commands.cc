@@ -18,6 +18,7 @@
 #include "pmukit/ebb/perf_event.h"
 #include "pmukit/ebb/plan.h"
 #include "pmukit/ebb/refusal.h"
+#include "pmukit/tools/cli/plan_facts.h"
 #include "pmukit/tools/ebb/catalog_arguments.h"
 #include "pmukit/tools/ebb/commands.h"
 
@@ -117,14 +118,13 @@ class PlanCommand final : public ReportCommand {
              attr.exclude_hv != 0, attr.exclude_idle != 0});
       }
     }
-    const bool proved = plan.lower_bound == plan.groups.size();
-    return Report{{{"cpu", "CPU", NameOf(cpu)},
-                   {"exclude", "Exclude", NamesOf(exclude)},
-                   {"group_count", "Groups", plan.groups.size()},
-                   {"proved_fewest", "Proved fewest", proved},
-                   {"lower_bound", proved ? "" : "Needs at least", plan.lower_bound}},
-                  {std::move(groups), std::move(events)},
-                  1};
+    Report report = {{{"cpu", "CPU", NameOf(cpu)},
+                      {"exclude", "Exclude", NamesOf(exclude)},
+                      {"group_count", "Groups", plan.groups.size()}},
+                     {std::move(groups), std::move(events)},
+                     1};
+    AddLowerBound(plan.groups.size(), plan.lower_bound, report);
+    return report;
   }
 
   std::string NameOfRequest(std::optional<size_t> index) const {

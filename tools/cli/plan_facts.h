@@ -1,0 +1,19 @@
+#ifndef PMUKIT_TOOLS_CLI_PLAN_FACTS_H_
+#define PMUKIT_TOOLS_CLI_PLAN_FACTS_H_
+
+#include <cstddef>
+
+#include "pmukit/common/table/report.h"
+
+namespace pmukit::cli {
+
+// Says whether a plan of `parts` runs or groups could have fewer.
+inline void AddLowerBound(size_t parts, size_t lower_bound, internal::Report& report) {
+  const bool proved = lower_bound == parts;
+  report.facts.push_back({"proved_fewest", "Proved fewest", proved});
+  report.facts.push_back({"lower_bound", proved ? "" : "Needs at least", lower_bound});
+}
+
+}  // namespace pmukit::cli
+
+#endif  // PMUKIT_TOOLS_CLI_PLAN_FACTS_H_
