@@ -21,6 +21,7 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":device",
+        ":family",
         ":metric_sets",
         ":names",
         ":plan",
@@ -57,13 +58,23 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "names",
+    name = "family",
     visibility = PUBLIC,
     deps = [
         ":device",
         "//common/base:status_macros",
         "//common/registers",
         "//common/registers:lookup",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+pmukit_library(
+    name = "names",
+    visibility = PUBLIC,
+    deps = [
+        ":device",
+        "//common/base:status_macros",
         "//common/text:names",
         "//common/text:quote",
         "@abseil-cpp//absl/status:statusor",
@@ -91,6 +102,7 @@ pmukit_library(
     deps = [
         ":device",
         ":events",
+        ":family",
         ":names",
         ":tile_plan",
         "//common/base:status_macros",

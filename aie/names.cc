@@ -4,34 +4,13 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "pmukit/aie/registers.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/registers/lookup.h"
 #include "pmukit/common/text/names.h"
 #include "pmukit/common/text/quote.h"
 #include "re2/re2.h"
 
 namespace pmukit::aie {
 namespace {
-
-constexpr GenerationName kDeviceNames[] = {
-    {"aie1", "The first AI Engine", "aie"},
-    {"aie2", "AIE-ML", "aieml"},
-    {"aie2p", "Ryzen AI"},
-    {"aie2ps", "Versal AI Edge Gen 2", "ve2"},
-};
-
-constexpr Register kRegisters[] = {
-    internal::kAddress.description(),        internal::kPortSelect.description(),
-    internal::kCounterControl.description(), internal::kNarrowCounterControl.description(),
-    internal::kCounterReset.description(),   internal::kChannelSelectLayout.description(),
-    internal::kComboInputs.description(),    internal::kComboControl.description(),
-    internal::kPcEvent.description(),        internal::kBroadcast.description(),
-    internal::kBroadcastBlock.description(),
-};
-
-constexpr RegisterFamily kFamily = {"aie", kDeviceNames, static_cast<int>(Device::kAie2ps),
-                                    kRegisters};
 
 constexpr std::string_view kModuleNames[] = {"interface", "memory_tile", "core", "memory"};
 
@@ -91,10 +70,8 @@ Module UsualModule(Signal signal) {
 
 }  // namespace
 
-const RegisterFamily& Family() { return kFamily; }
 std::span<const Signal> AllSignals() { return kSignals; }
 
-std::string_view NameOf(Device device) { return kDeviceNames[static_cast<size_t>(device)].name; }
 std::string_view NameOf(Module module) { return kModuleNames[static_cast<size_t>(module)]; }
 std::string_view NameOf(Signal signal) { return kSignalNames[static_cast<size_t>(signal)]; }
 std::string NameOf(Tile tile) { return absl::StrCat("column ", tile.column, ", row ", tile.row); }
@@ -104,11 +81,6 @@ std::string NameOf(const Metric& metric) {
       absl::StrCat(metric.direction == Direction::kMm2s ? "mm2s" : "s2mm", metric.channel, ".");
   return absl::StrCat(NameOf(metric.module), ".", IsOfChannel(metric.signal) ? channel : "",
                       NameOf(metric.signal));
-}
-
-absl::StatusOr<Device> ParseDevice(std::string_view name) {
-  PMUKIT_ASSIGN_OR_RETURN(const int number, FindGeneration(kFamily, name));
-  return static_cast<Device>(number);
 }
 
 absl::StatusOr<Module> ParseModule(std::string_view name) {

@@ -8,14 +8,9 @@
 #include "absl/status/statusor.h"
 #include "pmukit/aie/device.h"
 #include "pmukit/aie/metric.h"
-#include "pmukit/common/registers/family.h"
 
 namespace pmukit::aie {
 
-// The AI Engine registers and devices, for looking up by name.
-const RegisterFamily& Family();
-
-std::string_view NameOf(Device device);    // Such as "aie2ps".
 std::string_view NameOf(Module module);    // Such as "interface".
 std::string_view NameOf(Signal signal);    // Such as "running".
 std::string NameOf(const Metric& metric);  // Such as "interface.mm2s1.running".
@@ -24,7 +19,6 @@ std::string NameOf(Tile tile);             // Such as "column 2, row 0".
 // Every signal, in order.
 std::span<const Signal> AllSignals();
 
-absl::StatusOr<Device> ParseDevice(std::string_view name);
 absl::StatusOr<Module> ParseModule(std::string_view name);
 // The inverse of NameOf. The module may be left out if it is the usual one for the signal.
 absl::StatusOr<Metric> ParseMetric(std::string_view name);

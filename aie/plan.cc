@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "pmukit/aie/events.h"
+#include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
 #include "pmukit/aie/registers.h"
 #include "pmukit/common/base/status_macros.h"

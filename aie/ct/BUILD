@@ -17,6 +17,7 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         "//aie:device",
+        "//aie:family",
         "//aie:names",
         "//aie:setup",
         "//common/base:status_macros",
@@ -71,6 +72,7 @@ pmukit_library(
         ":script",
         "//aie:device",
         "//aie:events",
+        "//aie:family",
         "//aie:names",
         "//common/text:numbers",
         "//common/text:quote",

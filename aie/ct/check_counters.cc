@@ -12,6 +12,7 @@
 #include "pmukit/aie/ct/explain.h"
 #include "pmukit/aie/ct/repair.h"
 #include "pmukit/aie/events.h"
+#include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
 #include "pmukit/aie/registers.h"
 #include "pmukit/common/text/numbers.h"

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/strip.h"
+#include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
 #include "pmukit/common/text/json_walk.h"
 #include "pmukit/common/text/spaces.h"

@@ -13,6 +13,7 @@ pmukit_library(
         ":arguments",
         ":report_tables",
         "//aie:device",
+        "//aie:family",
         "//aie:metric_sets",
         "//aie:names",
         "//aie/ct:check",
@@ -33,7 +34,7 @@ pmukit_library(
     name = "arguments",
     deps = [
         "//aie:device",
-        "//aie:names",
+        "//aie:family",
         "//aie:plan",
         "//aie:selection",
         "//aie:settings",
@@ -47,6 +48,7 @@ pmukit_library(
 pmukit_library(
     name = "report_tables",
     deps = [
+        "//aie:family",
         "//aie:names",
         "//aie/results:analysis",
         "//common/table:report",

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "pmukit/aie/names.h"
+#include "pmukit/aie/family.h"
 #include "pmukit/aie/selection.h"
 #include "pmukit/aie/settings.h"
 #include "pmukit/common/base/status_macros.h"

@@ -1,6 +1,6 @@
 #include "pmukit/tools/aie/commands.h"
 
-#include "pmukit/aie/names.h"
+#include "pmukit/aie/family.h"
 
 namespace pmukit::cli {
 

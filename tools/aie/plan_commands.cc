@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/ct/check.h"
 #include "pmukit/aie/ct/writer.h"
+#include "pmukit/aie/family.h"
 #include "pmukit/aie/metric_sets.h"
 #include "pmukit/aie/names.h"
 #include "pmukit/aie/registers.h"

@@ -10,6 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
 
 namespace pmukit::cli {

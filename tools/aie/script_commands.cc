@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/ct/check.h"
 #include "pmukit/aie/ct/explain.h"
+#include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/numbers.h"

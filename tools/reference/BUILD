@@ -5,7 +5,7 @@ cc_binary(
     srcs = ["registers.cc"],
     visibility = ["//tests:__pkg__"],
     deps = [
-        "//aie:names",
+        "//aie:family",
         "//cell:family",
         "//common/registers:codec",
         "//common/registers:lookup",

@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "pmukit/aie/names.h"
+#include "pmukit/aie/family.h"
 #include "pmukit/cell/family.h"
 #include "pmukit/common/registers/codec.h"
 #include "pmukit/common/registers/lookup.h"
