@@ -109,5 +109,12 @@ TEST(IbsConfigTest, JsonHasTheRegisterTheAttrAndTheCommand) {
                                             HasSubstr("at most 1048560"), HasSubstr("skews")));
 }
 
+TEST(IbsConfigTest, CsvGivesItsNotesAsWarnings) {
+  const auto outcome = Shell("pmukit ibs config --cpu zen4 --period 100007 --format csv");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.out, HasSubstr(",100000,"));
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("warning"), HasSubstr("rounded down from 100007")));
+}
+
 }  // namespace
 }  // namespace pmukit::ibs::test

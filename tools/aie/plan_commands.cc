@@ -91,10 +91,10 @@ class CtCommand final : public Command {
     arguments.AddInputs({"FILE", "Control code (.asm) with SAVE_TIMESTAMPS lines", "", true},
                         paths_);
     plan_.Declare(arguments);
-    arguments.Add(
+    arguments.AddList(
         {"--uc",
          "The controller of each file, by its column (default: 4 times the number in its name)",
-         "N,N..."},
+         "LIST"},
         controllers_);
   }
 

@@ -6,8 +6,6 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "pmukit/cell/describe.h"
 #include "pmukit/cell/explain.h"
 #include "pmukit/cell/registers.h"
@@ -29,11 +27,10 @@ absl::StatusOr<uint32_t> Word(std::string_view name, uint64_t value) {
 
 class ExplainCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
-    arguments.Add(
-        {"--pm07-control", "Of each counter from 0, joined by commas or repeated", "VALUES", true},
-        controls_);
-    arguments.Add(
-        {"--route", "GROUP/WORDS[/SPE[/BIT]], as 'plan' prints it; it can repeat", "ROUTE"},
+    arguments.AddList({"--pm07-control", "Of each counter from 0, joined by commas", "LIST", true},
+                      controls_);
+    arguments.AddList(
+        {"--route", "Each GROUP/WORDS[/SPE[/BIT]] that 'plan' prints, joined by commas", "LIST"},
         routes_);
     arguments.Add({"--group-control", "Which words the counters read", "VALUE", true},
                   group_control_);
@@ -52,8 +49,7 @@ class ExplainCommand final : public ReportCommand {
     }
     // What is not given is taken to be right.
     cell::DebugBusControl bus;
-    const std::string routes = absl::StrJoin(routes_, ",");
-    for (const std::string_view text : absl::StrSplit(routes, ',', absl::SkipEmpty())) {
+    for (const std::string& text : routes_) {
       PMUKIT_ASSIGN_OR_RETURN(const cell::Route route, cell::ParseRoute(text));
       if (std::ranges::count(run.routing(), route) > 0) continue;
       if (run.route_count == run.routes.size()) {

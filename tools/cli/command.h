@@ -34,8 +34,9 @@ class Arguments {
   virtual void Add(const Spec& spec, std::vector<std::string>& texts) = 0;
   // A decimal or 0x number.
   virtual void Add(const Spec& spec, std::optional<uint64_t>& number, uint64_t least = 0) = 0;
-  // Numbers joined by commas. The option can repeat.
-  virtual void Add(const Spec& spec, std::vector<uint64_t>& numbers) = 0;
+  // Items joined by commas. The option can repeat.
+  virtual void AddList(const Spec& spec, std::vector<std::string>& items) = 0;
+  virtual void AddList(const Spec& spec, std::vector<uint64_t>& numbers) = 0;
   // `index` starts as the default.
   virtual void AddChoice(const Spec& spec, std::vector<std::string> choices, size_t& index) = 0;
   // A required path, or "-". The result is never written over it.

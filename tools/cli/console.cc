@@ -32,8 +32,9 @@ absl::Status Console::Write(std::string_view text) {
 
 void Console::Warn(const std::vector<std::string>& warnings) {
   EndProgress();
-  for (const std::string& warning : warnings)
+  for (const std::string& warning : warnings) {
     PrintMessage("warning", warnings_.emplace_back(warning));
+  }
 }
 
 void Console::Progress(uint64_t bytes_done, std::optional<uint64_t> bytes_total) {

@@ -7,9 +7,11 @@
 #include <utility>
 
 #include "CLI/CLI.hpp"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "pmukit/common/text/names.h"
 #include "pmukit/common/text/numbers.h"
 
@@ -31,7 +33,7 @@ class Cli11Arguments final : public Arguments {
   }
 
   void Add(const Spec& spec, std::vector<std::string>& texts) override {
-    AddList(spec, [&texts](const std::string& text) { texts.push_back(text); });
+    AddRepeated(spec, [&texts](const std::string& text) { texts.push_back(text); });
   }
 
   void Add(const Spec& spec, std::optional<uint64_t>& number, uint64_t least) override {
@@ -43,11 +45,13 @@ class Cli11Arguments final : public Arguments {
     });
   }
 
-  void Add(const Spec& spec, std::vector<uint64_t>& numbers) override {
-    AddList(spec, [&numbers, names = spec.names](const std::string& list) {
-      for (const std::string_view item : absl::StrSplit(list, ',')) {
-        numbers.push_back(ValueOrThrow(names, internal::ParseNumber(item)));
-      }
+  void AddList(const Spec& spec, std::vector<std::string>& items) override {
+    AddItems(spec, [&items](const std::string& item) { items.push_back(item); });
+  }
+
+  void AddList(const Spec& spec, std::vector<uint64_t>& numbers) override {
+    AddItems(spec, [&numbers, names = spec.names](const std::string& item) {
+      numbers.push_back(ValueOrThrow(names, internal::ParseNumber(item)));
     });
   }
 
@@ -74,7 +78,7 @@ class Cli11Arguments final : public Arguments {
   }
 
   void AddInputs(const Spec& spec, std::vector<std::string>& paths) override {
-    AddList(spec, [&paths, &all = invocation_.input_paths](const std::string& value) {
+    AddRepeated(spec, [&paths, &all = invocation_.input_paths](const std::string& value) {
       paths.push_back(all.emplace_back(value));
     });
   }
@@ -100,8 +104,20 @@ class Cli11Arguments final : public Arguments {
     return *result;
   }
 
+  // An empty item is most likely an unset variable, so it is not passed over.
+  void AddItems(const Spec& spec, const Store& store) {
+    AddRepeated(spec, [store, names = spec.names](const std::string& text) {
+      const std::string_view list = absl::StripSuffix(absl::StripAsciiWhitespace(text), ",");
+      for (const std::string_view padded : absl::StrSplit(list, ',')) {
+        const std::string item(absl::StripAsciiWhitespace(padded));
+        if (item.empty()) throw CLI::ValidationError(names, "the list has an empty item");
+        store(item);
+      }
+    });
+  }
+
   // An option takes one value each time that it is given.
-  void AddList(const Spec& spec, const Store& store) {
+  void AddRepeated(const Spec& spec, const Store& store) {
     const auto store_each = [store](const Words& values) { std::ranges::for_each(values, store); };
     app_.add_option_function<Words>(spec.names, store_each, spec.help)
         ->type_name(spec.value_name)

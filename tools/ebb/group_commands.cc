@@ -8,7 +8,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/names.h"
 #include "pmukit/common/text/numbers.h"
@@ -36,21 +35,20 @@ absl::Status InEvent(size_t index, const absl::Status& status) {
 
 class ExcludeArgument {
  public:
-  explicit ExcludeArgument(std::string usual) : usual_(std::move(usual)) {}
+  explicit ExcludeArgument(std::vector<std::string> usual) : usual_(std::move(usual)) {}
 
   void Declare(Arguments& arguments) {
-    arguments.Add(
-        {"--exclude",
-         absl::StrCat("Where not to count; joined by commas, or repeated (default: ", usual_, ")"),
-         "user|kernel|hv|idle|none"},
-        lists_);
+    arguments.AddList({"--exclude",
+                       absl::StrCat("Where not to count, joined by commas (default: ",
+                                    absl::StrJoin(usual_, ","), ")"),
+                       "user|kernel|hv|idle|none"},
+                      given_);
   }
 
   absl::StatusOr<ebb::Exclude> Parse() const {
     const std::string names[] = {"user", "kernel", "hv", "idle", "none", "hypervisor"};
     bool named[std::size(names)] = {};
-    const std::string list = lists_.empty() ? usual_ : absl::StrJoin(lists_, ",");
-    for (const std::string_view word : absl::StrSplit(list, ',', absl::SkipWhitespace())) {
+    for (const std::string& word : given_.empty() ? usual_ : given_) {
       const absl::StatusOr<size_t> index = internal::FindName("value", word, names);
       if (!index.ok()) return WrongUsage(absl::StrCat("--exclude: ", index.status().message()));
       named[*index] = true;
@@ -59,8 +57,8 @@ class ExcludeArgument {
   }
 
  private:
-  std::string usual_;
-  std::vector<std::string> lists_;
+  std::vector<std::string> usual_;
+  std::vector<std::string> given_;
 };
 
 class PlanCommand final : public ReportCommand {
@@ -140,7 +138,7 @@ class PlanCommand final : public ReportCommand {
 
   std::vector<std::string> texts_;
   CatalogArguments catalog_;
-  ExcludeArgument exclude_{"kernel,hv,idle"};
+  ExcludeArgument exclude_{{"kernel", "hv", "idle"}};
 };
 
 class CheckCommand final : public ReportCommand {
@@ -179,7 +177,7 @@ class CheckCommand final : public ReportCommand {
 
   std::vector<std::string> texts_;
   std::optional<std::string> cpu_;
-  ExcludeArgument exclude_{"none"};
+  ExcludeArgument exclude_{{"none"}};
   bool bare_metal_ = false;
 };
 

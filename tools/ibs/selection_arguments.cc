@@ -21,10 +21,9 @@ using Ranges = std::vector<ibs::Filter::Range>;
 
 constexpr size_t kMostWarnings = 20;
 
-absl::StatusOr<Ranges> ParseList(std::string_view option, const std::optional<std::string>& list) {
+absl::StatusOr<Ranges> ParseRanges(std::string_view option, const std::vector<std::string>& items) {
   Ranges ranges;
-  if (!list) return ranges;
-  for (const std::string_view item : absl::StrSplit(*list, ',')) {
+  for (const std::string& item : items) {
     const std::vector<std::string_view> ends = absl::StrSplit(item, absl::MaxSplits('-', 1));
     const absl::StatusOr<uint64_t> first = internal::ParseNumber(ends.front());
     const absl::StatusOr<uint64_t> last = internal::ParseNumber(ends.back());
@@ -61,8 +60,8 @@ absl::StatusOr<Ranges> ParseTimes(const std::optional<std::string>& text) {
 }  // namespace
 
 void SelectionArguments::Declare(Arguments& arguments) {
-  arguments.Add({"--pid", "Only these processes, as in 4100,4200", "LIST"}, pids_);
-  arguments.Add({"--on-cpu", "Only these CPUs, as in 0,4-7", "LIST"}, cpus_);
+  arguments.AddList({"--pid", "Only these processes, as in 4100,4200", "LIST"}, pids_);
+  arguments.AddList({"--on-cpu", "Only these CPUs, as in 0,4-7", "LIST"}, cpus_);
   arguments.Add(
       {"--time", "Only this time, in seconds as 'report' and perf print them", "START,END"}, time_);
   arguments.Add({"--symbol", "Only functions whose name has a match", "REGEX"}, symbol_);
@@ -74,8 +73,8 @@ void SelectionArguments::Declare(Arguments& arguments) {
 
 absl::StatusOr<ibs::Selection> SelectionArguments::Parse() {
   ibs::Selection selection;
-  PMUKIT_ASSIGN_OR_RETURN(selection.filter.pids, ParseList("--pid", pids_));
-  PMUKIT_ASSIGN_OR_RETURN(selection.filter.cpus, ParseList("--on-cpu", cpus_));
+  PMUKIT_ASSIGN_OR_RETURN(selection.filter.pids, ParseRanges("--pid", pids_));
+  PMUKIT_ASSIGN_OR_RETURN(selection.filter.cpus, ParseRanges("--on-cpu", cpus_));
   PMUKIT_ASSIGN_OR_RETURN(selection.filter.times, ParseTimes(time_));
   PMUKIT_ASSIGN_OR_RETURN(selection.filter.symbol, symbol_ ? SearchFor(symbol_) : Search());
   PMUKIT_ASSIGN_OR_RETURN(selection.filter.event, event_ ? SearchFor(event_) : Search());

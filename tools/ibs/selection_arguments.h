@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "pmukit/ibs/analysis/selection.h"
@@ -19,12 +20,12 @@ class SelectionArguments {
 
   // The result lives as long as this does.
   absl::StatusOr<ibs::Selection> Parse();
-  bool filters() const { return pids_ || cpus_ || time_ || symbol_ || event_; }
+  bool filters() const { return !pids_.empty() || !cpus_.empty() || time_ || symbol_ || event_; }
   void WarnOfSymbols(Console& console) const;
 
  private:
-  std::optional<std::string> pids_;
-  std::optional<std::string> cpus_;
+  std::vector<std::string> pids_;
+  std::vector<std::string> cpus_;
   std::optional<std::string> time_;
   std::optional<std::string> symbol_;
   std::optional<std::string> event_;
