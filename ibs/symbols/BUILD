@@ -32,6 +32,12 @@ pmukit_library(
 
 pmukit_library(
     name = "demangle",
+    # Only the static runtime exports the demangler that can be stopped. All else is the shared one's.
+    linkopts = [
+        "-lstdc++",
+        "-lsupc++",
+    ],
+    linkstatic = True,
     deps = [
         "@abseil-cpp//absl/strings",
     ],

@@ -1,21 +1,36 @@
 #include "pmukit/ibs/symbols/demangle.h"
 
-#include <cxxabi.h>
-
-#include <cstdlib>
-#include <memory>
+#include <csetjmp>
 
 #include "absl/strings/strip.h"
+
+// GCC's __cxa_demangle, but giving its text in pieces. It returns 0 for a valid name.
+extern "C" int __gcclibcxx_demangle_callback(const char* symbol,
+                                             void (*take)(const char*, size_t, void*),
+                                             void* context);
 
 namespace pmukit::ibs::internal {
 namespace {
 
 constexpr size_t kLongestMangled = 4096;
+// A name refers back to its own parts, so a few hundred bytes can stand for terabytes.
+constexpr size_t kLongestDemangled = 64 << 10;
 
-std::string Whole(std::string_view symbol) {
-  const std::unique_ptr<char, decltype(&std::free)> text(
-      abi::__cxa_demangle(std::string(symbol).c_str(), nullptr, nullptr, nullptr), &std::free);
-  return text ? text.get() : "";
+enum class Outcome { kDone, kInvalid, kTooLong };
+
+Outcome DemangleWhole(const std::string& symbol, std::string& text) {
+  struct Sink {
+    std::string& text;
+    std::jmp_buf stop;
+  } sink = {text, {}};
+  const auto take = [](const char* piece, size_t size, void* context) {
+    Sink& into = *static_cast<Sink*>(context);
+    // The demangler is C that keeps everything on its stack, so nothing is left to free.
+    if (into.text.append(piece, size).size() > kLongestDemangled) std::longjmp(into.stop, 1);
+  };
+  if (setjmp(sink.stop) != 0) return Outcome::kTooLong;
+  return __gcclibcxx_demangle_callback(symbol.c_str(), take, &sink) == 0 ? Outcome::kDone
+                                                                         : Outcome::kInvalid;
 }
 
 }  // namespace
@@ -30,12 +45,15 @@ std::string Demangled(std::string_view symbol) {
         symbol.substr(size).starts_with('B')) {
       continue;
     }
-    const std::string text = Whole(symbol.substr(0, size));
+    std::string text;
+    const Outcome outcome = DemangleWhole(std::string(symbol.substr(0, size)), text);
+    if (outcome == Outcome::kTooLong) break;
+    if (outcome == Outcome::kInvalid) continue;
     std::string_view name = text;
     for (const std::string_view qualifier : {" &&", " &", " volatile", " const"}) {
       absl::ConsumeSuffix(&name, qualifier);
     }
-    if (!name.empty()) return std::string(name);
+    return std::string(name);
   }
   return std::string(symbol);
 }

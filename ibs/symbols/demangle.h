@@ -7,7 +7,7 @@
 namespace pmukit::ibs::internal {
 
 // A C++ function's name without its parameters and return type, as perf shows it. Any other name
-// stays as it is.
+// stays as it is, as does one that is too long to read.
 std::string Demangled(std::string_view symbol);
 
 }  // namespace pmukit::ibs::internal
