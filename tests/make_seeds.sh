@@ -4,7 +4,7 @@
 set -euo pipefail
 out=$(realpath -m "$1")
 cd "$(dirname "$0")/.."
-mkdir -p "$out"/{captures,symbols,scripts,settings,results,catalogs,traces,lists}
+mkdir -p "$out"/{captures,symbols,binaries,scripts,settings,results,catalogs,traces,lists}
 ./bazelw build //ibs/testing:make_capture //tools:pmukit
 
 for container in '' pipe zstd 'pipe zstd2' 'program pipe'; do
@@ -13,6 +13,10 @@ for container in '' pipe zstd 'pipe zstd2' 'program pipe'; do
 done
 cp examples/*.map "$out/symbols"
 printf 'ffffffff81000000 T _text\nffffffff81000020 t run\t[kvm]\n' >"$out/symbols/kallsyms"
+g++ -x c++ - -g -O1 -shared -fPIC -nostdlib -Wl,--build-id,-z,noseparate-code -o "$out/binaries/seed" <<'END'
+template <typename T> T Load(T* from);
+namespace table { long Probe(long* slots) { return Load(slots) + Load(slots + 1); } }
+END
 
 bazel-bin/tools/pmukit aie ct --metric-set mm2s0.running --metric-set compute_io_bound examples/*.asm >"$out/scripts/seed"
 cp examples/*.asm "$out/settings"

@@ -106,3 +106,14 @@ pmukit_fuzzer(
     name = "text_symbols_fuzzer",
     deps = [":text_symbols"],
 )
+
+pmukit_fuzzer(
+    name = "elf_file_fuzzer",
+    deps = [
+        ":demangle",
+        ":elf_file",
+        ":symbol_table",
+        "//common/io:descriptor",
+        "@abseil-cpp//absl/strings",
+    ],
+)

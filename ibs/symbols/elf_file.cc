@@ -168,8 +168,8 @@ std::string ElfFile::LineAt(uint64_t address) {
       Dwarf_Addr start = 0;
       Dwarf_Addr end = 0;
       for (ptrdiff_t at = 0; (at = dwarf_ranges(&unit, at, &base, &start, &end)) > 0;) {
-        if (start > 1 && end > start)
-          units_->Map(start, end - start, unit);  // The linker puts dropped code at 0 or 1.
+        // The linker puts dropped code at 0 or 1.
+        if (start > 1 && end > start) units_->Map(start, end - start, unit);
       }
     }
   }
