@@ -32,6 +32,7 @@ TEST(CliTest, WrongUsageExitsWith2InEveryFamily) {
                                 "ibs config --cpu zen4 --period -1",
                                 "ibs report x --pid me",
                                 "ibs report x --pid ''",
+                                "ibs report x --on-cpu 0,",
                                 "cell explain --pm07-control 0,,0 --group-control 0",
                                 "cell explain --pm07-control 0 --group-control 0 --route ,",
                                 "ebb check --cpu power9 0x1e --exclude ''",

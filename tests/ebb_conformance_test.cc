@@ -26,12 +26,14 @@ TEST(EbbConformanceTest, EveryVectorAgrees) {
   for (const std::string& row : std::span(rows).subspan(1)) {
     SCOPED_TRACE(row);
     const std::vector<std::string> cells = absl::StrSplit(row, '\t');
-    const Outcome outcome = Shell(absl::StrCat(
-        "pmukit ebb check --format json --cpu ", cells[0], " --exclude ",
-        absl::StrReplaceAll(
-            cells[2],
-            {{"k", "kernel,"}, {"u", "user,"}, {"h", "hv,"}, {"i", "idle,"}, {"-", "none"}}),
-        " ", absl::StrReplaceAll(cells[1], {{",", " "}})));
+    const Outcome outcome =
+        Shell(absl::StrCat("pmukit ebb check --format json --cpu ", cells[0],
+                           absl::StrReplaceAll(cells[2], {{"k", " --exclude kernel"},
+                                                          {"u", " --exclude user"},
+                                                          {"h", " --exclude hv"},
+                                                          {"i", " --exclude idle"},
+                                                          {"-", ""}}),
+                           " ", absl::StrReplaceAll(cells[1], {{",", " "}})));
     if (cells[3] == "refuse") {
       EXPECT_EQ(outcome.status, 1);
       EXPECT_THAT(outcome.err,

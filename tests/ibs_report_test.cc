@@ -55,7 +55,7 @@ TEST(IbsReportTest, FiltersAddUpAndCapturesMerge) {
     return Report(options)["samples"].get<int>();
   };
   EXPECT_EQ(samples("--on-cpu 0,2-3") + samples("--on-cpu 1 --pid 4100"), 3000);
-  EXPECT_EQ(samples("--on-cpu '0, 1,' --on-cpu 2-3"), 3000);
+  EXPECT_EQ(samples("--on-cpu '0, 1' --on-cpu 2-3"), 3000);
   EXPECT_EQ(samples("--time ,5000.01") + samples("--time 5000.010000001,"), 3000);
   EXPECT_LT(samples("--time ,5000.01"), 1500);
   EXPECT_EQ(Report("--symbol probe --event op --view samples")["groups"].size(), 1);

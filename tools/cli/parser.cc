@@ -11,7 +11,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "pmukit/common/text/names.h"
 #include "pmukit/common/text/numbers.h"
 
@@ -106,8 +105,7 @@ class Cli11Arguments final : public Arguments {
 
   // An empty item is most likely an unset variable, so it is not passed over.
   void AddItems(const Spec& spec, const Store& store) {
-    AddRepeated(spec, [store, names = spec.names](const std::string& text) {
-      const std::string_view list = absl::StripSuffix(absl::StripAsciiWhitespace(text), ",");
+    AddRepeated(spec, [store, names = spec.names](const std::string& list) {
       for (const std::string_view padded : absl::StrSplit(list, ',')) {
         const std::string item(absl::StripAsciiWhitespace(padded));
         if (item.empty()) throw CLI::ValidationError(names, "the list has an empty item");
