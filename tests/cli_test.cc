@@ -47,6 +47,8 @@ TEST(CliTest, WrongUsageExitsWith2InEveryFamily) {
                                 "ebb preload abc",
                                 "ebb plan cycles",
                                 "ebb check 0x1e",
+                                "ebb plan --cpu power9 cycles --exclude none,kernel",
+                                "ibs config --cpu zen4 -c 1600 --exclude hv",
                                 "ebb plan --cpu power9 cycles --exclude all",
                                 "help nothing",
                                 "ibs help nothing",

@@ -34,6 +34,8 @@ TEST(EbbCommandsTest, Check) {
   ExpectRefusal("check --cpu power9 0x1001e 0x100f8", "event 2 (0x100f8) needs PMC1");
   ExpectRefusal("check --cpu power9 0x1001e cycles", "event 2: 'cycles'");
   EXPECT_EQ(Json("check --cpu power9 --exclude user --exclude idle 0x1e 0x100f8"), group);
+  EXPECT_THAT(Shell("pmukit ebb plan --cpu power9 --exclude user,kernel,hv cycles").err,
+              HasSubstr("nowhere to count"));
   EXPECT_THAT(Shell("pmukit ebb check --cpu power9 --exclude kernal 0x1e").err,
               HasSubstr("did you mean kernel"));
 }

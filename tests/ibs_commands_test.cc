@@ -109,6 +109,15 @@ TEST(IbsConfigTest, JsonHasTheRegisterTheAttrAndTheCommand) {
                                             HasSubstr("at most 1048560"), HasSubstr("skews")));
 }
 
+TEST(IbsConfigTest, ExcludesWhatIsNamed) {
+  for (const std::string place : {"user", "kernel"}) {
+    const json config =
+        json::parse(Out("pmukit ibs config --cpu zen6 -c 1600 --format json --exclude " + place));
+    EXPECT_EQ(config["attr"]["exclude_user"], place == "user");
+    EXPECT_EQ(config["attr"]["exclude_kernel"], place == "kernel");
+  }
+}
+
 TEST(IbsConfigTest, CsvGivesItsNotesAsWarnings) {
   const auto outcome = Shell("pmukit ibs config --cpu zen4 --period 100007 --format csv");
   EXPECT_EQ(outcome.status, 0);

@@ -92,7 +92,7 @@ TEST(IbsPerfTest, PerfTakesTheCommandThatConfigPrints) {
     echo config:16 >$pmu/format/l3missonly
     echo config1:0-11 >$pmu/format/ldlat
     echo config2:0 >$pmu/format/swfilt
-    line=$(pmukit ibs config --cpu zen5 -c 1000 --cnt-ctl --l3missonly --ldlat 256 --exclude-kernel |
+    line=$(pmukit ibs config --cpu zen5 -c 1000 --cnt-ctl --l3missonly --ldlat 256 --exclude kernel |
       sed -n 's/^Command *perf record//p')
     SYSFS_PATH=$PWD/sys )",
                                               Perf(), " record -vv $line 2>&1 | tr -s ' '"))

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,6 +40,9 @@ class Arguments {
   virtual void AddList(const Spec& spec, std::vector<uint64_t>& numbers) = 0;
   // `index` starts as the default.
   virtual void AddChoice(const Spec& spec, std::vector<std::string> choices, size_t& index) = 0;
+  // A list of them. It replaces what `chosen` starts with.
+  virtual void AddChoices(const Spec& spec, std::vector<std::string> choices,
+                          std::set<std::string>& chosen) = 0;
   // A required path, or "-". The result is never written over it.
   virtual void AddInput(const Spec& spec, std::string& path) = 0;
   // The same for a file or a folder that need not be given.

@@ -63,6 +63,19 @@ class Cli11Arguments final : public Arguments {
               });
   }
 
+  void AddChoices(const Spec& spec, std::vector<std::string> choices,
+                  std::set<std::string>& chosen) override {
+    const std::string usual =
+        chosen.empty() ? "" : absl::StrCat(" (default: ", absl::StrJoin(chosen, ","), ")");
+    const Spec described = {spec.names, absl::StrCat(spec.help, ", joined by commas", usual),
+                            absl::StrJoin(choices, "|")};
+    AddItems(described, [&chosen, choices = std::move(choices), names = spec.names,
+                         first = std::make_shared<bool>(true)](const std::string& item) {
+      if (std::exchange(*first, false)) chosen.clear();
+      chosen.insert(choices[ValueOrThrow(names, internal::FindName("value", item, choices))]);
+    });
+  }
+
   void AddInput(const Spec& spec, std::string& path) override {
     AddOption({spec.names, spec.help, "", true},
               [&path, &paths = invocation_.input_paths](const std::string& value) {

@@ -2,14 +2,13 @@
 
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/text/names.h"
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/ebb/catalog.h"
 #include "pmukit/ebb/family.h"
@@ -35,30 +34,23 @@ absl::Status InEvent(size_t index, const absl::Status& status) {
 
 class ExcludeArgument {
  public:
-  explicit ExcludeArgument(std::vector<std::string> usual) : usual_(std::move(usual)) {}
+  explicit ExcludeArgument(std::set<std::string> usual) : names_(std::move(usual)) {}
 
   void Declare(Arguments& arguments) {
-    arguments.AddList({"--exclude",
-                       absl::StrCat("Where not to count, joined by commas (default: ",
-                                    absl::StrJoin(usual_, ","), ")"),
-                       "user|kernel|hv|idle|none"},
-                      given_);
+    arguments.AddChoices({"--exclude", "Where not to count"},
+                         {"user", "kernel", "hv", "idle", "none"}, names_);
   }
 
   absl::StatusOr<ebb::Exclude> Parse() const {
-    const std::string names[] = {"user", "kernel", "hv", "idle", "none", "hypervisor"};
-    bool named[std::size(names)] = {};
-    for (const std::string& word : given_.empty() ? usual_ : given_) {
-      const absl::StatusOr<size_t> index = internal::FindName("value", word, names);
-      if (!index.ok()) return WrongUsage(absl::StrCat("--exclude: ", index.status().message()));
-      named[*index] = true;
+    if (names_.contains("none") && names_.size() > 1) {
+      return WrongUsage("--exclude: 'none' must stand alone");
     }
-    return ebb::Exclude{named[0], named[1], named[2] || named[5], named[3]};
+    return ebb::Exclude{names_.contains("user"), names_.contains("kernel"), names_.contains("hv"),
+                        names_.contains("idle")};
   }
 
  private:
-  std::vector<std::string> usual_;
-  std::vector<std::string> given_;
+  std::set<std::string> names_;
 };
 
 class PlanCommand final : public ReportCommand {
@@ -72,10 +64,13 @@ class PlanCommand final : public ReportCommand {
     exclude_.Declare(arguments);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
+  absl::StatusOr<Report> MakeReport(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Cpu cpu, catalog_.Cpu());
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Catalog catalog, catalog_.Catalog(cpu));
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Exclude exclude, exclude_.Parse());
+    if (exclude.user && exclude.kernel && exclude.hypervisor) {
+      console.Warn({"--exclude leaves nowhere to count"});
+    }
     std::vector<ebb::Counter> requests;
     for (const std::string& text : texts_) {
       const absl::StatusOr<ebb::Counter> request = catalog.ParseCounter(text);

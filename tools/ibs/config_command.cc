@@ -1,6 +1,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -99,8 +100,7 @@ class ConfigCommand final : public ReportCommand {
         {"--fetchlat", "fetch: keep only fetches at least this slow (from Zen 6)", "CYCLES"},
         request_.fetchlat);
     arguments.Add({"--strmst", "op: keep only streaming stores (from Zen 6)"}, request_.strmst);
-    arguments.Add({"--exclude-user", "Sample only the kernel"}, request_.exclude_user);
-    arguments.Add({"--exclude-kernel", "Sample only user code"}, request_.exclude_kernel);
+    arguments.AddChoices({"--exclude", "Where not to sample"}, {"user", "kernel"}, exclude_);
   }
 
   absl::StatusOr<Report> MakeReport(Console& console) override {
@@ -108,6 +108,8 @@ class ConfigCommand final : public ReportCommand {
                             ibs::ParseGeneration(cpu_.value_or("")));
     request_.pmu = static_cast<ibs::Pmu>(pmu_);
     request_.period = period_.value_or(0);
+    request_.exclude_user = exclude_.contains("user");
+    request_.exclude_kernel = exclude_.contains("kernel");
     const auto config = ibs::Pack(request_, generation);
     if (!config.ok()) return ToStatus(config.refusal());
     if (is_csv()) console.Warn(Notes(*config, request_.period));
@@ -117,6 +119,7 @@ class ConfigCommand final : public ReportCommand {
   size_t pmu_ = 0;
   std::optional<std::string> cpu_;
   std::optional<uint64_t> period_;
+  std::set<std::string> exclude_;
   ibs::Request request_;
 };
 
