@@ -19,6 +19,9 @@ constexpr size_t kMostListed = 32;
 
 std::string Folded(std::string_view name) {
   std::string folded = absl::AsciiStrToLower(name);
+  absl::StripAsciiWhitespace(&folded);
+  // In a number, separators have meaning: -1 is not 1, and 6.1.2 is not 6.12.
+  if (std::ranges::none_of(folded, absl::ascii_isalpha)) return folded;
   std::erase_if(folded,
                 [](char c) { return c == '_' || c == '.' || c == '-' || absl::ascii_isspace(c); });
   return folded;

@@ -12,6 +12,7 @@
 namespace pmukit::internal {
 
 // Compares names without regard to letter case, spaces, '_', '-' and '.': "cnt_ctl" is "CntCtl".
+// One without letters must match as it is.
 bool SameName(std::string_view a, std::string_view b);
 
 size_t EditDistance(std::string_view a, std::string_view b);

@@ -19,6 +19,12 @@ TEST(NamesTest, IgnoresCaseAndSeparatorsUnlessThatIsAmbiguous) {
   EXPECT_EQ(ErrorOf(Find("ab")), "field 'ab' could be any of Ab, aB");
 }
 
+TEST(NamesTest, KeepsTheSeparatorsOfANumber) {
+  EXPECT_FALSE(SameName("6.1.2", "6.12"));
+  EXPECT_FALSE(SameName("-1", "1"));
+  EXPECT_TRUE(SameName(" 6.12", "6.12"));
+}
+
 TEST(NamesTest, SuggestsTheNearest) {
   EXPECT_EQ(ErrorOf(Find("cntclt")), "unknown field 'cntclt'; did you mean CntCtl?");
   EXPECT_EQ(ErrorOf(Find("lat")), "unknown field 'lat'; did you mean DcMissLat?");
