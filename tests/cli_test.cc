@@ -54,6 +54,7 @@ TEST(CliTest, WrongUsageExitsWith2InEveryFamily) {
                                 "help nothing",
                                 "ibs help nothing",
                                 "ibs export x --weight latency",
+                                "ibs report x --view fetch --by page",
                                 "ibs report x --html y -o y"}) {
     const Outcome outcome = Shell(absl::StrCat("pmukit ", arguments));
     EXPECT_EQ(outcome.status, 2) << arguments;

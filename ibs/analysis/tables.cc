@@ -24,6 +24,12 @@ using enum Column::Style;
 
 constexpr size_t kMostTargets = 3;
 
+// A table without rows learns its columns from a row of these.
+const std::string kNoName;
+constexpr Function kNoFunction = {&kNoName, &kNoName};
+constexpr Site kNoSite = {&kNoFunction, nullptr, 0};
+constexpr Thread kNoThread = {0, 0, &kNoName, &kNoName};
+
 // Builds a table whose rows name their columns as they go.
 class Rows {
  public:
@@ -42,6 +48,10 @@ class Rows {
     return *this;
   }
   Table Take() { return std::move(table_); }
+  Table TakeColumns() {
+    table_.rows.clear();
+    return Take();
+  }
 
  private:
   Table table_;
@@ -127,19 +137,25 @@ void AddFigures(Rows& rows, const ViewResult& result, const Tally& tally) {
   }
 }
 
+void AddGroup(Rows& rows, const ViewResult& result, const Group& group, Cell targets) {
+  AddFigures(rows, result, group.tally);
+  if (result.query().view == View::kMemory) {
+    const auto main = group.MainLevel();
+    rows.Add("main_level", "Mostly from", main ? NameOf(main->first) : Cell())
+        .Add("main_level_share", "", main ? main->second : Cell());
+  }
+  AddKey(rows, group, *result.query().by);
+  if (result.query().view == View::kBranches) rows.Add("targets", "Targets", std::move(targets));
+}
+
 Table GroupTable(const ViewResult& result, size_t top, const std::string& key) {
   Rows rows(key);
+  if (result.group_count() == 0) {
+    AddGroup(rows.Next(), result, {&kNoSite, &kNoThread, std::nullopt, result.total()}, {});
+    return rows.TakeColumns();
+  }
   for (const Group* const group : result.Top(top)) {
-    AddFigures(rows.Next(), result, group->tally);
-    if (result.query().view == View::kMemory) {
-      const auto main = group->MainLevel();
-      rows.Add("main_level", "Mostly from", main ? NameOf(main->first) : Cell())
-          .Add("main_level_share", "", main ? main->second : Cell());
-    }
-    AddKey(rows, *group, *result.query().by);
-    if (result.query().view == View::kBranches) {
-      rows.Add("targets", "Targets", MainTargets(result, *group));
-    }
+    AddGroup(rows.Next(), result, *group, MainTargets(result, *group));
   }
   return rows.Take();
 }
@@ -208,6 +224,8 @@ std::vector<Table> SharingTables(const Analysis& analysis, size_t top, bool ever
   constexpr std::string_view kVerdicts[] = {"unknown", "false_sharing", "true_sharing"};
   std::vector<ContendedLine> lines = analysis.ContendedLines();
   lines.resize(std::min(lines.size(), top));
+  const bool none = lines.empty();
+  if (none) lines.emplace_back();
   Rows line_rows("cache_lines");
   Rows access_rows("accesses");
   for (const ContendedLine& line : lines) {
@@ -239,7 +257,8 @@ std::vector<Table> SharingTables(const Analysis& analysis, size_t top, bool ever
         .Add("threads", "Threads", threads.size())
         .Add("offsets", "Offsets", std::vector(offsets.begin(), offsets.end()));
   }
-  std::vector<Table> tables = {line_rows.Take(), access_rows.Take()};
+  std::vector<Table> tables = {none ? line_rows.TakeColumns() : line_rows.Take(),
+                               access_rows.Take()};
   tables.back().inside_previous = true;
   return tables;
 }

@@ -33,9 +33,10 @@ class ExportCommand final : public Command {
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse());
     selection.jobs = capture_.jobs();
     PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture, capture_.Open(console, {}));
-    bool empty = true;
+    const size_t header_pieces = format_ == kCsv ? 1 : 0;
+    size_t pieces = 0;
     const auto write = [&](std::string_view text) {
-      empty &= text.empty();
+      pieces += !text.empty();
       return console.Write(text);
     };
     absl::Status status =
@@ -43,7 +44,7 @@ class ExportCommand final : public Command {
             ? ExportRows(capture, selection, static_cast<ibs::RowFormat>(format_), write)
             : ExportStacks(capture, selection, static_cast<ibs::StackFormat>(format_ - kPprof),
                            static_cast<ibs::StackWeight>(weight_), write);
-    if (empty && status.ok()) {
+    if (pieces == header_pieces && status.ok()) {
       console.Warn({"no sample passes the filters, or none has that weight"});
     }
     WarnOfCapture(capture, console);

@@ -67,6 +67,9 @@ class AnalysisCommand final : public ReportCommand {
   size_t Top(size_t usual) const { return top_ == 0U ? SIZE_MAX : top_.value_or(usual); }
 
   absl::StatusOr<Report> MakeReport(Console& console) override {
+    if (static_cast<View>(view_) == View::kFetch && static_cast<Key>(by_) == Key::kPage) {
+      return WrongUsage("--by page groups by data, which a fetch does not have");
+    }
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse());
     selection.jobs = captures_.jobs();
     ibs::Analysis analysis(Queries(), std::move(selection), html_);
