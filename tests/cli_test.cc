@@ -193,6 +193,7 @@ TEST(RegTest, ListsAreDataInJson) {
   EXPECT_EQ(fields[0]["scale"], 16);
   EXPECT_EQ(fields[0]["values"], json::array());
   EXPECT_EQ(fields[4]["values"][1], json::parse(R"({"value": 1, "name": "ops"})"));
+  EXPECT_THAT(Out("pmukit reg list op_ctl --format csv | sed -n 2p"), testing::EndsWith(",16,\n"));
   const json list = json::parse(Out("pmukit reg list aie --format json"));
   EXPECT_EQ(list["registers"][2]["generations"], json({"aie2", "aie2p", "aie2ps"}));
   EXPECT_THAT(Out("pmukit reg list aie --format csv"),

@@ -56,7 +56,7 @@ Report DescribeValue(const RegisterLayout& layout, uint64_t raw) {
   return report;
 }
 
-Report DescribeFields(const RegisterLayout& layout) {
+Report DescribeFields(const RegisterLayout& layout, bool for_people) {
   Table fields = {"fields",
                   {{"bits", "Bits"},
                    {"name", "Field"},
@@ -71,7 +71,7 @@ Report DescribeFields(const RegisterLayout& layout) {
       values.rows.push_back({fields.rows.size() + 1, named.value, named.name});
     }
     const uint64_t scale = field.field->placement.scale;
-    if (scale != 1) summary.push_back(absl::StrCat("multiples of ", scale));
+    if (for_people && scale != 1) summary.push_back(absl::StrCat("multiples of ", scale));
     fields.rows.push_back({field.bits(), field.name, field.field->meaning, scale, summary});
   }
   return {Heading(layout), {std::move(fields), std::move(values)}, 0};
@@ -159,7 +159,7 @@ class ListCommand final : public RegCommand {
       if (internal::SameName(*name_, family->name)) return ListRegisters({family}, generation_);
     }
     PMUKIT_ASSIGN_OR_RETURN(const RegisterLayout layout, Layout());
-    return DescribeFields(layout);
+    return DescribeFields(layout, is_text());
   }
 };
 

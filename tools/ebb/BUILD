@@ -15,7 +15,6 @@ pmukit_library(
     visibility = ["//tools:__pkg__"],
     deps = [
         "//common/base:status_macros",
-        "//common/text:names",
         "//common/text:numbers",
         "//ebb:catalog",
         "//ebb:family",
