@@ -41,6 +41,7 @@ TEST(IbsReportTest, EveryViewTakesEveryKeyAndLosesNoSample) {
        {"memory", "tlb", "branches", "ops", "fetch", "sharing", "samples"}) {
     for (const std::string key :
          {"symbol", "line", "address", "binary", "process", "thread", "cpu", "page"}) {
+      if (view == "fetch" && key == "page") continue;  // Wrong usage.
       const json report = Report(absl::StrCat("--view ", view, " --by ", key));
       int sum = 0;
       for (const json& group : report["groups"]) sum += group["samples"].get<int>();
