@@ -31,15 +31,16 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "child_process",
+    deps = ["@abseil-cpp//absl/functional:function_ref"],
+)
+
+pmukit_library(
     name = "demangle",
-    # Only the static runtime exports the demangler that can be stopped. All else is the shared one's.
-    linkopts = [
-        "-lstdc++",
-        "-lsupc++",
-    ],
-    linkstatic = True,
     deps = [
+        ":child_process",
         "@abseil-cpp//absl/strings",
+        "@re2",
     ],
 )
 

@@ -48,16 +48,30 @@ TEST(DemangleTest, LeavesOutTypes) {
   }
 }
 
+TEST(DemangleTest, TakesANameWithManyReferences) {
+  std::string symbol = "_Z1fI1A";
+  std::string name = "f<A";
+  for (int i = 0; i < 40; ++i) {
+    symbol += "S0_";
+    name += ", A";
+  }
+  EXPECT_EQ(internal::Demangled(symbol + "EvS0_"), name + ">");
+}
+
 TEST(DemangleTest, KeepsANameThatWouldGrowWithoutEnd) {
-  // Each template argument holds the one before it twice.
-  const auto doubled = [](std::string_view ids) {
-    std::string symbol = "_Z1fI1AIiiE";
-    for (const char id : ids) symbol += {'S', '0', '_', 'I', 'S', id, '_', 'S', id, '_', 'E'};
+  // Each level is an A of the level inside it, twice.
+  const auto doubled = [](std::string symbol, std::string_view ids) {
+    for (size_t i = 0; i < ids.size(); ++i) symbol += "S0_I";
+    symbol += "iiE";
+    for (const char id : ids) symbol += {'S', id, '_', 'E'};
     return symbol + "Evv";
   };
-  EXPECT_EQ(internal::Demangled(doubled("1")), "f<A<int, int>, A<A<int, int>, A<int, int> > >");
-  const std::string endless = doubled("123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-  EXPECT_EQ(internal::Demangled(endless), endless);
+  EXPECT_EQ(internal::Demangled(doubled("_Z1fI1AI", "1")), "f<A<A<int, int>, A<int, int> > >");
+  for (const char* start : {"_Z1fI1AI", "_Z1fIDp1AI"}) {
+    for (const char* ids : {"123456789ABCD", "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"}) {
+      EXPECT_EQ(internal::Demangled(doubled(start, ids)), doubled(start, ids));
+    }
+  }
 }
 
 Binary Jit(const char* path) {
