@@ -43,6 +43,7 @@ TEST(DemangleTest, LeavesOutTypes) {
            {"_ZN12_GLOBAL__N_11fEPc", "(anonymous namespace)::f"},
            {"_Znwm", "operator new"},
            {"_Z", "_Z"},
+           {"_Z6 const", "_Z6 const"},
            {"_Z99x", "_Z99x"}}) {
     EXPECT_EQ(internal::Demangled(symbol), name);
   }
