@@ -34,6 +34,15 @@ struct Names {
   std::function<std::string(uint64_t place)> line = [](uint64_t) { return ""; };
 };
 
+// Demangles the names that `find` gives, each once. They must live as long as `find` does.
+auto Demangling(const auto& find) {
+  return [find, done = std::map<const char*, std::string>()](uint64_t place) mutable {
+    const std::string_view name = find(place);
+    const auto [entry, is_new] = done.try_emplace(name.data());
+    return is_new ? entry->second = internal::Demangled(name) : entry->second;
+  };
+}
+
 // Old captures pad a build id to 20 bytes with zeros.
 bool SameBuild(std::string_view recorded, std::string_view found) {
   return !found.empty() && recorded.starts_with(found.substr(0, 40)) &&
@@ -153,13 +162,10 @@ class FileSymbols final : public SymbolSource {
           " and lacks build ids, so this machine's files may give wrong names; see --symfs"));
     }
     const auto table = std::make_shared<internal::SymbolTable>(std::move(symbols));
-    const auto demangled = std::make_shared<std::map<const char*, std::string>>();
-    return Names{[file, table, demangled](uint64_t place) {
+    return Names{Demangling([file, table](uint64_t place) {
                    const std::optional<uint64_t> address = file->AddressOf(place);
-                   const std::string_view name = address ? table->Find(*address) : "";
-                   const auto [entry, is_new] = demangled->try_emplace(name.data());
-                   return is_new ? entry->second = internal::Demangled(name) : entry->second;
-                 },
+                   return address ? table->Find(*address) : "";
+                 }),
                  [file, debug](uint64_t place) {
                    const std::optional<uint64_t> address = file->AddressOf(place);
                    return address ? (debug ? debug : file)->LineAt(*address) : "";
@@ -172,9 +178,8 @@ class FileSymbols final : public SymbolSource {
     if (!input.ok()) input = OpenRegular(paths_.root + binary.path);
     PMUKIT_RETURN_IF_ERROR(input.status());
     PMUKIT_ASSIGN_OR_RETURN(internal::JitMap read, internal::JitMap::Read(*std::move(input)));
-    return Names{[map = std::make_shared<internal::JitMap>(std::move(read))](uint64_t address) {
-      return internal::Demangled(map->Find(address));
-    }};
+    const auto map = std::make_shared<internal::JitMap>(std::move(read));
+    return Names{Demangling([map](uint64_t address) { return map->Find(address); })};
   }
 
   absl::StatusOr<std::shared_ptr<Kallsyms>> FindKallsyms(const std::string& build_id) {
