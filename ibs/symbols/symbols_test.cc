@@ -75,6 +75,18 @@ TEST(DemangleTest, KeepsANameThatWouldGrowWithoutEnd) {
   }
 }
 
+TEST(DemangleTest, KeepsANameWhoseArgumentsGrowWithoutEnd) {
+  // Each template argument holds the one before it twice.
+  const auto doubled = [](std::string_view ids) {
+    std::string symbol = "_Z1fI1AIiiE";
+    for (const char id : ids) symbol += {'S', '0', '_', 'I', 'S', id, '_', 'S', id, '_', 'E'};
+    return symbol + "Evv";
+  };
+  EXPECT_EQ(internal::Demangled(doubled("1")), "f<A<int, int>, A<A<int, int>, A<int, int> > >");
+  const std::string endless = doubled("123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+  EXPECT_EQ(internal::Demangled(endless), endless);
+}
+
 Binary Jit(const char* path) {
   return {.kind = kJit, .path = path, .capture = TestPath("perf.data")};
 }
