@@ -1,8 +1,13 @@
-load("//tools/build:defs.bzl", "PROJECT", "pmukit_library", "pmukit_test")
+load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_library", "pmukit_test")
 
 package(default_visibility = PROJECT)
 
 pmukit_library(name = "report")
+
+pmukit_library(
+    name = "report_format",
+    visibility = PUBLIC,
+)
 
 pmukit_library(
     name = "render",
