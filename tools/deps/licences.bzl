@@ -9,8 +9,16 @@ _FILES = {
     "nlohmann/json": Label("@nlohmann_json//:LICENSE.MIT"),
 }
 
+def _section(name, text):
+    return "\n======== %s ========\n\n%s" % (name, text)
+
 def _gather(ctx):
-    texts = ["\n======== %s ========\n\n%s" % (name, ctx.read(file)) for name, file in _FILES.items()]
+    texts = [_section(name, ctx.read(file)) for name, file in _FILES.items()]
+
+    # zlib is linked in only where it is built from source. The system's comes with its own licence.
+    zlib = ctx.path(Label("@zlib//:LICENSE"))
+    if zlib.exists:
+        texts.append(_section("zlib", ctx.read(zlib)))
     ctx.file("licences.txt", "".join(texts), executable = False, legacy_utf8 = False)
     ctx.file("BUILD", 'exports_files(["licences.txt"])')
 

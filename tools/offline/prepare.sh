@@ -39,7 +39,7 @@ unpack zstd libzstd 1.5.7+dfsg
 
 # 2. Modules without upstream Bazel files, and stand-ins for what Bazel itself asks for.
 put() { mkdir -p "$(dirname "$modules/$1")" && cat >"$modules/$1"; }
-for name in cli11 elfutils rapidjson zstd; do
+for name in cli11 elfutils rapidjson zlib zstd; do
   put $name/BUILD.bazel <"$(dirname "$0")/../deps/$name.BUILD"
 done
 cp -rL /usr/share/bazel/tools/skylib "$modules/bazel_skylib"
@@ -48,7 +48,7 @@ put platforms/MODULE.bazel <<'EOF'
 module(name = "platforms")
 use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")
 EOF
-for name in cli11 elfutils rapidjson zstd; do
+for name in cli11 elfutils rapidjson zlib zstd; do
   printf 'module(name = "%s")\nbazel_dep(name = "rules_cc")\n' $name | put $name/MODULE.bazel
 done
 # Bazel 7 has the C++ rules built in; this stand-in only forwards to them.
@@ -64,7 +64,7 @@ def license(name, **kw):
 EOF
 put rules_python/python/BUILD </dev/null # loaded by @bazel_tools in WORKSPACE mode
 printf 'def %s(**kw):\n    pass\n' py_binary py_library py_test | put rules_python/python/defs.bzl
-for name in rules_java rules_proto protobuf zlib apple_support rules_foreign_cc libpfm pybind11_bazel; do
+for name in rules_java rules_proto protobuf apple_support rules_foreign_cc libpfm pybind11_bazel; do
   mkdir "$modules/$name"
 done
 put buildozer/MODULE.bazel <<<'module(name = "buildozer")'
