@@ -31,20 +31,6 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "child_process",
-    deps = ["@abseil-cpp//absl/functional:function_ref"],
-)
-
-pmukit_library(
-    name = "demangle",
-    deps = [
-        ":child_process",
-        "@abseil-cpp//absl/strings",
-        "@re2",
-    ],
-)
-
-pmukit_library(
     name = "symbol_table",
 )
 
@@ -67,9 +53,9 @@ pmukit_library(
     name = "elf_file",
     deps = [
         ":address_space",
-        ":demangle",
         ":symbol_table",
         "//common/base:endian",
+        "//common/binary:demangle",
         "//common/io:descriptor",
         "@abseil-cpp//absl/strings",
         "@elfutils//:dw",
@@ -81,11 +67,11 @@ pmukit_library(
     name = "file_symbols",
     visibility = PUBLIC,
     deps = [
-        ":demangle",
         ":elf_file",
         ":symbol_source",
         ":text_symbols",
         "//common/base:status_macros",
+        "//common/binary:demangle",
         "//common/text:quote",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -96,7 +82,6 @@ pmukit_test(
     name = "symbols_test",
     deps = [
         ":address_space",
-        ":demangle",
         ":file_symbols",
         "//common/base:test_status",
         "//common/io:test_files",
@@ -111,9 +96,9 @@ pmukit_fuzzer(
 pmukit_fuzzer(
     name = "elf_file_fuzzer",
     deps = [
-        ":demangle",
         ":elf_file",
         ":symbol_table",
+        "//common/binary:demangle",
         "//common/io:descriptor",
         "@abseil-cpp//absl/strings",
     ],

@@ -10,8 +10,8 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/endian.h"
+#include "pmukit/common/binary/demangle.h"
 #include "pmukit/common/io/descriptor.h"
-#include "pmukit/ibs/symbols/demangle.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -149,8 +149,9 @@ void ElfFile::AddStubs(std::vector<SymbolTable::Symbol>& symbols) {
       const auto slot = slots.find(header.sh_addr + at + jump + 6 +
                                    pmukit::internal::LoadLittle<int32_t>(&code[at + jump + 2]));
       if (slot != slots.end()) {
-        symbols.push_back({header.sh_addr + at, size,
-                           stub_names_.emplace_back(Demangled(slot->second) + "@plt")});
+        symbols.push_back(
+            {header.sh_addr + at, size,
+             stub_names_.emplace_back(pmukit::internal::Demangled(slot->second) + "@plt")});
       }
     }
   });

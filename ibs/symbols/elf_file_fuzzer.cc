@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "pmukit/common/binary/demangle.h"
 #include "pmukit/common/io/descriptor.h"
-#include "pmukit/ibs/symbols/demangle.h"
 #include "pmukit/ibs/symbols/elf_file.h"
 #include "pmukit/ibs/symbols/symbol_table.h"
 
@@ -31,7 +31,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   for (const SymbolTable::Symbol& symbol : symbols) {
     const uint64_t address = file->AddressOf(symbol.start).value_or(symbol.start);
     const std::string_view name = table.Find(address);
-    if (Demangled(name).empty() != name.empty()) std::abort();
+    if (pmukit::internal::Demangled(name).empty() != name.empty()) std::abort();
     file->LineAt(address);
   }
   return 0;

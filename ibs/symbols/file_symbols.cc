@@ -16,8 +16,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/binary/demangle.h"
 #include "pmukit/common/text/quote.h"
-#include "pmukit/ibs/symbols/demangle.h"
 #include "pmukit/ibs/symbols/elf_file.h"
 #include "pmukit/ibs/symbols/text_symbols.h"
 
@@ -39,7 +39,7 @@ auto Demangling(const auto& find) {
   return [find, done = std::map<const char*, std::string>()](uint64_t place) mutable {
     const std::string_view name = find(place);
     const auto [entry, is_new] = done.try_emplace(name.data());
-    return is_new ? entry->second = internal::Demangled(name) : entry->second;
+    return is_new ? entry->second = pmukit::internal::Demangled(name) : entry->second;
   };
 }
 

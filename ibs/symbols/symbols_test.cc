@@ -5,7 +5,6 @@
 #include "pmukit/common/base/test_status.h"
 #include "pmukit/common/io/test_files.h"
 #include "pmukit/ibs/symbols/address_space.h"
-#include "pmukit/ibs/symbols/demangle.h"
 #include "pmukit/ibs/symbols/file_symbols.h"
 
 namespace pmukit::ibs {
@@ -30,61 +29,6 @@ TEST(AddressSpaceTest, ANewRangeCoversOldOnes) {
   space.Map(50, UINT64_MAX, '!');
   EXPECT_NE(space.Find(UINT64_MAX), nullptr);
   EXPECT_EQ(space.Find(45), nullptr);
-}
-
-TEST(DemangleTest, LeavesOutTypes) {
-  for (const auto& [symbol, name] : std::map<std::string, std::string>{
-           {"main", "main"},
-           {"_Z4spini.isra.0", "spin"},
-           {"_ZNK2ns3Box4sizeEv", "ns::Box::size"},
-           {"_Z3sumIiET_S0_", "sum<int>"},
-           {"_Z4nameB5cxx11v", "name[abi:cxx11]"},
-           {"_ZZ4mainENKUlvE_clEv", "main::{lambda()#1}::operator()"},
-           {"_ZN12_GLOBAL__N_11fEPc", "(anonymous namespace)::f"},
-           {"_Znwm", "operator new"},
-           {"_Z", "_Z"},
-           {"_Z6 const", "_Z6 const"},
-           {"_Z99x", "_Z99x"}}) {
-    EXPECT_EQ(internal::Demangled(symbol), name);
-  }
-}
-
-TEST(DemangleTest, TakesANameWithManyReferences) {
-  std::string symbol = "_Z1fI1A";
-  std::string name = "f<A";
-  for (int i = 0; i < 40; ++i) {
-    symbol += "S0_";
-    name += ", A";
-  }
-  EXPECT_EQ(internal::Demangled(symbol + "EvS0_"), name + ">");
-}
-
-TEST(DemangleTest, KeepsANameThatWouldGrowWithoutEnd) {
-  // Each level is an A of the level inside it, twice.
-  const auto doubled = [](std::string symbol, std::string_view ids) {
-    for (size_t i = 0; i < ids.size(); ++i) symbol += "S0_I";
-    symbol += "iiE";
-    for (const char id : ids) symbol += {'S', id, '_', 'E'};
-    return symbol + "Evv";
-  };
-  EXPECT_EQ(internal::Demangled(doubled("_Z1fI1AI", "1")), "f<A<A<int, int>, A<int, int> > >");
-  for (const char* start : {"_Z1fI1AI", "_Z1fIDp1AI"}) {
-    for (const char* ids : {"123456789ABCD", "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"}) {
-      EXPECT_EQ(internal::Demangled(doubled(start, ids)), doubled(start, ids));
-    }
-  }
-}
-
-TEST(DemangleTest, KeepsANameWhoseArgumentsGrowWithoutEnd) {
-  // Each template argument holds the one before it twice.
-  const auto doubled = [](std::string_view ids) {
-    std::string symbol = "_Z1fI1AIiiE";
-    for (const char id : ids) symbol += {'S', '0', '_', 'I', 'S', id, '_', 'S', id, '_', 'E'};
-    return symbol + "Evv";
-  };
-  EXPECT_EQ(internal::Demangled(doubled("1")), "f<A<int, int>, A<A<int, int>, A<int, int> > >");
-  const std::string endless = doubled("123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-  EXPECT_EQ(internal::Demangled(endless), endless);
 }
 
 Binary Jit(const char* path) {

@@ -2,6 +2,7 @@
 
 load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")
 load("@bazel_tools//tools/build_defs/repo:utils.bzl", "maybe")
+load(":archives.bzl", "pmukit_archives")
 load(":licences.bzl", "linked_licences")
 
 def _from_github(name, path, **kwargs):
@@ -14,6 +15,7 @@ _system_library = repository_rule(
 
 def pmukit_deps():
     """Declares what the libraries and commands need. Bazel 7 brings rules_cc and platforms."""
+    pmukit_archives()
     _from_github(
         name = "abseil-cpp",
         path = "abseil/abseil-cpp/releases/download/20240722.0/abseil-cpp-20240722.0.tar.gz",

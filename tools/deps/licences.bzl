@@ -9,11 +9,19 @@ _FILES = {
     "nlohmann/json": Label("@nlohmann_json//:LICENSE.MIT"),
 }
 
+# Each source's first comment gives the exception under which it is linked.
+_LIBIBERTY = {
+    Label("@pmukit_libiberty//:libiberty/cp-demangle.c"): Label("@pmukit_libiberty//:include/COPYING"),
+}
+
 def _section(name, text):
     return "\n======== %s ========\n\n%s" % (name, text)
 
 def _gather(ctx):
     texts = [_section(name, ctx.read(file)) for name, file in _FILES.items()]
+    for source, licence in _LIBIBERTY.items():
+        notice = ctx.read(source).partition("*/")[0].removeprefix("/* ")
+        texts.append(_section("libiberty: " + source.name, notice + "\n\n" + ctx.read(licence)))
 
     # zlib is linked in only where it is built from source. The system's comes with its own licence.
     zlib = ctx.path(Label("@zlib//:LICENSE"))

@@ -6,8 +6,9 @@ mkdir -p "$1"
 out=$(realpath "$1")
 install_base=$(realpath "$2")
 modules=$out/modules
-rm -rf "$modules"
-mkdir -p "$modules" "$out"/{registry,downloads,apt/{parts,lists/partial,cache/archives/partial}}
+archives=$out/archives
+rm -rf "$modules" "$archives"
+mkdir -p "$modules" "$archives" "$out"/{registry,downloads,apt/{parts,lists/partial,cache/archives/partial}}
 
 # 1. Upstream sources, from Debian 13's source packages. The system's apt state is not touched.
 # shellcheck disable=SC2016 # $(REPO_URI) is apt's placeholder
@@ -23,10 +24,10 @@ apt=(apt-get -qq -o "Dir::Etc::sourcelist=$out/apt/sources.list" -o "Dir::Etc::s
   -o "Dir::State::lists=$out/apt/lists" -o "Dir::Cache=$out/apt/cache" -o "APT::Sandbox::User=$(id -un)")
 "${apt[@]}" update
 
-unpack() { # MODULE DEBIAN_SOURCE UPSTREAM_VERSION
+unpack() { # NAME DEBIAN_SOURCE UPSTREAM_VERSION [PARENT]
   (cd "$out/downloads" && "${apt[@]}" source --download-only --tar-only "$2" >/dev/null)
-  mkdir "$modules/$1"
-  tar -xf "$out/downloads/$2_$3".orig.tar.?z -C "$modules/$1" --strip-components=1
+  mkdir "${4:-$modules}/$1"
+  tar -xf "$out/downloads/$2_$3".orig.tar.?z -C "${4:-$modules}/$1" --strip-components=1
 }
 unpack abseil-cpp abseil 20240722.0
 unpack re2 re2 20240702
@@ -36,6 +37,7 @@ unpack nlohmann_json nlohmann-json3 3.11.3
 unpack rapidjson rapidjson 1.1.0+dfsg2
 unpack cli11 cli11 2.4.1+ds
 unpack zstd libzstd 1.5.7+dfsg
+unpack libiberty libiberty 20250315 "$archives"
 
 # 2. Modules without upstream Bazel files, and stand-ins for what Bazel itself asks for.
 put() { mkdir -p "$(dirname "$modules/$1")" && cat >"$modules/$1"; }
@@ -82,4 +84,13 @@ for folder in "$modules"/*; do
   [[ $name == buildozer ]] || echo "bazel_dep(name = \"$name\")" >>"$modules/buildozer/MODULE.bazel"
   echo "common --override_module=$name=$folder" >>"$out/bzlmod.bazelrc"
   echo "common --override_repository=$name=$folder" >>"$out/workspace.bazelrc"
+done
+# What tools/deps/archives.bzl declares. Bzlmod names each in two ways: here, and in a consumer.
+for folder in "$archives"/*; do
+  name=${folder##*/}
+  cp "$(dirname "$0")/../deps/$name.BUILD" "$folder/BUILD.bazel"
+  touch "$folder/REPO.bazel"
+  printf 'common --override_repository=%s\n' {_main,pmukit~}"~archives~pmukit_$name=$folder" \
+    >>"$out/bzlmod.bazelrc"
+  echo "common --override_repository=pmukit_$name=$folder" >>"$out/workspace.bazelrc"
 done

@@ -1,0 +1,16 @@
+#ifndef PMUKIT_COMMON_BINARY_DEMANGLE_H_
+#define PMUKIT_COMMON_BINARY_DEMANGLE_H_
+
+#include <string>
+#include <string_view>
+
+namespace pmukit::internal {
+
+// A C++ function's name without its parameters and return type, as perf shows it. Any other name
+// stays as it is, as does one that is too long to read. Whatever the symbol, it takes at most a few
+// milliseconds and a megabyte of stack. Thread-safe.
+std::string Demangled(std::string_view symbol);
+
+}  // namespace pmukit::internal
+
+#endif  // PMUKIT_COMMON_BINARY_DEMANGLE_H_
