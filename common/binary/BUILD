@@ -8,7 +8,10 @@ pmukit_library(
 
 pmukit_library(
     name = "demanglers",
-    srcs = ["cxx_demangler.c"],
+    srcs = [
+        "cxx_demangler.c",
+        "rust_demangler.c",
+    ],
     hdrs = [
         "demangler_budget.h",
         "demanglers.h",

@@ -5,11 +5,18 @@
 namespace pmukit::internal {
 
 std::string Demangled(std::string_view symbol) {
-  if (!symbol.starts_with("_Z") || symbol.size() > kPmukitLongestSymbol) return std::string(symbol);
+  // Rust's older mangling is a C++ name whose last part is a hash.
+  const bool maybe_rust =
+      symbol.starts_with("_R") ||
+      (symbol.starts_with("_ZN") && symbol.find("17h") != std::string_view::npos);
+  const bool maybe_cxx = symbol.starts_with("_Z");
+  if (!(maybe_rust || maybe_cxx) || symbol.size() > kPmukitLongestSymbol)
+    return std::string(symbol);
   char terminated[kPmukitLongestSymbol + 1];
   terminated[symbol.copy(terminated, symbol.size())] = '\0';
   char name[kPmukitLongestName];
-  const size_t size = PmukitDemangleCxx(terminated, name);
+  size_t size = maybe_rust ? PmukitDemangleRust(terminated, name) : 0;
+  if (size == 0 && maybe_cxx) size = PmukitDemangleCxx(terminated, name);
   return size == 0 ? std::string(symbol) : std::string(name, size);
 }
 

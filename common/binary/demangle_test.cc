@@ -117,5 +117,32 @@ TEST(DemangleTest, TakesManyTemplatesAndReferencesOnASmallStack) {
   EXPECT_EQ(text, "f<int>(" + Repeated(b + ", ", 18) + b + ")::x");
 }
 
+TEST(DemangleTest, TakesRustInBothManglings) {
+  // As `c++filt --no-verbose` prints them.
+  for (const auto& [symbol, name] : std::map<std::string, std::string>{
+           {"_RNvXNtCs6GmmlP4bgsG_1r6engineINtB2_5WheelyENtB2_4Turn4turn",
+            "<r::engine::Wheel<u64> as r::engine::Turn>::turn"},
+           {"_ZN63_$LT$r..engine..Wheel$LT$u64$GT$$u20$as$u20$r..engine..Turn$GT$4spin"
+            "17h00982f5b44ae3300E",
+            "<r::engine::Wheel<u64> as r::engine::Turn>::spin"},
+           {"_ZN4core3fmt5write17h00982f5b44ae3300E.llvm.123", "core::fmt::write"},
+           {"_RNCNvC1r4main0.llvm.123", "r::main::{closure#0}"},
+           {"_RNvC1ru8gdel_5qa", "r::gödel"},
+           {"_ZN1A17hundred_and_sevenEv", "A::hundred_and_seven"},
+           {"_Run", "_Run"}}) {
+    EXPECT_EQ(Demangled(symbol), name);
+  }
+}
+
+TEST(DemangleTest, KeepsARustNameWithoutEnd) {
+  for (const std::string symbol : {
+           "_RNvB_1f",                      // A path that is inside itself.
+           "_RINvC1r1fFGzzzzzzzzz_EuE",     // A function type with 10^16 lifetimes.
+           "_RNvC1r1fIC1rFGzzzzzzzzz_EuE",  // The same, in a part that is not printed.
+       }) {
+    EXPECT_EQ(Demangled(symbol), symbol);
+  }
+}
+
 }  // namespace
 }  // namespace pmukit::internal

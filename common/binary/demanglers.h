@@ -12,8 +12,9 @@ extern "C" {
 enum { kPmukitLongestSymbol = 4096, kPmukitLongestName = 64 << 10 };
 
 // `symbol` has at most kPmukitLongestSymbol bytes, and `name` has room for kPmukitLongestName.
-// Returns the size of the name, or 0 if there is none within the bounds.
+// Each returns the size of the name, or 0 if there is none within the bounds.
 size_t PmukitDemangleCxx(const char* symbol, char* name);
+size_t PmukitDemangleRust(const char* symbol, char* name);
 
 #ifdef __cplusplus
 }

@@ -12,6 +12,7 @@ _FILES = {
 # Each source's first comment gives the exception under which it is linked.
 _LIBIBERTY = {
     Label("@pmukit_libiberty//:libiberty/cp-demangle.c"): Label("@pmukit_libiberty//:include/COPYING"),
+    Label("@pmukit_libiberty//:libiberty/rust-demangle.c"): Label("@pmukit_libiberty//:libiberty/COPYING.LIB"),
 }
 
 def _section(name, text):
