@@ -68,25 +68,30 @@ class EventReader final : public pmukit::internal::JsonVisitor {
   Entry entry_;
 };
 
-absl::StatusOr<std::vector<fs::path>> ListsIn(const fs::path& folder) {
-  std::vector<fs::path> paths;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    const std::string name = entry->path().filename();
-    if (absl::EndsWithIgnoreCase(name, ".json") && name[0] != '.') paths.push_back(entry->path());
-  }
-  if (error) return absl::NotFoundError(absl::StrCat(folder.string(), ": ", error.message()));
-  std::ranges::sort(paths);
-  return paths;
-}
-
 }  // namespace
 
 std::optional<Cpu> internal::CpuOfFolder(const std::string& folder) {
   std::error_code ignored;
   const absl::StatusOr<Cpu> cpu = ParseCpu(fs::canonical(folder, ignored).filename().string());
   return cpu.ok() ? std::optional(*cpu) : std::nullopt;
+}
+
+absl::StatusOr<std::vector<std::string>> internal::PerfCatalogFiles(Cpu cpu,
+                                                                    const std::string& folder) {
+  std::error_code error;
+  const fs::path below = fs::path(folder) / NameOf(cpu);
+  const fs::path own = fs::is_directory(below, error) ? below : fs::path(folder);
+  std::vector<std::string> paths;
+  for (fs::directory_iterator entry(own, error), end; !error && entry != end;
+       entry.increment(error)) {
+    const std::string name = entry->path().filename();
+    // perf keeps descriptions of its metric groups in this one.
+    if (name == "metricgroups.json") continue;
+    if (absl::EndsWithIgnoreCase(name, ".json") && name[0] != '.') paths.push_back(entry->path());
+  }
+  if (error) return absl::NotFoundError(absl::StrCat(own.string(), ": ", error.message()));
+  std::ranges::sort(paths);
+  return paths;
 }
 
 absl::StatusOr<std::vector<NamedEvent>> internal::ReadPerfEvents(Input input) {
@@ -104,22 +109,18 @@ absl::StatusOr<Catalog> LoadPerfCatalog(Cpu cpu, const std::string& folder) {
     return absl::InvalidArgumentError(
         absl::StrCat(folder, " has the events of ", NameOf(named), ", not of ", NameOf(cpu)));
   }
-  std::error_code ignored;
-  const fs::path below = fs::path(folder) / NameOf(cpu);
-  PMUKIT_ASSIGN_OR_RETURN(const std::vector<fs::path> paths,
-                          ListsIn(fs::is_directory(below, ignored) ? below : fs::path(folder)));
+  PMUKIT_ASSIGN_OR_RETURN(const std::vector<std::string> paths,
+                          internal::PerfCatalogFiles(cpu, folder));
   std::vector<NamedEvent> all;
   std::map<std::string, uint64_t> codes;
-  for (const fs::path& path : paths) {
-    // perf keeps descriptions of its metric groups in this one.
-    if (path.filename() == "metricgroups.json") continue;
-    PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(path.string()));
+  for (const std::string& path : paths) {
+    PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(path));
     PMUKIT_ASSIGN_OR_RETURN(std::vector<NamedEvent> events,
                             internal::ReadPerfEvents(std::move(input)));
     for (NamedEvent& event : events) {
       const auto [known, is_new] = codes.try_emplace(event.name, event.code);
       if (known->second != event.code) {
-        return absl::InvalidArgumentError(absl::StrCat(path.string(), ": ", Quoted(event.name),
+        return absl::InvalidArgumentError(absl::StrCat(path, ": ", Quoted(event.name),
                                                        " already has the code ",
                                                        pmukit::internal::Hex(known->second)));
       }

@@ -21,6 +21,9 @@ namespace internal {
 
 std::optional<Cpu> CpuOfFolder(const std::string& folder);
 
+// The files that LoadPerfCatalog reads.
+absl::StatusOr<std::vector<std::string>> PerfCatalogFiles(Cpu cpu, const std::string& folder);
+
 // One file, of up to 16 MiB. Metrics are left out.
 absl::StatusOr<std::vector<NamedEvent>> ReadPerfEvents(Input input);
 

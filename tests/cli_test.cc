@@ -153,6 +153,30 @@ TEST(CliTest, NoKindOfInputIsWrittenOver) {
   }
 }
 
+TEST(CliTest, NoFileThatACatalogueLeadsToIsWrittenOver) {
+  Out(R"(mkdir -p arch/{own,other} lists/power9
+    echo include:arch/other >arch/own/events; cp examples/catalog/events arch/other
+    echo '[{"EventName": "A", "EventCode": "0x1e"}]' >lists/power9/a.json
+    ln arch/other/events hard; ln -s lists/power9/a.json soft; cat hard soft >before)");
+  for (const char* arguments :
+       {"cell lint arch/own -o arch/other/events", "cell events --catalog arch/own -o hard",
+        "ebb events --catalog lists -o lists/power9/a.json",
+        "ebb plan --cpu power9 A --catalog lists -o soft"}) {
+    const Outcome outcome = Shell(absl::StrCat("pmukit ", arguments));
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_THAT(outcome.err, HasSubstr("is an input too"));
+    EXPECT_EQ(Out("cat hard soft | cmp - before"), "");
+  }
+}
+
+TEST(CliTest, TwoNamesOfOneFileAreNotTwoOutputs) {
+  Out("ln -s new soft; touch old; ln old hard");
+  for (const char* outputs : {"-o new --html soft", "-o old --html hard"}) {
+    EXPECT_THAT(Shell(absl::StrCat("pmukit ibs report examples/*-join.data ", outputs)).err,
+                HasSubstr("is named for two outputs"));
+  }
+}
+
 TEST(CliTest, WarnsOfAnInputThatIsGivenTwice) {
   EXPECT_THAT(Shell("pmukit ibs report {examples,./examples}/synthetic-join.data").err,
               HasSubstr("more than once"));

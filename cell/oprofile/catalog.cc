@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "pmukit/cell/oprofile/loader.h"
 #include "pmukit/common/base/status_macros.h"
@@ -27,11 +26,8 @@ std::optional<Mask> Catalog::MaskOf(const Event& event) const {
 
 absl::StatusOr<Catalog> Load(std::string_view folder) {
   PMUKIT_ASSIGN_OR_RETURN(Catalog catalog, internal::LoadWithErrors(folder));
-  const auto error =
-      std::ranges::find(catalog.findings, Finding::Severity::kError, &Finding::severity);
-  if (error == catalog.findings.end()) return catalog;
-  return absl::InvalidArgumentError(
-      absl::StrCat(error->file, ":", error->line, ": ", error->message));
+  PMUKIT_RETURN_IF_ERROR(internal::FirstError(catalog));
+  return catalog;
 }
 
 std::string_view NameOf(Mask::Type type) {

@@ -112,6 +112,7 @@ class Loader {
   absl::Status Include(std::string_view cpu, Place place, std::string_view kind) {
     EndMask();
     absl::StatusOr<Input> input = open_(cpu, kind);
+    if (absl::IsResourceExhausted(input.status())) return input.status();
     if (!input.ok()) {
       Add(kError, place, "cannot include ", Quoted(cpu), ": ", input.status().message());
     } else if (const auto again = std::ranges::find(open_files_, input->name());
@@ -218,13 +219,18 @@ class Loader {
 
 absl::StatusOr<Catalog> LoadWithErrors(Opener open) { return Loader(open).Run(); }
 
-absl::StatusOr<Catalog> LoadWithErrors(std::string_view folder) {
+absl::StatusOr<Catalog> LoadWithErrors(std::string_view folder,
+                                       std::vector<std::string>* paths_read) {
   namespace fs = std::filesystem;
   while (folder.size() > 1 && folder.ends_with('/')) folder.remove_suffix(1);
+  const auto open = [&](const std::string& path) {
+    if (paths_read != nullptr) paths_read->push_back(path);
+    return Input::Open(path);
+  };
   return LoadWithErrors([&](std::string_view cpu, std::string_view file) -> absl::StatusOr<Input> {
     if (cpu.empty()) {
-      absl::StatusOr<Input> input = Input::Open(absl::StrCat(folder, "/", file));
-      if (input.ok() || file != kEvents) return input;
+      absl::StatusOr<Input> input = open(absl::StrCat(folder, "/", file));
+      if (input.ok() || file != kEvents || absl::IsResourceExhausted(input.status())) return input;
       return absl::InvalidArgumentError(absl::StrCat(
           input.status().message(), "; name one CPU's folder, such as events/ppc64/cell-be"));
     }
@@ -232,8 +238,15 @@ absl::StatusOr<Catalog> LoadWithErrors(std::string_view folder) {
     const fs::path included = fs::weakly_canonical(fs::path(folder) / "../.." / cpu, ignored);
     // One name for each file, so that a cycle is seen.
     const bool is_own = fs::equivalent(included, folder, ignored);
-    return Input::Open(absl::StrCat(is_own ? folder : included.native(), "/", file));
+    return open(absl::StrCat(is_own ? folder : included.native(), "/", file));
   });
+}
+
+absl::Status FirstError(const Catalog& catalog) {
+  const auto error = std::ranges::find(catalog.findings, kError, &Finding::severity);
+  if (error == catalog.findings.end()) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat(error->file, ":", error->line, ": ", error->message));
 }
 
 }  // namespace pmukit::cell::oprofile::internal

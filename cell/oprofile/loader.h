@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
@@ -19,7 +20,12 @@ using Opener =
 // These go on after a faulty line, which becomes a finding. They fail if a file of the folder
 // cannot be read, or if a limit is passed.
 absl::StatusOr<Catalog> LoadWithErrors(Opener open);
-absl::StatusOr<Catalog> LoadWithErrors(std::string_view folder);
+// The path of each file that is opened is added to `paths_read`, unless that is null.
+absl::StatusOr<Catalog> LoadWithErrors(std::string_view folder,
+                                       std::vector<std::string>* paths_read = nullptr);
+
+// The first error among the findings, if there is one.
+absl::Status FirstError(const Catalog& catalog);
 
 }  // namespace pmukit::cell::oprofile::internal
 

@@ -15,6 +15,7 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":descriptor",
+        ":scratch_file",
         "//common/base:status_macros",
         "//common/text:quote",
         "@abseil-cpp//absl/status",
@@ -51,6 +52,17 @@ pmukit_test(
         ":output",
         ":test_files",
         "//common/base:test_status",
+    ],
+)
+
+pmukit_library(
+    name = "scratch_file",
+    visibility = PROJECT,
+    deps = [
+        ":descriptor",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )
 

@@ -12,6 +12,9 @@ namespace pmukit::internal {
 
 absl::Status FileError(std::string_view name, std::string_view action) {
   const int error = errno;
+  if (error == ENOMEM) {
+    return absl::ResourceExhaustedError(absl::StrCat(name, ": cannot ", action, ": out of memory"));
+  }
   const absl::Status status = absl::ErrnoToStatus(error, absl::StrCat(name, ": cannot ", action));
   return error == EPIPE ? absl::CancelledError(status.message()) : status;
 }

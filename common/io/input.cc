@@ -8,12 +8,12 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstdint>
-#include <cstdlib>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/io/scratch_file.h"
 #include "pmukit/common/text/quote.h"
 
 namespace pmukit {
@@ -70,28 +70,27 @@ void Input::Evict(std::string_view part) const {
   madvise(const_cast<char*>(part.data()) - into_page, part.size() + into_page, MADV_DONTNEED);
 }
 
+absl::Status Input::Reread(std::string_view part, char* copy) const {
+  return internal::ReadAt(file_, part.data() - static_cast<const char*>(owner_.get()),
+                          {copy, part.size()}, name_);
+}
+
 absl::StatusOr<size_t> Input::Read(std::span<char> buffer) { return file_.Read(buffer, name_); }
 
 absl::Status Input::Spool(std::string_view already_read, size_t enough) {
-  const char* const folder = std::getenv("TMPDIR");
-  std::string path =
-      absl::StrCat(folder != nullptr && *folder != 0 ? folder : "/tmp", "/pmukit-XXXXXX");
-  const std::string copy_name = absl::StrCat(path, " (a copy of ", name_, "; $TMPDIR moves it)");
-  Descriptor copy(mkostemp(path.data(), O_CLOEXEC));
-  if (!copy.is_open()) return FileError(copy_name, "create");
-  unlink(path.c_str());
-
+  PMUKIT_ASSIGN_OR_RETURN(internal::ScratchFile copy,
+                          internal::CreateScratchFile(absl::StrCat("a copy of ", name_)));
   std::vector<char> buffer(1 << 20);
   size_t size = 0;
   std::string_view piece = already_read;
   do {
-    PMUKIT_RETURN_IF_ERROR(copy.WriteAll(piece, copy_name));
+    PMUKIT_RETURN_IF_ERROR(copy.file.WriteAll(piece, copy.name));
     size += piece.size();
     PMUKIT_ASSIGN_OR_RETURN(const size_t count, Read(buffer));
     piece = {buffer.data(), count};
   } while (!piece.empty() && size < enough);
 
-  file_ = std::move(copy);
+  file_ = std::move(copy.file);
   if (size > 0) return Map(0, size);
   contents_ = std::string_view();
   return absl::OkStatus();

@@ -35,6 +35,10 @@ class Input {
 
   // Lets the system reclaim the memory behind a part of contents(), which stays readable.
   void Evict(std::string_view part) const;
+  // Whether contents() is a file's, so that Evict has any effect.
+  bool is_mapped() const { return contents_.has_value() && file_.is_open(); }
+  // Copies a part of a mapped file's contents() without bringing that part back into memory.
+  absl::Status Reread(std::string_view part, char* copy) const;
 
   // For a stream: waits for at least one byte, and returns 0 at the end.
   absl::StatusOr<size_t> Read(std::span<char> buffer);

@@ -188,8 +188,8 @@ class LintCommand final : public ReportCommand {
   }
 
   absl::StatusOr<Report> MakeReport(Console& console) override {
-    PMUKIT_ASSIGN_OR_RETURN(const auto found, cell::oprofile::Lint(*folder_));
-    return FindingsReport(*folder_, found, console);
+    PMUKIT_ASSIGN_OR_RETURN(const auto catalog, LoadCatalogWithErrors(*folder_, console));
+    return FindingsReport(*folder_, cell::oprofile::internal::FindingsOf(catalog), console);
   }
 
   std::optional<std::string> folder_;

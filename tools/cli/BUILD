@@ -93,6 +93,7 @@ pmukit_library(
     deps = [
         ":command",
         ":parser",
+        "//common/io:output",
         "@abseil-cpp//absl/status",
     ],
 )

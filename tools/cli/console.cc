@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <utility>
 
 #include "absl/strings/str_format.h"
 
@@ -18,9 +19,11 @@ void PrintMessage(std::string_view severity, std::string_view text) {
   absl::FPrintF(stderr, "pmukit: %s: %s\n", severity, text);
 }
 
-Console::Console(const internal::Output& output, const internal::Output* page)
+Console::Console(const internal::Output& output, const internal::Output* page,
+                 InputCheck check_inputs)
     : output_(output),
       page_(page),
+      check_inputs_(std::move(check_inputs)),
       output_is_terminal_(output.IsTerminal()),
       may_show_progress_(isatty(STDERR_FILENO) != 0),
       next_progress_(Clock::now() + std::chrono::seconds(1)) {}

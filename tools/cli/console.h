@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,8 +21,10 @@ void PrintMessage(std::string_view severity, std::string_view text);
 // Where a command sends its result, its warnings and its progress.
 class Console {
  public:
-  // `page` is null unless one was asked for.
-  Console(const internal::Output& output, const internal::Output* page);
+  using InputCheck = std::function<absl::Status(const std::vector<std::string>& paths_read)>;
+
+  // `page` is null unless one was asked for. `check_inputs` serves RefuseToReplace.
+  Console(const internal::Output& output, const internal::Output* page, InputCheck check_inputs);
   ~Console() { EndProgress(); }
 
   absl::Status Write(std::string_view text);
@@ -29,6 +32,11 @@ class Console {
   bool output_is_terminal() const { return output_is_terminal_; }
   void Warn(const std::vector<std::string>& warnings);
   const std::vector<std::string>& warnings() const { return warnings_; }
+
+  // Wrong usage if an output is one of these files, which the command found and reads.
+  absl::Status RefuseToReplace(const std::vector<std::string>& paths_read) const {
+    return check_inputs_(paths_read);
+  }
 
   // For a check that found errors: its result is complete, but the exit status is 1.
   void MarkFailed() { failed_ = true; }
@@ -41,6 +49,7 @@ class Console {
  private:
   const internal::Output& output_;
   const internal::Output* const page_;
+  const InputCheck check_inputs_;
   const bool output_is_terminal_;
   std::atomic<bool> may_show_progress_;
   std::vector<std::string> warnings_;

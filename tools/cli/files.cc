@@ -1,5 +1,6 @@
 #include "pmukit/tools/cli/files.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <set>
 #include <system_error>
@@ -13,7 +14,18 @@ namespace fs = std::filesystem;
 
 fs::path PlaceOf(const std::string& path) {
   std::error_code ignored;
-  return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+  return fs::weakly_canonical(internal::EndOfLinks(path), ignored);
+}
+
+bool AreOneFile(const std::string& one, const std::string& other) {
+  std::error_code ignored;
+  if (one == "-" || other == "-") return one == other;
+  return internal::EndOfLinks(one) == internal::EndOfLinks(other) ||
+         (fs::is_regular_file(one, ignored) && fs::equivalent(one, other, ignored));
+}
+
+absl::Status OutputIsAnInput(const std::string& output) {
+  return WrongUsage(output + ": is an input too; choose another output file");
 }
 
 absl::Status CheckIsNoInput(const std::string& output, const std::vector<std::string>& inputs) {
@@ -22,7 +34,7 @@ absl::Status CheckIsNoInput(const std::string& output, const std::vector<std::st
   const fs::path folder = PlaceOf(output).parent_path();
   for (const std::string& input : inputs) {
     if (fs::equivalent(input == "-" ? "/dev/stdin" : input, output, ignored)) {
-      return WrongUsage(output + ": is an input too; choose another output file");
+      return OutputIsAnInput(output);
     }
     if (fs::equivalent(input, folder, ignored)) {
       return WrongUsage(output + ": is in an input's folder; choose another place");
@@ -36,10 +48,18 @@ absl::Status CheckIsNoInput(const std::string& output, const std::vector<std::st
 absl::Status CheckOutputsStandAlone(const Invocation& invocation) {
   absl::Status status = CheckIsNoInput(invocation.output_path, invocation.input_paths);
   if (!status.ok() || !invocation.page_path) return status;
-  if (PlaceOf(*invocation.page_path) == PlaceOf(invocation.output_path)) {
+  if (AreOneFile(*invocation.page_path, invocation.output_path)) {
     return WrongUsage(*invocation.page_path + ": is named for two outputs");
   }
   return CheckIsNoInput(*invocation.page_path, invocation.input_paths);
+}
+
+absl::Status CheckIsNotRead(const internal::Output& output,
+                            const std::vector<std::string>& paths_read) {
+  const auto is_output = [&](const std::string& path) { return output.Overwrites(path); };
+  return output.overwrites_a_file() && std::ranges::any_of(paths_read, is_output)
+             ? OutputIsAnInput(output.name())
+             : absl::OkStatus();
 }
 
 std::vector<std::string> RepeatedInputs(const Invocation& invocation) {

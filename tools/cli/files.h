@@ -5,13 +5,18 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "pmukit/common/io/output.h"
 #include "pmukit/tools/cli/parser.h"
 
-// Checks on the files that a command line names.
+// Checks on the files that a command reads and writes.
 namespace pmukit::cli {
 
 // No output may be an input, a file in an input folder, or the other output.
 absl::Status CheckOutputsStandAlone(const Invocation& invocation);
+
+// Nor may it be a file that the command found by itself.
+absl::Status CheckIsNotRead(const internal::Output& output,
+                            const std::vector<std::string>& paths_read);
 
 // A warning for each input that repeats an earlier one.
 std::vector<std::string> RepeatedInputs(const Invocation& invocation);

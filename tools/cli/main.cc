@@ -52,7 +52,10 @@ absl::StatusOr<int> Run(const Invocation& invocation) {
   }
   HandleSignals(output->draft_path(), page ? page->draft_path() : "");
   if (output->draft_path().empty() && !page && ReadsPipe(invocation)) OutlastFirstInterrupt();
-  Console console(*output, page.get());
+  Console console(*output, page.get(), [&](const std::vector<std::string>& paths_read) {
+    PMUKIT_RETURN_IF_ERROR(CheckIsNotRead(*output, paths_read));
+    return page ? CheckIsNotRead(*page, paths_read) : absl::OkStatus();
+  });
   console.Warn(RepeatedInputs(invocation));
   const absl::Status status = invocation.command->Run(console);
   if (!absl::IsCancelled(status)) {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "pmukit/common/base/status_macros.h"
 #include "pmukit/ebb/catalog.h"
 #include "pmukit/ebb/family.h"
 #include "pmukit/ebb/perf_catalog.h"
@@ -35,8 +36,12 @@ class CatalogArguments {
     return WrongUsage(absl::StrCat("--cpu is required: ", kCpuHelp));
   }
 
-  absl::StatusOr<ebb::Catalog> Catalog(ebb::Cpu cpu) const {
-    return folder_ ? LoadPerfCatalog(cpu, *folder_) : ebb::Catalog(cpu);
+  absl::StatusOr<ebb::Catalog> Catalog(ebb::Cpu cpu, const Console& console) const {
+    if (!folder_) return ebb::Catalog(cpu);
+    if (const auto paths = ebb::internal::PerfCatalogFiles(cpu, *folder_); paths.ok()) {
+      PMUKIT_RETURN_IF_ERROR(console.RefuseToReplace(*paths));
+    }
+    return LoadPerfCatalog(cpu, *folder_);
   }
 
  private:

@@ -28,7 +28,7 @@ class EventsCommand final : public ReportCommand {
   absl::StatusOr<Report> MakeReport(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const Search matches, SearchFor(pattern_));
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Cpu cpu, catalog_.Cpu());
-    PMUKIT_ASSIGN_OR_RETURN(const ebb::Catalog catalog, catalog_.Catalog(cpu));
+    PMUKIT_ASSIGN_OR_RETURN(const ebb::Catalog catalog, catalog_.Catalog(cpu, console));
     Table events = {
         "events",
         {{"name", "Event"}, {"code", "Code"}, {"pmc", "PMC"}, {"description", "Description"}}};

@@ -66,7 +66,7 @@ class PlanCommand final : public ReportCommand {
 
   absl::StatusOr<Report> MakeReport(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Cpu cpu, catalog_.Cpu());
-    PMUKIT_ASSIGN_OR_RETURN(const ebb::Catalog catalog, catalog_.Catalog(cpu));
+    PMUKIT_ASSIGN_OR_RETURN(const ebb::Catalog catalog, catalog_.Catalog(cpu, console));
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Exclude exclude, exclude_.Parse());
     if (exclude.user && exclude.kernel && exclude.hypervisor) {
       console.Warn({"--exclude leaves nowhere to count"});
