@@ -96,8 +96,10 @@ std::string_view Recognizer::CheckedPayload(const perfdata::Record& record, Role
   for (const perfdata::Record& record : records) {
     if (!record.is_sample()) continue;
     Role& role = roles[record.event->index];
-    const char* const raw =
-        record.data + record.event->layout.Start(perfdata::SampleField::kRaw, record.bytes());
+    const char* raw = record.data;
+    if (role.sound_start != 0) [[likely]] {
+      raw += record.event->layout.Start(perfdata::SampleField::kRaw, record.bytes());
+    }
     if (role.sound_start != 0 && pmukit::internal::LoadLittle<uint64_t>(raw) == role.sound_start) {
       [[likely]] { sample->payload = {raw + 4, static_cast<uint32_t>(role.sound_start)}; }
     } else {

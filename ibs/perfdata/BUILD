@@ -8,6 +8,7 @@ pmukit_library(
     deps = [
         ":diagnostics",
         ":file_header",
+        ":file_window",
         ":header_builder",
         ":record",
         ":record_source",
@@ -126,10 +127,42 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "file_window",
+    deps = [
+        ":record_source",
+        "//common/base:status_macros",
+        "//common/io:input",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+pmukit_library(
+    name = "release_order",
+    deps = [":record"],
+)
+
+pmukit_library(
+    name = "spilled_runs",
+    deps = [
+        ":file_window",
+        ":record",
+        "//common/base:status_macros",
+        "//common/io:scratch_file",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+pmukit_library(
     name = "time_order",
     deps = [
-        ":diagnostics",
+        ":file_window",
         ":record",
+        ":release_order",
+        ":spilled_runs",
+        "//common/base:status_macros",
+        "@abseil-cpp//absl/status",
     ],
 )
 
@@ -183,7 +216,10 @@ pmukit_test(
 
 pmukit_test(
     name = "time_order_test",
-    deps = [":test_reading"],
+    deps = [
+        ":test_reading",
+        "//common/io:test_files",
+    ],
 )
 
 pmukit_fuzzer(

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <memory>
 #include <span>
@@ -47,18 +48,24 @@ class BlockBuffer {
 
  private:
   using Block = std::array<char, kBlockSize>;
+  using Blocks = std::vector<std::unique_ptr<Block>>;
 
   // Reusing blocks bounds memory whichever threads read; malloc would keep a peak for each.
   std::shared_ptr<Block> FreeBlock() {
-    const auto unused = std::ranges::find(blocks_, 1, &std::shared_ptr<Block>::use_count);
-    if (unused != blocks_.end()) return *unused;
-    return blocks_.emplace_back(std::make_shared_for_overwrite<Block>());
+    if (free_->empty()) {
+      free_->reserve(std::bit_ceil(++block_count_));  // So that giving a block back cannot fail.
+      free_->push_back(std::make_unique_for_overwrite<Block>());
+    }
+    Block* const block = free_->back().release();
+    free_->pop_back();
+    return {block, [free = free_](Block* unused) { free->emplace_back(unused); }};
   }
 
   std::string_view unread_;
   std::span<char> space_;
   std::shared_ptr<const void> storage_;
-  std::vector<std::shared_ptr<Block>> blocks_;
+  std::shared_ptr<Blocks> free_ = std::make_shared<Blocks>();
+  size_t block_count_ = 0;
 };
 
 }  // namespace pmukit::ibs::perfdata::internal

@@ -11,6 +11,7 @@
 #include "pmukit/ibs/perfdata/block_buffer.h"
 #include "pmukit/ibs/perfdata/diagnostics.h"
 #include "pmukit/ibs/perfdata/file_header.h"
+#include "pmukit/ibs/perfdata/file_window.h"
 #include "pmukit/ibs/perfdata/header_builder.h"
 #include "pmukit/ibs/perfdata/record_source.h"
 #include "pmukit/ibs/perfdata/record_walker.h"
@@ -22,6 +23,10 @@ namespace {
 using Stop = internal::RecordWalker::Stop;
 
 constexpr size_t kRecordsPerWalk = 512;
+// Each thread keeps the pages behind its batch in memory, so a batch has few records if they are
+// large.
+constexpr size_t kBytesPerBatch = 1 << 20;
+constexpr size_t kFewestPerBatch = 32;
 
 }  // namespace
 
@@ -35,6 +40,9 @@ class Reader::State {
                             internal::ReadFileHeader(input_, builder_, diagnostics_));
     source_ = std::make_unique<internal::RecordSource>(input_, section, diagnostics_);
     walker_ = std::make_unique<internal::RecordWalker>(*source_, builder_, diagnostics_);
+    window_ = std::make_unique<internal::FileWindow>(input_, options_.sort_memory / 2);
+    order_ = std::make_unique<internal::TimeOrder>(options_.sort_memory, options_.sort_samples,
+                                                   *window_);
     PMUKIT_RETURN_IF_ERROR(walker_->ReadLeadingDescriptions());
     if (header().events.empty()) {
       if (!header().pipe_mode) {
@@ -49,6 +57,7 @@ class Reader::State {
   absl::StatusOr<bool> Read(Batch& batch, size_t limit) {
     batch.records.clear();
     batch.copies.clear();
+    limit = std::min(limit, most_per_batch_);
     // No walk covers more than a block.
     while (batch.records.size() < limit &&
            batch.copies.room() >= internal::BlockBuffer::kBlockSize) {
@@ -56,11 +65,7 @@ class Reader::State {
         break;
       }
     }
-    if (options_.progress) {
-      const auto contents = input_.contents();
-      options_.progress(source_->bytes_read(),
-                        contents ? std::optional(contents->size()) : std::nullopt);
-    }
+    if (options_.progress) ShowProgress();
     if (!batch.records.empty()) return true;
     PMUKIT_RETURN_IF_ERROR(failure_);
     return false;
@@ -72,14 +77,33 @@ class Reader::State {
   std::vector<std::string> warnings() const { return diagnostics_.warnings(); }
 
  private:
+  void ShowProgress() const {
+    const auto contents = input_.contents();
+    options_.progress(source_->bytes_read(),
+                      contents ? std::optional(contents->size()) : std::nullopt);
+  }
+
+  [[gnu::noinline]] void MoveWindow(std::span<const Record> walked) {
+    const uint64_t front = source_->bytes_read();
+    window_->Move(front, order_->OldestNeeded(front));
+    if (walked.empty() || source_->in_allocated_block()) return;
+    const size_t usual_size = (front - walked.front().offset) / walked.size();
+    most_per_batch_ = std::max(kBytesPerBatch / usual_size, kFewestPerBatch);
+  }
+
   // A failure ends the input, and is kept until the records before it are delivered.
   void Walk(size_t limit, std::vector<Record>& records) {
+    const size_t count_before = records.size();
     const absl::StatusOr<Stop> stop = walker_->Walk(limit, records);
-    failure_ = stop.status();
     stop_ = stop.value_or(Stop::kEndOfInput);
-    if (stop_ == Stop::kEndOfInput && failure_.ok() && header().events.empty()) {
-      failure_ =
-          diagnostics_.Error(source_->bytes_read(), "the stream ends before its first event");
+    if (stop_ == Stop::kEndOfInput) {
+      failure_ = stop.status();
+      if (failure_.ok() && header().events.empty()) {
+        failure_ =
+            diagnostics_.Error(source_->bytes_read(), "the stream ends before its first event");
+      }
+    } else if (window_->ShouldMove(source_->bytes_read())) {
+      MoveWindow(std::span(records).subspan(count_before));
     }
   }
 
@@ -101,32 +125,47 @@ class Reader::State {
   }
 
   bool StepInTimeOrder(Batch& batch, size_t limit) {
-    if (order_.has_ready()) {
-      order_.Take(limit, batch);
-    } else if (stop_ == Stop::kEndOfInput) {
-      order_.ReleaseAll();
-      return order_.has_ready();
-    } else if (stop_ == Stop::kEndOfRound) {
-      order_.EndRound();
-      stop_ = Stop::kMore;
-    } else if (!order_.ReleaseIfFull()) {
-      if (ShouldNotWalk(batch)) return false;
-      walked_.clear();
-      Walk(kRecordsPerWalk, walked_);
-      order_.Add(walked_, source_->storage(),
-                 source_->in_allocated_block() ? internal::BlockBuffer::kBlockSize : 0);
+    if (order_->has_ready()) return SortingGoesOn(order_->Take(limit, batch));
+    if (stop_ == Stop::kEndOfInput) {
+      order_->ReleaseAll();
+      return order_->has_ready();
     }
+    if (stop_ == Stop::kEndOfRound) {
+      order_->EndRound();
+      stop_ = Stop::kMore;
+      return true;
+    }
+    if (order_->is_full()) {
+      if (options_.progress) ShowProgress();  // Without marked rounds, no batch comes for long.
+      return SortingGoesOn(order_->Spill());
+    }
+    if (ShouldNotWalk(batch)) return false;
+    const uint64_t others_before = walker_->other_count();
+    std::vector<Record>& records = order_->RoomFor(kRecordsPerWalk);
+    Walk(records.size() + kRecordsPerWalk, records);
+    order_->Admit(walker_->other_count() == others_before, source_->storage(),
+                  source_->in_allocated_block() ? internal::BlockBuffer::kBlockSize : 0);
     return true;
+  }
+
+  // After a failure to sort, no more records are given, since they would be out of order.
+  bool SortingGoesOn(const absl::Status& status) {
+    if (status.ok()) return true;
+    failure_ = status;
+    stop_ = Stop::kEndOfInput;
+    options_.time_order = false;
+    return false;
   }
 
   Input input_;
   ReaderOptions options_;
   internal::Diagnostics diagnostics_{input_.name()};
   internal::HeaderBuilder builder_{diagnostics_};
-  internal::TimeOrder order_{options_.sort_memory, diagnostics_, options_.sort_samples};
   std::unique_ptr<internal::RecordSource> source_;
   std::unique_ptr<internal::RecordWalker> walker_;
-  std::vector<Record> walked_;
+  std::unique_ptr<internal::FileWindow> window_;
+  std::unique_ptr<internal::TimeOrder> order_;
+  size_t most_per_batch_ = SIZE_MAX;
   Stop stop_ = Stop::kMore;
   absl::Status failure_;
 };

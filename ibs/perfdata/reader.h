@@ -23,8 +23,7 @@ struct ReaderOptions {
   // Without it, samples may keep their file order among themselves, which is faster. They still
   // come before or after the other records, such as mappings, as their times say.
   bool sort_samples = true;
-  // The bytes that sorting may hold. Beyond that, records are released early, and there is a
-  // warning if that changed their order.
+  // The bytes that sorting may hold. Beyond that, it uses nameless files in $TMPDIR.
   size_t sort_memory = size_t{80} << 20;
   // Called after each batch with the bytes read, and the total unless the input is a stream.
   std::function<void(uint64_t done, std::optional<uint64_t> total)> progress = {};

@@ -7,6 +7,7 @@
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/perfdata/cursor.h"
 #include "zstd.h"
+#include "zstd_errors.h"
 
 namespace pmukit::ibs::perfdata::internal {
 namespace {
@@ -14,10 +15,12 @@ namespace {
 using pmukit::internal::LoadLittle;
 using Ending = DataSection::Ending;
 
-constexpr size_t kEvictionStep = 16 << 20;
-
 bool StartsWithImpossibleSize(std::string_view bytes) {
   return bytes.size() >= kRecordHeaderSize && LoadLittle<uint16_t>(&bytes[6]) < kRecordHeaderSize;
+}
+
+absl::Status OutOfMemory(const Input& input) {
+  return absl::ResourceExhaustedError(input.name() + ": cannot decompress: out of memory");
 }
 
 }  // namespace
@@ -30,7 +33,6 @@ RecordSource::RecordSource(Input& input, const DataSection& section, Diagnostics
 }
 
 absl::StatusOr<std::string_view> RecordSource::Peek() {
-  EvictOldPages();
   while (!ended_) {
     const std::string_view bytes = current().unread();
     if (const size_t size = WholeRecordSize(bytes); size != 0) {
@@ -94,11 +96,13 @@ absl::Status RecordSource::Inflate() {
     return absl::OkStatus();
   }
   if (!zstd_) zstd_.reset(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  if (!zstd_) return OutOfMemory(input_);
   const std::span<char> space = inflated_.Space();
   ZSTD_inBuffer in = {compressed_.data(), compressed_.size(), 0};
   ZSTD_outBuffer out = {space.data(), space.size(), 0};
   const size_t result = ZSTD_decompressStream(zstd_.get(), &out, &in);
   if (ZSTD_isError(result) != 0) {
+    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation) return OutOfMemory(input_);
     return diagnostics_.Error(compressed_offset_, absl::StrCat("compressed data is damaged: ",
                                                                ZSTD_getErrorName(result)));
   }
@@ -161,14 +165,6 @@ absl::Status RecordSource::CutOff(uint64_t record_offset) {
   }
   diagnostics_.Warn(record_offset, "the last record is cut off; what is incomplete is left out");
   return absl::OkStatus();
-}
-
-// Keeps the resident size of a large file small.
-void RecordSource::EvictOldPages() {
-  const auto contents = input_.contents();
-  if (!contents || offset_ - evicted_ < 2 * kEvictionStep) return;
-  input_.Evict(contents->substr(evicted_, kEvictionStep));
-  evicted_ += kEvictionStep;
 }
 
 }  // namespace pmukit::ibs::perfdata::internal

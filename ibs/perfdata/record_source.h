@@ -66,7 +66,6 @@ class RecordSource {
   absl::Status EndAtBrokenRecord(uint64_t offset, std::string_view cause);
   absl::Status EndOfInput();
   absl::Status CutOff(uint64_t record_offset);
-  void EvictOldPages();
 
   Input& input_;
   const DataSection::Ending ending_;
@@ -75,7 +74,6 @@ class RecordSource {
 
   BlockBuffer outer_;
   uint64_t offset_;  // Of the first unread byte of `outer_`.
-  uint64_t evicted_ = 0;
 
   // All compressed records are pieces of one zstd stream, and a record may span pieces.
   std::shared_ptr<ZSTD_DCtx_s> zstd_;

@@ -80,6 +80,7 @@ absl::StatusOr<RecordWalker::Stop> RecordWalker::Walk(size_t limit, std::vector<
     } else {
       CompleteOther(record);
       losses_.Add(record);
+      ++other_count_;
       records.push_back(record);
     }
     used += size;

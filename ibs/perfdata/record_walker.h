@@ -33,6 +33,8 @@ class RecordWalker {
   absl::StatusOr<Stop> Walk(size_t limit, std::vector<Record>& records);
 
   uint64_t lost() const { return losses_.total(); }
+  // How many of the records appended so far are no samples.
+  uint64_t other_count() const { return other_count_; }
 
  private:
   static constexpr size_t kNoId = 1 << 16;  // Beyond any record.
@@ -58,6 +60,7 @@ class RecordWalker {
   Diagnostics& diagnostics_;
 
   LossCounter losses_;
+  uint64_t other_count_ = 0;
   size_t event_count_ = 0;
   const Event* first_event_ = nullptr;
   IdPlace id_place_;

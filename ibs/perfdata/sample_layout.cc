@@ -77,6 +77,9 @@ SampleLayout::SampleLayout(const perf_event_attr& attr)
   slots_.back() = next;
   knows_all_fields_ = unknown == 0;
   raw_alone_varies_ = next.variable_count == 1 && Has(SampleField::kRaw);
+  if (Has(SampleField::kCallchain) && HasFixedStart(SampleField::kCallchain)) {
+    quick_variables_ = Has(SampleField::kRaw) ? 2 : 1;
+  }
 
   // Other records end in TID, TIME, ID, STREAM_ID, CPU and IDENTIFIER.
   if (attr.sample_id_all == 0) return;

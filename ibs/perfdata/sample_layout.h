@@ -56,16 +56,16 @@ class SampleLayout {
 
   // These read nothing outside `record`. The results are beyond its size if it is too short.
   size_t Start(SampleField field, std::string_view record) const {
-    return HasFixedStart(field) ? FixedStart(field) : Offset(SlotOf(field), record);
+    return HasFixedStart(field) ? FixedStart(field) : QuickOffset(SlotOf(field), record);
   }
   size_t End(SampleField field, std::string_view record) const {
-    return Offset(slots_[static_cast<size_t>(field) + 1], record);
+    return QuickOffset(slots_[static_cast<size_t>(field) + 1], record);
   }
   size_t TotalSize(std::string_view record) const {
     if (raw_alone_varies_ && slots_.back().fixed_bytes + size_t{8} <= record.size()) [[likely]] {
       return slots_.back().fixed_bytes + RawSize(&record[FixedStart(SampleField::kRaw)]);
     }
-    return Offset(slots_.back(), record);
+    return QuickOffset(slots_.back(), record);
   }
 
   // Whether Start() is the same in every record, as it always is for the fields up to kPeriod.
@@ -93,6 +93,20 @@ class SampleLayout {
     return size_t{4} + pmukit::internal::LoadLittle<uint32_t>(field);
   }
 
+  // Offset, without a call where only a call chain, or that and raw data, precede the field.
+  size_t QuickOffset(const Slot& slot, std::string_view record) const {
+    const size_t chain = FixedStart(SampleField::kCallchain);
+    if (slot.variable_count - size_t{1} >= quick_variables_ || chain + 8 > record.size()) {
+      return Offset(slot, record);
+    }
+    const auto depth = pmukit::internal::LoadLittle<uint64_t>(&record[chain]);
+    if (depth >= kTooLong) return kTooLong;
+    const size_t chain_size = 8 * (1 + depth);
+    if (slot.variable_count == 1) return slot.fixed_bytes + chain_size;
+    if (chain + chain_size + 8 > record.size()) return kTooLong;
+    return slot.fixed_bytes + chain_size + RawSize(&record[chain + chain_size]);
+  }
+
   size_t Offset(const Slot& slot, std::string_view record) const;
   // The size of a variable field follows from its first word.
   size_t VariableSize(SampleField field, const char* start) const;
@@ -107,6 +121,7 @@ class SampleLayout {
   size_t id_from_end_ = 0;
   bool knows_all_fields_ = true;
   bool raw_alone_varies_ = false;
+  uint8_t quick_variables_ = 0;
 };
 
 }  // namespace internal

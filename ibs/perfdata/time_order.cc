@@ -1,125 +1,138 @@
 #include "pmukit/ibs/perfdata/time_order.h"
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <numeric>
+#include <span>
 #include <utility>
+
+#include "pmukit/common/base/status_macros.h"
 
 namespace pmukit::ibs::perfdata::internal {
 namespace {
 
 // A held record, room for its vector to grow, and its two sort keys.
 constexpr size_t kBytesPerRecord = 64;
-constexpr size_t kFewestForRadixSort = 64;
-constexpr int kMostDigitBits = 9;
+constexpr size_t kMostHeld = 1 << 30;
+constexpr size_t kLongestRecord = 64 << 10;
+constexpr size_t kPrefetchDistance = 16;
 
 bool HasTime(const Record& record) { return record.time != 0 && record.time != UINT64_MAX; }
 
+// UINT64_MAX if any of them has no time.
 uint64_t LatestTime(std::span<const Record> records) {
-  uint64_t latest = 0;
-  for (const Record& record : records) latest = std::max(latest, record.time);
-  return latest;
-}
-
-// A stable sort by bits [low, low + width) of the keys. The CPUs' times interleave at random, so
-// a comparison sort would mispredict half its branches.
-void RadixSort(std::vector<uint64_t>& keys, std::vector<uint64_t>& scratch, int low, int width) {
-  const int passes = (width + kMostDigitBits - 1) / kMostDigitBits;
-  scratch.resize(keys.size());
-  for (int pass = 0; pass < passes; ++pass) {
-    const int shift = low + (pass * kMostDigitBits);
-    const auto digit = [shift](uint64_t key) { return key >> shift & ((1 << kMostDigitBits) - 1); };
-    std::array<uint32_t, 1 << kMostDigitBits> starts = {};
-    for (const uint64_t key : keys) ++starts[digit(key)];
-    std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), uint32_t{0});
-    for (const uint64_t key : keys) scratch[starts[digit(key)]++] = key;
-    keys.swap(scratch);
-  }
+  uint64_t before_latest = 0;
+  for (const Record& record : records) before_latest = std::max(before_latest, record.time - 1);
+  return std::min(before_latest, UINT64_MAX - 1) + 1;
 }
 
 }  // namespace
 
-[[gnu::flatten]] void TimeOrder::Add(std::span<const Record> records,
-                                     const std::shared_ptr<const void>& storage,
-                                     size_t storage_size) {
-  if (records.empty()) return;
+TimeOrder::TimeOrder(size_t memory_limit, bool sort_samples, FileWindow& window)
+    : memory_limit_(memory_limit),
+      most_held_(std::min(memory_limit / kBytesPerRecord, kMostHeld)),
+      sort_samples_(sort_samples),
+      window_(window),
+      spilled_(window) {}
+
+std::vector<Record>& TimeOrder::RoomFor(size_t count) {
+  admitted_ = held_.size();
+  if (held_.capacity() < admitted_ + count) {
+    held_.reserve(std::max(admitted_, std::min(2 * admitted_, most_held_)) + count);
+  }
+  return held_;
+}
+
+void TimeOrder::Admit(bool only_samples, const std::shared_ptr<const void>& storage,
+                      size_t storage_size) {
+  const auto added = [&] { return std::span(held_).subspan(admitted_); };
+  uint64_t latest = LatestTime(added());
+  if (latest == UINT64_MAX) {
+    size_t timed = admitted_;
+    for (const Record& record : added()) {
+      if (HasTime(record)) {
+        held_[timed++] = record;
+      } else {
+        untimed_.push_back(record);
+      }
+    }
+    held_.resize(timed);
+    latest = LatestTime(added());
+  }
+  if (added().empty()) return;
+  latest_time_ = std::max(latest_time_, latest);
+  if (!sort_samples_ && !only_samples) {
+    for (const Record& record : added()) {
+      if (!record.is_sample()) other_times_.push_back(record.time);
+    }
+  }
+  if (storage_size == 0) return;
   if (storage_.empty() || storage_.back().owner != storage) {
     storage_.push_back({storage, storage_size, 0});
     storage_size_ += storage_size;
   }
-  uint64_t latest = storage_.back().latest_time;
-  for (const Record& record : records) {
-    if (!HasTime(record)) {
-      untimed_.push_back(record);
-      continue;
+  storage_.back().latest_time = std::max(storage_.back().latest_time, latest);
+}
+
+bool TimeOrder::is_full() const {
+  return held_.size() > most_held_ ||
+         (held_.size() * kBytesPerRecord) + storage_size_ > memory_limit_;
+}
+
+absl::Status TimeOrder::Spill() {
+  sorted_.Make(held_, UINT64_MAX);
+  const size_t last = held_.size() - 1;
+  PMUKIT_RETURN_IF_ERROR(spilled_.Add(held_.size(), [&](size_t rank) -> const Record& {
+    __builtin_prefetch(&held_[sorted_[std::min(rank + (2 * kPrefetchDistance), last)]]);
+    if (storage_size_ != 0) {
+      const Record& soon = held_[sorted_[std::min(rank + kPrefetchDistance, last)]];
+      __builtin_prefetch(soon.data);
     }
-    if (record.time < early_limit_) [[unlikely]] {
-      diagnostics_.Warn(record.offset,
-                        "a record comes later than perf would put it, since sorting its round "
-                        "needs more memory; raise --sort-memory");
-    }
-    latest = std::max(latest, record.time);
-    held_.push_back(record);
-    held_others_ += record.is_sample() ? 0 : 1;
-  }
-  storage_.back().latest_time = latest;
+    return held_[sorted_[rank]];
+  }));
+  sorted_.clear();
+  held_.clear();
+  other_times_.clear();
+  storage_.clear();
+  storage_size_ = 0;
+  return absl::OkStatus();
 }
 
 void TimeOrder::EndRound() {
-  if (held_.empty()) return;
-  const uint64_t limit = std::exchange(round_limit_, LatestTime(held_));
-  if (sort_samples_ || held_others_ != 0 || storage_size_ != 0) return Release(limit);
-  // What was held before this round is no later than the limit.
-  unsorted_ = earlier_held_;
-  earlier_held_ = held_.size() - unsorted_;
-}
-
-void TimeOrder::ReleaseAll() { Release(UINT64_MAX); }
-
-bool TimeOrder::ReleaseIfFull() {
-  if (held_.empty() || (held_.size() * kBytesPerRecord) + storage_size_ <= memory_limit_) {
-    return false;
-  }
-  const uint64_t limit = LatestTime(std::span(held_).first((held_.size() + 1) / 2));
-  early_limit_ = std::max(early_limit_, limit);
-  Release(limit);
-  return true;
+  if (latest_time_ != 0) Release(std::exchange(round_limit_, latest_time_));
 }
 
 void TimeOrder::Release(uint64_t limit) {
   released_limit_ = limit;
-  earlier_held_ = 0;
-  released_.resize(held_.size());
-  size_t count = 0;
-  uint64_t earliest = UINT64_MAX;
-  uint64_t latest = 0;
-  for (size_t i = 0; i < held_.size(); ++i) {
-    const uint64_t time = held_[i].time;
-    earliest = std::min(earliest, time);
-    latest = std::max(latest, time);
-    released_[count] = i;
-    count += time <= limit ? 1 : 0;
+  if (latest_time_ <= limit) latest_time_ = 0;
+  const bool merges = spilled_.HasUpTo(limit);
+  std::ranges::sort(other_times_);
+  if (sort_samples_ || merges || !SplitAt(other_times_, held_, limit, pieces_, kept_pieces_)) {
+    pieces_.clear();
+    sorted_.Make(held_, limit);
   }
-  released_.resize(count);
-  if (count > 0) SortReleased(earliest, std::min(latest, limit));
+  releasing_ = merges || has_released_held();
 }
 
-void TimeOrder::SortReleased(uint64_t earliest, uint64_t latest) {
-  const int index_bits = static_cast<int>(std::bit_width(held_.size()));
-  const int time_bits = static_cast<int>(std::bit_width(latest - earliest));
-  index_mask_ = (uint64_t{1} << index_bits) - 1;
-  if (released_.size() < kFewestForRadixSort || index_bits > 32 || index_bits + time_bits > 64) {
-    std::ranges::sort(released_, {}, [&](uint64_t i) { return std::pair(held_[i].time, i); });
-    return;
-  }
-  for (uint64_t& key : released_) key |= (held_[key].time - earliest) << index_bits;
-  RadixSort(released_, scratch_, index_bits, time_bits);
+uint64_t TimeOrder::OldestNeeded(uint64_t front) const {
+  return held_.empty() || storage_size_ != 0 || !spilled_.empty() ? front : held_.front().offset;
 }
 
-[[gnu::flatten]] void TimeOrder::Take(size_t limit, Batch& batch) {
-  const bool copy = storage_size_ > 0;
+absl::Status TimeOrder::Take(size_t limit, Batch& batch) {
+  if (!untimed_.empty()) {
+    TakeUntimed(limit, batch);
+    return absl::OkStatus();
+  }
+  if (storage_size_ == 0 && spilled_.empty() && !window_.HasLeft(held_.front().offset)) {
+    TakeViews(limit, batch.records);
+  } else {
+    PMUKIT_RETURN_IF_ERROR(TakeCopies(limit, batch));
+  }
+  if (!has_released_held() && !spilled_.HasUpTo(released_limit_)) DropReleased();
+  return absl::OkStatus();
+}
+
+void TimeOrder::TakeUntimed(size_t limit, Batch& batch) {
   const auto append = [&](const Record& record) {
+    const bool copy = !window_.IsInInput(record.data);
     if (batch.records.size() == limit || (copy && record.size() > batch.copies.room())) {
       return false;
     }
@@ -128,35 +141,76 @@ void TimeOrder::SortReleased(uint64_t earliest, uint64_t latest) {
     return true;
   };
   untimed_.erase(untimed_.begin(), std::ranges::find_if_not(untimed_, append));
-  if (!untimed_.empty()) return;
-  size_t next = next_released_;
-  if (unsorted_ != 0) {
-    const auto some =
-        std::span(held_).subspan(next, std::min(unsorted_ - next, limit - batch.records.size()));
-    batch.records.insert(batch.records.end(), some.begin(), some.end());
-    next += some.size();
-  }
-  while (next < released_.size() && append(held_[released_[next] & index_mask_])) ++next;
-  next_released_ = next;
-  if (!has_ready()) DropTaken();
 }
 
-void TimeOrder::DropTaken() {
-  const uint64_t limit = released_.empty() ? 0 : released_limit_;
-  if (!released_.empty()) {
-    std::erase_if(held_, [&](const Record& record) {
-      held_others_ -= record.time <= limit && !record.is_sample() ? 1 : 0;
-      return record.time <= limit;
-    });
+[[gnu::flatten]] void TimeOrder::TakeViews(size_t limit, std::vector<Record>& records) {
+  while (next_piece_ < pieces_.size() && records.size() < limit) {
+    Piece& piece = pieces_[next_piece_];
+    const auto some = std::span(held_).subspan(
+        piece.begin, std::min<size_t>(piece.end - piece.begin, limit - records.size()));
+    records.insert(records.end(), some.begin(), some.end());
+    piece.begin += some.size();
+    if (piece.begin == piece.end) ++next_piece_;
   }
-  held_.erase(held_.begin(), held_.begin() + static_cast<ptrdiff_t>(std::exchange(unsorted_, 0)));
+  const size_t end = next_sorted_ + std::min(sorted_.size() - next_sorted_, limit - records.size());
+  for (size_t rank = std::exchange(next_sorted_, end); rank < end; ++rank) {
+    records.push_back(held_[sorted_[rank]]);
+  }
+}
+
+[[gnu::flatten]] absl::Status TimeOrder::TakeCopies(size_t limit, Batch& batch) {
+  while (batch.records.size() < limit && batch.copies.room() >= kLongestRecord) {
+    const Record* held = nullptr;
+    if (next_piece_ < pieces_.size()) {
+      held = &held_[pieces_[next_piece_].begin];
+    } else if (next_sorted_ < sorted_.size()) {
+      held = &held_[sorted_[next_sorted_]];
+    }
+    const bool is_spilled = spilled_.HasUpTo(held != nullptr ? held->time : released_limit_);
+    if (!is_spilled && held == nullptr) break;
+    Record record = is_spilled ? spilled_.front() : *held;
+    if (window_.HasLeft(record.data)) {
+      PMUKIT_ASSIGN_OR_RETURN(record.data, window_.Reread(record.data));
+    }
+    batch.copies.Adopt(record);
+    batch.records.push_back(record);
+    if (is_spilled) {
+      PMUKIT_RETURN_IF_ERROR(spilled_.Pop());
+    } else if (pieces_.empty()) {
+      if (++next_sorted_ + (2 * kPrefetchDistance) >= sorted_.size()) continue;
+      __builtin_prefetch(&held_[sorted_[next_sorted_ + (2 * kPrefetchDistance)]]);
+      if (storage_size_ == 0) continue;
+      __builtin_prefetch(held_[sorted_[next_sorted_ + kPrefetchDistance]].data);
+    } else if (Piece& piece = pieces_[next_piece_]; ++piece.begin == piece.end) {
+      ++next_piece_;
+    }
+  }
+  return absl::OkStatus();
+}
+
+void TimeOrder::DropReleased() {
+  const uint64_t limit = released_limit_;
+  if (pieces_.empty()) {
+    std::erase_if(held_, [limit](const Record& record) { return record.time <= limit; });
+  } else {
+    auto end = held_.begin();
+    for (const Piece& piece : kept_pieces_) {
+      const auto begin = held_.begin() + piece.begin;
+      const auto piece_end = held_.begin() + piece.end;
+      end = begin == end ? piece_end : std::copy(begin, piece_end, end);
+    }
+    held_.erase(end, held_.end());
+  }
+  other_times_.erase(other_times_.begin(), std::ranges::upper_bound(other_times_, limit));
   std::erase_if(storage_, [&](const Storage& storage) {
     if (storage.latest_time > limit) return false;
     storage_size_ -= storage.size;
     return true;
   });
-  released_.clear();
-  next_released_ = 0;
+  releasing_ = false;
+  sorted_.clear();
+  pieces_.clear();
+  next_sorted_ = next_piece_ = 0;
 }
 
 }  // namespace pmukit::ibs::perfdata::internal

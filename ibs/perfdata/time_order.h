@@ -4,11 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <span>
 #include <vector>
 
-#include "pmukit/ibs/perfdata/diagnostics.h"
+#include "absl/status/status.h"
+#include "pmukit/ibs/perfdata/file_window.h"
 #include "pmukit/ibs/perfdata/record.h"
+#include "pmukit/ibs/perfdata/release_order.h"
+#include "pmukit/ibs/perfdata/spilled_runs.h"
 
 namespace pmukit::ibs::perfdata::internal {
 
@@ -17,28 +19,31 @@ namespace pmukit::ibs::perfdata::internal {
 // later than the latest record seen at the end of the round before. Equal times keep file order,
 // and records without a time pass at once.
 //
-// Add records or release them only while nothing is ready.
+// Add, spill or release records only while nothing is ready. After an error, do nothing more.
 class TimeOrder {
  public:
-  // When more than `memory_limit` bytes are held, the older half is released early.
-  TimeOrder(size_t memory_limit, Diagnostics& diagnostics, bool sort_samples = true)
-      : memory_limit_(memory_limit), diagnostics_(diagnostics), sort_samples_(sort_samples) {}
+  // Without `sort_samples`, the samples between two other records may keep their file order.
+  TimeOrder(size_t memory_limit, bool sort_samples, FileWindow& window);
 
-  // `storage` keeps the records' bytes alive, at a cost of `storage_size`, which is 0 if they
+  // To add records, append up to `count` of them to this, and then call Admit.
+  std::vector<Record>& RoomFor(size_t count);
+  // `storage` keeps the new records' bytes alive, at a cost of `storage_size`, which is 0 if they
   // live as long as the reader anyway.
-  void Add(std::span<const Record> records, const std::shared_ptr<const void>& storage,
-           size_t storage_size);
+  void Admit(bool only_samples, const std::shared_ptr<const void>& storage, size_t storage_size);
+
+  bool is_full() const;
+  // Moves all that is in memory to a scratch file, which changes nothing in perf's order.
+  absl::Status Spill();
+
   void EndRound();
-  void ReleaseAll();
-  // Returns whether anything had to be released.
-  bool ReleaseIfFull();
+  void ReleaseAll() { Release(UINT64_MAX); }
 
-  bool has_ready() const {
-    return !untimed_.empty() || next_released_ < released_.size() + unsorted_;
-  }
-
+  bool has_ready() const { return releasing_ || !untimed_.empty(); }
   // Appends ready records to `batch` until it holds `limit`, or has no room for their bytes.
-  void Take(size_t limit, Batch& batch);
+  absl::Status Take(size_t limit, Batch& batch);
+
+  // The offset in the input of the first record whose bytes are still needed there, or `front`.
+  uint64_t OldestNeeded(uint64_t front) const;
 
  private:
   struct Storage {
@@ -48,30 +53,38 @@ class TimeOrder {
   };
 
   void Release(uint64_t limit);
-  void SortReleased(uint64_t earliest, uint64_t latest);
-  void DropTaken();
+  bool has_released_held() const {
+    return next_sorted_ < sorted_.size() || next_piece_ < pieces_.size();
+  }
+  void TakeUntimed(size_t limit, Batch& batch);
+  void TakeViews(size_t limit, std::vector<Record>& records);
+  absl::Status TakeCopies(size_t limit, Batch& batch);
+  void DropReleased();
 
   const size_t memory_limit_;
-  Diagnostics& diagnostics_;
+  const size_t most_held_;
   const bool sort_samples_;
+  FileWindow& window_;
 
-  std::vector<Record> untimed_;
-  std::vector<Record> held_;  // In file order.
+  std::vector<Record> untimed_;  // Their bytes are in the storage that was admitted last.
+  std::vector<Record> held_;     // In file order.
+  size_t admitted_ = 0;
+  std::vector<uint64_t> other_times_;  // Of those that are no samples, unless samples are sorted.
   std::vector<Storage> storage_;
   size_t storage_size_ = 0;
+  SpilledRuns spilled_;  // These precede `held_` in the file.
 
-  size_t held_others_ = 0;   // Records that are no samples.
-  size_t earlier_held_ = 0;  // Those from before this round.
-  size_t unsorted_ = 0;      // So many are released from the start of `held_`, as they are.
-
+  uint64_t latest_time_ = 0;  // Of all that is held or spilled, or 0 if nothing is.
   uint64_t round_limit_ = 0;
-  uint64_t early_limit_ = 0;  // The latest time that was released for lack of memory.
 
+  // What is released of `held_` is either sorted or in pieces.
+  bool releasing_ = false;
   uint64_t released_limit_ = 0;
-  std::vector<uint64_t> released_;  // Indices into `held_` in the low bits, sorted by time.
-  std::vector<uint64_t> scratch_;
-  uint64_t index_mask_ = 0;
-  size_t next_released_ = 0;
+  SortedOrder sorted_;
+  size_t next_sorted_ = 0;
+  std::vector<Piece> pieces_;
+  size_t next_piece_ = 0;
+  std::vector<Piece> kept_pieces_;
 };
 
 }  // namespace pmukit::ibs::perfdata::internal

@@ -1,9 +1,12 @@
 #include <algorithm>
+#include <cstdlib>
+#include <deque>
 #include <map>
 #include <random>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "pmukit/common/io/test_files.h"
 #include "pmukit/ibs/perfdata/test_reading.h"
 
 namespace pmukit::ibs::perfdata::test {
@@ -91,18 +94,120 @@ TEST(TimeOrderTest, AgreesWithThePlainRuleOnRandomRounds) {
   }
 }
 
-TEST(TimeOrderTest, LittleMemoryLosesNothingAndWarnsOnlyIfTheOrderSuffers) {
-  std::vector<uint64_t> times(20000);
-  for (size_t i = 0; i < times.size(); ++i) times[i] = 100 + i;
-  const Reading sorted = ReadAll(WithTimes({times}).Bytes(), {.sort_memory = 100000});
-  EXPECT_EQ(sorted.ips, ModelOrder({times}));
-  EXPECT_EQ(sorted.warnings, "");
+// Rounds in which each CPU's times rise, and now and then fall back into the round before.
+Rounds PerCpuRounds(size_t rounds, size_t cpus, size_t each) {
+  std::mt19937_64 random(2);
+  Rounds all(rounds);
+  for (size_t round = 0; round < rounds; ++round) {
+    for (size_t i = 0; i < cpus * each; ++i) {
+      const uint64_t time = ((round + 1) * each) + (i % each) + (random() % 3);
+      all[round].push_back(random() % 500 == 0 ? random() % time : time);
+    }
+  }
+  return all;
+}
 
-  std::ranges::reverse(times);
-  const Reading reversed = ReadAll(WithTimes({times}).Bytes(), {.sort_memory = 100000});
-  EXPECT_EQ(reversed.ips.size(), times.size());
-  EXPECT_THAT(reversed.warnings, HasSubstr("--sort-memory"));
-  EXPECT_EQ(Order({times}), ModelOrder({times}));
+// Calls `read` with the capture as a file, as a pipe and compressed.
+void ForEachSource(const Writer& writer, auto read) {
+  for (const Compression compression : {Compression::kNone, Compression::kRecord81}) {
+    const std::string bytes = writer.Bytes({.pipe_mode = true, .compression = compression});
+    read(Must(Input::Open(WriteTestFile("capture", bytes))));
+    TestPipe pipe(bytes, 5000);
+    read(pipe.Open());
+  }
+}
+
+TEST(TimeOrderTest, TheOrderIsTheSameFromAnySourceWithAnyMemory) {
+  for (const Rounds& rounds : {PerCpuRounds(4, 64, 100), PerCpuRounds(1, 8, 3000)}) {
+    const std::vector<uint64_t> expected = ModelOrder(rounds);
+    for (const size_t memory : {0, 300'000, 700'000, 80'000'000}) {
+      ForEachSource(WithTimes(rounds), [&](Input input) {
+        const Reading reading = ReadAll(std::move(input), {.sort_memory = memory});
+        EXPECT_TRUE(reading.ips == expected) << memory;
+        EXPECT_EQ(reading.error + reading.warnings, "OK");
+      });
+    }
+  }
+}
+
+// The label and the bytes of every record. The batches are looked at only after the last is read.
+std::vector<std::pair<uint64_t, std::string>> Records(Input input, const ReaderOptions& options) {
+  Reader reader = Must(Reader::Open(std::move(input), options));
+  std::deque<Batch> batches(1);
+  while (Must(reader.Read(batches.back(), 700))) batches.emplace_back();
+  std::vector<std::pair<uint64_t, std::string>> records;
+  for (const Batch& batch : batches) {
+    for (const Record& record : batch.records) {
+      records.emplace_back(pmukit::internal::LoadLittle<uint64_t>(record.body().data()),
+                           record.bytes());
+    }
+  }
+  return records;
+}
+
+TEST(TimeOrderTest, LargeRecordsComeBackWholeFromScratchFilesAndFromBehindTheWindow) {
+  Writer writer = OneEvent();
+  std::vector<std::pair<uint64_t, std::string>> expected;
+  for (uint64_t label = 1; label <= 150; ++label) {
+    const std::string filler(label * 54'328 % 65'504, static_cast<char>(label));
+    expected.emplace_back(
+        label, RecordBytes(PERF_RECORD_COMM, Words({label}) + filler + Words({1000 - label})));
+    writer.Add(expected.back().second);
+  }
+  std::ranges::reverse(expected);
+  ForEachSource(writer, [&](Input input) {
+    EXPECT_TRUE(Records(std::move(input), {.sort_memory = 4000}) == expected);
+  });
+}
+
+TEST(TimeOrderTest, UnsortedSamplesStillFallOnTheirSideOfEveryOtherRecord) {
+  for (const uint64_t other_every : {3, 400, 1'000'000}) {
+    Writer writer = OneEvent();
+    uint64_t label = 0;
+    for (const std::vector<uint64_t>& times : PerCpuRounds(5, 4, 600)) {
+      for (const uint64_t time : times) {
+        ++label;
+        writer.Add(label % other_every == 0 ? RecordBytes(PERF_RECORD_EXIT, Words({label, 0, time}))
+                                            : SampleBytes(label, time));
+      }
+      writer.EndRound();
+    }
+    const auto sorted = Records(Input::FromBytes("in", writer.Bytes()), {});
+    for (const size_t memory : {200'000, 80'000'000}) {
+      ForEachSource(writer, [&](Input input) {
+        auto loose = Records(std::move(input), {.sort_samples = false, .sort_memory = memory});
+        ASSERT_EQ(loose.size(), sorted.size());
+        auto expected = sorted;
+        // With the samples between each two other records put in file order, they are equal.
+        for (auto* const records : {&loose, &expected}) {
+          for (auto begin = records->begin(); begin != records->end();) {
+            const auto end = std::find_if(begin, records->end(), [&](const auto& record) {
+              return record.first % other_every == 0;
+            });
+            std::sort(begin, end);
+            begin = end == records->end() ? end : end + 1;
+          }
+        }
+        EXPECT_TRUE(loose == expected) << other_every << " " << memory;
+      });
+    }
+  }
+}
+
+TEST(TimeOrderTest, UnsortedSamplesOfEqualTimeKeepFileOrder) {
+  Writer writer = WithTimes({{9, 5, 9, 5}});
+  writer.Add(RecordBytes(PERF_RECORD_EXIT, Words({0, 0, 7})));
+  EXPECT_THAT(ReadAll(writer.Bytes(), {.sort_samples = false}).ips, ElementsAre(2, 4, 1, 3));
+}
+
+TEST(TimeOrderTest, WithNoPlaceForScratchFilesTheErrorSaysWhatToDo) {
+  const std::string bytes = WithTimes(PerCpuRounds(1, 4, 500)).Bytes();
+  const std::string folder = TestPath("");
+  setenv("TMPDIR", "/no/such/folder", 1);
+  const Reading reading = ReadAll(bytes, {.sort_memory = 1000});
+  setenv("TMPDIR", folder.c_str(), 1);
+  EXPECT_THAT(reading.ips, testing::IsEmpty());
+  EXPECT_THAT(reading.error, HasSubstr("--sort-memory; $TMPDIR moves it): cannot create"));
 }
 
 }  // namespace
