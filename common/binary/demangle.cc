@@ -13,7 +13,7 @@ std::string Demangled(std::string_view symbol) {
   if (!(maybe_rust || maybe_cxx) || symbol.size() > kPmukitLongestSymbol)
     return std::string(symbol);
   char terminated[kPmukitLongestSymbol + 1];
-  terminated[symbol.copy(terminated, symbol.size())] = '\0';
+  terminated[symbol.copy(terminated, symbol.find('@'))] = '\0';  // Without its version.
   char name[kPmukitLongestName];
   size_t size = maybe_rust ? PmukitDemangleRust(terminated, name) : 0;
   if (size == 0 && maybe_cxx) size = PmukitDemangleCxx(terminated, name);

@@ -31,6 +31,7 @@ TEST(DemangleTest, LeavesOutTypes) {
            {"_ZThn8_NK1A1fEi", "non-virtual thunk to A::f"},
            {"_ZTv0_n24_N1AD1Ev.cold", "virtual thunk to A::~A"},
            {"_ZGTtNK1A4whatEv", "transaction clone for A::what"},
+           {"_ZThn16_N1AD0Ev@@LIB_1.0", "non-virtual thunk to A::~A"},
            {"_ZTV1A", "vtable for A"},
            {"_Z99x", "_Z99x"}}) {
     EXPECT_EQ(Demangled(symbol), name);
