@@ -43,7 +43,7 @@ TEST(PackagesTest, HoldTheLicencesAndWhatTheManualLinksTo) {
     EXPECT_THAT(AsUser(unpack, "cat $share/doc/pmukit/copyright"),
                 AllOf(HasSubstr("Apache License"), HasSubstr("University of Cincinnati"),
                       HasSubstr("The RE2 Authors"), HasSubstr("Milo Yip"),
-                      HasSubstr("Meta Platforms"), HasSubstr("Niels Lohmann")));
+                      HasSubstr("Meta Platforms"), HasSubstr("unlimited permission")));
     EXPECT_THAT(AsUser(unpack, R"(cd $share/doc/pmukit; links='\[[^][]+\]\(\K[\w./-]+\.\w+'
       ls $(grep -oP "$links" README.md); cd docs; ls $(grep -ohP "$links" *.md))"),
                 HasSubstr("../examples/hottest_functions.cc"));

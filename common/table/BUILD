@@ -12,18 +12,32 @@ pmukit_library(
 pmukit_library(
     name = "render",
     srcs = [
+        "render.cc",
         "render_csv.cc",
         "render_json.cc",
         "render_text.cc",
     ],
     deps = [
+        ":pieces",
         ":report",
+        ":report_format",
         ":text_grid",
         "//common/text:quote",
+        "//common/text:utf8",
+        "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/functional:overload",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
-        "@nlohmann_json//:json",
+        "@rapidjson",
+    ],
+)
+
+pmukit_library(
+    name = "pieces",
+    visibility = ["//visibility:private"],
+    deps = [
+        ":report",
+        "@abseil-cpp//absl/functional:function_ref",
     ],
 )
 
@@ -32,6 +46,7 @@ pmukit_test(
     deps = [
         ":render",
         "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
     ],
 )
 

@@ -38,12 +38,12 @@ addEventListener("click", ({target}) => {
 
 std::string TableOf(const TextGrid& grid) {
   std::string html = "<table>";
-  for (size_t row = 0; row < grid.columns.front().lines.size(); ++row) {
+  for (size_t row = 0; row < grid.size; ++row) {
     const bool heads = grid.has_headings && row == 0;
     html += heads ? "<thead><tr>" : "<tr>";
     for (const TextGrid::Column& column : grid.columns) {
       absl::StrAppend(&html, heads ? "<th" : "<td", column.right_aligned ? " class=number>" : ">",
-                      HtmlText(column.lines[row]));
+                      HtmlText(column.line(row)));
     }
     html += heads ? "<tbody>\n" : "\n";
   }

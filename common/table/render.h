@@ -4,7 +4,9 @@
 #include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "pmukit/common/table/report.h"
+#include "pmukit/common/table/report_format.h"
 
 namespace pmukit::internal {
 
@@ -17,10 +19,13 @@ std::string RenderCsv(const Report& report);
 // One object. Bytes that are not UTF-8 become U+FFFD.
 std::string RenderJson(const Report& report);
 
-// Single texts, as those two write them.
+// The same in pieces, so that the whole text is never held. It stops once `sink` returns false.
+void RenderInPieces(const Report& report, ReportFormat format,
+                    absl::FunctionRef<bool(std::string_view)> sink);
+
+// Single texts, as CSV and JSON hold them.
 std::string CsvText(std::string_view bytes);
-std::string JsonText(std::string_view text);
-std::string ValidUtf8(std::string_view text);
+std::string JsonText(std::string_view bytes);
 
 }  // namespace pmukit::internal
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <string>
 #include <vector>
 
@@ -8,7 +9,9 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "pmukit/common/table/pieces.h"
 #include "pmukit/common/table/render.h"
+#include "pmukit/common/text/utf8.h"
 
 namespace pmukit::internal {
 namespace {
@@ -36,19 +39,28 @@ Table AsOneRow(const std::vector<Fact>& facts) {
   return table;
 }
 
-std::string RenderTable(const Table& table) {
+void WriteTable(const Table& table, Pieces& out) {
   std::vector<size_t> shown;
   for (size_t i = 0; i < table.columns.size(); ++i) {
     if (!table.columns[i].key.empty()) shown.push_back(i);
   }
-  std::string csv = absl::StrJoin(shown, ",", [&](std::string* out, size_t i) {
-    *out += absl::StrReplaceAll(table.columns[i].key, {{".", "_"}});
-  });
+  const auto write_line = [&](const auto& append) {
+    for (const size_t i : shown) {
+      if (i != shown.front()) out.text() += ',';
+      append(i);
+    }
+    out.text() += '\n';
+    return out.EndRow();
+  };
+  write_line(
+      [&](size_t i) { out.text() += absl::StrReplaceAll(table.columns[i].key, {{".", "_"}}); });
   for (const std::vector<Cell>& row : table.rows) {
-    const auto append = [&](std::string* out, size_t i) { AppendCell(out, row[i]); };
-    absl::StrAppend(&csv, "\n", absl::StrJoin(shown, ",", append));
+    if (!write_line([&](size_t i) { AppendCell(&out.text(), row[i]); })) return;
   }
-  return csv + "\n";
+}
+
+bool NeedsQuotes(char c) {
+  return c == ',' || c == ';' || c == '"' || c == '\t' || c == '\r' || c == '\n';
 }
 
 }  // namespace
@@ -57,13 +69,13 @@ std::string CsvText(std::string_view bytes) {
   std::string text = ValidUtf8(bytes);
   const std::string_view start = absl::StripLeadingAsciiWhitespace(text);
   if (!start.empty() && absl::StrContains("=+-@", start.front())) text = absl::StrCat("'", text);
-  if (text.find_first_of(",;\"\t\r\n") == std::string::npos) return text;
+  if (std::ranges::none_of(text, NeedsQuotes)) return text;
   return absl::StrCat("\"", absl::StrReplaceAll(text, {{"\"", "\"\""}}), "\"");
 }
 
-std::string RenderCsv(const Report& report) {
-  if (report.csv_table) return RenderTable(report.tables[*report.csv_table]);
-  return RenderTable(AsOneRow(report.facts));
+void WriteCsv(const Report& report, Pieces& out) {
+  if (report.csv_table) return WriteTable(report.tables[*report.csv_table], out);
+  WriteTable(AsOneRow(report.facts), out);
 }
 
 }  // namespace pmukit::internal

@@ -1,5 +1,6 @@
 #include "pmukit/common/table/text_grid.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -38,28 +39,29 @@ bool IsNumber(const Cell& cell) {
 }
 
 TextGrid GridOf(const std::vector<Fact>& facts) {
-  TextGrid grid = {{{}, {}}};
+  std::vector<const Fact*> shown;
   for (const Fact& fact : facts) {
-    const std::string text = TextOf(fact.value);
-    if (text.empty() || fact.label.empty()) continue;
-    grid.columns[0].lines.push_back(fact.label);
-    grid.columns[1].lines.push_back(absl::StrCat(text, " ", Printable(fact.unit)));
+    if (!fact.label.empty() && !TextOf(fact.value).empty()) shown.push_back(&fact);
   }
-  return grid.columns[0].lines.empty() ? TextGrid() : grid;
+  if (shown.empty()) return {};
+  const auto label = [shown](size_t line) { return shown[line]->label; };
+  const auto value = [shown](size_t line) {
+    return absl::StrCat(TextOf(shown[line]->value), " ", Printable(shown[line]->unit));
+  };
+  return {.columns = {{label}, {value}}, .size = shown.size()};
 }
 
 TextGrid GridOf(const Table& table) {
-  TextGrid grid = {{}, true};
+  TextGrid grid = {.columns = {}, .size = table.rows.size() + 1, .has_headings = true};
   for (size_t i = 0; i < table.columns.size(); ++i) {
-    if (table.columns[i].heading.empty()) continue;
-    TextGrid::Column column = {{table.columns[i].heading}};
-    bool used = false;
-    for (const std::vector<Cell>& row : table.rows) {
-      column.lines.push_back(TextOf(row[i], table.columns[i].style));
-      column.right_aligned |= IsNumber(row[i]);
-      used |= !column.lines.back().empty();
-    }
-    if (used) grid.columns.push_back(std::move(column));
+    const Column& column = table.columns[i];
+    const auto has_text = [i](const std::vector<Cell>& row) { return !TextOf(row[i]).empty(); };
+    const auto has_number = [i](const std::vector<Cell>& row) { return IsNumber(row[i]); };
+    if (column.heading.empty() || std::ranges::none_of(table.rows, has_text)) continue;
+    const auto text = [&table, &column, i](size_t line) {
+      return line == 0 ? column.heading : TextOf(table.rows[line - 1][i], column.style);
+    };
+    grid.columns.push_back({text, std::ranges::any_of(table.rows, has_number)});
   }
   return grid;
 }

@@ -88,3 +88,13 @@ pmukit_library(
     name = "finding",
     visibility = PUBLIC,
 )
+
+pmukit_library(name = "utf8")
+
+pmukit_test(
+    name = "utf8_test",
+    deps = [
+        ":utf8",
+        "@nlohmann_json//:json",
+    ],
+)

@@ -113,6 +113,7 @@ pmukit_library(
         "//common/table:render",
         "//common/text:quote",
         "//common/text:text_writer",
+        "//common/text:utf8",
         "//ibs:capture",
         "//ibs:sample",
         "//ibs/symbols:site",

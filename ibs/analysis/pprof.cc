@@ -5,7 +5,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/numbers.h"
-#include "pmukit/common/table/render.h"
+#include "pmukit/common/text/utf8.h"
 #include "pmukit/ibs/analysis/stacks.h"
 
 namespace pmukit::ibs::internal {

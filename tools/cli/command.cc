@@ -22,12 +22,17 @@ void ReportCommand::Declare(Arguments& arguments) {
 }
 
 absl::Status ReportCommand::Run(Console& console) {
-  constexpr std::string (*kRenderers[])(const internal::Report&) = {
-      internal::RenderText, internal::RenderJson, internal::RenderCsv};
+  constexpr ReportFormat kFormats[] = {ReportFormat::kText, ReportFormat::kJson,
+                                       ReportFormat::kCsv};
   PMUKIT_ASSIGN_OR_RETURN(internal::Report report, MakeReport(console));
   report.closing_facts.push_back({"warnings", "", console.warnings()});
   console.EndProgress();
-  return console.Write(kRenderers[format_](report));
+  absl::Status status;
+  internal::RenderInPieces(report, kFormats[format_], [&](std::string_view piece) {
+    status = console.Write(piece);
+    return status.ok();
+  });
+  return status;
 }
 
 }  // namespace pmukit::cli

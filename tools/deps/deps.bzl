@@ -36,12 +36,6 @@ def pmukit_deps():
     )
     maybe(_system_library, name = "elfutils", build_file = Label(":elfutils.BUILD"))
     _from_github(
-        name = "nlohmann_json",
-        path = "nlohmann/json/releases/download/v3.11.3/include.zip",
-        sha256 = "a22461d13119ac5c78f205d3df1db13403e58ce1bb1794edc9313677313f4a9d",
-        build_file = Label(":nlohmann_json.BUILD"),
-    )
-    _from_github(
         name = "rapidjson",
         path = "Tencent/rapidjson/archive/refs/tags/v1.1.0.zip",
         sha256 = "8e00c38829d6785a2dfb951bb87c6974fa07dfe488aa5b25deec4b8bc0f6a3ab",
@@ -77,4 +71,10 @@ def pmukit_dev_deps():
         path = "google/googletest/releases/download/v1.16.0/googletest-1.16.0.tar.gz",
         sha256 = "78c676fc63881529bf97bf9d45948d905a66833fbfa5318ea2cd7478cb98f399",
         strip_prefix = "googletest-1.16.0",
+    )
+    _from_github(
+        name = "nlohmann_json",
+        path = "nlohmann/json/releases/download/v3.11.3/include.zip",
+        sha256 = "a22461d13119ac5c78f205d3df1db13403e58ce1bb1794edc9313677313f4a9d",
+        build_file = Label(":nlohmann_json.BUILD"),
     )

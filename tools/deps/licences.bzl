@@ -6,7 +6,6 @@ _FILES = {
     "RE2": Label("@re2//:LICENSE"),
     "RapidJSON": Label("@rapidjson//:license.txt"),
     "Zstandard": Label("@zstd//:LICENSE"),
-    "nlohmann/json": Label("@nlohmann_json//:LICENSE.MIT"),
 }
 
 # Each source's first comment gives the exception under which it is linked.
