@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # Usage: make_seeds.sh DIR
-# Fills DIR with a folder of synthetic inputs for each kind of fuzzer.
+# Fills DIR with a folder of synthetic inputs for each kind of input that is fuzzed.
 set -euo pipefail
 out=$(realpath -m "$1")
 cd "$(dirname "$0")/.."
-mkdir -p "$out"/{captures,symbols,binaries,scripts,settings,results,catalogs,traces,lists}
+mkdir -p "$out"/{captures,symbols,names,binaries,scripts,settings,results,catalogs,traces,lists}
 ./bazelw build //ibs/testing:make_capture //tools:pmukit
 
 for container in '' pipe zstd 'pipe zstd2' 'program pipe'; do
@@ -13,6 +13,10 @@ for container in '' pipe zstd 'pipe zstd2' 'program pipe'; do
 done
 cp examples/*.map "$out/symbols"
 printf 'ffffffff81000000 T _text\nffffffff81000020 t run\t[kvm]\n' >"$out/symbols/kallsyms"
+for name in _ZZ1fIJicEEvDpRT_ENKUlvE_clEv _ZThn8_N1AcvT_IiEEv _RINvC1ru8gdel_5qaFG_RL0_hEuKj1_B2_E \
+  _ZN4core3fmt5write17h00982f5b44ae3300E; do
+  printf %s "$name" >"$out/names/$name"
+done
 g++ -x c++ - -g -O1 -shared -fPIC -nostdlib -Wl,--build-id,-z,noseparate-code -o "$out/binaries/seed" <<'END'
 template <typename T> T Load(T* from);
 namespace table { long Probe(long* slots) { return Load(slots) + Load(slots + 1); } }

@@ -32,7 +32,7 @@ jobs:
             /var/cache/pmukit/tidy
           key: pmukit-${{ github.sha }}
           restore-keys: pmukit-
-      - run: .ci/run --no-corpus
+      - run: .ci/run --no-corpus ${{ github.event_name == 'push' && '--full' || '' }}
       - run: >-
           ./bazelw run //bench:benchmarks --
           --benchmark_out="$PWD/benchmarks.json" --benchmark_out_format=json
