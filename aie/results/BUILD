@@ -66,6 +66,7 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":analysis",
+        "//common/table:axes",
         "//common/table:html",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",

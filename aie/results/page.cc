@@ -6,19 +6,18 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "pmukit/common/table/axes.h"
 #include "pmukit/common/table/html.h"
 
 namespace pmukit::aie::results {
 namespace {
 
-using pmukit::internal::AxisStep;
+using pmukit::internal::Axis;
 using pmukit::internal::HtmlText;
+using pmukit::internal::Plot;
 
-constexpr double kLeft = 110;
-constexpr double kWidth = 860;
-constexpr double kChartHeight = 200;
+constexpr Plot kPlot = {.left = 110, .top = 12, .width = 860, .height = 200};
 constexpr double kRowHeight = 18;
-constexpr double kMargin = 12;
 constexpr const char* kColours[] = {"#1f6fb4", "#d9650b"};  // By Direction.
 constexpr const char* kNames[] = {"read", "write"};
 
@@ -38,21 +37,15 @@ class Charts {
         highest = std::max(highest, Rate(sum, bin));
       }
     }
-    const double step = AxisStep(highest > 0 ? highest : 1);
-    const double top = step * (std::floor(highest / step) + 1);
-    const auto y = [&](double rate) { return kMargin + (kChartHeight * (1 - rate / top)); };
+    const Axis axis = pmukit::internal::ValueAxis(highest, " GB/s");
 
     out_ += "<h2>DDR bandwidth of all columns</h2><p>";
     for (const auto& [direction, sum] : sums) {
       absl::StrAppendFormat(&out_, R"(<b style="color:%s">&#9632; %s</b> )", ColourOf(direction),
                             kNames[static_cast<int>(direction)]);
     }
-    absl::StrAppendFormat(&out_, R"(</p><svg id="timeline" viewBox="0 0 1000 %g">)", y(0) + 30);
-    for (int i = 0; i * step < top + (step / 2); ++i) {
-      absl::StrAppendFormat(&out_, R"(<path d="M%g %.1fh%g" stroke="#ddd"/>)", kLeft, y(i * step),
-                            kWidth);
-      AddLabel(y(i * step) + 4, absl::StrCat(i * step, " GB/s"));
-    }
+    absl::StrAppendFormat(&out_, R"(</p><svg id="timeline" viewBox="0 0 1000 %g">%s)",
+                          kPlot.Y(0) + 30, kPlot.GridLines(axis.ticks));
     for (const auto& [direction, sum] : sums) {
       absl::StrAppendFormat(&out_, R"(<path fill="none" stroke-width="2" stroke="%s" d=")",
                             ColourOf(direction));
@@ -60,11 +53,11 @@ class Charts {
         if (!sum.measured[bin]) continue;
         const bool joins = bin > 0 && sum.measured[bin - 1];
         absl::StrAppendFormat(&out_, "%c%.1f %.1fH%.1f", joins ? 'L' : 'M', X(Start(bin)),
-                              y(Rate(sum, bin)), X(Start(bin + 1)));
+                              kPlot.Y(Rate(sum, bin) / axis.end), X(Start(bin + 1)));
       }
       out_ += "\"/>";
     }
-    EndWithTimeAxis(y(0));
+    EndWithTimeAxis(kPlot);
   }
 
   void AddHeatMap() {
@@ -73,6 +66,7 @@ class Charts {
       for (size_t bin = 0; bin < BinCount(); ++bin) highest = std::max(highest, Rate(row, bin));
     }
     const double height = kRowHeight * static_cast<double>(timeline_.rows().size());
+    const Plot plot = {.left = kPlot.left, .top = 0, .width = kPlot.width, .height = height};
     absl::StrAppendFormat(
         &out_,
         R"(<h2>Each column</h2><p>White is 0, full colour is %.3g GB/s, and grey was not measured. Point at a cell for its figure.</p>)"
@@ -80,8 +74,9 @@ class Charts {
         highest, height + 30);
     double y = 0;
     for (const auto& [key, row] : timeline_.rows()) {
-      AddLabel(y + 13,
-               absl::StrCat("column ", key.second, " ", kNames[static_cast<int>(key.first)]));
+      out_ += plot.LeftLabel(
+          {1 - ((y + (kRowHeight / 2)) / height),
+           absl::StrCat("column ", key.second, " ", kNames[static_cast<int>(key.first)])});
       // Neighbours with the same figure share a cell.
       for (size_t bin = 0, end = 0; bin < BinCount(); bin = end) {
         const double rate = Rate(row, bin);
@@ -99,7 +94,7 @@ class Charts {
       }
       y += kRowHeight;
     }
-    EndWithTimeAxis(height);
+    EndWithTimeAxis(plot);
   }
 
  private:
@@ -111,30 +106,14 @@ class Charts {
   double Start(size_t bin) const {
     return static_cast<double>(std::min(bin * timeline_.bin_ticks(), timeline_.ticks()));
   }
-  double X(double ticks) const {
-    return kLeft + (kWidth * ticks / static_cast<double>(timeline_.ticks()));
-  }
+  double X(double ticks) const { return kPlot.X(ticks / static_cast<double>(timeline_.ticks())); }
   double Rate(const Timeline::Row& row, size_t bin) const {
     return rates_.GigabytesPerSecond(row.cycles[bin] / (Start(bin + 1) - Start(bin)));
   }
 
-  void AddLabel(double y, std::string_view text) {
-    absl::StrAppendFormat(&out_, R"(<text x="%g" y="%.1f" text-anchor="end">%s</text>)", kLeft - 8,
-                          y, text);
-  }
-
-  void EndWithTimeAxis(double y) {
+  void EndWithTimeAxis(const Plot& plot) {
     const double span = rates_.Microseconds(static_cast<double>(timeline_.ticks()));
-    const double step = AxisStep(span);
-    const bool long_span = span >= 10000;
-    for (int i = 0; i * step <= span; ++i) {
-      const double x = X(i * step * rates_.clock_mhz);
-      absl::StrAppendFormat(
-          &out_,
-          R"(<path d="M%.1f %gv5" stroke="#888"/><text x="%.1f" y="%g" text-anchor="middle">%g %s</text>)",
-          x, y, x, y + 19, i * step / (long_span ? 1000 : 1), long_span ? "ms" : "&micro;s");
-    }
-    out_ += "</svg>\n";
+    absl::StrAppend(&out_, plot.BottomTicks(pmukit::internal::TimeAxis(span).ticks), "</svg>\n");
   }
 
   const Timeline& timeline_;

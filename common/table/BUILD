@@ -69,3 +69,13 @@ pmukit_library(
         "@abseil-cpp//absl/strings",
     ],
 )
+
+pmukit_library(
+    name = "axes",
+    deps = ["@abseil-cpp//absl/strings:str_format"],
+)
+
+pmukit_test(
+    name = "axes_test",
+    deps = [":axes"],
+)

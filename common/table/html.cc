@@ -1,7 +1,5 @@
 #include "pmukit/common/table/html.h"
 
-#include <cmath>
-
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "pmukit/common/table/text_grid.h"
@@ -65,14 +63,6 @@ std::string RenderHtml(const Report& report) {
 std::string HtmlDocument(std::string_view title, std::string_view body) {
   return absl::StrCat(kHead, "<title>", HtmlText(title), "</title>\n<h1>", HtmlText(title),
                       "</h1>\n", body, "</html>\n");
-}
-
-double AxisStep(double span) {
-  const double power = std::pow(10, std::floor(std::log10(span / 6)));
-  for (const double factor : {1, 2, 5}) {
-    if (span / (factor * power) <= 6) return factor * power;
-  }
-  return 10 * power;
 }
 
 }  // namespace pmukit::internal

@@ -17,9 +17,6 @@ std::string RenderHtml(const Report& report);
 // A whole page that loads nothing else. `body` is HTML.
 std::string HtmlDocument(std::string_view title, std::string_view body);
 
-// A step of 1, 2 or 5 times a power of ten that cuts `span` into at most six parts.
-double AxisStep(double span);
-
 }  // namespace pmukit::internal
 
 #endif  // PMUKIT_COMMON_TABLE_HTML_H_

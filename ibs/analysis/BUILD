@@ -143,6 +143,7 @@ pmukit_library(
     deps = [
         ":analysis",
         ":tables",
+        "//common/table:axes",
         "//common/table:html",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "pmukit/common/table/axes.h"
 #include "pmukit/common/table/html.h"
 #include "pmukit/ibs/analysis/tables.h"
 
@@ -14,10 +15,10 @@ namespace pmukit::ibs {
 namespace {
 
 using pmukit::internal::HtmlText;
+using pmukit::internal::Tick;
 
 struct Bar {
   double value;
-  std::string label;  // Under it, if there is room.
   std::string tip;
 };
 
@@ -27,34 +28,21 @@ std::string Figure(std::string_view caption, int height, std::string_view shapes
       height, shapes);
 }
 
-std::string Columns(std::string_view caption, const std::vector<Bar>& bars) {
-  constexpr double kLeft = 56;
-  constexpr double kWidth = 410;
-  constexpr double kBottom = 140;
+std::string Columns(std::string_view caption, const std::vector<Bar>& bars,
+                    const std::vector<Tick>& ticks) {
+  constexpr pmukit::internal::Plot kPlot = {.left = 56, .top = 10, .width = 398, .height = 128};
   const double highest = bars.empty() ? 0 : std::ranges::max(bars, {}, &Bar::value).value;
   if (highest <= 0) return "";
-  const double step = std::max(1.0, pmukit::internal::AxisStep(highest));
-  const double scale = (kBottom - 10) / (step * std::ceil(highest / step));
-  std::string shapes;
-  for (int i = 0; i * step < highest + step; ++i) {
-    absl::StrAppendFormat(
-        &shapes,
-        R"(<path d="M%g %.1fh%g" stroke="#e4e4e4"/><text x="%g" y="%.1f" text-anchor="end">%.0f</text>)",
-        kLeft, kBottom - (i * step * scale), kWidth, kLeft - 6, kBottom - (i * step * scale) + 4,
-        i * step);
-  }
-  const double width = kWidth / static_cast<double>(bars.size());
-  const size_t labelled = std::bit_ceil((bars.size() + 7) / 8);
+  const pmukit::internal::Axis axis = pmukit::internal::ValueAxis(highest, "", 1);
+  std::string shapes = kPlot.GridLines(axis.ticks) + kPlot.BottomTicks(ticks);
+  const auto count = static_cast<double>(bars.size());
   for (size_t i = 0; i < bars.size(); ++i) {
-    const double x = kLeft + (static_cast<double>(i) * width);
+    const double share = bars[i].value / axis.end;
     absl::StrAppendFormat(
         &shapes,
         R"(<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="#1f6fb4"><title>%s</title></rect>)",
-        x, kBottom - (bars[i].value * scale), width * 0.9, bars[i].value * scale, bars[i].tip);
-    if (i % labelled == 0) {
-      absl::StrAppendFormat(&shapes, R"(<text x="%.1f" y="%g" text-anchor="middle">%s</text>)", x,
-                            kBottom + 16, bars[i].label);
-    }
+        kPlot.X(static_cast<double>(i) / count), kPlot.Y(share), 0.9 * kPlot.width / count,
+        kPlot.height * share, bars[i].tip);
   }
   return Figure(caption, 162, shapes);
 }
@@ -71,12 +59,17 @@ std::string Distribution(Latency latency, const Histogram& histogram) {
   for (const auto& [value, times] : bins) {
     bars[bar_of(value) - first].value += static_cast<double>(times);
   }
+  std::vector<Tick> ticks;
+  const size_t labelled = std::bit_ceil((bars.size() + 7) / 8);
   for (size_t i = 0; i < bars.size(); ++i) {
-    bars[i].label =
+    const std::string start =
         absl::StrFormat("%.0f", std::ceil(std::exp2(static_cast<double>(first + i) / 4)));
-    bars[i].tip = absl::StrFormat("%.0f samples from %s cycles", bars[i].value, bars[i].label);
+    bars[i].tip = absl::StrFormat("%.0f samples from %s cycles", bars[i].value, start);
+    if (i % labelled == 0) {
+      ticks.push_back({static_cast<double>(i) / static_cast<double>(bars.size()), start});
+    }
   }
-  return Columns(internal::Heading(NameOf(latency)) + ": samples by cycles", bars);
+  return Columns(internal::Heading(NameOf(latency)) + ": samples by cycles", bars, ticks);
 }
 
 std::string Sources(const ViewResult& memory) {
@@ -97,18 +90,22 @@ std::string Sources(const ViewResult& memory) {
 }
 
 std::string Timelines(const Timeline& timeline) {
+  if (timeline.bins().empty()) return "";
   std::vector<Bar> samples;
   std::vector<Bar> latencies;
+  double microseconds = 0;
   for (const Timeline::Bin& bin : timeline.bins()) {
-    const std::string start =
-        absl::StrFormat("%.3g", static_cast<double>(samples.size() * timeline.bin_width()) / 1e6);
-    samples.push_back({static_cast<double>(bin.samples), start,
-                       absl::StrCat(bin.samples, " samples from ", start, " ms")});
-    latencies.push_back({static_cast<double>(bin.miss_latency), start,
-                         absl::StrCat(bin.miss_latency, " cycles from ", start, " ms")});
+    const std::string start = absl::StrFormat(
+        " from %.*f ms", timeline.bin_width() < 1'000'000 ? 3 : 0, microseconds / 1000);
+    samples.push_back(
+        {static_cast<double>(bin.samples), absl::StrCat(bin.samples, " samples", start)});
+    latencies.push_back(
+        {static_cast<double>(bin.miss_latency), absl::StrCat(bin.miss_latency, " cycles", start)});
+    microseconds += static_cast<double>(timeline.bin_width()) / 1000;
   }
-  return Columns("Timeline in ms: samples", samples) +
-         Columns("Timeline in ms: cycles of miss latency", latencies);
+  const std::vector<Tick> ticks = pmukit::internal::TimeAxis(microseconds).ticks;
+  return Columns("Timeline: samples", samples, ticks) +
+         Columns("Timeline: cycles of miss latency", latencies, ticks);
 }
 
 }  // namespace

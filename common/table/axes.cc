@@ -1,0 +1,75 @@
+#include "pmukit/common/table/axes.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/str_format.h"
+
+namespace pmukit::internal {
+namespace {
+
+// Each is a thousand times the one before.
+constexpr std::string_view kMultiples[] = {"", "k", "M", "G", "T"};
+constexpr std::string_view kTimeUnits[] = {" &micro;s", " ms", " s"};
+
+// It cuts `span` into at most six parts.
+double StepOf(double span) {
+  const double power = std::pow(10, std::floor(std::log10(span / 6)));
+  for (const double factor : {1, 2, 5}) {
+    if (span / (factor * power) <= 6) return factor * power;
+  }
+  return 10 * power;
+}
+
+// Labels take the largest of `scales` in which the step is whole, and never an exponent.
+Axis AxisOf(double end, double step, std::span<const std::string_view> scales,
+            std::string_view unit) {
+  double shown_step = step;
+  for (; shown_step >= 1000 && scales.size() > 1; shown_step /= 1000) scales = scales.subspan(1);
+  const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(shown_step) - 1e-9)));
+  Axis axis = {end, {{0, "0"}}};
+  for (int i = 1; i * step <= end * (1 + 1e-9); ++i) {
+    axis.ticks.push_back({i * step / end, absl::StrFormat("%.*f%s%s", decimals, i * shown_step,
+                                                          scales.front(), unit)});
+  }
+  return axis;
+}
+
+}  // namespace
+
+Axis ValueAxis(double highest, std::string_view unit, double least_step) {
+  const double span = highest > 0 ? highest : 1;
+  const double step = std::max(least_step, StepOf(span));
+  return AxisOf(step * std::ceil(span / step), step, kMultiples, unit);
+}
+
+Axis TimeAxis(double microseconds) {
+  return AxisOf(microseconds, StepOf(microseconds), kTimeUnits, "");
+}
+
+std::string Plot::GridLines(std::span<const Tick> ticks) const {
+  std::string svg;
+  for (const Tick& tick : ticks) {
+    absl::StrAppendFormat(&svg, R"(<path d="M%g %.1fh%g" stroke="#ddd"/>%s)", left, Y(tick.share),
+                          width, LeftLabel(tick));
+  }
+  return svg;
+}
+
+std::string Plot::LeftLabel(const Tick& tick) const {
+  return absl::StrFormat(R"(<text x="%g" y="%.1f" text-anchor="end">%s</text>)", left - 8,
+                         Y(tick.share) + 4, tick.label);
+}
+
+std::string Plot::BottomTicks(std::span<const Tick> ticks) const {
+  std::string svg;
+  for (const Tick& tick : ticks) {
+    absl::StrAppendFormat(
+        &svg,
+        R"(<path d="M%.1f %gv5" stroke="#888"/><text x="%.1f" y="%g" text-anchor="middle">%s</text>)",
+        X(tick.share), Y(0), X(tick.share), Y(0) + 19, tick.label);
+  }
+  return svg;
+}
+
+}  // namespace pmukit::internal
