@@ -12,6 +12,7 @@ pmukit_library(
         "//aie/ct:writer",
         "//aie/results:analysis",
         "//aie/results:page",
+        "//aie/results:report",
     ],
 )
 

@@ -6,7 +6,11 @@
 #include <string_view>
 
 #include "gtest/gtest.h"
+#include "pmukit/aie/ct/writer.h"
 #include "pmukit/aie/plan.h"
+#include "pmukit/aie/results/page.h"
+#include "pmukit/aie/results/report.h"
+#include "pmukit/aie/selection.h"
 #include "pmukit/cell/describe.h"
 #include "pmukit/cell/run.h"
 #include "pmukit/common/registers/register.h"
@@ -81,6 +85,22 @@ absl::StatusOr<uint32_t> FirstPortSelection() {
   return plan.writes().front().value;  // 0x00000009, for address 0x0403ff00.
 }
 
+aie::ct::Script ExampleScript() {
+  const auto selection = aie::ParseSelection("peak_read_bandwidth", aie::Device::kAie2ps).value();
+  const aie::Plan plan = aie::MakePlan({.columns = 2}, {&selection, 1}).value();
+  const aie::ct::ControlCode code = {"aie_runtime_control0.asm", {5, 7}};
+  return aie::ct::ParseScript(
+             Input::FromBytes("s.ct", aie::ct::WriteScript(plan, {&code, 1}).value()))
+      .value();
+}
+
+absl::StatusOr<std::string> BandwidthPage(const aie::ct::Script& script, Input result) {
+  aie::results::Analysis analysis({}, &script);
+  if (absl::Status status = analysis.Add(std::move(result)); !status.ok()) return status;
+  const std::string text = aie::results::RenderReport(analysis, ReportFormat::kText);
+  return aie::results::HtmlPage(analysis, "My design", text);
+}
+
 absl::StatusOr<uint32_t> UpperHalfControl() {
   const cell::Event events[] = {{.signal = 7109}, {.signal = 7134, .count = 10000}};
   const auto run = cell::PackRun(events);
@@ -115,6 +135,8 @@ TEST(SnippetsTest, DoWhatTheDocsSay) {
             0x68);
   EXPECT_EQ(*SlowestFunction("examples/synthetic-join.data"), "probe_table");
   EXPECT_EQ(*FirstPortSelection(), 9);
+  const auto page = BandwidthPage(ExampleScript(), *Input::Open("examples/synthetic-result.json"));
+  EXPECT_NE(page->find("column 0 read channel 0: 4.682 GB/s"), std::string::npos);
   EXPECT_EQ(*UpperHalfControl(), 0x89c00000);
   std::atomic<uint64_t> overflows = 0;
   EXPECT_EQ(CountOverflows(overflows).ok(), ebb::Probe().ok());

@@ -154,6 +154,8 @@ pmukit_test(
     name = "aie_commands_test",
     deps = [
         ":shell",
+        "//aie/results:page",
+        "//aie/results:report",
         "@nlohmann_json//:json",
     ],
 )

@@ -1,6 +1,8 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
+#include "pmukit/aie/results/page.h"
+#include "pmukit/aie/results/report.h"
 #include "pmukit/tests/shell.h"
 
 namespace pmukit {
@@ -52,6 +54,23 @@ TEST(AieCommandsTest, ReportFollowsTheClock) {
   EXPECT_EQ(report["device"], "aie2ps");
   EXPECT_EQ(report["most_stalled"]["column"], 1);
   EXPECT_EQ(report["most_stalled"]["share"], 0.4);
+}
+
+TEST(AieCommandsTest, AProgramGetsTheSameReportAndPage) {
+  // The wrong port gives the report a warning.
+  const std::string text = Out(kWriteScript + "sed -i s/0x00000905/0x09090505/ s.ct; cat s.ct");
+  const aie::ct::Script script = aie::ct::ParseScript(Input::FromBytes("s.ct", text)).value();
+  aie::results::Analysis analysis({.keep_intervals = true}, &script);
+  ASSERT_TRUE(analysis.Add(Input::Open("examples/synthetic-result.json").value()).ok());
+  ASSERT_FALSE(analysis.warnings().empty());
+  const std::string report =
+      "pmukit aie report --ct s.ct examples/*.json --intervals --html page.html --format ";
+  EXPECT_EQ(RenderReport(analysis, ReportFormat::kText), Shell(report + "text").out);
+  EXPECT_EQ(RenderReport(analysis, ReportFormat::kJson), Shell(report + "json").out);
+  EXPECT_EQ(RenderReport(analysis, ReportFormat::kCsv), Shell(report + "csv").out);
+  EXPECT_EQ(HtmlPage(analysis, "AI Engine bandwidth: examples/synthetic-result.json",
+                     RenderReport(analysis, ReportFormat::kText)),
+            Out("cat page.html"));
 }
 
 TEST(AieCommandsTest, NoOutputReplacesAnInput) {

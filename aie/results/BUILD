@@ -62,6 +62,30 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "tables",
+    visibility = ["//tools/aie:__pkg__"],
+    deps = [
+        ":analysis",
+        "//aie:family",
+        "//aie:names",
+        "//common/table:report",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_library(
+    name = "report",
+    visibility = PUBLIC,
+    deps = [
+        ":analysis",
+        ":tables",
+        "//common/table:render",
+        "//common/table:report_format",
+    ],
+)
+
+pmukit_library(
     name = "page",
     visibility = PUBLIC,
     deps = [

@@ -11,7 +11,6 @@ pmukit_library(
     visibility = ["//tools:__pkg__"],
     deps = [
         ":arguments",
-        ":report_tables",
         "//aie:device",
         "//aie:family",
         "//aie:metric_sets",
@@ -21,8 +20,9 @@ pmukit_library(
         "//aie/ct:writer",
         "//aie/results:analysis",
         "//aie/results:page",
+        "//aie/results:report",
+        "//aie/results:tables",
         "//common/base:status_macros",
-        "//common/table:render",
         "//common/text:numbers",
         "//tools/cli:command",
         "//tools/cli:findings",
@@ -42,17 +42,5 @@ pmukit_library(
         "//common/base:status_macros",
         "//tools/cli:command",
         "@abseil-cpp//absl/status:statusor",
-    ],
-)
-
-pmukit_library(
-    name = "report_tables",
-    deps = [
-        "//aie:family",
-        "//aie:names",
-        "//aie/results:analysis",
-        "//common/table:report",
-        "@abseil-cpp//absl/strings",
-        "@abseil-cpp//absl/strings:str_format",
     ],
 )

@@ -8,11 +8,11 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/results/analysis.h"
 #include "pmukit/aie/results/page.h"
+#include "pmukit/aie/results/report.h"
+#include "pmukit/aie/results/tables.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/table/render.h"
 #include "pmukit/tools/aie/arguments.h"
 #include "pmukit/tools/aie/commands.h"
-#include "pmukit/tools/aie/report_tables.h"
 
 namespace pmukit::cli {
 namespace {
@@ -46,9 +46,8 @@ class BandwidthCommand final : public ReportCommand {
     const absl::Status status = AddResults(analysis);
     console.Warn(analysis.warnings());
     PMUKIT_RETURN_IF_ERROR(status);
-    internal::Report report = BandwidthReport(analysis);
-    PMUKIT_RETURN_IF_ERROR(html_ ? console.WritePage(Page(analysis, report)) : absl::OkStatus());
-    return report;
+    PMUKIT_RETURN_IF_ERROR(html_ ? console.WritePage(Page(analysis)) : absl::OkStatus());
+    return aie::results::internal::TablesOf(analysis);
   }
 
   absl::Status AddResults(Analysis& analysis) const {
@@ -61,10 +60,10 @@ class BandwidthCommand final : public ReportCommand {
                : absl::OkStatus();
   }
 
-  std::string Page(const Analysis& analysis, const internal::Report& report) const {
+  std::string Page(const Analysis& analysis) const {
     const std::string title =
         absl::StrCat("AI Engine bandwidth: ", paths_.front(), paths_.size() > 1 ? " and more" : "");
-    return HtmlPage(analysis, title, RenderText(report));
+    return HtmlPage(analysis, title, RenderReport(analysis, ReportFormat::kText));
   }
 
   std::vector<std::string> paths_;

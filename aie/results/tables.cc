@@ -1,4 +1,4 @@
-#include "pmukit/tools/aie/report_tables.h"
+#include "pmukit/aie/results/tables.h"
 
 #include <algorithm>
 #include <optional>
@@ -13,17 +13,14 @@
 #include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
 
-namespace pmukit::cli {
+namespace pmukit::aie::results::internal {
 namespace {
 
-using aie::Signal;
-using aie::results::Analysis;
-using aie::results::Rates;
-using aie::results::Unit;
-using aie::results::Usage;
-using internal::Cell;
-using internal::Column;
-using internal::Table;
+using pmukit::internal::Cell;
+using pmukit::internal::Column;
+using pmukit::internal::Fact;
+using pmukit::internal::Report;
+using pmukit::internal::Table;
 using Row = std::vector<Cell>;
 
 // Each has a column in `channels` or `cores`.
@@ -39,7 +36,7 @@ constexpr Signal kCoreSignals[] = {Signal::kTotal,        Signal::kGroupStall,
                                    Signal::kCascadeStall, Signal::kLockStall};
 
 const char* DirectionOf(const Unit& unit) {
-  return unit.direction == aie::Direction::kMm2s ? "read" : "write";
+  return unit.direction == Direction::kMm2s ? "read" : "write";
 }
 
 Cell Bandwidth(Rates rates, std::optional<double> share) {
@@ -107,7 +104,7 @@ bool HasOwnRow(const Unit& unit, const Usage& usage) {
 
 // Text shows only the summary.
 void AddVerdict(const std::string& key, const std::string& label, const Unit& unit, double share,
-                std::string_view summary, std::vector<internal::Fact>& facts) {
+                std::string_view summary, std::vector<Fact>& facts) {
   facts.insert(facts.end(), {{key + ".column", "", unit.tile.column},
                              {key + ".row", "", unit.tile.row},
                              {key + ".direction", "", DirectionOf(unit)},
@@ -116,8 +113,8 @@ void AddVerdict(const std::string& key, const std::string& label, const Unit& un
                              {key + ".summary", label, absl::StrCat(NameOf(unit), ": ", summary)}});
 }
 
-std::vector<internal::Fact> Verdicts(const Analysis& analysis) {
-  std::vector<internal::Fact> facts = {{"busiest", "", {}}, {"most_stalled", "", {}}};
+std::vector<Fact> Verdicts(const Analysis& analysis) {
+  std::vector<Fact> facts = {{"busiest", "", {}}, {"most_stalled", "", {}}};
   if (const Unit* const unit = analysis.BusiestChannel()) {
     const double share = analysis.totals().at(*unit).usage.share(Signal::kRunning).value_or(0);
     AddVerdict("busiest", "Busiest", *unit, share,
@@ -135,7 +132,7 @@ std::vector<internal::Fact> Verdicts(const Analysis& analysis) {
 
 }  // namespace
 
-internal::Report BandwidthReport(const Analysis& analysis) {
+Report TablesOf(const Analysis& analysis) {
   const Rates rates = analysis.rates();
   Table channels = ChannelTable("channels", {});
   channels.columns.insert(channels.columns.end(),
@@ -146,7 +143,7 @@ internal::Report BandwidthReport(const Analysis& analysis) {
                   {{"unit", "Where"},
                    {"signal", "Signal"},
                    {"cycles", "Cycles"},
-                   {"share", "Share of the time", internal::Column::Style::kPercent}}};
+                   {"share", "Share of the time", Column::Style::kPercent}}};
   for (const auto& [unit, total] : analysis.totals()) {
     const Usage& usage = total.usage;
     if (HasOwnRow(unit, usage) && unit.is_channel) {
@@ -156,7 +153,7 @@ internal::Report BandwidthReport(const Analysis& analysis) {
     } else if (HasOwnRow(unit, usage)) {
       cores.rows.push_back(CoreRow(unit, usage, {}));
     }
-    for (const Signal signal : aie::AllSignals()) {
+    for (const Signal signal : AllSignals()) {
       if (!usage.cycles(signal) || std::ranges::count(SignalsOf(unit), signal) > 0) continue;
       others.rows.push_back(
           {NameOf(unit), NameOf(signal), usage.cycles(signal), usage.share(signal)});
@@ -174,12 +171,11 @@ internal::Report BandwidthReport(const Analysis& analysis) {
                                         : CoreRow(unit, usage, own));
   }
 
-  internal::Report report = {
-      .facts = {{"device", "Device", NameOf(analysis.device())},
-                {"run_count", "Runs", analysis.runs()},
-                {"clock_mhz", "Clock", rates.clock_mhz, "MHz"},
-                {"stream_bytes", "Stream width", rates.stream_bytes, "bytes"}},
-      .closing_facts = Verdicts(analysis)};
+  Report report = {.facts = {{"device", "Device", NameOf(analysis.device())},
+                             {"run_count", "Runs", analysis.runs()},
+                             {"clock_mhz", "Clock", rates.clock_mhz, "MHz"},
+                             {"stream_bytes", "Stream width", rates.stream_bytes, "bytes"}},
+                   .closing_facts = Verdicts(analysis)};
   for (Table* const table : {&intervals, &core_intervals, &channels, &cores, &others}) {
     if (!report.csv_table && !table->rows.empty()) report.csv_table = report.tables.size();
     report.tables.push_back(std::move(*table));
@@ -187,4 +183,4 @@ internal::Report BandwidthReport(const Analysis& analysis) {
   return report;
 }
 
-}  // namespace pmukit::cli
+}  // namespace pmukit::aie::results::internal
