@@ -46,7 +46,7 @@ def targets_file(checkout: Path) -> str:
         f"COMMANDS = {json.dumps(commands, indent=4)}\n\n"
         f"LIBRARIES = {json.dumps(libraries, indent=4)}\n"
     )
-    return re.sub(r'(["\]])(\n *[\]}])', r"\1,\2", text)  # Starlark's style has last commas.
+    return re.sub(r'(?<=["\]])(?=\n *[\]}])', ",", text)  # Starlark's style has last commas.
 
 
 def read_cases(path: Path) -> Iterator[tuple[str, str]]:

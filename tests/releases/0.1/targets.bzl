@@ -398,5 +398,5 @@ LIBRARIES = {
     ],
     "//ibs:summary": [
         "pmukit/ibs/summary.h",
-    ]
+    ],
 }
