@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "pmukit_library")
+load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
 
 TOOLS = ["//tools:__subpackages__"]
 
@@ -31,6 +31,7 @@ pmukit_library(
     deps = [
         ":command",
         ":files",
+        ":out_of_memory",
         ":parser",
         ":reg_commands",
         ":signals",
@@ -65,6 +66,21 @@ pmukit_library(
 )
 
 pmukit_library(name = "signals")
+
+pmukit_library(
+    name = "out_of_memory",
+    deps = [":signals"],
+)
+
+pmukit_test(
+    name = "out_of_memory_test",
+    tags = ["no-asan"],
+    deps = [
+        ":out_of_memory",
+        ":signals",
+        "//common/io:test_files",
+    ],
+)
 
 pmukit_library(
     name = "search",

@@ -7,7 +7,6 @@
 #include <cstdlib>
 #include <filesystem>
 #include <memory>
-#include <new>
 #include <span>
 #include <system_error>
 #include <variant>
@@ -16,12 +15,16 @@
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/io/output.h"
 #include "pmukit/tools/cli/files.h"
+#include "pmukit/tools/cli/out_of_memory.h"
 #include "pmukit/tools/cli/parser.h"
 #include "pmukit/tools/cli/reg_commands.h"
 #include "pmukit/tools/cli/signals.h"
 
 namespace pmukit::cli {
 namespace {
+
+// Static objects and the lists of commands are made before Main is called.
+[[gnu::constructor(101)]] void BeforeAnyAllocation() { HandleOutOfMemory(); }
 
 // `bazel run` starts programs in their runfiles, but paths are relative to where it was typed.
 // A script that Bazel started passes the variable on, and may have chosen a folder of its own.
@@ -48,6 +51,7 @@ absl::StatusOr<int> Run(const Invocation& invocation) {
                           internal::Output::Open(invocation.output_path));
   std::unique_ptr<internal::Output> page;
   if (invocation.page_path) {
+    HandleSignals(output->draft_path(), "");  // Opening the page can run out of memory.
     PMUKIT_ASSIGN_OR_RETURN(page, internal::Output::Open(*invocation.page_path));
   }
   HandleSignals(output->draft_path(), page ? page->draft_path() : "");
@@ -71,12 +75,7 @@ int Main(int argc, char** argv, const Group& program, std::span<const Group> gro
   const std::variant<Invocation, int> parsed = ParseCommandLine(argc, argv, program, groups);
   if (const int* const exit_status = std::get_if<int>(&parsed)) return *exit_status;
   const Invocation& invocation = std::get<Invocation>(parsed);
-  absl::StatusOr<int> exit_status;
-  try {
-    exit_status = Run(invocation);
-  } catch (const std::bad_alloc&) {
-    exit_status = absl::ResourceExhaustedError("out of memory");
-  }
+  const absl::StatusOr<int> exit_status = Run(invocation);
   const absl::Status& failure = exit_status.status();
   if (IsWrongUsage(failure)) return ReportWrongUsage(invocation.name, failure.message());
   if (!failure.ok()) PrintMessage("error", failure.message());

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <atomic>
 #include <climits>
 #include <csignal>
 #include <cstdlib>
@@ -15,21 +16,25 @@ void DeleteDrafts() {
   for (const char* draft : drafts) unlink(draft);
 }
 
+void EndAfterBusError(int /*number*/) {
+  ExitAtOnce("pmukit: error: an input file shrank or became unreadable while it was being read\n");
+}
+
+}  // namespace
+
 void EndBySignal(int number) {
   DeleteDrafts();
   std::signal(number, SIG_DFL);
   std::raise(number);
 }
 
-void EndAfterBusError(int /*number*/) {
-  constexpr std::string_view kMessage =
-      "pmukit: error: an input file shrank or became unreadable while it was being read\n";
+void ExitAtOnce(std::string_view message) {
+  static std::atomic_flag exiting;
+  while (exiting.test_and_set()) pause();  // One thread speaks for all.
   DeleteDrafts();
-  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kMessage.data(), kMessage.size());
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
   _exit(EXIT_FAILURE);
 }
-
-}  // namespace
 
 void HandleSignals(std::string_view draft, std::string_view page_draft) {
   draft.copy(drafts[0], PATH_MAX - 1);

@@ -13,6 +13,11 @@ void HandleSignals(std::string_view draft, std::string_view page_draft);
 // outlasts the first one, so that it can read what the writer still sends.
 void OutlastFirstInterrupt();
 
+// These delete the drafts and end the program, from a signal handler too: the first as the signal
+// would have, and the second with status 1 after writing `message` to standard error.
+void EndBySignal(int number);
+[[noreturn]] void ExitAtOnce(std::string_view message);
+
 }  // namespace pmukit::cli
 
 #endif  // PMUKIT_TOOLS_CLI_SIGNALS_H_
