@@ -182,7 +182,7 @@ class HexReader {
 
   const TextFile& file_;
   Use use_;
-  pmukit::internal::Lines lines_{file_.text()};
+  pmukit::internal::Lines lines_{file_};
   std::vector<std::string_view> words_;
   std::string digits_;
   std::vector<TraceRecord> batch_;

@@ -1,3 +1,4 @@
+load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
 load("//tools/ppc64le:defs.bzl", "ppc64le_programs")
 
@@ -334,6 +335,24 @@ pmukit_test(
     data = DEPENDENCY_LISTS.keys(),
     deps = [
         "//common/io:test_files",
+    ],
+)
+
+cc_binary(
+    name = "peak_memory",
+    srcs = ["peak_memory.cc"],
+)
+
+pmukit_test(
+    name = "load_test",
+    size = "medium",
+    data = [":peak_memory"],
+    tags = ["no-asan"],
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:synthetic",
+        "@abseil-cpp//absl/strings",
     ],
 )
 

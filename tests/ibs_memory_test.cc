@@ -34,7 +34,8 @@ TEST(IbsMemoryTest, HighlyCompressedDataIsNeverHeldWhole) {
   }
   WriteTestFile("a", writer.Bytes({.compression = perfdata::test::Compression::kRecord81}));
   EXPECT_EQ(Capped("pmukit ibs dump a -j2 | wc -l"), "1\n");
-  EXPECT_EQ(Shell("ulimit -d 40000; pmukit ibs dump a -j2").err, "pmukit: error: out of memory\n");
+  EXPECT_THAT(Shell("ulimit -d 40000; pmukit ibs dump a -j2").err,
+              testing::EndsWith(": out of memory\n"));
 }
 
 }  // namespace

@@ -39,12 +39,31 @@ struct Span {
   auto key() const { return std::tie(probe->kind, probe->file, places.first, probe->line); }
 };
 
-// `spans` are those of one controller. A pair of probes is reported for the first controller only.
-void CheckRepeats(std::vector<Span>& spans, size_t controller, std::vector<bool>& told,
-                  const Script& script, std::vector<Finding>& findings) {
+std::vector<Span> SortedSpans(const Script& script) {
+  std::vector<Span> spans;
+  for (const Probe& probe : script.probes) {
+    if (probe.places.empty()) spans.push_back({{0, 0}, &probe});
+    for (const Range range : probe.places) spans.push_back({range, &probe});
+  }
   std::ranges::sort(spans, {}, &Span::key);
+  return spans;
+}
+
+// A range of places times a length can pass 64 bits.
+double WordsOf(const Probe& probe) {
+  double places = probe.places.empty() ? 1 : 0;
+  for (const Range range : probe.places) places += range.last - range.first + 1.0;
+  return places * static_cast<double>(probe.words + (probe.file.empty() ? 0 : kWordsPerJprobe));
+}
+
+// `controllers` and `told` are by probe. A pair of probes is reported for the first controller
+// only.
+void CheckRepeats(const std::vector<Span>& spans, const std::vector<Controllers>& controllers,
+                  size_t controller, std::vector<bool>& told, const Script& script,
+                  std::vector<Finding>& findings) {
   const Span* farthest = nullptr;
   for (const Span& span : spans) {
+    if (!controllers[span.probe - script.probes.data()][controller]) continue;
     const bool same = farthest != nullptr && farthest->probe->kind == span.probe->kind &&
                       farthest->probe->file == span.probe->file;
     if (same && span.places.first <= farthest->places.last) {
@@ -79,13 +98,17 @@ void CheckNames(const Probe& probe, std::vector<Finding>& findings) {
 
 void CheckProbes(const Script& script, std::vector<Finding>& findings) {
   std::vector<Controllers> controllers;
+  std::vector<double> probe_words;
   Controllers used;
+  Controllers changes = 1;  // Those whose probes are not the same as the one before has.
   for (const Probe& probe : script.probes) {
     controllers.push_back(ControllersOf(probe));
     if (probe.kind == Probe::Kind::kProfile && (used & controllers.back()).any()) {
       Warn(findings, probe, "a profile probe wipes the probes before it on its controller");
     }
     used |= controllers.back();
+    changes |= controllers.back() ^ (controllers.back() << 1);
+    probe_words.push_back(WordsOf(probe));
     CheckNames(probe, findings);
     const uint64_t words = probe.words + (probe.file.empty() ? 0 : kWordsPerJprobe);
     if (words > kWordsPerPage) {
@@ -97,29 +120,21 @@ void CheckProbes(const Script& script, std::vector<Finding>& findings) {
     Warn(findings, script.probes.front(), "no probe is on uc0, so no result file is written");
   }
 
-  std::vector<Span> spans;
+  const std::vector<Span> spans = SortedSpans(script);
   std::vector<bool> told(script.probes.size());
   for (size_t controller = 0; controller < used.size(); ++controller) {
     if (!used[controller]) continue;
-    spans.clear();
-    double words = 0;  // A range of places times a length can pass 64 bits.
-    for (const Probe& probe : script.probes) {
-      if (!controllers[&probe - script.probes.data()][controller]) continue;
-      double places = probe.places.empty() ? 1 : 0;
-      if (probe.places.empty()) spans.push_back({{0, 0}, &probe});
-      for (const Range range : probe.places) {
-        spans.push_back({range, &probe});
-        places += range.last - range.first + 1.0;
-      }
-      const bool fitted = words <= kWordsPerController;
-      words +=
-          places * static_cast<double>(probe.words + (probe.file.empty() ? 0 : kWordsPerJprobe));
-      if (fitted && words > kWordsPerController) {
-        Warn(findings, probe, "the probes of uc", controller, " may take more than ",
+    double words = 0;
+    for (size_t i = 0; i < script.probes.size() && words <= kWordsPerController; ++i) {
+      words += controllers[i][controller] ? probe_words[i] : 0;
+      if (words > kWordsPerController) {
+        Warn(findings, script.probes[i], "the probes of uc", controller, " may take more than ",
              kWordsPerController, " words, which its 16-bit links cannot reach");
       }
     }
-    CheckRepeats(spans, controller, told, script, findings);
+    if (changes[controller]) {
+      CheckRepeats(spans, controllers, controller, told, script, findings);
+    }
   }
 }
 

@@ -114,7 +114,7 @@ absl::StatusOr<ControlCode> ReadControlCode(Input input) {
   static const RE2 kProbed(R"((?i)^[\s\xc2\xa0]*([^;#./]*?)\bSAVE_TIMESTAMPS(?:$|[^\w:.]))",
                            RE2::Latin1);
   ControlCode code = {std::filesystem::path(file.name()).filename(), {}};
-  pmukit::internal::Lines lines(file.text());
+  pmukit::internal::Lines lines(file);
   while (const std::optional<std::string_view> line = lines.Next()) {
     std::string before;
     if (!RE2::PartialMatch(*line, kProbed, &before)) continue;

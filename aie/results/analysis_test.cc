@@ -63,6 +63,25 @@ TEST(AnalysisTest, GivesBandwidthEfficiencyAndIntervals) {
   EXPECT_NEAR(std::accumulate(bins.begin(), bins.end(), 0.0), 400 + 600, 1e-6);
 }
 
+TEST(AnalysisTest, FindsEachOfManyReadsInAnyOrder) {
+  const ct::Script script = Must(
+      ct::ParseScript(Input::FromBytes("s.ct", ScriptOf(PlanOf({"peak_read_bandwidth"}, 12)))));
+  std::string reversed;
+  for (const int step : {0, 1}) {
+    absl::StrAppend(&reversed, step == 0 ? "{" : ",", "\"probe", step, "\": {");
+    for (int read = 47; read >= 0; --read) {
+      absl::StrAppend(&reversed, "\"_", read, "\": ", step * read, ",");
+    }
+    absl::StrAppend(&reversed, "\"ts_0\": ", step * 1000, "}");
+  }
+  Analysis analysis({}, &script);
+  Must(analysis.Add(Input::FromBytes("r", reversed + "}")));
+  for (int column = 0; column < 12; ++column) {
+    const Usage& usage = analysis.totals().at({.tile = {column, 0}}).usage;
+    EXPECT_EQ(usage.cycles(Signal::kRunning), 4 * column);
+  }
+}
+
 TEST(AnalysisTest, SurvivesWrapsLongGapsAndProbesOutOfOrder) {
   const Outcome wrapped =
       Analyse(JsonOf(4, 4, [](int step, int read) { return Steady(step, read) - 150; }));

@@ -78,14 +78,15 @@ class JsonResult final : public pmukit::internal::JsonVisitor {
 
 absl::StatusOr<ct::Metadata> MetadataIn(const TextFile& file) {
   ct::Metadata metadata;
-  pmukit::internal::Lines lines(file.text());
+  pmukit::internal::Lines lines(file);
   for (std::optional<std::string_view> line; metadata.empty() && (line = lines.Next());) {
     PMUKIT_RETURN_IF_ERROR(ct::internal::ReadMetadata(*line, file, lines, metadata));
   }
   return metadata;
 }
 
-bool HasPython(std::string_view text) {
+bool IsPython(std::string_view text) {
+  text = text.substr(0, pmukit::internal::StartOfJson(text).value_or(SIZE_MAX));
   return absl::StrContains(text, "__name__") ||
          absl::StrContains(text, ct::internal::kMetadataBegin) ||
          absl::StrContains(text, kPythonEnd);
@@ -103,7 +104,7 @@ absl::Status ReadPython(const TextFile& file, const Layout& layout, UseRun use,
     return status.ok() ? status : file.Error(sample_line, status.message());
   };
   bool exited = false;
-  pmukit::internal::Lines lines(file.text());
+  pmukit::internal::Lines lines(file);
   while (const std::optional<std::string_view> line = lines.Next()) {
     exited |= line->starts_with(kPythonEnd);
     const size_t equals = line->find('=');
@@ -141,8 +142,10 @@ absl::Status ReadPython(const TextFile& file, const Layout& layout, UseRun use,
 
 absl::Status ReadResult(const TextFile& file, const Layout* layout, UseRun use,
                         std::vector<std::string>& warnings) {
-  const std::optional<size_t> start = pmukit::internal::StartOfJson(file.text());
-  const bool json = !HasPython(file.text().substr(0, start.value_or(SIZE_MAX)));
+  // The first lines usually tell, and a look at all would bring the whole file into memory.
+  const bool json = !IsPython(file.text().substr(0, 64 << 10)) && !IsPython(file.text());
+  const std::optional<size_t> start =
+      json ? pmukit::internal::StartOfJson(file.text()) : std::nullopt;
   if (json && !start) {
     return file.Error(1, "this is no Python result, and no line starts a JSON one with its '{'");
   }

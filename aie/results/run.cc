@@ -26,15 +26,57 @@ absl::Status Mismatch(const auto&... parts) {
       absl::StrCat(parts..., "; the result is cut off, or is of another script"));
 }
 
+// Finds the reads of one probe. They come in the script's order, unless a tool has sorted the keys.
+class ReadFinder {
+ public:
+  ReadFinder(std::span<const Variable> variables, bool has_unnamed)
+      : variables_(variables), has_unnamed_(has_unnamed) {}
+
+  // Null if it is missing.
+  const Variable* Next(const std::string& name) {
+    for (size_t i = next_; i < variables_.size() && (has_unnamed_ || i < next_ + kFewSteps); ++i) {
+      if (variables_[i].name == name || variables_[i].name == "_") return Take(i);
+    }
+    return has_unnamed_ ? nullptr : LookUp(name);
+  }
+
+ private:
+  using Entry = std::pair<std::string_view, size_t>;
+  static constexpr size_t kFewSteps = 16;
+
+  const Variable* Take(size_t index) {
+    next_ = index + 1;
+    return &variables_[index];
+  }
+
+  [[gnu::noinline]] const Variable* LookUp(std::string_view name) {
+    if (by_name_.empty()) {
+      by_name_.reserve(variables_.size());
+      for (const Variable& one : variables_) by_name_.emplace_back(one.name, by_name_.size());
+      std::ranges::sort(by_name_);
+    }
+    for (const size_t from : {next_, size_t{0}}) {
+      const auto found = std::ranges::lower_bound(by_name_, Entry(name, from));
+      if (found != by_name_.end() && found->first == name) return Take(found->second);
+    }
+    return nullptr;
+  }
+
+  const std::span<const Variable> variables_;
+  const bool has_unnamed_;
+  size_t next_ = 0;
+  std::vector<Entry> by_name_;
+};
+
 }  // namespace
 
 absl::Status Run::AddProbe(std::span<const Variable> variables) {
+  const bool has_reads =
+      std::ranges::any_of(variables, [](const Variable& one) { return one.name.starts_with('_'); });
   for (const Variable& variable : variables) {
     if (variable.name.starts_with('_')) continue;
     const auto kind = layout_.samples.find(variable.name);
     if (kind == layout_.samples.end()) {
-      const bool has_reads = std::ranges::any_of(
-          variables, [](const Variable& one) { return one.name.starts_with('_'); });
       if (has_reads && ct::internal::IdOfTimestamp(variable.name)) {
         return Mismatch("no counters are known for ", variable.name);
       }
@@ -69,21 +111,11 @@ absl::Status Run::AddValues(std::span<const Variable> variables, const Variable&
     return Mismatch(timestamp.name, " has ", reads, " reads, not ", slots.size());
   }
 
-  auto next = variables.begin();
+  ReadFinder finder(variables, unnamed > 0);
   for (const Slot& slot : std::span(slots).subspan(first_slot)) {
-    const auto matches = [&](const Variable& one) {
-      return one.name == slot.variable || one.name == "_";
-    };
-    auto found = std::find_if(next, variables.end(), matches);
-    // A tool may have sorted the keys.
-    if (found == variables.end() && unnamed == 0) {
-      found = std::find_if(variables.begin(), next, matches);
-    }
-    if (found == variables.end() || !matches(*found)) {
-      return Mismatch(timestamp.name, " lacks its read ", slot.variable);
-    }
+    const Variable* const found = finder.Next(slot.variable);
+    if (found == nullptr) return Mismatch(timestamp.name, " lacks its read ", slot.variable);
     PMUKIT_ASSIGN_OR_RETURN(series.values.emplace_back(), WordOf(*found));
-    next = found + 1;
   }
   return absl::OkStatus();
 }

@@ -9,6 +9,11 @@
 #include "pmukit/common/text/spaces.h"
 
 namespace pmukit::internal {
+namespace {
+
+constexpr size_t kEvictionStep = 4 << 20;
+
+}  // namespace
 
 absl::StatusOr<TextFile> TextFile::From(Input input, size_t most_bytes) {
   if (!input.contents()) {
@@ -38,8 +43,24 @@ absl::Status TextFile::Error(size_t line, std::string_view cause) const {
   return absl::InvalidArgumentError(Message(line, cause));
 }
 
+void Lines::PlanEviction() {
+  evict_at_rest_ = rest_.size() - std::min(rest_.size(), kEvictionStep);
+}
+
+void Lines::Evict() {
+  const size_t passed = file_->text().size() - rest_.size();
+  // Reading on can map the end of the last part again, so that is evicted once more.
+  const size_t from = evicted_ - std::min(evicted_, kEvictionStep);
+  file_->Evict(file_->text().substr(from, passed - from));
+  evicted_ = passed;
+  PlanEviction();
+}
+
 std::optional<std::string_view> Lines::Next() {
-  if (rest_.empty()) return std::nullopt;
+  if (rest_.size() <= evict_at_rest_) [[unlikely]] {
+    if (rest_.empty()) return std::nullopt;
+    Evict();
+  }
   const std::string_view line = rest_.substr(0, rest_.find('\n'));
   rest_.remove_prefix(std::min(line.size() + 1, rest_.size()));
   ++number_;

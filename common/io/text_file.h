@@ -38,6 +38,9 @@ class TextFile {
 class Lines {
  public:
   explicit Lines(std::string_view text) : rest_(text) {}
+  // For a file that may be large: the memory behind earlier lines is given back on the way. They
+  // stay readable. The file must outlive this.
+  explicit Lines(const TextFile& file) : rest_(file.text()), file_(&file) { PlanEviction(); }
 
   // The next line without the white space around it, or nothing at the end.
   std::optional<std::string_view> Next();
@@ -45,7 +48,13 @@ class Lines {
   size_t number() const { return number_; }
 
  private:
+  void PlanEviction();
+  void Evict();
+
   std::string_view rest_;
+  const TextFile* file_ = nullptr;
+  size_t evicted_ = 0;
+  size_t evict_at_rest_ = 0;  // The size of `rest_` at which to evict next.
   size_t number_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "pmukit/common/text/json_walk.h"
 
 #include <charconv>
+#include <new>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -10,6 +11,20 @@
 #include "rapidjson/reader.h"
 
 namespace pmukit::internal {
+namespace {
+
+// RapidJSON writes through a null pointer if malloc fails, so this fails as `new` does.
+struct CheckedAllocator : rapidjson::CrtAllocator {
+  void* Realloc(void* old, size_t old_size, size_t size) {
+    void* const grown = CrtAllocator::Realloc(old, old_size, size);
+    if (grown == nullptr && size != 0) throw std::bad_alloc();
+    return grown;
+  }
+};
+
+using Parser = rapidjson::GenericReader<rapidjson::UTF8<>, rapidjson::UTF8<>, CheckedAllocator>;
+
+}  // namespace
 
 std::optional<size_t> StartOfJson(std::string_view text) {
   for (std::string_view rest = TrimStart(text); !rest.empty();) {
@@ -78,7 +93,7 @@ std::optional<std::string> JsonVisitor::Walk(std::string_view text, size_t start
   stream.src_ += start;
   Reader reader(*this, stream);
   rapidjson::ParseErrorCode error =
-      rapidjson::Reader().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, reader).Code();
+      Parser().Parse<rapidjson::kParseNumbersAsStringsFlag>(stream, reader).Code();
   position_ = stream.Tell();
   // The parser takes a zero byte for the end.
   if (error == rapidjson::kParseErrorNone && position_ < text.size()) {

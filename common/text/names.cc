@@ -75,11 +75,13 @@ bool SameName(std::string_view a, std::string_view b) { return Folded(a) == Fold
 
 absl::StatusOr<size_t> FindName(std::string_view kind, std::string_view name,
                                 std::span<const std::string> known) {
+  const auto exact = std::ranges::find(known, name);
+  if (exact != known.end()) return exact - known.begin();
+  const std::string wanted = Folded(name);
   std::vector<std::string> matches;
   size_t match = 0;
   for (size_t i = 0; i < known.size(); ++i) {
-    if (known[i] == name) return i;
-    if (!SameName(known[i], name)) continue;
+    if (Folded(known[i]) != wanted) continue;
     matches.push_back(known[i]);
     match = i;
   }
