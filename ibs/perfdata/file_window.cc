@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/perfdata/record_source.h"
@@ -12,6 +13,7 @@ namespace {
 
 constexpr size_t kLeastStep = 64 << 10;
 constexpr size_t kMostStep = 4 << 20;
+constexpr size_t kMostMappedAtOnce = 2 << 20;  // By the system, for one touch.
 constexpr size_t kLineSize = 8 << 10;
 constexpr size_t kLineCount = 2048;  // Each CPU's records need one at a time.
 
@@ -48,6 +50,19 @@ void FileWindow::Move(uint64_t front, uint64_t oldest_needed) {
   const uint64_t from = Before(start_, (2 * kMostStep) << std::countr_zero(++evictions_));
   input_.Evict(contents_.substr(from, start - from));
   start_ = start;
+}
+
+void FileWindow::Revisit(uint64_t begin, uint64_t end, uint64_t oldest_needed) {
+  if (oldest_needed != oldest_needed_) {
+    oldest_needed_before_ = std::exchange(oldest_needed_, oldest_needed);
+  }
+  const bool goes_on = begin - std::exchange(revisit_end_, end) <= kLeastStep;
+  revisited_bytes_ += end - begin + (goes_on ? 0 : kMostMappedAtOnce);
+  if (revisited_bytes_ < 2 * kMostStep) return;
+  revisited_bytes_ = 0;
+  // This goes back a round further, for the batches that other threads still held the last time.
+  const uint64_t from = Before(std::min(oldest_needed_before_, start_), kMostMappedAtOnce);
+  input_.Evict(contents_.substr(from, start_ - from));
 }
 
 absl::StatusOr<std::string_view> FileWindow::CachedFrom(uint64_t offset) {

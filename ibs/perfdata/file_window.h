@@ -12,7 +12,8 @@
 namespace pmukit::ibs::perfdata::internal {
 
 // Keeps only the part of a mapped file that is being read in memory. One touch of what it has left
-// can map megabytes again, so the records there are read through a small cache instead.
+// can map megabytes again, so the records there are read through a small cache instead, unless
+// many neighbours are wanted at once.
 // For any other input it does nothing.
 class FileWindow {
  public:
@@ -29,6 +30,10 @@ class FileWindow {
 
   // Whether these bytes can be had for as long as the input lives.
   bool IsInInput(const char* data) const { return OffsetOf(data) < contents_.size(); }
+
+  // Says that [begin, end) will be read in place, though it has been left. `oldest_needed` is as
+  // for Move.
+  void Revisit(uint64_t begin, uint64_t end, uint64_t oldest_needed);
 
   // A copy of a record that has been left. It lives until the next call.
   absl::StatusOr<const char*> Reread(const char* record);
@@ -50,6 +55,12 @@ class FileWindow {
   uint64_t start_ = 0;
   uint64_t next_move_;
   uint64_t evictions_ = 0;
+
+  uint64_t revisited_bytes_ = 0;  // Since they were last evicted.
+  uint64_t revisit_end_ = 0;
+  uint64_t oldest_needed_ = 0;
+  uint64_t oldest_needed_before_ = 0;
+
   std::unique_ptr<Cache> cache_;
 };
 

@@ -61,7 +61,8 @@ absl::StatusOr<RecordWalker::Stop> RecordWalker::Walk(size_t limit, std::vector<
   Stop stop = Stop::kMore;
   size_t used = 0;
   while (stop == Stop::kMore) {
-    used = WalkSoundSamples(bytes, used, limit, records);
+    used = has_chains_ ? WalkSoundSamples<4>(bytes, used, limit, records)
+                       : WalkSoundSamples<2>(bytes, used, limit, records);
     const size_t size = WholeRecordSize(bytes.substr(used));
     if (size == 0 || records.size() == limit) break;
     Record record = {&bytes[used], source_.OffsetOf(used), 0, nullptr};
@@ -90,6 +91,8 @@ absl::StatusOr<RecordWalker::Stop> RecordWalker::Walk(size_t limit, std::vector<
 }
 
 // The hot loop. It leaves any other record, and any sample that needs a warning, to Walk.
+// It fetches so many cache lines ahead for each sample.
+template <size_t kLinesPerSample>
 [[gnu::flatten]] size_t RecordWalker::WalkSoundSamples(std::string_view bytes, size_t used,
                                                        size_t limit,
                                                        std::vector<Record>& records) const {
@@ -106,8 +109,10 @@ absl::StatusOr<RecordWalker::Stop> RecordWalker::Walk(size_t limit, std::vector<
     }
     const std::string_view record(data, LoadLittle<uint16_t>(data + 6));
     if (std::cmp_less(end - data, record.size())) break;
-    Prefetch(data, kPrefetchDistance);
-    Prefetch(data, kPrefetchDistance + 64);
+#pragma GCC unroll 4
+    for (size_t line = 0; line < kLinesPerSample; ++line) {
+      Prefetch(data, kPrefetchDistance + (64 * line));
+    }
     const Event* const event = id_place.EventOf(record, builder);
     if (event == nullptr || event->layout.TotalSize(record) != record.size()) break;
     records.emplace_back(data, offset, TimeOfSample(data, *event), event);
@@ -136,6 +141,7 @@ void RecordWalker::NoteNewEvents() {
   const std::deque<Event>& events = builder_.header().events;
   for (; event_count_ < events.size(); ++event_count_) {
     first_event_ = &events.front();
+    has_chains_ |= events[event_count_].layout.Has(SampleField::kCallchain);
     const size_t start = IdStart(events[event_count_]);
     if (event_count_ == 0) {
       id_place_ = {0, 0};  // A lone event needs no ids: every sample gets id 0.

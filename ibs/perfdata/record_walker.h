@@ -48,6 +48,7 @@ class RecordWalker {
   };
 
   static size_t IdStart(const Event& event);
+  template <size_t kLinesPerSample>
   size_t WalkSoundSamples(std::string_view bytes, size_t used, size_t limit,
                           std::vector<Record>& records) const;
   absl::Status Describe(const Record& record);
@@ -64,6 +65,7 @@ class RecordWalker {
   size_t event_count_ = 0;
   const Event* first_event_ = nullptr;
   IdPlace id_place_;
+  bool has_chains_ = false;
 };
 
 }  // namespace pmukit::ibs::perfdata::internal

@@ -13,6 +13,7 @@ namespace {
 constexpr size_t kBytesPerRecord = 64;
 constexpr size_t kMostHeld = 1 << 30;
 constexpr size_t kLongestRecord = 64 << 10;
+constexpr size_t kLongPieceBytes = 256 << 10;  // Mapping it again is cheaper than copying it.
 constexpr size_t kPrefetchDistance = 16;
 
 bool HasTime(const Record& record) { return record.time != 0 && record.time != UINT64_MAX; }
@@ -123,6 +124,8 @@ absl::Status TimeOrder::Take(size_t limit, Batch& batch) {
   }
   if (storage_size_ == 0 && spilled_.empty() && !window_.HasLeft(held_.front().offset)) {
     TakeViews(limit, batch.records);
+  } else if (storage_size_ == 0 && NextPieceIsLong()) {
+    TakeFromLongPiece(limit, batch.records);
   } else {
     PMUKIT_RETURN_IF_ERROR(TakeCopies(limit, batch));
   }
@@ -141,6 +144,18 @@ void TimeOrder::TakeUntimed(size_t limit, Batch& batch) {
     return true;
   };
   untimed_.erase(untimed_.begin(), std::ranges::find_if_not(untimed_, append));
+}
+
+bool TimeOrder::NextPieceIsLong() const {
+  if (next_piece_ == pieces_.size()) return false;
+  const Piece& piece = pieces_[next_piece_];
+  return held_[piece.end - 1].offset - held_[piece.begin].offset >= kLongPieceBytes;
+}
+
+void TimeOrder::TakeFromLongPiece(size_t limit, std::vector<Record>& records) {
+  const Piece piece = pieces_[next_piece_];
+  TakeViews(std::min(limit, records.size() + (piece.end - piece.begin)), records);
+  window_.Revisit(held_[piece.begin].offset, records.back().offset, held_.front().offset);
 }
 
 [[gnu::flatten]] void TimeOrder::TakeViews(size_t limit, std::vector<Record>& records) {

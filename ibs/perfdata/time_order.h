@@ -57,6 +57,8 @@ class TimeOrder {
     return next_sorted_ < sorted_.size() || next_piece_ < pieces_.size();
   }
   void TakeUntimed(size_t limit, Batch& batch);
+  bool NextPieceIsLong() const;
+  void TakeFromLongPiece(size_t limit, std::vector<Record>& records);
   void TakeViews(size_t limit, std::vector<Record>& records);
   absl::Status TakeCopies(size_t limit, Batch& batch);
   void DropReleased();

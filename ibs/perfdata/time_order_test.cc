@@ -2,6 +2,7 @@
 #include <cstdlib>
 #include <deque>
 #include <map>
+#include <numeric>
 #include <random>
 
 #include "gmock/gmock.h"
@@ -192,6 +193,23 @@ TEST(TimeOrderTest, UnsortedSamplesStillFallOnTheirSideOfEveryOtherRecord) {
       });
     }
   }
+}
+
+TEST(TimeOrderTest, UnsortedSamplesAreReadInPlaceFromBehindTheWindow) {
+  // The rounds are long, yet fit in memory, and their samples are far larger than their keys.
+  Writer writer;
+  writer.AddEvent("cycles", PERF_TYPE_HARDWARE,
+                  PERF_SAMPLE_IP | PERF_SAMPLE_TIME | PERF_SAMPLE_CALLCHAIN, {7});
+  std::vector<uint64_t> labels(6000);
+  std::iota(labels.begin(), labels.end(), 1);
+  for (const uint64_t label : labels) {
+    const uint64_t time = label + (label % 2 == 0 ? 1 : 3);
+    writer.Add(RecordBytes(PERF_RECORD_SAMPLE, Words({label, time, 500}) + std::string(4000, 0)));
+    if (label % 2000 == 0) writer.EndRound();
+  }
+  const std::string path = WriteTestFile("capture", writer.Bytes());
+  const ReaderOptions options = {.sort_samples = false, .sort_memory = 1'000'000};
+  EXPECT_TRUE(ReadAll(Must(Input::Open(path)), options).ips == labels);
 }
 
 TEST(TimeOrderTest, UnsortedSamplesOfEqualTimeKeepFileOrder) {
