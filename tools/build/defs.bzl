@@ -7,6 +7,12 @@ PUBLIC = ["//visibility:public"]
 # For what several of our packages share but users must not rely on.
 PROJECT = ["//:__subpackages__"]
 
+def _if_precompiling(values):
+    return select({"//common/precompiled:enabled": values, "//conditions:default": []})
+
+def _reads_abseil(deps):
+    return any([dep.startswith(("@abseil-cpp", "//common/base:status", "//tools/cli")) for dep in deps])
+
 def pmukit_library(name, **kwargs):
     """A cc_library whose headers are included as "pmukit/PACKAGE/FILE".
 
@@ -16,10 +22,17 @@ def pmukit_library(name, **kwargs):
     """
     kwargs.setdefault("hdrs", native.glob([name + ".h"], allow_empty = True))
     kwargs.setdefault("srcs", native.glob([name + ".cc"], allow_empty = True))
+
+    # Otherwise GCC inlines no public function into position-independent code.
+    copts = ["-fno-semantic-interposition"]
+    if kwargs["srcs"] and _reads_abseil(kwargs.get("deps", [])):
+        copts += _if_precompiling(["-include", "common/precompiled/for_libraries.h"])
+        kwargs["implementation_deps"] = (
+            kwargs.get("implementation_deps", []) + _if_precompiling(["//common/precompiled:for_libraries"])
+        )
     cc_library(
         name = name,
-        # Otherwise GCC inlines no public function into position-independent code.
-        copts = ["-fno-semantic-interposition"],
+        copts = copts,
         include_prefix = "pmukit/" + native.package_name(),
         **kwargs
     )
@@ -36,10 +49,11 @@ def pmukit_test(name, deps, **kwargs):
     cc_test(
         name = name,
         srcs = [name + ".cc"],
+        copts = kwargs.pop("copts", []) + _if_precompiling(["-include", "common/precompiled/for_tests.h"]),
         deps = deps + [
             "@googletest//:gtest",
             "@googletest//:gtest_main",
-        ],
+        ] + _if_precompiling(["//common/precompiled:for_tests"]),
         **kwargs
     )
 
