@@ -8,7 +8,7 @@ namespace pmukit::internal {
 
 // A C++ function's name without its parameters and return type, or a Rust function's without its
 // hash, as perf shows them. Any other name stays as it is, as does one that is too long to read.
-// Whatever the symbol, it takes at most a few milliseconds and a megabyte of stack. Thread-safe.
+// Whatever the symbol, it takes at most about 20 ms and a megabyte of stack. Thread-safe.
 std::string Demangled(std::string_view symbol);
 
 }  // namespace pmukit::internal
