@@ -15,6 +15,8 @@ pmukit_library(
     ],
     hdrs = ["hot_path.h"],
     deps = [
+        ":real_code",
+        "//ibs/symbols:file_symbols",
         "//aie:metric_sets",
         "//aie:tile_plan",
         "//aie/ct:check",
@@ -33,13 +35,29 @@ pmukit_library(
         "//ibs:summary",
         "//ibs/analysis",
         "//ibs/analysis:export",
-        "//ibs/analysis:tables",
+        "//ibs/analysis:report",
         "//ibs/testing:program",
         "//ibs/testing:synthetic",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
         "@google_benchmark//:benchmark",
     ],
+)
+
+pmukit_library(
+    name = "real_code",
+    data = [":regex_library"],
+    deps = ["//ibs/testing:capture_writer"],
+)
+
+cc_binary(
+    name = "regex_library",
+    srcs = ["regex_library.cc"],
+    copts = [
+        "-O0",
+        "-g",
+    ],
+    linkshared = True,
 )
 
 cc_binary(

@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-// Each hot path is declared once, for the benchmarks and for the gate. All input is synthetic and
-// seeded.
+// Each hot path is declared once, for the benchmarks and for the gate. All samples are synthetic
+// and seeded.
 namespace pmukit::bench {
 
 struct Work {

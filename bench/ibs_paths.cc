@@ -1,17 +1,20 @@
 #include <cstdint>
+#include <memory>
 #include <random>
 #include <string>
 #include <vector>
 
 #include "benchmark/benchmark.h"
 #include "pmukit/bench/hot_path.h"
+#include "pmukit/bench/real_code.h"
 #include "pmukit/common/base/test_status.h"
 #include "pmukit/ibs/analysis/analysis.h"
 #include "pmukit/ibs/analysis/export.h"
-#include "pmukit/ibs/analysis/tables.h"
+#include "pmukit/ibs/analysis/report.h"
 #include "pmukit/ibs/config.h"
 #include "pmukit/ibs/dump.h"
 #include "pmukit/ibs/summary.h"
+#include "pmukit/ibs/symbols/file_symbols.h"
 #include "pmukit/ibs/testing/program.h"
 #include "pmukit/ibs/testing/synthetic.h"
 
@@ -30,6 +33,11 @@ const std::string& Plain() {
 // It has mappings and call chains.
 const std::string& Program() {
   static const std::string kBytes = test::RecordProgram(kSamples).Bytes();
+  return kBytes;
+}
+
+const std::string& RealCode() {
+  static const std::string kBytes = RecordRealCode(kSamples);
   return kBytes;
 }
 
@@ -65,6 +73,26 @@ void Analyse(Capture& capture, const std::vector<Query>& queries) {
   benchmark::DoNotOptimize(analysis.ContendedLines());
 }
 
+// Each run loads the binaries anew.
+void ReportWithNames(Capture& capture) {
+  const std::unique_ptr<SymbolSource> symbols = Must(OpenFileSymbols({}));
+  const ReportOptions options = {View::kSamples};
+  Analysis analysis(ReportQueries(options), {.symbols = symbols.get()});
+  Must(analysis.Add(capture));
+  benchmark::DoNotOptimize(Must(RenderReport(analysis, options, ReportFormat::kText)));
+}
+
+void RowsWithNames(Capture& capture) {
+  const std::unique_ptr<SymbolSource> symbols = Must(OpenFileSymbols({}));
+  Must(ExportRows(capture, {.symbols = symbols.get()}, RowFormat::kCsv, Drop));
+}
+
+template <StackFormat kFormat>
+void StacksWithNames(Capture& capture) {
+  const std::unique_ptr<SymbolSource> symbols = Must(OpenFileSymbols({}));
+  Must(ExportStacks(capture, {.symbols = symbols.get()}, kFormat, {}, Drop));
+}
+
 Work PackRequests() {
   std::vector<Request> requests(1 << 14);
   std::mt19937_64 random(1);
@@ -98,11 +126,14 @@ std::vector<HotPath> IbsPaths() {
           [](Capture& capture) { Must(ExportRows(capture, {}, RowFormat::kJsonLines, Drop)); }),
       OnCapture("ibs/export_stacks", Program, {},
                 [](Capture& capture) { Must(ExportStacks(capture, {}, {}, {}, Drop)); }),
-      OnCapture(
-          "ibs/overview", Program, loose_order,
-          [](Capture& capture) { Analyse(capture, ibs::internal::OverviewQueries(Key::kSymbol)); }),
+      OnCapture("ibs/overview", Program, loose_order,
+                [](Capture& capture) { Analyse(capture, ReportQueries({})); }),
       OnCapture("ibs/sharing", Program, loose_order,
                 [](Capture& capture) { Analyse(capture, {{View::kSharing}}); }),
+      OnCapture("ibs/named_report", RealCode, loose_order, ReportWithNames),
+      OnCapture("ibs/named_csv", RealCode, {}, RowsWithNames),
+      OnCapture("ibs/named_folded", RealCode, loose_order, StacksWithNames<StackFormat::kFolded>),
+      OnCapture("ibs/named_pprof", RealCode, loose_order, StacksWithNames<StackFormat::kPprof>),
       {"ibs/pack", "request", PackRequests},
   };
 }

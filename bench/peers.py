@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Repeats every comparison of docs/performance.md, and prints its tables.
 
-It needs the packages that .ci/run installs, 2 GB in $TMPDIR and about four minutes.
+It needs the packages that .ci/run installs, Node.js, permission to record the whole machine, 2 GB in
+$TMPDIR and about eight minutes.
 """
 
 import argparse
@@ -19,9 +20,19 @@ RUNFILES = Path.cwd()
 ROOT = Path(os.environ["BUILD_WORKSPACE_DIRECTORY"])
 CORPUS = Path(os.environ.get("PMUKIT_CORPUS", ROOT / "../shared/data"))
 GENERATOR = CORPUS / "../tools/make_ibs_capture.py"
+RECORDER = CORPUS / "../tools/record_real.sh"
 CELL_CATALOG = CORPUS / "cell/oprofile-0.9.9/ppc64/cell-be"
+HEADINGS = "| Command | Capture | Takes | Beside | Which takes | Ratio |\n|---|---|---|---|---|---|"
 
 # Ours, its peer or floor, the capture, and the rounds.
+REPORT = "pmukit ibs report --view samples"
+REAL = [
+    (REPORT, "perf report --stdio --no-children -g none -s sym -i", "real", 7),
+    ("pmukit ibs export --format folded", "perf script -i", "real", 3),
+    ("pmukit ibs export --format pprof", "perf script -i", "real", 3),
+    ("pmukit ibs export --format csv", "perf script -G -i", "real", 5),
+    (f"{REPORT} --jobs 2", f"{REPORT} --jobs 1", "real", 31),
+]
 PLAIN = [
     ("pmukit ibs dump --perf-version 6.1", "perf report -D -i", "1M", 3),
     ("pmukit ibs dump --jobs 1", "touch_records", "1M", 21),
@@ -57,12 +68,25 @@ def compare(ours: str, peer: str, capture: str, rounds: int) -> None:
         for side in zip(*turns, strict=True)
     )
     is_floor = peer == "touch_records"
-    name = "the floor" if is_floor else f"`{peer.removesuffix(' -i')}`"
-    verdict = f"{1 / ratio:.1f} times the floor" if is_floor else f"{ratio:.0f} times faster"
+    name = "the floor" if is_floor else f"`{peer.removeprefix('pmukit ').removesuffix(' -i')}`"
+    faster = f"{ratio:.{2 if ratio < 3 else 1 if ratio < 20 else 0}f} times faster"
+    verdict = f"{1 / ratio:.1f} times the floor" if is_floor else faster
     print(
         f"| `{ours.removeprefix('pmukit ')}` | {capture} | {own} | {name} | {theirs} | {verdict} |",
         flush=True,
     )
+
+
+def recordings() -> None:
+    if not RECORDER.exists():
+        print("Not run, for lack of the corpus's recorder: the comparisons on a real recording.")
+        return
+    subprocess.run([RECORDER, "real"], stdout=sys.stderr, check=True)
+    os.sync()
+    info = json.loads(subprocess.check_output(["pmukit", "ibs", "info", "real", "--format=json"]))
+    print(f"{info['samples']:,} samples, {Path('real').stat().st_size / 1e6:.0f} MB\n\n{HEADINGS}")
+    for comparison in REAL:
+        compare(*comparison)
 
 
 def commands() -> None:
@@ -72,7 +96,7 @@ def commands() -> None:
     if GENERATOR.exists():
         subprocess.run([sys.executable, GENERATOR, "--mem", "-n", str(10**6), "1M-mem"], check=True)
     os.sync()
-    print("| Command | Capture | Takes | Beside | Which takes | Ratio |\n|---|---|---|---|---|---|")
+    print(HEADINGS)
     for comparison in PLAIN + (MEMORY if GENERATOR.exists() else []):
         compare(*comparison)
     if not GENERATOR.exists():
@@ -113,7 +137,7 @@ def branches() -> None:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (commands, libraries, branches)}
+    tables = {table.__name__: table for table in (recordings, commands, libraries, branches)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=tables)
     only = parser.parse_args().only

@@ -8,6 +8,7 @@ pmukit_library(
         "//ibs/analysis",
         "//ibs/analysis:export",
         "//ibs/analysis:page",
+        "//ibs/analysis:report",
         "//ibs/symbols:file_symbols",
     ],
 )

@@ -85,7 +85,11 @@ absl::Status Dump(Capture& capture, const DumpOptions& options,
                 std::min(kRecordsInFlight / tasks.size(), kMostRecordsPerBatch));
   return pmukit::internal::RunPipeline(
       tasks.size(), {.take = [&](size_t worker) { return dumper.Take(tasks[worker]); },
-                     .work = [&](size_t worker) { Dumper::Format(tasks[worker]); },
+                     .work =
+                         [&](size_t worker) {
+                           Dumper::Format(tasks[worker]);
+                           return absl::OkStatus();
+                         },
                      .emit = [&](size_t worker) { return write(tasks[worker].text); }});
 }
 

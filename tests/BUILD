@@ -376,3 +376,15 @@ pmukit_test(
         ":shell",
     ],
 )
+
+pmukit_test(
+    name = "ibs_load_test",
+    size = "medium",
+    tags = ["no-asan"],
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:capture_writer",
+        "@abseil-cpp//absl/strings",
+    ],
+)

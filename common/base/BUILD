@@ -13,6 +13,7 @@ pmukit_library(
     name = "pipeline",
     linkopts = ["-pthread"],
     deps = [
+        ":status_macros",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
@@ -58,3 +59,13 @@ pmukit_library(
     testonly = True,
     alwayslink = True,
 )
+
+pmukit_library(
+    name = "intern_pool",
+    deps = [
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/hash",
+    ],
+)
+
+pmukit_library(name = "load_cache")

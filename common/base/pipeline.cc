@@ -1,26 +1,19 @@
 #include "pmukit/common/base/pipeline.h"
 
+#include <algorithm>
 #include <atomic>
 #include <condition_variable>
 #include <cstdint>
+#include <exception>
 #include <mutex>
 #include <new>
-#include <system_error>
 #include <thread>
 #include <vector>
 
+#include "pmukit/common/base/status_macros.h"
+
 namespace pmukit::internal {
 namespace {
-
-// An exception that left a worker would end the process.
-template <typename Step>
-auto Guarded(const Step& step, size_t worker) -> decltype(step(worker)) {
-  try {
-    return step(worker);
-  } catch (const std::bad_alloc&) {
-    return absl::ResourceExhaustedError("out of memory");
-  }
-}
 
 class Pipeline {
  public:
@@ -30,17 +23,23 @@ class Pipeline {
     while (true) {
       std::unique_lock taking(take_mutex_);
       if (finished_) return;
-      const absl::StatusOr<bool> taken = Guarded(steps_.take, worker);
-      const bool has_task = taken.value_or(false);
+      bool has_task = false;
+      absl::Status status = CatchOutOfMemory([&] {
+        PMUKIT_ASSIGN_OR_RETURN(has_task, steps_.take(worker));
+        return absl::OkStatus();
+      });
       if (!has_task) finished_ = true;
       const uint64_t turn = turns_given_++;
       taking.unlock();
 
-      if (has_task) steps_.work(worker);
+      if (has_task) status = CatchOutOfMemory([&] { return steps_.work(worker); });
 
       std::unique_lock emitting(emit_mutex_);
-      turn_changed_.wait(emitting, [&] { return current_turn_ == turn; });
-      if (status_.ok()) status_ = has_task ? Guarded(steps_.emit, worker) : taken.status();
+      if (steps_.emit) turn_changed_.wait(emitting, [&] { return current_turn_ == turn; });
+      status_.Update(status);
+      if (status_.ok() && has_task && steps_.emit) {
+        status_ = CatchOutOfMemory([&] { return (*steps_.emit)(worker); });
+      }
       if (!status_.ok()) finished_ = true;
       ++current_turn_;
       emitting.unlock();
@@ -65,19 +64,43 @@ class Pipeline {
 
 }  // namespace
 
+absl::Status CatchOutOfMemory(absl::FunctionRef<absl::Status()> work) {
+  // Made while there is still memory.
+  static const absl::Status& kFailure =
+      *new absl::Status(absl::StatusCode::kResourceExhausted, "out of memory");
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    return kFailure;
+  }
+}
+
 absl::Status RunPipeline(size_t workers, const PipelineSteps& steps) {
   Pipeline pipeline(steps);
   std::vector<std::thread> threads;
   for (size_t worker = 1; worker < workers; ++worker) {
     try {
       threads.emplace_back(&Pipeline::RunWorker, &pipeline, worker);
-    } catch (const std::system_error&) {
-      break;  // Out of threads; fewer workers give the same result.
+    } catch (const std::exception&) {
+      break;  // Out of threads or memory; fewer workers give the same result.
     }
   }
   pipeline.RunWorker(0);
   for (std::thread& thread : threads) thread.join();
   return pipeline.status();
+}
+
+absl::Status RunInParallel(size_t workers, size_t count, absl::FunctionRef<void(size_t)> work) {
+  std::vector<size_t> tasks(std::max<size_t>(std::min(workers, count), 1));
+  size_t next = 0;
+  return RunPipeline(tasks.size(), {.take = [&](size_t worker) -> absl::StatusOr<bool> {
+                                      return (tasks[worker] = next++) < count;
+                                    },
+                                    .work =
+                                        [&](size_t worker) {
+                                          work(tasks[worker]);
+                                          return absl::OkStatus();
+                                        }});
 }
 
 }  // namespace pmukit::internal

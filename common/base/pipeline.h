@@ -2,27 +2,37 @@
 #define PMUKIT_COMMON_BASE_PIPELINE_H_
 
 #include <cstddef>
+#include <optional>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
+// Work on several threads, the caller's included. Fewer threads do it if no more can be started.
+// Running out of memory in any of them is a failure, not an exception.
 namespace pmukit::internal {
 
-// The three steps of a task. Each gets the number of its worker, below `workers`, so that the
-// caller can keep one task's state for each.
+// The steps of a task. Each gets the number of its worker, below `workers`, so that the caller can
+// keep one task's state for each.
 struct PipelineSteps {
   // Fetches a task, or returns false when none is left. Runs in one worker at a time.
   absl::FunctionRef<absl::StatusOr<bool>(size_t worker)> take;
-  // Runs in many workers at once. It must not throw.
-  absl::FunctionRef<void(size_t worker)> work;
-  // Runs in one worker at a time, in the order in which the tasks were taken.
-  absl::FunctionRef<absl::Status(size_t worker)> emit;
+  // Runs in many workers at once.
+  absl::FunctionRef<absl::Status(size_t worker)> work;
+  // Runs in one worker at a time, in the order in which the tasks were taken. Without it, no worker
+  // waits for another's task.
+  std::optional<absl::FunctionRef<absl::Status(size_t worker)>> emit = {};
 };
 
-// Runs tasks on `workers` threads, the caller's included, and returns the first failure in task
-// order. All the tasks before that one have been emitted, and none after it.
+// With `emit`, it returns the first failure in task order: all the tasks before that one have been
+// emitted, and none after it.
 absl::Status RunPipeline(size_t workers, const PipelineSteps& steps);
+
+// Calls `work` with each number below `count`, starting with the lowest.
+absl::Status RunInParallel(size_t workers, size_t count, absl::FunctionRef<void(size_t)> work);
+
+// Runs `work` on this thread alone.
+absl::Status CatchOutOfMemory(absl::FunctionRef<absl::Status()> work);
 
 }  // namespace pmukit::internal
 

@@ -25,6 +25,7 @@ Outcome RunTasks(size_t workers, int count, int take_fails_at, int emit_fails_at
   };
   const auto work = [&](size_t worker) {
     if (tasks[worker] % 3 == 0) std::this_thread::yield();
+    return absl::OkStatus();
   };
   const auto emit = [&](size_t worker) {
     if (tasks[worker] == emit_fails_at) return absl::DataLossError("emit");

@@ -99,3 +99,12 @@ pmukit_test(
         "//common/base:test_status",
     ],
 )
+
+pmukit_library(
+    name = "scratch_log",
+    visibility = PROJECT,
+    deps = [
+        ":scratch_file",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)

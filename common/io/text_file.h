@@ -2,6 +2,7 @@
 #define PMUKIT_COMMON_IO_TEXT_FILE_H_
 
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -21,6 +22,8 @@ class TextFile {
   const std::string& name() const { return input_.name(); }
   // Without a byte order mark.
   std::string_view text() const { return text_; }
+  // It keeps text() valid, without keeping the file open.
+  const std::shared_ptr<const void>& owner() const { return input_.owner(); }
   void Evict(std::string_view part) const { input_.Evict(part); }
 
   // "NAME:LINE: CAUSE"

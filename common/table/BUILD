@@ -79,3 +79,8 @@ pmukit_test(
     name = "axes_test",
     deps = [":axes"],
 )
+
+pmukit_library(
+    name = "row_builder",
+    deps = [":report"],
+)

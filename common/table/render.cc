@@ -3,9 +3,7 @@
 #include "pmukit/common/table/pieces.h"
 
 namespace pmukit::internal {
-namespace {
-
-std::string Whole(const Report& report, ReportFormat format) {
+std::string Render(const Report& report, ReportFormat format) {
   std::string text;
   RenderInPieces(report, format, [&](std::string_view piece) {
     text += piece;
@@ -13,8 +11,6 @@ std::string Whole(const Report& report, ReportFormat format) {
   });
   return text;
 }
-
-}  // namespace
 
 void RenderInPieces(const Report& report, ReportFormat format,
                     absl::FunctionRef<bool(std::string_view)> sink) {
@@ -33,8 +29,8 @@ void RenderInPieces(const Report& report, ReportFormat format,
   out.Flush();
 }
 
-std::string RenderText(const Report& report) { return Whole(report, ReportFormat::kText); }
-std::string RenderCsv(const Report& report) { return Whole(report, ReportFormat::kCsv); }
-std::string RenderJson(const Report& report) { return Whole(report, ReportFormat::kJson); }
+std::string RenderText(const Report& report) { return Render(report, ReportFormat::kText); }
+std::string RenderCsv(const Report& report) { return Render(report, ReportFormat::kCsv); }
+std::string RenderJson(const Report& report) { return Render(report, ReportFormat::kJson); }
 
 }  // namespace pmukit::internal

@@ -19,6 +19,9 @@ std::string RenderCsv(const Report& report);
 // One object. Bytes that are not UTF-8 become U+FFFD.
 std::string RenderJson(const Report& report);
 
+// One of those three.
+std::string Render(const Report& report, ReportFormat format);
+
 // The same in pieces, so that the whole text is never held. It stops once `sink` returns false.
 void RenderInPieces(const Report& report, ReportFormat format,
                     absl::FunctionRef<bool(std::string_view)> sink);

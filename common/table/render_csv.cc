@@ -54,7 +54,8 @@ void WriteTable(const Table& table, Pieces& out) {
   };
   write_line(
       [&](size_t i) { out.text() += absl::StrReplaceAll(table.columns[i].key, {{".", "_"}}); });
-  for (const std::vector<Cell>& row : table.rows) {
+  for (size_t number = 0; number < table.size(); ++number) {
+    const std::vector<Cell>& row = table.Row(number);
     if (!write_line([&](size_t i) { AppendCell(&out.text(), row[i]); })) return;
   }
 }

@@ -106,8 +106,7 @@ class ReportWriter {
         AddInner(*table, outer, shape);
       root.Member(outer.key).value = [this, &outer, shape = std::move(shape)](size_t) {
         writer_.StartArray();
-        for (size_t row = 0; row < outer.rows.size() && out_.EndRow(); ++row)
-          shape.Write(writer_, row);
+        for (size_t row = 0; row < outer.size() && out_.EndRow(); ++row) shape.Write(writer_, row);
         writer_.EndArray();
       };
     }
@@ -129,16 +128,16 @@ class ReportWriter {
     for (size_t i = table.inside_previous ? 1 : 0; i < table.columns.size(); ++i) {
       if (table.columns[i].key.empty()) continue;
       shape.At(table.columns[i].key).value = [this, &table, i](size_t row) {
-        WriteCell(writer_, table.rows[row][i]);
+        WriteCell(writer_, table.Row(row)[i]);
       };
     }
     return shape;
   }
 
   void AddInner(const Table& inner, const Table& outer, Shape& outer_shape) {
-    std::vector<std::vector<size_t>> rows_inside(outer.rows.size());
-    for (size_t row = 0; row < inner.rows.size(); ++row) {
-      rows_inside[std::get<uint64_t>(inner.rows[row].front().value) - 1].push_back(row);
+    std::vector<std::vector<size_t>> rows_inside(outer.size());
+    for (size_t row = 0; row < inner.size(); ++row) {
+      rows_inside[std::get<uint64_t>(inner.Row(row).front().value) - 1].push_back(row);
     }
     outer_shape.Member(inner.key).value = [this, shape = ShapeOf(inner),
                                            rows_inside = std::move(rows_inside)](size_t outer_row) {

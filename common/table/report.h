@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -49,7 +50,25 @@ struct Column {
   Style style = Style::kPlain;
 };
 
+// Rows that are made as they are written, so that a long table is never held.
+struct MadeRows {
+  size_t count = 0;
+  std::function<std::vector<Cell>(size_t)> make = {};
+
+  mutable size_t last_number = SIZE_MAX;
+  mutable std::vector<Cell> last = {};
+};
+
 struct Table {
+  size_t size() const { return rows.size() + made_rows.count; }
+  // It is valid until the next call.
+  const std::vector<Cell>& Row(size_t i) const {
+    if (i < rows.size()) return rows[i];
+    if (std::exchange(made_rows.last_number, i) != i)
+      made_rows.last = made_rows.make(i - rows.size());
+    return made_rows.last;
+  }
+
   std::string key;
   std::vector<Column> columns;
   std::vector<std::vector<Cell>> rows = {};  // Each as long as `columns`.
@@ -57,6 +76,7 @@ struct Table {
   // the number of that row, from 1. There it replaces a column of the same key, which can so hold a
   // summary for text and CSV.
   bool inside_previous = false;
+  MadeRows made_rows = {};  // They follow `rows`.
 };
 
 // A single value. In JSON, the key "a.b" puts it inside the object "a". Without a key, it is for

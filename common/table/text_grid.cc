@@ -1,6 +1,5 @@
 #include "pmukit/common/table/text_grid.h"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -52,16 +51,23 @@ TextGrid GridOf(const std::vector<Fact>& facts) {
 }
 
 TextGrid GridOf(const Table& table) {
-  TextGrid grid = {.columns = {}, .size = table.rows.size() + 1, .has_headings = true};
+  std::vector<bool> has_text(table.columns.size());
+  std::vector<bool> has_number(table.columns.size());
+  for (size_t number = 0; number < table.size(); ++number) {
+    const std::vector<Cell>& row = table.Row(number);
+    for (size_t i = 0; i < row.size(); ++i) {
+      has_text[i] = has_text[i] || !TextOf(row[i]).empty();
+      has_number[i] = has_number[i] || IsNumber(row[i]);
+    }
+  }
+  TextGrid grid = {.columns = {}, .size = table.size() + 1, .has_headings = true};
   for (size_t i = 0; i < table.columns.size(); ++i) {
     const Column& column = table.columns[i];
-    const auto has_text = [i](const std::vector<Cell>& row) { return !TextOf(row[i]).empty(); };
-    const auto has_number = [i](const std::vector<Cell>& row) { return IsNumber(row[i]); };
-    if (column.heading.empty() || std::ranges::none_of(table.rows, has_text)) continue;
+    if (column.heading.empty() || !has_text[i]) continue;
     const auto text = [&table, &column, i](size_t line) {
-      return line == 0 ? column.heading : TextOf(table.rows[line - 1][i], column.style);
+      return line == 0 ? column.heading : TextOf(table.Row(line - 1)[i], column.style);
     };
-    grid.columns.push_back({text, std::ranges::any_of(table.rows, has_number)});
+    grid.columns.push_back({text, has_number[i]});
   }
   return grid;
 }

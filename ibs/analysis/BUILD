@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
+load("//tools/build:defs.bzl", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
 
 pmukit_library(
     name = "measures",
@@ -11,6 +11,7 @@ pmukit_library(
         "data_src.h",
         "facts.h",
     ],
+    visibility = ["//ibs:__subpackages__"],
     deps = [
         ":measures",
         "//common/registers",
@@ -28,43 +29,155 @@ pmukit_library(
 
 pmukit_test(
     name = "histogram_test",
-    deps = [
-        ":histogram",
-    ],
+    deps = [":histogram"],
 )
 
 pmukit_library(
     name = "selection",
     visibility = PUBLIC,
+    deps = ["//ibs/symbols:symbol_source"],
+)
+
+pmukit_library(
+    name = "batch_reader",
+    visibility = ["//ibs:__subpackages__"],
     deps = [
-        "//ibs/symbols:symbol_source",
+        "//common/base:status_macros",
+        "//ibs:capture",
+        "//ibs/symbols:task_tracker",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "sample_filter",
+    deps = [
+        ":selection",
+        "//ibs/perfdata:record",
+        "@abseil-cpp//absl/container:flat_hash_map",
+    ],
+)
+
+pmukit_library(
+    name = "placer",
+    visibility = ["//ibs:__subpackages__"],
+    deps = [
+        ":batch_reader",
+        ":sample_filter",
+        "//common/base:endian",
+        "//common/base:status_macros",
+        "//ibs/symbols:namer",
+        "//ibs/symbols:place_index",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
 pmukit_library(
     name = "sample_stream",
+    visibility = ["//ibs:__subpackages__"],
     deps = [
+        ":placer",
+        ":sample_filter",
         ":selection",
-        "//common/base:endian",
         "//common/base:pipeline",
         "//common/base:status_macros",
         "//ibs:capture",
-        "//ibs/symbols:locator",
-        "@abseil-cpp//absl/container:flat_hash_map",
+        "//ibs/symbols:name_pool",
+        "//ibs/symbols:namer",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
+    ],
+)
+
+pmukit_library(
+    name = "thread_index",
+    deps = [
+        ":placer",
+        "@abseil-cpp//absl/container:flat_hash_map",
+    ],
+)
+
+pmukit_library(
+    name = "tally",
+    deps = [
+        ":facts",
+        ":histogram",
+        ":measures",
+    ],
+)
+
+pmukit_library(name = "timeline")
+
+pmukit_library(
+    name = "view_result",
+    deps = [
+        ":selection",
+        ":tally",
+        "//ibs:capture",
+        "//ibs/symbols:place",
+        "//ibs/symbols:site",
+    ],
+)
+
+pmukit_library(
+    name = "view_tally",
+    deps = [
+        ":facts",
+        ":placer",
+        ":tally",
+        ":thread_index",
+        ":view_result",
+        "@abseil-cpp//absl/container:flat_hash_map",
+    ],
+)
+
+pmukit_library(
+    name = "view_merger",
+    deps = [
+        ":view_result",
+        ":view_tally",
+        "//common/base:pipeline",
+        "//common/base:status_macros",
+        "//ibs/symbols:namer",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/status",
+    ],
+)
+
+pmukit_library(
+    name = "sharing",
+    deps = [
+        ":measures",
+        "//ibs/symbols:site",
+    ],
+)
+
+pmukit_library(
+    name = "sharing_finder",
+    deps = [
+        ":facts",
+        ":placer",
+        ":sharing",
+        ":thread_index",
+        "//common/io:scratch_log",
+        "@abseil-cpp//absl/container:flat_hash_map",
+    ],
+)
+
+pmukit_library(
+    name = "bias",
+    deps = [
+        ":batch_reader",
+        "//ibs:capture",
+        "//ibs:registers",
         "@abseil-cpp//absl/strings",
     ],
 )
 
 pmukit_library(
     name = "analysis",
-    srcs = [
-        "analysis.cc",
-        "bias.cc",
-        "sharing.cc",
-        "view_result.cc",
-    ],
     hdrs = [
         "analysis.h",
         "bias.h",
@@ -75,63 +188,68 @@ pmukit_library(
     ],
     visibility = PUBLIC,
     deps = [
+        ":bias",
         ":facts",
         ":histogram",
         ":measures",
         ":sample_stream",
         ":selection",
+        ":sharing",
+        ":sharing_finder",
+        ":tally",
+        ":timeline",
+        ":view_merger",
+        ":view_result",
+        "//common/base:pipeline",
         "//common/base:status_macros",
         "//ibs:capture",
-        "//ibs:registers",
         "//ibs:sample",
         "//ibs/symbols:site",
-        "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status",
+    ],
+)
+
+pmukit_library(
+    name = "view_tables",
+    deps = [
+        ":view_result",
+        "//common/table:report",
+        "//common/table:row_builder",
+        "//common/text:numbers",
         "@abseil-cpp//absl/strings",
     ],
 )
 
 pmukit_library(
-    name = "export",
+    name = "sharing_tables",
+    deps = [
+        ":sharing",
+        ":view_tables",
+        "//common/table:report",
+        "//common/text:numbers",
+    ],
+)
+
+pmukit_library(
+    name = "report",
     srcs = [
-        "export_rows.cc",
-        "export_stacks.cc",
-        "pprof.cc",
+        "report.cc",
+        "report_tables.cc",
     ],
     hdrs = [
-        "columns.h",
-        "export.h",
-        "stacks.h",
+        "report.h",
+        "report_tables.h",
     ],
     visibility = PUBLIC,
     deps = [
-        ":facts",
-        ":sample_stream",
-        ":selection",
-        "//common/base:status_macros",
-        "//common/registers",
-        "//common/table:render",
-        "//common/text:quote",
-        "//common/text:text_writer",
-        "//common/text:utf8",
-        "//ibs:capture",
-        "//ibs:sample",
-        "//ibs/symbols:site",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
-        "@abseil-cpp//absl/types:span",
-    ],
-)
-
-pmukit_library(
-    name = "tables",
-    visibility = PROJECT,
-    deps = [
         ":analysis",
+        ":sharing_tables",
+        ":view_tables",
+        "//common/base:status_macros",
+        "//common/table:render",
         "//common/table:report",
-        "//common/text:numbers",
+        "//common/table:report_format",
+        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],
@@ -142,11 +260,47 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":analysis",
-        ":tables",
+        ":report",
+        ":view_tables",
         "//common/table:axes",
         "//common/table:html",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_library(
+    name = "export_header",
+    srcs = [],
+    hdrs = ["export.h"],
+    visibility = ["//ibs/export:__pkg__"],
+    deps = [
+        ":selection",
+        "//ibs:capture",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
+    ],
+)
+
+# The exports are written in //ibs/export.
+pmukit_library(
+    name = "export",
+    hdrs = [
+        "columns.h",
+        "export.h",
+        "stacks.h",
+    ],
+    visibility = PUBLIC,
+    deps = [
+        ":measures",
+        ":selection",
+        "//common/registers",
+        "//ibs:capture",
+        "//ibs:sample",
+        "//ibs/export",  # keep
+        "//ibs/symbols:site",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
     ],
 )
 
@@ -161,14 +315,6 @@ pmukit_test(
     ],
 )
 
-pmukit_fuzzer(
-    name = "analysis_fuzzer",
-    deps = [
-        ":export",
-        ":page",
-    ],
-)
-
 pmukit_test(
     name = "threads_test",
     deps = [
@@ -178,6 +324,28 @@ pmukit_test(
         "//common/io:test_files",
         "//ibs:dump",
         "//ibs/testing:program",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_fuzzer(
+    name = "analysis_fuzzer",
+    deps = [
+        ":export",
+        ":page",
+    ],
+)
+
+pmukit_test(
+    name = "sample_stream_test",
+    size = "medium",
+    deps = [
+        ":analysis",
+        ":batch_reader",
+        ":export",
+        ":report",
+        "//common/base:test_status",
+        "//ibs/testing:capture_writer",
         "@abseil-cpp//absl/strings",
     ],
 )

@@ -1,78 +1,237 @@
 #include "pmukit/ibs/analysis/analysis.h"
 
 #include <algorithm>
+#include <deque>
+#include <mutex>
 
+#include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/analysis/bias.h"
+#include "pmukit/ibs/analysis/sample_stream.h"
+#include "pmukit/ibs/analysis/sharing_finder.h"
+#include "pmukit/ibs/analysis/view_merger.h"
+#include "pmukit/ibs/payload.h"
 
 namespace pmukit::ibs {
 namespace {
 
-using internal::Facts;
-using internal::LocatedBatch;
-using More = internal::SampleStream::More;
+using internal::KnownPlace;
+using internal::PlacedSample;
+using internal::Placer;
+
+// Past so many parts in all, workers merge early. Otherwise each could hold a copy of every key.
+constexpr size_t kMostParts = 1 << 19;
 
 bool NeedsLines(const Query& query) {
   return query.by == Key::kLine || query.by == Key::kAddress || query.view == View::kSharing;
 }
 bool NeedsTargets(const Query& query) { return query.view == View::kBranches && query.by; }
+bool NeedsFacts(const Query& query) {
+  return query.view != View::kSamples || query.by == Key::kPage;
+}
+
+// What one worker has added up, and not yet merged.
+struct alignas(64) Worker {
+  explicit Worker(std::span<const Query> queries) : views(queries.begin(), queries.end()) {}
+
+  void Count(const Placer& placer) {
+    uses.resize(placer.batch().event_names.size());
+    for (const PlacedSample& sample : placer.samples()) {
+      internal::EventUse& use = uses[sample.raw->record->event->index];
+      ++use.samples;
+      if (!sample.raw->payload.empty()) {
+        use.control |= internal::PayloadReader(sample.raw->payload).Next();
+      }
+      before_first_time = std::min(before_first_time, sample.moment.time - 1);  // Time 0 wraps.
+      last_time = std::max(last_time, sample.moment.time);
+    }
+  }
+
+  size_t size() const {
+    size_t parts = threads.size();
+    for (const internal::ViewTally& view : views) parts += view.size();
+    return parts;
+  }
+
+  std::vector<internal::Facts> facts;  // Of its batch.
+  std::span<KnownPlace* const> places;
+  internal::ThreadIndex threads;
+  std::vector<internal::ViewTally> views;
+  internal::AccessTally accesses;
+  std::vector<internal::EventUse> uses;
+  uint64_t before_first_time = UINT64_MAX;
+  uint64_t last_time = 0;
+};
 
 }  // namespace
 
-Analysis::Analysis(std::span<const Query> queries, Selection selection, bool with_timeline)
-    : stream_(std::move(selection), std::ranges::any_of(queries, NeedsLines),
-              std::ranges::any_of(queries, NeedsTargets) ? More::kTargets : More::kNothing),
-      results_(queries.begin(), queries.end()),
-      with_timeline_(with_timeline) {
-  if (std::ranges::count(queries, View::kSharing, &Query::view) > 0) sharing_.emplace();
-}
-
-void Analysis::AddTimes(const LocatedBatch& batch, std::span<const Facts> facts,
-                        std::optional<uint64_t>& origin) {
-  auto [first, last] = times_.value_or(std::pair(UINT64_MAX, uint64_t{0}));
-  for (size_t i = 0; i < facts.size(); ++i) {
-    const uint64_t time = batch.samples[i].raw->record->time;
-    if (time == 0) continue;
-    first = std::min(first, time);
-    last = std::max(last, time);
-    if (!with_timeline_) continue;
-    if (!origin) origin = time;
-    timeline_.Add(time - std::min(time, *origin), facts[i].Get(Latency::kDcMiss).value_or(0));
-  }
-  if (last != 0) times_ = {first, last};
-}
-
-absl::Status Analysis::Add(Capture& capture) {
-  std::vector<std::vector<Facts>> facts(stream_.workers());
-  std::vector<internal::EventUse> uses;
-  std::optional<uint64_t> origin;
-  const auto decode = [&](size_t worker, const LocatedBatch& batch) {
-    facts[worker].resize(batch.samples.size());
-    std::ranges::transform(batch.samples, facts[worker].begin(), [&](const internal::Located& one) {
-      return FactsOf(*one.raw, batch.raw.cpu);
-    });
-  };
-  const auto add = [&](size_t worker, const LocatedBatch& batch) {
-    for (ViewResult& result : results_) result.Add(batch, facts[worker]);
-    for (size_t i = 0; i < batch.samples.size() && sharing_; ++i) {
-      sharing_->Add(facts[worker][i], batch.samples[i].thread, batch.samples[i].site);
+class Analysis::State {
+ public:
+  State(std::span<const Query> queries, Selection selection, bool with_timeline)
+      : results(queries.begin(), queries.end()),
+        queries_(queries.begin(), queries.end()),
+        with_timeline_(with_timeline),
+        needs_facts_(with_timeline || std::ranges::any_of(queries, NeedsFacts)),
+        stream_(std::move(selection), std::ranges::any_of(queries, NeedsLines),
+                std::ranges::any_of(queries, NeedsTargets) ? Placer::More::kBranchTarget
+                                                           : Placer::More::kNothing) {
+    for (ViewResult& result : results)
+      mergers_.emplace_back(result, stream_.workers(), stream_.namer());
+    if (std::ranges::count(queries, View::kSharing, &Query::view) > 0) {
+      sharing.emplace(stream_.namer());
     }
-    AddTimes(batch, facts[worker], origin);
-    CountUses(batch, uses);
+  }
+
+  absl::Status Add(Capture& capture) {
+    PMUKIT_RETURN_IF_ERROR(exhausted_);
+    absl::Status status = pmukit::internal::CatchOutOfMemory([&] { return Read(capture); });
+    if (absl::IsResourceExhausted(status)) {
+      exhausted_ = status;
+      for (internal::ViewMerger& merger : mergers_) merger.DropUnfinished();
+    }
+    return status;
+  }
+
+  std::vector<ViewResult> results;
+  std::optional<internal::SharingFinder> sharing;
+  Timeline timeline;
+  std::map<std::string, uint64_t> samples_by_event;
+  std::optional<std::pair<uint64_t, uint64_t>> times;
+  uint64_t lost = 0;
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+
+ private:
+  absl::Status Read(Capture& capture) {
+    std::vector<Worker> workers(stream_.workers(), Worker(queries_));
+    std::optional<uint64_t> origin;
+    const auto work = [&](size_t i, Placer& placer) { return Work(workers[i], placer); };
+    const auto emit = [&](size_t i, const Placer& placer) {
+      AddToTimeline(workers[i], placer, origin);
+      return absl::OkStatus();
+    };
+    // What came before damage in the capture still counts.
+    const auto finish = [&](const std::deque<Placer>& placers, const absl::Status& status) {
+      if (absl::IsResourceExhausted(status)) return status;
+      PMUKIT_RETURN_IF_ERROR(Finish(workers, placers));
+      return status;
+    };
+    internal::SampleStream::Steps steps = {.work = work, .finish = finish};
+    if (with_timeline_) steps.emit.emplace(emit);
+    PMUKIT_RETURN_IF_ERROR(stream_.Read(capture, steps));
+    AddTotals(capture, workers);
     return absl::OkStatus();
-  };
-  PMUKIT_RETURN_IF_ERROR(stream_.Read(capture, decode, add));
-  for (size_t i = 0; i < uses.size(); ++i) {
-    if (uses[i].samples != 0) {
-      samples_by_event_[internal::NameOf(capture.header().events[i])] += uses[i].samples;
+  }
+
+  absl::Status Work(Worker& worker, Placer& placer) {
+    worker.facts.resize(placer.samples().size());
+    if (needs_facts_) {
+      std::ranges::transform(placer.samples(), worker.facts.begin(), [&](const PlacedSample& one) {
+        return FactsOf(*one.raw, placer.batch().raw.cpu);
+      });
+    }
+    worker.Count(placer);
+    worker.threads.StartBatch(placer.batch());
+    for (internal::ViewTally& view : worker.views) view.Add(placer, worker.threads, worker.facts);
+    if (sharing) worker.accesses.Add(placer, worker.threads, worker.facts);
+
+    const bool is_full = worker.size() > kMostParts / stream_.workers();
+    if (!is_full && !worker.accesses.full()) return absl::OkStatus();
+    worker.places = placer.places().known();
+    return Merge({&worker, 1}, is_full, 1);
+  }
+
+  // It always takes the accesses. Names come first, since some keys are names.
+  absl::Status Merge(std::span<Worker> workers, bool with_views, size_t jobs) {
+    std::vector<KnownPlace*> wanted;
+    std::vector<std::vector<internal::ViewMerger::Input>> inputs(with_views ? queries_.size() : 0);
+    for (Worker& worker : workers) {
+      worker.accesses.ListPlaces(worker.places, wanted);
+      for (size_t i = 0; i < inputs.size(); ++i) {
+        inputs[i].push_back({&worker.views[i], worker.places, &worker.threads});
+        internal::ViewMerger::ListKeyPlaces(inputs[i].back(), wanted);
+      }
+    }
+    PMUKIT_RETURN_IF_ERROR(stream_.namer().Name(wanted, jobs));
+
+    const std::lock_guard lock(merging_);
+    for (size_t i = 0; i < inputs.size(); ++i) {
+      PMUKIT_RETURN_IF_ERROR(mergers_[i].Merge(inputs[i], jobs));
+    }
+    for (Worker& worker : workers) {
+      if (sharing) sharing->Merge(worker.accesses, worker.places, worker.threads);
+      if (with_views) worker.threads = {};
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Finish(std::span<Worker> workers, const std::deque<Placer>& placers) {
+    const size_t jobs = workers.size();
+    for (size_t i = 0; i < jobs; ++i) workers[i].places = placers[i].places().known();
+    PMUKIT_RETURN_IF_ERROR(Merge(workers, true, jobs));
+    // A group whose key is no name needs only its first place named.
+    std::vector<KnownPlace*> wanted;
+    for (const internal::ViewMerger& merger : mergers_) merger.ListFirstPlaces(wanted);
+    PMUKIT_RETURN_IF_ERROR(stream_.namer().Name(wanted, jobs));
+    for (internal::ViewMerger& merger : mergers_) PMUKIT_RETURN_IF_ERROR(merger.EndCapture(jobs));
+    return absl::OkStatus();
+  }
+
+  void AddToTimeline(const Worker& worker, const Placer& placer, std::optional<uint64_t>& origin) {
+    for (size_t i = 0; i < worker.facts.size(); ++i) {
+      const uint64_t time = placer.samples()[i].moment.time;
+      if (time == 0) continue;
+      if (!origin) origin = time;
+      timeline.Add(time - std::min(time, *origin),
+                   worker.facts[i].Get(Latency::kDcMiss).value_or(0));
     }
   }
-  for (std::string& warning : capture.warnings()) warnings_.push_back(std::move(warning));
-  lost_ += capture.lost();
-  for (std::string& note : BiasesOf(capture, uses, sharing_.has_value())) {
-    notes_.push_back(std::move(note));
+
+  void AddTotals(const Capture& capture, std::span<const Worker> workers) {
+    std::vector<internal::EventUse> uses(capture.header().events.size());
+    for (const Worker& worker : workers) {
+      for (size_t i = 0; i < worker.uses.size(); ++i) {
+        uses[i].samples += worker.uses[i].samples;
+        uses[i].control |= worker.uses[i].control;
+      }
+      if (worker.last_time == 0) continue;
+      const auto [first, last] = times.value_or(std::pair(UINT64_MAX, uint64_t{0}));
+      times = {std::min(first, worker.before_first_time + 1), std::max(last, worker.last_time)};
+    }
+    for (size_t i = 0; i < uses.size(); ++i) {
+      if (uses[i].samples == 0) continue;
+      samples_by_event[internal::NameOf(capture.header().events[i])] += uses[i].samples;
+    }
+    lost += capture.lost();
+    std::ranges::move(capture.warnings(), std::back_inserter(warnings));
+    std::ranges::move(BiasesOf(capture, uses, sharing.has_value()), std::back_inserter(notes));
   }
-  return absl::OkStatus();
+
+  const std::vector<Query> queries_;
+  const bool with_timeline_;
+  const bool needs_facts_;
+  internal::SampleStream stream_;
+  std::mutex merging_;
+  std::vector<internal::ViewMerger> mergers_;  // By query.
+  absl::Status exhausted_;                     // Once memory has run out, nothing more is added.
+};
+
+Analysis::Analysis(std::span<const Query> queries, Selection selection, bool with_timeline)
+    : state_(std::make_shared<State>(queries, std::move(selection), with_timeline)) {}
+
+absl::Status Analysis::Add(Capture& capture) { return state_->Add(capture); }
+
+std::span<const ViewResult> Analysis::results() const { return state_->results; }
+std::vector<ContendedLine> Analysis::ContendedLines() const {
+  return state_->sharing ? state_->sharing->Lines() : std::vector<ContendedLine>();
 }
+const Timeline& Analysis::timeline() const { return state_->timeline; }
+const std::map<std::string, uint64_t>& Analysis::samples_by_event() const {
+  return state_->samples_by_event;
+}
+std::optional<std::pair<uint64_t, uint64_t>> Analysis::times() const { return state_->times; }
+uint64_t Analysis::lost() const { return state_->lost; }
+const std::vector<std::string>& Analysis::notes() const { return state_->notes; }
+const std::vector<std::string>& Analysis::warnings() const { return state_->warnings; }
 
 }  // namespace pmukit::ibs

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -10,7 +11,6 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "pmukit/ibs/analysis/sample_stream.h"
 #include "pmukit/ibs/analysis/selection.h"
 #include "pmukit/ibs/analysis/sharing.h"
 #include "pmukit/ibs/analysis/timeline.h"
@@ -29,36 +29,23 @@ class Analysis {
   absl::Status Add(Capture& capture);
 
   // One for each query.
-  std::span<const ViewResult> results() const { return results_; }
+  std::span<const ViewResult> results() const;
   // If a query has View::kSharing.
-  std::vector<ContendedLine> ContendedLines() const {
-    return sharing_ ? sharing_->Lines() : std::vector<ContendedLine>();
-  }
-  const Timeline& timeline() const { return timeline_; }
+  std::vector<ContendedLine> ContendedLines() const;
+  const Timeline& timeline() const;
 
-  const std::map<std::string, uint64_t>& samples_by_event() const { return samples_by_event_; }
+  const std::map<std::string, uint64_t>& samples_by_event() const;
   // Of the first and last sample, in nanoseconds.
-  std::optional<std::pair<uint64_t, uint64_t>> times() const { return times_; }
-  uint64_t lost() const { return lost_; }
+  std::optional<std::pair<uint64_t, uint64_t>> times() const;
+  uint64_t lost() const;
   // What biases the figures. Show these to the user.
-  const std::vector<std::string>& notes() const { return notes_; }
+  const std::vector<std::string>& notes() const;
   // What was wrong with the captures, such as being cut off.
-  const std::vector<std::string>& warnings() const { return warnings_; }
+  const std::vector<std::string>& warnings() const;
 
  private:
-  void AddTimes(const internal::LocatedBatch& batch, std::span<const internal::Facts> facts,
-                std::optional<uint64_t>& origin);
-
-  internal::SampleStream stream_;
-  std::vector<ViewResult> results_;
-  std::optional<internal::SharingFinder> sharing_;
-  const bool with_timeline_;
-  Timeline timeline_;
-  std::map<std::string, uint64_t> samples_by_event_;
-  std::optional<std::pair<uint64_t, uint64_t>> times_;
-  uint64_t lost_ = 0;
-  std::vector<std::string> notes_;
-  std::vector<std::string> warnings_;
+  class State;
+  std::shared_ptr<State> state_;  // A copy of an Analysis is another handle on the same sums.
 };
 
 }  // namespace pmukit::ibs

@@ -2,7 +2,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "pmukit/ibs/payload.h"
+#include "pmukit/ibs/analysis/batch_reader.h"
 #include "pmukit/ibs/registers.h"
 
 namespace pmukit::ibs::internal {
@@ -32,16 +32,6 @@ std::vector<std::string> HardwareFilters(Pmu pmu, const perf_event_attr& attr, u
 }
 
 }  // namespace
-
-void CountUses(const LocatedBatch& batch, std::vector<EventUse>& uses) {
-  for (const Located& sample : batch.samples) {
-    const size_t event = sample.raw->record->event->index;
-    if (event >= uses.size()) uses.resize(event + 1);
-    if (uses[event].samples++ == 0 && !sample.raw->payload.empty()) {
-      uses[event].control = PayloadReader(sample.raw->payload).Next();
-    }
-  }
-}
 
 std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventUse> uses,
                                   bool for_sharing) {

@@ -6,20 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "pmukit/ibs/analysis/sample_stream.h"
 #include "pmukit/ibs/capture.h"
 
 namespace pmukit::ibs::internal {
 
 struct EventUse {
   uint64_t samples = 0;
-  uint64_t control = 0;  // The control register of its first raw sample.
+  uint64_t control = 0;  // Every bit that the control register had in any raw sample.
 };
 
-// `uses` is by event, and grows as needed.
-void CountUses(const LocatedBatch& batch, std::vector<EventUse>& uses);
-
-// Why the samples of a capture that has been read are not a fair draw.
+// Why the samples of a capture that has been read are not a fair draw. `uses` is by event.
 std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventUse> uses,
                                   bool for_sharing);
 

@@ -34,6 +34,7 @@ std::vector<Histogram::Bin> Histogram::Bins() const {
 }
 
 void Histogram::Merge(const Histogram& other) {
+  if (other.count_ == 0) return;
   const uint64_t sum = sum_ + other.sum_;
   for (const auto& [value, times] : other.Bins()) Add(value, times);
   sum_ = sum;

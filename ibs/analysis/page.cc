@@ -9,7 +9,8 @@
 #include "absl/strings/str_format.h"
 #include "pmukit/common/table/axes.h"
 #include "pmukit/common/table/html.h"
-#include "pmukit/ibs/analysis/tables.h"
+#include "pmukit/ibs/analysis/report_tables.h"
+#include "pmukit/ibs/analysis/view_tables.h"
 
 namespace pmukit::ibs {
 namespace {

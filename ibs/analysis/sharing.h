@@ -2,11 +2,9 @@
 #define PMUKIT_IBS_ANALYSIS_SHARING_H_
 
 #include <cstdint>
-#include <tuple>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
-#include "pmukit/ibs/analysis/facts.h"
+#include "pmukit/ibs/analysis/measures.h"
 #include "pmukit/ibs/symbols/site.h"
 
 namespace pmukit::ibs {
@@ -16,7 +14,7 @@ struct LineAccess {
   int offset;
   int bytes;  // 0 if not known.
   const Thread* thread;
-  const Site* site;
+  const Site* site;  // Its address is the one in this thread's process.
   uint64_t loads;
   uint64_t stores;  // Locked accesses included.
   uint64_t hits_modified;
@@ -37,23 +35,10 @@ struct ContendedLine {
 
 namespace internal {
 
-class SharingFinder {
- public:
-  void Add(const Facts& facts, const Thread* thread, const Site* site);
+inline constexpr uint64_t kLineBytes = 64;
 
-  // The most contended first.
-  std::vector<ContendedLine> Lines() const;
-
- private:
-  struct Counts {
-    uint64_t loads = 0;
-    uint64_t stores = 0;
-    uint64_t hits_modified = 0;
-    int bytes = 0;
-  };
-
-  absl::flat_hash_map<std::tuple<uint64_t, const Thread*, const Site*>, Counts> accesses_;
-};
+// Of all the accesses to one line.
+ContendedLine::Sharing Judge(const std::vector<LineAccess>& accesses);
 
 }  // namespace internal
 }  // namespace pmukit::ibs

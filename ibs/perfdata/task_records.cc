@@ -28,8 +28,7 @@ std::optional<ForkRecord> ParseFork(const Record& record) {
 
 std::optional<MapRecord> ParseMap(const Record& record) {
   Cursor body(record.body());
-  MapRecord map = {.pid = Id(body)};
-  body.U32();  // The thread.
+  MapRecord map = {.pid = Id(body), .tid = Id(body)};
   map.start = body.U64();
   map.size = body.U64();
   map.file_offset = body.U64();

@@ -31,6 +31,7 @@ std::optional<ForkRecord> ParseFork(const Record& record);
 
 struct MapRecord {
   int32_t pid = 0;
+  int32_t tid = 0;
   uint64_t start = 0;
   uint64_t size = 0;
   uint64_t file_offset = 0;

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
+load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
 
 pmukit_library(
     name = "symbol_source",
@@ -11,55 +11,140 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "address_space",
+    name = "place",
+    visibility = ["//ibs:__subpackages__"],
+    deps = [
+        ":site",
+        ":symbol_source",
+    ],
 )
 
 pmukit_library(
-    name = "locator",
+    name = "mappings",
     visibility = ["//ibs:__subpackages__"],
     deps = [
-        ":address_space",
-        ":site",
-        ":symbol_source",
+        ":place",
+        "@abseil-cpp//absl/hash",
+    ],
+)
+
+pmukit_library(
+    name = "binary_list",
+    deps = [
+        ":mappings",
         "//ibs/perfdata:record",
         "//ibs/perfdata:task_records",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/container:node_hash_map",
         "@abseil-cpp//absl/container:node_hash_set",
         "@abseil-cpp//absl/strings",
     ],
 )
 
 pmukit_library(
-    name = "symbol_table",
+    name = "task_tracker",
+    visibility = ["//ibs:__subpackages__"],
+    deps = [
+        ":binary_list",
+        ":mappings",
+        ":name_pool",
+        "//ibs/perfdata:record",
+        "//ibs/perfdata:task_records",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/strings",
+    ],
 )
 
 pmukit_library(
-    name = "text_symbols",
+    name = "place_index",
+    visibility = ["//ibs:__subpackages__"],
     deps = [
-        ":address_space",
-        ":symbol_table",
-        "//common/base:status_macros",
+        ":mappings",
+        ":place",
+        "@abseil-cpp//absl/container:flat_hash_map",
+    ],
+)
+
+pmukit_library(
+    name = "name_pool",
+    visibility = ["//ibs:__subpackages__"],
+    deps = [
+        ":place",
+        ":site",
+        "//common/base:intern_pool",
+        "//common/binary:source_line",
+    ],
+)
+
+pmukit_library(
+    name = "binary_loader",
+    visibility = PROJECT,
+    deps = [
+        ":symbol_source",
+        "//common/binary:source_line",
+    ],
+)
+
+pmukit_library(
+    name = "namer",
+    visibility = ["//ibs:__subpackages__"],
+    deps = [
+        ":binary_loader",
+        ":name_pool",
+        ":place",
+        "//common/base:pipeline",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "symbol_lines",
+    deps = [
         "//common/io:input",
         "//common/io:text_file",
         "//common/text:spaces",
         "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
 )
 
 pmukit_library(
-    name = "elf_file",
+    name = "jit_map",
     deps = [
-        ":address_space",
-        ":symbol_table",
-        "//common/base:endian",
-        "//common/binary:demangle",
-        "//common/io:descriptor",
+        ":binary_loader",
+        ":symbol_lines",
+        "//common/base:status_macros",
+        "//common/binary:address_space",
+        "//common/binary:demangled_names",
+        "//common/io:input",
+        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
-        "@elfutils//:dw",
-        "@elfutils//:elf",
+    ],
+)
+
+pmukit_library(
+    name = "kallsyms",
+    deps = [
+        ":binary_loader",
+        ":symbol_lines",
+        "//common/base:status_macros",
+        "//common/binary:symbol_table",
+        "//common/io:input",
+        "//common/text:spaces",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "file_search",
+    deps = [
+        ":symbol_source",
+        "//common/binary:elf_file",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -67,11 +152,14 @@ pmukit_library(
     name = "file_symbols",
     visibility = PUBLIC,
     deps = [
-        ":elf_file",
+        ":binary_loader",
+        ":file_search",
+        ":jit_map",
+        ":kallsyms",
         ":symbol_source",
-        ":text_symbols",
+        "//common/base:load_cache",
         "//common/base:status_macros",
-        "//common/binary:demangle",
+        "//common/binary:module",
         "//common/text:quote",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -81,7 +169,6 @@ pmukit_library(
 pmukit_test(
     name = "symbols_test",
     deps = [
-        ":address_space",
         ":file_symbols",
         "//common/base:test_status",
         "//common/io:test_files",
@@ -89,17 +176,14 @@ pmukit_test(
 )
 
 pmukit_fuzzer(
-    name = "text_symbols_fuzzer",
-    deps = [":text_symbols"],
+    name = "symbol_lists_fuzzer",
+    deps = [
+        ":jit_map",
+        ":kallsyms",
+    ],
 )
 
-pmukit_fuzzer(
-    name = "elf_file_fuzzer",
-    deps = [
-        ":elf_file",
-        ":symbol_table",
-        "//common/binary:demangle",
-        "//common/io:descriptor",
-        "@abseil-cpp//absl/strings",
-    ],
+pmukit_test(
+    name = "mappings_test",
+    deps = [":mappings"],
 )

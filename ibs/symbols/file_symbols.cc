@@ -1,240 +1,151 @@
 #include "pmukit/ibs/symbols/file_symbols.h"
 
-#include <sys/utsname.h>
-
-#include <algorithm>
 #include <filesystem>
-#include <fstream>
-#include <functional>
-#include <iterator>
-#include <map>
+#include <mutex>
+#include <new>
+#include <set>
 #include <system_error>
 #include <utility>
 
-#include "absl/strings/escaping.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
+#include "pmukit/common/base/load_cache.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/binary/demangle.h"
+#include "pmukit/common/binary/module.h"
 #include "pmukit/common/text/quote.h"
-#include "pmukit/ibs/symbols/elf_file.h"
-#include "pmukit/ibs/symbols/text_symbols.h"
+#include "pmukit/ibs/symbols/binary_loader.h"
+#include "pmukit/ibs/symbols/file_search.h"
+#include "pmukit/ibs/symbols/jit_map.h"
+#include "pmukit/ibs/symbols/kallsyms.h"
 
 namespace pmukit::ibs {
 namespace {
 
-namespace fs = std::filesystem;
-using internal::ElfFile;
+using internal::BinaryNames;
+using internal::FoundFile;
 using internal::Kallsyms;
+using pmukit::internal::LoadCache;
+using Loaded = absl::StatusOr<std::shared_ptr<BinaryNames>>;
 
-// What one binary can tell.
-struct Names {
-  std::function<std::string(uint64_t place)> function = [](uint64_t) { return ""; };
-  std::function<std::string(uint64_t place)> line = [](uint64_t) { return ""; };
+// A process may have only so many mappings: 65,530 by default.
+constexpr size_t kBinariesKept = 2048;
+constexpr size_t kKernelsKept = 8;
+
+class ModuleNames final : public BinaryNames {
+ public:
+  static Loaded Load(FoundFile file, FoundFile debug_file) {
+    auto names = std::make_shared<ModuleNames>(std::move(file), std::move(debug_file));
+    if (!names->module_.has_functions()) return absl::NotFoundError("it is stripped or damaged");
+    return names;
+  }
+
+  ModuleNames(FoundFile file, FoundFile debug_file)
+      : module_(std::move(file.elf), std::move(debug_file.elf)) {}
+
+  std::string FunctionAt(uint64_t offset) override { return module_.FunctionAt(offset); }
+  pmukit::internal::SourceLine LineAt(uint64_t offset) override { return module_.LineAt(offset); }
+
+ private:
+  pmukit::internal::Module module_;
 };
 
-// Demangles the names that `find` gives, each once. They must live as long as `find` does.
-auto Demangling(const auto& find) {
-  return [find, done = std::map<const char*, std::string>()](uint64_t place) mutable {
-    const std::string_view name = find(place);
-    const auto [entry, is_new] = done.try_emplace(name.data());
-    return is_new ? entry->second = pmukit::internal::Demangled(name) : entry->second;
-  };
+template <typename List>
+absl::StatusOr<std::shared_ptr<List>> ReadList(const std::string& path) {
+  PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(path));
+  return List::Read(std::move(input));
 }
 
-// Old captures pad a build id to 20 bytes with zeros.
-bool SameBuild(std::string_view recorded, std::string_view found) {
-  return !found.empty() && recorded.starts_with(found.substr(0, 40)) &&
-         recorded.find_first_not_of('0', found.size()) == std::string_view::npos;
-}
-
-std::string ByBuildId(std::string_view folder, std::string_view id) {
-  return id.size() < 4 ? ""
-                       : absl::StrCat(folder, "/.build-id/", id.substr(0, 2), "/", id.substr(2));
-}
-
-// A capture can name anything, such as a pipe that would never end.
-absl::StatusOr<Input> OpenRegular(const std::string& path) {
-  if (std::error_code ignored; !fs::is_regular_file(path, ignored)) {
-    return absl::NotFoundError("it was not found");
-  }
-  return Input::Open(path);
-}
-
-bool IsRunningKernel(const std::string& build_id) {
-  std::ifstream notes("/sys/kernel/notes", std::ios::binary);
-  return !build_id.empty() && absl::StrContains(absl::BytesToHexString(std::string(
-                                                    std::istreambuf_iterator<char>(notes), {})),
-                                                build_id);
-}
-
-std::string HostName() {
-  utsname names = {};
-  uname(&names);
-  return names.nodename;
-}
-
-class FileSymbols final : public SymbolSource {
+// Loads each file once, however many paths, captures and hosts lead to it.
+class FileSymbols final : public SymbolSource, public internal::BinaryLoader {
  public:
-  FileSymbols(SymbolPaths paths, std::shared_ptr<Kallsyms> kallsyms)
-      : paths_(std::move(paths)), given_kallsyms_(std::move(kallsyms)) {}
+  FileSymbols(const SymbolPaths& paths, std::shared_ptr<Kallsyms> kallsyms)
+      : search_(paths.root, paths.build_id_cache), given_kallsyms_(std::move(kallsyms)) {}
 
   std::string FunctionAt(const Binary& binary, uint64_t place) override {
-    return NamesOf(binary).function(place);
+    return Load(binary)->FunctionAt(place);
   }
   std::string LineAt(const Binary& binary, uint64_t place) override {
-    return NamesOf(binary).line(place);
+    return Load(binary)->LineAt(place).Text();
   }
-  std::vector<std::string> warnings() const override { return warnings_; }
+  std::vector<std::string> warnings() const override {
+    const std::lock_guard lock(warnings_mutex_);
+    return {warnings_.begin(), warnings_.end()};
+  }
+  BinaryLoader* parallel_loader() override { return this; }
+
+  std::shared_ptr<BinaryNames> Load(const Binary& binary) override {
+    return by_binary_.Get(binary, [&] {
+      Loaded names = binary.kind == Binary::Kind::kFile  ? LoadFile(binary)
+                     : binary.kind == Binary::Kind::kJit ? LoadJit(binary)
+                                                         : LoadKernel(binary);
+      if (names.ok()) return *std::move(names);
+      Warn(absl::StrCat("no symbols for ",
+                        binary.kind == Binary::Kind::kModule
+                            ? "the kernel's modules"
+                            : pmukit::internal::Printable(binary.path),
+                        ": ", names.status().message()));
+      return std::make_shared<BinaryNames>();
+    });
+  }
+  std::vector<std::string> files_read() const override { return search_.found(); }
 
  private:
   void Warn(std::string warning) {
-    if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(std::move(warning));
+    const std::lock_guard lock(warnings_mutex_);
+    warnings_.insert(std::move(warning));
   }
 
-  const Names& NamesOf(const Binary& binary) {
-    const auto [entry, is_new] = names_.try_emplace(binary);
-    if (!is_new) return entry->second;
-    absl::StatusOr<Names> names = binary.kind == Binary::Kind::kFile  ? LoadFile(binary)
-                                  : binary.kind == Binary::Kind::kJit ? LoadJit(binary)
-                                                                      : LoadKernel(binary);
-    if (names.ok()) return entry->second = *std::move(names);
-    const std::string what = binary.kind == Binary::Kind::kModule
-                                 ? "the kernel's modules"
-                                 : pmukit::internal::Printable(binary.path);
-    Warn(absl::StrCat("no symbols for ", what, ": ", names.status().message()));
-    return entry->second;
-  }
-
-  absl::StatusOr<std::shared_ptr<ElfFile>> FindFile(const Binary& binary) const {
-    std::string cause = "it was not found; give its machine's files with --symfs";
-    const std::string cached = ByBuildId(paths_.build_id_cache, binary.build_id);
-    std::vector<std::string> candidates;
-    if (binary.path.starts_with('/')) candidates.push_back(paths_.root + binary.path);
-    if (!cached.empty()) {
-      candidates.insert(candidates.end(), {cached + "/elf", cached + "/vdso", cached});
-    }
-    for (const std::string& path : candidates) {
-      std::shared_ptr<ElfFile> file = ElfFile::Open(path);
-      if (file && (binary.build_id.empty() || SameBuild(binary.build_id, file->build_id()))) {
-        return file;
-      }
-      if (file) {
-        cause = absl::StrCat("its build id differs from the recorded one, ", binary.build_id);
-      }
-    }
-    return absl::NotFoundError(cause);
-  }
-
-  std::shared_ptr<ElfFile> FindDebugFile(const Binary& binary, const ElfFile& file) const {
-    const std::string id = file.build_id();
-    const auto [link, checksum] = file.debug_link();
-    const std::string folder = fs::path(binary.path).parent_path();
-    const std::string debug_root = paths_.root + "/usr/lib/debug";
-    for (const std::string& path :
-         {ByBuildId(debug_root, id) + ".debug", ByBuildId(paths_.build_id_cache, id) + "/debug",
-          ByBuildId(paths_.build_id_cache, id) + "/elf",
-          absl::StrCat(paths_.root, folder, "/", link),
-          absl::StrCat(paths_.root, folder, "/.debug/", link),
-          absl::StrCat(debug_root, folder, "/", link)}) {
-      if (path == paths_.root + binary.path) continue;
-      std::shared_ptr<ElfFile> debug = ElfFile::Open(path);
-      if (debug &&
-          (id.empty() ? !link.empty() && debug->Checksum() == checksum : debug->build_id() == id)) {
-        return debug;
-      }
-    }
-    return nullptr;
-  }
-
-  absl::StatusOr<Names> LoadFile(const Binary& binary) {
-    PMUKIT_ASSIGN_OR_RETURN(const std::shared_ptr<ElfFile> file, FindFile(binary));
-    const std::shared_ptr<ElfFile> debug = FindDebugFile(binary, *file);
-    std::vector<internal::SymbolTable::Symbol> symbols;
-    if (debug) debug->AddFunctions(symbols);
-    file->AddFunctions(symbols);
-    if (symbols.empty()) return absl::NotFoundError("it is stripped or damaged");
-    file->AddStubs(symbols);
-    if (!binary.host.empty() && binary.host != HostName() && paths_.root.empty()) {
+  Loaded LoadFile(const Binary& binary) {
+    PMUKIT_ASSIGN_OR_RETURN(FoundFile file, search_.FindFile(binary));
+    FoundFile debug_file = search_.FindDebugFile(binary, *file.elf);
+    Loaded names = by_identity_.Get(absl::StrCat(file.identity, "+", debug_file.identity), [&] {
+      return ModuleNames::Load(std::move(file), std::move(debug_file));
+    });
+    if (names.ok() && search_.MayBeAnotherHosts(binary)) {
       Warn(absl::StrCat(
           "the capture is from ", pmukit::internal::Quoted(binary.host),
           " and lacks build ids, so this machine's files may give wrong names; see --symfs"));
     }
-    const auto table = std::make_shared<internal::SymbolTable>(std::move(symbols));
-    return Names{Demangling([file, table](uint64_t place) {
-                   const std::optional<uint64_t> address = file->AddressOf(place);
-                   return address ? table->Find(*address) : "";
-                 }),
-                 [file, debug](uint64_t place) {
-                   const std::optional<uint64_t> address = file->AddressOf(place);
-                   return address ? (debug ? debug : file)->LineAt(*address) : "";
-                 }};
+    return names;
   }
 
-  absl::StatusOr<Names> LoadJit(const Binary& binary) const {
-    absl::StatusOr<Input> input =
-        OpenRegular(fs::path(binary.capture).parent_path() / fs::path(binary.path).filename());
-    if (!input.ok()) input = OpenRegular(paths_.root + binary.path);
-    PMUKIT_RETURN_IF_ERROR(input.status());
-    PMUKIT_ASSIGN_OR_RETURN(internal::JitMap read, internal::JitMap::Read(*std::move(input)));
-    const auto map = std::make_shared<internal::JitMap>(std::move(read));
-    return Names{Demangling([map](uint64_t address) { return map->Find(address); })};
+  Loaded LoadJit(const Binary& binary) {
+    PMUKIT_ASSIGN_OR_RETURN(const std::string path, search_.FindJitMap(binary));
+    return by_identity_.Get(internal::IdentityOf(path),
+                            [&]() -> Loaded { return ReadList<internal::JitMap>(path); });
   }
 
-  absl::StatusOr<std::shared_ptr<Kallsyms>> FindKallsyms(const std::string& build_id) {
-    if (given_kallsyms_) return given_kallsyms_;
-    std::shared_ptr<Kallsyms>& known = kallsyms_by_build_[build_id];
-    if (known) return known;
-    absl::StatusOr<Input> input = absl::NotFoundError("");
-    if (IsRunningKernel(build_id)) input = Input::Open("/proc/kallsyms");
-    if (!input.ok() && !build_id.empty()) {
-      input = OpenRegular(ByBuildId(paths_.build_id_cache, build_id) + "/kallsyms");
+  Loaded LoadKernel(const Binary& binary) {
+    if (given_kallsyms_) return KernelNames(given_kallsyms_, binary);
+    Loaded names = absl::NotFoundError("give that machine's /proc/kallsyms with --kallsyms");
+    for (const std::string& path : search_.FindKallsyms(binary)) {
+      const auto list = kallsyms_by_path_.Get(path, [&] { return ReadList<Kallsyms>(path); });
+      names = list.ok() ? KernelNames(*list, binary) : list.status();
+      if (list.ok()) break;
     }
-    if (!input.ok()) {
-      return absl::NotFoundError("give that machine's /proc/kallsyms with --kallsyms");
-    }
-    PMUKIT_ASSIGN_OR_RETURN(Kallsyms read, Kallsyms::Read(*std::move(input)));
-    return known = std::make_shared<Kallsyms>(std::move(read));
+    return names;
   }
 
-  // The kernel moves as a whole from boot to boot, but each module by itself.
-  absl::StatusOr<Names> LoadKernel(const Binary& binary) {
-    PMUKIT_ASSIGN_OR_RETURN(const std::shared_ptr<Kallsyms> list, FindKallsyms(binary.build_id));
-    const std::optional<uint64_t> anchor =
-        binary.anchor_address == 0 ? std::nullopt : list->AddressOf(binary.anchor);
-    const uint64_t shift = anchor ? *anchor - binary.anchor_address : 0;
-    std::string module;
-    if (binary.kind == Binary::Kind::kModule) {
-      if (shift != 0) return absl::NotFoundError("kallsyms is from another boot");
-      module = absl::StrReplaceAll(fs::path(binary.path).filename().native(),
-                                   {{"[", ""}, {"]", ""}, {"-", "_"}});
-      module = module.substr(0, module.find(".ko"));
-    }
-    return Names{
-        [=](uint64_t address) { return std::string(list->Find(address + shift, module)); }};
-  }
-
-  const SymbolPaths paths_;
+  internal::FileSearch search_;
   const std::shared_ptr<Kallsyms> given_kallsyms_;
-  std::map<std::string, std::shared_ptr<Kallsyms>> kallsyms_by_build_;
-  std::map<Binary, Names> names_;
-  std::vector<std::string> warnings_;
+  LoadCache<Binary, std::shared_ptr<BinaryNames>> by_binary_{kBinariesKept};
+  LoadCache<std::string, Loaded> by_identity_{kBinariesKept};
+  LoadCache<std::string, absl::StatusOr<std::shared_ptr<Kallsyms>>> kallsyms_by_path_{kKernelsKept};
+  mutable std::mutex warnings_mutex_;
+  std::set<std::string> warnings_;  // Sorted, since threads come to them in any order.
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<SymbolSource>> OpenFileSymbols(SymbolPaths paths) {
-  if (std::error_code ignored; !paths.root.empty() && !fs::is_directory(paths.root, ignored)) {
+  if (std::error_code ignored;
+      !paths.root.empty() && !std::filesystem::is_directory(paths.root, ignored)) {
     return absl::NotFoundError(pmukit::internal::Printable(paths.root) + ": is no folder");
   }
   std::shared_ptr<Kallsyms> kallsyms;
   if (paths.kallsyms) {
-    PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(*paths.kallsyms));
-    PMUKIT_ASSIGN_OR_RETURN(Kallsyms read, Kallsyms::Read(std::move(input)));
-    kallsyms = std::make_shared<Kallsyms>(std::move(read));
+    PMUKIT_ASSIGN_OR_RETURN(kallsyms, ReadList<Kallsyms>(*paths.kallsyms));
   }
-  return std::make_unique<FileSymbols>(std::move(paths), std::move(kallsyms));
+  return std::make_unique<FileSymbols>(paths, std::move(kallsyms));
 }
 
 }  // namespace pmukit::ibs

@@ -6,6 +6,9 @@
 #include <vector>
 
 namespace pmukit::ibs {
+namespace internal {
+class BinaryLoader;
+}  // namespace internal
 
 // Something that code ran from, as a capture describes it.
 struct Binary {
@@ -23,7 +26,8 @@ struct Binary {
   friend auto operator<=>(const Binary&, const Binary&) = default;
 };
 
-// Names code. A `place` is an offset in a kFile, and an address in any other binary.
+// Names code. A `place` is an offset in a kFile, and an address in any other binary. Your own is
+// called from one thread at a time.
 class SymbolSource {
  public:
   virtual ~SymbolSource() = default;
@@ -34,6 +38,9 @@ class SymbolSource {
 
   // One for each binary that could not be used. Show these to the user.
   virtual std::vector<std::string> warnings() const = 0;
+
+  // Not API.
+  virtual internal::BinaryLoader* parallel_loader() { return nullptr; }
 };
 
 }  // namespace pmukit::ibs

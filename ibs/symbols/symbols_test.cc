@@ -4,7 +4,6 @@
 #include "gtest/gtest.h"
 #include "pmukit/common/base/test_status.h"
 #include "pmukit/common/io/test_files.h"
-#include "pmukit/ibs/symbols/address_space.h"
 #include "pmukit/ibs/symbols/file_symbols.h"
 
 namespace pmukit::ibs {
@@ -13,23 +12,6 @@ namespace {
 using enum Binary::Kind;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-TEST(AddressSpaceTest, ANewRangeCoversOldOnes) {
-  internal::AddressSpace<char> space;
-  std::string expected(40, '.');
-  for (int i = 0; i < 26; ++i) {
-    const int start = i * 17 % 31;
-    const int size = i * 5 % 9;
-    space.Map(start, size, static_cast<char>('a' + i));
-    expected.replace(start, size, size, static_cast<char>('a' + i));
-    for (int at = 0; at < 40; ++at) {
-      ASSERT_EQ(space.Find(at) != nullptr ? *space.Find(at) : '.', expected[at]);
-    }
-  }
-  space.Map(50, UINT64_MAX, '!');
-  EXPECT_NE(space.Find(UINT64_MAX), nullptr);
-  EXPECT_EQ(space.Find(45), nullptr);
-}
 
 Binary Jit(const char* path) {
   return {.kind = kJit, .path = path, .capture = TestPath("perf.data")};

@@ -11,6 +11,7 @@ pmukit_library(
         "//common/registers",
         "//common/table:render",
         "//common/table:report",
+        "//common/table:report_format",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
     ],

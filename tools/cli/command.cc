@@ -22,13 +22,11 @@ void ReportCommand::Declare(Arguments& arguments) {
 }
 
 absl::Status ReportCommand::Run(Console& console) {
-  constexpr ReportFormat kFormats[] = {ReportFormat::kText, ReportFormat::kJson,
-                                       ReportFormat::kCsv};
   PMUKIT_ASSIGN_OR_RETURN(internal::Report report, MakeReport(console));
   report.closing_facts.push_back({"warnings", "", console.warnings()});
   console.EndProgress();
   absl::Status status;
-  internal::RenderInPieces(report, kFormats[format_], [&](std::string_view piece) {
+  internal::RenderInPieces(report, format(), [&](std::string_view piece) {
     status = console.Write(piece);
     return status.ok();
   });

@@ -13,6 +13,7 @@
 #include "absl/status/statusor.h"
 #include "pmukit/common/registers/family.h"
 #include "pmukit/common/table/report.h"
+#include "pmukit/common/table/report_format.h"
 #include "pmukit/tools/cli/console.h"
 
 namespace pmukit::cli {
@@ -71,8 +72,9 @@ class ReportCommand : public Command {
   absl::Status Run(Console& console) final;
 
  protected:
-  bool is_text() const { return format_ == 0; }
-  bool is_csv() const { return format_ == 2; }
+  ReportFormat format() const { return static_cast<ReportFormat>(format_); }
+  bool is_text() const { return format() == ReportFormat::kText; }
+  bool is_csv() const { return format() == ReportFormat::kCsv; }
 
  private:
   virtual void DeclareOwn(Arguments& arguments) = 0;

@@ -79,7 +79,8 @@ int Main(int argc, char** argv, const Group& program, std::span<const Group> gro
   const absl::Status& failure = exit_status.status();
   if (IsWrongUsage(failure)) return ReportWrongUsage(invocation.name, failure.message());
   if (!failure.ok()) PrintMessage("error", failure.message());
-  return exit_status.value_or(EXIT_FAILURE);
+  // Returning would free what the command holds piece by piece, which the system does far faster.
+  std::exit(exit_status.value_or(EXIT_FAILURE));
 }
 
 }  // namespace

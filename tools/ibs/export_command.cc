@@ -32,7 +32,8 @@ class ExportCommand final : public Command {
     }
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse());
     selection.jobs = capture_.jobs();
-    PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture, capture_.Open(console, {}));
+    PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture,
+                            capture_.Open(console, {.sort_samples = format_ <= kJsonLines}));
     const size_t header_pieces = format_ == kCsv ? 1 : 0;
     size_t pieces = 0;
     const auto write = [&](std::string_view text) {
@@ -48,7 +49,7 @@ class ExportCommand final : public Command {
       console.Warn({"no sample passes the filters, or none has that weight"});
     }
     WarnOfCapture(capture, console);
-    selection_.WarnOfSymbols(console);
+    status.Update(selection_.FinishSymbols(console));
     return status;
   }
 

@@ -9,7 +9,7 @@
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/analysis/analysis.h"
 #include "pmukit/ibs/analysis/page.h"
-#include "pmukit/ibs/analysis/tables.h"
+#include "pmukit/ibs/analysis/report_tables.h"
 #include "pmukit/tools/ibs/capture_arguments.h"
 #include "pmukit/tools/ibs/commands.h"
 #include "pmukit/tools/ibs/selection_arguments.h"
@@ -48,74 +48,61 @@ class AnalysisCommand final : public ReportCommand {
     captures_.DeclareWork(arguments);
   }
 
-  ibs::Query QueryOf(View view) const {
-    if (by_ != kKeys) return {view, static_cast<Key>(by_)};
-    if (view == View::kSharing) return {view};
-    return {view, view == View::kBranches ? Key::kAddress : Key::kSymbol};
+  ibs::ReportOptions Options() const {
+    ibs::ReportOptions options;
+    if (view_ != kViews) options.view = static_cast<View>(view_);
+    if (by_ != kKeys) options.by = static_cast<Key>(by_);
+    if (top_) options.top = *top_ == 0 ? SIZE_MAX : *top_;
+    return options;
   }
 
-  std::vector<ibs::Query> Queries() const {
-    if (!html_ && view_ != kViews) return {QueryOf(static_cast<View>(view_))};
-    if (!html_) return ibs::internal::OverviewQueries(*QueryOf(View::kMemory).by);
-    std::vector<ibs::Query> queries;
-    for (size_t view = 0; view < kViews; ++view) {
-      queries.push_back(QueryOf(static_cast<View>(view)));
-    }
-    return queries;
-  }
-
-  size_t Top(size_t usual) const { return top_ == 0U ? SIZE_MAX : top_.value_or(usual); }
-
-  absl::StatusOr<Report> MakeReport(Console& console) override {
-    if (static_cast<View>(view_) == View::kFetch && static_cast<Key>(by_) == Key::kPage) {
-      return WrongUsage("--by page groups by data, which a fetch does not have");
-    }
+  absl::Status Analyse(const std::vector<ibs::Query>& queries, Console& console) {
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse());
     selection.jobs = captures_.jobs();
-    ibs::Analysis analysis(Queries(), std::move(selection), html_);
+    if (!selection.filter.symbol && std::ranges::none_of(queries, ibs::internal::ShowsFunctions)) {
+      selection.symbols = nullptr;
+    }
+    analysis_.emplace(queries, std::move(selection), html_);
     for (size_t i = 0; i < captures_.paths().size(); ++i) {
       PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture,
                               captures_.Open(console, {.sort_samples = html_}, i));
-      const absl::Status status = analysis.Add(capture);
+      const absl::Status status = analysis_->Add(capture);
       console.Warn(capture.warnings());
       PMUKIT_RETURN_IF_ERROR(status);
     }
-    selection_.WarnOfSymbols(console);
-    if (analysis.samples_by_event().empty()) {
-      console.Warn({"there are no samples, or none passes the filters"});
-    }
-    if (is_csv()) console.Warn(analysis.notes());
-    PMUKIT_ASSIGN_OR_RETURN(Report report, view_ == kViews
-                                               ? ibs::internal::OverviewOf(analysis, Top(5))
-                                               : ViewReport(analysis));
-    const std::string title = absl::StrCat("IBS report: ", captures_.paths().front(),
-                                           captures_.paths().size() > 1 ? " and more" : "");
-    PMUKIT_RETURN_IF_ERROR(html_ ? console.WritePage(HtmlPage(analysis, title, Top(20)))
-                                 : absl::OkStatus());
-    return report;
+    return selection_.FinishSymbols(console);
   }
 
-  absl::StatusOr<Report> ViewReport(const ibs::Analysis& analysis) const {
-    const auto view = static_cast<View>(view_);
-    const ibs::ViewResult& result = analysis.results()[html_ ? view_ : 0];
-    if (result.total().samples() == 0 && !analysis.samples_by_event().empty() &&
-        !selection_.filters()) {
-      return absl::FailedPreconditionError(absl::StrCat(
-          "no sample has what the ", NameOf(view), " view needs; record with\n  perf record -a -e ",
-          view == View::kFetch ? "ibs_fetch" : "ibs_op",
-          "// --raw-samples -- sleep 1\nor use --view samples"));
+  absl::Status CheckHasSamples(View view) const {
+    if (ibs::internal::ResultOf(*analysis_, {view})->total().samples() != 0 ||
+        analysis_->samples_by_event().empty() || selection_.filters()) {
+      return absl::OkStatus();
     }
-    Report report = ibs::internal::SummaryOf(analysis);
-    report.facts.push_back(
-        {"view_samples", view == View::kSamples ? "" : "In this view", result.total().samples()});
-    report.facts.push_back(
-        {"group_count", "Groups", result.query().by ? result.group_count() : internal::Cell()});
-    for (internal::Table& table :
-         ibs::internal::TablesOf(analysis, result, Top(is_text() ? 20 : SIZE_MAX), !is_text())) {
-      if (!table.inside_previous) report.csv_table = report.tables.size();
-      report.tables.push_back(std::move(table));
+    return absl::FailedPreconditionError(absl::StrCat(
+        "no sample has what the ", NameOf(view), " view needs; record with\n  perf record -a -e ",
+        view == View::kFetch ? "ibs_fetch" : "ibs_op",
+        "// --raw-samples -- sleep 1\nor use --view samples"));
+  }
+
+  absl::StatusOr<Report> MakeReport(Console& console) override {
+    const ibs::ReportOptions options = Options();
+    if (options.view == View::kFetch && options.by == Key::kPage) {
+      return WrongUsage("--by page groups by data, which a fetch does not have");
     }
-    return report;
+    PMUKIT_RETURN_IF_ERROR(
+        Analyse(html_ ? ibs::PageQueries(options.by) : ReportQueries(options), console));
+    if (analysis_->samples_by_event().empty()) {
+      console.Warn({"there are no samples, or none passes the filters"});
+    }
+    if (is_csv()) console.Warn(analysis_->notes());
+    PMUKIT_RETURN_IF_ERROR(options.view ? CheckHasSamples(*options.view) : absl::OkStatus());
+    if (html_) {
+      const std::string title = absl::StrCat("IBS report: ", captures_.paths().front(),
+                                             captures_.paths().size() > 1 ? " and more" : "");
+      PMUKIT_RETURN_IF_ERROR(
+          console.WritePage(HtmlPage(*analysis_, title, options.top.value_or(20))));
+    }
+    return ibs::internal::ReportOf(*analysis_, options, format());
   }
 
   CaptureArguments captures_;
@@ -124,6 +111,7 @@ class AnalysisCommand final : public ReportCommand {
   size_t by_ = kKeys;
   std::optional<uint64_t> top_;
   bool html_ = false;
+  std::optional<ibs::Analysis> analysis_;  // The report reads it while it is written.
 };
 
 }  // namespace

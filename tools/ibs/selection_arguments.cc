@@ -10,6 +10,7 @@
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/common/text/quote.h"
+#include "pmukit/ibs/symbols/binary_loader.h"
 #include "pmukit/ibs/symbols/file_symbols.h"
 #include "pmukit/tools/cli/search.h"
 #include "re2/re2.h"
@@ -88,7 +89,7 @@ absl::StatusOr<ibs::Selection> SelectionArguments::Parse() {
   return selection;
 }
 
-void SelectionArguments::WarnOfSymbols(Console& console) const {
+absl::Status SelectionArguments::FinishSymbols(Console& console) const {
   std::vector<std::string> warnings = symbols_->warnings();
   if (warnings.size() > kMostWarnings + 1) {
     warnings[kMostWarnings] =
@@ -96,6 +97,7 @@ void SelectionArguments::WarnOfSymbols(Console& console) const {
     warnings.resize(kMostWarnings + 1);
   }
   console.Warn(warnings);
+  return console.RefuseToReplace(symbols_->parallel_loader()->files_read());
 }
 
 }  // namespace pmukit::cli

@@ -21,7 +21,8 @@ class SelectionArguments {
   // The result lives as long as this does.
   absl::StatusOr<ibs::Selection> Parse();
   bool filters() const { return !pids_.empty() || !cpus_.empty() || time_ || symbol_ || event_; }
-  void WarnOfSymbols(Console& console) const;
+  // After the work: gives the warnings, and fails if an output would replace a file that was read.
+  absl::Status FinishSymbols(Console& console) const;
 
  private:
   std::vector<std::string> pids_;

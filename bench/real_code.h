@@ -1,0 +1,16 @@
+#ifndef PMUKIT_BENCH_REAL_CODE_H_
+#define PMUKIT_BENCH_REAL_CODE_H_
+
+#include <cstddef>
+#include <string>
+
+namespace pmukit::bench {
+
+// A synthetic IBS capture of real binaries: the C++ library, and bench/regex_library.cc with its
+// DWARF. Its samples fall on tens of thousands of places, and have call chains. Both binaries
+// change only with the compiler, as the gate's baseline does.
+std::string RecordRealCode(size_t samples);
+
+}  // namespace pmukit::bench
+
+#endif  // PMUKIT_BENCH_REAL_CODE_H_

@@ -1,0 +1,20 @@
+#ifndef PMUKIT_COMMON_BINARY_ELF_SYMBOLS_H_
+#define PMUKIT_COMMON_BINARY_ELF_SYMBOLS_H_
+
+#include <vector>
+
+#include "pmukit/common/binary/elf_file.h"
+#include "pmukit/common/binary/symbol_table.h"
+
+// The names that an ELF file has for its code. They are mangled, and live as long as the file.
+namespace pmukit::internal {
+
+// From its symbol tables.
+void AddFunctions(const ElfFile& file, std::vector<SymbolTable::Symbol>& symbols);
+
+// On x86-64: each stub of the procedure linkage table, under the name of the function it leads to.
+void AddStubs(const ElfFile& file, std::vector<SymbolTable::Symbol>& symbols);
+
+}  // namespace pmukit::internal
+
+#endif  // PMUKIT_COMMON_BINARY_ELF_SYMBOLS_H_

@@ -1,0 +1,34 @@
+#ifndef PMUKIT_IBS_ANALYSIS_REPORT_H_
+#define PMUKIT_IBS_ANALYSIS_REPORT_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "pmukit/common/table/report_format.h"
+#include "pmukit/ibs/analysis/analysis.h"
+
+// What `ibs report` prints.
+namespace pmukit::ibs {
+
+// Whatever is left empty is as in the command.
+struct ReportOptions {
+  std::optional<View> view = {};  // Without one, it is the overview.
+  std::optional<Key> by = {};
+  std::optional<size_t> top = {};  // The most groups to show.
+};
+
+// What an Analysis must be asked for this report.
+std::vector<Query> ReportQueries(const ReportOptions& options);
+// The same for a page with every view. They also serve any report with the same `by`.
+std::vector<Query> PageQueries(std::optional<Key> by = {});
+
+// It fails if the analysis lacks one of the report's queries.
+absl::StatusOr<std::string> RenderReport(const Analysis& analysis, const ReportOptions& options,
+                                         ReportFormat format);
+
+}  // namespace pmukit::ibs
+
+#endif  // PMUKIT_IBS_ANALYSIS_REPORT_H_

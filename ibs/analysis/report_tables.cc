@@ -1,0 +1,140 @@
+#include "pmukit/ibs/analysis/report_tables.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "pmukit/ibs/analysis/sharing_tables.h"
+#include "pmukit/ibs/analysis/view_tables.h"
+
+namespace pmukit::ibs::internal {
+namespace {
+
+using pmukit::internal::Cell;
+using pmukit::internal::Report;
+using pmukit::internal::RowBuilder;
+using pmukit::internal::Table;
+
+constexpr size_t kTopOfOverview = 5;
+constexpr size_t kTopOfText = 20;
+
+struct Headline {
+  View view;
+  Flag flag;
+  const char* label;
+  const char* unit;
+};
+
+constexpr Headline kHeadlines[] = {
+    {.view = View::kMemory, .flag = Flag::kDcMiss, .label = "L1 misses", .unit = "of accesses"},
+    {.view = View::kTlb, .flag = Flag::kL1TlbMiss, .label = "L1 TLB misses", .unit = "of accesses"},
+    {.view = View::kTlb, .flag = Flag::kL2TlbMiss, .label = "L2 TLB misses", .unit = "of accesses"},
+    {.view = View::kBranches,
+     .flag = Flag::kMispredicted,
+     .label = "Mispredicted",
+     .unit = "of branches"},
+    {.view = View::kFetch, .flag = Flag::kIcMiss, .label = "IC misses", .unit = "of fetches"},
+};
+
+Report OverviewOf(const Analysis& analysis, Key by, size_t top) {
+  Report report = SummaryOf(analysis);
+  for (const Headline& headline : kHeadlines) {
+    const std::optional<double> rate =
+        ResultOf(analysis, {headline.view})->total().rate(headline.flag);
+    report.facts.push_back({absl::StrCat(NameOf(headline.flag), "_rate"), "", rate});
+    report.facts.push_back({"", headline.label,
+                            rate ? absl::StrFormat("%.1f%%", 100 * *rate) : Cell(), headline.unit});
+  }
+  const ViewResult& memory = *ResultOf(analysis, {View::kMemory, by});
+  report.csv_table = report.tables.size() + (memory.total().samples() != 0 ? 0 : 2);
+  report.tables.push_back(LevelTable(memory, "levels"));
+  report.tables.push_back(GroupTable(memory, top, "slowest"));
+  report.tables.push_back(GroupTable(*ResultOf(analysis, {View::kSamples, by}), top, "hottest"));
+  return report;
+}
+
+Report ViewReport(const Analysis& analysis, const ViewResult& result, size_t top, bool is_text) {
+  Report report = SummaryOf(analysis);
+  report.facts.push_back({"view_samples",
+                          result.query().view == View::kSamples ? "" : "In this view",
+                          result.total().samples()});
+  report.facts.push_back(
+      {"group_count", "Groups", result.query().by ? result.group_count() : Cell()});
+  for (Table& table : TablesOf(analysis, result, top, !is_text)) {
+    if (!table.inside_previous) report.csv_table = report.tables.size();
+    report.tables.push_back(std::move(table));
+  }
+  return report;
+}
+
+}  // namespace
+
+const ViewResult* ResultOf(const Analysis& analysis, Query query) {
+  const auto found = std::ranges::find_if(analysis.results(), [&](const ViewResult& one) {
+    return one.query().view == query.view && (!query.by || one.query().by == query.by);
+  });
+  return found != analysis.results().end() ? &*found : nullptr;
+}
+
+bool ShowsFunctions(Query query) {
+  return query.view == View::kSharing ||
+         (query.by && (query.by <= Key::kAddress || query.view == View::kBranches));
+}
+
+Report SummaryOf(const Analysis& analysis) {
+  uint64_t samples = 0;
+  RowBuilder events("events");
+  for (const auto& [name, count] : analysis.samples_by_event()) {
+    samples += count;
+    events.Next().Add("name", "", name).Add("samples", "", count);
+  }
+  const auto times = analysis.times();
+  const auto seconds = [](uint64_t time) {
+    return absl::StrFormat("%d.%06d", time / 1'000'000'000, time % 1'000'000'000 / 1000);
+  };
+  Table notes = {"notes", {{"message", "Note"}}};
+  for (const std::string& note : analysis.notes()) notes.rows.push_back({note});
+  const std::string of_events =
+      absl::StrJoin(analysis.samples_by_event(), ", ", absl::PairFormatter(" "));
+  return {
+      {{"samples", "Samples", samples, samples == 0 ? "" : absl::StrCat("(", of_events, ")")},
+       {"lost", "", analysis.lost()},
+       {"first_time_ns", "", times ? times->first : Cell()},
+       {"last_time_ns", "", times ? times->second : Cell()},
+       {"", "Time",
+        times ? absl::StrCat(seconds(times->first), " to ", seconds(times->second + 999)) : Cell(),
+        "s"}},
+      {events.Take(), std::move(notes)}};
+}
+
+std::vector<Table> TablesOf(const Analysis& analysis, const ViewResult& result, size_t top,
+                            bool every_access) {
+  std::vector<Table> tables;
+  if (result.query().view == View::kSharing) {
+    tables = SharingTables(analysis.ContendedLines(), top, every_access);
+  }
+  for (Table& table : ViewTables(result, top)) tables.push_back(std::move(table));
+  return tables;
+}
+
+absl::StatusOr<Report> ReportOf(const Analysis& analysis, const ReportOptions& options,
+                                ReportFormat format) {
+  const std::vector<Query> queries = ReportQueries(options);
+  for (const Query& query : queries) {
+    if (ResultOf(analysis, query) != nullptr) continue;
+    return absl::FailedPreconditionError(
+        absl::StrCat("the analysis lacks this report's query of the ", NameOf(query.view),
+                     " view; see ReportQueries"));
+  }
+  if (!options.view) {
+    return OverviewOf(analysis, *queries.front().by, options.top.value_or(kTopOfOverview));
+  }
+  const bool is_text = format == ReportFormat::kText;
+  return ViewReport(analysis, *ResultOf(analysis, queries.front()),
+                    options.top.value_or(is_text ? kTopOfText : SIZE_MAX), is_text);
+}
+
+}  // namespace pmukit::ibs::internal

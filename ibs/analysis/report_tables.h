@@ -1,0 +1,35 @@
+#ifndef PMUKIT_IBS_ANALYSIS_REPORT_TABLES_H_
+#define PMUKIT_IBS_ANALYSIS_REPORT_TABLES_H_
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "pmukit/common/table/report.h"
+#include "pmukit/ibs/analysis/report.h"
+
+// Reports as tables, for the command and the page. The analysis must outlive them.
+namespace pmukit::ibs::internal {
+
+// What RenderReport writes, but for the warnings.
+absl::StatusOr<pmukit::internal::Report> ReportOf(const Analysis& analysis,
+                                                  const ReportOptions& options,
+                                                  ReportFormat format);
+
+// The totals of the captures, and their notes.
+pmukit::internal::Report SummaryOf(const Analysis& analysis);
+
+// The tables of one view. The main one is last. There are up to `top` groups.
+std::vector<pmukit::internal::Table> TablesOf(const Analysis& analysis, const ViewResult& result,
+                                              size_t top, bool every_access = false);
+
+// Null if the analysis has none. A query without a key takes a result with any.
+const ViewResult* ResultOf(const Analysis& analysis, Query query);
+
+// Whether a report of this query shows the name of any function.
+bool ShowsFunctions(Query query);
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_ANALYSIS_REPORT_TABLES_H_

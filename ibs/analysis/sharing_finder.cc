@@ -1,0 +1,97 @@
+#include "pmukit/ibs/analysis/sharing_finder.h"
+
+#include <algorithm>
+#include <string_view>
+#include <tuple>
+
+namespace pmukit::ibs::internal {
+namespace {
+
+auto OrderOf(const LineAccess& one) {
+  return std::tie(one.offset, one.thread->tid, one.site->address, *one.thread->name,
+                  *one.thread->process_name, *one.site->function->name, one.loads, one.stores,
+                  *one.site->function->binary, one.thread->pid, one.hits_modified, one.bytes);
+}
+
+}  // namespace
+
+void AccessTally::Add(const Placer& placer, const ThreadIndex& threads,
+                      std::span<const Facts> all_facts) {
+  samples_ += all_facts.size();
+  for (size_t i = 0; i < all_facts.size(); ++i) {
+    const Facts& facts = all_facts[i];
+    if (facts.address == 0) continue;
+    const PlacedSample& sample = placer.samples()[i];
+    Counts& counts =
+        accesses_[{facts.address, perfdata::Sample(*sample.raw->record).ip().value_or(0),
+                   threads.NumberOf(sample), sample.place}];
+    counts.loads += facts.Is(Flag::kLoad) ? 1 : 0;
+    counts.stores += facts.Is(Flag::kStore) || facts.Is(Flag::kLocked) ? 1 : 0;
+    counts.hits_modified += facts.Is(Flag::kHitModified) ? 1 : 0;
+    counts.bytes = std::max<uint32_t>(counts.bytes, facts.bytes);
+  }
+}
+
+void AccessTally::ListPlaces(std::span<KnownPlace* const> known, std::vector<KnownPlace*>& places) {
+  is_listed_.resize(known.size());
+  for (const auto& [who, counts] : accesses_) {
+    if (!is_listed_[who.place]) places.push_back(known[who.place]);
+    is_listed_[who.place] = true;
+  }
+}
+
+SharingFinder::Line SharingFinder::LineOf(const Access& access) {
+  return {access.data >> 63 != 0 ? -1 : access.thread.pid, access.data / kLineBytes * kLineBytes};
+}
+
+void SharingFinder::Merge(AccessTally& tally, std::span<KnownPlace* const> known,
+                          const ThreadIndex& threads) {
+  for (const auto& [who, counts] : tally.accesses_) {
+    const Access access = {who.data, who.code, namer_.SiteOf(*known[who.place]),
+                           threads[who.thread], counts};
+    if (counts.hits_modified != 0) hits_modified_[LineOf(access)] += counts.hits_modified;
+    accesses_.Add(access);
+  }
+  tally.accesses_.erase(tally.accesses_.begin(), tally.accesses_.end());  // It keeps its room.
+  tally.samples_ = 0;
+}
+
+std::vector<ContendedLine> SharingFinder::Lines() const {
+  if (hits_modified_.empty()) return {};
+  std::vector<ContendedLine> lines;
+  absl::flat_hash_map<Line, size_t> line_numbers;
+  for (const auto& [line, hits] : hits_modified_) {
+    line_numbers[line] = lines.size();
+    lines.push_back({.pid = line.first, .address = line.second, .hits_modified = hits});
+  }
+  absl::flat_hash_map<std::tuple<uint64_t, const Thread*, const Site*>, size_t> access_numbers;
+  const bool is_whole = accesses_.ForEach([&](const Access& access) {
+    const auto line = line_numbers.find(LineOf(access));
+    if (line == line_numbers.end()) return;
+    std::vector<LineAccess>& accesses = lines[line->second].accesses;
+    const Thread* const thread = namer_.names().Intern(access.thread);
+    const Site* const site = namer_.names().Moved(*access.site, access.code);
+    const auto [entry, is_new] =
+        access_numbers.try_emplace({access.data, thread, site}, accesses.size());
+    if (is_new) {
+      accesses.push_back({static_cast<int>(access.data % kLineBytes), 0, thread, site, 0, 0, 0});
+    }
+    LineAccess& sum = accesses[entry->second];
+    sum.bytes = std::max(sum.bytes, static_cast<int>(access.counts.bytes));
+    sum.loads += access.counts.loads;
+    sum.stores += access.counts.stores;
+    sum.hits_modified += access.counts.hits_modified;
+  });
+  for (ContendedLine& line : lines) {
+    // If the disk failed, the accesses that are left may tell the wrong story.
+    if (!is_whole) line.accesses.clear();
+    line.sharing = Judge(line.accesses);
+    std::ranges::sort(line.accesses, {}, OrderOf);
+  }
+  std::ranges::sort(lines, {}, [](const ContendedLine& one) {
+    return std::tuple(~one.hits_modified, one.address, one.pid);
+  });
+  return lines;
+}
+
+}  // namespace pmukit::ibs::internal

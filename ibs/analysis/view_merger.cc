@@ -1,0 +1,179 @@
+#include "pmukit/ibs/analysis/view_merger.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "pmukit/common/base/pipeline.h"
+#include "pmukit/common/base/status_macros.h"
+
+namespace pmukit::ibs::internal {
+namespace {
+
+using pmukit::internal::RunInParallel;
+
+// Starting threads costs more than merging fewer.
+constexpr size_t kFewestPartsForThreads = 2048;
+constexpr size_t kPrefetchDistance = 8;
+
+bool IsName(std::optional<Key> by) { return by && *by <= Key::kAddress; }
+
+}  // namespace
+
+ViewMerger::ViewMerger(ViewResult& result, size_t shards, Namer& namer)
+    : result_(result), namer_(namer), shards_(shards) {
+  result_.shards_.resize(shards);
+}
+
+void ViewMerger::ListKeyPlaces(const Input& input, std::vector<KnownPlace*>& places) {
+  for (const auto& targets : input.tally->targets_) {
+    for (const auto& [target, count] : targets) places.push_back(input.places[target]);
+  }
+  if (!IsName(input.tally->query_.by)) return;
+  for (size_t place = 0; place < input.tally->part_by_index_.size(); ++place) {
+    if (input.tally->part_by_index_[place] != ViewTally::kNoPart) {
+      places.push_back(input.places[place]);
+    }
+  }
+}
+
+ViewMerger::GroupKey ViewMerger::KeyOf(const Input& input, uint32_t number) {
+  const ViewTally::Part& part = input.tally->parts_[number];
+  KnownPlace& known = *input.places[part.place];
+  const Thread& thread = (*input.threads)[part.thread];
+  switch (*result_.query_.by) {
+    case Key::kSymbol:
+      return {known.function, 0};
+    case Key::kLine:  // Code without lines is grouped by its function.
+      return {known.function, reinterpret_cast<uintptr_t>(known.line)};
+    case Key::kAddress:
+      return {namer_.SiteOf(known), 0};
+    case Key::kBinary:
+      return {namer_.names().Intern(PathOf(known.place.binary)), 0};
+    case Key::kProcess:
+      return {thread.process_name, thread.pid};
+    case Key::kThread:
+      return {thread.name, thread.tid};
+    case Key::kCpu:
+    case Key::kPage:
+      break;
+  }
+  return {nullptr, input.tally->numbers_[number]};
+}
+
+std::vector<std::vector<ViewMerger::Keyed>> ViewMerger::PartsByShard(const Input& input) {
+  const auto& parts = input.tally->parts_;
+  std::vector<std::vector<Keyed>> by_shard(shards_.size());
+  for (std::vector<Keyed>& some : by_shard) some.reserve(parts.size() / shards_.size() * 9 / 8);
+  for (uint32_t i = 0; i < parts.size(); ++i) {
+    if (i + kPrefetchDistance < parts.size()) {
+      __builtin_prefetch(&input.places[parts[i + kPrefetchDistance].place]->function);
+    }
+    const GroupKey key = KeyOf(input, i);
+    by_shard[(absl::HashOf(key) >> 32) * shards_.size() >> 32].push_back({key, i});
+  }
+  return by_shard;
+}
+
+void ViewMerger::MergeLatencies(const LatencyByLevel& part, size_t shard, uint32_t group) {
+  if (part.sums().empty()) return;
+  std::vector<LatencyByLevel>& latencies = shards_[shard].latencies;
+  latencies.resize(result_.shards_[shard].groups.size());
+  for (const auto& [level, sum] : part.sums()) latencies[group].Add(level, sum);
+  std::vector<double>& shown = result_.shards_[shard].groups[group].latency_by_level;
+  shown.resize(kLevelCount);
+  for (const auto& [level, sum] : latencies[group].sums()) {
+    shown[static_cast<size_t>(level)] = static_cast<double>(sum);
+  }
+}
+
+void ViewMerger::MergeParts(const Input& input, std::span<const Keyed> parts, size_t shard) {
+  ViewTally& tally = *input.tally;
+  auto& [groups, targets] = result_.shards_[shard];
+  auto& [groups_by_key, latencies, firsts] = shards_[shard];
+  const size_t older = groups.size() - firsts.size();
+  for (size_t i = 0; i < parts.size(); ++i) {
+    if (i + kPrefetchDistance < parts.size())
+      groups_by_key.prefetch(parts[i + kPrefetchDistance].key);
+    const uint32_t number = parts[i].part;
+    const ViewTally::Part& part = tally.parts_[number];
+    const First first = {part.first, input.places[part.place], (*input.threads)[part.thread]};
+    const auto [entry, is_new] = groups_by_key.try_emplace(parts[i].key, groups.size());
+    const uint32_t group = entry->second;
+    if (is_new) {
+      const bool has_number =
+          !tally.numbers_.empty() && tally.numbers_[number] != ViewTally::kNoNumber;
+      groups.push_back({nullptr, nullptr,
+                        has_number ? std::optional(tally.numbers_[number]) : std::nullopt,
+                        tally.TakeTally(number)});
+      firsts.push_back(first);
+    } else {
+      groups[group].tally.Merge(tally.TakeTally(number));
+      if (group >= older && first.moment < firsts[group - older].moment)
+        firsts[group - older] = first;
+    }
+    if (!tally.latencies_.empty()) MergeLatencies(tally.latencies_[number], shard, group);
+    if (tally.targets_.empty()) continue;
+    for (const auto& [target, count] : tally.targets_[number]) {
+      targets[group][namer_.SiteOf(*input.places[target])] += count;
+    }
+  }
+}
+
+absl::Status ViewMerger::Merge(std::span<const Input> inputs, size_t jobs) {
+  size_t parts = 0;
+  for (const Input& input : inputs) {
+    const std::vector<Tally>& totals = input.tally->totals_;
+    for (const Tally& total : totals) result_.total_.Merge(total);
+    for (size_t i = 0; i < result_.levels_.size(); ++i) result_.levels_[i].Merge(totals[i]);
+    parts += input.tally->size();
+  }
+  if (parts < kFewestPartsForThreads) jobs = 1;
+  std::vector<std::vector<std::vector<Keyed>>> keyed(inputs.size());  // By input, then by shard.
+  PMUKIT_RETURN_IF_ERROR(
+      RunInParallel(jobs, inputs.size(), [&](size_t i) { keyed[i] = PartsByShard(inputs[i]); }));
+  PMUKIT_RETURN_IF_ERROR(RunInParallel(jobs, shards_.size(), [&](size_t shard) {
+    std::vector<Group>& groups = result_.shards_[shard].groups;
+    size_t most = 0;
+    for (const auto& by_shard : keyed) most = std::max(most, by_shard[shard].size());
+    if (groups.empty()) {  // Room that is never touched costs no memory.
+      groups.reserve(most);
+      shards_[shard].firsts.reserve(most);
+    }
+    for (size_t i = 0; i < inputs.size(); ++i) MergeParts(inputs[i], keyed[i][shard], shard);
+  }));
+  return RunInParallel(jobs, inputs.size(),
+                       [&](size_t i) { *inputs[i].tally = ViewTally(result_.query_); });
+}
+
+void ViewMerger::ListFirstPlaces(std::vector<KnownPlace*>& places) const {
+  if (IsName(result_.query_.by)) return;
+  for (const Shard& shard : shards_) {
+    for (const First& first : shard.firsts) places.push_back(first.place);
+  }
+}
+
+absl::Status ViewMerger::EndCapture(size_t jobs) {
+  if (shards_.front().firsts.size() * shards_.size() < kFewestPartsForThreads) jobs = 1;
+  return RunInParallel(jobs, shards_.size(), [&](size_t shard) {
+    const std::vector<First> firsts = std::exchange(shards_[shard].firsts, {});
+    const std::span<Group> groups = std::span(result_.shards_[shard].groups).last(firsts.size());
+    const Thread* thread = nullptr;
+    for (size_t i = 0; i < firsts.size(); ++i) {
+      if (i + kPrefetchDistance < firsts.size())
+        __builtin_prefetch(firsts[i + kPrefetchDistance].place);
+      if (thread == nullptr || internal::KeyOf(*thread) != internal::KeyOf(firsts[i].thread)) {
+        thread = namer_.names().Intern(firsts[i].thread);
+      }
+      groups[i].site = namer_.SiteOf(*firsts[i].place);
+      groups[i].thread = thread;
+    }
+  });
+}
+
+void ViewMerger::DropUnfinished() {
+  for (auto& [groups, targets] : result_.shards_) {
+    while (!groups.empty() && groups.back().thread == nullptr) groups.pop_back();
+  }
+}
+
+}  // namespace pmukit::ibs::internal

@@ -1,0 +1,88 @@
+load("//tools/build:defs.bzl", "pmukit_library")
+
+pmukit_library(
+    name = "text_buffer",
+    deps = [
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
+    ],
+)
+
+pmukit_library(
+    name = "columns",
+    deps = [
+        "//common/registers",
+        "//ibs:sample",
+        "//ibs/analysis:facts",
+    ],
+)
+
+pmukit_library(
+    name = "row_writer",
+    deps = [
+        "//common/registers",
+        "//common/text:text_writer",
+    ],
+)
+
+pmukit_library(
+    name = "stack_table",
+    deps = [
+        "//ibs/symbols:place",
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/hash",
+    ],
+)
+
+pmukit_library(
+    name = "folded",
+    deps = [
+        ":stack_table",
+        ":text_buffer",
+        "//common/base:status_macros",
+        "//common/text:quote",
+        "//ibs/analysis:export_header",
+        "//ibs/symbols:name_pool",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "pprof",
+    deps = [
+        ":stack_table",
+        ":text_buffer",
+        "//common/base:status_macros",
+        "//common/text:utf8",
+        "//ibs/analysis:export_header",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/status",
+    ],
+)
+
+pmukit_library(
+    name = "export",
+    srcs = [
+        "rows.cc",
+        "stacks.cc",
+    ],
+    visibility = ["//ibs/analysis:__pkg__"],
+    deps = [
+        ":columns",
+        ":folded",
+        ":pprof",
+        ":row_writer",
+        ":stack_table",
+        ":text_buffer",
+        "//common/base:pipeline",
+        "//common/base:status_macros",
+        "//common/table:render",
+        "//ibs/analysis:export_header",
+        "//ibs/analysis:facts",
+        "//ibs/analysis:sample_stream",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/strings",
+    ],
+)

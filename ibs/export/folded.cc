@@ -1,0 +1,123 @@
+#include "pmukit/ibs/export/folded.h"
+
+#include <algorithm>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/text/quote.h"
+
+namespace pmukit::ibs::internal {
+namespace {
+
+// From the thread's, which is 0, to the innermost frame's.
+const std::string* NameAt(const Stack& stack, size_t depth) {
+  if (depth == 0) return stack.thread_name;
+  return static_cast<const std::string*>(stack.frames[stack.frames.size() - depth]);
+}
+
+// Sorts stacks as their lines would sort, without making those: by their first name, then each run
+// of equal ones by their second, and so on. Each distinct name of a run is compared as text.
+class LineSorter {
+ public:
+  void Sort(std::span<const Stack*> stacks) {
+    runs_ = {{stacks, 0}};
+    while (!runs_.empty()) {
+      const auto [run, depth] = runs_.back();
+      runs_.pop_back();
+      Split(run, depth);
+    }
+  }
+
+ private:
+  // A name, and whether a ";" follows it.
+  using Token = std::pair<const std::string*, bool>;
+  struct Branch {
+    size_t text_start;
+    size_t text_size;
+    size_t number;
+  };
+
+  void Split(std::span<const Stack*> run, size_t depth) {
+    const auto token_of = [&](const Stack* one) {
+      return Token(NameAt(*one, depth), depth < one->frames.size());
+    };
+    const auto is_like_first = [&](const Stack* one) { return token_of(one) == token_of(run[0]); };
+    if (run.size() < 2) return;
+    // No two stacks are equal, so these go on.
+    while (std::ranges::all_of(run, is_like_first)) ++depth;
+
+    absl::flat_hash_map<Token, size_t> numbers;
+    texts_.clear();
+    branches_.clear();
+    numbered_.clear();
+    counts_.clear();
+    for (const Stack* const stack : run) {
+      const Token token = token_of(stack);
+      const auto [entry, is_new] = numbers.try_emplace(token, branches_.size());
+      if (is_new) {
+        branches_.push_back({texts_.size(), token.first->size() + token.second, entry->second});
+        texts_.append(*token.first).append(token.second, ';');
+        counts_.push_back(0);
+      }
+      ++counts_[entry->second];
+      numbered_.emplace_back(stack, entry->second);
+    }
+    std::ranges::sort(branches_, {}, [&](const Branch& one) {
+      return std::string_view(&texts_[one.text_start], one.text_size);
+    });
+    size_t start = 0;
+    for (const Branch& branch : branches_) {
+      const size_t count = std::exchange(counts_[branch.number], start);  // Now its next place.
+      if (count > 1) runs_.emplace_back(run.subspan(start, count), depth + 1);
+      start += count;
+    }
+    for (const auto& [stack, number] : numbered_) run[counts_[number]++] = stack;
+  }
+
+  std::vector<std::pair<std::span<const Stack*>, size_t>> runs_;  // To sort, from a depth.
+  std::string texts_;
+  std::vector<Branch> branches_;
+  std::vector<std::pair<const Stack*, size_t>> numbered_;
+  std::vector<size_t> counts_;
+};
+
+}  // namespace
+
+const std::string* FoldedName(const std::string* name, NamePool& names) {
+  if (std::ranges::all_of(*name, [](char c) { return c >= ' ' && c <= '~' && c != ';'; }))
+    return name;
+  std::string text = pmukit::internal::Printable(*name);
+  std::ranges::replace(text, ';', ':');
+  return names.Intern(text);
+}
+
+absl::Status WriteFolded(const std::vector<Stack>& stacks, StackWeight weight, Write write) {
+  const auto shown = static_cast<size_t>(weight);
+  std::vector<const Stack*> lines;
+  for (const Stack& stack : stacks) {
+    if (stack.weights[shown] != 0) lines.push_back(&stack);
+  }
+  LineSorter().Sort(lines);
+  std::string text;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (i + 8 < lines.size()) {
+      __builtin_prefetch(lines[i + 8]);
+      __builtin_prefetch(lines[i + 4]->frames.data());
+      __builtin_prefetch(lines[i + 2]->frames.back());
+    }
+    const Stack& stack = *lines[i];
+    for (size_t depth = 0; depth <= stack.frames.size(); ++depth) {
+      text += *NameAt(stack, depth);
+      text += depth < stack.frames.size() ? ';' : ' ';
+    }
+    absl::StrAppend(&text, stack.weights[shown], "\n");
+    PMUKIT_RETURN_IF_ERROR(WriteIfLong(text, write));
+  }
+  return write(text);
+}
+
+}  // namespace pmukit::ibs::internal

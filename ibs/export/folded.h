@@ -1,0 +1,24 @@
+#ifndef PMUKIT_IBS_EXPORT_FOLDED_H_
+#define PMUKIT_IBS_EXPORT_FOLDED_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "pmukit/ibs/analysis/export.h"
+#include "pmukit/ibs/export/stack_table.h"
+#include "pmukit/ibs/export/text_buffer.h"
+#include "pmukit/ibs/symbols/name_pool.h"
+
+// The format of flame graphs: "THREAD;OUTER;INNER WEIGHT".
+namespace pmukit::ibs::internal {
+
+// A name from `names`, as the format can hold it: it has no escapes.
+const std::string* FoldedName(const std::string* name, NamePool& names);
+
+// Frames and thread names are results of FoldedName. The lines are sorted.
+absl::Status WriteFolded(const std::vector<Stack>& stacks, StackWeight weight, Write write);
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_EXPORT_FOLDED_H_

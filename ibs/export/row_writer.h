@@ -1,0 +1,78 @@
+#ifndef PMUKIT_IBS_EXPORT_ROW_WRITER_H_
+#define PMUKIT_IBS_EXPORT_ROW_WRITER_H_
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "pmukit/common/registers/register_value.h"
+#include "pmukit/common/text/text_writer.h"
+
+namespace pmukit::ibs::internal {
+
+// Writes the cells of a row of CSV or JSON Lines, each after a comma. The caller makes room.
+template <bool kJson>
+class RowWriter {
+ public:
+  explicit RowWriter(char* start) : out_(start) {}
+
+  template <FieldName kName>
+  void Flag(std::optional<bool> value) {
+    // One copy of eight bytes costs less than a branch that cannot be predicted.
+    static constexpr char kTexts[3][8] = {"null", "false", "true"};
+    static constexpr size_t kSizes[] = {kJson ? 4 : 0, 5, 4};
+    const size_t index = value ? 1 + static_cast<size_t>(*value) : 0;
+    Start<kName>();
+    std::copy_n(kTexts[index], 8, out_.position());
+    out_.Skip(kSizes[index]);
+  }
+
+  template <FieldName kName, typename T>
+  void Number(std::optional<T> value) {
+    if (!Start<kName>(value.has_value())) return;
+    if (std::cmp_less(*value, 0)) out_.Char('-');
+    out_.Decimal(std::cmp_less(*value, 0) ? -static_cast<uint64_t>(*value) : *value);
+  }
+
+  template <FieldName kName>
+  void Address(std::optional<uint64_t> value) {
+    if (!Start<kName>(value.has_value())) return;
+    out_.Text(kJson ? "\"0x" : "0x");
+    out_.Hex16(*value);
+    if (kJson) out_.Char('"');
+  }
+
+  // One of our own, which needs no escapes.
+  template <FieldName kName>
+  void Word(std::optional<std::string_view> value) {
+    if (!Start<kName>(value.has_value())) return;
+    if (kJson) out_.Char('"');
+    out_.Text(*value);
+    if (kJson) out_.Char('"');
+  }
+
+  // Columns that are already written out.
+  void Verbatim(std::string_view text) { out_.Text(text); }
+  char* position() const { return out_.position(); }
+
+ private:
+  template <FieldName kName>
+  bool Start(bool present = true) {
+    out_.Char(',');
+    if (!kJson) return present;
+    out_.Char('"');
+    out_.Text(kName.view());
+    out_.Text("\":");
+    if (!present) out_.Text("null");
+    return present;
+  }
+
+  pmukit::internal::TextWriter out_;
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_EXPORT_ROW_WRITER_H_

@@ -1,0 +1,202 @@
+#include <algorithm>
+#include <array>
+#include <memory_resource>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "pmukit/common/base/pipeline.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/table/render.h"
+#include "pmukit/ibs/analysis/export.h"
+#include "pmukit/ibs/analysis/sample_stream.h"
+#include "pmukit/ibs/export/columns.h"
+#include "pmukit/ibs/export/row_writer.h"
+#include "pmukit/ibs/export/text_buffer.h"
+
+namespace pmukit::ibs {
+namespace {
+
+using internal::PlacedSample;
+using internal::Placer;
+using internal::RowWriter;
+
+// All but the texts, as JSON.
+constexpr size_t kMostBytesOfNumbers = 2048;
+
+struct HeaderWriter {
+  template <FieldName kName>
+  void Flag(auto /*value*/) {
+    absl::StrAppend(&names, ",", kName.view());
+  }
+  template <FieldName kName>
+  void Number(auto value) {
+    Flag<kName>(value);
+  }
+  template <FieldName kName>
+  void Address(auto value) {
+    Flag<kName>(value);
+  }
+  template <FieldName kName>
+  void Word(auto value) {
+    Flag<kName>(value);
+  }
+
+  std::string names = "kind,time,cpu,pid,tid,period,ip,host,event,thread,symbol,binary,line";
+};
+
+// One worker's rows.
+template <bool kJson>
+class alignas(64) Formatter {
+ public:
+  absl::Status Format(Placer& placer) {
+    PMUKIT_RETURN_IF_ERROR(FormatTexts(placer));
+    size_ = 0;
+    const std::span<const PlacedSample> samples = placer.samples();
+    for (size_t i = 0; i < samples.size(); ++i) {
+      if (i + 16 < samples.size()) {
+        __builtin_prefetch(&codes_[samples[i + 16].place]);
+        __builtin_prefetch(codes_[samples[i + 8].place].function.data());
+        __builtin_prefetch(codes_[samples[i + 8].place].line.data());
+      }
+      const PlacedSample& sample = samples[i];
+      const Code& code = codes_[sample.place];
+      const std::string_view texts[] = {events_[sample.raw->record->event->index],
+                                        threads_[sample.context], code.function, code.line};
+      size_t most = size_ + kMostBytesOfNumbers;
+      for (const std::string_view text : texts) most += text.size();
+      if (most > buffer_.size()) buffer_.resize(2 * most);
+      RowWriter<kJson> row(&buffer_[size_]);
+      WriteStart(sample, row);
+      for (const std::string_view text : texts) row.Verbatim(text);
+      if (sample.raw->payload.empty() &&
+          !sample.raw->record->event->layout.Has(perfdata::SampleField::kDataSrc)) {
+        if (empty_rest_.empty()) empty_rest_ = RestOf(*sample.raw);
+        row.Verbatim(empty_rest_);
+      } else {
+        WriteRest(*sample.raw, placer.batch().raw.cpu, row);
+      }
+      size_ = row.position() - buffer_.data();
+    }
+    return absl::OkStatus();
+  }
+
+  std::string_view text() const { return {buffer_.data(), size_}; }
+
+ private:
+  struct Code {
+    std::string_view function;  // With its binary.
+    std::string_view line;
+  };
+
+  static std::string Column(std::string_view name, const std::string* text) {
+    if (text == nullptr || text->empty()) return kJson ? absl::StrCat(",\"", name, "\":null") : ",";
+    return kJson ? absl::StrCat(",\"", name, "\":", pmukit::internal::JsonText(*text))
+                 : "," + pmukit::internal::CsvText(*text);
+  }
+
+  // Each name is escaped once.
+  std::string_view Cached(const void* name, auto format) {
+    std::string_view& columns = cache_[name];
+    if (columns.empty()) {
+      const std::string text = format();
+      char* const kept = static_cast<char*>(cached_texts_.allocate(text.size(), 1));
+      columns = {kept, text.copy(kept, text.size())};
+    }
+    return columns;
+  }
+
+  absl::Status FormatTexts(Placer& placer) {
+    const internal::TrackedBatch& batch = placer.batch();
+    while (events_.size() < batch.event_names.size()) {
+      events_.push_back(Column("host", &batch.host) +
+                        Column("event", &batch.event_names[events_.size()]));
+    }
+    threads_.clear();
+    for (const internal::Context& context : batch.contexts) {
+      threads_.push_back(
+          Cached(context.thread.name, [&] { return Column("thread", context.thread.name); }));
+    }
+    PMUKIT_ASSIGN_OR_RETURN(const auto named, placer.NamedPlaces());
+    for (const internal::KnownPlace* const known : named.subspan(codes_.size())) {
+      const Function& function = *known->function;
+      const std::string* const line = known->line != nullptr ? &known->line->text : nullptr;
+      codes_.push_back({Cached(&function,
+                               [&] {
+                                 return Column("symbol", function.name) +
+                                        Column("binary", function.binary);
+                               }),
+                        Cached(line, [&] { return Column("line", line); })});
+    }
+    return absl::OkStatus();
+  }
+
+  static void WriteStart(const PlacedSample& placed, RowWriter<kJson>& row) {
+    const perfdata::Sample sample(*placed.raw->record);
+    row.Verbatim(kJson ? R"({"kind":")" : "");
+    row.Verbatim(!placed.raw->pmu ? "other" : placed.raw->pmu == Pmu::kOp ? "op" : "fetch");
+    row.Verbatim(kJson ? "\"" : "");
+    row.template Number<"time">(sample.time());
+    row.template Number<"cpu">(sample.cpu());
+    row.template Number<"pid">(sample.pid());
+    row.template Number<"tid">(sample.tid());
+    row.template Number<"period">(std::optional(placed.period));
+    row.template Address<"ip">(sample.ip());
+  }
+
+  [[gnu::flatten, gnu::noinline]] static void WriteRest(const internal::RawSample& raw, Cpu cpu,
+                                                        RowWriter<kJson>& row) {
+    std::optional<OpSample> op =
+        raw.pmu == Pmu::kOp ? OpSample::Decode(raw.payload, cpu) : std::nullopt;
+    std::optional<FetchSample> fetch =
+        raw.pmu == Pmu::kFetch ? FetchSample::Decode(raw.payload, cpu) : std::nullopt;
+    WriteMeasuredColumns(FactsOf(raw, cpu), op ? &*op : nullptr, fetch ? &*fetch : nullptr, row);
+    row.Verbatim(kJson ? "}\n" : "\n");
+  }
+
+  static std::string RestOf(const internal::RawSample& raw) {
+    std::array<char, kMostBytesOfNumbers> text;
+    RowWriter<kJson> row(text.data());
+    WriteRest(raw, {}, row);
+    return {text.data(), row.position()};
+  }
+
+  std::string buffer_;
+  size_t size_ = 0;
+  // Columns that are written out.
+  std::vector<std::string> events_;
+  std::vector<std::string_view> threads_;  // By context.
+  std::vector<Code> codes_;                // By place.
+  std::string empty_rest_;                 // Of a sample that measured nothing.
+  absl::flat_hash_map<const void*, std::string_view> cache_;
+  std::pmr::monotonic_buffer_resource cached_texts_;
+};
+
+template <bool kJson>
+absl::Status Export(Capture& capture, const Selection& selection, internal::Write write) {
+  internal::SampleStream stream(selection, true, Placer::More::kNothing);
+  std::vector<Formatter<kJson>> formatters(stream.workers());
+  const auto format = [&](size_t worker, Placer& placer) {
+    return formatters[worker].Format(placer);
+  };
+  const auto emit = [&](size_t worker, const Placer&) { return write(formatters[worker].text()); };
+  return stream.Read(capture, {.work = format, .emit = emit});
+}
+
+}  // namespace
+
+absl::Status ExportRows(Capture& capture, const Selection& selection, RowFormat format,
+                        absl::FunctionRef<absl::Status(std::string_view)> write) {
+  return pmukit::internal::CatchOutOfMemory([&] {
+    if (format == RowFormat::kJsonLines) return Export<true>(capture, selection, write);
+    HeaderWriter header;
+    internal::WriteMeasuredColumns({}, nullptr, nullptr, header);
+    PMUKIT_RETURN_IF_ERROR(write(header.names + "\n"));
+    return Export<false>(capture, selection, write);
+  });
+}
+
+}  // namespace pmukit::ibs

@@ -1,0 +1,54 @@
+#include "pmukit/ibs/symbols/symbol_lines.h"
+
+#include <optional>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "pmukit/common/text/spaces.h"
+
+namespace pmukit::ibs::internal {
+namespace {
+
+using pmukit::internal::TakeWord;
+using pmukit::internal::TextFile;
+
+constexpr size_t kMostBytes = 1 << 30;
+
+// A faulty first line must not pass for a title.
+bool ResemblesAddress(std::string_view word) {
+  constexpr size_t kFewestDigits = 6;
+  return word.size() >= kFewestDigits &&
+         word.find_first_not_of("0123456789abcdefABCDEFx") >= kFewestDigits;
+}
+
+}  // namespace
+
+absl::StatusOr<TextFile> OpenSymbolList(Input input) {
+  return TextFile::From(std::move(input), kMostBytes);
+}
+
+absl::Status ForEachSymbolLine(const TextFile& file, std::string_view form,
+                               absl::FunctionRef<bool(const SymbolLine&)> use) {
+  bool started = false;
+  size_t bad_line = 0;
+  pmukit::internal::Lines lines(file);
+  while (std::optional<std::string_view> text = lines.Next()) {
+    if (text->empty() || text->front() == '#') continue;
+    if (bad_line != 0 && started) break;
+    SymbolLine line;
+    const std::string_view first = TakeWord(*text);
+    const bool has_address = absl::SimpleHexAtoi(first, &line.address);
+    line.second = TakeWord(*text);
+    line.rest = *text;
+    const bool good = has_address && use(line);
+    started = started || good || ResemblesAddress(first);
+    bad_line = good ? 0 : lines.number();
+  }
+  if (bad_line == 0 || (started && bad_line == lines.number() && !file.text().ends_with('\n'))) {
+    return absl::OkStatus();
+  }
+  return file.Error(bad_line, absl::StrCat("expected ", form));
+}
+
+}  // namespace pmukit::ibs::internal
