@@ -21,6 +21,7 @@ absl::StatusOr<bool> Capture::Read(internal::SampleBatch& batch, size_t limit) {
 std::vector<std::string> Capture::warnings() const {
   std::vector<std::string> messages = reader_.warnings();
   std::ranges::move(recognizer_.warnings(), std::back_inserter(messages));
+  messages.insert(messages.end(), later_warnings_.begin(), later_warnings_.end());
   return messages;
 }
 

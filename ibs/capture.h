@@ -74,6 +74,7 @@ class Capture {
 
   perfdata::Reader reader_;
   internal::Recognizer recognizer_;
+  std::vector<std::string> later_warnings_;
   bool finished_ = false;
 };
 
@@ -85,6 +86,9 @@ class internal::CaptureAccess {
     return capture.Read(batch, limit);
   }
   static const Recognizer& RecognizerOf(const Capture& capture) { return capture.recognizer_; }
+  static void Warn(Capture& capture, const std::string& cause) {
+    capture.later_warnings_.push_back(capture.name() + ": " + cause);
+  }
 };
 
 }  // namespace pmukit::ibs

@@ -37,6 +37,11 @@ class FetchSample {
     return internal::When(translated() && registers_.phys_ad != 0, registers_.phys_ad);
   }
   bool completed() const { return ctl().Get<"Comp">(); }
+  // It was abandoned before it could hit or miss, so it has no latency or misses.
+  bool killed() const {
+    return !completed() && !translated() && !ctl().Get<"IcMiss">() && !ctl().Get<"L1TlbMiss">() &&
+           !ctl().Get<"L2TlbMiss">();
+  }
   std::optional<uint32_t> latency() const { return internal::When(measured(), ctl().Get<"Lat">()); }
 
   std::optional<bool> op_cache_miss() const { return Miss<"FetchOcMiss">(zen4()); }
@@ -69,7 +74,9 @@ class FetchSample {
   bool zen4() const { return traits_.caps.Get<"Zen4">(); }
   bool early_zen3() const { return traits_.generation == Generation::kZen3; }
   bool translated() const { return ctl().Get<"PhyAddrValid">(); }
-  bool measured() const { return translated() || traits_.generation < Generation::kZen6; }
+  bool measured() const {
+    return translated() || (traits_.generation < Generation::kZen6 && !killed());
+  }
 
   template <FieldName kName>
   std::optional<bool> Miss(bool valid) const {

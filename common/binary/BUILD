@@ -57,7 +57,9 @@ pmukit_library(
     name = "elf_file",
     visibility = PROJECT,
     deps = [
+        "//common/base:status_macros",
         "//common/io:descriptor",
+        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@elfutils//:dw",
         "@elfutils//:elf",
@@ -79,8 +81,12 @@ pmukit_library(
     name = "debug_info",
     deps = [
         ":address_space",
+        ":compressed_sections",
         ":elf_file",
+        ":inline_index",
         ":source_line",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
         "@elfutils//:dw",
     ],
 )
@@ -89,12 +95,18 @@ pmukit_library(
     name = "module",
     visibility = PROJECT,
     deps = [
+        ":call_frames",
+        ":compressed_sections",
         ":debug_info",
         ":demangled_names",
         ":elf_file",
         ":elf_symbols",
+        ":function_ranges",
         ":source_line",
         ":symbol_table",
+        ":unwind_rule",
+        "//common/base:endian",
+        "@abseil-cpp//absl/status",
     ],
 )
 
@@ -103,12 +115,56 @@ pmukit_fuzzer(
     deps = [
         ":elf_symbols",
         ":module",
-        "//common/io:descriptor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
 pmukit_test(
     name = "address_space_test",
     deps = [":address_space"],
+)
+
+pmukit_library(
+    name = "compressed_sections",
+    deps = [
+        ":elf_file",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@xz//:lzma",
+        "@zstd",
+    ],
+)
+
+pmukit_library(
+    name = "function_ranges",
+    deps = [
+        ":elf_file",
+        "//common/base:endian",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@elfutils//:dw",
+    ],
+)
+
+pmukit_library(
+    name = "call_frames",
+    deps = [
+        ":unwind_rule",
+        "@elfutils//:dw",
+    ],
+)
+
+pmukit_library(
+    name = "inline_index",
+    deps = [
+        ":address_space",
+        ":demangle",
+        ":source_line",
+        "@elfutils//:dw",
+    ],
+)
+
+pmukit_library(
+    name = "unwind_rule",
+    visibility = PROJECT,
+    deps = ["//common/base:endian"],
 )

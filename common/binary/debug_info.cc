@@ -3,43 +3,65 @@
 #include <cerrno>
 #include <new>
 
+#include "absl/strings/str_cat.h"
+#include "pmukit/common/binary/compressed_sections.h"
+
 namespace pmukit::internal {
 namespace {
 
 // libdw would otherwise end the process.
 [[gnu::noreturn]] void OutOfMemory() { throw std::bad_alloc(); }
 
+absl::Status Damaged() {
+  return absl::DataLossError(absl::StrCat("its DWARF is damaged: ", dwarf_errmsg(-1)));
+}
+
 }  // namespace
 
-DebugInfo::DebugInfo(const ElfFile& file) : dwarf_(nullptr, dwarf_end) {
+DebugInfo::DebugInfo(ElfFile& file) : status_(PrepareDwarf(file)) {
+  if (!status_.ok()) return;
   errno = 0;
   dwarf_.reset(dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr));
-  if (dwarf_ == nullptr && errno == ENOMEM) OutOfMemory();
-  if (dwarf_ == nullptr) return;
-  dwarf_new_oom_handler(dwarf_.get(), OutOfMemory);
-  // Not every compiler writes .debug_aranges, so the units are indexed here.
-  Dwarf_Die unit;
-  for (Dwarf_CU* next = nullptr;
-       dwarf_get_units(dwarf_.get(), next, &next, nullptr, nullptr, &unit, nullptr) == 0;) {
-    Dwarf_Addr base = 0;
-    Dwarf_Addr start = 0;
-    Dwarf_Addr end = 0;
-    for (ptrdiff_t at = 0; (at = dwarf_ranges(&unit, at, &base, &start, &end)) > 0;) {
-      // The linker puts dropped code at 0 or 1.
-      if (start > 1 && end > start) units_.Map(start, end - start, unit);
-    }
+  if (errno == ENOMEM) OutOfMemory();
+  if (dwarf_ == nullptr) {
+    if (file.has_dwarf()) status_ = Damaged();
+    return;
   }
+  dwarf_new_oom_handler(dwarf_.get(), OutOfMemory);
+  if (file.has_dwarf()) IndexUnits();
+}
+
+// Not every compiler writes .debug_aranges, so the units are indexed here.
+void DebugInfo::IndexUnits() {
+  Dwarf_Die entry;
+  int outcome = 0;
+  for (Dwarf_CU* next = nullptr; (outcome = dwarf_get_units(dwarf_.get(), next, &next, nullptr,
+                                                            nullptr, &entry, nullptr)) == 0;) {
+    Unit& unit = units_.emplace_back(Unit{entry});
+    ForEachRange(entry,
+                 [&](uint64_t start, uint64_t end) { by_address_.Map(start, end - start, &unit); });
+  }
+  if (outcome < 0 || units_.empty()) status_ = Damaged();
+  // The one unit that `perf inject --jit` writes does not say truly where its code is.
+  if (units_.size() == 1) by_address_.Map(0, UINT64_MAX, &units_.front());
 }
 
 SourceLine DebugInfo::LineAt(uint64_t address) {
-  const Dwarf_Die* const found = units_.Find(address);
-  if (found == nullptr) return {};
-  Dwarf_Die unit = *found;
-  Dwarf_Line* const line = dwarf_getsrc_die(&unit, address);
+  Unit* const* const unit = by_address_.Find(address);
+  if (unit == nullptr) return {};
+  Dwarf_Line* const line = dwarf_getsrc_die(&(*unit)->entry, address);
   const char* const source = dwarf_linesrc(line, nullptr, nullptr);
   int number = 0;
   if (source == nullptr || dwarf_lineno(line, &number) != 0 || number == 0) return {};
   return {source, static_cast<uint32_t>(number)};
+}
+
+std::vector<InlinedCall> DebugInfo::InlinedAt(uint64_t address) {
+  Unit* const* const found = by_address_.Find(address);
+  if (found == nullptr) return {};
+  Unit& unit = **found;
+  if (!unit.inlined) unit.inlined.emplace(unit.entry);
+  return unit.inlined->At(address);
 }
 
 }  // namespace pmukit::internal

@@ -4,10 +4,15 @@
 #include <elfutils/libdw.h>
 
 #include <cstdint>
+#include <deque>
 #include <memory>
+#include <optional>
+#include <vector>
 
+#include "absl/status/status.h"
 #include "pmukit/common/binary/address_space.h"
 #include "pmukit/common/binary/elf_file.h"
+#include "pmukit/common/binary/inline_index.h"
 #include "pmukit/common/binary/source_line.h"
 
 namespace pmukit::internal {
@@ -16,14 +21,29 @@ namespace pmukit::internal {
 class DebugInfo {
  public:
   // `file` must outlive it.
-  explicit DebugInfo(const ElfFile& file);
+  explicit DebugInfo(ElfFile& file);
+
+  // Why the file's DWARF cannot be read, as a clause.
+  const absl::Status& status() const { return status_; }
 
   // Of the innermost inlined code.
   SourceLine LineAt(uint64_t address);
+  std::vector<InlinedCall> InlinedAt(uint64_t address);
+  // Its .debug_frame, or null.
+  Dwarf_CFI* call_frames() { return dwarf_getcfi(dwarf_.get()); }
 
  private:
-  std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
-  AddressSpace<Dwarf_Die> units_;
+  struct Unit {
+    Dwarf_Die entry;
+    std::optional<InlineIndex> inlined = {};
+  };
+
+  void IndexUnits();
+
+  absl::Status status_;
+  std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_{nullptr, dwarf_end};
+  std::deque<Unit> units_;
+  AddressSpace<Unit*> by_address_;
 };
 
 }  // namespace pmukit::internal

@@ -2,41 +2,76 @@
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <zlib.h>
 
 #include <cerrno>
-#include <filesystem>
 #include <new>
-#include <system_error>
 
 #include "absl/strings/escaping.h"
+#include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/io/descriptor.h"
 
 namespace pmukit::internal {
+namespace {
 
-std::unique_ptr<ElfFile> ElfFile::Open(const std::string& path) {
-  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return nullptr;
-  [[maybe_unused]] static const unsigned kVersion = elf_version(EV_CURRENT);
-  std::unique_ptr<ElfFile> file(new ElfFile());
+void StartLibelf() { [[maybe_unused]] static const unsigned kVersion = elf_version(EV_CURRENT); }
+
+absl::Status CannotRead() {
+  if (errno == ENOENT || errno == ENOTDIR) return absl::NotFoundError("it was not found");
+  return absl::FailedPreconditionError(absl::ErrnoToStatus(errno, "it cannot be read").message());
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<ElfFile>> ElfFile::Open(const std::string& path) {
+  struct stat status = {};
+  if (stat(path.c_str(), &status) != 0) return CannotRead();
+  // A capture can name anything, such as a pipe that would never end.
+  if (!S_ISREG(status.st_mode)) {
+    return absl::FailedPreconditionError(S_ISDIR(status.st_mode) ? "it is a folder"
+                                                                 : "it is no regular file");
+  }
   const Descriptor descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (!descriptor.is_open()) return CannotRead();
+  StartLibelf();
+  std::unique_ptr<ElfFile> file(new ElfFile());
   errno = 0;
-  file->elf_.reset(elf_begin(descriptor.number(), ELF_C_READ_MMAP, nullptr));
-  // A file that could not be mapped must not pass for a missing one.
-  if (errno == ENOMEM) throw std::bad_alloc();
-  if (elf_kind(file->handle()) != ELF_K_ELF || elf_cntl(file->handle(), ELF_C_FDREAD) != 0) {
-    return nullptr;
+  Elf* const elf = elf_begin(descriptor.number(), ELF_C_READ_MMAP, nullptr);
+  // A file that could not be mapped must not pass for a damaged one.
+  if (errno == ENOMEM) {
+    elf_end(elf);
+    throw std::bad_alloc();
   }
-  GElf_Phdr segment;
-  for (int i = 0; gelf_getphdr(file->handle(), i, &segment) != nullptr; ++i) {
-    if (segment.p_type == PT_LOAD) file->segments_.push_back(segment);
-  }
+  elf_cntl(elf, ELF_C_FDREAD);
+  PMUKIT_RETURN_IF_ERROR(file->Start(elf));
   return file;
 }
 
-std::string_view ElfFile::bytes() const {
+absl::StatusOr<std::unique_ptr<ElfFile>> ElfFile::FromBytes(std::string bytes) {
+  StartLibelf();
+  std::unique_ptr<ElfFile> file(new ElfFile());
+  std::string& kept = file->buffers_.emplace_back(std::move(bytes));
+  PMUKIT_RETURN_IF_ERROR(file->Start(elf_memory(kept.data(), kept.size())));
+  return file;
+}
+
+absl::Status ElfFile::Start(Elf* elf) {
+  elf_.reset(elf);
+  if (elf_kind(elf) != ELF_K_ELF) return absl::FailedPreconditionError("it is no ELF file");
   size_t size = 0;
-  const char* const start = elf_rawfile(handle(), &size);
-  return {start, size};
+  const char* const start = elf_rawfile(elf, &size);
+  bytes_ = {start, size};
+  GElf_Phdr segment;
+  for (int i = 0; gelf_getphdr(elf, i, &segment) != nullptr; ++i) {
+    if (segment.p_type == PT_LOAD) segments_.push_back(segment);
+  }
+  return absl::OkStatus();
+}
+
+bool ElfFile::is_x86_64() const {
+  GElf_Ehdr header;
+  return gelf_getehdr(handle(), &header) != nullptr && header.e_machine == EM_X86_64;
 }
 
 std::string ElfFile::build_id() const {
@@ -54,13 +89,22 @@ std::pair<std::string_view, uint32_t> ElfFile::debug_link() const {
 }
 
 uint32_t ElfFile::Checksum() const {
-  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes().data()), bytes().size());
+  return crc32_z(0, reinterpret_cast<const Bytef*>(bytes_.data()), bytes_.size());
 }
 
 std::optional<uint64_t> ElfFile::AddressOf(uint64_t file_offset) const {
   for (const GElf_Phdr& segment : segments_) {
     if (file_offset - segment.p_offset < segment.p_filesz) {
       return file_offset - segment.p_offset + segment.p_vaddr;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<uint64_t> ElfFile::OffsetOf(uint64_t address) const {
+  for (const GElf_Phdr& segment : segments_) {
+    if (address - segment.p_vaddr < segment.p_filesz) {
+      return address - segment.p_vaddr + segment.p_offset;
     }
   }
   return std::nullopt;
@@ -73,15 +117,36 @@ std::vector<ElfFile::Section> ElfFile::Sections() const {
   for (Elf_Scn* next = nullptr; (next = elf_nextscn(handle(), next)) != nullptr;) {
     Section& section = sections.emplace_back();
     if (gelf_getshdr(next, &section.header) == nullptr) continue;
-    section.name = TextAt(names, section.header.sh_name);
+    const char* const name = elf_strptr(handle(), names, section.header.sh_name);
+    section.name = name != nullptr ? name : "";
     section.handle = next;
   }
   return sections;
 }
 
-std::string_view ElfFile::TextAt(size_t section, size_t offset) const {
-  const char* const text = elf_strptr(handle(), section, offset);
-  return text != nullptr ? text : "";
+std::optional<ElfFile::Section> ElfFile::FindSection(std::string_view name) const {
+  for (const Section& section : Sections()) {
+    if (section.name == name && section.header.sh_type != SHT_NOBITS) return section;
+  }
+  return std::nullopt;
+}
+
+std::string_view ElfFile::ContentsOf(const Section& section) {
+  const Elf_Data* const data = elf_getdata(section.handle, nullptr);
+  if (data == nullptr || data->d_buf == nullptr) return {};
+  return {static_cast<const char*>(data->d_buf), data->d_size};
+}
+
+void ElfFile::Replace(const Section& section, std::string contents) {
+  Elf_Data* const data = elf_getdata(section.handle, nullptr);
+  if (data == nullptr) return;
+  std::string& kept = buffers_.emplace_back(std::move(contents));
+  data->d_buf = kept.data();
+  data->d_size = kept.size();
+  data->d_type = ELF_T_BYTE;
+  GElf_Shdr header = section.header;
+  header.sh_flags &= ~SHF_COMPRESSED;
+  gelf_update_shdr(section.handle, &header);
 }
 
 }  // namespace pmukit::internal

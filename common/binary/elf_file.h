@@ -4,6 +4,7 @@
 #include <gelf.h>
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,10 +12,12 @@
 #include <utility>
 #include <vector>
 
+#include "absl/status/statusor.h"
+
 namespace pmukit::internal {
 
 // The container of a program, a library or a debug file. It holds no descriptor open. Views live as
-// long as it does. It is for one thread at a time, but any may call AddressOf.
+// long as it does. It is for one thread at a time, but any may call AddressOf, OffsetOf and bytes.
 class ElfFile {
  public:
   struct Section {
@@ -23,28 +26,40 @@ class ElfFile {
     Elf_Scn* handle;
   };
 
-  // Null unless `path` is a regular file in ELF format.
-  static std::unique_ptr<ElfFile> Open(const std::string& path);
+  // A failure gives its cause as a clause, such as "it is no ELF file". Its code is kNotFound only
+  // if nothing has that path.
+  static absl::StatusOr<std::unique_ptr<ElfFile>> Open(const std::string& path);
+  static absl::StatusOr<std::unique_ptr<ElfFile>> FromBytes(std::string bytes);
 
-  std::string_view bytes() const;
+  std::string_view bytes() const { return bytes_; }
+  bool is_x86_64() const;
   std::string build_id() const;  // In hex.
   // The name of its debug file, which is empty if it has none, and that file's checksum.
   std::pair<std::string_view, uint32_t> debug_link() const;
   uint32_t Checksum() const;
 
-  // The address that the linker gave to a byte of the file, if it is loaded.
+  // Between a byte's place in the file and the address that the linker gave it, if it is loaded.
   std::optional<uint64_t> AddressOf(uint64_t file_offset) const;
+  std::optional<uint64_t> OffsetOf(uint64_t address) const;
 
   // By their numbers. A damaged one is of type SHT_NULL.
   std::vector<Section> Sections() const;
-  // From a section of strings. Empty if it is not there.
-  std::string_view TextAt(size_t section, size_t offset) const;
+  // Only one that has contents.
+  std::optional<Section> FindSection(std::string_view name) const;
+  bool has_dwarf() const { return FindSection(".debug_info") || FindSection(".zdebug_info"); }
+  static std::string_view ContentsOf(const Section& section);
+  // Gives a compressed section its plain contents.
+  void Replace(const Section& section, std::string contents);
+
   Elf* handle() const { return elf_.get(); }
 
  private:
   ElfFile() = default;
+  absl::Status Start(Elf* elf);
 
+  std::deque<std::string> buffers_;
   std::unique_ptr<Elf, int (*)(Elf*)> elf_{nullptr, elf_end};
+  std::string_view bytes_;
   std::vector<GElf_Phdr> segments_;
 };
 

@@ -9,6 +9,9 @@
 // The names that an ELF file has for its code. They are mangled, and live as long as the file.
 namespace pmukit::internal {
 
+// Enough room for what the two below add.
+size_t CountSymbols(const ElfFile& file);
+
 // From its symbol tables.
 void AddFunctions(const ElfFile& file, std::vector<SymbolTable::Symbol>& symbols);
 

@@ -6,37 +6,63 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
+#include "absl/status/status.h"
 #include "pmukit/common/binary/debug_info.h"
 #include "pmukit/common/binary/demangled_names.h"
 #include "pmukit/common/binary/elf_file.h"
+#include "pmukit/common/binary/function_ranges.h"
 #include "pmukit/common/binary/source_line.h"
 #include "pmukit/common/binary/symbol_table.h"
+#include "pmukit/common/binary/unwind_rule.h"
 
 namespace pmukit::internal {
 
-// One program or library, with its debug file. It answers by offset in the file, and reads DWARF
-// only once that is needed. Any thread may use it.
+// One program or library, with its debug file. It answers by offset in the file, and reads each
+// part only once that is needed. Any thread may use it.
 class Module {
  public:
+  enum class Symbols : uint8_t { kNone, kExported, kAll };
+
   // `debug_file` may be null.
   Module(std::unique_ptr<ElfFile> file, std::unique_ptr<ElfFile> debug_file);
 
-  bool has_functions() const { return has_functions_; }
+  Symbols symbols() const { return kind_of_symbols_; }
+  // What of it could not be read so far, as a clause.
+  absl::Status status();
 
-  // Demangled, or "". A stub is "NAME@plt".
-  std::string FunctionAt(uint64_t offset);
+  void ReadDwarf();
+
+  // A stub is "NAME@plt".
+  FunctionSpan FunctionAt(uint64_t offset);
+  // All the names of that function, demangled.
+  std::vector<std::string> AliasesAt(uint64_t offset);
+  // On x86-64: whether that function has a direct call of `callee`, or of its stub.
+  bool Calls(uint64_t offset, std::string_view callee);
+
   SourceLine LineAt(uint64_t offset);
+  // From the innermost.
+  std::vector<InlinedCall> InlinedAt(uint64_t offset);
+  std::optional<UnwindRule> UnwindRuleAt(uint64_t offset);
 
  private:
+  std::string NameOf(const SymbolTable::Symbol& symbol);
+  DebugInfo& debug_info();
+
   const std::unique_ptr<ElfFile> file_;
   const std::unique_ptr<ElfFile> debug_file_;
-  bool has_functions_;
+  const bool is_x86_64_;
+  absl::StatusOr<std::unique_ptr<ElfFile>> mini_debug_file_ = nullptr;
+  Symbols kind_of_symbols_;
   SymbolTable symbols_;
   DemangledNames names_;
 
-  std::mutex debug_info_mutex_;
+  std::mutex mutex_;  // For the files, and all below.
+  std::optional<FunctionRanges> ranges_;
   std::optional<DebugInfo> debug_info_;
+  std::unique_ptr<Dwarf_CFI, int (*)(Dwarf_CFI*)> call_frames_{nullptr, dwarf_cfi_end};
 };
 
 }  // namespace pmukit::internal

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 
+// What a binary can say of an instruction.
 namespace pmukit::internal {
 
 struct SourceLine {
@@ -12,6 +13,17 @@ struct SourceLine {
 
   // "FILE:LINE", or as much as is known.
   std::string Text() const { return number == 0 ? file : file + ':' + std::to_string(number); }
+};
+
+struct FunctionSpan {
+  std::string name;  // Demangled. Empty if it has none.
+  uint64_t start;    // Where the function starts, if it has no name. If that is not known, here.
+  uint64_t end;      // Up to here, the answer is the same.
+};
+
+struct InlinedCall {
+  std::string function;
+  SourceLine called_at;
 };
 
 }  // namespace pmukit::internal

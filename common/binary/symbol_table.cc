@@ -1,45 +1,44 @@
 #include "pmukit/common/binary/symbol_table.h"
 
 #include <algorithm>
+#include <cstring>
 #include <iterator>
 #include <tuple>
 #include <utility>
 
 namespace pmukit::internal {
+namespace {
 
-SymbolTable::SymbolTable(std::vector<Symbol> symbols)
-    : symbols_(std::move(symbols)), entries_(symbols_.size()) {
-  for (size_t i = 0; i < symbols_.size(); ++i) entries_[i] = {symbols_[i].start, i};
-  if (!std::ranges::is_sorted(entries_, {}, &Entry::start)) {
-    std::ranges::sort(entries_, {}, &Entry::start);
-  }
-  const auto rank = [&](const Entry& entry) {
-    const Symbol& one = symbols_[entry.index];
-    return std::tuple(one.size == 0, one.binding, one.name.find_first_not_of('_'), ~one.name.size(),
-                      entry.index);
-  };
-  auto kept = entries_.begin();
-  uint64_t covered = 0;
-  for (auto next = entries_.begin(); next != entries_.end();) {
-    Entry best = *next;
-    while (++next != entries_.end() && next->start == best.start) {
-      if (rank(*next) < rank(best)) best = *next;
-    }
-    // A label inside a function does not end it.
-    const uint64_t size = symbols_[best.index].size;
-    if (size != 0) covered = best.start + size;
-    if (size != 0 || best.start >= covered) *kept++ = best;
-  }
-  entries_.erase(kept, entries_.end());
+// A linker that folds equal functions can give one address thousands of names.
+constexpr ptrdiff_t kMostAliases = 256;
+
+}  // namespace
+
+SymbolTable::SymbolTable(std::vector<Symbol> symbols) : symbols_(std::move(symbols)) {
+  std::stable_sort(symbols_.begin(), symbols_.end(),
+                   [](const Symbol& a, const Symbol& b) { return a.start < b.start; });
+  // A label inside a function does not end it.
+  uint64_t start = 0;
+  uint64_t end = 0;
+  std::erase_if(symbols_, [&](const Symbol& one) {
+    if (!one.is_label) std::tie(start, end) = std::pair(one.start, one.start + one.size);
+    return one.is_label && one.start > start && one.start < end;
+  });
 }
 
-const SymbolTable::Symbol* SymbolTable::Find(uint64_t address) const {
-  const auto after = std::ranges::upper_bound(entries_, address, {}, &Entry::start);
-  if (after == entries_.begin()) return nullptr;
-  const Symbol& symbol = symbols_[std::prev(after)->index];
-  return (symbol.size != 0 ? address - symbol.start < symbol.size : address < symbol.limit)
-             ? &symbol
-             : nullptr;
+SymbolTable::Match SymbolTable::Find(uint64_t address) const {
+  const auto after = std::ranges::upper_bound(symbols_, address, {}, &Symbol::start);
+  const uint64_t next = after != symbols_.end() ? after->start : UINT64_MAX;
+  if (after == symbols_.begin()) return {.end = next};
+  const auto first = std::ranges::lower_bound(symbols_.begin(), after, std::prev(after)->start, {},
+                                              &Symbol::start);
+  const std::span aliases(first, std::min(after - first, kMostAliases));
+  const Symbol& best = *std::ranges::min_element(aliases, {}, [](const Symbol& one) {
+    return std::tuple(one.is_label, one.binding, std::strspn(one.name, "_"),
+                      ~std::strlen(one.name));
+  });
+  if (address - best.start >= best.size) return {.end = next};
+  return {&best, aliases, std::min(best.start + best.size, next)};
 }
 
 }  // namespace pmukit::internal

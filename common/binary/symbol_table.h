@@ -2,39 +2,36 @@
 #define PMUKIT_COMMON_BINARY_SYMBOL_TABLE_H_
 
 #include <cstdint>
-#include <string_view>
+#include <span>
 #include <vector>
 
 namespace pmukit::internal {
 
-// Named ranges of addresses. The names must outlive it.
+// Named ranges of addresses. The names must outlive it, and are not read until they are needed.
 class SymbolTable {
  public:
   enum class Binding : uint8_t { kGlobal, kLocal, kWeak };
   struct Symbol {
     uint64_t start;
-    uint64_t size;  // With 0, it reaches to the next symbol, or to `limit`.
-    std::string_view name;
+    const char* name;
+    uint32_t size;  // For a label, which ends at the next symbol, it is the most.
     Binding binding = Binding::kGlobal;
+    bool is_label = false;
     bool is_stub = false;  // It only leads to the function of that name.
-    uint64_t limit = UINT64_MAX;
+  };
+  struct Match {
+    const Symbol* symbol = nullptr;  // Of several for one address, the one that perf would take.
+    std::span<const Symbol> aliases = {};  // All of them.
+    uint64_t end = UINT64_MAX;             // The next address with another answer.
   };
 
   SymbolTable() = default;
-  // Of several names for one address, it takes the one that perf would.
   explicit SymbolTable(std::vector<Symbol> symbols);
 
-  // Null if there is none.
-  const Symbol* Find(uint64_t address) const;
+  Match Find(uint64_t address) const;
 
  private:
-  struct Entry {
-    uint64_t start;
-    size_t index;
-  };
-
-  std::vector<Symbol> symbols_;
-  std::vector<Entry> entries_;  // One for each start, in order.
+  std::vector<Symbol> symbols_;  // By start.
 };
 
 }  // namespace pmukit::internal

@@ -98,3 +98,11 @@ pmukit_test(
         "@nlohmann_json//:json",
     ],
 )
+
+pmukit_library(
+    name = "plain_text",
+    deps = [
+        ":quote",
+        ":utf8",
+    ],
+)

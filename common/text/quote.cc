@@ -8,8 +8,12 @@ namespace pmukit::internal {
 
 std::string Printable(std::string_view text) {
   std::string printable;
-  for (const char c : text) {
-    if (absl::ascii_iscntrl(c)) {
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    // U+0080 to U+009F are control characters too.
+    if (c == '\xc2' && i + 1 < text.size() && (text[i + 1] & 0xe0) == 0x80) {
+      absl::StrAppend(&printable, "\\x", absl::Hex(text[++i], absl::kZeroPad2));
+    } else if (absl::ascii_iscntrl(c)) {
       absl::StrAppend(&printable, "\\x", absl::Hex(c, absl::kZeroPad2));
     } else {
       printable += c;

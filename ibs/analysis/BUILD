@@ -42,7 +42,9 @@ pmukit_library(
     name = "batch_reader",
     visibility = ["//ibs:__subpackages__"],
     deps = [
-        "//common/base:status_macros",
+        ":deferred_chains",
+        ":group_counts",
+        ":tracked_batch",
         "//ibs:capture",
         "//ibs/symbols:task_tracker",
         "@abseil-cpp//absl/status:statusor",
@@ -55,7 +57,9 @@ pmukit_library(
     deps = [
         ":selection",
         "//ibs/perfdata:record",
+        "//ibs/symbols:place",
         "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -63,9 +67,11 @@ pmukit_library(
     name = "placer",
     visibility = ["//ibs:__subpackages__"],
     deps = [
-        ":batch_reader",
+        ":chain_reader",
+        ":facts",
+        ":placed_sample",
         ":sample_filter",
-        "//common/base:endian",
+        ":stack_builder",
         "//common/base:status_macros",
         "//ibs/symbols:namer",
         "//ibs/symbols:place_index",
@@ -78,6 +84,7 @@ pmukit_library(
     name = "sample_stream",
     visibility = ["//ibs:__subpackages__"],
     deps = [
+        ":batch_reader",
         ":placer",
         ":sample_filter",
         ":selection",
@@ -101,6 +108,7 @@ pmukit_library(
 
 pmukit_library(
     name = "tally",
+    visibility = ["//ibs/export:__pkg__"],
     deps = [
         ":facts",
         ":histogram",
@@ -113,6 +121,7 @@ pmukit_library(name = "timeline")
 pmukit_library(
     name = "view_result",
     deps = [
+        ":query",
         ":selection",
         ":tally",
         "//ibs:capture",
@@ -138,6 +147,7 @@ pmukit_library(
     deps = [
         ":view_result",
         ":view_tally",
+        "//common/base:intern_pool",
         "//common/base:pipeline",
         "//common/base:status_macros",
         "//ibs/symbols:namer",
@@ -170,6 +180,7 @@ pmukit_library(
     name = "bias",
     deps = [
         ":batch_reader",
+        ":query",
         "//ibs:capture",
         "//ibs:registers",
         "@abseil-cpp//absl/strings",
@@ -177,10 +188,84 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "tracked_batch",
+    visibility = ["//ibs:__subpackages__"],
+    deps = [
+        "//ibs:capture",
+        "//ibs/symbols:task_tracker",
+    ],
+)
+
+pmukit_library(
+    name = "placed_sample",
+    visibility = ["//ibs:__subpackages__"],
+    deps = [
+        ":tracked_batch",
+        "//ibs/symbols:place_table",
+    ],
+)
+
+pmukit_library(
+    name = "group_counts",
+    deps = [
+        ":tracked_batch",
+        "//common/base:endian",
+        "@abseil-cpp//absl/container:flat_hash_map",
+    ],
+)
+
+pmukit_library(
+    name = "deferred_chains",
+    deps = [
+        ":tracked_batch",
+        "//common/base:endian",
+        "//ibs/perfdata:task_records",
+    ],
+)
+
+pmukit_library(
+    name = "chain_reader",
+    deps = [
+        ":deferred_chains",
+        ":placed_sample",
+        "//common/base:endian",
+        "//common/binary:unwind_rule",
+        "//ibs/symbols:namer",
+        "//ibs/symbols:place_index",
+        "@abseil-cpp//absl/container:node_hash_map",
+    ],
+)
+
+pmukit_library(
+    name = "stack_builder",
+    deps = [
+        ":chain_reader",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_library(
+    name = "caveats",
+    deps = [
+        ":facts",
+        ":query",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "query",
+    deps = [":measures"],
+)
+
+# It lists the headers of some private targets again, since programs may include them.
+pmukit_library(
     name = "analysis",
     hdrs = [
         "analysis.h",
         "bias.h",
+        "query.h",
         "sharing.h",
         "tally.h",
         "timeline.h",
@@ -188,10 +273,13 @@ pmukit_library(
     ],
     visibility = PUBLIC,
     deps = [
+        ":batch_reader",
         ":bias",
+        ":caveats",
         ":facts",
         ":histogram",
         ":measures",
+        ":query",
         ":sample_stream",
         ":selection",
         ":sharing",
@@ -215,7 +303,6 @@ pmukit_library(
         ":view_result",
         "//common/table:report",
         "//common/table:row_builder",
-        "//common/text:numbers",
         "@abseil-cpp//absl/strings",
     ],
 )
@@ -223,8 +310,8 @@ pmukit_library(
 pmukit_library(
     name = "sharing_tables",
     deps = [
+        ":group_tables",
         ":sharing",
-        ":view_tables",
         "//common/table:report",
         "//common/text:numbers",
     ],
@@ -243,6 +330,7 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":analysis",
+        ":group_tables",
         ":sharing_tables",
         ":view_tables",
         "//common/base:status_macros",
@@ -347,5 +435,19 @@ pmukit_test(
         "//common/base:test_status",
         "//ibs/testing:capture_writer",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "group_tables",
+    deps = [
+        ":view_result",
+        ":view_tables",
+        "//common/table:report",
+        "//common/table:row_builder",
+        "//common/text:numbers",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
     ],
 )

@@ -6,7 +6,9 @@
 
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/ibs/analysis/batch_reader.h"
 #include "pmukit/ibs/analysis/bias.h"
+#include "pmukit/ibs/analysis/caveats.h"
 #include "pmukit/ibs/analysis/sample_stream.h"
 #include "pmukit/ibs/analysis/sharing_finder.h"
 #include "pmukit/ibs/analysis/view_merger.h"
@@ -22,12 +24,19 @@ using internal::Placer;
 // Past so many parts in all, workers merge early. Otherwise each could hold a copy of every key.
 constexpr size_t kMostParts = 1 << 19;
 
-bool NeedsLines(const Query& query) {
-  return query.by == Key::kLine || query.by == Key::kAddress || query.view == View::kSharing;
+internal::Needs NeedsOf(std::span<const Query> queries) {
+  internal::Needs needs;
+  for (const Query& query : queries) {
+    needs.lines |=
+        internal::KeysOf(query).Meets({Key::kLine, Key::kAddress}) || query.view == View::kSharing;
+    needs.targets |= query.view == View::kBranches && query.by;
+    needs.stacks |= internal::NeedsStacks(query);
+  }
+  return needs;
 }
-bool NeedsTargets(const Query& query) { return query.view == View::kBranches && query.by; }
+
 bool NeedsFacts(const Query& query) {
-  return query.view != View::kSamples || query.by == Key::kPage;
+  return query.view != View::kSamples || internal::KeysOf(query).Has(Key::kPage);
 }
 
 // What one worker has added up, and not yet merged.
@@ -37,7 +46,7 @@ struct alignas(64) Worker {
   void Count(const Placer& placer) {
     uses.resize(placer.batch().event_names.size());
     for (const PlacedSample& sample : placer.samples()) {
-      internal::EventUse& use = uses[sample.raw->record->event->index];
+      internal::EventUse& use = uses[sample.event];
       ++use.samples;
       if (!sample.raw->payload.empty()) {
         use.control |= internal::PayloadReader(sample.raw->payload).Next();
@@ -59,6 +68,7 @@ struct alignas(64) Worker {
   std::vector<internal::ViewTally> views;
   internal::AccessTally accesses;
   std::vector<internal::EventUse> uses;
+  internal::CaveatCounts caveats;
   uint64_t before_first_time = UINT64_MAX;
   uint64_t last_time = 0;
 };
@@ -72,9 +82,7 @@ class Analysis::State {
         queries_(queries.begin(), queries.end()),
         with_timeline_(with_timeline),
         needs_facts_(with_timeline || std::ranges::any_of(queries, NeedsFacts)),
-        stream_(std::move(selection), std::ranges::any_of(queries, NeedsLines),
-                std::ranges::any_of(queries, NeedsTargets) ? Placer::More::kBranchTarget
-                                                           : Placer::More::kNothing) {
+        stream_(std::move(selection), NeedsOf(queries)) {
     for (ViewResult& result : results)
       mergers_.emplace_back(result, stream_.workers(), stream_.namer());
     if (std::ranges::count(queries, View::kSharing, &Query::view) > 0) {
@@ -126,9 +134,9 @@ class Analysis::State {
   absl::Status Work(Worker& worker, Placer& placer) {
     worker.facts.resize(placer.samples().size());
     if (needs_facts_) {
-      std::ranges::transform(placer.samples(), worker.facts.begin(), [&](const PlacedSample& one) {
-        return FactsOf(*one.raw, placer.batch().raw.cpu);
-      });
+      std::ranges::transform(placer.samples(), worker.facts.begin(),
+                             [&](const PlacedSample& one) { return placer.FactsOf(one); });
+      worker.caveats.Add(worker.facts);
     }
     worker.Count(placer);
     worker.threads.StartBatch(placer.batch());
@@ -189,7 +197,9 @@ class Analysis::State {
 
   void AddTotals(const Capture& capture, std::span<const Worker> workers) {
     std::vector<internal::EventUse> uses(capture.header().events.size());
+    internal::CaveatCounts caveats;
     for (const Worker& worker : workers) {
+      caveats.Merge(worker.caveats);
       for (size_t i = 0; i < worker.uses.size(); ++i) {
         uses[i].samples += worker.uses[i].samples;
         uses[i].control |= worker.uses[i].control;
@@ -204,7 +214,9 @@ class Analysis::State {
     }
     lost += capture.lost();
     std::ranges::move(capture.warnings(), std::back_inserter(warnings));
-    std::ranges::move(BiasesOf(capture, uses, sharing.has_value()), std::back_inserter(notes));
+    std::ranges::move(BiasesOf(capture, uses, queries_), std::back_inserter(notes));
+    for (const std::string& note : caveats.Notes(queries_))
+      notes.push_back(capture.name() + ": " + note);
   }
 
   const std::vector<Query> queries_;

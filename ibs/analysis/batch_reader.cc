@@ -1,7 +1,6 @@
 #include "pmukit/ibs/analysis/batch_reader.h"
 
 #include "absl/strings/str_cat.h"
-#include "pmukit/common/base/status_macros.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -15,24 +14,41 @@ std::string NameOf(const perfdata::Event& event) {
 }
 
 absl::StatusOr<bool> BatchReader::Read(TrackedBatch& batch) {
-  PMUKIT_ASSIGN_OR_RETURN(const bool more,
-                          CaptureAccess::Read(capture_, batch.raw, kRecordsPerBatch));
-  // A pipe can add to the header, so workers get a copy of what they need of it.
+  if (!more_.value_or(false)) return more_;
+  more_ = CaptureAccess::Read(capture_, batch.raw, kRecordsPerBatch);
+  CopyHeader(batch);
+  FollowTasks(batch);
+  batch.extras.clear();
+  batch.copies.clear();
+  if (!more_.value_or(false) && !deferred_.ReleaseAll(batch)) return more_;
+  if (more_.value_or(false) && options_.joins_deferred_chains) deferred_.Join(batch);
+  groups_.AddMembers(capture_.header(), batch);
+  batch.first_sequence = sequence_;
+  sequence_ += batch.raw.samples.size();
+  return true;
+}
+
+// A pipe can add to the header, so workers get a copy of what they need of it.
+void BatchReader::CopyHeader(TrackedBatch& batch) {
   const perfdata::Header& header = capture_.header();
   batch.host = header.hostname;
+  batch.is_of_x86_64 = header.architecture.empty() || header.architecture == "x86_64";
   while (batch.event_names.size() < header.events.size()) {
     batch.event_names.push_back(NameOf(header.events[batch.event_names.size()]));
   }
-  batch.first_sequence = sequence_;
-  sequence_ += batch.raw.samples.size();
+  if (!start_time_ && !batch.raw.samples.empty())
+    start_time_ = batch.raw.samples.front().record->time;
+  batch.start_time = start_time_.value_or(0);
+}
 
+void BatchReader::FollowTasks(TrackedBatch& batch) {
   batch.contexts.clear();
   batch.context_of.resize(batch.raw.samples.size());
   uint32_t* context = batch.context_of.data();
   ++epoch_;
   for (const perfdata::Record& record : batch.raw.records.records) {
     if (!record.is_sample()) [[unlikely]] {
-      if (tasks_.Apply(record, header)) ++epoch_;
+      if (tasks_.Apply(record, capture_.header())) ++epoch_;
       continue;
     }
     const perfdata::Sample sample(record);
@@ -46,7 +62,6 @@ absl::StatusOr<bool> BatchReader::Read(TrackedBatch& batch) {
     }
     *context++ = recent.context;
   }
-  return more;
 }
 
 }  // namespace pmukit::ibs::internal

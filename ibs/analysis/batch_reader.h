@@ -4,30 +4,28 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
+#include "pmukit/ibs/analysis/deferred_chains.h"
+#include "pmukit/ibs/analysis/group_counts.h"
+#include "pmukit/ibs/analysis/tracked_batch.h"
 #include "pmukit/ibs/capture.h"
 #include "pmukit/ibs/symbols/task_tracker.h"
 
 namespace pmukit::ibs::internal {
 
-// Some samples, with all that a worker needs to know of the capture at their time.
-struct TrackedBatch {
-  SampleBatch raw;
-  uint64_t first_sequence = 0;
-  std::vector<Context> contexts;
-  std::vector<uint32_t> context_of;  // By sample.
-  std::string host;
-  std::vector<std::string> event_names;
-};
-
 // The one step of a sample's way that is serial. It must outlive the use of its batches.
 class BatchReader {
  public:
-  BatchReader(Capture& capture, NamePool& names)
-      : capture_(capture), tasks_(capture.name(), names) {}
+  struct Options {
+    bool joins_deferred_chains = false;  // Their samples then come late.
+    bool maps_kernel = false;            // As for TaskTracker.
+  };
+
+  BatchReader(Capture& capture, NamePool& names, Options options)
+      : capture_(capture), options_(options), tasks_(capture.name(), names, options.maps_kernel) {}
 
   // Refills `batch`, or returns false at the end.
   absl::StatusOr<bool> Read(TrackedBatch& batch);
@@ -40,8 +38,16 @@ class BatchReader {
     uint32_t context = 0;
   };
 
+  void CopyHeader(TrackedBatch& batch);
+  void FollowTasks(TrackedBatch& batch);
+
   Capture& capture_;
+  const Options options_;
   TaskTracker tasks_;
+  DeferredChains deferred_;
+  GroupCounts groups_;
+  absl::StatusOr<bool> more_ = true;
+  std::optional<uint64_t> start_time_;
   uint64_t sequence_ = 0;
   uint64_t epoch_ = 0;
   std::array<Recent, 1024> recent_;

@@ -1,5 +1,7 @@
 #include "pmukit/ibs/analysis/bias.h"
 
+#include <algorithm>
+
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/ibs/analysis/batch_reader.h"
@@ -34,7 +36,8 @@ std::vector<std::string> HardwareFilters(Pmu pmu, const perf_event_attr& attr, u
 }  // namespace
 
 std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventUse> uses,
-                                  bool for_sharing) {
+                                  std::span<const Query> queries) {
+  const auto asks = [&](View view) { return std::ranges::count(queries, view, &Query::view) > 0; };
   std::vector<std::string> notes;
   const auto note = [&](const auto&... parts) {
     notes.push_back(absl::StrCat(capture.name(), ": ", parts...));
@@ -60,10 +63,10 @@ std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventU
       note(NameOf(event), " kept only ", filter, ", so its rates and latencies are biased");
     }
   }
-  if (events > 1 && has_others) {
-    note("shares add up the periods of ", events, " events; pick one with --event");
+  if (events > 1 && (has_others || asks(View::kSamples))) {
+    note("shares of all samples add up the periods of ", events, " events; pick one with --event");
   }
-  if (for_sharing &&
+  if (asks(View::kSharing) &&
       (traits.generation == Generation::kZen3 || traits.generation == Generation::kZen3Ryzen)) {
     note("Zen 3 does not report modified lines, so no sharing can be found");
   }

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "pmukit/ibs/analysis/query.h"
 #include "pmukit/ibs/capture.h"
 
 namespace pmukit::ibs::internal {
@@ -17,7 +18,7 @@ struct EventUse {
 
 // Why the samples of a capture that has been read are not a fair draw. `uses` is by event.
 std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventUse> uses,
-                                  bool for_sharing);
+                                  std::span<const Query> queries);
 
 }  // namespace pmukit::ibs::internal
 

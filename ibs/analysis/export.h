@@ -22,7 +22,9 @@ absl::Status ExportRows(Capture& capture, const Selection& selection, RowFormat 
 enum class StackFormat : uint8_t { kPprof, kFolded };
 enum class StackWeight : uint8_t { kSamples, kMissLatency };
 
-// Call chains, added up. A pprof profile holds both weights, and shows `weight` by default.
+// Stacks, added up and weighed by period. They are those of one event, the first that has the
+// weight; the capture's warnings name any others. A pprof profile holds both weights, and shows
+// `weight` by default.
 absl::Status ExportStacks(Capture& capture, const Selection& selection, StackFormat format,
                           StackWeight weight,
                           absl::FunctionRef<absl::Status(std::string_view)> write);

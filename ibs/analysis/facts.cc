@@ -22,6 +22,10 @@ void Set(Facts& facts, Latency latency, std::optional<uint32_t> value) {
   facts.latencies[static_cast<size_t>(latency)] = value.value_or(0);
 }
 
+void Set(Facts& facts, Caveat caveat, bool applies) {
+  facts.caveats |= applies ? BitOf(caveat) : 0;
+}
+
 Level LevelOf(const OpSample& op) {
   if (op.uncacheable() == true) {
     return op.is_load() && DataSourceOf(op.registers().data2, op.traits()) == DataSource::kIo
@@ -58,6 +62,11 @@ void AddAccess(const OpSample& op, Facts& facts) {
   Set(facts, Flag::kLocked, op.locked());
   Set(facts, Flag::kMisaligned, op.misaligned());
   Set(facts, Latency::kDcMiss, op.dc_miss_latency());
+  Set(facts, Caveat::kMissedPrefetch, op.software_prefetch() == true && op.dc_miss_latency());
+  Set(facts, Caveat::kHitModifiedInOwnL3,
+      facts.Is(Flag::kHitModified) && facts.level == Level::kL3);
+  Set(facts, Caveat::kNoTranslation,
+      op.linear_address() && !op.registers().data3.Get<"DcPhyAddrValid">());
   Set(facts, Flag::kL1TlbMiss, op.l1_tlb_miss());
   Set(facts, Flag::kL2TlbMiss, op.l2_tlb_miss());
   if (op.l1_tlb_miss() == true) Set(facts, Latency::kTlbRefill, op.tlb_refill_latency());
@@ -81,6 +90,7 @@ void AddOp(const OpSample& op, Facts& facts) {
 
 void AddFetch(const FetchSample& fetch, Facts& facts) {
   facts.views |= BitOf(View::kFetch);
+  Set(facts, Caveat::kKilledFetch, fetch.killed());
   Set(facts, Latency::kFetch, fetch.latency());
   Set(facts, Flag::kOpCacheMiss, fetch.op_cache_miss());
   Set(facts, Flag::kIcMiss, fetch.ic_miss());
@@ -93,15 +103,17 @@ void AddFetch(const FetchSample& fetch, Facts& facts) {
 
 [[gnu::noinline]] void AddSummary(const perfdata::Sample& sample, bool is_amd, Facts& facts) {
   const DataSrc source(sample.Word(perfdata::SampleField::kDataSrc).value_or(0));
+  facts.address = sample.addr().value_or(0);
   if (!source.is_load() && !source.is_store()) return;
   facts.views |= kAccessViews | (source.l2_tlb_miss().has_value() ? BitOf(View::kTlb) : 0);
   facts.level = source.level();
-  facts.address = sample.addr().value_or(0);
   const bool missed = facts.level != Level::kL1 && facts.level != Level::kUncached;
   Set(facts, Flag::kLoad, source.is_load());
   Set(facts, Flag::kStore, source.is_store());
   Set(facts, Flag::kDcMiss, When(facts.level != Level::kUncached, missed));
   Set(facts, Flag::kHitModified, When(source.is_load(), source.hit_modified()));
+  Set(facts, Caveat::kHitModifiedInOwnL3,
+      is_amd && facts.Is(Flag::kHitModified) && facts.level == Level::kL3);
   Set(facts, Flag::kLocked, source.locked());
   Set(facts, Flag::kL1TlbMiss,
       is_amd ? source.l1_tlb_miss() : std::nullopt);  // Others do not say which TLB hit.

@@ -13,6 +13,10 @@ namespace pmukit::ibs::internal {
 
 constexpr uint32_t BitOf(auto enumerator) { return uint32_t{1} << static_cast<int>(enumerator); }
 
+// Why a sample says less, or something else, than it seems to.
+enum class Caveat : uint8_t { kNoTranslation, kKilledFetch, kMissedPrefetch, kHitModifiedInOwnL3 };
+inline constexpr size_t kCaveatCount = static_cast<size_t>(Caveat::kHitModifiedInOwnL3) + 1;
+
 // What one sample says, in the same form whether it has raw registers or only Linux's summary.
 struct Facts {
   std::optional<bool> Get(Flag flag) const {
@@ -23,6 +27,7 @@ struct Facts {
                                          : std::nullopt;
   }
   bool Is(Flag flag) const { return (flags & BitOf(flag)) != 0; }
+  bool Has(Caveat caveat) const { return (caveats & BitOf(caveat)) != 0; }
   bool IsIn(View view) const { return (views & BitOf(view)) != 0; }
 
   uint32_t views = BitOf(View::kSamples);
@@ -30,7 +35,8 @@ struct Facts {
   uint32_t flags = 0;                                  // Those that are also true.
   uint32_t timed = 0;                                  // Latencies that are valid.
   std::array<uint32_t, kLatencyCount> latencies = {};  // 0 unless valid.
-  // Of a load or store.
+  uint8_t caveats = 0;
+  // Of a load or store. Any other event may have an address too.
   Level level = Level::kUnknown;
   uint16_t bytes = 0;    // 0 if not known.
   uint64_t address = 0;  // Likewise.

@@ -128,7 +128,7 @@ std::string HtmlPage(const Analysis& analysis, std::string_view title, size_t to
     }
     if (view == View::kMemory) charts = Sources(result) + std::exchange(distributions, "");
     const std::string tables =
-        pmukit::internal::RenderHtml({.tables = internal::TablesOf(analysis, result, top)});
+        pmukit::internal::RenderHtml({.tables = internal::TablesOf(analysis, result, top, true)});
     if (!tables.empty()) {
       absl::StrAppend(&sections, "<h2>", internal::Heading(NameOf(view)),
                       "</h2>\n<div class=charts>", distributions, "</div>", tables);

@@ -1,26 +1,15 @@
 #include "pmukit/ibs/analysis/placer.h"
 
+#include <algorithm>
 #include <optional>
-#include <utility>
 
-#include "pmukit/common/base/endian.h"
 #include "pmukit/common/base/status_macros.h"
 
 namespace pmukit::ibs::internal {
 namespace {
 
 constexpr size_t kMostPlacesInCache = 2048;
-constexpr size_t kPrefetchDistance = 12;
-
-// For guests and hypervisors.
-constinit const Mappings kNowhere;
-
-const Mappings& MappingsOf(const Context& context, const perfdata::Record& record) {
-  const int mode = record.misc() & PERF_RECORD_MISC_CPUMODE_MASK;
-  return mode == PERF_RECORD_MISC_USER     ? context.user
-         : mode == PERF_RECORD_MISC_KERNEL ? context.kernel
-                                           : kNowhere;
-}
+constexpr size_t kPrefetchDistance = 16;
 
 uint64_t PeriodOf(const perfdata::Sample& sample) {
   const perf_event_attr& attr = sample.event().attr;
@@ -28,97 +17,121 @@ uint64_t PeriodOf(const perfdata::Sample& sample) {
                                                                             : 1);
 }
 
+// Gives `verdicts` one for each place that lacks it.
+void Extend(std::vector<bool>& verdicts, std::span<KnownPlace* const> places, auto passes) {
+  for (const KnownPlace* const known : places.subspan(verdicts.size()))
+    verdicts.push_back(passes(*known));
+}
+
 }  // namespace
 
 absl::Status Placer::Place() {
-  while (event_passes_.size() < batch_.event_names.size()) {
-    event_passes_.push_back(filter_.PassesEvent(batch_.event_names[event_passes_.size()]));
-  }
+  if (filter_.tests_fields()) TestNames();
   PlaceOwnAddresses();
-  if (filter_.tests_symbols()) {
-    PMUKIT_RETURN_IF_ERROR(DropOtherSymbols());
-  }
-  more_places_.clear();
-  for (size_t i = 0; i < samples_.size() && more_ != More::kNothing; ++i) {
-    PlacedSample& sample = samples_[i];
-    sample.first_more = more_places_.size();
-    more_ == More::kCallChain ? PlaceCallChain(sample) : PlaceBranchTarget(sample);
-    sample.more_count = more_places_.size() - sample.first_more;
-  }
+  if (filter_.binary) DropOtherBinaries();
+  PMUKIT_RETURN_IF_ERROR(filter_.symbol ? DropOtherSymbols() : absl::OkStatus());
+  PMUKIT_RETURN_IF_ERROR(needs_.stacks ? BuildStacks() : absl::OkStatus());
+  for (size_t i = 0; needs_.targets && i < samples_.size(); ++i) PlaceBranchTarget(samples_[i]);
   places_.Share();
-  return absl::OkStatus();
+  return needs_.names ? NamedPlaces().status() : absl::OkStatus();
+}
+
+void Placer::TestNames() {
+  while (event_passes_.size() < batch_.event_names.size()) {
+    event_passes_.push_back(filter_.event.Passes(batch_.event_names[event_passes_.size()]));
+  }
+  context_passes_.clear();
+  for (const Context& context : batch_.contexts) {
+    context_passes_.push_back(filter_.command.Passes(*context.thread.name) ||
+                              filter_.command.Passes(*context.thread.process_name));
+  }
 }
 
 [[gnu::flatten]] void Placer::PlaceOwnAddresses() {
   samples_.resize(batch_.raw.samples.size());
   PlacedSample* next = samples_.data();
   const bool tests_fields = filter_.tests_fields();
+  const bool has_extras = !batch_.extras.empty();
   const size_t prefetched = places_.size() > kMostPlacesInCache ? samples_.size() : 0;
   for (size_t i = 0; i < samples_.size(); ++i) {
     if (const size_t later = i + kPrefetchDistance; later < prefetched) {
       const perfdata::Record& record = *batch_.raw.samples[later].record;
-      places_.Prefetch(MappingsOf(batch_.contexts[batch_.context_of[later]], record),
-                       perfdata::Sample(record).ip().value_or(0));
+      places_.Prefetch(
+          places_.PlaceAt(MappingsOf(batch_.contexts[batch_.context_of[later]], record),
+                          perfdata::Sample(record).ip().value_or(0)));
     }
     const RawSample& raw = batch_.raw.samples[i];
     const perfdata::Sample sample(*raw.record);
-    if (tests_fields && !(event_passes_[sample.event().index] && filter_.PassesFields(sample))) {
+    const uint32_t context = batch_.context_of[i];
+    const bool is_member = has_extras && batch_.extras[i].member != nullptr;
+    const auto event =
+        static_cast<uint32_t>(is_member ? batch_.extras[i].member->index : sample.event().index);
+    if (tests_fields && !(event_passes_[event] && context_passes_[context] &&
+                          filter_.PassesFields(sample, batch_.start_time))) {
       continue;
     }
     const Moment moment = {raw.record->time, batch_.first_sequence + i};
-    const uint32_t context = batch_.context_of[i];
-    const uint32_t place = places_.Locate(MappingsOf(batch_.contexts[context], *raw.record),
-                                          sample.ip().value_or(0), moment);
-    *next++ = {&raw, moment, PeriodOf(sample), context, place, 0, 0};
+    const uint64_t address = sample.ip().value_or(0);
+    const uint32_t place = places_.NumberOf(
+        places_.PlaceAt(MappingsOf(batch_.contexts[context], *raw.record), address), address,
+        moment);
+    *next++ = {&raw,  moment,  is_member ? batch_.extras[i].count : PeriodOf(sample),
+               event, context, place};
   }
   samples_.resize(next - samples_.data());
 }
 
-absl::Status Placer::DropOtherSymbols() {
-  // Callers are named too, but whatever asks for them needs their names anyway.
-  PMUKIT_ASSIGN_OR_RETURN(const std::span<KnownPlace* const> named, NamedPlaces());
-  for (const KnownPlace* const known : named.subspan(place_passes_.size())) {
-    place_passes_.push_back(filter_.PassesSymbol(known->function->name));
-  }
-  std::erase_if(samples_, [&](const PlacedSample& one) { return !place_passes_[one.place]; });
-  return absl::OkStatus();
-}
-
-[[gnu::flatten]] void Placer::PlaceCallChain(const PlacedSample& sample) {
-  const perfdata::Record& record = *sample.raw->record;
-  const std::string_view chain = perfdata::Sample(record).Bytes(perfdata::SampleField::kCallchain);
-  const Context& context = batch_.contexts[sample.context];
-  const Mappings* const own_mappings = &MappingsOf(context, record);
-  const uint64_t own_address = perfdata::Sample(record).ip().value_or(0);
-  const Mappings* mappings = own_mappings;
-  bool is_return_address = false;
-  for (size_t at = 8; at < chain.size(); at += 8) {
-    const auto address = pmukit::internal::LoadLittle<uint64_t>(&chain[at]);
-    if (address >= PERF_CONTEXT_MAX) {
-      mappings = address == PERF_CONTEXT_USER     ? &context.user
-                 : address == PERF_CONTEXT_KERNEL ? &context.kernel
-                                                  : &kNowhere;
-      is_return_address = false;
-      continue;
-    }
-    // The call lies just before where it returns to.
-    const uint64_t code =
-        address - (std::exchange(is_return_address, true) && address != 0 ? 1 : 0);
-    more_places_.push_back(code == own_address && mappings == own_mappings
-                               ? sample.place
-                               : places_.Locate(*mappings, code, sample.moment));
-  }
-}
-
-void Placer::PlaceBranchTarget(const PlacedSample& sample) {
+void Placer::PlaceBranchTarget(PlacedSample& sample) {
   if (sample.raw->pmu != Pmu::kOp) return;
   const std::optional<OpSample> op = OpSample::Decode(sample.raw->payload, batch_.raw.cpu);
   const std::optional<uint64_t> target =
       op && op->branch_taken() == true ? op->branch_target() : std::nullopt;
   if (!target) return;
   const Context& context = batch_.contexts[sample.context];
-  more_places_.push_back(
-      places_.Locate(*target >> 63 != 0 ? context.kernel : context.user, *target, sample.moment));
+  sample.target =
+      places_.NumberOf(places_.PlaceAt(*target >> 63 != 0 ? context.kernel : context.user, *target),
+                       *target, sample.moment);
+}
+
+void Placer::DropOtherBinaries() {
+  places_.Share();
+  Extend(binary_passes_, places_.known(), [&](const KnownPlace& known) {
+    return filter_.binary.Passes(*namer_.names().Intern(PathOf(known.place.binary)));
+  });
+  std::erase_if(samples_, [&](const PlacedSample& one) { return !binary_passes_[one.place]; });
+}
+
+absl::Status Placer::DropOtherSymbols() {
+  PMUKIT_ASSIGN_OR_RETURN(const std::span<KnownPlace* const> named, NamedPlaces());
+  Extend(symbol_passes_, named,
+         [&](const KnownPlace& known) { return filter_.symbol.Passes(known); });
+  std::erase_if(samples_, [&](const PlacedSample& one) { return !symbol_passes_[one.place]; });
+  return absl::OkStatus();
+}
+
+absl::Status Placer::BuildStacks() {
+  chain_reader_.StartBatch();
+  chains_.clear();
+  for (const PlacedSample& sample : samples_) chains_.push_back(chain_reader_.Read(batch_, sample));
+  PMUKIT_RETURN_IF_ERROR(NamedPlaces().status());
+  stacks_.StartBatch();
+  named_count_ = places_.size();
+  if (filter_.on_stack) {
+    Extend(frame_passes_, places_.known(),
+           [&](const KnownPlace& known) { return filter_.on_stack.Passes(known); });
+  }
+  for (size_t i = 0; i < samples_.size(); ++i) {
+    const ChainReader::Chain& chain = chains_[i];
+    stacks_.Build(samples_[i], std::span(chain_reader_.places()).subspan(chain.first, chain.count),
+                  chain.kernel_count);
+    stack_health_.Count(chain.end);
+  }
+  if (!filter_.on_stack) return absl::OkStatus();
+  std::erase_if(samples_, [&](const PlacedSample& one) {
+    return std::ranges::none_of(StackOf(one),
+                                [&](uint32_t frame) -> bool { return frame_passes_[frame]; });
+  });
+  return absl::OkStatus();
 }
 
 absl::StatusOr<std::span<KnownPlace* const>> Placer::NamedPlaces() {

@@ -8,32 +8,29 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "pmukit/ibs/analysis/batch_reader.h"
+#include "pmukit/ibs/analysis/chain_reader.h"
+#include "pmukit/ibs/analysis/facts.h"
+#include "pmukit/ibs/analysis/placed_sample.h"
 #include "pmukit/ibs/analysis/sample_filter.h"
+#include "pmukit/ibs/analysis/stack_builder.h"
 #include "pmukit/ibs/symbols/namer.h"
 #include "pmukit/ibs/symbols/place_index.h"
 
 namespace pmukit::ibs::internal {
 
-// A sample that passed the filter. Places are numbers in its worker's PlaceIndex.
-struct PlacedSample {
-  const RawSample* raw;
-  Moment moment;
-  uint64_t period;
-  uint32_t context;  // In its batch.
-  uint32_t place;
-  uint32_t first_more;
-  uint32_t more_count;
+// What some work needs of each sample, besides its own place and function.
+struct Needs {
+  bool lines = false;
+  bool targets = false;
+  bool stacks = false;
+  bool names = false;  // Of every place, as it comes.
 };
 
 // One worker's step from a batch to the samples that count, and their places.
 class Placer {
  public:
-  // What to place besides a sample's own address.
-  enum class More : uint8_t { kNothing, kCallChain, kBranchTarget };
-
-  Placer(SampleFilter& filter, PlaceRegistry& registry, Namer& namer, More more)
-      : filter_(filter), namer_(namer), more_(more), places_(registry) {}
+  Placer(SampleFilter& filter, PlaceRegistry& registry, Namer& namer, Needs needs)
+      : filter_(filter), namer_(namer), needs_(needs), places_(registry) {}
 
   // Fill the batch, and then place it.
   TrackedBatch& batch() { return batch_; }
@@ -41,35 +38,48 @@ class Placer {
 
   const TrackedBatch& batch() const { return batch_; }
   std::span<const PlacedSample> samples() const { return samples_; }
-  const Thread& ThreadOf(const PlacedSample& sample) const {
-    return batch_.contexts[sample.context].thread;
+  Facts FactsOf(const PlacedSample& sample) const {
+    return sample.is_member() ? Facts() : internal::FactsOf(*sample.raw, batch_.raw.cpu);
   }
-  // Its call chain, from where the interrupt came; or the target of the branch, if it took one.
-  std::span<const uint32_t> MoreOf(const PlacedSample& sample) const {
-    return std::span(more_places_).subspan(sample.first_more, sample.more_count);
+  // With Needs::stacks: from the sample's own place outwards. They have their names.
+  std::span<const uint32_t> StackOf(const PlacedSample& sample) const {
+    return stacks_.FramesOf(sample);
   }
+  const StackHealth& stack_health() const { return stack_health_; }
 
   PlaceIndex& places() { return places_; }
   const PlaceIndex& places() const { return places_; }
-  // For work that needs names as it goes. By number, all the places so far, with their names.
-  absl::StatusOr<std::span<KnownPlace* const>> NamedPlaces();
+  // By number, those that have been named so far: all, with Needs::names, and every frame, with
+  // Needs::stacks.
+  std::span<KnownPlace* const> named() const { return places_.known().first(named_count_); }
 
  private:
+  absl::StatusOr<std::span<KnownPlace* const>> NamedPlaces();
+  void TestNames();
   void PlaceOwnAddresses();
+  void PlaceBranchTarget(PlacedSample& sample);
+  void DropOtherBinaries();
   absl::Status DropOtherSymbols();
-  void PlaceCallChain(const PlacedSample& sample);
-  void PlaceBranchTarget(const PlacedSample& sample);
+  absl::Status BuildStacks();
 
   SampleFilter& filter_;
   Namer& namer_;
-  const More more_;
+  const Needs needs_;
   TrackedBatch batch_;
   PlaceIndex places_;
   size_t named_count_ = 0;
   std::vector<PlacedSample> samples_;
-  std::vector<uint32_t> more_places_;
+  ChainReader chain_reader_{places_, namer_};
+  std::vector<ChainReader::Chain> chains_;
+  StackBuilder stacks_{places_, namer_};
+  StackHealth stack_health_;
+
+  // The filter's verdicts.
   std::vector<bool> event_passes_;
-  std::vector<bool> place_passes_;
+  std::vector<bool> context_passes_;
+  std::vector<bool> binary_passes_;  // These three are by place.
+  std::vector<bool> symbol_passes_;
+  std::vector<bool> frame_passes_;
 };
 
 }  // namespace pmukit::ibs::internal

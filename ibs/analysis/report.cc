@@ -7,26 +7,30 @@
 namespace pmukit::ibs {
 namespace {
 
-Query QueryOf(View view, std::optional<Key> by) {
-  if (by || view == View::kSharing) return {view, by};
-  return {view, view == View::kBranches ? Key::kAddress : Key::kSymbol};
+Query QueryOf(View view, const ReportOptions& options) {
+  const bool needs_groups = options.by || options.callers || options.children;
+  if (view == View::kSharing && !needs_groups) return {view};
+  return {view,
+          options.by.value_or(view == View::kBranches && !options.children ? Key::kAddress
+                                                                           : Key::kSymbol),
+          options.also_by, options.callers, options.children};
 }
 
 }  // namespace
 
 std::vector<Query> ReportQueries(const ReportOptions& options) {
-  if (options.view) return {QueryOf(*options.view, options.by)};
-  return {QueryOf(View::kMemory, options.by),
+  if (options.view) return {QueryOf(*options.view, options)};
+  return {QueryOf(View::kMemory, options),
           {View::kTlb},
           {View::kBranches},
           {View::kFetch},
-          QueryOf(View::kSamples, options.by)};
+          QueryOf(View::kSamples, options)};
 }
 
-std::vector<Query> PageQueries(std::optional<Key> by) {
+std::vector<Query> PageQueries(const ReportOptions& options) {
   std::vector<Query> queries;
   for (int view = 0; view <= static_cast<int>(View::kSamples); ++view) {
-    queries.push_back(QueryOf(static_cast<View>(view), by));
+    queries.push_back(QueryOf(static_cast<View>(view), options));
   }
   return queries;
 }

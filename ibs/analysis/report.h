@@ -18,12 +18,16 @@ struct ReportOptions {
   std::optional<View> view = {};  // Without one, it is the overview.
   std::optional<Key> by = {};
   std::optional<size_t> top = {};  // The most groups to show.
+  // As in a Query.
+  KeySet also_by = {};
+  bool callers = false;
+  bool children = false;
 };
 
 // What an Analysis must be asked for this report.
 std::vector<Query> ReportQueries(const ReportOptions& options);
-// The same for a page with every view. They also serve any report with the same `by`.
-std::vector<Query> PageQueries(std::optional<Key> by = {});
+// The same for a page with every view. They also serve the report, whatever its view.
+std::vector<Query> PageQueries(const ReportOptions& options);
 
 // It fails if the analysis lacks one of the report's queries.
 absl::StatusOr<std::string> RenderReport(const Analysis& analysis, const ReportOptions& options,

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "pmukit/ibs/analysis/group_tables.h"
 #include "pmukit/ibs/analysis/sharing_tables.h"
 #include "pmukit/ibs/analysis/view_tables.h"
 
@@ -39,7 +40,11 @@ constexpr Headline kHeadlines[] = {
     {.view = View::kFetch, .flag = Flag::kIcMiss, .label = "IC misses", .unit = "of fetches"},
 };
 
-Report OverviewOf(const Analysis& analysis, Key by, size_t top) {
+void Append(std::vector<Table> more, std::vector<Table>& tables) {
+  std::ranges::move(more, std::back_inserter(tables));
+}
+
+Report OverviewOf(const Analysis& analysis, Query query, size_t top, bool is_text) {
   Report report = SummaryOf(analysis);
   for (const Headline& headline : kHeadlines) {
     const std::optional<double> rate =
@@ -48,11 +53,13 @@ Report OverviewOf(const Analysis& analysis, Key by, size_t top) {
     report.facts.push_back({"", headline.label,
                             rate ? absl::StrFormat("%.1f%%", 100 * *rate) : Cell(), headline.unit});
   }
-  const ViewResult& memory = *ResultOf(analysis, {View::kMemory, by});
-  report.csv_table = report.tables.size() + (memory.total().samples() != 0 ? 0 : 2);
+  const ViewResult& memory = *ResultOf(analysis, query);
+  query.view = View::kSamples;
+  report.csv_table = report.tables.size();
   report.tables.push_back(LevelTable(memory, "levels"));
-  report.tables.push_back(GroupTable(memory, top, "slowest"));
-  report.tables.push_back(GroupTable(*ResultOf(analysis, {View::kSamples, by}), top, "hottest"));
+  Append(GroupTables(memory, top, "slowest", is_text), report.tables);
+  if (memory.total().samples() == 0) report.csv_table = report.tables.size();
+  Append(GroupTables(*ResultOf(analysis, query), top, "hottest", is_text), report.tables);
   return report;
 }
 
@@ -63,7 +70,7 @@ Report ViewReport(const Analysis& analysis, const ViewResult& result, size_t top
                           result.total().samples()});
   report.facts.push_back(
       {"group_count", "Groups", result.query().by ? result.group_count() : Cell()});
-  for (Table& table : TablesOf(analysis, result, top, !is_text)) {
+  for (Table& table : TablesOf(analysis, result, top, is_text)) {
     if (!table.inside_previous) report.csv_table = report.tables.size();
     report.tables.push_back(std::move(table));
   }
@@ -74,14 +81,17 @@ Report ViewReport(const Analysis& analysis, const ViewResult& result, size_t top
 
 const ViewResult* ResultOf(const Analysis& analysis, Query query) {
   const auto found = std::ranges::find_if(analysis.results(), [&](const ViewResult& one) {
-    return one.query().view == query.view && (!query.by || one.query().by == query.by);
+    const Query own = one.query();
+    return own.view == query.view &&
+           (!query.by || (KeysOf(own) == KeysOf(query) && own.callers == query.callers &&
+                          own.children == query.children));
   });
   return found != analysis.results().end() ? &*found : nullptr;
 }
 
 bool ShowsFunctions(Query query) {
-  return query.view == View::kSharing ||
-         (query.by && (query.by <= Key::kAddress || query.view == View::kBranches));
+  return query.view == View::kSharing || KeysOf(query).Meets(kNameKeys) || NeedsStacks(query) ||
+         (query.by && query.view == View::kBranches);
 }
 
 Report SummaryOf(const Analysis& analysis) {
@@ -111,12 +121,13 @@ Report SummaryOf(const Analysis& analysis) {
 }
 
 std::vector<Table> TablesOf(const Analysis& analysis, const ViewResult& result, size_t top,
-                            bool every_access) {
+                            bool for_people) {
   std::vector<Table> tables;
   if (result.query().view == View::kSharing) {
-    tables = SharingTables(analysis.ContendedLines(), top, every_access);
+    tables = SharingTables(analysis.ContendedLines(), top, !for_people);
   }
-  for (Table& table : ViewTables(result, top)) tables.push_back(std::move(table));
+  Append(TotalTables(result), tables);
+  if (result.query().by) Append(GroupTables(result, top, "groups", for_people), tables);
   return tables;
 }
 
@@ -129,10 +140,10 @@ absl::StatusOr<Report> ReportOf(const Analysis& analysis, const ReportOptions& o
         absl::StrCat("the analysis lacks this report's query of the ", NameOf(query.view),
                      " view; see ReportQueries"));
   }
-  if (!options.view) {
-    return OverviewOf(analysis, *queries.front().by, options.top.value_or(kTopOfOverview));
-  }
   const bool is_text = format == ReportFormat::kText;
+  if (!options.view) {
+    return OverviewOf(analysis, queries.front(), options.top.value_or(kTopOfOverview), is_text);
+  }
   return ViewReport(analysis, *ResultOf(analysis, queries.front()),
                     options.top.value_or(is_text ? kTopOfText : SIZE_MAX), is_text);
 }

@@ -20,9 +20,9 @@ absl::StatusOr<pmukit::internal::Report> ReportOf(const Analysis& analysis,
 // The totals of the captures, and their notes.
 pmukit::internal::Report SummaryOf(const Analysis& analysis);
 
-// The tables of one view. The main one is last. There are up to `top` groups.
+// The tables of one view, with up to `top` groups. For people, they leave out some detail.
 std::vector<pmukit::internal::Table> TablesOf(const Analysis& analysis, const ViewResult& result,
-                                              size_t top, bool every_access = false);
+                                              size_t top, bool for_people);
 
 // Null if the analysis has none. A query without a key takes a result with any.
 const ViewResult* ResultOf(const Analysis& analysis, Query query);

@@ -4,6 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "absl/strings/ascii.h"
+
 namespace pmukit::ibs::internal {
 namespace {
 
@@ -30,34 +32,58 @@ bool IsAmong(std::optional<T> value, const Ranges& ranges) {
   return range != ranges.end() && range->first <= number;
 }
 
+// A version follows "@" or "@@", and starts with a capital, as in cfree@GLIBC_2.2.5.
+std::string_view WithoutVersion(std::string_view name) {
+  const size_t at = name.find('@');
+  const size_t version = name.find_first_not_of('@', at);
+  const bool has_version = version != std::string_view::npos &&
+                           absl::ascii_isupper(name[version]) &&
+                           name.find_first_of(" /:@", version) == std::string_view::npos;
+  return has_version ? name.substr(0, at) : name;
+}
+
 }  // namespace
 
+bool NameTest::Passes(std::string_view name) {
+  if (!test_) return true;
+  const std::lock_guard lock(user_code_);
+  const auto [verdict, is_new] = verdicts_.try_emplace(name);
+  if (is_new) verdict->second = test_(name);
+  return verdict->second;
+}
+
+bool NameTest::Passes(const KnownPlace& named) {
+  const auto passes = [&](const std::string* name) { return Passes(WithoutVersion(*name)); };
+  if (named.details && named.details->aliases &&
+      std::ranges::any_of(*named.details->aliases, passes))
+    return true;
+  return passes(named.function->name) || (named.outer() != nullptr && Passes(*named.outer()));
+}
+
 SampleFilter::SampleFilter(Filter filter, std::mutex& user_code)
-    : filter_(std::move(filter)),
-      tests_fields_(!filter_.pids.empty() || !filter_.cpus.empty() || !filter_.times.empty() ||
-                    filter_.event),
-      user_code_(user_code) {
-  for (Ranges* const ranges : {&filter_.pids, &filter_.cpus, &filter_.times}) SortAndJoin(*ranges);
+    : event(filter.event, user_code),
+      command(filter.command, user_code),
+      binary(filter.binary, user_code),
+      symbol(filter.symbol, user_code),
+      on_stack(filter.on_stack, user_code),
+      filter_(std::move(filter)),
+      tests_fields_(event || command || filter_.in_kernel) {
+  for (Ranges* const ranges :
+       {&filter_.pids, &filter_.cpus, &filter_.times, &filter_.times_from_start}) {
+    SortAndJoin(*ranges);
+    tests_fields_ = tests_fields_ || !ranges->empty();
+  }
 }
 
-bool SampleFilter::PassesFields(const perfdata::Sample& sample) const {
+bool SampleFilter::PassesFields(const perfdata::Sample& sample, uint64_t start_time) const {
+  const std::optional<uint64_t> time = sample.time();
+  const int mode = sample.record().misc() & PERF_RECORD_MISC_CPUMODE_MASK;
   return IsAmong(sample.pid(), filter_.pids) && IsAmong(sample.cpu(), filter_.cpus) &&
-         IsAmong(sample.time(), filter_.times);
-}
-
-bool SampleFilter::PassesEvent(const std::string& name) {
-  if (!filter_.event) return true;
-  const std::lock_guard lock(user_code_);
-  const auto [verdict, is_new] = event_verdicts_.try_emplace(name);
-  if (is_new) verdict->second = filter_.event(name);
-  return verdict->second;
-}
-
-bool SampleFilter::PassesSymbol(const std::string* interned_name) {
-  const std::lock_guard lock(user_code_);
-  const auto [verdict, is_new] = symbol_verdicts_.try_emplace(interned_name);
-  if (is_new) verdict->second = filter_.symbol(*interned_name);
-  return verdict->second;
+         IsAmong(time, filter_.times) &&
+         IsAmong(time ? std::optional(*time - std::min(*time, start_time)) : time,
+                 filter_.times_from_start) &&
+         (!filter_.in_kernel ||
+          mode == (*filter_.in_kernel ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER));
 }
 
 }  // namespace pmukit::ibs::internal

@@ -2,36 +2,56 @@
 #define PMUKIT_IBS_ANALYSIS_SAMPLE_FILTER_H_
 
 #include <cstdint>
+#include <functional>
 #include <mutex>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/ibs/analysis/selection.h"
 #include "pmukit/ibs/perfdata/sample.h"
+#include "pmukit/ibs/symbols/place.h"
 
 namespace pmukit::ibs::internal {
+
+// One of a Filter's functions. It is called under `user_code`, and once for each name.
+class NameTest {
+ public:
+  NameTest(std::function<bool(std::string_view)> test, std::mutex& user_code)
+      : test_(std::move(test)), user_code_(user_code) {}
+
+  explicit operator bool() const { return static_cast<bool>(test_); }
+
+  bool Passes(std::string_view name);
+  // By any name of the place's function, or of one that it is inlined into.
+  bool Passes(const KnownPlace& named);
+
+ private:
+  const std::function<bool(std::string_view)> test_;
+  std::mutex& user_code_;
+  absl::flat_hash_map<std::string, bool> verdicts_;
+};
 
 // A Filter, made quick to apply. Any thread may use it.
 class SampleFilter {
  public:
-  // The filter's functions are called under `user_code`, once for each name.
   SampleFilter(Filter filter, std::mutex& user_code);
 
+  // Whether PassesFields, `event` or `command` can fail a sample.
   bool tests_fields() const { return tests_fields_; }
-  bool tests_symbols() const { return static_cast<bool>(filter_.symbol); }
+  bool drops_samples() const { return tests_fields_ || binary || symbol; }
+  // The process, the CPU, the time and the mode.
+  bool PassesFields(const perfdata::Sample& sample, uint64_t start_time) const;
 
-  // The process, the CPU and the time.
-  bool PassesFields(const perfdata::Sample& sample) const;
-  bool PassesEvent(const std::string& name);
-  bool PassesSymbol(const std::string* interned_name);
+  NameTest event;
+  NameTest command;
+  NameTest binary;
+  NameTest symbol;
+  NameTest on_stack;
 
  private:
   Filter filter_;  // Its ranges are sorted, and apart.
   bool tests_fields_;
-  std::mutex& user_code_;
-  absl::flat_hash_map<std::string, bool> event_verdicts_;
-  absl::flat_hash_map<const std::string*, bool> symbol_verdicts_;
 };
 
 }  // namespace pmukit::ibs::internal

@@ -5,6 +5,7 @@
 
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/ibs/analysis/batch_reader.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -13,17 +14,26 @@ constexpr size_t kMostWorkers = 16;
 
 }  // namespace
 
-SampleStream::SampleStream(Selection selection, bool with_lines, Placer::More more)
+SampleStream::SampleStream(Selection selection, Needs needs)
     : workers_(std::clamp<size_t>(selection.jobs, 1, kMostWorkers)),
-      more_(more),
+      needs_{needs.lines, needs.targets, needs.stacks || selection.filter.on_stack, needs.names},
       filter_(std::move(selection.filter), user_code_),
-      namer_(selection.symbols, user_code_, with_lines, names_) {}
+      namer_(selection.symbols, user_code_,
+             {.lines = needs.lines,
+              .inlined = selection.inlined,
+              .aliases = filter_.symbol || filter_.on_stack},
+             names_) {}
 
 absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
-  BatchReader reader(capture, names_);
+  if ((needs_.names || needs_.stacks) && !filter_.drops_samples()) {
+    PMUKIT_RETURN_IF_ERROR(namer_.Preload(capture.header().build_ids, workers_));
+  }
+  BatchReader reader(
+      capture, names_,
+      {.joins_deferred_chains = needs_.stacks, .maps_kernel = namer_.names_unmapped_kernel()});
   PlaceRegistry registry;
   std::deque<Placer> placers;
-  while (placers.size() < workers_) placers.emplace_back(filter_, registry, namer_, more_);
+  while (placers.size() < workers_) placers.emplace_back(filter_, registry, namer_, needs_);
 
   const auto take = [&](size_t worker) { return reader.Read(placers[worker].batch()); };
   const auto work = [&](size_t worker) {
@@ -36,9 +46,14 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
   absl::Status status = pmukit::internal::RunPipeline(workers_, pipeline);
 
   registry.Close();
-  for (Placer& placer : placers) placer.places().Close();
+  StackHealth health;
+  for (Placer& placer : placers) {
+    placer.places().Close();
+    health.Merge(placer.stack_health());
+  }
+  for (const std::string& warning : health.Warnings()) CaptureAccess::Warn(capture, warning);
   if (steps.finish) status = (*steps.finish)(placers, status);
-  namer_.EndCapture(registry.places());
+  namer_.EndCapture();
   return status;
 }
 

@@ -33,18 +33,19 @@ class SampleStream {
         finish = {};
   };
 
-  SampleStream(Selection selection, bool with_lines, Placer::More more);
+  SampleStream(Selection selection, Needs needs);
 
   size_t workers() const { return workers_; }
   NamePool& names() { return names_; }
   Namer& namer() { return namer_; }
 
-  // The capture's sites have their addresses once it returns.
+  // The capture's sites have their addresses once it returns. What was wrong with the stacks
+  // becomes a warning of the capture.
   absl::Status Read(Capture& capture, const Steps& steps);
 
  private:
   const size_t workers_;
-  const Placer::More more_;
+  const Needs needs_;
   std::mutex user_code_;  // A user's functions are called one at a time.
   SampleFilter filter_;
   NamePool names_;

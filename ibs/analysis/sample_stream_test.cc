@@ -247,7 +247,7 @@ TEST(TasksTest, DataMappingsAreKeptButNameNoCode) {
 
   Capture capture = Open(writer);
   internal::NamePool names;
-  internal::BatchReader reader(capture, names);
+  internal::BatchReader reader(capture, names, {});
   internal::TrackedBatch batch;
   ASSERT_TRUE(Must(reader.Read(batch)));
   const internal::Mappings& mappings = batch.contexts.at(0).user;
@@ -270,7 +270,7 @@ TEST(FilterTest, RangesMayOverlapAndComeInAnyOrder) {
 }
 
 TEST(ReportTest, AProgramGetsTheCommandsReports) {
-  const Analysis analysis = Analyse({Busy()}, PageQueries(Key::kBinary));
+  const Analysis analysis = Analyse({Busy()}, PageQueries({.by = Key::kBinary}));
   EXPECT_EQ(Must(RenderReport(analysis, {View::kSamples, Key::kBinary, 1}, ReportFormat::kCsv)),
             "samples,share,binary\n6000,0.5,/a\n");
   EXPECT_THAT(Must(RenderReport(analysis, {.by = Key::kBinary}, ReportFormat::kJson)),

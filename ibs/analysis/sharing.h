@@ -31,6 +31,9 @@ struct ContendedLine {
   Sharing sharing = Sharing::kUnknown;
   uint64_t hits_modified = 0;
   std::vector<LineAccess> accesses = {};  // By offset, then by thread.
+  // From Zen 4, a load from the core's own L3 can be a HITM though no other core is involved. If
+  // all are such, `sharing` says only how the line is shared if it is.
+  bool has_weak_evidence = false;
 };
 
 namespace internal {

@@ -20,7 +20,7 @@ void AccessTally::Add(const Placer& placer, const ThreadIndex& threads,
   samples_ += all_facts.size();
   for (size_t i = 0; i < all_facts.size(); ++i) {
     const Facts& facts = all_facts[i];
-    if (facts.address == 0) continue;
+    if (facts.address == 0 || !facts.IsIn(View::kSharing)) continue;
     const PlacedSample& sample = placer.samples()[i];
     Counts& counts =
         accesses_[{facts.address, perfdata::Sample(*sample.raw->record).ip().value_or(0),
@@ -28,7 +28,8 @@ void AccessTally::Add(const Placer& placer, const ThreadIndex& threads,
     counts.loads += facts.Is(Flag::kLoad) ? 1 : 0;
     counts.stores += facts.Is(Flag::kStore) || facts.Is(Flag::kLocked) ? 1 : 0;
     counts.hits_modified += facts.Is(Flag::kHitModified) ? 1 : 0;
-    counts.bytes = std::max<uint32_t>(counts.bytes, facts.bytes);
+    counts.bytes = std::max(counts.bytes, facts.bytes);
+    counts.from_afar |= facts.Is(Flag::kHitModified) && !facts.Has(Caveat::kHitModifiedInOwnL3);
   }
 }
 
@@ -62,12 +63,16 @@ std::vector<ContendedLine> SharingFinder::Lines() const {
   absl::flat_hash_map<Line, size_t> line_numbers;
   for (const auto& [line, hits] : hits_modified_) {
     line_numbers[line] = lines.size();
-    lines.push_back({.pid = line.first, .address = line.second, .hits_modified = hits});
+    lines.push_back({.pid = line.first,
+                     .address = line.second,
+                     .hits_modified = hits,
+                     .has_weak_evidence = true});
   }
   absl::flat_hash_map<std::tuple<uint64_t, const Thread*, const Site*>, size_t> access_numbers;
   const bool is_whole = accesses_.ForEach([&](const Access& access) {
     const auto line = line_numbers.find(LineOf(access));
     if (line == line_numbers.end()) return;
+    if (access.counts.from_afar) lines[line->second].has_weak_evidence = false;
     std::vector<LineAccess>& accesses = lines[line->second].accesses;
     const Thread* const thread = namer_.names().Intern(access.thread);
     const Site* const site = namer_.names().Moved(*access.site, access.code);

@@ -45,7 +45,8 @@ class AccessTally {
     uint32_t loads = 0;
     uint32_t stores = 0;
     uint32_t hits_modified = 0;
-    uint32_t bytes = 0;
+    uint16_t bytes = 0;
+    bool from_afar = false;  // A HITM came from beyond the core's own L3.
   };
 
   absl::flat_hash_map<Who, Counts> accesses_;

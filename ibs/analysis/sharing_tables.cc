@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "pmukit/common/text/numbers.h"
-#include "pmukit/ibs/analysis/view_tables.h"
+#include "pmukit/ibs/analysis/group_tables.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -51,7 +51,7 @@ std::vector<Table> SharingTables(std::vector<ContendedLine> lines, size_t top, b
           .Add("hitm", "HITM", access.hits_modified)
           .Add("tid", "TID", access.thread->tid)
           .Add("thread", "Thread", *access.thread->name);
-      AddCode(access_rows, *access.site, Key::kAddress);
+      AddCode(access_rows, *access.site, {Key::kAddress});
     }
     line_rows.Next()
         .Add("number", "Cache line", number)
@@ -60,7 +60,8 @@ std::vector<Table> SharingTables(std::vector<ContendedLine> lines, size_t top, b
         .Add("hitm", "HITM", line.hits_modified)
         .Add("sharing", "Sharing", kVerdicts[static_cast<size_t>(line.sharing)])
         .Add("threads", "Threads", threads.size())
-        .Add("offsets", "Offsets", std::vector(offsets.begin(), offsets.end()));
+        .Add("offsets", "Offsets", std::vector(offsets.begin(), offsets.end()))
+        .Add("evidence", "Evidence", line.has_weak_evidence ? "weak" : "strong");
   }
   std::vector<Table> tables = {none ? line_rows.TakeColumns() : line_rows.Take(),
                                access_rows.Take()};

@@ -15,32 +15,43 @@ using pmukit::internal::RunInParallel;
 constexpr size_t kFewestPartsForThreads = 2048;
 constexpr size_t kPrefetchDistance = 8;
 
-bool IsName(std::optional<Key> by) { return by && *by <= Key::kAddress; }
-
 }  // namespace
 
 ViewMerger::ViewMerger(ViewResult& result, size_t shards, Namer& namer)
-    : result_(result), namer_(namer), shards_(shards) {
+    : result_(result), namer_(namer), keys_(KeysOf(result.query())), shards_(shards) {
+  if (!result.query().also_by.empty()) pairs_ = std::make_unique<decltype(pairs_)::element_type>();
   result_.shards_.resize(shards);
 }
 
 void ViewMerger::ListKeyPlaces(const Input& input, std::vector<KnownPlace*>& places) {
-  for (const auto& targets : input.tally->targets_) {
-    for (const auto& [target, count] : targets) places.push_back(input.places[target]);
+  for (const auto& relatives : input.tally->relatives_) {
+    for (const auto& [target, count] : relatives.targets) places.push_back(input.places[target]);
   }
-  if (!IsName(input.tally->query_.by)) return;
-  for (size_t place = 0; place < input.tally->part_by_index_.size(); ++place) {
-    if (input.tally->part_by_index_[place] != ViewTally::kNoPart) {
-      places.push_back(input.places[place]);
-    }
+  if (!input.tally->keys_.Meets(kNameKeys)) return;
+  const std::vector<uint32_t>& by_place = input.tally->part_by_index_;
+  for (size_t place = 0; place < by_place.size(); ++place) {
+    if (by_place[place] != ViewTally::kNoPart) places.push_back(input.places[place]);
   }
+  if (input.tally->by_place_alone_) return;
+  for (const ViewTally::Part& part : input.tally->parts_)
+    places.push_back(input.places[part.place]);
 }
 
 ViewMerger::GroupKey ViewMerger::KeyOf(const Input& input, uint32_t number) {
+  GroupKey key = KeyOf(input, number, *result_.query_.by);
+  if (!pairs_) return key;
+  for (const Key by : kAllKeys) {
+    if (result_.query_.also_by.Has(by))
+      key = {pairs_->Intern(std::pair(key, KeyOf(input, number, by))), 0};
+  }
+  return key;
+}
+
+ViewMerger::GroupKey ViewMerger::KeyOf(const Input& input, uint32_t number, Key by) {
   const ViewTally::Part& part = input.tally->parts_[number];
   KnownPlace& known = *input.places[part.place];
   const Thread& thread = (*input.threads)[part.thread];
-  switch (*result_.query_.by) {
+  switch (by) {
     case Key::kSymbol:
       return {known.function, 0};
     case Key::kLine:  // Code without lines is grouped by its function.
@@ -54,10 +65,11 @@ ViewMerger::GroupKey ViewMerger::KeyOf(const Input& input, uint32_t number) {
     case Key::kThread:
       return {thread.name, thread.tid};
     case Key::kCpu:
+      return {nullptr, input.tally->numbers_[number].cpu};
     case Key::kPage:
       break;
   }
-  return {nullptr, input.tally->numbers_[number]};
+  return {nullptr, input.tally->numbers_[number].page};
 }
 
 std::vector<std::vector<ViewMerger::Keyed>> ViewMerger::PartsByShard(const Input& input) {
@@ -88,23 +100,30 @@ void ViewMerger::MergeLatencies(const LatencyByLevel& part, size_t shard, uint32
 
 void ViewMerger::MergeParts(const Input& input, std::span<const Keyed> parts, size_t shard) {
   ViewTally& tally = *input.tally;
-  auto& [groups, targets] = result_.shards_[shard];
+  auto& [groups, relatives] = result_.shards_[shard];
   auto& [groups_by_key, latencies, firsts] = shards_[shard];
   const size_t older = groups.size() - firsts.size();
   for (size_t i = 0; i < parts.size(); ++i) {
-    if (i + kPrefetchDistance < parts.size())
+    if (i + kPrefetchDistance < parts.size()) {
       groups_by_key.prefetch(parts[i + kPrefetchDistance].key);
+      __builtin_prefetch(&tally.parts_[parts[i + kPrefetchDistance].part]);
+    }
     const uint32_t number = parts[i].part;
     const ViewTally::Part& part = tally.parts_[number];
     const First first = {part.first, input.places[part.place], (*input.threads)[part.thread]};
     const auto [entry, is_new] = groups_by_key.try_emplace(parts[i].key, groups.size());
     const uint32_t group = entry->second;
     if (is_new) {
-      const bool has_number =
-          !tally.numbers_.empty() && tally.numbers_[number] != ViewTally::kNoNumber;
-      groups.push_back({nullptr, nullptr,
-                        has_number ? std::optional(tally.numbers_[number]) : std::nullopt,
-                        tally.TakeTally(number)});
+      const auto known = [](uint64_t one) {
+        return one != ViewTally::kNoNumber ? std::optional(one) : std::nullopt;
+      };
+      const auto [cpu, page] =
+          tally.numbers_.empty() ? ViewTally::Numbers() : tally.numbers_[number];
+      groups.push_back({.site = nullptr,
+                        .thread = nullptr,
+                        .number = known(keys_.Has(Key::kPage) ? page : cpu),
+                        .tally = tally.TakeTally(number),
+                        .cpu = known(cpu)});
       firsts.push_back(first);
     } else {
       groups[group].tally.Merge(tally.TakeTally(number));
@@ -112,10 +131,13 @@ void ViewMerger::MergeParts(const Input& input, std::span<const Keyed> parts, si
         firsts[group - older] = first;
     }
     if (!tally.latencies_.empty()) MergeLatencies(tally.latencies_[number], shard, group);
-    if (tally.targets_.empty()) continue;
-    for (const auto& [target, count] : tally.targets_[number]) {
-      targets[group][namer_.SiteOf(*input.places[target])] += count;
-    }
+    if (tally.relatives_.empty()) continue;
+    const auto& [targets, callers, self] = tally.relatives_[number];
+    for (const auto& [target, count] : targets)
+      relatives[group].targets[namer_.SiteOf(*input.places[target])] += count;
+    for (const auto& [caller, portion] : callers)
+      relatives[group].callers[input.places[caller]->function] += portion;
+    if (self.samples != 0) relatives[group].self += self;
   }
 }
 
@@ -146,7 +168,7 @@ absl::Status ViewMerger::Merge(std::span<const Input> inputs, size_t jobs) {
 }
 
 void ViewMerger::ListFirstPlaces(std::vector<KnownPlace*>& places) const {
-  if (IsName(result_.query_.by)) return;
+  if (keys_.Meets(kNameKeys)) return;
   for (const Shard& shard : shards_) {
     for (const First& first : shard.firsts) places.push_back(first.place);
   }
@@ -171,7 +193,7 @@ absl::Status ViewMerger::EndCapture(size_t jobs) {
 }
 
 void ViewMerger::DropUnfinished() {
-  for (auto& [groups, targets] : result_.shards_) {
+  for (auto& [groups, relatives] : result_.shards_) {
     while (!groups.empty() && groups.back().thread == nullptr) groups.pop_back();
   }
 }

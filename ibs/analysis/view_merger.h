@@ -3,12 +3,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
+#include "pmukit/common/base/intern_pool.h"
 #include "pmukit/ibs/analysis/view_result.h"
 #include "pmukit/ibs/analysis/view_tally.h"
 #include "pmukit/ibs/symbols/namer.h"
@@ -58,14 +61,19 @@ class ViewMerger {
     std::vector<First> firsts;              // Of the last so many groups.
   };
 
-  GroupKey KeyOf(const Input& input, uint32_t part);
+  GroupKey KeyOf(const Input& input, uint32_t number, Key by);
+  GroupKey KeyOf(const Input& input, uint32_t number);
   std::vector<std::vector<Keyed>> PartsByShard(const Input& input);
   void MergeParts(const Input& input, std::span<const Keyed> parts, size_t shard);
   void MergeLatencies(const LatencyByLevel& part, size_t shard, uint32_t group);
 
   ViewResult& result_;
   Namer& namer_;
+  const KeySet keys_;
   std::vector<Shard> shards_;
+  // Two keys stand for one by the address of their pair.
+  std::unique_ptr<pmukit::internal::InternPool<std::pair<GroupKey, GroupKey>, std::identity>>
+      pairs_;
 };
 
 }  // namespace pmukit::ibs::internal

@@ -12,10 +12,14 @@ namespace {
 // What a view ranks its groups by, before their samples.
 double CostOf(View view, const Tally& tally) {
   if (view == View::kSamples) return tally.weight();
-  if (view == View::kTlb || view == View::kBranches || view == View::kSharing) {
+  if (internal::RanksByFlag(view)) {
     return tally.weight(FlagsOf(view).front());
   }
   return tally.weighted_latency();
+}
+
+std::optional<double> ShareOf(const internal::Portion& portion, double whole) {
+  return whole > 0 ? std::optional(static_cast<double>(portion.cost) / whole) : std::nullopt;
 }
 
 using SortKey =
@@ -38,7 +42,8 @@ SortKey KeyOf(const Group& group, Key by) {
   if (by == Key::kProcess) return {thread.pid, *thread.process_name, "", "", 0};
   if (by == Key::kThread) return {thread.tid, *thread.name, "", "", 0};
   if (by == Key::kBinary) return {0, binary, "", "", 0};
-  if (by >= Key::kCpu) return {group.number.value_or(UINT64_MAX), "", "", "", 0};
+  if (by == Key::kCpu) return {group.cpu ? *group.cpu : UINT64_MAX, "", "", "", 0};
+  if (by == Key::kPage) return {group.number.value_or(UINT64_MAX), "", "", "", 0};
   return {0, *group.site->function->name, by == Key::kLine ? LineOr(*group.site, binary) : binary,
           binary, 0};
 }
@@ -78,25 +83,57 @@ std::vector<const Group*> ViewResult::Top(size_t most) const {
   }
   std::vector<const Group*> top(std::min(most, ranked.size()));
   const auto end = ranked.begin() + static_cast<ptrdiff_t>(top.size());
+  const KeySet keys = internal::KeysOf(query_);
   const auto comes_first = [&](const Ranked& a, const Ranked& b) {
     if (a.cost != b.cost) return a.cost > b.cost;
     if (a.samples != b.samples) return a.samples > b.samples;
-    return KeyOf(*a.group, *query_.by) < KeyOf(*b.group, *query_.by);
+    for (const Key by : internal::kAllKeys) {
+      if (!keys.Has(by)) continue;
+      if (const auto order = KeyOf(*a.group, by) <=> KeyOf(*b.group, by); order != 0)
+        return order < 0;
+    }
+    return false;
   };
-  std::nth_element(ranked.begin(), end, ranked.end(), comes_first);
-  std::sort(ranked.begin(), end, comes_first);
+  if (end == ranked.end()) {
+    std::sort(ranked.begin(), end, comes_first);
+  } else {
+    std::partial_sort(ranked.begin(), end, ranked.end(), comes_first);
+  }
   std::transform(ranked.begin(), end, top.begin(), [](const Ranked& one) { return one.group; });
   return top;
 }
 
-std::vector<std::pair<const Site*, uint64_t>> ViewResult::TargetsOf(const Group& group) const {
-  std::vector<std::pair<const Site*, uint64_t>> targets;
-  for (const auto& [groups, by_group] : shards_) {
+const ViewResult::Relatives& ViewResult::RelativesOf(const Group& group) const {
+  static const Relatives& kNone = *new Relatives();
+  for (const auto& [groups, relatives] : shards_) {
     if (std::less()(&group, groups.data()) || !std::less()(&group, groups.data() + groups.size()))
       continue;
-    const auto counted = by_group.find(&group - groups.data());
-    if (counted != by_group.end()) targets.assign(counted->second.begin(), counted->second.end());
+    if (const auto found = relatives.find(&group - groups.data()); found != relatives.end())
+      return found->second;
   }
+  return kNone;
+}
+
+std::vector<Caller> ViewResult::CallersOf(const Group& group) const {
+  std::vector<Caller> callers;
+  for (const auto& [function, portion] : RelativesOf(group).callers) {
+    callers.push_back(
+        {function, portion.samples, ShareOf(portion, CostOf(query_.view, group.tally))});
+  }
+  std::ranges::sort(callers, [](const Caller& a, const Caller& b) {
+    return std::tie(b.share, b.samples, *a.function->name, *a.function->binary) <
+           std::tie(a.share, a.samples, *b.function->name, *b.function->binary);
+  });
+  return callers;
+}
+
+std::optional<double> ViewResult::SelfShareOf(const Group& group) const {
+  return ShareOf(RelativesOf(group).self, CostOf(query_.view, total_));
+}
+
+std::vector<std::pair<const Site*, uint64_t>> ViewResult::TargetsOf(const Group& group) const {
+  const std::map<const Site*, uint64_t>& counts = RelativesOf(group).targets;
+  std::vector<std::pair<const Site*, uint64_t>> targets(counts.begin(), counts.end());
   std::ranges::sort(targets, [](const auto& a, const auto& b) {
     return a.second != b.second ? a.second > b.second : KeyOf(*a.first) < KeyOf(*b.first);
   });

@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "pmukit/ibs/analysis/query.h"
 #include "pmukit/ibs/analysis/selection.h"
 #include "pmukit/ibs/analysis/tally.h"
 #include "pmukit/ibs/capture.h"
@@ -16,13 +17,29 @@
 
 namespace pmukit::ibs {
 namespace internal {
-class ViewMerger;
-}  // namespace internal
 
-struct Query {
-  View view;
-  std::optional<Key> by = {};
+class ViewMerger;
+
+// Some of a group's samples, and their part of what the view ranks by.
+struct Portion {
+  void operator+=(const Portion& other) {
+    samples += other.samples;
+    cost += other.cost;
+  }
+
+  uint64_t samples = 0;
+  Weight cost = 0;
 };
+
+// The code that a group's samples went to, or came from.
+template <typename Target, typename Caller>
+struct Relatives {
+  std::map<Target, uint64_t> targets;
+  std::map<Caller, Portion> callers;
+  Portion self;
+};
+
+}  // namespace internal
 
 // The samples that share a key. `site` and `thread` are those of the earliest, and so tell the key.
 struct Group {
@@ -31,10 +48,18 @@ struct Group {
 
   const Site* site;
   const Thread* thread;
-  // The CPU, or the start of the 4 KiB page, if the samples have one.
+  // The start of the 4 KiB page if that is a key, or else the CPU, if the samples have one.
   std::optional<uint64_t> number;
   Tally tally;
   std::vector<double> latency_by_level = {};
+  std::optional<uint32_t> cpu = {};  // If it is a key.
+};
+
+struct Caller {
+  const Function* function;
+  uint64_t samples;
+  // Of what the view ranks the group by, such as its miss latency. Absent if it has none of that.
+  std::optional<double> share;
 };
 
 // The answer to one query.
@@ -54,14 +79,21 @@ class ViewResult {
   // In the branches view: where the group's taken branches went, and how often, the most frequent
   // first.
   std::vector<std::pair<const Site*, uint64_t>> TargetsOf(const Group& group) const;
+  // With Query::callers: the functions that called the group's code, the costliest first.
+  std::vector<Caller> CallersOf(const Group& group) const;
+  // With Query::children: the share of the view's whole cost that fell on the group's own code.
+  std::optional<double> SelfShareOf(const Group& group) const;
 
  private:
   friend class internal::ViewMerger;
+  using Relatives = internal::Relatives<const Site*, const Function*>;
 
   struct alignas(64) Shard {
     std::vector<Group> groups;
-    std::map<size_t, std::map<const Site*, uint64_t>> targets;  // By group.
+    std::map<size_t, Relatives> relatives;  // By group.
   };
+
+  const Relatives& RelativesOf(const Group& group) const;
 
   Query query_;
   Tally total_;

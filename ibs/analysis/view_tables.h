@@ -10,18 +10,16 @@
 #include "pmukit/common/table/row_builder.h"
 #include "pmukit/ibs/analysis/view_result.h"
 
-// The tables of one query's result, which must outlive them. They show up to `top` groups.
+// The figures of a view, as tables.
 namespace pmukit::ibs::internal {
 
-// All of them. The main one is last.
-std::vector<pmukit::internal::Table> ViewTables(const ViewResult& result, size_t top);
-
-pmukit::internal::Table GroupTable(const ViewResult& result, size_t top, const std::string& key);
+// Those of all its samples together.
+std::vector<pmukit::internal::Table> TotalTables(const ViewResult& result);
 // Of the memory view.
 pmukit::internal::Table LevelTable(const ViewResult& result, const std::string& key);
 
-// The columns that name `site`, as far as the key tells it apart.
-void AddCode(pmukit::internal::RowBuilder& rows, const Site& site, Key by);
+// The columns of some of its samples.
+void AddFigures(pmukit::internal::RowBuilder& rows, const ViewResult& result, const Tally& tally);
 
 // Such as "L1 TLB miss" for "l1_tlb_miss".
 std::string Heading(std::string_view name);

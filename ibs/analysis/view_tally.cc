@@ -9,56 +9,110 @@ constexpr uint64_t kPageBytes = 4096;
 constexpr size_t kMostPartsInCache = 2048;
 constexpr size_t kPrefetchDistance = 12;
 
-uint64_t NumberOf(Key by, const PlacedSample& sample, const Facts& facts) {
-  if (by == Key::kPage) {
-    return facts.address != 0 ? facts.address / kPageBytes * kPageBytes : ViewTally::kNoNumber;
-  }
-  const std::optional<uint32_t> cpu = perfdata::Sample(*sample.raw->record).cpu();
-  return cpu ? *cpu : ViewTally::kNoNumber;
+// One sample's share of what its view ranks by.
+Weight CostOf(View view, const Facts& facts, uint64_t period) {
+  if (view == View::kSamples) return period;
+  if (RanksByFlag(view)) return facts.Is(ShapeOf(view).first_flag) ? period : 0;
+  return Weight{period} * facts.Get(ShapeOf(view).first_latency).value_or(0);
 }
 
 }  // namespace
 
 ViewTally::ViewTally(Query query)
     : query_(query),
+      keys_(KeysOf(query)),
+      by_place_alone_(!keys_.empty() && keys_.IsWithin(kCodeKeys)),
+      by_thread_alone_(!keys_.empty() && keys_.IsWithin(kThreadKeys)),
       totals_(query.view == View::kMemory ? kLevelCount : 1,
               Tally(query.view, Histogram::Precision::kExact)) {}
 
-[[gnu::noinline]] uint32_t& ViewTally::PartOfNumber(const PlacedSample& sample,
-                                                    const Facts& facts) {
-  return part_by_number_.try_emplace(NumberOf(*query_.by, sample, facts), kNoPart).first->second;
+ViewTally::Numbers ViewTally::NumbersOf(const Visit& visit) const {
+  Numbers numbers;
+  const std::optional<uint32_t> cpu = perfdata::Sample(*visit.sample.raw->record).cpu();
+  if (keys_.Has(Key::kCpu) && cpu) numbers.cpu = *cpu;
+  if (keys_.Has(Key::kPage) && visit.facts.address != 0) {
+    numbers.page = visit.facts.address / kPageBytes * kPageBytes;
+  }
+  return numbers;
 }
 
-inline uint32_t& ViewTally::PartOf(const PlacedSample& sample, uint32_t thread,
-                                   const Facts& facts) {
-  if (*query_.by >= Key::kCpu) return PartOfNumber(sample, facts);
-  return part_by_index_[*query_.by <= Key::kBinary ? sample.place : thread];
+[[gnu::noinline]] uint32_t& ViewTally::PartOfManyKeys(const Visit& visit) {
+  const uint64_t place = keys_.Meets(kCodeKeys) ? visit.place : 0;
+  const uint64_t thread = keys_.Meets(kThreadKeys) ? visit.thread : 0;
+  const Numbers numbers = NumbersOf(visit);
+  return part_by_keys_.try_emplace({place << 32 | thread, numbers.cpu, numbers.page}, kNoPart)
+      .first->second;
 }
 
-[[gnu::noinline]] uint32_t ViewTally::NewPart(const PlacedSample& sample, uint32_t thread,
-                                              const Facts& facts) {
-  if (*query_.by >= Key::kCpu) numbers_.push_back(NumberOf(*query_.by, sample, facts));
+[[gnu::noinline]] uint32_t ViewTally::NewPart(const Visit& visit) {
+  if (keys_.Meets({Key::kCpu, Key::kPage})) numbers_.push_back(NumbersOf(visit));
   if (query_.view == View::kMemory) latencies_.emplace_back();
-  if (query_.view == View::kBranches) targets_.emplace_back();
+  if (query_.view == View::kBranches || NeedsStacks(query_)) relatives_.emplace_back();
   if (query_.view != View::kSamples)
     tallies_.emplace_back(query_.view, Histogram::Precision::kRounded);
-  parts_.push_back({sample.moment, sample.place, thread});
+  parts_.push_back({visit.sample.moment, visit.place, visit.thread});
   return parts_.size() - 1;
+}
+
+template <View kView>
+inline uint32_t ViewTally::AddToPart(const Visit& visit) {
+  const PlacedSample& sample = visit.sample;
+  uint32_t& number = by_place_alone_    ? part_by_index_[visit.place]
+                     : by_thread_alone_ ? part_by_index_[visit.thread]
+                                        : PartOfManyKeys(visit);
+  if (number == kNoPart) number = NewPart(visit);
+  Part& part = parts_[number];
+  if (sample.moment.time < part.first.time) [[unlikely]] {
+    part.first = sample.moment;
+    part.place = visit.place;
+    part.thread = visit.thread;
+  }
+  if (kView == View::kSamples) {
+    ++part.samples;
+    part.weight += sample.period;
+    return number;
+  }
+  tallies_[number].Add<kView>(visit.facts, sample.period);
+  if (const std::optional<uint32_t> latency = visit.facts.Get(Latency::kDcMiss);
+      kView == View::kMemory && latency) {
+    latencies_[number].Add(visit.facts.level, Weight{sample.period} * *latency);
+  }
+  if (kView == View::kBranches && sample.target != PlaceTable::kNone)
+    ++relatives_[number].targets[sample.target];
+  return number;
+}
+
+template <View kView>
+[[gnu::noinline]] void ViewTally::AddStack(const Visit& own, std::span<const uint32_t> stack) {
+  const Portion portion = {1, CostOf(kView, own.facts, own.sample.period)};
+  const size_t count = query_.children && keys_.Meets(kCodeKeys) ? stack.size() : 1;
+  for (size_t i = 0; i < count; ++i) {
+    // A function that calls itself still has each sample once.
+    const uint64_t sequence = own.sample.moment.sequence;
+    if (count > 1 && std::exchange(kin_[kin_[stack[i]].first].last_sequence, sequence) == sequence)
+      continue;
+    const uint32_t part = AddToPart<kView>({own.sample, own.facts, own.thread, stack[i]});
+    if (i == 0) relatives_[part].self += portion;
+    if (query_.callers && i + 1 < stack.size()) relatives_[part].callers[stack[i + 1]] += portion;
+  }
 }
 
 template <View kView>
 void ViewTally::AddAll(const Placer& placer, const ThreadIndex& threads,
                        std::span<const Facts> all_facts) {
   const std::span<const PlacedSample> samples = placer.samples();
-  const bool prefetches = query_.by <= Key::kBinary && parts_.size() > kMostPartsInCache;
-  const size_t prefetched = prefetches ? samples.size() : 0;
+  const size_t prefetched =
+      by_place_alone_ && parts_.size() > kMostPartsInCache ? samples.size() : 0;
+  const bool has_groups = query_.by.has_value();
+  const bool has_stacks = NeedsStacks(query_);
   for (size_t i = 0; i < samples.size(); ++i) {
     if (i + (2 * kPrefetchDistance) < prefetched) {
       __builtin_prefetch(&part_by_index_[samples[i + (2 * kPrefetchDistance)].place]);
       if (const uint32_t later = part_by_index_[samples[i + kPrefetchDistance].place];
           later != kNoPart) {
-        __builtin_prefetch(&parts_[later].first);
-        __builtin_prefetch(kView == View::kSamples ? static_cast<const void*>(&parts_[later].weight)
+        const Part& part = parts_[later];
+        __builtin_prefetch(&part.first);
+        __builtin_prefetch(kView == View::kSamples ? static_cast<const void*>(&part.weight)
                                                    : &tallies_[later]);
       }
     }
@@ -67,38 +121,36 @@ void ViewTally::AddAll(const Placer& placer, const ThreadIndex& threads,
     const PlacedSample& sample = samples[i];
     totals_[kView == View::kMemory ? static_cast<size_t>(facts.level) : 0].template Add<kView>(
         facts, sample.period);
-    if (!query_.by) continue;
-    const uint32_t thread = threads.NumberOf(sample);
-    uint32_t& number = PartOf(sample, thread, facts);
-    if (number == kNoPart) number = NewPart(sample, thread, facts);
-    Part& part = parts_[number];
-    if (sample.moment.time < part.first.time) [[unlikely]] {
-      part.first = sample.moment;
-      part.place = sample.place;
-      part.thread = thread;
+    if (!has_groups) continue;
+    const Visit own = {sample, facts, threads.NumberOf(sample), sample.place};
+    if (has_stacks) {
+      AddStack<kView>(own, placer.StackOf(sample));
+    } else {
+      AddToPart<kView>(own);
     }
-    if (kView == View::kSamples) {
-      ++part.samples;
-      part.weight += sample.period;
-      continue;
-    }
-    tallies_[number].Add<kView>(facts, sample.period);
-    if (const std::optional<uint32_t> latency = facts.Get(Latency::kDcMiss);
-        kView == View::kMemory && latency) {
-      latencies_[number].Add(facts.level, Weight{sample.period} * *latency);
-    }
-    if (kView == View::kBranches && sample.more_count != 0) {
-      ++targets_[number][placer.MoreOf(sample).front()];
-    }
+  }
+}
+
+void ViewTally::FindKin(std::span<KnownPlace* const> named) {
+  const bool by_address = keys_.Has(Key::kAddress);
+  const bool by_line = by_address || keys_.Has(Key::kLine);
+  const bool by_function = by_line || keys_.Has(Key::kSymbol);
+  for (const KnownPlace* const known : named.subspan(kin_.size())) {
+    const void* const code =
+        by_function ? static_cast<const void*>(known->function) : known->function->binary;
+    kin_.push_back({first_of_kin_
+                        .try_emplace({code, by_line ? known->line : nullptr,
+                                      by_address ? known->place.offset : 0},
+                                     kin_.size())
+                        .first->second});
   }
 }
 
 void ViewTally::Add(const Placer& placer, const ThreadIndex& threads,
                     std::span<const Facts> facts) {
-  if (query_.by && *query_.by < Key::kCpu) {
-    part_by_index_.resize(*query_.by <= Key::kBinary ? placer.places().size() : threads.size(),
-                          kNoPart);
-  }
+  if (by_place_alone_) part_by_index_.resize(placer.places().size(), kNoPart);
+  if (by_thread_alone_) part_by_index_.resize(threads.size(), kNoPart);
+  if (query_.by && query_.children) FindKin(placer.named());
   using enum View;
   constexpr decltype(&ViewTally::Add) kByView[] = {
       &ViewTally::AddAll<kMemory>, &ViewTally::AddAll<kTlb>,   &ViewTally::AddAll<kBranches>,

@@ -3,7 +3,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -31,7 +33,7 @@ class LatencyByLevel {
   std::vector<std::pair<Level, Weight>> sums_;
 };
 
-// One worker's share of one query. It knows no names, so it adds up by place, thread or number; a
+// One worker's share of one query. It needs no names, so it adds up by place, thread or number; a
 // ViewMerger makes groups of those parts.
 class ViewTally {
  public:
@@ -46,6 +48,10 @@ class ViewTally {
     uint64_t samples = 0;
     Weight weight = 0;
   };
+  struct Numbers {
+    uint64_t cpu = kNoNumber;
+    uint64_t page = kNoNumber;
+  };
 
   explicit ViewTally(Query query);
 
@@ -58,27 +64,51 @@ class ViewTally {
   friend class ViewMerger;
   static constexpr uint32_t kNoPart = UINT32_MAX;
 
+  // One place of a sample: its own, or with Query::children any on its stack.
+  struct Visit {
+    const PlacedSample& sample;
+    const Facts& facts;
+    uint32_t thread;
+    uint32_t place;
+  };
+  // The first of the places that the query does not tell apart, and the last sample that had one.
+  struct Kin {
+    uint32_t first;
+    uint64_t last_sequence = UINT64_MAX;
+  };
+
   template <View kView>
   void AddAll(const Placer& placer, const ThreadIndex& threads, std::span<const Facts> facts);
-  uint32_t& PartOf(const PlacedSample& sample, uint32_t thread, const Facts& facts);
-  uint32_t& PartOfNumber(const PlacedSample& sample, const Facts& facts);
-  uint32_t NewPart(const PlacedSample& sample, uint32_t thread, const Facts& facts);
+  template <View kView>
+  uint32_t AddToPart(const Visit& visit);
+  template <View kView>
+  void AddStack(const Visit& own, std::span<const uint32_t> stack);
+  uint32_t& PartOfManyKeys(const Visit& visit);
+  uint32_t NewPart(const Visit& visit);
+  Numbers NumbersOf(const Visit& visit) const;
+  void FindKin(std::span<KnownPlace* const> named);
   Tally TakeTally(uint32_t part) {
     return tallies_.empty() ? Tally(parts_[part].samples, parts_[part].weight)
                             : std::move(tallies_[part]);
   }
 
   Query query_;
+  KeySet keys_;
+  bool by_place_alone_;
+  bool by_thread_alone_;
   std::vector<Tally> totals_;  // In the memory view, by level. Otherwise there is one.
-  std::vector<Part> parts_;
+  // A vector would touch twice the memory as it grows, and fresh memory is what costs most here.
+  std::deque<Part> parts_;
   // By part, where the query has them.
   std::vector<Tally> tallies_;
-  std::vector<uint64_t> numbers_;
+  std::vector<Numbers> numbers_;
   std::vector<LatencyByLevel> latencies_;
-  std::vector<absl::flat_hash_map<uint32_t, uint64_t>> targets_;  // Counts by place.
+  std::vector<Relatives<uint32_t, uint32_t>> relatives_;  // Both are places.
 
   std::vector<uint32_t> part_by_index_;  // Of a place or a thread.
-  absl::flat_hash_map<uint64_t, uint32_t> part_by_number_;
+  absl::flat_hash_map<std::tuple<uint64_t, uint64_t, uint64_t>, uint32_t> part_by_keys_;
+  std::vector<Kin> kin_;  // By place.
+  absl::flat_hash_map<std::tuple<const void*, const void*, uint64_t>, uint32_t> first_of_kin_;
 };
 
 }  // namespace pmukit::ibs::internal

@@ -28,6 +28,7 @@ pmukit_library(
 pmukit_library(
     name = "stack_table",
     deps = [
+        ":stack_weights",
         "//ibs/symbols:place",
         "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/hash",
@@ -40,7 +41,6 @@ pmukit_library(
         ":stack_table",
         ":text_buffer",
         "//common/base:status_macros",
-        "//common/text:quote",
         "//ibs/analysis:export_header",
         "//ibs/symbols:name_pool",
         "@abseil-cpp//absl/container:flat_hash_map",
@@ -55,7 +55,6 @@ pmukit_library(
         ":stack_table",
         ":text_buffer",
         "//common/base:status_macros",
-        "//common/text:utf8",
         "//ibs/analysis:export_header",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status",
@@ -75,14 +74,23 @@ pmukit_library(
         ":pprof",
         ":row_writer",
         ":stack_table",
+        ":stack_weights",
         ":text_buffer",
         "//common/base:pipeline",
         "//common/base:status_macros",
         "//common/table:render",
+        "//ibs/analysis:batch_reader",
         "//ibs/analysis:export_header",
-        "//ibs/analysis:facts",
         "//ibs/analysis:sample_stream",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "stack_weights",
+    deps = [
+        "//ibs/analysis:export_header",
+        "//ibs/analysis:tally",
     ],
 )

@@ -8,7 +8,6 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/text/quote.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -88,9 +87,8 @@ class LineSorter {
 }  // namespace
 
 const std::string* FoldedName(const std::string* name, NamePool& names) {
-  if (std::ranges::all_of(*name, [](char c) { return c >= ' ' && c <= '~' && c != ';'; }))
-    return name;
-  std::string text = pmukit::internal::Printable(*name);
+  if (name->find(';') == std::string::npos) return name;
+  std::string text = *name;
   std::ranges::replace(text, ';', ':');
   return names.Intern(text);
 }
@@ -114,7 +112,7 @@ absl::Status WriteFolded(const std::vector<Stack>& stacks, StackWeight weight, W
       text += *NameAt(stack, depth);
       text += depth < stack.frames.size() ? ';' : ' ';
     }
-    absl::StrAppend(&text, stack.weights[shown], "\n");
+    absl::StrAppend(&text, static_cast<uint64_t>(stack.weights[shown]), "\n");
     PMUKIT_RETURN_IF_ERROR(WriteIfLong(text, write));
   }
   return write(text);

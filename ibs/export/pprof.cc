@@ -7,7 +7,6 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/text/utf8.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -63,12 +62,14 @@ const KnownPlace& PlaceOf(Frame frame) { return *static_cast<const KnownPlace*>(
 // The fields of a message may come in any order, so each is written as soon as it is known.
 class ProfileWriter {
  public:
-  absl::Status Run(std::span<const Stack> stacks, StackWeight shown, Write write) {
+  absl::Status Run(std::span<const Stack> stacks, StackWeight shown, bool has_one_period,
+                   Write write) {
     constexpr std::string_view kTypes[] = {"samples", "miss_latency"};
-    constexpr std::string_view kUnits[] = {"count", "cycles"};
+    const std::string_view units[] = {has_one_period ? "count" : "events",
+                                      has_one_period ? "cycles" : "weighted_cycles"};
     Text("");
     for (const int i : {0, 1}) {
-      profile_.Add(kSampleType, Message().Add(kType, Text(kTypes[i])).Add(kUnit, Text(kUnits[i])));
+      profile_.Add(kSampleType, Message().Add(kType, Text(kTypes[i])).Add(kUnit, Text(units[i])));
     }
     // pprof takes the first mapping for the program.
     const auto in_user_code = std::ranges::find_if(stacks, [](const Stack& stack) {
@@ -78,8 +79,10 @@ class ProfileWriter {
     Message sample;
     for (const Stack& stack : stacks) {
       sample.bytes().clear();
-      for (const Frame frame : stack.frames) sample.Add(kLocationId, LocationOf(PlaceOf(frame)));
-      for (const uint64_t weight : stack.weights) sample.Add(kValue, weight);
+      for (const Frame frame : stack.frames) {
+        if (!PlaceOf(frame).is_outer()) sample.Add(kLocationId, LocationOf(PlaceOf(frame)));
+      }
+      for (const Weight weight : stack.weights) sample.Add(kValue, static_cast<uint64_t>(weight));
       sample.Add(kLabel,
                  Message().Add(kLabelKey, Text("comm")).Add(kLabelText, Text(*stack.thread_name)));
       profile_.Add(kSample, sample);
@@ -92,7 +95,7 @@ class ProfileWriter {
  private:
   uint64_t Text(std::string_view text) {
     const auto [entry, is_new] = texts_.try_emplace(text, texts_.size());
-    if (is_new) profile_.Add(kString, pmukit::internal::ValidUtf8(text));
+    if (is_new) profile_.Add(kString, text);
     return entry->second;
   }
 
@@ -108,23 +111,28 @@ class ProfileWriter {
     return entry->second;
   }
 
+  Message LineOf(const KnownPlace& frame) {
+    const std::string_view file = frame.line != nullptr ? frame.line->file() : "";
+    const uint64_t function =
+        IdOf(functions_, {frame.function, file}, kFunction, [&](Message& one) {
+          one.Add(kName, Text(*frame.function->name)).Add(kSourceFile, Text(file));
+        });
+    return Message()
+        .Add(kFunctionId, function)
+        .Add(kLineNumber, frame.line != nullptr ? frame.line->number : 0);
+  }
+
+  // It has a line for its function, and for each that this is inlined into.
   uint64_t LocationOf(const KnownPlace& known) {
     return IdOf(locations_, &known, kLocation, [&](Message& location) {
-      const Function& code = *known.function;
-      const std::string_view file = known.line != nullptr ? known.line->file() : "";
-      const uint64_t mapping = IdOf(mappings_, code.binary, kMapping, [&](Message& one) {
-        one.Add(kMappingLimit, UINT64_MAX)
-            .Add(kMappingFile, Text(*code.binary))
-            .Add(kHasFunctions, 1);
+      const std::string* const binary = known.function->binary;
+      const uint64_t mapping = IdOf(mappings_, binary, kMapping, [&](Message& one) {
+        one.Add(kMappingLimit, UINT64_MAX).Add(kMappingFile, Text(*binary)).Add(kHasFunctions, 1);
       });
-      const uint64_t function = IdOf(functions_, {&code, file}, kFunction, [&](Message& one) {
-        one.Add(kName, Text(*code.name)).Add(kSourceFile, Text(file));
-      });
-      location.Add(kMappingId, mapping)
-          .Add(kAddress, known.first.address)
-          .Add(kLine, Message()
-                          .Add(kFunctionId, function)
-                          .Add(kLineNumber, known.line != nullptr ? known.line->number : 0));
+      location.Add(kMappingId, mapping).Add(kAddress, known.first.address);
+      for (const KnownPlace* frame = &known; frame != nullptr; frame = frame->outer()) {
+        location.Add(kLine, LineOf(*frame));
+      }
     });
   }
 
@@ -137,9 +145,10 @@ class ProfileWriter {
 
 }  // namespace
 
-absl::Status WritePprof(std::vector<Stack> stacks, StackWeight shown, Write write) {
+absl::Status WritePprof(std::vector<Stack> stacks, StackWeight shown, bool has_one_period,
+                        Write write) {
   std::ranges::sort(stacks, {}, &Stack::first);
-  return ProfileWriter().Run(stacks, shown, write);
+  return ProfileWriter().Run(stacks, shown, has_one_period, write);
 }
 
 }  // namespace pmukit::ibs::internal

@@ -11,7 +11,8 @@
 namespace pmukit::ibs::internal {
 
 // A profile.proto message, which pprof reads without gzip too. Each frame is a KnownPlace.
-absl::Status WritePprof(std::vector<Stack> stacks, StackWeight shown, Write write);
+absl::Status WritePprof(std::vector<Stack> stacks, StackWeight shown, bool has_one_period,
+                        Write write);
 
 }  // namespace pmukit::ibs::internal
 

@@ -52,8 +52,8 @@ struct HeaderWriter {
 template <bool kJson>
 class alignas(64) Formatter {
  public:
-  absl::Status Format(Placer& placer) {
-    PMUKIT_RETURN_IF_ERROR(FormatTexts(placer));
+  void Format(const Placer& placer) {
+    FormatTexts(placer);
     size_ = 0;
     const std::span<const PlacedSample> samples = placer.samples();
     for (size_t i = 0; i < samples.size(); ++i) {
@@ -64,24 +64,21 @@ class alignas(64) Formatter {
       }
       const PlacedSample& sample = samples[i];
       const Code& code = codes_[sample.place];
-      const std::string_view texts[] = {events_[sample.raw->record->event->index],
-                                        threads_[sample.context], code.function, code.line};
+      const std::string_view texts[] = {events_[sample.event], threads_[sample.context],
+                                        code.function, code.line};
       size_t most = size_ + kMostBytesOfNumbers;
       for (const std::string_view text : texts) most += text.size();
       if (most > buffer_.size()) buffer_.resize(2 * most);
       RowWriter<kJson> row(&buffer_[size_]);
       WriteStart(sample, row);
       for (const std::string_view text : texts) row.Verbatim(text);
-      if (sample.raw->payload.empty() &&
-          !sample.raw->record->event->layout.Has(perfdata::SampleField::kDataSrc)) {
-        if (empty_rest_.empty()) empty_rest_ = RestOf(*sample.raw);
-        row.Verbatim(empty_rest_);
-      } else {
+      if (HasMeasures(sample)) {
         WriteRest(*sample.raw, placer.batch().raw.cpu, row);
+      } else {
+        row.Verbatim(empty_rest_);
       }
       size_ = row.position() - buffer_.data();
     }
-    return absl::OkStatus();
   }
 
   std::string_view text() const { return {buffer_.data(), size_}; }
@@ -109,7 +106,7 @@ class alignas(64) Formatter {
     return columns;
   }
 
-  absl::Status FormatTexts(Placer& placer) {
+  void FormatTexts(const Placer& placer) {
     const internal::TrackedBatch& batch = placer.batch();
     while (events_.size() < batch.event_names.size()) {
       events_.push_back(Column("host", &batch.host) +
@@ -120,8 +117,7 @@ class alignas(64) Formatter {
       threads_.push_back(
           Cached(context.thread.name, [&] { return Column("thread", context.thread.name); }));
     }
-    PMUKIT_ASSIGN_OR_RETURN(const auto named, placer.NamedPlaces());
-    for (const internal::KnownPlace* const known : named.subspan(codes_.size())) {
+    for (const internal::KnownPlace* const known : placer.named().subspan(codes_.size())) {
       const Function& function = *known->function;
       const std::string* const line = known->line != nullptr ? &known->line->text : nullptr;
       codes_.push_back({Cached(&function,
@@ -131,7 +127,6 @@ class alignas(64) Formatter {
                                }),
                         Cached(line, [&] { return Column("line", line); })});
     }
-    return absl::OkStatus();
   }
 
   static void WriteStart(const PlacedSample& placed, RowWriter<kJson>& row) {
@@ -157,30 +152,38 @@ class alignas(64) Formatter {
     row.Verbatim(kJson ? "}\n" : "\n");
   }
 
-  static std::string RestOf(const internal::RawSample& raw) {
+  static bool HasMeasures(const PlacedSample& sample) {
+    const auto& layout = sample.raw->record->event->layout;
+    return !sample.raw->payload.empty() ||
+           (!sample.is_member() && (layout.Has(perfdata::SampleField::kDataSrc) ||
+                                    layout.Has(perfdata::SampleField::kAddr)));
+  }
+
+  static std::string EmptyRest() {
     std::array<char, kMostBytesOfNumbers> text;
     RowWriter<kJson> row(text.data());
-    WriteRest(raw, {}, row);
-    return {text.data(), row.position()};
+    internal::WriteMeasuredColumns({}, nullptr, nullptr, row);
+    return absl::StrCat(std::string_view(text.data(), row.position()), kJson ? "}\n" : "\n");
   }
 
   std::string buffer_;
   size_t size_ = 0;
   // Columns that are written out.
   std::vector<std::string> events_;
-  std::vector<std::string_view> threads_;  // By context.
-  std::vector<Code> codes_;                // By place.
-  std::string empty_rest_;                 // Of a sample that measured nothing.
+  std::vector<std::string_view> threads_;       // By context.
+  std::vector<Code> codes_;                     // By place.
+  const std::string empty_rest_ = EmptyRest();  // Of a sample that measured nothing.
   absl::flat_hash_map<const void*, std::string_view> cache_;
   std::pmr::monotonic_buffer_resource cached_texts_;
 };
 
 template <bool kJson>
 absl::Status Export(Capture& capture, const Selection& selection, internal::Write write) {
-  internal::SampleStream stream(selection, true, Placer::More::kNothing);
+  internal::SampleStream stream(selection, {.lines = true, .names = true});
   std::vector<Formatter<kJson>> formatters(stream.workers());
   const auto format = [&](size_t worker, Placer& placer) {
-    return formatters[worker].Format(placer);
+    formatters[worker].Format(placer);
+    return absl::OkStatus();
   };
   const auto emit = [&](size_t worker, const Placer&) { return write(formatters[worker].text()); };
   return stream.Read(capture, {.work = format, .emit = emit});

@@ -11,7 +11,7 @@ namespace pmukit::ibs::internal {
 bool StackTable::SlotEqual::operator()(const Slot& slot, const Wanted& wanted) const {
   if (slot.hash != wanted.hash) return false;
   const Stack& stack = wanted.stacks[slot.index];
-  return stack.thread_name == wanted.stack.thread_name &&
+  return stack.thread_name == wanted.stack.thread_name && stack.event == wanted.stack.event &&
          std::ranges::equal(stack.frames, wanted.stack.frames);
 }
 

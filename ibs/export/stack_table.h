@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "pmukit/ibs/export/stack_weights.h"
 #include "pmukit/ibs/symbols/place.h"
 
 namespace pmukit::ibs::internal {
@@ -18,10 +19,11 @@ namespace pmukit::ibs::internal {
 using Frame = const void*;
 
 struct Stack {
+  StackWeights weights;
   const std::string* thread_name;
-  std::span<const Frame> frames;         // From the innermost.
-  std::array<uint64_t, 2> weights = {};  // By StackWeight.
-  Moment first = {};
+  std::span<const Frame> frames;  // From the innermost.
+  Moment first;
+  uint32_t event;
 };
 
 // Adds up equal stacks.

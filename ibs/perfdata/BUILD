@@ -6,12 +6,39 @@ pmukit_library(
     name = "reader",
     visibility = PUBLIC,
     deps = [
+        ":file_stream",
+        ":merged_streams",
+        ":record",
+        "//common/base:status_macros",
+        "//common/io:input",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+# For :file_stream, which takes the options that this header declares.
+pmukit_library(
+    name = "reader_header",
+    srcs = [],
+    hdrs = ["reader.h"],
+    deps = [
+        ":record",
+        "//common/io:input",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+pmukit_library(
+    name = "file_stream",
+    deps = [
         ":diagnostics",
         ":file_header",
         ":file_window",
         ":header_builder",
-        ":record",
+        ":reader_header",
         ":record_source",
+        ":record_stream",
         ":record_walker",
         ":time_order",
         "//common/base:status_macros",
@@ -62,6 +89,7 @@ pmukit_library(
         ":diagnostics",
         ":format",
         ":record",
+        "//common/text:plain_text",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
@@ -237,5 +265,21 @@ pmukit_library(
         ":format",
         ":record",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "record_stream",
+    deps = [
+        ":record",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+pmukit_library(
+    name = "merged_streams",
+    deps = [
+        ":record_stream",
+        "//common/base:status_macros",
     ],
 )

@@ -44,8 +44,40 @@ absl::StatusOr<std::string_view> ReadStart(Input& input, std::span<char> buffer)
   return std::string_view(buffer.data(), size);
 }
 
+// What to do with a capture that was compressed or archived afterwards, if it seems to be one.
+std::string AdviceFor(std::string_view start) {
+  struct Packing {
+    size_t offset;
+    std::string_view magic;
+    std::string_view format;
+    std::string_view command;
+  };
+  constexpr Packing kPackings[] = {
+      {.offset = 0, .magic = "\x1f\x8b", .format = "gzip", .command = "gzip -dc FILE"},
+      {.offset = 0, .magic = "\x28\xb5\x2f\xfd", .format = "zstd", .command = "zstd -dc FILE"},
+      {.offset = 0, .magic = "\xfd\x37zXZ", .format = "xz", .command = "xz -dc FILE"},
+      {.offset = 0, .magic = "BZh", .format = "bzip2", .command = "bzip2 -dc FILE"},
+      {.offset = 0, .magic = "\x04\x22\x4d\x18", .format = "lz4", .command = "lz4 -dc FILE"},
+      {.offset = 0, .magic = "PK\x03\x04", .format = "zip", .command = "unzip FILE"},
+      {.offset = 0, .magic = "7z\xbc\xaf", .format = "7z", .command = "7z x FILE"},
+      {.offset = 257, .magic = "ustar", .format = "tar", .command = "tar -xf FILE"},
+  };
+  for (const Packing& packing : kPackings) {
+    if (start.size() <= packing.offset || !start.substr(packing.offset).starts_with(packing.magic))
+      continue;
+    return absl::StrCat(
+        "; it is packed with ", packing.format, ", so unpack it first, with '", packing.command,
+        "'",
+        packing.command.find("-dc") != std::string_view::npos
+            ? ", or with 'tar -xf FILE' if it is an archive, as those of 'perf archive' are"
+            : "");
+  }
+  return "";
+}
+
 // Checks the magic, and returns the size of the header.
-absl::StatusOr<uint64_t> CheckStart(std::string_view start, const Diagnostics& diagnostics) {
+absl::StatusOr<uint64_t> CheckStart(Input& input, std::string_view start,
+                                    const Diagnostics& diagnostics) {
   if (start.empty()) return diagnostics.Error(0, "the input is empty, so it is no perf.data file");
   Cursor cursor(start);
   const std::string_view magic = cursor.Take(std::min(kMagic.size(), start.size()));
@@ -55,7 +87,11 @@ absl::StatusOr<uint64_t> CheckStart(std::string_view start, const Diagnostics& d
         0, "this capture is big-endian, and only little-endian byte order is read");
   }
   if (!kMagic.starts_with(magic) && magic != kOldMagic) {
-    return diagnostics.Error(0, "not a perf.data file, which starts with PERFILE2");
+    char buffer[512];
+    const std::string_view more = ReadStart(input, buffer).value_or("");
+    return diagnostics.Error(
+        0, absl::StrCat("not a perf.data file, which starts with PERFILE2",
+                        AdviceFor(absl::StrCat(input.contents() ? "" : start, more))));
   }
   if (!cursor.ok()) return diagnostics.Error(start.size(), kCutInHeader);
   if (size != kPipeHeaderSize && size != kOldFileHeaderSize && size < kFileHeaderSize) {
@@ -79,36 +115,31 @@ class SeekableFile {
     const uint64_t data_place = PlaceOf(header);
     const Section data(header);
     header.Take(kSectionSize);
-    const uint64_t features_place = PlaceOf(header);
     const uint64_t features = header.U64();  // Those from 64 up are unknown, and come last.
     int feature_count = std::popcount(features);
     for (int word = 1; word < 4; ++word) feature_count += std::popcount(header.U64());
 
-    if ((features >> kDirectoryFeature & 1) != 0) {
-      return diagnostics_.Error(features_place,
-                                "this is one file of a directory capture (perf record --threads), "
-                                "which is not read; record without --threads");
-    }
     PMUKIT_RETURN_IF_ERROR(ReadEvents(events, entry_size));
     if (data.offset < header_size || data.offset > file_.size()) {
       return diagnostics_.Error(data_place, absl::StrCat("the records cannot start at byte ",
                                                          data.offset, " of ", file_.size()));
     }
+    const bool is_of_directory = (features >> kDirectoryFeature & 1) != 0;
     const uint64_t available = file_.size() - data.offset;
     if (data.size == 0 && !IsFeatureTable(data.offset, feature_count)) {
       diagnostics_.Warn(data_place + 8,
                         "the data size is 0, so perf record was killed or is still running; "
                         "every whole record is read, but the header features are missing");
-      return DataSection{data.offset, available, DataSection::Ending::kKilled};
+      return DataSection{data.offset, available, DataSection::Ending::kKilled, is_of_directory};
     }
     if (data.size > available) {
       diagnostics_.Warn(file_.size(),
                         "the file is cut off before the end of its records; every whole record is "
                         "read, but the header features are missing");
-      return DataSection{data.offset, available, DataSection::Ending::kCut};
+      return DataSection{data.offset, available, DataSection::Ending::kCut, is_of_directory};
     }
     ReadFeatures(features, data.offset + data.size);
-    return DataSection{data.offset, data.size, DataSection::Ending::kStated};
+    return DataSection{data.offset, data.size, DataSection::Ending::kStated, is_of_directory};
   }
 
  private:
@@ -170,7 +201,7 @@ absl::StatusOr<DataSection> ReadFileHeader(Input& input, HeaderBuilder& builder,
                                            Diagnostics& diagnostics) {
   char buffer[kPipeHeaderSize] = {};
   PMUKIT_ASSIGN_OR_RETURN(const std::string_view start, ReadStart(input, buffer));
-  PMUKIT_ASSIGN_OR_RETURN(const uint64_t header_size, CheckStart(start, diagnostics));
+  PMUKIT_ASSIGN_OR_RETURN(const uint64_t header_size, CheckStart(input, start, diagnostics));
   if (header_size == kPipeHeaderSize) {
     builder.SetPipeMode();
     return DataSection{kPipeHeaderSize, input.contents().value_or(start).size() - kPipeHeaderSize,

@@ -22,6 +22,8 @@ struct DataSection {
   uint64_t start;
   uint64_t size;  // What there is of it. Not set for a stream.
   Ending ending;
+  bool is_of_directory =
+      false;  // More records lie in the files data.0, data.1 and so on beside it.
 };
 
 // Reads all but the records: the events and the features too, unless the capture is in pipe mode.

@@ -8,6 +8,7 @@
 #include <deque>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "pmukit/ibs/perfdata/sample_layout.h"
 
@@ -18,6 +19,8 @@ struct Event {
   perf_event_attr attr;           // Members that the file's perf did not have are zero.
   std::string name;               // Empty if the file does not say.
   internal::SampleLayout layout;  // Not API.
+  // Not API. Its ids, if the samples of its group hold the counts of all members.
+  std::vector<uint64_t> group_ids = {};
 };
 
 // What a capture says of itself. Whatever it does not say is empty.

@@ -10,6 +10,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "pmukit/common/text/plain_text.h"
 #include "pmukit/ibs/perfdata/format.h"
 
 namespace pmukit::ibs::perfdata::internal {
@@ -23,7 +24,7 @@ constexpr size_t kMostPmuEntries = 1 << 16;
 constexpr size_t kLongestText = 4096;
 
 std::string Text(Cursor& section) {
-  return std::string(section.SizedText().substr(0, kLongestText));
+  return pmukit::internal::PlainText(section.SizedText().substr(0, kLongestText));
 }
 
 std::string Header::* TextFeature(uint64_t feature) {
@@ -78,7 +79,15 @@ absl::Status HeaderBuilder::AddIds(std::string_view ids, uint64_t offset) {
   if (id_count_ > kMostIds) {
     return diagnostics_.Error(offset, absl::StrCat("more than ", kMostIds, " event ids"));
   }
-  for (Cursor list(ids); list.rest().size() >= 8;) AddId(list.U64(), header_.events.back());
+  Event& event = header_.events.back();
+  constexpr uint64_t kGroupWithIds = PERF_FORMAT_GROUP | PERF_FORMAT_ID;
+  const bool in_read_group = event.layout.Has(SampleField::kRead) &&
+                             (event.attr.read_format & kGroupWithIds) == kGroupWithIds;
+  for (Cursor list(ids); list.rest().size() >= 8;) {
+    const uint64_t id = list.U64();
+    AddId(id, event);
+    if (in_read_group) event.group_ids.push_back(id);
+  }
   return absl::OkStatus();
 }
 
@@ -110,14 +119,21 @@ void HeaderBuilder::ApplyEventUpdate(std::string_view body) {
   const uint64_t kind = update.U64();
   const Event* const event = FindEvent(update.U64());
   if (!update.ok() || kind != kNameUpdate || event == nullptr) return;
-  header_.events[event->index].name = update.Text(update.rest().size()).substr(0, kLongestText);
+  header_.events[event->index].name =
+      pmukit::internal::PlainText(update.Text(update.rest().size()).substr(0, kLongestText));
 }
 
 // Each entry is a record: a pid, an id padded to 24 bytes, and a path.
 void HeaderBuilder::ReadBuildIds(Cursor& section) {
   constexpr uint32_t kHasSize = 1 << 15;
   constexpr size_t kLongestId = 20;
+  const std::string stray_zeros(36, '\0');
   while (section.ok() && !section.rest().empty()) {
+    // perf 6.12.0 writes these after each entry. No entry starts so, since it has a size.
+    if (section.rest().starts_with(stray_zeros)) {
+      section.Take(stray_zeros.size());
+      continue;
+    }
     section.U32();
     const uint32_t misc_and_size = section.U32();
     Cursor entry(section.Take((misc_and_size >> 16) - uint64_t{kRecordHeaderSize}));

@@ -16,6 +16,9 @@
 #include "pmukit/ibs/perfdata/record.h"
 
 namespace pmukit::ibs::perfdata {
+namespace internal {
+class RecordStream;
+}  // namespace internal
 
 struct ReaderOptions {
   // perf's order, which is by time. File order is faster.
@@ -42,7 +45,7 @@ struct ReaderOptions {
 // are not delivered. A Reader is for one thread at a time, but a Batch may be used on any other.
 class Reader {
  public:
-  // "-" is standard input.
+  // "-" is standard input. Only this one also takes a directory capture, or the file "data" in it.
   static absl::StatusOr<Reader> Open(std::string_view path, ReaderOptions options = {});
   static absl::StatusOr<Reader> Open(Input input, ReaderOptions options = {});
 
@@ -67,10 +70,9 @@ class Reader {
   std::vector<std::string> warnings() const;
 
  private:
-  class State;
-  explicit Reader(std::unique_ptr<State> state);
+  explicit Reader(std::unique_ptr<internal::RecordStream> stream);
 
-  std::unique_ptr<State> state_;
+  std::unique_ptr<internal::RecordStream> stream_;
 };
 
 }  // namespace pmukit::ibs::perfdata

@@ -1,5 +1,7 @@
 #include "pmukit/ibs/perfdata/task_records.h"
 
+#include <algorithm>
+
 #include "absl/strings/escaping.h"
 #include "pmukit/ibs/perfdata/cursor.h"
 
@@ -37,11 +39,31 @@ std::optional<MapRecord> ParseMap(const Record& record) {
     const std::string_view file = body.Take(24);
     if (body.ok() && (record.misc() & kMapHasBuildId) != 0) {
       map.build_id = absl::BytesToHexString(file.substr(4, static_cast<uint8_t>(file[0])));
+    } else {
+      Cursor numbers(file);
+      numbers.U64();  // The device.
+      map.inode = numbers.U64();
+      map.inode_generation = numbers.U64();
     }
     body.Take(8);  // Protection and flags.
   }
   map.path = body.Text(body.rest().size());
   return body.ok() ? std::optional(map) : std::nullopt;
+}
+
+std::optional<KernelSymbolRecord> ParseKernelSymbol(const Record& record) {
+  constexpr uint32_t kUnregisters = 1 << 16;  // The first flag, which follows a type of 16 bits.
+  Cursor body(record.body());
+  const KernelSymbolRecord symbol = {body.U64(), body.U32(), (body.U32() & kUnregisters) == 0,
+                                     body.Text(body.rest().size())};
+  return body.ok() ? std::optional(symbol) : std::nullopt;
+}
+
+std::optional<DeferredChainRecord> ParseDeferredChain(const Record& record) {
+  Cursor body(record.body());
+  const DeferredChainRecord chain = {body.U64(),
+                                     body.Take(8 * std::min<uint64_t>(body.U64(), 1 << 16))};
+  return body.ok() ? std::optional(chain) : std::nullopt;
 }
 
 }  // namespace pmukit::ibs::perfdata::internal

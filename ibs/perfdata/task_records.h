@@ -37,9 +37,30 @@ struct MapRecord {
   uint64_t file_offset = 0;
   bool executable = true;
   std::string build_id = {};  // In hex.
+  uint64_t inode = 0;         // 0 if it is not known, as with a build id.
+  uint64_t inode_generation = 0;
   std::string_view path = {};
 };
 std::optional<MapRecord> ParseMap(const Record& record);
+
+// Types that older kernel headers do not name.
+inline constexpr uint32_t kKernelSymbolRecord = 17;
+inline constexpr uint32_t kDeferredChainRecord = 22;
+
+struct KernelSymbolRecord {
+  uint64_t start;
+  uint32_t size;
+  bool registers;  // Or else it is gone.
+  std::string_view name;
+};
+std::optional<KernelSymbolRecord> ParseKernelSymbol(const Record& record);
+
+// The user's part of the call chains that end in `cookie`.
+struct DeferredChainRecord {
+  uint64_t cookie;
+  std::string_view addresses;
+};
+std::optional<DeferredChainRecord> ParseDeferredChain(const Record& record);
 
 }  // namespace pmukit::ibs::perfdata::internal
 

@@ -32,6 +32,7 @@ pmukit_library(
     name = "binary_list",
     deps = [
         ":mappings",
+        ":this_machine",
         "//ibs/perfdata:record",
         "//ibs/perfdata:task_records",
         "@abseil-cpp//absl/container:node_hash_set",
@@ -59,7 +60,7 @@ pmukit_library(
     deps = [
         ":mappings",
         ":place",
-        "@abseil-cpp//absl/container:flat_hash_map",
+        ":place_table",
     ],
 )
 
@@ -71,6 +72,7 @@ pmukit_library(
         ":site",
         "//common/base:intern_pool",
         "//common/binary:source_line",
+        "//common/text:plain_text",
     ],
 )
 
@@ -78,8 +80,9 @@ pmukit_library(
     name = "binary_loader",
     visibility = PROJECT,
     deps = [
-        ":symbol_source",
+        ":place",
         "//common/binary:source_line",
+        "//common/binary:unwind_rule",
     ],
 )
 
@@ -91,6 +94,7 @@ pmukit_library(
         ":name_pool",
         ":place",
         "//common/base:pipeline",
+        "//common/base:status_macros",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
@@ -130,7 +134,6 @@ pmukit_library(
         ":binary_loader",
         ":symbol_lines",
         "//common/base:status_macros",
-        "//common/binary:symbol_table",
         "//common/io:input",
         "//common/text:spaces",
         "@abseil-cpp//absl/status:statusor",
@@ -141,8 +144,11 @@ pmukit_library(
 pmukit_library(
     name = "file_search",
     deps = [
-        ":symbol_source",
+        ":place",
+        ":this_machine",
+        "//common/base:status_macros",
         "//common/binary:elf_file",
+        "//common/text:plain_text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
@@ -156,11 +162,13 @@ pmukit_library(
         ":file_search",
         ":jit_map",
         ":kallsyms",
+        ":module_names",
         ":symbol_source",
+        ":this_machine",
         "//common/base:load_cache",
         "//common/base:status_macros",
         "//common/binary:module",
-        "//common/text:quote",
+        "//common/text:plain_text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
@@ -186,4 +194,30 @@ pmukit_fuzzer(
 pmukit_test(
     name = "mappings_test",
     deps = [":mappings"],
+)
+
+pmukit_library(
+    name = "place_table",
+    visibility = ["//ibs:__subpackages__"],
+    deps = [":place"],
+)
+
+pmukit_library(
+    name = "this_machine",
+    deps = [
+        "//common/io:descriptor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(name = "warning_list")
+
+pmukit_library(
+    name = "module_names",
+    deps = [
+        ":binary_loader",
+        ":warning_list",
+        "//common/binary:module",
+        "@abseil-cpp//absl/strings",
+    ],
 )

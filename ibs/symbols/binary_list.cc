@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "pmukit/ibs/symbols/this_machine.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -24,6 +25,33 @@ bool IsAnonymous(std::string_view path) {
 }
 
 }  // namespace
+
+BinaryList::BinaryList(std::string capture)
+    : capture_(std::move(capture)), host_(HostName()), kernel_release_(KernelRelease()) {
+  // A capture's file is written until the recording ends.
+  const bool is_piped = capture_ == "standard input";
+  for (const std::string& path : {is_piped ? "/dev/stdin" : capture_, capture_ + "/data"}) {
+    if (const std::optional<FileState> state = StateOf(path)) recorded_by_ = state->written;
+  }
+}
+
+Mapping BinaryList::Keep(MappedBinary mapped, uint64_t start, uint64_t size) {
+  mapped.id = binaries_.size() + 1;
+  return {.first = start,
+          .last = start + std::min(size - 1, ~start),
+          .bias = 0,
+          .binary = &*binaries_.insert(std::move(mapped)).first,
+          .executable = true};
+}
+
+Mapping BinaryList::MappingOf(const perfdata::internal::KernelSymbolRecord& record) {
+  return Keep({{kModule, std::string(record.name)}, record.start, true}, record.start, record.size);
+}
+
+Mapping BinaryList::WholeKernel() {
+  constexpr uint64_t kHalf = uint64_t{1} << 63;
+  return Keep({{kKernel, std::string(kKernelPrefix)}}, kHalf, kHalf);
+}
 
 MappedBinary BinaryList::Describe(const MapRecord& record, bool in_kernel) const {
   std::string path(record.path);
@@ -52,13 +80,22 @@ Mapping BinaryList::MappingOf(const MapRecord& record, bool in_kernel,
     const auto listed = header.build_ids.find(binary.path);
     if (listed != header.build_ids.end()) binary.build_id = listed->second;
   }
-  if (binary.kind == kFile && binary.build_id.empty()) binary.host = header.hostname;
+  const bool is_file = binary.kind == kFile;
+  if (is_file && binary.build_id.empty()) {
+    binary.host = header.hostname;
+    mapped.inode = record.inode;
+    mapped.inode_generation = static_cast<uint32_t>(record.inode_generation);
+    mapped.recorded_by = recorded_by_;
+  }
+  // A process of 32 bits, whose addresses are low, has another vdso.
+  mapped.is_of_this_kernel = binary.build_id.empty() && header.hostname == host_ &&
+                             header.kernel_release == kernel_release_ &&
+                             (in_kernel || (binary.path == "[vdso]" && record.start >> 32 != 0));
   if (binary.kind == kKernel) kernel_ = binary;
-  return {.first = record.start,
-          .last = record.start + std::min(record.size - 1, ~record.start),
-          .bias = binary.kind == kFile ? record.start - record.file_offset : 0,
-          .binary = &*binaries_.insert(std::move(mapped)).first,
-          .executable = record.executable};
+  Mapping mapping = Keep(std::move(mapped), record.start, record.size);
+  if (is_file) mapping.bias = record.start - record.file_offset;
+  mapping.executable = record.executable;
+  return mapping;
 }
 
 }  // namespace pmukit::ibs::internal

@@ -1,8 +1,8 @@
 #ifndef PMUKIT_IBS_SYMBOLS_BINARY_LIST_H_
 #define PMUKIT_IBS_SYMBOLS_BINARY_LIST_H_
 
+#include <cstdint>
 #include <string>
-#include <utility>
 
 #include "absl/container/node_hash_set.h"
 #include "pmukit/ibs/perfdata/header.h"
@@ -14,17 +14,25 @@ namespace pmukit::ibs::internal {
 // The binaries that one capture maps. They live as long as it does, and never change.
 class BinaryList {
  public:
-  explicit BinaryList(std::string capture) : capture_(std::move(capture)) {}
+  explicit BinaryList(std::string capture);
 
   // `record` must have a size. Data that comes from no file gets a binary of Kind::kUnknown, with a
   // path such as "[heap]".
   Mapping MappingOf(const perfdata::internal::MapRecord& record, bool in_kernel,
                     const perfdata::Header& header);
+  // Code that the kernel made, such as a BPF program. It must have a size.
+  Mapping MappingOf(const perfdata::internal::KernelSymbolRecord& record);
+  // All the kernel's addresses, for a capture that does not say where it is.
+  Mapping WholeKernel();
 
  private:
   MappedBinary Describe(const perfdata::internal::MapRecord& record, bool in_kernel) const;
+  Mapping Keep(MappedBinary mapped, uint64_t start, uint64_t size);
 
-  std::string capture_;
+  const std::string capture_;
+  const std::string host_;
+  const std::string kernel_release_;
+  int64_t recorded_by_ = INT64_MAX;
   absl::node_hash_set<MappedBinary> binaries_;
   Binary kernel_;
 };

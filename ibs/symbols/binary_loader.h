@@ -3,21 +3,32 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "pmukit/common/binary/source_line.h"
-#include "pmukit/ibs/symbols/symbol_source.h"
+#include "pmukit/common/binary/unwind_rule.h"
+#include "pmukit/ibs/symbols/place.h"
 
 namespace pmukit::ibs::internal {
 
-// What one binary can tell. Any thread may ask. This one knows nothing.
+// What one binary can tell, as a Module does. Any thread may ask. This one knows nothing.
 class BinaryNames {
  public:
   virtual ~BinaryNames() = default;
 
-  virtual std::string FunctionAt(uint64_t /*offset*/) { return ""; }
+  virtual pmukit::internal::FunctionSpan FunctionAt(uint64_t offset) {
+    return {"", offset, offset + 1};
+  }
+  virtual std::vector<std::string> AliasesAt(uint64_t /*offset*/) { return {}; }
+  virtual bool Calls(uint64_t /*offset*/, std::string_view /*callee*/) { return false; }
   virtual pmukit::internal::SourceLine LineAt(uint64_t /*offset*/) { return {}; }
+  virtual std::vector<pmukit::internal::InlinedCall> InlinedAt(uint64_t /*offset*/) { return {}; }
+  virtual std::optional<pmukit::internal::UnwindRule> UnwindRuleAt(uint64_t /*offset*/) {
+    return {};
+  }
 };
 
 // The side of a SymbolSource that many threads can use at once.
@@ -26,8 +37,13 @@ class BinaryLoader {
   virtual ~BinaryLoader() = default;
 
   // Never null. Hold the result only while you need it, so that its files can be closed.
-  virtual std::shared_ptr<BinaryNames> Load(const Binary& binary) = 0;
+  virtual std::shared_ptr<BinaryNames> Load(const MappedBinary& binary) = 0;
 
+  // Does the slow part of Load for a file, and warns of nothing, since it may not be needed.
+  virtual void Preload(const Binary& binary, bool with_dwarf) = 0;
+
+  // Whether it can name the kernel's code even where a capture does not map it.
+  virtual bool has_given_kallsyms() const = 0;
   // The paths that it has opened so far.
   virtual std::vector<std::string> files_read() const = 0;
 };

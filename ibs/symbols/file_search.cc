@@ -1,23 +1,17 @@
 #include "pmukit/ibs/symbols/file_search.h"
 
-#include <sys/stat.h>
-#include <sys/utsname.h>
-
 #include <algorithm>
-#include <filesystem>
-#include <fstream>
-#include <iterator>
-#include <system_error>
 
-#include "absl/strings/escaping.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/text/plain_text.h"
+#include "pmukit/ibs/symbols/this_machine.h"
 
 namespace pmukit::ibs::internal {
 namespace {
 
-namespace fs = std::filesystem;
 using pmukit::internal::ElfFile;
+using pmukit::internal::PlainText;
 
 // Old captures pad a build id to 20 bytes with zeros.
 bool SameBuild(std::string_view recorded, std::string_view found) {
@@ -31,97 +25,132 @@ std::string ByBuildId(std::string_view folder, std::string_view id, std::string_
   return absl::StrCat(folder, "/.build-id/", id.substr(0, 2), "/", id.substr(2), ending);
 }
 
-bool IsRunningKernel(const std::string& build_id) {
-  std::ifstream file("/sys/kernel/notes", std::ios::binary);
-  const std::string notes(std::istreambuf_iterator<char>(file), {});
-  return !build_id.empty() && absl::StrContains(absl::BytesToHexString(notes), build_id);
-}
+// With its last slash.
+std::string FolderOf(const std::string& path) { return path.substr(0, path.rfind('/') + 1); }
 
 }  // namespace
 
-std::string IdentityOf(const std::string& path) {
-  struct stat status = {};
-  if (stat(path.c_str(), &status) != 0) return path;
-  return absl::StrCat(status.st_dev, ":", status.st_ino, ":", status.st_size, ":",
-                      status.st_mtim.tv_sec, ":", status.st_mtim.tv_nsec);
-}
-
-// A capture can name anything, such as a pipe that would never end.
 bool FileSearch::IsRegular(const std::string& path) {
-  if (std::error_code ignored; path.empty() || !fs::is_regular_file(path, ignored)) return false;
+  if (!StateOf(path)) return false;
   const std::lock_guard lock(mutex_);
   found_.insert(path);
   return true;
 }
 
-FoundFile FileSearch::OpenElf(const std::string& path) {
-  std::unique_ptr<ElfFile> elf = IsRegular(path) ? ElfFile::Open(path) : nullptr;
-  if (!elf) return {};
+absl::StatusOr<FoundFile> FileSearch::OpenElf(const std::string& path) {
+  IsRegular(path);
+  PMUKIT_ASSIGN_OR_RETURN(std::unique_ptr<ElfFile> elf, ElfFile::Open(path));
   // A stripped copy has the same id, but not the same size.
   const std::string id = elf->build_id();
-  std::string identity = id.empty() ? IdentityOf(path) : absl::StrCat(id, "/", elf->bytes().size());
-  return {std::move(elf), std::move(identity)};
+  std::string identity = id.empty() ? StateOf(path).value_or(FileState{path, 0, 0, 0}).identity
+                                    : absl::StrCat(id, "/", elf->bytes().size());
+  return FoundFile{std::move(elf), std::move(identity)};
 }
 
-absl::StatusOr<FoundFile> FileSearch::FindFile(const Binary& binary) {
-  std::string cause = "it was not found; give its machine's files with --symfs";
+absl::StatusOr<FoundFile> FileSearch::FindFile(const MappedBinary& mapped) {
+  const Binary& binary = mapped.binary;
   const std::string& id = binary.build_id;
-  for (const std::string& path :
-       {binary.path.starts_with('/') ? root_ + binary.path : "", ByBuildId(cache_, id, "/elf"),
-        ByBuildId(cache_, id, "/vdso"), ByBuildId(cache_, id)}) {
-    FoundFile file = OpenElf(path);
-    if (!file.elf) continue;
-    if (id.empty() || SameBuild(id, file.elf->build_id())) return file;
-    cause = "its build id differs from the recorded one, " + id;
+  const auto fits = [&](const ElfFile& file) {
+    return id.empty() || SameBuild(id, file.build_id());
+  };
+  absl::Status cause =
+      absl::NotFoundError("it was not found; give its machine's files with --symfs");
+  const std::string own_path = binary.path.starts_with('/') ? root_ + binary.path : "";
+  for (const std::string& path : {own_path, ByBuildId(cache_, id, "/elf"),
+                                  ByBuildId(cache_, id, "/vdso"), ByBuildId(cache_, id)}) {
+    absl::StatusOr<FoundFile> file = OpenElf(path);
+    if (file.ok() && fits(*file->elf)) return file;
+    if (file.ok()) cause = absl::NotFoundError("its build id differs from the recorded one, " + id);
+    if (!file.ok() && !absl::IsNotFound(file.status()) && path == own_path) cause = file.status();
   }
-  return absl::NotFoundError(cause);
+  if (binary.path != "[vdso]") return cause;
+  if (auto own = ElfFile::FromBytes(OwnVdso());
+      own.ok() && (id.empty() ? mapped.is_of_this_kernel : fits(**own))) {
+    return FoundFile{*std::move(own), binary.path};
+  }
+  return absl::NotFoundError(
+      "it is another kernel's, and perf's cache lacks it; see --buildid-dir");
 }
 
-FoundFile FileSearch::FindDebugFile(const Binary& binary, const ElfFile& file) {
+absl::StatusOr<FoundFile> FileSearch::FindDebugFile(const Binary& binary, const ElfFile& file) {
+  if (file.has_dwarf()) return FoundFile();
   const std::string id = file.build_id();
   const auto [link, checksum] = file.debug_link();
-  const std::string folder = fs::path(binary.path).parent_path();
+  const std::string folder = FolderOf(binary.path);
   const std::string debug_root = root_ + "/usr/lib/debug";
   std::vector<std::string> paths = {ByBuildId(debug_root, id, ".debug"),
                                     ByBuildId(cache_, id, "/debug"), ByBuildId(cache_, id, "/elf")};
   if (!link.empty()) {
-    paths.insert(paths.end(), {absl::StrCat(root_, folder, "/", link),
-                               absl::StrCat(root_, folder, "/.debug/", link),
-                               absl::StrCat(debug_root, folder, "/", link)});
+    paths.insert(paths.end(),
+                 {absl::StrCat(root_, folder, link), absl::StrCat(root_, folder, ".debug/", link),
+                  absl::StrCat(debug_root, folder, link)});
   }
+  // One with DWARF is best, and one with symbols is better than none. perf's cache mostly holds the
+  // file itself, which has nothing to add.
+  absl::StatusOr<FoundFile> best = FoundFile();
   for (const std::string& path : paths) {
-    FoundFile debug = OpenElf(path);
-    // perf's cache mostly holds the file itself, which has nothing to add.
-    if (!debug.elf || debug.elf->bytes().size() == file.bytes().size()) continue;
-    if (id.empty() ? debug.elf->Checksum() == checksum : debug.elf->build_id() == id) return debug;
+    absl::StatusOr<FoundFile> debug = OpenElf(path);
+    if (absl::IsNotFound(debug.status())) continue;
+    if (debug.ok()) {
+      const ElfFile& elf = *debug->elf;
+      if (!elf.has_dwarf() && (!elf.FindSection(".symtab") || file.FindSection(".symtab")))
+        continue;
+      if (id.empty() ? elf.Checksum() != checksum : elf.build_id() != id) {
+        debug = absl::NotFoundError("it is of another build");
+      }
+    }
+    if (debug.ok() && debug->elf->has_dwarf()) return debug;
+    if (best.ok() && best->elf) continue;
+    best = debug.ok() ? std::move(debug)
+                      : absl::NotFoundError(absl::StrCat(
+                            PlainText(path), " is not used: ", debug.status().message()));
   }
-  return {};
+  return best;
 }
 
 absl::StatusOr<std::string> FileSearch::FindJitMap(const Binary& binary) {
   const std::string beside =
-      fs::path(binary.capture).parent_path() / fs::path(binary.path).filename();
+      FolderOf(binary.capture) + binary.path.substr(binary.path.rfind('/') + 1);
   for (const std::string& path : {beside, root_ + binary.path}) {
     if (IsRegular(path)) return path;
   }
   return absl::NotFoundError("it was not found");
 }
 
-std::vector<std::string> FileSearch::FindKallsyms(const Binary& binary) {
+std::vector<std::string> FileSearch::FindKallsyms(const MappedBinary& mapped) {
+  const Binary& binary = mapped.binary;
   std::vector<std::string> paths;
   if (const std::string copy = ByBuildId(cache_, binary.build_id, "/kallsyms"); IsRegular(copy)) {
     paths.push_back(copy);
   }
-  if (IsRunningKernel(binary.build_id)) paths.emplace_back("/proc/kallsyms");
+  if (binary.build_id.empty() ? mapped.is_of_this_kernel : KernelHasBuildId(binary.build_id)) {
+    paths.emplace_back("/proc/kallsyms");
+  }
   // The kernel takes long to print its list, but the copy's modules may be those of an older boot.
   if (binary.kind == Binary::Kind::kModule) std::ranges::reverse(paths);
   return paths;
 }
 
-bool FileSearch::MayBeAnotherHosts(const Binary& binary) const {
-  utsname machine = {};
-  uname(&machine);
-  return !binary.host.empty() && binary.host != machine.nodename && root_.empty();
+std::optional<std::string> FileSearch::DoubtAbout(const MappedBinary& mapped) const {
+  const Binary& binary = mapped.binary;
+  // Copies under another root have their own inodes and times.
+  if (!binary.build_id.empty() || root_.find_first_not_of('/') != std::string::npos) return {};
+  if (!binary.host.empty() && binary.host != HostName()) {
+    if (!root_.empty()) return {};
+    return absl::StrCat(
+        "the capture is from ", pmukit::internal::Quoted(binary.host),
+        " and lacks build ids, so this machine's files may give wrong names; see --symfs");
+  }
+  const std::optional<FileState> state = StateOf(binary.path);
+  if (!state) return {};
+  const uint32_t generation = mapped.inode_generation != 0 ? InodeGenerationOf(binary.path) : 0;
+  if ((mapped.inode == 0 || mapped.inode == state->inode) &&
+      (generation == 0 || generation == mapped.inode_generation) &&
+      state->changed <= mapped.recorded_by) {
+    return {};
+  }
+  return PlainText(binary.path) +
+         " has changed since the recording, which lacks its build id, so its names may be wrong";
 }
 
 std::vector<std::string> FileSearch::found() const {

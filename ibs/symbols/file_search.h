@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -10,7 +11,7 @@
 
 #include "absl/status/statusor.h"
 #include "pmukit/common/binary/elf_file.h"
-#include "pmukit/ibs/symbols/symbol_source.h"
+#include "pmukit/ibs/symbols/place.h"
 
 namespace pmukit::ibs::internal {
 
@@ -19,38 +20,36 @@ struct FoundFile {
   std::string identity = {};  // Equal for the links to a file, and for copies that have a build id.
 };
 
-// Knows where the files behind a capture's binaries may be. Any thread may use it.
+// Knows where the files behind a capture's binaries may be. A failure gives its cause as a clause.
+// Any thread may use it.
 class FileSearch {
  public:
   // As in SymbolPaths.
   FileSearch(std::string root, std::string build_id_cache)
       : root_(std::move(root)), cache_(std::move(build_id_cache)) {}
 
-  // A failure says why the binary has no symbols.
-  absl::StatusOr<FoundFile> FindFile(const Binary& binary);
-  // It has no `elf` if there is none.
-  FoundFile FindDebugFile(const Binary& binary, const pmukit::internal::ElfFile& file);
+  absl::StatusOr<FoundFile> FindFile(const MappedBinary& mapped);
+  // It has no `elf` if there is none, and fails if there is only one that cannot be used.
+  absl::StatusOr<FoundFile> FindDebugFile(const Binary& binary,
+                                          const pmukit::internal::ElfFile& file);
   absl::StatusOr<std::string> FindJitMap(const Binary& binary);
   // The lists that may serve the kernel or a module, the best first.
-  std::vector<std::string> FindKallsyms(const Binary& binary);
+  std::vector<std::string> FindKallsyms(const MappedBinary& mapped);
 
-  // Whether the binary is known only by a path that another machine may fill differently.
-  bool MayBeAnotherHosts(const Binary& binary) const;
+  // For a binary without a build id: a warning, if the file at its path may be another.
+  std::optional<std::string> DoubtAbout(const MappedBinary& mapped) const;
   // Every file that it has looked into or given.
   std::vector<std::string> found() const;
 
  private:
   bool IsRegular(const std::string& path);
-  FoundFile OpenElf(const std::string& path);
+  absl::StatusOr<FoundFile> OpenElf(const std::string& path);
 
   const std::string root_;
   const std::string cache_;
   mutable std::mutex mutex_;
   std::set<std::string> found_;
 };
-
-// Equal for all the paths of one file, while it does not change.
-std::string IdentityOf(const std::string& path);
 
 }  // namespace pmukit::ibs::internal
 

@@ -1,9 +1,8 @@
 #include "pmukit/ibs/symbols/file_symbols.h"
 
+#include <cerrno>
 #include <filesystem>
-#include <mutex>
 #include <new>
-#include <set>
 #include <system_error>
 #include <utility>
 
@@ -11,11 +10,13 @@
 #include "pmukit/common/base/load_cache.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/binary/module.h"
-#include "pmukit/common/text/quote.h"
+#include "pmukit/common/text/plain_text.h"
 #include "pmukit/ibs/symbols/binary_loader.h"
 #include "pmukit/ibs/symbols/file_search.h"
 #include "pmukit/ibs/symbols/jit_map.h"
 #include "pmukit/ibs/symbols/kallsyms.h"
+#include "pmukit/ibs/symbols/module_names.h"
+#include "pmukit/ibs/symbols/this_machine.h"
 
 namespace pmukit::ibs {
 namespace {
@@ -23,35 +24,22 @@ namespace {
 using internal::BinaryNames;
 using internal::FoundFile;
 using internal::Kallsyms;
+using internal::MappedBinary;
 using pmukit::internal::LoadCache;
+using pmukit::internal::Module;
+using pmukit::internal::PlainText;
 using Loaded = absl::StatusOr<std::shared_ptr<BinaryNames>>;
 
 // A process may have only so many mappings: 65,530 by default.
 constexpr size_t kBinariesKept = 2048;
 constexpr size_t kKernelsKept = 8;
 
-class ModuleNames final : public BinaryNames {
- public:
-  static Loaded Load(FoundFile file, FoundFile debug_file) {
-    auto names = std::make_shared<ModuleNames>(std::move(file), std::move(debug_file));
-    if (!names->module_.has_functions()) return absl::NotFoundError("it is stripped or damaged");
-    return names;
-  }
-
-  ModuleNames(FoundFile file, FoundFile debug_file)
-      : module_(std::move(file.elf), std::move(debug_file.elf)) {}
-
-  std::string FunctionAt(uint64_t offset) override { return module_.FunctionAt(offset); }
-  pmukit::internal::SourceLine LineAt(uint64_t offset) override { return module_.LineAt(offset); }
-
- private:
-  pmukit::internal::Module module_;
-};
-
 template <typename List>
 absl::StatusOr<std::shared_ptr<List>> ReadList(const std::string& path) {
-  PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(path));
-  return List::Read(std::move(input));
+  absl::StatusOr<Input> input = Input::Open(path);
+  // A file that could not be mapped must not pass for one that cannot be read.
+  if (!input.ok() && errno == ENOMEM) throw std::bad_alloc();
+  return input.ok() ? List::Read(*std::move(input)) : input.status();
 }
 
 // Loads each file once, however many paths, captures and hosts lead to it.
@@ -61,65 +49,76 @@ class FileSymbols final : public SymbolSource, public internal::BinaryLoader {
       : search_(paths.root, paths.build_id_cache), given_kallsyms_(std::move(kallsyms)) {}
 
   std::string FunctionAt(const Binary& binary, uint64_t place) override {
-    return Load(binary)->FunctionAt(place);
+    return Load({binary})->FunctionAt(place).name;
   }
   std::string LineAt(const Binary& binary, uint64_t place) override {
-    return Load(binary)->LineAt(place).Text();
+    return Load({binary})->LineAt(place).Text();
   }
-  std::vector<std::string> warnings() const override {
-    const std::lock_guard lock(warnings_mutex_);
-    return {warnings_.begin(), warnings_.end()};
-  }
+  std::vector<std::string> warnings() const override { return warnings_.all(); }
   BinaryLoader* parallel_loader() override { return this; }
 
-  std::shared_ptr<BinaryNames> Load(const Binary& binary) override {
-    return by_binary_.Get(binary, [&] {
-      Loaded names = binary.kind == Binary::Kind::kFile  ? LoadFile(binary)
+  std::shared_ptr<BinaryNames> Load(const MappedBinary& mapped) override {
+    return by_binary_.Get(mapped, [&] {
+      const Binary& binary = mapped.binary;
+      Loaded names = binary.kind == Binary::Kind::kFile  ? LoadFile(mapped)
                      : binary.kind == Binary::Kind::kJit ? LoadJit(binary)
-                                                         : LoadKernel(binary);
+                                                         : LoadKernel(mapped);
       if (names.ok()) return *std::move(names);
-      Warn(absl::StrCat("no symbols for ",
-                        binary.kind == Binary::Kind::kModule
-                            ? "the kernel's modules"
-                            : pmukit::internal::Printable(binary.path),
-                        ": ", names.status().message()));
+      warnings_.Add(absl::StrCat(
+          "no symbols for ",
+          binary.kind == Binary::Kind::kModule ? "the kernel's modules" : PlainText(binary.path),
+          ": ", names.status().message()));
       return std::make_shared<BinaryNames>();
     });
   }
+  void Preload(const Binary& binary, bool with_dwarf) override {
+    absl::StatusOr<FoundFile> file = search_.FindFile({binary});
+    if (!file.ok()) return;
+    absl::StatusOr<FoundFile> debug = search_.FindDebugFile(binary, *file->elf);
+    const std::shared_ptr<Module> module =
+        ModuleOf(*std::move(file), std::move(debug).value_or(FoundFile()));
+    if (with_dwarf) module->ReadDwarf();
+  }
+  bool has_given_kallsyms() const override { return given_kallsyms_ != nullptr; }
   std::vector<std::string> files_read() const override { return search_.found(); }
 
  private:
-  void Warn(std::string warning) {
-    const std::lock_guard lock(warnings_mutex_);
-    warnings_.insert(std::move(warning));
+  std::shared_ptr<Module> ModuleOf(FoundFile file, FoundFile debug) {
+    return modules_.Get(absl::StrCat(file.identity, "+", debug.identity), [&] {
+      return std::make_shared<Module>(std::move(file.elf), std::move(debug.elf));
+    });
   }
 
-  Loaded LoadFile(const Binary& binary) {
-    PMUKIT_ASSIGN_OR_RETURN(FoundFile file, search_.FindFile(binary));
-    FoundFile debug_file = search_.FindDebugFile(binary, *file.elf);
-    Loaded names = by_identity_.Get(absl::StrCat(file.identity, "+", debug_file.identity), [&] {
-      return ModuleNames::Load(std::move(file), std::move(debug_file));
-    });
-    if (names.ok() && search_.MayBeAnotherHosts(binary)) {
-      Warn(absl::StrCat(
-          "the capture is from ", pmukit::internal::Quoted(binary.host),
-          " and lacks build ids, so this machine's files may give wrong names; see --symfs"));
-    }
-    return names;
+  Loaded LoadFile(const MappedBinary& mapped) {
+    PMUKIT_ASSIGN_OR_RETURN(FoundFile file, search_.FindFile(mapped));
+    absl::StatusOr<FoundFile> debug = search_.FindDebugFile(mapped.binary, *file.elf);
+    if (!debug.ok()) warnings_.Add(absl::StrCat("the debug file ", debug.status().message()));
+    if (std::optional<std::string> doubt = search_.DoubtAbout(mapped))
+      warnings_.Add(*std::move(doubt));
+    return std::make_shared<internal::ModuleNames>(
+        ModuleOf(std::move(file), std::move(debug).value_or(FoundFile())),
+        PlainText(mapped.binary.path), warnings_);
   }
 
   Loaded LoadJit(const Binary& binary) {
     PMUKIT_ASSIGN_OR_RETURN(const std::string path, search_.FindJitMap(binary));
-    return by_identity_.Get(internal::IdentityOf(path),
-                            [&]() -> Loaded { return ReadList<internal::JitMap>(path); });
+    const std::optional<internal::FileState> state = internal::StateOf(path);
+    return jit_maps_.Get(state ? state->identity : path, [&]() -> Loaded {
+      PMUKIT_ASSIGN_OR_RETURN(std::shared_ptr<internal::JitMap> map,
+                              ReadList<internal::JitMap>(path));
+      if (!map->fault().ok())
+        warnings_.Add(absl::StrCat(map->fault().message(), "; only that is skipped"));
+      return map;
+    });
   }
 
-  Loaded LoadKernel(const Binary& binary) {
-    if (given_kallsyms_) return KernelNames(given_kallsyms_, binary);
+  Loaded LoadKernel(const MappedBinary& mapped) {
+    const Binary& binary = mapped.binary;
+    if (given_kallsyms_) return KernelNames(given_kallsyms_, binary, false);
     Loaded names = absl::NotFoundError("give that machine's /proc/kallsyms with --kallsyms");
-    for (const std::string& path : search_.FindKallsyms(binary)) {
+    for (const std::string& path : search_.FindKallsyms(mapped)) {
       const auto list = kallsyms_by_path_.Get(path, [&] { return ReadList<Kallsyms>(path); });
-      names = list.ok() ? KernelNames(*list, binary) : list.status();
+      names = list.ok() ? KernelNames(*list, binary, binary.build_id.empty()) : list.status();
       if (list.ok()) break;
     }
     return names;
@@ -127,11 +126,12 @@ class FileSymbols final : public SymbolSource, public internal::BinaryLoader {
 
   internal::FileSearch search_;
   const std::shared_ptr<Kallsyms> given_kallsyms_;
-  LoadCache<Binary, std::shared_ptr<BinaryNames>> by_binary_{kBinariesKept};
-  LoadCache<std::string, Loaded> by_identity_{kBinariesKept};
+  internal::WarningList warnings_;
+  LoadCache<MappedBinary, std::shared_ptr<BinaryNames>> by_binary_{kBinariesKept};
+  // By the identity of their files.
+  LoadCache<std::string, std::shared_ptr<Module>> modules_{kBinariesKept};
+  LoadCache<std::string, Loaded> jit_maps_{kBinariesKept};
   LoadCache<std::string, absl::StatusOr<std::shared_ptr<Kallsyms>>> kallsyms_by_path_{kKernelsKept};
-  mutable std::mutex warnings_mutex_;
-  std::set<std::string> warnings_;  // Sorted, since threads come to them in any order.
 };
 
 }  // namespace
@@ -143,7 +143,8 @@ absl::StatusOr<std::unique_ptr<SymbolSource>> OpenFileSymbols(SymbolPaths paths)
   }
   std::shared_ptr<Kallsyms> kallsyms;
   if (paths.kallsyms) {
-    PMUKIT_ASSIGN_OR_RETURN(kallsyms, ReadList<Kallsyms>(*paths.kallsyms));
+    PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(*paths.kallsyms));
+    PMUKIT_ASSIGN_OR_RETURN(kallsyms, Kallsyms::Read(std::move(input)));
   }
   return std::make_unique<FileSymbols>(paths, std::move(kallsyms));
 }

@@ -19,12 +19,15 @@ class JitMap final : public BinaryNames {
  public:
   static absl::StatusOr<std::shared_ptr<JitMap>> Read(Input input);
 
-  std::string FunctionAt(uint64_t address) override;
+  pmukit::internal::FunctionSpan FunctionAt(uint64_t address) override;
+  // Names the first line that was skipped.
+  const absl::Status& fault() const { return fault_; }
 
  private:
   std::shared_ptr<const void> text_;  // Not the file, since a process may hold only so many open.
   pmukit::internal::AddressSpace<std::string_view> symbols_;
   pmukit::internal::DemangledNames names_;
+  absl::Status fault_;
 };
 
 }  // namespace pmukit::ibs::internal

@@ -1,8 +1,8 @@
 #include "pmukit/ibs/symbols/kallsyms.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
-#include <vector>
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
@@ -15,57 +15,85 @@
 namespace pmukit::ibs::internal {
 namespace {
 
-using pmukit::internal::SymbolTable;
 using pmukit::internal::TakeWord;
+
+constexpr ptrdiff_t kMostAliases = 256;
+// The list may be cut off, and does not say where its last symbol ends.
+constexpr uint64_t kSizeOfLast = 4096;
 
 class ShiftedList final : public BinaryNames {
  public:
-  ShiftedList(std::shared_ptr<Kallsyms> list, uint64_t shift, std::string module)
+  // Without `module`, any will do.
+  ShiftedList(std::shared_ptr<Kallsyms> list, uint64_t shift, std::optional<std::string> module)
       : list_(std::move(list)), shift_(shift), module_(std::move(module)) {}
 
-  std::string FunctionAt(uint64_t address) override {
-    return std::string(list_->Find(address + shift_, module_));
+  pmukit::internal::FunctionSpan FunctionAt(uint64_t address) override {
+    const Kallsyms::Match match = Find(address);
+    if (match.names.empty()) return BinaryNames::FunctionAt(address);
+    return {std::string(match.names.back()), address, match.end - shift_};
+  }
+
+  std::vector<std::string> AliasesAt(uint64_t address) override {
+    const Kallsyms::Match match = Find(address);
+    return {match.names.begin(), match.names.end()};
   }
 
  private:
+  Kallsyms::Match Find(uint64_t address) const {
+    Kallsyms::Match match = list_->Find(address + shift_);
+    if (module_ && match.module != *module_) match.names.clear();
+    return match;
+  }
+
   const std::shared_ptr<Kallsyms> list_;
   const uint64_t shift_;
-  const std::string module_;
+  const std::optional<std::string> module_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<Kallsyms>> Kallsyms::Read(Input input) {
   PMUKIT_ASSIGN_OR_RETURN(const pmukit::internal::TextFile file, OpenSymbolList(std::move(input)));
-  constexpr size_t kShortLine = 32;
-  std::vector<SymbolTable::Symbol> symbols;
-  symbols.reserve(file.text().size() / kShortLine);
-  PMUKIT_RETURN_IF_ERROR(ForEachSymbolLine(file, "ADDRESS TYPE NAME", [&](const SymbolLine& line) {
-    if (line.second.size() != 1 || line.rest.empty()) return false;
-    // Data only ends the function before it. Of several names, perf takes the last.
-    const std::string_view name = absl::StrContains("tTwW", line.second.front()) ? line.rest : "";
-    const bool is_alias = !symbols.empty() && symbols.back().start == line.address;
-    if (is_alias && !name.empty()) symbols.back().name = name;
-    if (!is_alias && line.address != 0) symbols.push_back({line.address, 0, name});
-    return true;
-  }));
-  if (symbols.empty()) {
-    return file.Error(1, "it has no addresses; read it as root, or set kernel.kptr_restrict to 0");
-  }
-  // The list may be cut off, and does not say where its last symbol ends.
-  std::ranges::max_element(symbols, {}, &SymbolTable::Symbol::start)->size = 4096;
   auto list = std::make_shared<Kallsyms>();
   list->owner_ = file.owner();
   list->text_ = file.text();
-  list->table_ = SymbolTable(std::move(symbols));
+  constexpr size_t kShortLine = 32;
+  std::vector<Entry>& entries = list->entries_;
+  entries.reserve(file.text().size() / kShortLine);
+  PMUKIT_RETURN_IF_ERROR(ForEachSymbolLine(file, "ADDRESS TYPE NAME", [&](const SymbolLine& line) {
+    if (line.second.size() != 1 || line.rest.empty()) return false;
+    const int type = line.second.front() | 0x20;
+    if (line.address != 0) {
+      entries.push_back({line.address, static_cast<uint32_t>(line.rest.data() - file.text().data()),
+                         type == 't' || type == 'w' ? static_cast<uint32_t>(line.rest.size()) : 0});
+    }
+    return true;
+  }));
+  if (entries.empty()) {
+    return file.Error(1, "it has no addresses; read it as root, or set kernel.kptr_restrict to 0");
+  }
+  const auto by_address = [](const Entry& a, const Entry& b) { return a.address < b.address; };
+  // Only the modules, which come last, are out of order.
+  const auto unsorted = std::is_sorted_until(entries.begin(), entries.end(), by_address);
+  std::stable_sort(unsorted, entries.end(), by_address);
+  std::inplace_merge(entries.begin(), unsorted, entries.end(), by_address);
   return list;
 }
 
-std::string_view Kallsyms::Find(uint64_t address, std::string_view module) const {
-  const SymbolTable::Symbol* const symbol = table_.Find(address);
-  std::string_view rest = symbol != nullptr ? symbol->name : "";
-  const std::string_view name = TakeWord(rest);
-  return (module.empty() ? rest.empty() : rest == absl::StrCat("[", module, "]")) ? name : "";
+Kallsyms::Match Kallsyms::Find(uint64_t address) const {
+  const auto after = std::ranges::upper_bound(entries_, address, {}, &Entry::address);
+  if (after == entries_.begin()) return {};
+  const uint64_t start = std::prev(after)->address;
+  Match match = {.end = after != entries_.end() ? after->address
+                                                : start + std::min(kSizeOfLast, ~start)};
+  if (address >= match.end) return {};
+  for (auto entry = after - std::min(after - entries_.begin(), kMostAliases); entry != after;
+       ++entry) {
+    if (entry->address != start || entry->size == 0) continue;
+    match.module = text_.substr(entry->start, entry->size);
+    match.names.push_back(TakeWord(match.module));
+  }
+  return match;
 }
 
 std::optional<uint64_t> Kallsyms::AddressOf(const std::string& name) {
@@ -85,16 +113,23 @@ std::optional<uint64_t> Kallsyms::AddressOf(const std::string& name) {
 
 // The kernel moves as a whole from boot to boot, but each module by itself.
 absl::StatusOr<std::shared_ptr<BinaryNames>> KernelNames(std::shared_ptr<Kallsyms> list,
-                                                         const Binary& binary) {
+                                                         const Binary& binary, bool same_boot) {
   const std::optional<uint64_t> anchor =
       binary.anchor_address == 0 ? std::nullopt : list->AddressOf(binary.anchor);
   const uint64_t shift = anchor ? *anchor - binary.anchor_address : 0;
-  std::string module;
+  if (same_boot && (!anchor || shift != 0)) {
+    return absl::NotFoundError(
+        "the capture lacks its build id, and is from another boot; give that boot's /proc/kallsyms "
+        "with --kallsyms");
+  }
+  std::optional<std::string> module;
   if (binary.kind == Binary::Kind::kModule) {
     if (shift != 0) return absl::NotFoundError("kallsyms is from another boot");
-    module = absl::StrReplaceAll(binary.path.substr(binary.path.rfind('/') + 1),
-                                 {{"[", ""}, {"]", ""}, {"-", "_"}});
-    module = module.substr(0, module.find(".ko"));
+    const std::string name = absl::StrReplaceAll(binary.path.substr(binary.path.rfind('/') + 1),
+                                                 {{"[", ""}, {"]", ""}, {"-", "_"}});
+    module = absl::StrCat("[", name.substr(0, name.find(".ko")), "]");
+  } else if (binary.anchor_address != 0) {
+    module = "";
   }
   return std::make_shared<ShiftedList>(std::move(list), shift, std::move(module));
 }

@@ -6,11 +6,12 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
-#include "pmukit/common/binary/symbol_table.h"
 #include "pmukit/common/io/input.h"
 #include "pmukit/ibs/symbols/binary_loader.h"
 
@@ -20,23 +21,35 @@ namespace pmukit::ibs::internal {
 // may use it.
 class Kallsyms {
  public:
+  struct Match {
+    std::vector<std::string_view> names = {};  // perf shows the last.
+    std::string_view module = {};              // Such as "[kvm]". Empty for the kernel itself.
+    uint64_t end = 0;
+  };
+
   static absl::StatusOr<std::shared_ptr<Kallsyms>> Read(Input input);
 
-  // `module` is empty for the kernel itself. A symbol of another is not given.
-  std::string_view Find(uint64_t address, std::string_view module) const;
+  Match Find(uint64_t address) const;
   std::optional<uint64_t> AddressOf(const std::string& name);
 
  private:
+  struct Entry {
+    uint64_t address;
+    uint32_t start;  // Of its name and module in the text.
+    uint32_t size;   // 0 for data, which only ends the function before it.
+  };
+
   std::shared_ptr<const void> owner_;
   std::string_view text_;
-  pmukit::internal::SymbolTable table_;  // Its names end with the module.
+  std::vector<Entry> entries_;  // By address.
   std::mutex mutex_;
   std::map<std::string, std::optional<uint64_t>> addresses_;  // Those asked for so far.
 };
 
-// The names that `list` has for the kernel or a module, which may be of another boot.
+// The names that `list` has for the kernel or a module. With `same_boot`, the list is refused
+// unless it has the kernel where the capture does.
 absl::StatusOr<std::shared_ptr<BinaryNames>> KernelNames(std::shared_ptr<Kallsyms> list,
-                                                         const Binary& binary);
+                                                         const Binary& binary, bool same_boot);
 
 }  // namespace pmukit::ibs::internal
 

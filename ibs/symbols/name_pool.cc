@@ -1,10 +1,17 @@
 #include "pmukit/ibs/symbols/name_pool.h"
 
+#include "pmukit/common/text/plain_text.h"
+
 namespace pmukit::ibs::internal {
+
+using pmukit::internal::IsPlainAscii;
+using pmukit::internal::PlainText;
 
 const std::string* NamePool::Intern(std::string_view text) { return Intern(text, nullptr)->name; }
 
 const Function* NamePool::Intern(std::string_view function, const std::string* binary) {
+  const std::string plain = IsPlainAscii(function) ? "" : PlainText(function);
+  if (!plain.empty()) function = plain;
   const Function& first = texts_.Intern(Text::Wanted{function, binary})->function;
   if (first.binary == binary || binary == nullptr) return &first;
   return other_functions_.Intern(Function{first.name, binary});
@@ -12,7 +19,10 @@ const Function* NamePool::Intern(std::string_view function, const std::string* b
 
 const Line* NamePool::Intern(const pmukit::internal::SourceLine& line) {
   if (line.file.empty() && line.number == 0) return nullptr;
-  return lines_.Intern(Line{line.Text(), line.file.size(), line.number});
+  if (IsPlainAscii(line.file))
+    return lines_.Intern(Line{line.Text(), line.file.size(), line.number});
+  const pmukit::internal::SourceLine plain = {PlainText(line.file), line.number};
+  return lines_.Intern(Line{plain.Text(), plain.file.size(), plain.number});
 }
 
 const Thread* NamePool::Intern(const Thread& thread) { return threads_.Intern(thread); }

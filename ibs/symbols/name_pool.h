@@ -16,7 +16,8 @@ inline auto KeyOf(const Thread& one) {
   return std::tuple(one.pid, one.tid, one.name, one.process_name);
 }
 
-// Makes equal names one object, which lives as long as the pool. Any thread may use it.
+// Makes equal names one object, which lives as long as the pool. Texts become plain text on the
+// way in, so that all outputs agree. Any thread may use it.
 class NamePool {
  public:
   const std::string* Intern(std::string_view text);

@@ -9,11 +9,24 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/pipeline.h"
+#include "pmukit/common/base/status_macros.h"
 
 namespace pmukit::ibs::internal {
 namespace {
 
+using pmukit::internal::FunctionSpan;
 using pmukit::internal::SourceLine;
+
+constexpr size_t kAhead = 12;  // How far to prefetch.
+
+class OneFunction final : public BinaryNames {
+ public:
+  explicit OneFunction(const std::string& name) : name_(name) {}
+  FunctionSpan FunctionAt(uint64_t offset) override { return {name_, offset, UINT64_MAX}; }
+
+ private:
+  const std::string& name_;
+};
 
 // A user's own source, which expects one thread at a time.
 class UsersNames final : public BinaryNames {
@@ -21,9 +34,9 @@ class UsersNames final : public BinaryNames {
   UsersNames(SymbolSource& source, std::mutex& mutex, const Binary& binary)
       : source_(source), mutex_(mutex), binary_(binary) {}
 
-  std::string FunctionAt(uint64_t offset) override {
+  FunctionSpan FunctionAt(uint64_t offset) override {
     const std::lock_guard lock(mutex_);
-    return source_.FunctionAt(binary_, offset);
+    return {source_.FunctionAt(binary_, offset), offset, offset + 1};
   }
 
   SourceLine LineAt(uint64_t offset) override {
@@ -44,31 +57,91 @@ class UsersNames final : public BinaryNames {
 }  // namespace
 
 std::shared_ptr<BinaryNames> Namer::Load(const MappedBinary* mapped) {
+  if (mapped != nullptr && mapped->is_function)
+    return std::make_shared<OneFunction>(mapped->binary.path);
   if (mapped == nullptr || symbols_ == nullptr) return std::make_shared<BinaryNames>();
-  if (BinaryLoader* const loader = symbols_->parallel_loader()) return loader->Load(mapped->binary);
+  if (BinaryLoader* const loader = symbols_->parallel_loader()) return loader->Load(*mapped);
   return std::make_shared<UsersNames>(*symbols_, user_code_, mapped->binary);
+}
+
+bool Namer::names_unmapped_kernel() const {
+  const BinaryLoader* const loader = symbols_ != nullptr ? symbols_->parallel_loader() : nullptr;
+  return loader != nullptr && loader->has_given_kallsyms();
+}
+
+absl::Status Namer::Preload(const std::map<std::string, std::string>& build_ids, size_t jobs) {
+  // perf lists those that have samples, but can be told to list all that were mapped.
+  constexpr size_t kMostBinaries = 64;
+  BinaryLoader* const loader = symbols_ != nullptr ? symbols_->parallel_loader() : nullptr;
+  if (loader == nullptr || jobs == 1 || build_ids.size() > kMostBinaries) return absl::OkStatus();
+  const std::vector<std::pair<std::string, std::string>> listed(build_ids.begin(), build_ids.end());
+  return pmukit::internal::RunInParallel(jobs, listed.size(), [&](size_t i) {
+    loader->Preload({Binary::Kind::kFile, listed[i].first, listed[i].second},
+                    detail_.lines || detail_.inlined);
+  });
+}
+
+KnownPlace::Details& Namer::DetailsOf(KnownPlace& known) {
+  const std::lock_guard lock(mutex_);
+  if (known.details == nullptr) known.details = &details_.emplace_back();
+  return *known.details;
+}
+
+const std::vector<const std::string*>* Namer::KeepAliases(const std::vector<std::string>& names) {
+  if (names.size() < 2) return nullptr;
+  const std::lock_guard lock(mutex_);
+  std::vector<const std::string*>& aliases = aliases_.emplace_back();
+  for (const std::string& name : names) aliases.push_back(names_.Intern(name));
+  return &aliases;
+}
+
+// Each inlined function takes the place's frame, and moves the function around it to a new one.
+void Namer::AddInlined(KnownPlace& known, BinaryNames& source) {
+  const Function* const outermost = known.function;
+  KnownPlace* frame = &known;
+  for (const pmukit::internal::InlinedCall& call : source.InlinedAt(known.place.offset)) {
+    frame->function = names_.Intern(call.function, outermost->binary);
+    KnownPlace::Details& inner = DetailsOf(*frame);
+    {
+      const std::lock_guard lock(mutex_);
+      frame = inner.outer = &outer_frames_.emplace_back(known.place);
+    }
+    DetailsOf(*frame).innermost = &known;
+    frame->function = outermost;
+    if (detail_.lines) frame->line = names_.Intern(call.called_at);
+  }
 }
 
 // In the order of their offsets, most places have the function of the one before.
 void Namer::NameInOneBinary(std::span<Wanted> places) {
-  constexpr size_t kAhead = 8;
-  std::ranges::sort(places, {}, &Wanted::first);
+  std::sort(places.begin(), places.end(),
+            [](const Wanted& a, const Wanted& b) { return a.first < b.first; });
   const MappedBinary* const mapped = places.front().second->place.binary;
   const std::string* const path = names_.Intern(PathOf(mapped));
-  const std::string unnamed = path->substr(path->rfind('/') + 1) + "+0x";
-  const std::lock_guard lock(binary_locks_[absl::HashOf(mapped) % binary_locks_.size()]);
+  const std::string_view file_name = std::string_view(*path).substr(path->rfind('/') + 1);
+  const std::lock_guard lock(
+      binary_locks_[(mapped != nullptr ? mapped->id : 0) % binary_locks_.size()]);
   std::shared_ptr<BinaryNames> source;
   const Function* function = nullptr;
+  uint64_t end = 0;
+  const std::vector<const std::string*>* aliases = nullptr;
   for (size_t i = 0; i < places.size(); ++i) {
     if (i + kAhead < places.size()) __builtin_prefetch(&places[i + kAhead].second->function);
     const auto [offset, known] = places[i];
     if (known->function != nullptr) continue;
     if (!source) source = Load(mapped);
-    std::string name = source->FunctionAt(offset);
-    if (name.empty()) name = absl::StrCat(unnamed, absl::Hex(offset));
-    if (function == nullptr || name != *function->name) function = names_.Intern(name, path);
-    if (with_lines_) known->line = names_.Intern(source->LineAt(offset));
+    if (offset >= end) {
+      FunctionSpan span = source->FunctionAt(offset);
+      if (known->place == kJunk) span.name = file_name;
+      if (span.name.empty()) span.name = absl::StrCat(file_name, "+0x", absl::Hex(span.start));
+      function = names_.Intern(span.name, path);
+      end = span.end;
+      if (detail_.aliases) aliases = KeepAliases(source->AliasesAt(offset));
+    }
     known->function = function;
+    if (detail_.lines) known->line = names_.Intern(source->LineAt(offset));
+    if (detail_.inlined) AddInlined(*known, *source);
+    if (aliases != nullptr) DetailsOf(*known).aliases = aliases;
   }
 }
 
@@ -80,33 +153,49 @@ const NamedSite* Namer::SiteOf(KnownPlace& known) {
                 offset - (mapped != nullptr ? mapped->base : 0),
                 capture_});
   known.site.store(site, std::memory_order_release);
+  const std::lock_guard lock(mutex_);
+  places_with_sites_.push_back(&known);
   return site;
 }
 
 absl::Status Namer::Name(std::span<KnownPlace* const> places, size_t jobs) {
   if (places.empty()) return absl::OkStatus();
-  absl::flat_hash_map<const MappedBinary*, size_t> numbers;
-  std::vector<std::vector<Wanted>> by_binary;
-  for (KnownPlace* const known : places) {
-    const auto [entry, is_new] = numbers.try_emplace(known->place.binary, by_binary.size());
-    (is_new ? by_binary.emplace_back() : by_binary[entry->second])
-        .emplace_back(known->place.offset, known);
+  using ByBinary = absl::flat_hash_map<const MappedBinary*, std::vector<Wanted>>;
+  constexpr size_t kFewestForThreads = 4096;
+  std::vector<ByBinary> slices(places.size() < kFewestForThreads ? 1 : jobs);
+  PMUKIT_RETURN_IF_ERROR(pmukit::internal::RunInParallel(jobs, slices.size(), [&](size_t slice) {
+    const size_t end = places.size() * (slice + 1) / slices.size();
+    for (size_t i = places.size() * slice / slices.size(); i < end; ++i) {
+      if (i + kAhead < end) __builtin_prefetch(places[i + kAhead]);
+      slices[slice][places[i]->place.binary].emplace_back(places[i]->place.offset, places[i]);
+    }
+  }));
+  ByBinary& by_binary = slices.front();
+  for (const ByBinary& slice : std::span(slices).subspan(1)) {
+    for (const auto& [mapped, some] : slice)
+      std::ranges::copy(some, std::back_inserter(by_binary[mapped]));
   }
+  std::vector<std::span<Wanted>> tasks;
+  for (auto& [mapped, some] : by_binary) tasks.emplace_back(some);
   // The longest tasks start first, so that the workers end together.
-  std::ranges::sort(by_binary, std::greater(), &std::vector<Wanted>::size);
+  std::ranges::sort(tasks, std::greater(), &std::span<Wanted>::size);
   // A user's source stays on the caller's thread, where more would only wait for it.
   const bool is_users = symbols_ != nullptr && symbols_->parallel_loader() == nullptr;
-  return pmukit::internal::RunInParallel(is_users ? 1 : jobs, by_binary.size(),
-                                         [&](size_t i) { NameInOneBinary(by_binary[i]); });
+  return pmukit::internal::RunInParallel(is_users ? 1 : jobs, tasks.size(),
+                                         [&](size_t i) { NameInOneBinary(tasks[i]); });
 }
 
-void Namer::EndCapture(const std::deque<KnownPlace>& places) {
-  for (const KnownPlace& known : places) {
-    NamedSite* const site = known.site.load(std::memory_order_relaxed);
-    if (site == nullptr || site->capture != capture_ || site->first < known.first.moment) continue;
-    site->first = known.first.moment;
-    site->address = known.first.address;
+void Namer::EndCapture() {
+  for (const KnownPlace* const known : std::exchange(places_with_sites_, {})) {
+    const Sighting& first = (known->is_outer() ? known->details->innermost : known)->first;
+    NamedSite* const site = known->site.load(std::memory_order_relaxed);
+    if (site->capture != capture_ || site->first < first.moment) continue;
+    site->first = first.moment;
+    site->address = first.address;
   }
+  details_.clear();
+  outer_frames_.clear();
+  aliases_.clear();
   ++capture_;
 }
 

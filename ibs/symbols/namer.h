@@ -5,10 +5,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <span>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "pmukit/ibs/symbols/binary_loader.h"
@@ -17,37 +20,62 @@
 
 namespace pmukit::ibs::internal {
 
-// Gives places their names.
+// Gives places their names. Any thread may use it, but for EndCapture.
 class Namer {
  public:
-  // `symbols` may be null. Unless it has a loader, it is called only under `user_code`.
-  Namer(SymbolSource* symbols, std::mutex& user_code, bool with_lines, NamePool& names)
-      : symbols_(symbols), user_code_(user_code), with_lines_(with_lines), names_(names) {}
+  // What to find besides the function.
+  struct Detail {
+    bool lines = false;
+    bool inlined = false;
+    bool aliases = false;
+  };
 
-  // Names those that have no name yet, with up to `jobs` binaries in work at once. Any thread may
-  // call it, and may afterwards read the functions and lines of these places.
+  // `symbols` may be null. Unless it has a loader, it is called only under `user_code`.
+  Namer(SymbolSource* symbols, std::mutex& user_code, Detail detail, NamePool& names)
+      : symbols_(symbols), user_code_(user_code), detail_(detail), names_(names) {}
+
+  // Names those that have no name yet, with up to `jobs` binaries in work at once. The caller may
+  // afterwards read the functions, lines and details of these places.
   absl::Status Name(std::span<KnownPlace* const> places, size_t jobs);
 
-  // Of a place that has its name. Any thread may call it.
+  // Of a place that has its name.
   const NamedSite* SiteOf(KnownPlace& known);
 
+  // Loads, side by side, the binaries that a capture lists by build id. Work that names as it goes
+  // would otherwise come to them one by one, and all its workers would wait for each.
+  absl::Status Preload(const std::map<std::string, std::string>& build_ids, size_t jobs);
+
+  // For other questions. `mapped` may be null.
+  std::shared_ptr<BinaryNames> Load(const MappedBinary* mapped);
+  bool names_unmapped_kernel() const;
   NamePool& names() { return names_; }
 
-  // Gives each new site the address at which it was first seen.
-  void EndCapture(const std::deque<KnownPlace>& places);
+  // Gives each new site the address at which it was first seen, and frees the places' details.
+  void EndCapture();
 
  private:
   using Wanted = std::pair<uint64_t, KnownPlace*>;  // With its offset.
 
-  std::shared_ptr<BinaryNames> Load(const MappedBinary* mapped);
   void NameInOneBinary(std::span<Wanted> places);
+  KnownPlace::Details& DetailsOf(KnownPlace& known);
+  // Null if the function has but one name.
+  const std::vector<const std::string*>* KeepAliases(const std::vector<std::string>& names);
+  void AddInlined(KnownPlace& known, BinaryNames& source);
 
   SymbolSource* const symbols_;
   std::mutex& user_code_;
-  const bool with_lines_;
+  const Detail detail_;
   NamePool& names_;
   uint32_t capture_ = 0;
-  std::array<std::mutex, 251> binary_locks_;  // By a binary's hash. They guard the names of places.
+
+  // Of the capture being read.
+  std::mutex mutex_;
+  std::deque<KnownPlace::Details> details_;
+  std::deque<KnownPlace> outer_frames_;
+  std::deque<std::vector<const std::string*>> aliases_;
+  std::vector<const KnownPlace*> places_with_sites_;
+
+  std::array<std::mutex, 251> binary_locks_;  // By a binary's id. They guard the names of places.
 };
 
 }  // namespace pmukit::ibs::internal

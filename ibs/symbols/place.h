@@ -6,7 +6,9 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
+#include <vector>
 
 #include "pmukit/ibs/symbols/site.h"
 #include "pmukit/ibs/symbols/symbol_source.h"
@@ -18,11 +20,29 @@ struct MappedBinary {
   Binary binary;
   // The kernel and its modules are named by address. Less this, an address is the same on any boot.
   uint64_t base = 0;
+  // It is one function, such as a BPF program, and its path is that function's name.
+  bool is_function = false;
 
-  friend bool operator==(const MappedBinary&, const MappedBinary&) = default;
+  // What may tell, without a build id, whether this machine has the same binary.
+  bool is_of_this_kernel = false;   // By its host's name and its release.
+  uint64_t inode = 0;               // 0 if it is not known, and
+  uint32_t inode_generation = 0;    // likewise.
+  int64_t recorded_by = INT64_MAX;  // In nanoseconds since 1970.
+
+  uint32_t id = 0;  // From 1, in its capture. It is no part of the key.
+
+  auto Key() const {
+    return std::tie(binary, base, is_function, is_of_this_kernel, inode, inode_generation,
+                    recorded_by);
+  }
+  friend bool operator==(const MappedBinary& a, const MappedBinary& b) {
+    return a.Key() == b.Key();
+  }
+  friend bool operator<(const MappedBinary& a, const MappedBinary& b) { return a.Key() < b.Key(); }
   template <typename Hash>
   friend Hash AbslHashValue(Hash hash, const MappedBinary& one) {
-    return Hash::combine(std::move(hash), one.binary.path, one.binary.build_id, one.base);
+    return Hash::combine(std::move(hash), one.binary.path, one.binary.build_id, one.base,
+                         one.inode);
   }
 };
 
@@ -37,6 +57,9 @@ struct Place {
 
   friend bool operator==(const Place&, const Place&) = default;
 };
+
+// Stands for every caller that lies in no mapping.
+inline constexpr Place kJunk = {nullptr, UINT64_MAX};
 
 // It orders the samples of one capture in the same way, whether or not the reader sorted them.
 struct Moment {
@@ -73,13 +96,25 @@ struct NamedSite : Site {
 
 // What all workers share of one place, while one capture is read.
 struct KnownPlace {
+  // What few kinds of work ask for.
+  struct Details {
+    // If the function is inlined: the same place, as the call of it in the function around it.
+    KnownPlace* outer = nullptr;
+    const KnownPlace* innermost = nullptr;                     // Set in such an outer frame.
+    const std::vector<const std::string*>* aliases = nullptr;  // Of the outermost function.
+  };
+
   explicit KnownPlace(const Place& where) : place(where) {}
 
+  KnownPlace* outer() const { return details ? details->outer : nullptr; }
+  bool is_outer() const { return details && details->innermost; }
+
   Place place;
-  Sighting first;
+  Sighting first;  // An outer frame has none of its own.
   // Null until it is named.
   const Function* function = nullptr;
   const Line* line = nullptr;
+  Details* details = nullptr;
   std::atomic<NamedSite*> site = nullptr;  // Null until one is needed.
 };
 

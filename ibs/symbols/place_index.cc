@@ -1,5 +1,7 @@
 #include "pmukit/ibs/symbols/place_index.h"
 
+#include <algorithm>
+
 namespace pmukit::ibs::internal {
 
 PlaceIndex::Span PlaceIndex::SpanAt(const Mappings& mappings, uint64_t address) {
@@ -9,27 +11,41 @@ PlaceIndex::Span PlaceIndex::SpanAt(const Mappings& mappings, uint64_t address) 
           mapping->binary};
 }
 
-uint32_t PlaceIndex::Enter(const Place& place, const Sighting& sighting) {
-  Entry& entry = entries_.try_emplace(place, Entry{0, static_cast<uint32_t>(size())}).first->second;
-  entry.first_time = sighting.moment.time;
-  news_.push_back({place, sighting, entry.number});
-  return entry.number;
+uint32_t PlaceIndex::Enter(const Place& place, uint32_t number, const Sighting& sighting) {
+  if (number == PlaceTable::kNone) {
+    number = size();
+    numbers_.Add(place, number);
+    first_times_.emplace_back();
+  }
+  first_times_[number] = sighting.moment.time;
+  latest_first_time_ = std::max(latest_first_time_, sighting.moment.time);
+  news_.push_back({place, sighting, number});
+  return number;
 }
 
 void PlaceIndex::Share() {
   if (news_.empty()) return;
-  constexpr size_t kAhead = 8;
+  constexpr size_t kAhead = 12;
   const std::lock_guard lock(registry_->mutex_);
+  PlaceTable& numbers = registry_->numbers_;
+  std::deque<KnownPlace>& places = registry_->places_;
   for (size_t i = 0; i < news_.size(); ++i) {
-    if (i + kAhead < news_.size()) registry_->by_place_.prefetch(news_[i + kAhead].place);
+    if (i + kAhead < news_.size()) numbers.Prefetch(news_[i + kAhead].place);
     if (news_[i].number < known_.size()) continue;
-    KnownPlace*& known = registry_->by_place_[news_[i].place];
-    if (known == nullptr) known = &registry_->places_.emplace_back(news_[i].place);
-    __builtin_prefetch(&known->first);
-    known_.push_back(known);
+    const uint32_t number = numbers.Find(news_[i].place);
+    if (number == PlaceTable::kNone) numbers.Add(news_[i].place, places.size());
+    known_.push_back(number == PlaceTable::kNone ? &places.emplace_back(news_[i].place)
+                                                 : &places[number]);
+    __builtin_prefetch(&known_.back()->first);
   }
   for (const News& news : news_) known_[news.number]->first.KeepEarlier(news.sighting);
   news_.clear();
+}
+
+uint32_t PlaceIndex::AddOuterFrame(KnownPlace* frame) {
+  first_times_.emplace_back();
+  known_.push_back(frame);
+  return size() - 1;
 }
 
 }  // namespace pmukit::ibs::internal

@@ -31,11 +31,13 @@ absl::StatusOr<TextFile> OpenSymbolList(Input input) {
 absl::Status ForEachSymbolLine(const TextFile& file, std::string_view form,
                                absl::FunctionRef<bool(const SymbolLine&)> use) {
   bool started = false;
-  size_t bad_line = 0;
+  size_t last_title = 0;
+  size_t first_bad = 0;
+  size_t bad_count = 0;
   pmukit::internal::Lines lines(file);
   while (std::optional<std::string_view> text = lines.Next()) {
     if (text->empty() || text->front() == '#') continue;
-    if (bad_line != 0 && started) break;
+    const bool is_unfinished = text->end() == file.text().end();
     SymbolLine line;
     const std::string_view first = TakeWord(*text);
     const bool has_address = absl::SimpleHexAtoi(first, &line.address);
@@ -43,12 +45,14 @@ absl::Status ForEachSymbolLine(const TextFile& file, std::string_view form,
     line.rest = *text;
     const bool good = has_address && use(line);
     started = started || good || ResemblesAddress(first);
-    bad_line = good ? 0 : lines.number();
+    if (!started) last_title = lines.number();
+    if (started && !good && !is_unfinished && bad_count++ == 0) first_bad = lines.number();
   }
-  if (bad_line == 0 || (started && bad_line == lines.number() && !file.text().ends_with('\n'))) {
-    return absl::OkStatus();
-  }
-  return file.Error(bad_line, absl::StrCat("expected ", form));
+  if (started ? bad_count == 0 : last_title == 0) return absl::OkStatus();
+  return file.Error(
+      started ? first_bad : last_title,
+      absl::StrCat("expected ", form,
+                   bad_count > 1 ? absl::StrCat(", as on ", bad_count - 1, " more lines") : ""));
 }
 
 }  // namespace pmukit::ibs::internal

@@ -22,8 +22,9 @@ struct SymbolLine {
 
 absl::StatusOr<pmukit::internal::TextFile> OpenSymbolList(Input input);
 
-// `use` returns whether it understood the line, and `form` says what it expects. A program may
-// still be writing the last one.
+// `use` returns whether it understood the line, and `form` says what it expects. It goes on past a
+// line that is not understood, and then fails with the first. A program may still be writing the
+// last one, which is no fault.
 absl::Status ForEachSymbolLine(const pmukit::internal::TextFile& file, std::string_view form,
                                absl::FunctionRef<bool(const SymbolLine&)> use);
 

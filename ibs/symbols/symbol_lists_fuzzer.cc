@@ -19,9 +19,10 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const uint64_t anchor = kernel.ok() ? (*kernel)->AddressOf("_text").value_or(0) : 0;
   for (const uint64_t address : {anchor, anchor + size, uint64_t{0x401000} + size, UINT64_MAX}) {
     const bool may_be_mangled = is_in_text("_");
-    if (map.ok() && !is_in_text((*map)->FunctionAt(address)) && !may_be_mangled) std::abort();
-    for (const char* module : {"", "kvm"}) {
-      if (kernel.ok() && !is_in_text((*kernel)->Find(address, module))) std::abort();
+    if (map.ok() && !is_in_text((*map)->FunctionAt(address).name) && !may_be_mangled) std::abort();
+    if (!kernel.ok()) continue;
+    for (const std::string_view name : (*kernel)->Find(address).names) {
+      if (!is_in_text(name)) std::abort();
     }
   }
   return 0;

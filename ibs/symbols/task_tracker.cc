@@ -9,8 +9,9 @@
 
 namespace pmukit::ibs::internal {
 
-TaskTracker::TaskTracker(std::string capture, NamePool& names)
-    : names_(names), binaries_(std::move(capture)) {
+TaskTracker::TaskTracker(std::string capture, NamePool& names, bool map_kernel)
+    : names_(names), binaries_(std::move(capture)), kernel_is_assumed_(map_kernel) {
+  if (map_kernel) kernel_.Add(binaries_.WholeKernel(), ++last_number_);
   LiveTask(0, 0).name = names_.Intern("swapper");
   processes_[0].name = names_.Intern("swapper");
 }
@@ -42,6 +43,9 @@ bool TaskTracker::Apply(const perfdata::Record& record, const perfdata::Header& 
     case PERF_RECORD_MMAP:
     case PERF_RECORD_MMAP2:
       ApplyMapping(record, header);
+      return true;
+    case perfdata::internal::kKernelSymbolRecord:
+      ApplyKernelSymbol(record);
       return true;
     default:
       return false;
@@ -103,6 +107,14 @@ void TaskTracker::ApplyExit(const perfdata::Record& record) {
   cost_of_exited_ += cost;
 }
 
+// One that is unregistered keeps its name, for the samples on their way, until another covers it.
+void TaskTracker::ApplyKernelSymbol(const perfdata::Record& record) {
+  const auto symbol = perfdata::internal::ParseKernelSymbol(record);
+  if (symbol && symbol->registers && symbol->size != 0 && !symbol->name.empty()) {
+    kernel_.Add(binaries_.MappingOf(*symbol), ++last_number_);
+  }
+}
+
 void TaskTracker::ApplyMapping(const perfdata::Record& record, const perfdata::Header& header) {
   const std::optional<perfdata::internal::MapRecord> map = perfdata::internal::ParseMap(record);
   const int mode = record.misc() & PERF_RECORD_MISC_CPUMODE_MASK;
@@ -111,6 +123,10 @@ void TaskTracker::ApplyMapping(const perfdata::Record& record, const perfdata::H
     return;
   }
   const bool in_kernel = mode == PERF_RECORD_MISC_KERNEL;
+  // Under kptr_restrict, perf may map the kernel at 0.
+  if (in_kernel && kernel_is_assumed_ && map->start == 0) return;
+  if (in_kernel && map->path.starts_with("[kernel.") && std::exchange(kernel_is_assumed_, false))
+    kernel_ = {};
   if (!in_kernel) ++LiveTask(map->pid, map->tid).cost;
   (in_kernel ? kernel_ : processes_[map->pid].mappings)
       .Add(binaries_.MappingOf(*map, in_kernel, header), ++last_number_);

@@ -29,7 +29,8 @@ class TaskTracker {
   // up to this cost: one for each thread, and one for each mapping that it made.
   static constexpr size_t kMostCostOfExited = 1 << 15;
 
-  TaskTracker(std::string capture, NamePool& names);
+  // With `map_kernel`, all the kernel's addresses are one binary until the capture maps it.
+  TaskTracker(std::string capture, NamePool& names, bool map_kernel);
 
   // Takes any record but a sample, in time order. Returns whether a context may have changed.
   bool Apply(const perfdata::Record& record, const perfdata::Header& header);
@@ -60,11 +61,13 @@ class TaskTracker {
   void ApplyName(const perfdata::Record& record);
   void ApplyFork(const perfdata::Record& record);
   void ApplyExit(const perfdata::Record& record);
+  void ApplyKernelSymbol(const perfdata::Record& record);
   void ApplyMapping(const perfdata::Record& record, const perfdata::Header& header);
 
   NamePool& names_;
   BinaryList binaries_;
   Mappings kernel_;
+  bool kernel_is_assumed_;
   absl::flat_hash_map<int32_t, Process> processes_;
   absl::flat_hash_map<int32_t, Task> tasks_;
   std::deque<Exit> exits_;

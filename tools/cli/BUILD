@@ -21,6 +21,7 @@ pmukit_library(
     name = "console",
     deps = [
         "//common/io:output",
+        "//common/text:utf8",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings:str_format",
     ],

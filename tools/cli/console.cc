@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
+#include "pmukit/common/text/utf8.h"
 
 namespace pmukit::cli {
 namespace {
@@ -16,7 +17,7 @@ constexpr std::string_view kClearLine = "\r\x1b[K";
 }  // namespace
 
 void PrintMessage(std::string_view severity, std::string_view text) {
-  absl::FPrintF(stderr, "pmukit: %s: %s\n", severity, text);
+  absl::FPrintF(stderr, "pmukit: %s: %s\n", severity, internal::ValidUtf8(text));
 }
 
 Console::Console(const internal::Output& output, const internal::Output* page,

@@ -48,6 +48,7 @@ def pmukit_deps():
         sha256 = "a835fe55fbdcd8e80f38584ab22d0840662c67f2feb36bd679402da9641dc71e",
         strip_prefix = "re2-2024-07-02",
     )
+    maybe(_system_library, name = "xz", build_file = Label(":xz.BUILD"))
     maybe(_system_library, name = "zlib", build_file = Label(":zlib.BUILD"))
     _from_github(
         name = "zstd",

@@ -23,10 +23,10 @@ def _gather(ctx):
         notice = ctx.read(source).partition("*/")[0].removeprefix("/* ")
         texts.append(_section("libiberty: " + source.name, notice + "\n\n" + ctx.read(licence)))
 
-    # zlib is linked in only where it is built from source. The system's comes with its own licence.
-    zlib = ctx.path(Label("@zlib//:LICENSE"))
-    if zlib.exists:
-        texts.append(_section("zlib", ctx.read(zlib)))
+    # These are linked in only where they are built from source. The system's come with their licences.
+    for name, label in (("XZ Utils", Label("@xz//:COPYING")), ("zlib", Label("@zlib//:LICENSE"))):
+        if ctx.path(label).exists:
+            texts.append(_section(name, ctx.read(label)))
     ctx.file("licences.txt", "".join(texts), executable = False, legacy_utf8 = False)
     ctx.file("BUILD", 'exports_files(["licences.txt"])')
 

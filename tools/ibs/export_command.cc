@@ -32,8 +32,10 @@ class ExportCommand final : public Command {
     }
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse());
     selection.jobs = capture_.jobs();
-    PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture,
-                            capture_.Open(console, {.sort_samples = format_ <= kJsonLines}));
+    PMUKIT_ASSIGN_OR_RETURN(
+        ibs::Capture capture,
+        capture_.Open(
+            console, {.sort_samples = format_ <= kJsonLines || selection_.needs_sorted_samples()}));
     const size_t header_pieces = format_ == kCsv ? 1 : 0;
     size_t pieces = 0;
     const auto write = [&](std::string_view text) {

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -36,9 +37,12 @@ class AnalysisCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
     captures_.DeclareMany(arguments);
     arguments.AddChoice({"--view", "What to look into"}, Choices<View>(kViews, "overview"), view_);
-    arguments.AddChoice(
-        {"--by", "What to group by; auto is address for branches, and otherwise symbol"},
+    arguments.AddChoices(
+        {"--by", "What to group by (auto is address for branches, and otherwise symbol)"},
         Choices<Key>(kKeys, "auto"), by_);
+    arguments.Add({"--callers", "Show under each group who called it"}, callers_);
+    arguments.Add({"--children", "Count in each group also the samples of all that it called"},
+                  children_);
     arguments.Add(
         {"--top",
          "Groups to show, or 0 for all (default: 20; 5 in the overview; all in JSON and CSV)", "N"},
@@ -49,9 +53,12 @@ class AnalysisCommand final : public ReportCommand {
   }
 
   ibs::ReportOptions Options() const {
-    ibs::ReportOptions options;
+    ibs::ReportOptions options = {.callers = callers_, .children = children_};
     if (view_ != kViews) options.view = static_cast<View>(view_);
-    if (by_ != kKeys) options.by = static_cast<Key>(by_);
+    for (const Key key : ibs::internal::kAllKeys) {
+      if (!by_.contains(std::string(NameOf(key)))) continue;
+      options.by ? options.also_by.Add(key) : void(options.by = key);
+    }
     if (top_) options.top = *top_ == 0 ? SIZE_MAX : *top_;
     return options;
   }
@@ -59,13 +66,15 @@ class AnalysisCommand final : public ReportCommand {
   absl::Status Analyse(const std::vector<ibs::Query>& queries, Console& console) {
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse());
     selection.jobs = captures_.jobs();
-    if (!selection.filter.symbol && std::ranges::none_of(queries, ibs::internal::ShowsFunctions)) {
+    if (!selection.filter.symbol && !selection.filter.on_stack &&
+        std::ranges::none_of(queries, ibs::internal::ShowsFunctions)) {
       selection.symbols = nullptr;
     }
     analysis_.emplace(queries, std::move(selection), html_);
     for (size_t i = 0; i < captures_.paths().size(); ++i) {
-      PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture,
-                              captures_.Open(console, {.sort_samples = html_}, i));
+      PMUKIT_ASSIGN_OR_RETURN(
+          ibs::Capture capture,
+          captures_.Open(console, {.sort_samples = html_ || selection_.needs_sorted_samples()}, i));
       const absl::Status status = analysis_->Add(capture);
       console.Warn(capture.warnings());
       PMUKIT_RETURN_IF_ERROR(status);
@@ -86,11 +95,15 @@ class AnalysisCommand final : public ReportCommand {
 
   absl::StatusOr<Report> MakeReport(Console& console) override {
     const ibs::ReportOptions options = Options();
-    if (options.view == View::kFetch && options.by == Key::kPage) {
+    if (by_.contains("auto") && options.by) return WrongUsage("--by auto takes no other key");
+    if (children_ && options.by > Key::kBinary) {
+      return WrongUsage(
+          "--children needs a key that tells code apart: symbol, line, address or binary");
+    }
+    if (options.view == View::kFetch && by_.contains("page")) {
       return WrongUsage("--by page groups by data, which a fetch does not have");
     }
-    PMUKIT_RETURN_IF_ERROR(
-        Analyse(html_ ? ibs::PageQueries(options.by) : ReportQueries(options), console));
+    PMUKIT_RETURN_IF_ERROR(Analyse(html_ ? PageQueries(options) : ReportQueries(options), console));
     if (analysis_->samples_by_event().empty()) {
       console.Warn({"there are no samples, or none passes the filters"});
     }
@@ -108,7 +121,9 @@ class AnalysisCommand final : public ReportCommand {
   CaptureArguments captures_;
   SelectionArguments selection_;
   size_t view_ = kViews;
-  size_t by_ = kKeys;
+  std::set<std::string> by_ = {"auto"};
+  bool callers_ = false;
+  bool children_ = false;
   std::optional<uint64_t> top_;
   bool html_ = false;
   std::optional<ibs::Analysis> analysis_;  // The report reads it while it is written.

@@ -38,24 +38,31 @@ absl::StatusOr<Ranges> ParseRanges(std::string_view option, const std::vector<st
 }
 
 // Seconds are not read as a double, which would lose nanoseconds.
-absl::StatusOr<Ranges> ParseTimes(const std::optional<std::string>& text) {
-  if (!text) return Ranges();
-  static constexpr LazyRE2 kTimes = {
-      R"(\s*(?:(\d{1,10})(?:\.(\d{0,9}))?)?\s*,\s*(?:(\d{1,10})(?:\.(\d{0,9}))?)?\s*)"};
-  std::string parts[4];
-  const auto nanoseconds = [](const std::string& whole, std::string fraction,
-                              uint64_t unless_given) {
+absl::Status ParseTimes(const std::string& text, ibs::Filter& filter) {
+  static constexpr LazyRE2 kTime = {R"(\s*(?:(\+?)(\d{1,10})(?:\.(\d{0,9}))?)?\s*)"};
+  const std::vector<std::string_view> ends = absl::StrSplit(text, ',');
+  ibs::Filter::Range absolute = {0, UINT64_MAX};
+  ibs::Filter::Range from_start = absolute;
+  bool is_sound = ends.size() == 2;
+  for (size_t i = 0; is_sound && i < 2; ++i) {
+    std::string plus;
+    std::string whole;
+    std::string fraction;
+    is_sound = RE2::FullMatch(ends[i], *kTime, &plus, &whole, &fraction);
     fraction.resize(9, '0');
-    uint64_t time = 0;
-    return !whole.empty() && absl::SimpleAtoi(whole + fraction, &time) ? time : unless_given;
-  };
-  if (RE2::FullMatch(*text, *kTimes, &parts[0], &parts[1], &parts[2], &parts[3])) {
-    const ibs::Filter::Range range = {nanoseconds(parts[0], parts[1], 0),
-                                      nanoseconds(parts[2], parts[3], UINT64_MAX)};
-    if (range.first <= range.second) return Ranges{range};
+    ibs::Filter::Range& range = plus.empty() ? absolute : from_start;
+    if (!whole.empty())
+      is_sound &= absl::SimpleAtoi(whole + fraction, i == 0 ? &range.first : &range.second);
   }
-  return WrongUsage(
-      "--time: expected START,END in seconds, as in 5000.1,5000.25; either may be left out");
+  if (!is_sound || absolute.first > absolute.second || from_start.first > from_start.second) {
+    return WrongUsage(
+        "--time: expected START,END in seconds, as in 5000.1,5000.25, or +1,+2.5 from the first "
+        "sample; "
+        "either may be left out");
+  }
+  filter.times = {absolute};
+  filter.times_from_start = {from_start};
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -63,10 +70,22 @@ absl::StatusOr<Ranges> ParseTimes(const std::optional<std::string>& text) {
 void SelectionArguments::Declare(Arguments& arguments) {
   arguments.AddList({"--pid", "Only these processes, as in 4100,4200", "LIST"}, pids_);
   arguments.AddList({"--on-cpu", "Only these CPUs, as in 0,4-7", "LIST"}, cpus_);
-  arguments.Add(
-      {"--time", "Only this time, in seconds as 'report' and perf print them", "START,END"}, time_);
-  arguments.Add({"--symbol", "Only functions whose name has a match", "REGEX"}, symbol_);
+  arguments.Add({"--time",
+                 "Only this time, in seconds as 'report' and perf print them, or with + from the "
+                 "first sample",
+                 "START,END"},
+                time_);
+  arguments.Add({"--symbol", "Only functions with a name that has a match", "REGEX"}, symbol_);
   arguments.Add({"--event", "Only events whose name has a match", "REGEX"}, event_);
+  arguments.Add(
+      {"--on-stack", "Only samples with such a function anywhere on their stack", "REGEX"},
+      on_stack_);
+  arguments.Add({"--binary", "Only binaries whose path has a match", "REGEX"}, binary_);
+  arguments.Add({"--comm", "Only commands: threads or processes whose name has a match", "REGEX"},
+                command_);
+  arguments.Add({"--user", "Only user code"}, user_);
+  arguments.Add({"--kernel", "Only kernel code"}, kernel_);
+  arguments.Add({"--inline", "Take inlined functions as functions of their own"}, inlined_);
   arguments.Add({"--symfs", "Where the recording machine's files are (default: /)", "DIR"}, symfs_);
   arguments.AddInput({"--kallsyms", "A copy of that machine's /proc/kallsyms", "FILE"}, kallsyms_);
   arguments.Add({"--buildid-dir", "perf's cache of binaries (default: ~/.debug)", "DIR"}, cache_);
@@ -76,9 +95,18 @@ absl::StatusOr<ibs::Selection> SelectionArguments::Parse() {
   ibs::Selection selection;
   PMUKIT_ASSIGN_OR_RETURN(selection.filter.pids, ParseRanges("--pid", pids_));
   PMUKIT_ASSIGN_OR_RETURN(selection.filter.cpus, ParseRanges("--on-cpu", cpus_));
-  PMUKIT_ASSIGN_OR_RETURN(selection.filter.times, ParseTimes(time_));
-  PMUKIT_ASSIGN_OR_RETURN(selection.filter.symbol, symbol_ ? SearchFor(symbol_) : Search());
-  PMUKIT_ASSIGN_OR_RETURN(selection.filter.event, event_ ? SearchFor(event_) : Search());
+  ibs::Filter& filter = selection.filter;
+  PMUKIT_RETURN_IF_ERROR(time_ ? ParseTimes(*time_, filter) : absl::OkStatus());
+  for (const auto& [pattern, test] :
+       {std::pair(&symbol_, &filter.symbol), std::pair(&event_, &filter.event),
+        std::pair(&on_stack_, &filter.on_stack), std::pair(&binary_, &filter.binary),
+        std::pair(&command_, &filter.command)}) {
+    PMUKIT_ASSIGN_OR_RETURN(*test, *pattern ? SearchFor(*pattern) : Search());
+  }
+  if (user_ && kernel_)
+    return WrongUsage("--user and --kernel leave nothing; give one, or neither");
+  if (user_ || kernel_) filter.in_kernel = kernel_;
+  selection.inlined = inlined_;
   const char* const home = std::getenv("HOME");
   ibs::SymbolPaths paths = {symfs_.value_or(""),
                             cache_.value_or(absl::StrCat(home != nullptr ? home : "", "/.debug")),
@@ -92,8 +120,8 @@ absl::StatusOr<ibs::Selection> SelectionArguments::Parse() {
 absl::Status SelectionArguments::FinishSymbols(Console& console) const {
   std::vector<std::string> warnings = symbols_->warnings();
   if (warnings.size() > kMostWarnings + 1) {
-    warnings[kMostWarnings] =
-        absl::StrCat("no symbols for ", warnings.size() - kMostWarnings, " more binaries");
+    warnings[kMostWarnings] = absl::StrCat("symbols are missing or in doubt for ",
+                                           warnings.size() - kMostWarnings, " more binaries");
     warnings.resize(kMostWarnings + 1);
   }
   console.Warn(warnings);

@@ -20,7 +20,11 @@ class SelectionArguments {
 
   // The result lives as long as this does.
   absl::StatusOr<ibs::Selection> Parse();
-  bool filters() const { return !pids_.empty() || !cpus_.empty() || time_ || symbol_ || event_; }
+  bool filters() const {
+    return !pids_.empty() || !cpus_.empty() || time_ || symbol_ || event_ || binary_ || command_ ||
+           on_stack_ || user_ || kernel_;
+  }
+  bool needs_sorted_samples() const { return time_ && time_->find('+') != std::string::npos; }
   // After the work: gives the warnings, and fails if an output would replace a file that was read.
   absl::Status FinishSymbols(Console& console) const;
 
@@ -30,6 +34,12 @@ class SelectionArguments {
   std::optional<std::string> time_;
   std::optional<std::string> symbol_;
   std::optional<std::string> event_;
+  std::optional<std::string> binary_;
+  std::optional<std::string> command_;
+  std::optional<std::string> on_stack_;
+  bool user_ = false;
+  bool kernel_ = false;
+  bool inlined_ = false;
   std::optional<std::string> symfs_;
   std::optional<std::string> kallsyms_;
   std::optional<std::string> cache_;

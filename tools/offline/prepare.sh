@@ -41,7 +41,7 @@ unpack libiberty libiberty 20250315 "$archives"
 
 # 2. Modules without upstream Bazel files, and stand-ins for what Bazel itself asks for.
 put() { mkdir -p "$(dirname "$modules/$1")" && cat >"$modules/$1"; }
-for name in cli11 elfutils rapidjson zlib zstd; do
+for name in cli11 elfutils rapidjson xz zlib zstd; do
   put $name/BUILD.bazel <"$(dirname "$0")/../deps/$name.BUILD"
 done
 cp -rL /usr/share/bazel/tools/skylib "$modules/bazel_skylib"
@@ -50,7 +50,7 @@ put platforms/MODULE.bazel <<'EOF'
 module(name = "platforms")
 use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")
 EOF
-for name in cli11 elfutils rapidjson zlib zstd; do
+for name in cli11 elfutils rapidjson xz zlib zstd; do
   printf 'module(name = "%s")\nbazel_dep(name = "rules_cc")\n' $name | put $name/MODULE.bazel
 done
 # Bazel 7 has the C++ rules built in; this stand-in only forwards to them.

@@ -1,0 +1,66 @@
+#ifndef PMUKIT_IBS_ANALYSIS_QUERY_H_
+#define PMUKIT_IBS_ANALYSIS_QUERY_H_
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+
+#include "pmukit/ibs/analysis/measures.h"
+
+namespace pmukit::ibs {
+
+class KeySet {
+ public:
+  constexpr KeySet() = default;
+  constexpr KeySet(std::initializer_list<Key> keys) {
+    for (const Key key : keys) Add(key);
+  }
+
+  constexpr void Add(Key key) { bits_ |= 1U << static_cast<int>(key); }
+  constexpr bool Has(Key key) const { return Meets({key}); }
+  constexpr bool empty() const { return bits_ == 0; }
+  friend bool operator==(KeySet, KeySet) = default;
+
+  // These are not API.
+  constexpr bool Meets(KeySet other) const { return (bits_ & other.bits_) != 0; }
+  constexpr bool IsWithin(KeySet other) const { return (bits_ & ~other.bits_) == 0; }
+
+ private:
+  uint32_t bits_ = 0;
+};
+
+// All but `view` need `by`.
+struct Query {
+  View view;
+  std::optional<Key> by = {};
+  KeySet also_by = {};   // More keys, which split its groups.
+  bool callers = false;  // For ViewResult::CallersOf.
+  // With a key that tells code apart: a group also has the samples of all that its code called.
+  bool children = false;
+};
+
+namespace internal {
+
+inline constexpr Key kAllKeys[] = {Key::kSymbol,  Key::kLine,   Key::kAddress, Key::kBinary,
+                                   Key::kProcess, Key::kThread, Key::kCpu,     Key::kPage};
+inline constexpr KeySet kNameKeys = {Key::kSymbol, Key::kLine, Key::kAddress};
+inline constexpr KeySet kCodeKeys = {Key::kSymbol, Key::kLine, Key::kAddress, Key::kBinary};
+inline constexpr KeySet kThreadKeys = {Key::kProcess, Key::kThread};
+
+constexpr KeySet KeysOf(Query query) {
+  if (!query.by) return {};
+  query.also_by.Add(*query.by);
+  return query.also_by;
+}
+
+constexpr bool NeedsStacks(Query query) { return query.by && (query.callers || query.children); }
+
+// Or else a view ranks its groups by latency, or by their weight if it has none.
+constexpr bool RanksByFlag(View view) {
+  return view == View::kTlb || view == View::kBranches || view == View::kSharing;
+}
+
+}  // namespace internal
+}  // namespace pmukit::ibs
+
+#endif  // PMUKIT_IBS_ANALYSIS_QUERY_H_

@@ -1,0 +1,52 @@
+#ifndef PMUKIT_IBS_EXPORT_STACK_WEIGHTS_H_
+#define PMUKIT_IBS_EXPORT_STACK_WEIGHTS_H_
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "pmukit/ibs/analysis/export.h"
+#include "pmukit/ibs/analysis/tally.h"
+
+namespace pmukit::ibs::internal {
+
+// Sums of periods, and of periods times miss latency. By StackWeight.
+using StackWeights = std::array<Weight, 2>;
+
+// All the samples of one event, which decide the unit of its stacks' weights.
+class EventWeights {
+ public:
+  void Add(uint64_t period, uint64_t latency) {
+    least_ = std::min(least_, period);
+    most_ = std::max(most_, period);
+    totals_[0] += period;
+    totals_[1] += Weight{period} * latency;
+  }
+  void Merge(const EventWeights& other) {
+    least_ = std::min(least_, other.least_);
+    most_ = std::max(most_, other.most_);
+    for (size_t i = 0; i < totals_.size(); ++i) totals_[i] += other.totals_[i];
+  }
+
+  bool Has(StackWeight weight) const { return totals_[static_cast<size_t>(weight)] != 0; }
+  bool has_one_period() const { return least_ >= most_; }
+
+  // With one period, that is the unit, so that they count samples and cycles. Otherwise they are
+  // scaled down only as far as their total must be to fit 63 bits.
+  StackWeights Scaled(StackWeights weights) const {
+    for (size_t i = 0; i < weights.size(); ++i) {
+      weights[i] /= has_one_period() ? std::max<uint64_t>(most_, 1) : (totals_[i] >> 63) + 1;
+    }
+    return weights;
+  }
+
+ private:
+  uint64_t least_ = UINT64_MAX;
+  uint64_t most_ = 0;
+  StackWeights totals_ = {};
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_EXPORT_STACK_WEIGHTS_H_
