@@ -33,6 +33,7 @@ REAL = [
     ("pmukit ibs export --format csv", "perf script -G -i", "real", 5),
     (f"{REPORT} --jobs 2", f"{REPORT} --jobs 1", "real", 31),
 ]
+UNWOUND = ("pmukit ibs export --format folded --inline", "perf script --inline -i", "dwarf", 3)
 PLAIN = [
     ("pmukit ibs dump --perf-version 6.1", "perf report -D -i", "1M", 3),
     ("pmukit ibs dump --jobs 1", "touch_records", "1M", 21),
@@ -77,15 +78,23 @@ def compare(ours: str, peer: str, capture: str, rounds: int) -> None:
     )
 
 
+def describe(capture: str) -> None:
+    info = json.loads(subprocess.check_output(["pmukit", "ibs", "info", capture, "--format=json"]))
+    print(f"`{capture}`: {info['samples']:,} samples, {Path(capture).stat().st_size / 1e6:.0f} MB")
+
+
 def recordings() -> None:
     if not RECORDER.exists():
-        print("Not run, for lack of the corpus's recorder: the comparisons on a real recording.")
+        print("Not run, for lack of the corpus's recorder: the comparisons on real recordings.")
         return
     subprocess.run([RECORDER, "real"], stdout=sys.stderr, check=True)
+    slower = ["--call-graph", "dwarf", "-c", "2000000"]  # Each sample holds 8 KB of stack.
+    subprocess.run([RECORDER, "dwarf", *slower], stdout=sys.stderr, check=True)
     os.sync()
-    info = json.loads(subprocess.check_output(["pmukit", "ibs", "info", "real", "--format=json"]))
-    print(f"{info['samples']:,} samples, {Path('real').stat().st_size / 1e6:.0f} MB\n\n{HEADINGS}")
-    for comparison in REAL:
+    describe("real")
+    describe("dwarf")
+    print(f"\n{HEADINGS}")
+    for comparison in [*REAL, UNWOUND]:
         compare(*comparison)
 
 

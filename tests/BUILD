@@ -18,6 +18,7 @@ test_suite(
         ":aie_browser_test",
         ":ebb_guest_test",
         ":ibs_analysis_peers_test",
+        ":ibs_machines_test",
         ":ibs_perf_test",
         ":packages_test",
         "//bench:gate_test",
@@ -386,5 +387,34 @@ pmukit_test(
         "//common/io:test_files",
         "//ibs/testing:capture_writer",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_stacks_test",
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:capture_writer",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_machines_test",
+    size = "large",
+    env_inherit = [
+        "PATH",
+        "PMUKIT_PERF",
+    ],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":perf_peer",
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:capture_writer",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
     ],
 )

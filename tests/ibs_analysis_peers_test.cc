@@ -110,9 +110,10 @@ TEST(IbsExportTest, PprofAndDuckDbGetTheReportsTotals) {
   const json report = json::parse(Out("pmukit ibs report --view memory --format json" + kExample));
   const std::string latency = report["latencies"][0]["sum"].dump();
   const std::string pprof = "HOME=$PWD go tool pprof -top -cum -symbolize=none ";
-  Out("pmukit ibs export --format pprof --weight latency -o p" + kExample);
+  Out("pmukit ibs export --format pprof --weight latency --event op -o p" + kExample);
   EXPECT_THAT(Out(pprof + "p"), testing::ContainsRegex(latency + "(cycles)? +100% +main"));
-  EXPECT_THAT(Out(pprof + "-sample_index=samples p"), HasSubstr("of 3000 total"));
+  EXPECT_THAT(Out(pprof + "-sample_index=samples p"),
+              HasSubstr("of " + report["events"][1]["samples"].dump() + " total"));
   for (const std::string format : {"csv", "jsonl"}) {
     // A kernel address comes long after the rows from which DuckDB guesses types.
     CaptureWriter writer = RecordProgram(30000);

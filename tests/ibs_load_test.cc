@@ -122,8 +122,9 @@ TEST(IbsLoadTest, NoOutputIsHeldWhole) {
   WriteTestFile("perf-4100.map", absl::StrCat("1000 100000 ", std::string(4000, 'x'), "\n"));
   CaptureWriter writer(kZen4Machine, true);
   writer.AddMapping({0x1000, 1 << 20, 0, "//anon"}, {1});
+  writer.AddMapping({kCode, 1 << 20, 0, "/gone"}, {1});
   for (uint64_t i = 0; i < 25'000; ++i) {
-    AddLoad(writer, 0x1000 + i, {.time = 10 + i, .callers = {kCode + i}});
+    AddLoad(writer, 0x1000 + i, {.time = 10 + i, .callers = {kCode + 1 + i}});
   }
   WriteTestFile("a", writer.Bytes());
   for (const char* command :

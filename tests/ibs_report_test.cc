@@ -91,8 +91,8 @@ TEST(IbsReportTest, FiltersAddUpAndCapturesMerge) {
 
 TEST(IbsReportTest, ResultsDoNotDependOnThreadsOrTheContainer) {
   Out("make_capture 20000 >a; make_capture 20000 pipe zstd >b");
-  for (const std::string command :
-       {"report --format json", "report --view branches", "export", "export --format pprof"}) {
+  for (const std::string command : {"report --format json", "report --view branches", "export",
+                                    "export --format pprof --event op"}) {
     EXPECT_EQ(Out("pmukit ibs " + command + " a -j 1 | cksum"),
               Out("cat b | pmukit ibs " + command + " - -j 5 | cksum"));
   }

@@ -107,6 +107,7 @@ pmukit_library(
         ":unwind_rule",
         "//common/base:endian",
         "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
     ],
 )
 

@@ -46,9 +46,22 @@ void DebugInfo::IndexUnits() {
   if (units_.size() == 1) by_address_.Map(0, UINT64_MAX, &units_.front());
 }
 
+// The lines of what the linker dropped start at address 0, and libdw mixes them with the true ones.
+bool DebugInfo::IsUnderDroppedCode(Unit& unit, uint64_t address) {
+  Dwarf_Lines* lines = nullptr;
+  size_t count = 0;
+  Dwarf_Addr first = 0;
+  if (dwarf_getsrclines(&unit.entry, &lines, &count) != 0 ||
+      dwarf_lineaddr(dwarf_onesrcline(lines, 0), &first) != 0 || first != 0) {
+    return false;
+  }
+  if (!unit.inlined) unit.inlined.emplace(unit.entry);
+  return address < unit.inlined->dropped_end();
+}
+
 SourceLine DebugInfo::LineAt(uint64_t address) {
   Unit* const* const unit = by_address_.Find(address);
-  if (unit == nullptr) return {};
+  if (unit == nullptr || IsUnderDroppedCode(**unit, address)) return {};
   Dwarf_Line* const line = dwarf_getsrc_die(&(*unit)->entry, address);
   const char* const source = dwarf_linesrc(line, nullptr, nullptr);
   int number = 0;

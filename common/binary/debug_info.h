@@ -39,6 +39,7 @@ class DebugInfo {
   };
 
   void IndexUnits();
+  static bool IsUnderDroppedCode(Unit& unit, uint64_t address);
 
   absl::Status status_;
   std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_{nullptr, dwarf_end};

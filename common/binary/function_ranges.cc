@@ -73,4 +73,9 @@ const FunctionRanges::Range* FunctionRanges::Find(uint64_t address) const {
   return after != ranges_.begin() && address < std::prev(after)->end ? &*std::prev(after) : nullptr;
 }
 
+uint64_t FunctionRanges::NextStart(uint64_t address) const {
+  const auto after = std::ranges::upper_bound(ranges_, address, {}, &Range::start);
+  return after != ranges_.end() ? after->start : UINT64_MAX;
+}
+
 }  // namespace pmukit::internal

@@ -20,6 +20,8 @@ class FunctionRanges {
 
   // Null if no function is there.
   const Range* Find(uint64_t address) const;
+  // Of the first function after the address, or UINT64_MAX.
+  uint64_t NextStart(uint64_t address) const;
 
  private:
   std::vector<Range> ranges_;  // By start.

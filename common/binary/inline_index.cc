@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 
+#include <algorithm>
 #include <string>
 
 #include "pmukit/common/binary/demangle.h"
@@ -10,23 +11,42 @@ namespace pmukit::internal {
 namespace {
 
 constexpr int kDeepest = 1000;
+constexpr int kMostReferences = 8;
+constexpr int kMostScopes = 16;
 
-std::string NameOf(Dwarf_Die& entry) {
-  for (const int name : {DW_AT_linkage_name, DW_AT_MIPS_linkage_name, DW_AT_name}) {
-    Dwarf_Attribute attribute;
-    if (const char* text = dwarf_formstring(dwarf_attr_integrate(&entry, name, &attribute))) {
-      return Demangled(text);
+const char* TextOf(Dwarf_Die& entry, int name) {
+  Dwarf_Attribute attribute;
+  return dwarf_formstring(dwarf_attr_integrate(&entry, name, &attribute));
+}
+
+const char* LinkageNameOf(Dwarf_Die& entry) {
+  const char* const name = TextOf(entry, DW_AT_linkage_name);
+  return name != nullptr ? name : TextOf(entry, DW_AT_MIPS_linkage_name);
+}
+
+Dwarf_Die DeclarationOf(Dwarf_Die entry) {
+  Dwarf_Attribute attribute;
+  for (int i = 0; i < kMostReferences; ++i) {
+    if (dwarf_formref_die(dwarf_attr(&entry, DW_AT_abstract_origin, &attribute), &entry) ==
+            nullptr &&
+        dwarf_formref_die(dwarf_attr(&entry, DW_AT_specification, &attribute), &entry) == nullptr) {
+      break;
     }
   }
-  return "";
+  return entry;
+}
+
+bool IsScope(int tag) {
+  return tag == DW_TAG_subprogram || tag == DW_TAG_namespace || tag == DW_TAG_class_type ||
+         tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
 }
 
 }  // namespace
 
-InlineIndex::InlineIndex(Dwarf_Die unit) : unit_(unit) { AddChildren(unit, kNone, 0); }
+InlineIndex::InlineIndex(Dwarf_Die unit) : unit_(unit) { AddChildren(unit, kNone, kNone, 0); }
 
 // A call is added before those inside it, which so cover it.
-void InlineIndex::AddChildren(Dwarf_Die& parent, int outer, int depth) {
+void InlineIndex::AddChildren(Dwarf_Die& parent, int outer, int scope, int depth) {
   Dwarf_Die entry;
   if (depth == kDeepest || dwarf_child(&parent, &entry) != 0) return;
   do {
@@ -35,14 +55,37 @@ void InlineIndex::AddChildren(Dwarf_Die& parent, int outer, int depth) {
     if (tag == DW_TAG_subprogram) {
       inner = kDropped;
       ForEachRange(entry, [&](uint64_t, uint64_t) { inner = kNone; });
+      if (Dwarf_Addr end = 0; inner == kDropped && dwarf_highpc(&entry, &end) == 0) {
+        dropped_end_ = std::max(dropped_end_, end);
+      }
     } else if (tag == DW_TAG_inlined_subroutine && outer != kDropped) {
       inner = static_cast<int>(calls_.size());
       calls_.push_back({entry, outer});
       ForEachRange(
           entry, [&](uint64_t start, uint64_t end) { innermost_.Map(start, end - start, inner); });
     }
-    AddChildren(entry, inner, depth + 1);
+    if (IsScope(tag)) scopes_.push_back({entry, scope});
+    AddChildren(entry, inner, IsScope(tag) ? static_cast<int>(scopes_.size()) - 1 : scope,
+                depth + 1);
   } while (dwarf_siblingof(&entry, &entry) == 0);
+}
+
+// gcc gives no linkage name to lambdas, nor to other functions that are local to their file.
+std::string InlineIndex::NameOf(Dwarf_Die entry, int levels) {
+  if (const char* const name = LinkageNameOf(entry)) return Demangled(name);
+  const char* const name = TextOf(entry, DW_AT_name);
+  std::string own = name != nullptr                         ? name
+                    : dwarf_tag(&entry) == DW_TAG_namespace ? "(anonymous namespace)"
+                    : levels < kMostScopes                  ? "{unnamed}"
+                                                            : "";
+  entry = DeclarationOf(entry);
+  const auto found = std::ranges::lower_bound(scopes_, entry.addr, {},
+                                              [](const Scope& one) { return one.entry.addr; });
+  if (own.empty() || levels == 0 || found == scopes_.end() || found->entry.addr != entry.addr ||
+      found->outer == kNone) {
+    return own;
+  }
+  return NameOf(scopes_[found->outer].entry, levels - 1) + "::" + own;
 }
 
 SourceLine InlineIndex::CallSiteOf(Dwarf_Die& entry) {
@@ -63,7 +106,7 @@ std::vector<InlinedCall> InlineIndex::At(uint64_t address) {
   std::vector<InlinedCall> found;
   const int* const innermost = innermost_.Find(address);
   for (int i = innermost != nullptr ? *innermost : kNone; i != kNone; i = calls_[i].outer) {
-    if (std::string name = NameOf(calls_[i].entry); !name.empty()) {
+    if (std::string name = NameOf(calls_[i].entry, kMostScopes); !name.empty()) {
       found.push_back({std::move(name), CallSiteOf(calls_[i].entry)});
     }
   }

@@ -4,6 +4,7 @@
 #include <elfutils/libdw.h>
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "pmukit/common/binary/address_space.h"
@@ -18,6 +19,8 @@ class InlineIndex {
 
   // From the innermost.
   std::vector<InlinedCall> At(uint64_t address);
+  // Functions that the linker dropped seem to lie from address 0 to here.
+  uint64_t dropped_end() const { return dropped_end_; }
 
  private:
   static constexpr int kNone = -1;
@@ -28,12 +31,21 @@ class InlineIndex {
     int outer;
   };
 
-  void AddChildren(Dwarf_Die& parent, int outer, int depth);
+  // A namespace, type or function.
+  struct Scope {
+    Dwarf_Die entry;
+    int outer;
+  };
+
+  void AddChildren(Dwarf_Die& parent, int outer, int scope, int depth);
+  std::string NameOf(Dwarf_Die entry, int levels);
   SourceLine CallSiteOf(Dwarf_Die& entry);
 
   Dwarf_Die unit_;
   std::vector<Call> calls_;
+  std::vector<Scope> scopes_;  // In the order of the file.
   AddressSpace<int> innermost_;
+  uint64_t dropped_end_ = 0;
 };
 
 // Calls `visit(start, end)` for the code of an entry, but for what the linker dropped, which it

@@ -3,12 +3,23 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "pmukit/common/base/endian.h"
 #include "pmukit/common/binary/call_frames.h"
 #include "pmukit/common/binary/compressed_sections.h"
 #include "pmukit/common/binary/elf_symbols.h"
 
 namespace pmukit::internal {
+namespace {
+
+// The C library resolves a call of memcpy to a variant such as __memcpy_evex.
+bool Reaches(std::string_view called, std::string_view function) {
+  called = called.substr(0, called.find('@'));
+  function = function.substr(0, function.find('@'));
+  return function == called || function.starts_with(absl::StrCat("__", called, "_"));
+}
+
+}  // namespace
 
 Module::Module(std::unique_ptr<ElfFile> file, std::unique_ptr<ElfFile> debug_file)
     : file_(std::move(file)), debug_file_(std::move(debug_file)), is_x86_64_(file_->is_x86_64()) {
@@ -41,18 +52,42 @@ std::string Module::NameOf(const SymbolTable::Symbol& symbol) {
   return names_.Of(symbol.name) + (symbol.is_stub ? "@plt" : "");
 }
 
+// Of a function's names, perf takes the one that ranks first once they are demangled.
+std::string Module::NameOf(const SymbolTable::Match& match) {
+  const auto rank = [](const std::string& name) {
+    return std::pair(name.find_first_not_of('_'), ~name.size());
+  };
+  std::string best;
+  for (const SymbolTable::Symbol& one : match.aliases) {
+    if (one.binding != match.symbol->binding || one.is_label != match.symbol->is_label) continue;
+    if (std::string name = NameOf(one); best.empty() || rank(name) < rank(best))
+      best = std::move(name);
+  }
+  return best;
+}
+
 FunctionSpan Module::FunctionAt(uint64_t offset) {
   const std::optional<uint64_t> address = file_->AddressOf(offset);
   if (!address) return {"", offset, offset + 1};
   const uint64_t bias = *address - offset;
   const SymbolTable::Match match = symbols_.Find(*address);
-  if (match.symbol != nullptr && *match.symbol->name != 0) {
-    return {NameOf(*match.symbol), match.symbol->start - bias, match.end - bias};
+  if (match.symbol != nullptr && !match.symbol->is_label) {
+    return {NameOf(match), match.symbol->start - bias, match.end - bias};
   }
   const std::lock_guard lock(mutex_);
   if (!ranges_) ranges_.emplace(*file_);
+  if (match.symbol != nullptr) {
+    // A symbol without a size does not take in the stripped functions after it.
+    const uint64_t end = std::min(match.end, ranges_->NextStart(match.symbol->start));
+    if (*address < end) return {NameOf(match), match.symbol->start - bias, end - bias};
+  }
   const FunctionRanges::Range* const range = ranges_->Find(*address);
   if (range == nullptr) return {"", offset, offset + 1};
+  // A signal handler returns to the very start of a function, whose range so begins a byte early.
+  if (const SymbolTable::Match next = symbols_.Find(*address + 1);
+      *address == range->start && next.symbol != nullptr && next.symbol->start > *address) {
+    return {NameOf(next), offset, offset + 1};
+  }
   return {"", range->start - bias, std::min(range->end, match.end) - bias};
 }
 
@@ -66,7 +101,7 @@ std::vector<std::string> Module::AliasesAt(uint64_t offset) {
 }
 
 // Bytes that only look like a call would hardly lead to the start of the right function.
-bool Module::Calls(uint64_t offset, std::string_view callee) {
+bool Module::Calls(uint64_t offset, std::span<const std::string> callee) {
   constexpr uint64_t kFarthest = 4096;
   constexpr size_t kCallBytes = 5;
   const std::optional<uint64_t> address = file_->AddressOf(offset);
@@ -79,9 +114,11 @@ bool Module::Calls(uint64_t offset, std::string_view callee) {
     const uint64_t target =
         *address - offset + at + kCallBytes + LoadLittle<int32_t>(&code[at + 1]);
     const SymbolTable::Match match = symbols_.Find(target);
-    if (match.symbol != nullptr && match.symbol->start == target &&
-        names_.Of(match.symbol->name) == callee) {
-      return true;
+    if (match.symbol == nullptr || match.symbol->start != target) continue;
+    for (const SymbolTable::Symbol& one : match.aliases) {
+      const std::string name = names_.Of(one.name);
+      const auto is_meant = [&](const std::string& alias) { return Reaches(name, alias); };
+      if (std::ranges::any_of(callee, is_meant)) return true;
     }
   }
   return false;

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,8 +40,8 @@ class Module {
   FunctionSpan FunctionAt(uint64_t offset);
   // All the names of that function, demangled.
   std::vector<std::string> AliasesAt(uint64_t offset);
-  // On x86-64: whether that function has a direct call of `callee`, or of its stub.
-  bool Calls(uint64_t offset, std::string_view callee);
+  // On x86-64: whether that function has a direct call of one with these names, or of its stub.
+  bool Calls(uint64_t offset, std::span<const std::string> callee);
 
   SourceLine LineAt(uint64_t offset);
   // From the innermost.
@@ -49,6 +50,7 @@ class Module {
 
  private:
   std::string NameOf(const SymbolTable::Symbol& symbol);
+  std::string NameOf(const SymbolTable::Match& match);
   DebugInfo& debug_info();
 
   const std::unique_ptr<ElfFile> file_;

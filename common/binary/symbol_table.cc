@@ -1,7 +1,6 @@
 #include "pmukit/common/binary/symbol_table.h"
 
 #include <algorithm>
-#include <cstring>
 #include <iterator>
 #include <tuple>
 #include <utility>
@@ -33,10 +32,8 @@ SymbolTable::Match SymbolTable::Find(uint64_t address) const {
   const auto first = std::ranges::lower_bound(symbols_.begin(), after, std::prev(after)->start, {},
                                               &Symbol::start);
   const std::span aliases(first, std::min(after - first, kMostAliases));
-  const Symbol& best = *std::ranges::min_element(aliases, {}, [](const Symbol& one) {
-    return std::tuple(one.is_label, one.binding, std::strspn(one.name, "_"),
-                      ~std::strlen(one.name));
-  });
+  const Symbol& best = *std::ranges::min_element(
+      aliases, {}, [](const Symbol& one) { return std::pair(one.is_label, one.binding); });
   if (address - best.start >= best.size) return {.end = next};
   return {&best, aliases, std::min(best.start + best.size, next)};
 }

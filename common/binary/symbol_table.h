@@ -20,7 +20,8 @@ class SymbolTable {
     bool is_stub = false;  // It only leads to the function of that name.
   };
   struct Match {
-    const Symbol* symbol = nullptr;  // Of several for one address, the one that perf would take.
+    const Symbol* symbol =
+        nullptr;  // Of several for one address, the first that binds most strongly.
     std::span<const Symbol> aliases = {};  // All of them.
     uint64_t end = UINT64_MAX;             // The next address with another answer.
   };

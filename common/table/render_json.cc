@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/functional/overload.h"
+#include "absl/strings/str_cat.h"
 #include "pmukit/common/table/pieces.h"
 #include "pmukit/common/table/render.h"
 #include "pmukit/common/text/utf8.h"
@@ -165,6 +166,12 @@ std::string JsonText(std::string_view bytes) {
   // RapidJSON writes \u001B, but our hex is in lower case.
   for (size_t at = json.find('\\'); at != std::string::npos; at = json.find('\\', at + 2)) {
     if (json[at + 1] == 'u') json[at + 5] |= 0x20;
+  }
+  // JSON allows the other control characters as they are, but a terminal would obey them.
+  for (size_t at = 0; (at = json.find_first_of("\x7f\xc2", at)) != std::string::npos; ++at) {
+    const size_t size = json[at] == '\x7f' ? 1 : 2;
+    const auto code = static_cast<uint8_t>(json[at + size - 1]);
+    if (code < 0xa0) json.replace(at, size, absl::StrCat("\\u00", absl::Hex(code)));
   }
   return json;
 }

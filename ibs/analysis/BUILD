@@ -45,6 +45,7 @@ pmukit_library(
         ":deferred_chains",
         ":group_counts",
         ":tracked_batch",
+        "//common/text:plain_text",
         "//ibs:capture",
         "//ibs/symbols:task_tracker",
         "@abseil-cpp//absl/status:statusor",

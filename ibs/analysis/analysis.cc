@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <mutex>
+#include <set>
 
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
@@ -31,6 +32,7 @@ internal::Needs NeedsOf(std::span<const Query> queries) {
         internal::KeysOf(query).Meets({Key::kLine, Key::kAddress}) || query.view == View::kSharing;
     needs.targets |= query.view == View::kBranches && query.by;
     needs.stacks |= internal::NeedsStacks(query);
+    needs.callers |= internal::NeedsStacks(query);
   }
   return needs;
 }
@@ -197,9 +199,8 @@ class Analysis::State {
 
   void AddTotals(const Capture& capture, std::span<const Worker> workers) {
     std::vector<internal::EventUse> uses(capture.header().events.size());
-    internal::CaveatCounts caveats;
     for (const Worker& worker : workers) {
-      caveats.Merge(worker.caveats);
+      caveats_.Merge(worker.caveats);
       for (size_t i = 0; i < worker.uses.size(); ++i) {
         uses[i].samples += worker.uses[i].samples;
         uses[i].control |= worker.uses[i].control;
@@ -214,15 +215,20 @@ class Analysis::State {
     }
     lost += capture.lost();
     std::ranges::move(capture.warnings(), std::back_inserter(warnings));
-    std::ranges::move(BiasesOf(capture, uses, queries_), std::back_inserter(notes));
-    for (const std::string& note : caveats.Notes(queries_))
-      notes.push_back(capture.name() + ": " + note);
+    // The last notes are of all captures together.
+    notes.resize(biases_.size());
+    for (std::string& note : BiasesOf(capture, uses, queries_)) {
+      if (biases_.insert(note).second) notes.push_back(std::move(note));
+    }
+    std::ranges::move(caveats_.Notes(queries_), std::back_inserter(notes));
   }
 
   const std::vector<Query> queries_;
   const bool with_timeline_;
   const bool needs_facts_;
   internal::SampleStream stream_;
+  std::set<std::string> biases_;
+  internal::CaveatCounts caveats_;
   std::mutex merging_;
   std::vector<internal::ViewMerger> mergers_;  // By query.
   absl::Status exhausted_;                     // Once memory has run out, nothing more is added.

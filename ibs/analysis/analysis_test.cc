@@ -164,6 +164,7 @@ TEST(AnalysisTest, SaysWhatBiasesIt) {
 TEST(ExportTest, StacksStartAtTheSamplesOwnAddress) {
   CaptureWriter writer(kZen4Machine, true);
   writer.AddName(CaptureWriter::kPid, "a;b\n", {1});
+  writer.AddMapping({0, 0x1000, 0, "/p"}, {1});
   for (const uint64_t latency : {30, 12}) {
     AddOp(writer, 0x10, kLoad | kMiss | latency << 32, 0, {.callers = {0x21, 0x31}});
   }
@@ -174,7 +175,7 @@ TEST(ExportTest, StacksStartAtTheSamplesOwnAddress) {
                       text += piece;
                       return absl::OkStatus();
                     }));
-  EXPECT_EQ(text, "a:b\\x0a;[unknown]+0x30;[unknown]+0x20;[unknown]+0x10 42\n");
+  EXPECT_EQ(text, "a:b\\x0a;p+0x30;p+0x20;p+0x10 42\n");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "pmukit/ibs/analysis/batch_reader.h"
 
 #include "absl/strings/str_cat.h"
+#include "pmukit/common/text/plain_text.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -10,7 +11,8 @@ constexpr size_t kRecordsPerBatch = 2048;
 }  // namespace
 
 std::string NameOf(const perfdata::Event& event) {
-  return event.name.empty() ? absl::StrCat("event ", event.index) : event.name;
+  return event.name.empty() ? absl::StrCat("event ", event.index)
+                            : pmukit::internal::PlainText(event.name);
 }
 
 absl::StatusOr<bool> BatchReader::Read(TrackedBatch& batch) {
@@ -20,9 +22,9 @@ absl::StatusOr<bool> BatchReader::Read(TrackedBatch& batch) {
   FollowTasks(batch);
   batch.extras.clear();
   batch.copies.clear();
+  groups_.AddMembers(capture_.header(), batch);
   if (!more_.value_or(false) && !deferred_.ReleaseAll(batch)) return more_;
   if (more_.value_or(false) && options_.joins_deferred_chains) deferred_.Join(batch);
-  groups_.AddMembers(capture_.header(), batch);
   batch.first_sequence = sequence_;
   sequence_ += batch.raw.samples.size();
   return true;
@@ -31,7 +33,7 @@ absl::StatusOr<bool> BatchReader::Read(TrackedBatch& batch) {
 // A pipe can add to the header, so workers get a copy of what they need of it.
 void BatchReader::CopyHeader(TrackedBatch& batch) {
   const perfdata::Header& header = capture_.header();
-  batch.host = header.hostname;
+  batch.host = pmukit::internal::PlainText(header.hostname);
   batch.is_of_x86_64 = header.architecture.empty() || header.architecture == "x86_64";
   while (batch.event_names.size() < header.events.size()) {
     batch.event_names.push_back(NameOf(header.events[batch.event_names.size()]));

@@ -56,15 +56,15 @@ std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventU
     ++events;
     has_others |= !pmu;
     if (!pmu && absl::StrContains(event.name, "ldlat")) {
-      note(event.name, " kept only slow loads, so its rates and latencies are biased");
+      note(NameOf(event), " kept only slow loads, so its rates and latencies are biased");
     }
     if (!pmu) continue;
     for (const std::string& filter : HardwareFilters(*pmu, event.attr, uses[i].control, traits)) {
       note(NameOf(event), " kept only ", filter, ", so its rates and latencies are biased");
     }
   }
-  if (events > 1 && (has_others || asks(View::kSamples))) {
-    note("shares of all samples add up the periods of ", events, " events; pick one with --event");
+  if (events > 1 && has_others) {
+    note("shares add up the periods of ", events, " events; pick one with --event");
   }
   if (asks(View::kSharing) &&
       (traits.generation == Generation::kZen3 || traits.generation == Generation::kZen3Ryzen)) {

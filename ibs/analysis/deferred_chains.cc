@@ -26,7 +26,8 @@ std::optional<uint64_t> CookieOf(const RawSample& raw) {
 
 }  // namespace
 
-void DeferredChains::Hold(uint64_t cookie, const RawSample& raw, const Context& context) {
+void DeferredChains::Hold(uint64_t cookie, const RawSample& raw, const Context& context,
+                          TrackedBatch::Extra extra) {
   auto copy = std::make_unique<TrackedBatch::Copy>(
       TrackedBatch::Copy{std::string(raw.record->bytes()), *raw.record, raw});
   copy->record.data = copy->bytes.data();
@@ -37,7 +38,7 @@ void DeferredChains::Hold(uint64_t cookie, const RawSample& raw, const Context& 
   }
   bytes_ += copy->bytes.size();
   numbers_.emplace(cookie, ++count_);
-  waiting_.emplace(count_, Waiting{cookie, std::move(copy), context});
+  waiting_.emplace(count_, Waiting{cookie, std::move(copy), context, extra});
 }
 
 void DeferredChains::Release(uint64_t number, std::string_view user_chain, TrackedBatch& batch) {
@@ -47,7 +48,7 @@ void DeferredChains::Release(uint64_t number, std::string_view user_chain, Track
   batch.raw.samples.push_back(one.sample->raw);
   batch.context_of.push_back(batch.contexts.size());
   batch.contexts.push_back(std::move(one.context));
-  batch.extras.push_back({.user_chain = user_chain});
+  batch.extras.push_back({one.extra.member, one.extra.count, user_chain});
   batch.copies.push_back(std::move(one.sample));
 }
 
@@ -56,17 +57,21 @@ void DeferredChains::Join(TrackedBatch& batch) {
   if (waiting_.empty() && std::ranges::none_of(batch.raw.samples, defers)) return;
   const std::vector<RawSample> samples = std::exchange(batch.raw.samples, {});
   const std::vector<uint32_t> context_of = std::exchange(batch.context_of, {});
+  const std::vector<TrackedBatch::Extra> extras = std::exchange(batch.extras, {});
   size_t next = 0;
   for (const perfdata::Record& record : batch.raw.records.records) {
     if (record.is_sample()) {
-      if (const std::optional<uint64_t> cookie = CookieOf(samples[next])) {
-        Hold(*cookie, samples[next], batch.contexts[context_of[next]]);
-      } else {
-        batch.raw.samples.push_back(samples[next]);
-        batch.context_of.push_back(context_of[next]);
-        batch.extras.emplace_back();
+      // The members of a group share their leader's record.
+      for (; next < samples.size() && samples[next].record == &record; ++next) {
+        const TrackedBatch::Extra extra = extras.empty() ? TrackedBatch::Extra() : extras[next];
+        if (const std::optional<uint64_t> cookie = CookieOf(samples[next])) {
+          Hold(*cookie, samples[next], batch.contexts[context_of[next]], extra);
+        } else {
+          batch.raw.samples.push_back(samples[next]);
+          batch.context_of.push_back(context_of[next]);
+          batch.extras.push_back(extra);
+        }
       }
-      ++next;
       while (bytes_ > kMostBytesWaiting) Release(waiting_.begin()->first, "", batch);
     } else if (record.type() == perfdata::internal::kDeferredChainRecord) {
       const auto chain = perfdata::internal::ParseDeferredChain(record);

@@ -30,9 +30,11 @@ class DeferredChains {
     uint64_t cookie;
     std::unique_ptr<TrackedBatch::Copy> sample;
     Context context;
+    TrackedBatch::Extra extra;
   };
 
-  void Hold(uint64_t cookie, const RawSample& raw, const Context& context);
+  void Hold(uint64_t cookie, const RawSample& raw, const Context& context,
+            TrackedBatch::Extra extra);
   void Release(uint64_t number, std::string_view user_chain, TrackedBatch& batch);
 
   std::map<uint64_t, Waiting> waiting_;              // By a number, from the oldest.

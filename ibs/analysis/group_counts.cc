@@ -15,13 +15,12 @@ void GroupCounts::AddMembers(const perfdata::Header& header, TrackedBatch& batch
   if (events_by_id_.empty()) return;
   const std::vector<RawSample> samples = std::exchange(batch.raw.samples, {});
   const std::vector<uint32_t> context_of = std::exchange(batch.context_of, {});
-  const std::vector<TrackedBatch::Extra> extras = std::exchange(batch.extras, {});
   for (size_t i = 0; i < samples.size(); ++i) {
     const perfdata::Sample sample(*samples[i].record);
     const auto add = [&](const RawSample& raw, const perfdata::Event* member, uint64_t count) {
       batch.raw.samples.push_back(raw);
       batch.context_of.push_back(context_of[i]);
-      batch.extras.push_back({member, count, extras.empty() ? "" : extras[i].user_chain});
+      batch.extras.push_back({member, count});
     };
     add(samples[i], nullptr, 0);
     if (sample.event().group_ids.empty()) continue;

@@ -23,7 +23,8 @@ struct Needs {
   bool lines = false;
   bool targets = false;
   bool stacks = false;
-  bool names = false;  // Of every place, as it comes.
+  bool names = false;    // Of every place, as it comes.
+  bool callers = false;  // Stacks of one frame would mislead.
 };
 
 // One worker's step from a batch to the samples that count, and their places.

@@ -12,11 +12,16 @@ namespace {
 
 constexpr size_t kMostWorkers = 16;
 
+bool HasChains(const perfdata::Event& event) {
+  return (event.attr.sample_type & PERF_SAMPLE_CALLCHAIN) != 0;
+}
+
 }  // namespace
 
 SampleStream::SampleStream(Selection selection, Needs needs)
     : workers_(std::clamp<size_t>(selection.jobs, 1, kMostWorkers)),
-      needs_{needs.lines, needs.targets, needs.stacks || selection.filter.on_stack, needs.names},
+      needs_{needs.lines, needs.targets, needs.stacks || selection.filter.on_stack, needs.names,
+             needs.callers || selection.filter.on_stack},
       filter_(std::move(selection.filter), user_code_),
       namer_(selection.symbols, user_code_,
              {.lines = needs.lines,
@@ -52,6 +57,9 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
     health.Merge(placer.stack_health());
   }
   for (const std::string& warning : health.Warnings()) CaptureAccess::Warn(capture, warning);
+  if (needs_.callers && std::ranges::none_of(capture.header().events, HasChains)) {
+    CaptureAccess::Warn(capture, "it has no call chains, so no caller is known; record with -g");
+  }
   if (steps.finish) status = (*steps.finish)(placers, status);
   namer_.EndCapture();
   return status;

@@ -283,14 +283,15 @@ TEST(ExportTest, FoldedLinesAreSortedAndDistinctAndComeInPieces) {
   for (const uint32_t cpu : {0, 1, 2}) {
     writer.AddName(kPid + cpu, std::vector<std::string>{"a;b", "a:b", "a:b!"}[cpu], {1});
   }
+  writer.AddMapping({0, 0x1000, 0, "/some/program"}, {1});
   std::map<std::string, int> lines;
   for (uint32_t i = 0; i < 30000; ++i) {
     const uint64_t caller = 1 + (i * 7 % 300);
     const bool has_caller = i % 5 != 0;
     AddOp(writer, i % 997, {10 + i, i % 3, std::vector<uint64_t>(has_caller, caller + 1)});
     ++lines[absl::StrCat(i % 3 == 2 ? "a:b!" : "a:b",
-                         has_caller ? absl::StrCat(";[unknown]+0x", absl::Hex(caller)) : "",
-                         ";[unknown]+0x", absl::Hex(i % 997))];
+                         has_caller ? absl::StrCat(";program+0x", absl::Hex(caller)) : "",
+                         ";program+0x", absl::Hex(i % 997))];
   }
   std::string expected;
   for (const auto& [line, count] : lines) absl::StrAppend(&expected, line, " ", count, "\n");

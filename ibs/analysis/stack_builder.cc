@@ -48,10 +48,15 @@ void StackBuilder::StartBatch() {
   }
 }
 
-bool StackBuilder::Calls(uint32_t caller, const Function* callee) {
-  const auto [calls, is_new] = calls_.try_emplace({caller, callee});
-  const Place& place = index_.known()[caller]->place;
-  if (is_new) calls->second = namer_.Load(place.binary)->Calls(place.offset, *callee->name);
+bool StackBuilder::Calls(uint32_t caller, uint32_t callee) {
+  const auto [calls, is_new] = calls_.try_emplace({caller, codes_[callee].function});
+  if (is_new) {
+    const Place& from = index_.known()[caller]->place;
+    const Place& to = index_.known()[callee]->place;
+    std::vector<std::string> names = namer_.Load(to.binary)->AliasesAt(to.offset);
+    names.push_back(*codes_[callee].function->name);
+    calls->second = namer_.Load(from.binary)->Calls(from.offset, names);
+  }
   return calls->second;
 }
 
@@ -70,7 +75,7 @@ std::span<const uint32_t> StackBuilder::CallersOf(const PlacedSample& sample,
     if (codes_[chain[i]].function == function) return chain.subspan(i + 1);
   }
   // It has returned. The interrupted function is its caller, or another that the caller has called.
-  return Calls(chain.front(), function) ? chain : chain.subspan(1);
+  return Calls(chain.front(), sample.place) ? chain : chain.subspan(1);
 }
 
 void StackBuilder::Build(PlacedSample& sample, std::span<const uint32_t> chain,

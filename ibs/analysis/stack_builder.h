@@ -47,7 +47,7 @@ class StackBuilder {
 
   std::span<const uint32_t> CallersOf(const PlacedSample& sample, std::span<const uint32_t> chain,
                                       size_t kernel_count);
-  bool Calls(uint32_t caller, const Function* callee);
+  bool Calls(uint32_t caller, uint32_t callee);
 
   PlaceIndex& index_;
   Namer& namer_;

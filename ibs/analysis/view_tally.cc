@@ -86,13 +86,13 @@ template <View kView>
 [[gnu::noinline]] void ViewTally::AddStack(const Visit& own, std::span<const uint32_t> stack) {
   const Portion portion = {1, CostOf(kView, own.facts, own.sample.period)};
   const size_t count = query_.children && keys_.Meets(kCodeKeys) ? stack.size() : 1;
-  for (size_t i = 0; i < count; ++i) {
-    // A function that calls itself still has each sample once.
+  for (size_t i = count; i-- > 0;) {
+    // A function that calls itself has each sample once, with the caller that it was entered from.
     const uint64_t sequence = own.sample.moment.sequence;
     if (count > 1 && std::exchange(kin_[kin_[stack[i]].first].last_sequence, sequence) == sequence)
       continue;
     const uint32_t part = AddToPart<kView>({own.sample, own.facts, own.thread, stack[i]});
-    if (i == 0) relatives_[part].self += portion;
+    if (i == 0 || kin_[stack[i]].first == kin_[stack[0]].first) relatives_[part].self += portion;
     if (query_.callers && i + 1 < stack.size()) relatives_[part].callers[stack[i + 1]] += portion;
   }
 }

@@ -6,6 +6,7 @@ pmukit_library(
     name = "reader",
     visibility = PUBLIC,
     deps = [
+        ":diagnostics",
         ":file_stream",
         ":merged_streams",
         ":record",
@@ -89,7 +90,6 @@ pmukit_library(
         ":diagnostics",
         ":format",
         ":record",
-        "//common/text:plain_text",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",

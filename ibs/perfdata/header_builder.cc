@@ -10,7 +10,6 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
-#include "pmukit/common/text/plain_text.h"
 #include "pmukit/ibs/perfdata/format.h"
 
 namespace pmukit::ibs::perfdata::internal {
@@ -24,7 +23,7 @@ constexpr size_t kMostPmuEntries = 1 << 16;
 constexpr size_t kLongestText = 4096;
 
 std::string Text(Cursor& section) {
-  return pmukit::internal::PlainText(section.SizedText().substr(0, kLongestText));
+  return std::string(section.SizedText().substr(0, kLongestText));
 }
 
 std::string Header::* TextFeature(uint64_t feature) {
@@ -119,8 +118,7 @@ void HeaderBuilder::ApplyEventUpdate(std::string_view body) {
   const uint64_t kind = update.U64();
   const Event* const event = FindEvent(update.U64());
   if (!update.ok() || kind != kNameUpdate || event == nullptr) return;
-  header_.events[event->index].name =
-      pmukit::internal::PlainText(update.Text(update.rest().size()).substr(0, kLongestText));
+  header_.events[event->index].name = update.Text(update.rest().size()).substr(0, kLongestText);
 }
 
 // Each entry is a record: a pid, an id padded to 24 bytes, and a path.

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/quote.h"
+#include "pmukit/ibs/perfdata/diagnostics.h"
 #include "pmukit/ibs/perfdata/file_stream.h"
 #include "pmukit/ibs/perfdata/merged_streams.h"
 
@@ -67,9 +68,11 @@ absl::StatusOr<std::unique_ptr<RecordStream>> OpenDirectory(const fs::path& head
 }
 
 absl::Status IsOnlyOneFile(const RecordStream& stream) {
-  return absl::InvalidArgumentError(
-      stream.name() +
-      ": is only one file of a directory capture (perf record --threads); name the directory");
+  constexpr uint64_t kPlaceOfFeatures = 72;
+  return internal::Diagnostics(stream.name())
+      .Error(kPlaceOfFeatures,
+             "this is only one file of a directory capture (perf record --threads); name the "
+             "directory");
 }
 
 }  // namespace

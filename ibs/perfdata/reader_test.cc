@@ -130,7 +130,7 @@ TEST(ReaderTest, RefusesOtherFormatsByName) {
   EXPECT_THAT(ReadAll("ibs_op_ctl: 0").error, HasSubstr("not a perf.data file"));
   EXPECT_THAT(ReadAll("2ELIFREP" + Words({104ULL << 56})).error, HasSubstr("big-endian"));
   EXPECT_THAT(ReadAll("PERFFILE" + Words({104ULL << 56})).error, HasSubstr("big-endian"));
-  EXPECT_THAT(ErrorOf(Reader::Open(TestPath(""))), HasSubstr("directory captures are not read"));
+  EXPECT_THAT(ErrorOf(Reader::Open(TestPath(""))), HasSubstr("is a directory, but no capture"));
   Writer writer = OneEvent();
   writer.SetFeature(24, Words({1}));
   EXPECT_THAT(ReadAll(writer.Bytes()).error, HasSubstr("directory capture"));

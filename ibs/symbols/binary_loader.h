@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,7 +24,7 @@ class BinaryNames {
     return {"", offset, offset + 1};
   }
   virtual std::vector<std::string> AliasesAt(uint64_t /*offset*/) { return {}; }
-  virtual bool Calls(uint64_t /*offset*/, std::string_view /*callee*/) { return false; }
+  virtual bool Calls(uint64_t /*offset*/, std::span<const std::string> /*callee*/) { return false; }
   virtual pmukit::internal::SourceLine LineAt(uint64_t /*offset*/) { return {}; }
   virtual std::vector<pmukit::internal::InlinedCall> InlinedAt(uint64_t /*offset*/) { return {}; }
   virtual std::optional<pmukit::internal::UnwindRule> UnwindRuleAt(uint64_t /*offset*/) {

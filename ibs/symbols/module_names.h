@@ -51,7 +51,7 @@ class ModuleNames final : public BinaryNames {
   std::vector<std::string> AliasesAt(uint64_t offset) override {
     return module_->AliasesAt(offset);
   }
-  bool Calls(uint64_t offset, std::string_view callee) override {
+  bool Calls(uint64_t offset, std::span<const std::string> callee) override {
     return module_->Calls(offset, callee);
   }
   std::optional<pmukit::internal::UnwindRule> UnwindRuleAt(uint64_t offset) override {

@@ -73,7 +73,7 @@ absl::Status Namer::Preload(const std::map<std::string, std::string>& build_ids,
   // perf lists those that have samples, but can be told to list all that were mapped.
   constexpr size_t kMostBinaries = 64;
   BinaryLoader* const loader = symbols_ != nullptr ? symbols_->parallel_loader() : nullptr;
-  if (loader == nullptr || jobs == 1 || build_ids.size() > kMostBinaries) return absl::OkStatus();
+  if (loader == nullptr || build_ids.size() > kMostBinaries) return absl::OkStatus();
   const std::vector<std::pair<std::string, std::string>> listed(build_ids.begin(), build_ids.end());
   return pmukit::internal::RunInParallel(jobs, listed.size(), [&](size_t i) {
     loader->Preload({Binary::Kind::kFile, listed[i].first, listed[i].second},

@@ -26,7 +26,8 @@ TEST(FileSymbolsTest, ReadsJitMapsAsTheyAreLeft) {
   EXPECT_EQ(symbols->FunctionAt(Jit("/tmp/perf-1.map"), 0x1088), "int new(a, b)");
   EXPECT_EQ(symbols->FunctionAt(Jit("/tmp/perf-1.map"), 0x1090), "old");
   EXPECT_EQ(symbols->FunctionAt(Jit("/tmp/perf-1.map"), 0x1100), "");
-  EXPECT_EQ(symbols->FunctionAt(Jit("/tmp/perf-2.map"), 0x1000), "");
+  EXPECT_EQ(symbols->FunctionAt(Jit("/tmp/perf-2.map"), 0x1000), "a");
+  EXPECT_EQ(symbols->FunctionAt(Jit("/tmp/perf-2.map"), 0x2000), "b");
   EXPECT_THAT(symbols->warnings(),
               ElementsAre(HasSubstr("perf-2.map:2: expected START SIZE NAME")));
 }
@@ -61,9 +62,16 @@ TEST(FileSymbolsTest, AWrongOrMissingFileGivesOneWarningAndNoName) {
   for (const uint64_t place : {0x20000, 0x30000}) {
     EXPECT_EQ(symbols->FunctionAt({kFile, self, "0123456789"}, place), "");
     EXPECT_EQ(symbols->FunctionAt({kFile, "/dev/null"}, place), "");
+    for (const std::string& path :
+         {TestPath(""), TestPath("gone"), WriteTestFile("text", "#!/bin/sh\n")}) {
+      EXPECT_EQ(symbols->FunctionAt({kFile, path}, place), "");
+    }
   }
   EXPECT_THAT(symbols->warnings(),
-              ElementsAre(HasSubstr("build id differs"), HasSubstr("not found")));
+              testing::UnorderedElementsAre(
+                  HasSubstr("build id differs"), HasSubstr("null: it is no regular file"),
+                  HasSubstr("it is a folder"), HasSubstr("gone: it was not found"),
+                  HasSubstr("text: it is no ELF file")));
 }
 
 }  // namespace

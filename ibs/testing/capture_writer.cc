@@ -73,10 +73,10 @@ void CaptureWriter::AddSample(Pmu pmu, const std::vector<uint64_t>& registers,
 void CaptureWriter::AddPayload(Pmu pmu, std::string_view payload, const Moment& moment,
                                uint64_t ip) {
   const int mode = ip >> 63 != 0 ? PERF_RECORD_MISC_KERNEL : PERF_RECORD_MISC_USER;
-  const std::string chain =
-      call_chains_
-          ? Words({moment.callers.size() + 2, PERF_CONTEXT_USER, ip}) + Words(moment.callers)
-          : "";
+  const std::string entries = moment.whole_chain.empty()
+                                  ? Words({PERF_CONTEXT_USER, ip}) + Words(moment.callers)
+                                  : Words(moment.whole_chain);
+  const std::string chain = call_chains_ ? Words({entries.size() / 8}) + entries : "";
   Add(RecordBytes(PERF_RECORD_SAMPLE,
                   absl::StrCat(Words({ip, PidAndTid(moment), moment.time, IdOf(pmu), moment.cpu,
                                       moment.period}),

@@ -31,6 +31,7 @@ struct Moment {
   std::vector<uint64_t> callers = {};
   uint32_t pid = 4100;
   uint64_t period = 100000;
+  std::vector<uint64_t> whole_chain = {};  // With its markers, in place of the IP and `callers`.
 };
 
 struct Mapping {

@@ -41,7 +41,7 @@ Architecture: $(dpkg --print-architecture)
 Maintainer: The pmukit project
 Section: devel
 Priority: optional
-Depends: libc6 (>= 2.36), libstdc++6 (>= 12), libdw1, libelf1, zlib1g
+Depends: libc6 (>= 2.36), libstdc++6 (>= 12), libdw1, libelf1, liblzma5, zlib1g
 Description: set up hardware performance monitors, and decode what they record
  Commands for AMD IBS, the AMD AI Engine, the Cell Broadband Engine and POWER
  Event-Based Branches.
