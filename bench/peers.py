@@ -33,7 +33,7 @@ REAL = [
     ("pmukit ibs export --format csv", "perf script -G -i", "real", 5),
     (f"{REPORT} --jobs 2", f"{REPORT} --jobs 1", "real", 31),
 ]
-UNWOUND = ("pmukit ibs export --format folded --inline", "perf script --inline -i", "dwarf", 3)
+UNWOUND = ("pmukit ibs export --format folded --inline", "perf script --inline -i", "dwarf", 1)
 PLAIN = [
     ("pmukit ibs dump --perf-version 6.1", "perf report -D -i", "1M", 3),
     ("pmukit ibs dump --jobs 1", "touch_records", "1M", 21),

@@ -73,7 +73,7 @@ class alignas(64) Formatter {
       WriteStart(sample, row);
       for (const std::string_view text : texts) row.Verbatim(text);
       if (HasMeasures(sample)) {
-        WriteRest(*sample.raw, placer.batch().raw.cpu, row);
+        row = WithRest(*sample.raw, placer.batch().raw.cpu, row);
       } else {
         row.Verbatim(empty_rest_);
       }
@@ -142,14 +142,16 @@ class alignas(64) Formatter {
     row.template Address<"ip">(sample.ip());
   }
 
-  [[gnu::flatten, gnu::noinline]] static void WriteRest(const internal::RawSample& raw, Cpu cpu,
-                                                        RowWriter<kJson>& row) {
+  // As a copy, the row's position stays in a register.
+  [[gnu::flatten, gnu::noinline]] static RowWriter<kJson> WithRest(const internal::RawSample& raw,
+                                                                   Cpu cpu, RowWriter<kJson> row) {
     std::optional<OpSample> op =
         raw.pmu == Pmu::kOp ? OpSample::Decode(raw.payload, cpu) : std::nullopt;
     std::optional<FetchSample> fetch =
         raw.pmu == Pmu::kFetch ? FetchSample::Decode(raw.payload, cpu) : std::nullopt;
     WriteMeasuredColumns(FactsOf(raw, cpu), op ? &*op : nullptr, fetch ? &*fetch : nullptr, row);
     row.Verbatim(kJson ? "}\n" : "\n");
+    return row;
   }
 
   static bool HasMeasures(const PlacedSample& sample) {
