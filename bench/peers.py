@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Repeats every comparison of docs/performance.md, and prints its tables.
 
-It needs the packages that .ci/run installs, Node.js, permission to record the whole machine, 2 GB in
-$TMPDIR and about eight minutes.
+It needs the packages that .ci/run installs, Node.js, permission to record the whole machine,
+2 GB in $TMPDIR and about a quarter of an hour.
 """
 
 import argparse

@@ -75,10 +75,13 @@ TEST(IbsPerfTest, AReallyKilledRecordingIsRead) {
   EXPECT_THAT(outcome.out, testing::ContainsRegex(R"("samples": [1-9][0-9]+,)"));
 }
 
-TEST(IbsPerfTest, ARealDirectoryCaptureIsRefusedByName) {
-  ASSERT_EQ(Shell(Perf() + " record -N --threads -e cpu-clock -o a -- true").status, 0);
-  EXPECT_THAT(Shell("pmukit ibs info a").err, HasSubstr("directory capture"));
-  EXPECT_THAT(Shell("pmukit ibs info a/data").err, HasSubstr("directory capture"));
+TEST(IbsPerfTest, ARealDirectoryCaptureIsReadByEitherName) {
+  ASSERT_EQ(Shell(Perf() + " record -N --threads -e page-faults -c 1 -o a -- true").status, 0);
+  const std::string samples = Shell(Perf() + " script -i a -F ip | wc -l").out;
+  EXPECT_NE(samples, "0\n");
+  for (const std::string path : {"a", "a/data"}) {
+    EXPECT_EQ(Shell("pmukit ibs export " + path + " | tail -n +2 | wc -l").out, samples) << path;
+  }
 }
 
 // perf reads a stand-in for the PMU's folder in sysfs, and shows the attr that it would open.

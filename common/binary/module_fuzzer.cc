@@ -25,7 +25,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     // In a library, addresses and offsets mostly agree.
     for (const uint64_t offset :
          {symbol.start, symbol.start + (symbol.size / 2), symbol.start + symbol.size}) {
-      module.Calls(offset, module.FunctionAt(offset).name);
+      module.Calls(offset, module.AliasesAt(offset));
       module.AliasesAt(offset);
       module.LineAt(offset);
       module.InlinedAt(offset);
