@@ -16,7 +16,6 @@ pmukit_library(
     hdrs = ["hot_path.h"],
     deps = [
         ":real_code",
-        "//ibs/symbols:file_symbols",
         "//aie:metric_sets",
         "//aie:tile_plan",
         "//aie/ct:check",
@@ -36,6 +35,7 @@ pmukit_library(
         "//ibs/analysis",
         "//ibs/analysis:export",
         "//ibs/analysis:report",
+        "//ibs/symbols:file_symbols",
         "//ibs/testing:program",
         "//ibs/testing:synthetic",
         "@abseil-cpp//absl/strings",

@@ -37,7 +37,7 @@ class IbsStacksTest : public testing::Test {
     writer_.AddMapping({0x1000, 0x1000, 0, "//anon"}, {1});
   }
 
-  void Add(uint64_t ip, Moment moment = {}, uint64_t data3 = 0, uint64_t data2 = 0) {
+  void Add(uint64_t ip, const Moment& moment = {}, uint64_t data3 = 0, uint64_t data2 = 0) {
     writer_.AddSample(Pmu::kOp, {0x60000, ip, 0, data2, data3, 0x5000, 0x9000, 0}, moment);
   }
 
