@@ -60,9 +60,9 @@ TEST(DocsTest, CommandsPrintWhatIsShown) {
 
 TEST(DocsTest, TheFirstCommandOfTheReadmeWorks) {
   std::string arguments;
-  ASSERT_TRUE(RE2::PartialMatch(ReadTestFile("README.md"), "bazelw run //tools:pmukit -- (.*)",
+  ASSERT_TRUE(RE2::PartialMatch(ReadTestFile("README.md"), "bazelw run //tools:pmukit-ibs -- (.*)",
                                 &arguments));
-  EXPECT_THAT(Out("pmukit " + arguments), testing::HasSubstr("remote_dram  probe_table"));
+  EXPECT_THAT(Out("pmukit ibs " + arguments), testing::HasSubstr("remote_dram  probe_table"));
 }
 
 TEST(DocsTest, TheRegisterReferenceIsCurrent) {
