@@ -10,8 +10,8 @@ PROJECT = ["//:__subpackages__"]
 def _if_precompiling(values):
     return select({"//common/precompiled:enabled": values, "//conditions:default": []})
 
-def _reads_abseil(deps):
-    return any([dep.startswith(("@abseil-cpp", "//common/base:status", "//tools/cli")) for dep in deps])
+def _is_all_cxx(srcs):
+    return srcs and not any([src.endswith((".c", ".S")) for src in srcs])
 
 def pmukit_library(name, **kwargs):
     """A cc_library whose headers are included as "pmukit/PACKAGE/FILE".
@@ -25,7 +25,7 @@ def pmukit_library(name, **kwargs):
 
     # Otherwise GCC inlines no public function into position-independent code.
     copts = ["-fno-semantic-interposition"]
-    if kwargs["srcs"] and _reads_abseil(kwargs.get("deps", [])):
+    if _is_all_cxx(kwargs["srcs"]):
         copts += _if_precompiling(["-include", "common/precompiled/for_libraries.h"])
         kwargs["implementation_deps"] = (
             kwargs.get("implementation_deps", []) + _if_precompiling(["//common/precompiled:for_libraries"])
