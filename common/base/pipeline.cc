@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <cstdint>
 #include <exception>
@@ -15,13 +16,22 @@
 namespace pmukit::internal {
 namespace {
 
+// A task is taken in less time than a sleeping thread needs to wake.
+std::unique_lock<std::mutex> LockSoon(std::mutex& mutex) {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+  std::unique_lock lock(mutex, std::defer_lock);
+  while (!lock.try_lock() && std::chrono::steady_clock::now() < end) std::this_thread::yield();
+  if (!lock) lock.lock();
+  return lock;
+}
+
 class Pipeline {
  public:
   explicit Pipeline(const PipelineSteps& steps) : steps_(steps) {}
 
   void RunWorker(size_t worker) {
     while (true) {
-      std::unique_lock taking(take_mutex_);
+      std::unique_lock taking = LockSoon(take_mutex_);
       if (finished_) return;
       bool has_task = false;
       absl::Status status = CatchOutOfMemory([&] {

@@ -147,6 +147,7 @@ class Analysis::State {
 
     const bool is_full = worker.size() > kMostParts / stream_.workers();
     if (!is_full && !worker.accesses.full()) return absl::OkStatus();
+    placer.places().Share();
     worker.places = placer.places().known();
     return Merge({&worker, 1}, is_full, 1);
   }

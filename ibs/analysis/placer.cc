@@ -32,8 +32,9 @@ absl::Status Placer::Place() {
   PMUKIT_RETURN_IF_ERROR(filter_.symbol ? DropOtherSymbols() : absl::OkStatus());
   PMUKIT_RETURN_IF_ERROR(needs_.stacks ? BuildStacks() : absl::OkStatus());
   for (size_t i = 0; needs_.targets && i < samples_.size(); ++i) PlaceBranchTarget(samples_[i]);
-  places_.Share();
-  return needs_.names ? NamedPlaces().status() : absl::OkStatus();
+  if (needs_.names) return NamedPlaces().status();
+  places_.ShareIfFree();
+  return absl::OkStatus();
 }
 
 void Placer::TestNames() {

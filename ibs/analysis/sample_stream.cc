@@ -49,6 +49,11 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
   pmukit::internal::PipelineSteps pipeline = {take, work};
   if (steps.emit) pipeline.emit.emplace(emit);
   absl::Status status = pmukit::internal::RunPipeline(workers_, pipeline);
+  const absl::Status shared = pmukit::internal::CatchOutOfMemory([&] {
+    for (Placer& placer : placers) placer.places().Share();
+    return absl::OkStatus();
+  });
+  if (!shared.ok()) status = shared;
 
   registry.Close();
   StackHealth health;

@@ -25,17 +25,28 @@ uint32_t PlaceIndex::Enter(const Place& place, uint32_t number, const Sighting& 
 
 void PlaceIndex::Share() {
   if (news_.empty()) return;
-  constexpr size_t kAhead = 12;
   const std::lock_guard lock(registry_->mutex_);
+  TellNews();
+}
+
+void PlaceIndex::ShareIfFree() {
+  if (const std::unique_lock lock(registry_->mutex_, std::try_to_lock); lock) TellNews();
+}
+
+void PlaceIndex::TellNews() {
+  constexpr size_t kAhead = 12;
   PlaceTable& numbers = registry_->numbers_;
   std::deque<KnownPlace>& places = registry_->places_;
   for (size_t i = 0; i < news_.size(); ++i) {
     if (i + kAhead < news_.size()) numbers.Prefetch(news_[i + kAhead].place);
     if (news_[i].number < known_.size()) continue;
-    const uint32_t number = numbers.Find(news_[i].place);
-    if (number == PlaceTable::kNone) numbers.Add(news_[i].place, places.size());
-    known_.push_back(number == PlaceTable::kNone ? &places.emplace_back(news_[i].place)
-                                                 : &places[number]);
+    uint32_t number = numbers.Find(news_[i].place);
+    if (number == PlaceTable::kNone) {
+      number = places.size();
+      places.emplace_back(news_[i].place);
+      numbers.Add(news_[i].place, number);
+    }
+    known_.push_back(&places[number]);
     __builtin_prefetch(&known_.back()->first);
   }
   for (const News& news : news_) known_[news.number]->first.KeepEarlier(news.sighting);

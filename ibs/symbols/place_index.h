@@ -60,6 +60,8 @@ class PlaceIndex {
 
   // Tells the registry of new places, and of earlier sightings.
   void Share();
+  // The same, unless that means waiting for another worker.
+  void ShareIfFree();
   // By number, as of the last Share.
   std::span<KnownPlace* const> known() const { return known_; }
   // Right after Share: gives the next number to a frame that an inlined function lies in.
@@ -87,6 +89,7 @@ class PlaceIndex {
 
   static Span SpanAt(const Mappings& mappings, uint64_t address);
   uint32_t Enter(const Place& place, uint32_t number, const Sighting& sighting);
+  void TellNews();
 
   PlaceRegistry* registry_;
   std::array<Span, 1 << kSpanBits> spans_;
