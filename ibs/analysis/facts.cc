@@ -139,4 +139,16 @@ void AddFetch(const FetchSample& fetch, Facts& facts) {
   return facts;
 }
 
+[[gnu::flatten]] uint32_t MissLatencyOf(const RawSample& sample, Cpu cpu) {
+  if (sample.payload.empty()) {
+    if (!sample.record->event->layout.Has(perfdata::SampleField::kWeight)) return 0;
+    Facts facts;
+    AddSummary(perfdata::Sample(*sample.record), false, facts);
+    return facts.Get(Latency::kDcMiss).value_or(0);
+  }
+  if (sample.pmu != Pmu::kOp) return 0;
+  std::optional<OpSample> op = OpSample::Decode(sample.payload, cpu);
+  return op ? op->dc_miss_latency().value_or(0) : 0;
+}
+
 }  // namespace pmukit::ibs::internal

@@ -43,6 +43,8 @@ struct Facts {
 };
 
 Facts FactsOf(const RawSample& sample, Cpu cpu);
+// That one of its facts, or 0, for a fraction of the cost.
+uint32_t MissLatencyOf(const RawSample& sample, Cpu cpu);
 
 }  // namespace pmukit::ibs::internal
 

@@ -44,7 +44,8 @@ class alignas(64) StackWorker {
       const std::span<const uint32_t> stack = placer.StackOf(sample);
       frames_.resize(stack.size());
       for (size_t i = 0; i < stack.size(); ++i) frames_[i] = frame_of_[stack[i]];
-      const uint64_t latency = placer.FactsOf(sample).Get(Latency::kDcMiss).value_or(0);
+      const uint64_t latency =
+          sample.is_member() ? 0 : internal::MissLatencyOf(*sample.raw, placer.batch().raw.cpu);
       events[sample.event].Add(sample.period, latency);
       table.Add({{sample.period, internal::Weight{sample.period} * latency},
                  thread_names_[sample.context],
