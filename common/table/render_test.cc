@@ -65,6 +65,7 @@ TEST(RenderTest, TextFromInputStaysText) {
   EXPECT_EQ(RenderCsv(OneText("\t@x")), "k\n\"'\t@x\"\n");
   EXPECT_EQ(RenderCsv(OneText("a,\"b")), "k\n\"a,\"\"b\"\n");
   EXPECT_EQ(RenderText(OneText("a\n\x1b[0m")), "K  a\\x0a\\x1b[0m\n");
+  EXPECT_EQ(RenderText(OneText("\xe2\x80\xa8\u2026")), "K  \\u2028\u2026\n");
   EXPECT_EQ(RenderJson(OneText("\xff\"")), "{\n  \"k\": \"\uFFFD\\\"\"\n}\n");
 }
 
