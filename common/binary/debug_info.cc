@@ -55,8 +55,7 @@ bool DebugInfo::IsUnderDroppedCode(Unit& unit, uint64_t address) {
       dwarf_lineaddr(dwarf_onesrcline(lines, 0), &first) != 0 || first != 0) {
     return false;
   }
-  if (!unit.inlined) unit.inlined.emplace(unit.entry);
-  return address < unit.inlined->dropped_end();
+  return address < unit.Inlined().dropped_end();
 }
 
 SourceLine DebugInfo::LineAt(uint64_t address) {
@@ -70,11 +69,8 @@ SourceLine DebugInfo::LineAt(uint64_t address) {
 }
 
 std::vector<InlinedCall> DebugInfo::InlinedAt(uint64_t address) {
-  Unit* const* const found = by_address_.Find(address);
-  if (found == nullptr) return {};
-  Unit& unit = **found;
-  if (!unit.inlined) unit.inlined.emplace(unit.entry);
-  return unit.inlined->At(address);
+  Unit* const* const unit = by_address_.Find(address);
+  return unit != nullptr ? (*unit)->Inlined().At(address) : std::vector<InlinedCall>();
 }
 
 }  // namespace pmukit::internal

@@ -34,6 +34,8 @@ class DebugInfo {
 
  private:
   struct Unit {
+    InlineIndex& Inlined() { return inlined ? *inlined : inlined.emplace(entry); }
+
     Dwarf_Die entry;
     std::optional<InlineIndex> inlined = {};
   };
