@@ -243,6 +243,9 @@ TEST(IbsMachinesTest, DirectoriesMembersAndDataAddressesEqualPerfs) {
   const std::string faults = sum(Perf() + " script -i a -F period,event | grep page-faults");
   EXPECT_GT(std::stoi(faults), 1000);
   EXPECT_EQ(sum("pmukit ibs export a --event page-faults | cut -d, -f6"), faults);
+  EXPECT_THAT(Top("--by cpu").out, HasSubstr("do not tell their cpu; record with --sample-cpu"));
+  EXPECT_THAT(Top("--by page").out, HasSubstr("do not tell their page; record with -d"));
+  EXPECT_THAT(Top("--by cpu -o app").err, HasSubstr("is an input too"));
 
   for (const char* container : {"", "--threads", "--threads -z"}) {
     Out("rm -rf a a.old");

@@ -10,6 +10,18 @@
 namespace pmukit::ibs::internal {
 namespace {
 
+// A key that needs one of these fields, and the option of `perf record` that adds it.
+struct KeyField {
+  Key key;
+  uint64_t fields;
+  const char* option;
+};
+
+constexpr KeyField kKeyFields[] = {
+    {.key = Key::kCpu, .fields = PERF_SAMPLE_CPU, .option = "--sample-cpu"},
+    {.key = Key::kPage, .fields = PERF_SAMPLE_ADDR | PERF_SAMPLE_RAW, .option = "-d"},
+};
+
 // The attributes say what was asked for, and the register also what the kernel added.
 std::vector<std::string> HardwareFilters(Pmu pmu, const perf_event_attr& attr, uint64_t control,
                                          Traits traits) {
@@ -48,12 +60,14 @@ std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventU
   const Recognizer& recognizer = CaptureAccess::RecognizerOf(capture);
   const Traits traits = recognizer.cpu().TraitsFor(recognizer.first_caps().value_or(Caps()));
   int events = 0;
+  uint64_t fields = 0;
   bool has_others = false;
   for (size_t i = 0; i < uses.size(); ++i) {
     const perfdata::Event& event = capture.header().events[i];
     const std::optional<Pmu> pmu = recognizer.PmuOf(event);
     if (uses[i].samples == 0) continue;
     ++events;
+    fields |= event.attr.sample_type;
     has_others |= !pmu;
     if (!pmu && absl::StrContains(event.name, "ldlat")) {
       note(NameOf(event), " kept only slow loads, so its rates and latencies are biased");
@@ -65,6 +79,12 @@ std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventU
   }
   if (events > 1 && has_others) {
     note("shares add up the periods of ", events, " events; pick one with --event");
+  }
+  for (const KeyField& one : kKeyFields) {
+    const auto has_key = [&](const Query& query) { return KeysOf(query).Has(one.key); };
+    if (events != 0 && (fields & one.fields) == 0 && std::ranges::any_of(queries, has_key)) {
+      note("its samples do not tell their ", NameOf(one.key), "; record with ", one.option);
+    }
   }
   if (asks(View::kSharing) &&
       (traits.generation == Generation::kZen3 || traits.generation == Generation::kZen3Ryzen)) {
