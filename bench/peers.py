@@ -88,7 +88,7 @@ def recordings() -> None:
         print("Not run, for lack of the corpus's recorder: the comparisons on real recordings.")
         return
     subprocess.run([RECORDER, "real"], stdout=sys.stderr, check=True)
-    slower = ["--call-graph", "dwarf", "-c", "2000000"]  # Each sample holds 8 KB of stack.
+    slower = ["--call-graph", "dwarf", "-c", "20000000"]  # Each sample holds 8 KB of stack.
     subprocess.run([RECORDER, "dwarf", *slower], stdout=sys.stderr, check=True)
     os.sync()
     describe("real")
