@@ -4,6 +4,15 @@ package(default_visibility = PROJECT)
 
 pmukit_library(name = "endian")
 
+pmukit_library(name = "huge_pages")
+
+pmukit_library(name = "radix_sort")
+
+pmukit_test(
+    name = "radix_sort_test",
+    deps = [":radix_sort"],
+)
+
 pmukit_library(
     name = "packed",
     visibility = PUBLIC,

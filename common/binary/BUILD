@@ -36,6 +36,7 @@ pmukit_library(
 
 pmukit_library(
     name = "symbol_table",
+    implementation_deps = ["//common/base:radix_sort"],
     visibility = PROJECT,
 )
 

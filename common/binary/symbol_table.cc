@@ -5,6 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "pmukit/common/base/radix_sort.h"
+
 namespace pmukit::internal {
 namespace {
 
@@ -14,8 +16,7 @@ constexpr ptrdiff_t kMostAliases = 256;
 }  // namespace
 
 SymbolTable::SymbolTable(std::vector<Symbol> symbols) : symbols_(std::move(symbols)) {
-  std::stable_sort(symbols_.begin(), symbols_.end(),
-                   [](const Symbol& a, const Symbol& b) { return a.start < b.start; });
+  RadixSort<Symbol>(symbols_, &Symbol::start);
   // A label inside a function does not end it.
   uint64_t start = 0;
   uint64_t end = 0;

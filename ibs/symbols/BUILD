@@ -94,6 +94,7 @@ pmukit_library(
         ":name_pool",
         ":place",
         "//common/base:pipeline",
+        "//common/base:radix_sort",
         "//common/base:status_macros",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status",
@@ -199,7 +200,10 @@ pmukit_test(
 pmukit_library(
     name = "place_table",
     visibility = ["//ibs:__subpackages__"],
-    deps = [":place"],
+    deps = [
+        ":place",
+        "//common/base:huge_pages",
+    ],
 )
 
 pmukit_library(

@@ -9,6 +9,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/pipeline.h"
+#include "pmukit/common/base/radix_sort.h"
 #include "pmukit/common/base/status_macros.h"
 
 namespace pmukit::ibs::internal {
@@ -114,8 +115,7 @@ void Namer::AddInlined(KnownPlace& known, BinaryNames& source) {
 
 // In the order of their offsets, most places have the function of the one before.
 void Namer::NameInOneBinary(std::span<Wanted> places) {
-  std::sort(places.begin(), places.end(),
-            [](const Wanted& a, const Wanted& b) { return a.first < b.first; });
+  pmukit::internal::RadixSort(places, &Wanted::first);
   const MappedBinary* const mapped = places.front().second->place.binary;
   const std::string* const path = names_.Intern(PathOf(mapped));
   const std::string_view file_name = std::string_view(*path).substr(path->rfind('/') + 1);

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "pmukit/common/base/huge_pages.h"
 #include "pmukit/ibs/symbols/place.h"
 
 namespace pmukit::ibs::internal {
@@ -38,6 +39,8 @@ class PlaceTable {
     uint32_t number = kNone;
   };
 
+  using Slots = std::vector<Slot, pmukit::internal::HugePages<Slot>>;
+
   static uint32_t IdOf(const Place& place) {
     return place.binary != nullptr ? place.binary->id : 0;
   }
@@ -60,13 +63,13 @@ class PlaceTable {
   [[gnu::noinline]] void Grow() {
     const int bits = slots_.size() < (1 << 18) ? 2 : 1;
     shift_ -= bits;
-    for (const Slot& slot : std::exchange(slots_, std::vector<Slot>(slots_.size() << bits))) {
+    for (const Slot& slot : std::exchange(slots_, Slots(slots_.size() << bits))) {
       if (slot.number != kNone) slots_[SlotOf(slot.offset, slot.binary)] = slot;
     }
   }
 
   int shift_ = 64 - 10;
-  std::vector<Slot> slots_ = std::vector<Slot>(1 << 10);
+  Slots slots_ = Slots(1 << 10);
   size_t size_ = 0;
 };
 
