@@ -70,11 +70,13 @@ pmukit_library(
 
 pmukit_library(
     name = "elf_symbols",
+    visibility = PROJECT,
     deps = [
         ":elf_file",
         ":symbol_table",
         "//common/base:endian",
         "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/functional:function_ref",
     ],
 )
 
@@ -98,11 +100,13 @@ pmukit_library(
     deps = [
         ":call_frames",
         ":compressed_sections",
+        ":data_info",
         ":debug_info",
         ":demangled_names",
         ":elf_file",
         ":elf_symbols",
         ":function_ranges",
+        ":loaded_image",
         ":source_line",
         ":symbol_table",
         ":unwind_rule",
@@ -169,4 +173,112 @@ pmukit_library(
     name = "unwind_rule",
     visibility = PROJECT,
     deps = ["//common/base:endian"],
+)
+
+pmukit_library(
+    name = "data_type",
+    visibility = PROJECT,
+)
+
+pmukit_library(
+    name = "type_pool",
+    visibility = PROJECT,
+    deps = [
+        ":data_type",
+        "@abseil-cpp//absl/container:node_hash_map",
+        "@abseil-cpp//absl/hash",
+    ],
+)
+
+pmukit_library(
+    name = "instruction",
+    implementation_deps = ["@pmukit_zydis//:zydis"],
+    visibility = PROJECT,
+)
+
+pmukit_library(
+    name = "dwarf_entry",
+    visibility = PROJECT,
+    deps = ["@elfutils//:dw"],
+)
+
+pmukit_library(
+    name = "scope_index",
+    deps = [
+        ":address_space",
+        ":dwarf_entry",
+        ":inline_index",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/container:node_hash_map",
+        "@elfutils//:dw",
+    ],
+)
+
+pmukit_library(
+    name = "type_names",
+    deps = [
+        ":dwarf_entry",
+        ":scope_index",
+        "//common/text:plain_text",
+        "@abseil-cpp//absl/container:node_hash_map",
+        "@abseil-cpp//absl/strings",
+        "@elfutils//:dw",
+    ],
+)
+
+pmukit_library(
+    name = "type_reader",
+    deps = [
+        ":data_type",
+        ":dwarf_entry",
+        ":scope_index",
+        ":type_names",
+        ":type_pool",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/strings",
+        "@elfutils//:dw",
+    ],
+)
+
+pmukit_library(
+    name = "function_info",
+    visibility = PROJECT,
+    deps = [
+        ":dwarf_entry",
+        ":inline_index",
+        ":instruction",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@elfutils//:dw",
+    ],
+)
+
+pmukit_library(
+    name = "loaded_image",
+    visibility = PROJECT,
+    deps = [
+        ":demangle",
+        ":elf_file",
+        ":elf_symbols",
+        "//common/base:endian",
+        "@abseil-cpp//absl/container:flat_hash_map",
+    ],
+)
+
+pmukit_library(
+    name = "data_info",
+    visibility = PROJECT,
+    deps = [
+        ":compressed_sections",
+        ":data_type",
+        ":dwarf_entry",
+        ":elf_file",
+        ":function_info",
+        ":inline_index",
+        ":scope_index",
+        ":type_reader",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+        "@elfutils//:dw",
+    ],
 )

@@ -30,12 +30,12 @@ absl::Status Damaged(std::string_view section) {
 
 }  // namespace
 
-absl::Status PrepareDwarf(ElfFile& file) {
+absl::Status PrepareDwarf(ElfFile& file, bool with_locations) {
   for (const ElfFile::Section& section : file.Sections()) {
     if ((section.header.sh_flags & SHF_COMPRESSED) == 0 || !section.name.starts_with(".debug_")) {
       continue;
     }
-    if (IsUnused(section.name)) {
+    if (IsUnused(section.name) && !(with_locations && section.name.starts_with(".debug_loc"))) {
       file.Replace(section, "");
       continue;
     }

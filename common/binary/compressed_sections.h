@@ -14,7 +14,7 @@ namespace pmukit::internal {
 // Decompresses the DWARF sections that use zstd, and hides those that no lookup of ours reads,
 // which libdw would otherwise decompress too. A section may grow to 1,000 times its size, or to 64
 // MiB.
-absl::Status PrepareDwarf(ElfFile& file);
+absl::Status PrepareDwarf(ElfFile& file, bool with_locations = false);
 
 // The file of symbols inside `file` (MiniDebugInfo), of up to 256 MiB. Null if there is none.
 absl::StatusOr<std::unique_ptr<ElfFile>> MiniDebugInfoOf(const ElfFile& file);

@@ -46,6 +46,20 @@ absl::flat_hash_map<uint64_t, const char*> SlotsOf(std::span<const Section> sect
 
 }  // namespace
 
+void ForEachSymbol(const ElfFile& file,
+                   absl::FunctionRef<void(const GElf_Sym&, const char* name)> visit) {
+  const std::vector<Section> sections = file.Sections();
+  for (const Section& table : sections) {
+    if (table.header.sh_type != SHT_SYMTAB && table.header.sh_type != SHT_DYNSYM) continue;
+    const std::string_view strings = StringsOf(table, sections);
+    Elf_Data* const data = elf_getdata(table.handle, nullptr);
+    GElf_Sym symbol;
+    for (int i = 0; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
+      if (HasName(symbol, strings)) visit(symbol, &strings[symbol.st_name]);
+    }
+  }
+}
+
 size_t CountSymbols(const ElfFile& file) {
   size_t bytes = 0;
   for (const Section& table : file.Sections()) {

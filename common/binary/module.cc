@@ -124,10 +124,25 @@ bool Module::Calls(uint64_t offset, std::span<const std::string> callee) {
   return false;
 }
 
+ElfFile& Module::dwarf_file() {
+  return debug_file_ && debug_file_->has_dwarf() ? *debug_file_ : *file_;
+}
+
 DebugInfo& Module::debug_info() {
-  if (!debug_info_)
-    debug_info_.emplace(debug_file_ && debug_file_->has_dwarf() ? *debug_file_ : *file_);
+  if (!debug_info_) debug_info_.emplace(dwarf_file());
   return *debug_info_;
+}
+
+const LoadedImage& Module::image() {
+  const std::lock_guard lock(mutex_);
+  if (!image_) image_.emplace(*file_, debug_file_.get());
+  return *image_;
+}
+
+DataInfo& Module::data_info() {
+  const std::lock_guard lock(mutex_);
+  if (!data_info_) data_info_.emplace(dwarf_file());
+  return *data_info_;
 }
 
 void Module::ReadDwarf() {

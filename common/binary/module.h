@@ -11,10 +11,12 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "pmukit/common/binary/data_info.h"
 #include "pmukit/common/binary/debug_info.h"
 #include "pmukit/common/binary/demangled_names.h"
 #include "pmukit/common/binary/elf_file.h"
 #include "pmukit/common/binary/function_ranges.h"
+#include "pmukit/common/binary/loaded_image.h"
 #include "pmukit/common/binary/source_line.h"
 #include "pmukit/common/binary/symbol_table.h"
 #include "pmukit/common/binary/unwind_rule.h"
@@ -48,9 +50,14 @@ class Module {
   std::vector<InlinedCall> InlinedAt(uint64_t offset);
   std::optional<UnwindRule> UnwindRuleAt(uint64_t offset);
 
+  // These live as long as it does.
+  const LoadedImage& image();
+  DataInfo& data_info();
+
  private:
   std::string NameOf(const SymbolTable::Symbol& symbol);
   std::string NameOf(const SymbolTable::Match& match);
+  ElfFile& dwarf_file();
   DebugInfo& debug_info();
 
   const std::unique_ptr<ElfFile> file_;
@@ -64,6 +71,8 @@ class Module {
   std::mutex mutex_;  // For the files, and all below.
   std::optional<FunctionRanges> ranges_;
   std::optional<DebugInfo> debug_info_;
+  std::optional<LoadedImage> image_;
+  std::optional<DataInfo> data_info_;
   std::unique_ptr<Dwarf_CFI, int (*)(Dwarf_CFI*)> call_frames_{nullptr, dwarf_cfi_end};
 };
 

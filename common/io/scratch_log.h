@@ -28,16 +28,19 @@ class ScratchLog {
     held_.push_back(item);
   }
 
-  // Returns false if the file could not be read.
-  bool ForEach(auto visit) const {
+  size_t size() const { return spilled_ + held_.size(); }
+
+  // From the item with the number `first`. Returns false if the file could not be read.
+  bool ForEach(auto visit, size_t first = 0) const {
     std::vector<Item> piece;
-    for (size_t done = 0; done < spilled_; done += piece.size()) {
+    for (size_t done = first; done < spilled_; done += piece.size()) {
       piece.resize(std::min(spilled_ - done, kItemsPerRead));
       const std::span bytes(reinterpret_cast<char*>(piece.data()), piece.size() * sizeof(Item));
       if (!ReadAt(scratch_->file, done * sizeof(Item), bytes, scratch_->name).ok()) return false;
       for (const Item& item : piece) visit(item);
     }
-    for (const Item& item : held_) visit(item);
+    for (const Item& item : std::span(held_).subspan(first - std::min(first, spilled_)))
+      visit(item);
     return true;
   }
 

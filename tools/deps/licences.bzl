@@ -6,6 +6,8 @@ _FILES = {
     "RE2": Label("@re2//:LICENSE"),
     "RapidJSON": Label("@rapidjson//:license.txt"),
     "Zstandard": Label("@zstd//:LICENSE"),
+    "Zycore": Label("@pmukit_zycore//:LICENSE"),
+    "Zydis": Label("@pmukit_zydis//:LICENSE"),
 }
 
 # Each source's first comment gives the exception under which it is linked.

@@ -38,6 +38,8 @@ unpack rapidjson rapidjson 1.1.0+dfsg2
 unpack cli11 cli11 2.4.1+ds
 unpack zstd libzstd 1.5.7+dfsg
 unpack libiberty libiberty 20250315 "$archives"
+unpack zycore zycore-c 1.5.2 "$archives"
+unpack zydis zydis 4.1.1 "$archives"
 
 # 2. Modules without upstream Bazel files, and stand-ins for what Bazel itself asks for.
 put() { mkdir -p "$(dirname "$modules/$1")" && cat >"$modules/$1"; }

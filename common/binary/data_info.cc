@@ -1,0 +1,134 @@
+#include "pmukit/common/binary/data_info.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <new>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "pmukit/common/binary/compressed_sections.h"
+#include "pmukit/common/binary/dwarf_entry.h"
+#include "pmukit/common/binary/inline_index.h"
+
+namespace pmukit::internal {
+namespace {
+
+constexpr size_t kMostRanges = 4096;
+
+// libdw would otherwise end the process.
+[[gnu::noreturn]] void OutOfMemory() { throw std::bad_alloc(); }
+
+bool HasCompressedLocations(const ElfFile& file) {
+  return std::ranges::any_of(file.Sections(), [](const ElfFile::Section& section) {
+    return section.name.starts_with(".debug_loc") &&
+           ((section.header.sh_flags & SHF_COMPRESSED) != 0 ||
+            ElfFile::ContentsOf(section).empty());
+  });
+}
+
+}  // namespace
+
+DataInfo::DataInfo(ElfFile& file) : dwarf_(Open(file), dwarf_end) {}
+
+// Whoever reads lines hides the compressed locations, so those need a file of their own.
+Dwarf* DataInfo::Open(ElfFile& file) {
+  if (!file.has_dwarf()) return nullptr;
+  if (HasCompressedLocations(file)) {
+    copy_ = ElfFile::FromBytes(std::string(file.bytes())).value_or(nullptr);
+  }
+  ElfFile& own = copy_ != nullptr ? *copy_ : file;
+  status_ = PrepareDwarf(own, /*with_locations=*/true);
+  if (!status_.ok()) return nullptr;
+  errno = 0;
+  Dwarf* const dwarf = dwarf_begin_elf(own.handle(), DWARF_C_READ, nullptr);
+  if (dwarf != nullptr) {
+    dwarf_new_oom_handler(dwarf, OutOfMemory);
+    return dwarf;
+  }
+  if (errno == ENOMEM) OutOfMemory();
+  status_ = absl::DataLossError(absl::StrCat("its DWARF is damaged: ", dwarf_errmsg(-1)));
+  return nullptr;
+}
+
+absl::Status DataInfo::status() {
+  const std::lock_guard lock(mutex_);
+  return types_.met_damage() ? absl::DataLossError("they are damaged, or too large or deep")
+                             : status_;
+}
+
+std::optional<DataInfo::Function> DataInfo::FunctionAt(uint64_t address) {
+  const std::lock_guard lock(mutex_);
+  const std::optional<Dwarf_Die> entry = scopes_.FunctionAt(address);
+  if (!entry) return std::nullopt;
+  Function function = {*entry, {}};
+  ForEachRange(function.entry, [&](uint64_t start, uint64_t end) {
+    if (function.ranges.size() < kMostRanges) function.ranges.push_back({start, end});
+  });
+  return function;
+}
+
+FunctionInfo DataInfo::InfoOf(const Function& function) {
+  const std::lock_guard lock(mutex_);
+  return ReadFunctionInfo(function.entry);
+}
+
+std::string DataInfo::NameOf(const FunctionInfo::Variable& variable) {
+  const std::lock_guard lock(mutex_);
+  return ShownName(internal::NameOf(variable.entry));
+}
+
+const DataType* DataInfo::Read(std::optional<Dwarf_Die> type) {
+  const std::lock_guard lock(mutex_);
+  return types_.Read(type);
+}
+
+const DataType* DataInfo::TypeOfVariable(ScopeIndex::Address address,
+                                         std::optional<uint64_t> used_at) {
+  const std::lock_guard lock(mutex_);
+  const std::optional<Dwarf_Die> variable = scopes_.VariableAt(address, used_at);
+  return types_.Read(variable ? TypeEntryOf(*variable) : std::nullopt);
+}
+
+const DataType* DataInfo::PointeeOf(const DataType& pointer) {
+  const std::lock_guard lock(mutex_);
+  return types_.PointeeOf(pointer);
+}
+
+bool DataInfo::IsBaseClass(const DataType& record) {
+  const std::lock_guard lock(mutex_);
+  return types_.IsBaseClass(record);
+}
+
+std::vector<const DataType*> DataInfo::TypesNamed(std::string_view name) {
+  const std::lock_guard lock(mutex_);
+  return types_.Named(name);
+}
+
+const DataType* DataInfo::ResultOf(Dwarf_Die callee) {
+  const std::lock_guard lock(mutex_);
+  return types_.Read(TypeEntryOf(callee));
+}
+
+const DataType* DataInfo::ResultAt(uint64_t address) {
+  const std::lock_guard lock(mutex_);
+  const std::optional<Dwarf_Die> function = scopes_.FunctionAt(address);
+  return types_.Read(function ? TypeEntryOf(*function) : std::nullopt);
+}
+
+const DataType* DataInfo::ResultOf(const DataType& pointer) {
+  const std::lock_guard lock(mutex_);
+  return types_.ResultOf(pointer);
+}
+
+const DataType* DataInfo::ResultOf(const DataType& record, uint64_t slot) {
+  const std::lock_guard lock(mutex_);
+  return types_.ResultOf(record, slot);
+}
+
+const DataType* DataInfo::ParameterAt(uint64_t address, Gpr gpr) {
+  const std::lock_guard lock(mutex_);
+  const std::optional<Dwarf_Die> function = scopes_.FunctionAt(address);
+  return types_.Read(function ? ParameterIn(*function, address, gpr) : std::nullopt);
+}
+
+}  // namespace pmukit::internal

@@ -1,0 +1,71 @@
+#ifndef PMUKIT_COMMON_BINARY_DATA_INFO_H_
+#define PMUKIT_COMMON_BINARY_DATA_INFO_H_
+
+#include <elfutils/libdw.h>
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "pmukit/common/binary/data_type.h"
+#include "pmukit/common/binary/elf_file.h"
+#include "pmukit/common/binary/function_info.h"
+#include "pmukit/common/binary/scope_index.h"
+#include "pmukit/common/binary/type_reader.h"
+
+namespace pmukit::internal {
+
+// The types and variables in a file's DWARF, which may have none. It reads only what is asked for.
+// Any thread may use it. Its types are never null, and live as long as it does; one that is not
+// known is of Kind::kUnknown. The types and entries that it takes must be its own.
+class DataInfo {
+ public:
+  struct Function {
+    Dwarf_Die entry;
+    std::vector<CodeRange> ranges;  // It starts with the first.
+  };
+
+  // `file` must outlive it, and is not used by another thread meanwhile.
+  explicit DataInfo(ElfFile& file);
+
+  // What of it could not be read so far, as a clause.
+  absl::Status status();
+
+  std::optional<Function> FunctionAt(uint64_t address);
+  FunctionInfo InfoOf(const Function& function);
+  std::string NameOf(const FunctionInfo::Variable& variable);
+
+  const DataType* Read(std::optional<Dwarf_Die> type);
+  const DataType* TypeOfVariable(ScopeIndex::Address address, std::optional<uint64_t> used_at);
+  const DataType* PointeeOf(const DataType& pointer);
+  bool IsBaseClass(const DataType& record);
+  std::vector<const DataType*> TypesNamed(std::string_view name);
+
+  // What a function returns: one that a call names, one at an address, one that a pointer leads
+  // to, and a virtual one.
+  const DataType* ResultOf(Dwarf_Die callee);
+  const DataType* ResultAt(uint64_t address);
+  const DataType* ResultOf(const DataType& pointer);
+  const DataType* ResultOf(const DataType& record, uint64_t slot);
+  // Of the function that starts at `address`.
+  const DataType* ParameterAt(uint64_t address, Gpr gpr);
+
+ private:
+  Dwarf* Open(ElfFile& file);
+
+  std::mutex mutex_;  // libdw is for one thread at a time.
+  absl::Status status_;
+  std::unique_ptr<ElfFile> copy_;
+  const std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
+  ScopeIndex scopes_{dwarf_.get()};
+  TypeReader types_{scopes_};
+};
+
+}  // namespace pmukit::internal
+
+#endif  // PMUKIT_COMMON_BINARY_DATA_INFO_H_

@@ -1,0 +1,219 @@
+#include "pmukit/common/binary/scope_index.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "pmukit/common/binary/dwarf_entry.h"
+#include "pmukit/common/binary/inline_index.h"
+
+namespace pmukit::internal {
+namespace {
+
+constexpr int kDeepestScope = 64;
+
+std::string_view ScopeNameOf(Dwarf_Die entry, int tag) {
+  const std::string_view name = NameOf(entry);
+  return !name.empty() ? name : tag == DW_TAG_namespace ? "(anonymous namespace)" : "{unnamed}";
+}
+
+bool IsWorthListing(Dwarf_Die& entry, int tag) {
+  return IsRecord(tag) || tag == DW_TAG_namespace || tag == DW_TAG_typedef ||
+         tag == DW_TAG_lexical_block ||
+         (tag == DW_TAG_subprogram && !Has(entry, DW_AT_declaration)) ||
+         (tag == DW_TAG_variable && Has(entry, DW_AT_location));
+}
+
+std::optional<ScopeIndex::Address> AddressOf(Dwarf_Die variable) {
+  Dwarf_Attribute location;
+  Dwarf_Op* steps = nullptr;
+  size_t count = 0;
+  if (dwarf_getlocation(dwarf_attr(&variable, DW_AT_location, &location), &steps, &count) != 0 ||
+      count == 0 || count > 2) {
+    return std::nullopt;
+  }
+  const uint8_t first = steps[0].atom;
+  const uint8_t last = steps[count - 1].atom;
+  const bool is_thread_local = last == DW_OP_form_tls_address || last == DW_OP_GNU_push_tls_address;
+  Dwarf_Addr value = steps[0].number;
+  if (Dwarf_Attribute indexed; first == DW_OP_addrx || first == DW_OP_constx) {
+    if (dwarf_getlocation_attr(&location, steps, &indexed) != 0 ||
+        (dwarf_formaddr(&indexed, &value) != 0 && dwarf_formudata(&indexed, &value) != 0)) {
+      return std::nullopt;
+    }
+  }
+  if (!is_thread_local && last != DW_OP_addr && last != DW_OP_addrx) return std::nullopt;
+  return ScopeIndex::Address{value, is_thread_local};
+}
+
+}  // namespace
+
+ScopeIndex::ScopeIndex(Dwarf* dwarf) {
+  Dwarf_Die entry;
+  for (Dwarf_CU* next = nullptr;
+       dwarf_get_units(dwarf, next, &next, nullptr, nullptr, &entry, nullptr) == 0;) {
+    if (entry.addr == nullptr) continue;
+    Unit& unit = units_.emplace_back(Unit{entry});
+    root_.entries.push_back(entry);
+    ForEachRange(entry,
+                 [&](uint64_t start, uint64_t end) { by_address_.Map(start, end - start, &unit); });
+  }
+}
+
+const std::vector<ScopeIndex::Child>& ScopeIndex::ChildrenOf(const Dwarf_Die& scope) {
+  const auto [found, is_new] = children_.try_emplace(scope.addr);
+  std::vector<Child>& children = found->second;
+  if (!is_new) return children;
+  bool has_types = false;
+  ForEachChild(scope, [&](Dwarf_Die& entry, int tag) {
+    if (!children.empty() && children.back().end == nullptr) children.back().end = entry.addr;
+    if (IsWorthListing(entry, tag)) children.push_back({entry, tag, nullptr});
+    has_types |= tag == DW_TAG_base_type || tag == DW_TAG_pointer_type || IsRecord(tag) ||
+                 tag == DW_TAG_imported_unit;
+  });
+  if (has_types) units_with_types_.insert(scope.cu);
+  return children;
+}
+
+void ScopeIndex::Walk(const Dwarf_Die& scope, bool is_deep, int depth, auto& visit) {
+  if (depth == kDeepestScope) return;
+  for (const Child& child : ChildrenOf(scope)) {
+    visit(child);
+    if (child.tag == DW_TAG_namespace ||
+        (is_deep && child.tag != DW_TAG_typedef && child.tag != DW_TAG_variable)) {
+      Walk(child.entry, is_deep, depth + 1, visit);
+    }
+  }
+}
+
+const ScopeIndex::Contents& ScopeIndex::ContentsOf(Unit& unit, bool is_deep) {
+  std::optional<Contents>& contents = is_deep ? unit.deep : unit.shallow;
+  if (contents) return *contents;
+  contents.emplace();
+  auto add = [&](Child child) {
+    if (child.tag == DW_TAG_variable) {
+      if (const std::optional<Address> address = AddressOf(child.entry)) {
+        contents->variables.try_emplace({address->value, address->is_thread_local}, child.entry);
+      }
+    } else if (child.tag == DW_TAG_subprogram &&
+               (Has(child.entry, DW_AT_low_pc) || Has(child.entry, DW_AT_ranges))) {
+      ForEachRange(child.entry, [&](uint64_t start, uint64_t end) {
+        contents->functions.Map(start, end - start, child.entry);
+      });
+    }
+  };
+  Walk(unit.entry, is_deep, 0, add);
+  return *contents;
+}
+
+std::optional<Dwarf_Die> ScopeIndex::FunctionAt(uint64_t address) {
+  Unit* const* const unit = by_address_.Find(address);
+  if (unit == nullptr) return std::nullopt;
+  const Dwarf_Die* function = ContentsOf(**unit, false).functions.Find(address);
+  // gcc puts the functions of a local class inside it.
+  if (function == nullptr) function = ContentsOf(**unit, true).functions.Find(address);
+  if (function == nullptr) return std::nullopt;
+  // After link-time optimisation, the types are in the unit that the function came from.
+  const Dwarf_Die origin = ReferenceOf(*function, DW_AT_abstract_origin).value_or(*function);
+  Dwarf_Die top = origin;
+  if (dwarf_diecu(&top, &top, nullptr, nullptr) != nullptr) ChildrenOf(top);
+  return units_with_types_.contains(origin.cu) ? std::optional(*function) : std::nullopt;
+}
+
+std::optional<Dwarf_Die> ScopeIndex::VariableAt(Address address, std::optional<uint64_t> used_at) {
+  const auto find = [&](const Variables& variables) {
+    const auto found = variables.find({address.value, address.is_thread_local});
+    return found != variables.end() ? std::optional(found->second) : std::nullopt;
+  };
+  Unit* const* const near = used_at ? by_address_.Find(*used_at) : nullptr;
+  if (near != nullptr) {
+    if (const auto found = find(ContentsOf(**near, false).variables)) return found;
+  }
+  if (!all_variables_) {
+    all_variables_.emplace();
+    for (Unit& unit : units_) {
+      const Variables& some = ContentsOf(unit, false).variables;
+      all_variables_->insert(some.begin(), some.end());
+    }
+  }
+  if (const auto found = find(*all_variables_)) return found;
+  return near != nullptr ? find(ContentsOf(**near, true).variables) : std::nullopt;
+}
+
+ScopeIndex::Path ScopeIndex::PathOf(Dwarf_Die entry) {
+  entry = ReferenceOf(entry, DW_AT_specification).value_or(entry);
+  Path path;
+  Dwarf_Die scope;
+  if (dwarf_diecu(&entry, &scope, nullptr, nullptr) == nullptr) return {"{unnamed}"};
+  for (int depth = 0; depth < kDeepestScope; ++depth) {
+    const std::vector<Child>& children = ChildrenOf(scope);
+    const auto after = std::ranges::lower_bound(children, entry.addr, {},
+                                                [](const Child& one) { return one.entry.addr; });
+    if (after == children.begin()) break;
+    const Child& outer = *std::prev(after);
+    if (outer.end != nullptr && outer.end <= entry.addr) break;
+    scope = outer.entry;
+    if (outer.tag == DW_TAG_lexical_block) continue;
+    path.push_back(ScopeNameOf(ReferenceOf(scope, DW_AT_signature).value_or(scope), outer.tag));
+  }
+  path.push_back(ScopeNameOf(entry, dwarf_tag(&entry)));
+  return path;
+}
+
+void ScopeIndex::List(Name& name) {
+  if (std::exchange(name.is_listed, true)) return;
+  const auto inner_of = [](Name& outer, std::string_view text) -> Name& {
+    std::unique_ptr<Name>& inner = outer.inner[text];
+    if (inner == nullptr) inner = std::make_unique<Name>();
+    return *inner;
+  };
+  for (const Dwarf_Die& scope : std::vector(name.entries)) {
+    for (Child child : ChildrenOf(scope)) {
+      if (!IsRecord(child.tag) && child.tag != DW_TAG_namespace && child.tag != DW_TAG_typedef) {
+        continue;
+      }
+      Name* own = &root_;
+      if (&name == &root_ && Has(child.entry, DW_AT_specification)) {
+        for (const std::string_view step : PathOf(child.entry)) own = &inner_of(*own, step);
+      } else {
+        own = &inner_of(name, ScopeNameOf(child.entry, child.tag));
+      }
+      own->entries.push_back(child.entry);
+    }
+  }
+}
+
+std::span<const Dwarf_Die> ScopeIndex::Named(const Path& path) {
+  if (path.empty() || path.size() > kDeepestScope) return {};
+  Name* name = &root_;
+  for (const std::string_view step : path) {
+    List(*name);
+    const auto inner = name->inner.find(step);
+    if (inner == name->inner.end()) return {};
+    name = inner->second.get();
+  }
+  return name->entries;
+}
+
+bool ScopeIndex::IsBaseClass(Dwarf_Die record) {
+  const auto [bases, is_new] = bases_.try_emplace(record.cu);
+  auto add = [&found = bases->second](Child child) {
+    Dwarf_Die first;
+    if (!IsRecord(child.tag) || dwarf_child(&child.entry, &first) != 0) return;
+    // clang puts a template's parameters first.
+    while (dwarf_tag(&first) == DW_TAG_template_type_parameter ||
+           dwarf_tag(&first) == DW_TAG_template_value_parameter) {
+      if (dwarf_siblingof(&first, &first) != 0) return;
+    }
+    std::optional<Dwarf_Die> base = TypeEntryOf(first);
+    if (dwarf_tag(&first) == DW_TAG_inheritance && base && dwarf_peel_type(&*base, &*base) == 0) {
+      found.insert(base->addr);
+    }
+  };
+  if (Dwarf_Die unit; is_new && dwarf_diecu(&record, &unit, nullptr, nullptr) != nullptr) {
+    Walk(unit, false, 0, add);
+  }
+  return bases->second.contains(record.addr);
+}
+
+}  // namespace pmukit::internal

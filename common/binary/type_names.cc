@@ -1,0 +1,109 @@
+#include "pmukit/common/binary/type_names.h"
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "pmukit/common/binary/dwarf_entry.h"
+#include "pmukit/common/text/plain_text.h"
+
+namespace pmukit::internal {
+namespace {
+
+constexpr size_t kLongestName = 4096;
+constexpr int kMostParts = 64;
+
+std::string Enclosed(const std::string& inner) {
+  return inner.empty() || inner.front() == '[' ? inner : absl::StrCat("(", inner, ")");
+}
+
+}  // namespace
+
+std::string ShownName(std::string_view name) {
+  const std::string_view kept = name.substr(0, kLongestName);
+  std::string shown = IsPlainAscii(kept) ? std::string(kept) : PlainText(kept);
+  if (kept.size() < name.size()) shown += "...";
+  return shown;
+}
+
+ScopeIndex::Path SplitName(std::string_view name) {
+  ScopeIndex::Path path;
+  int depth = 0;
+  size_t start = 0;
+  for (size_t at = 0; at < name.size(); ++at) {
+    depth += (name[at] == '<' || name[at] == '(') - (name[at] == '>' || name[at] == ')');
+    if (depth != 0 || !name.substr(at).starts_with("::")) continue;
+    if (at != 0) path.push_back(name.substr(start, at - start));
+    start = ++at + 1;
+  }
+  path.push_back(name.substr(start));
+  return path;
+}
+
+uint64_t CountOf(Dwarf_Die range) {
+  if (const std::optional<uint64_t> count = NumberOf(range, DW_AT_count)) return *count;
+  const std::optional<uint64_t> last = NumberOf(range, DW_AT_upper_bound);
+  return last ? *last + 1 - NumberOf(range, DW_AT_lower_bound).value_or(0) : 0;
+}
+
+const std::string& TypeNames::Of(std::optional<Dwarf_Die> type) {
+  const auto [name, is_new] = names_.try_emplace(type ? type->addr : nullptr);
+  parts_left_ = kMostParts;
+  if (is_new) name->second = ShownName(Write(type, ""));
+  return name->second;
+}
+
+std::string TypeNames::WriteParameters(Dwarf_Die function) {
+  std::string list;
+  ForEachChild(function, [&](Dwarf_Die& child, int tag) {
+    if (tag != DW_TAG_formal_parameter || parts_left_ < 0) return;
+    absl::StrAppend(&list, list.empty() ? "" : ", ", Write(TypeEntryOf(child), ""));
+  });
+  return absl::StrCat("(", list, ")");
+}
+
+std::string TypeNames::Write(std::optional<Dwarf_Die> type, const std::string& inner) {
+  if (!type) return "void" + inner;
+  if (--parts_left_ < 0) return "..." + inner;
+  switch (const int tag = dwarf_tag(&*type)) {
+    case DW_TAG_pointer_type:
+      return Write(TypeEntryOf(*type), "*" + inner);
+    case DW_TAG_reference_type:
+      return Write(TypeEntryOf(*type), "&" + inner);
+    case DW_TAG_rvalue_reference_type:
+      return Write(TypeEntryOf(*type), "&&" + inner);
+    case DW_TAG_ptr_to_member_type:
+      return Write(TypeEntryOf(*type), " ::*" + inner);
+    case DW_TAG_restrict_type:
+      return Write(TypeEntryOf(*type), inner);
+    case DW_TAG_const_type:
+    case DW_TAG_volatile_type:
+    case DW_TAG_atomic_type: {
+      const std::string word = tag == DW_TAG_const_type      ? "const"
+                               : tag == DW_TAG_volatile_type ? "volatile"
+                                                             : "_Atomic";
+      std::optional<Dwarf_Die> plain = TypeEntryOf(*type);
+      const int plain_tag = plain ? dwarf_tag(&*plain) : 0;
+      if (plain_tag == DW_TAG_pointer_type) return Write(plain, absl::StrCat(" ", word, inner));
+      const std::string rest = Write(plain, inner);
+      return rest.starts_with(word + " ") ? rest : absl::StrCat(word, " ", rest);
+    }
+    case DW_TAG_array_type: {
+      std::string bounds = Enclosed(inner);
+      ForEachChild(*type, [&](Dwarf_Die& range, int) {
+        const uint64_t count = CountOf(range);
+        if (--parts_left_ >= 0) bounds += count != 0 ? absl::StrCat("[", count, "]") : "[]";
+      });
+      return Write(TypeEntryOf(*type), bounds);
+    }
+    case DW_TAG_subroutine_type:
+      return Write(TypeEntryOf(*type), Enclosed(inner) + WriteParameters(*type));
+    case DW_TAG_base_type:
+      return absl::StrCat(NameOf(*type).substr(0, kLongestName), inner);
+    default: {
+      ScopeIndex::Path path = scopes_.PathOf(ReferenceOf(*type, DW_AT_signature).value_or(*type));
+      for (std::string_view& step : path) step = step.substr(0, kLongestName + 1);
+      return absl::StrJoin(path, "::") + inner;
+    }
+  }
+}
+
+}  // namespace pmukit::internal

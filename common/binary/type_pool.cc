@@ -1,0 +1,36 @@
+#include "pmukit/common/binary/type_pool.h"
+
+#include <utility>
+
+#include "absl/hash/hash.h"
+
+namespace pmukit::internal {
+
+uint64_t FingerprintOf(const DataType& type) {
+  uint64_t hash = absl::HashOf(type.kind, type.name, type.size, type.alignment, type.count,
+                               type.element != nullptr ? type.element->fingerprint : 0,
+                               type.contents != nullptr ? type.contents->fingerprint : 0);
+  for (const DataType::Member& one : type.members) {
+    hash = absl::HashOf(hash, one.name, one.type_name, one.type->fingerprint, one.offset, one.size,
+                        one.bit_offset, one.bit_size, one.alignment, one.role);
+  }
+  return hash;
+}
+
+const DataType* TypePool::Intern(const DataType& type) {
+  const std::lock_guard lock(mutex_);
+  return Copy(type);
+}
+
+const DataType* TypePool::Copy(const DataType& type) {
+  if (const auto found = types_.find(type.fingerprint); found != types_.end()) {
+    return &found->second;
+  }
+  DataType copy = type;
+  if (copy.element != nullptr) copy.element = Copy(*copy.element);
+  if (copy.contents != nullptr) copy.contents = Copy(*copy.contents);
+  for (DataType::Member& member : copy.members) member.type = Copy(*member.type);
+  return &types_.emplace(type.fingerprint, std::move(copy)).first->second;
+}
+
+}  // namespace pmukit::internal
