@@ -222,6 +222,7 @@ pmukit_library(
         ":binary_loader",
         ":warning_list",
         "//common/binary:module",
+        "//ibs/data:module_data",
         "@abseil-cpp//absl/strings",
     ],
 )

@@ -15,6 +15,8 @@
 
 namespace pmukit::ibs::internal {
 
+class BinaryData;
+
 // What one binary can tell, as a Module does. Any thread may ask. This one knows nothing.
 class BinaryNames {
  public:
@@ -30,6 +32,8 @@ class BinaryNames {
   virtual std::optional<pmukit::internal::UnwindRule> UnwindRuleAt(uint64_t /*offset*/) {
     return {};
   }
+  // What it can tell of data, or null. That lives as long as this does.
+  virtual BinaryData* data() { return nullptr; }
 };
 
 // The side of a SymbolSource that many threads can use at once.

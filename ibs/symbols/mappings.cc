@@ -79,4 +79,22 @@ const Mapping* Mappings::Find(uint64_t address) const {
   return nullptr;
 }
 
+const Mapping* Mappings::FindAtOrBelow(uint64_t address) const {
+  const Mapping* found = nullptr;
+  for (const Node* node = root_.get(); node != nullptr;
+       node = (address < node->mapping.first ? node->below : node->above).get()) {
+    if (address >= node->mapping.first) found = &node->mapping;
+  }
+  return found;
+}
+
+const Mapping* Mappings::FindAbove(uint64_t address) const {
+  const Mapping* found = nullptr;
+  for (const Node* node = root_.get(); node != nullptr;
+       node = (address < node->mapping.first ? node->below : node->above).get()) {
+    if (address < node->mapping.first) found = &node->mapping;
+  }
+  return found;
+}
+
 }  // namespace pmukit::ibs::internal

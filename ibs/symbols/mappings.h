@@ -25,6 +25,9 @@ class Mappings {
 
   // Null if nothing is there. It is valid until the next Add.
   const Mapping* Find(uint64_t address) const;
+  // The last that starts at or below the address, and the first that starts above it.
+  const Mapping* FindAtOrBelow(uint64_t address) const;
+  const Mapping* FindAbove(uint64_t address) const;
 
   // Mappings of one version are equal.
   uint64_t version() const { return version_; }

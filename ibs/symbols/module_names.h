@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/binary/module.h"
+#include "pmukit/ibs/data/module_data.h"
 #include "pmukit/ibs/symbols/binary_loader.h"
 #include "pmukit/ibs/symbols/warning_list.h"
 
@@ -57,6 +58,7 @@ class ModuleNames final : public BinaryNames {
   std::optional<pmukit::internal::UnwindRule> UnwindRuleAt(uint64_t offset) override {
     return module_->UnwindRuleAt(offset);
   }
+  BinaryData* data() override { return &data_; }
 
  private:
   void WarnOfDamage() {
@@ -71,6 +73,10 @@ class ModuleNames final : public BinaryNames {
   WarningList& warnings_;
   std::atomic<bool> met_unnamed_ = false;
   std::atomic<bool> read_dwarf_ = false;
+  ModuleData data_{
+      *module_, [this](const absl::Status& cause) {
+        warnings_.Add(absl::StrCat("some types of ", path_, " are missing: ", cause.message()));
+      }};
 };
 
 }  // namespace pmukit::ibs::internal

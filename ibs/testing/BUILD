@@ -41,3 +41,22 @@ pmukit_library(
         "@abseil-cpp//absl/strings",
     ],
 )
+
+pmukit_library(name = "cache_model")
+
+pmukit_library(
+    name = "process_maps",
+    deps = [":capture_writer"],
+)
+
+cc_binary(
+    name = "trace_program",
+    srcs = ["trace_program.cc"],
+    deps = [
+        ":cache_model",
+        ":capture_writer",
+        ":process_maps",
+        "//ibs:registers",
+        "@abseil-cpp//absl/strings",
+    ],
+)

@@ -100,7 +100,7 @@ void CaptureWriter::AddMapping(const Mapping& mapping, const Moment& moment) {
   AddRecord(PERF_RECORD_MMAP,
             Words({PidAndTid(moment), mapping.start, mapping.size, mapping.file_offset}) +
                 Terminated(mapping.path),
-            moment, PERF_RECORD_MISC_USER);
+            moment, PERF_RECORD_MISC_USER | (mapping.is_data ? PERF_RECORD_MISC_MMAP_DATA : 0));
 }
 
 }  // namespace pmukit::ibs::test

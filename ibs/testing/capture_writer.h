@@ -39,6 +39,7 @@ struct Mapping {
   uint64_t size;
   uint64_t file_offset;
   std::string path;
+  bool is_data = false;
 };
 
 // A capture of `perf record -e ibs_op// -e ibs_fetch// --raw-samples`. Event 0 is op, 1 is fetch.
@@ -48,6 +49,9 @@ class CaptureWriter : public perfdata::test::Writer {
   static constexpr uint64_t kPeriod = 100000;
 
   explicit CaptureWriter(const Machine& machine, bool call_chains = false);
+
+  // For a capture of programs that are on this machine.
+  void RemoveHostName() { RemoveFeature(3); }
 
   // The second register is also the sample's IP.
   void AddSample(Pmu pmu, const std::vector<uint64_t>& registers, const Moment& moment = {});

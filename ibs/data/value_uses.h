@@ -1,0 +1,35 @@
+#ifndef PMUKIT_IBS_DATA_VALUE_USES_H_
+#define PMUKIT_IBS_DATA_VALUE_USES_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "pmukit/ibs/data/member_path.h"
+#include "pmukit/ibs/data/value_flow.h"
+
+namespace pmukit::ibs::internal {
+
+// What a function does with each of its values.
+class ValueUses {
+ public:
+  // Both must outlive it.
+  ValueUses(const FlowGraph& graph, ValueFlow& flow);
+
+  // By root: whether it may be the pointer in some address, so that its type matters.
+  const std::vector<bool>& in_addresses() const { return in_addresses_; }
+  // Of an instruction's operand in memory.
+  Use UseAt(uint32_t instruction) const;
+
+ private:
+  void MarkInAddress(uint32_t root);
+  void Mark(uint32_t root, Use::As as);
+
+  const FlowGraph& graph_;
+  ValueFlow& flow_;
+  std::vector<bool> in_addresses_;
+  std::vector<uint8_t> used_as_;  // By root, a bit for each Use::As.
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_DATA_VALUE_USES_H_
