@@ -9,6 +9,8 @@ pmukit_library(
         "//ibs/analysis:export",
         "//ibs/analysis:page",
         "//ibs/analysis:report",
+        "//ibs/layout",
+        "//ibs/layout:report",
         "//ibs/symbols:file_symbols",
     ],
 )

@@ -65,17 +65,29 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "sampled_access",
+    deps = [
+        ":facts",
+        "//ibs/data:data_finder",
+    ],
+)
+
+pmukit_library(
     name = "placer",
     visibility = ["//ibs:__subpackages__"],
     deps = [
         ":chain_reader",
+        ":data_gaps",
         ":facts",
         ":placed_sample",
         ":sample_filter",
+        ":sampled_access",
         ":stack_builder",
         "//common/base:status_macros",
+        "//ibs/data:data_finder",
         "//ibs/symbols:namer",
         "//ibs/symbols:place_index",
+        "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
     ],
@@ -92,6 +104,7 @@ pmukit_library(
         "//common/base:pipeline",
         "//common/base:status_macros",
         "//ibs:capture",
+        "//ibs/data:data_namer",
         "//ibs/symbols:name_pool",
         "//ibs/symbols:namer",
         "@abseil-cpp//absl/functional:function_ref",
@@ -122,6 +135,8 @@ pmukit_library(name = "timeline")
 pmukit_library(
     name = "view_result",
     deps = [
+        ":coverage",
+        ":data_names",
         ":query",
         ":selection",
         ":tally",
@@ -151,6 +166,7 @@ pmukit_library(
         "//common/base:intern_pool",
         "//common/base:pipeline",
         "//common/base:status_macros",
+        "//ibs/data:data_namer",
         "//ibs/symbols:namer",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status",
@@ -160,6 +176,7 @@ pmukit_library(
 pmukit_library(
     name = "sharing",
     deps = [
+        ":data_names",
         ":measures",
         "//ibs/symbols:site",
     ],
@@ -266,6 +283,7 @@ pmukit_library(
     hdrs = [
         "analysis.h",
         "bias.h",
+        "data_names.h",
         "query.h",
         "sharing.h",
         "tally.h",
@@ -277,6 +295,9 @@ pmukit_library(
         ":batch_reader",
         ":bias",
         ":caveats",
+        ":coverage",
+        ":data_gaps",
+        ":data_names",
         ":facts",
         ":histogram",
         ":measures",
@@ -287,6 +308,7 @@ pmukit_library(
         ":sharing_finder",
         ":tally",
         ":timeline",
+        ":type_uses",
         ":view_merger",
         ":view_result",
         "//common/base:pipeline",
@@ -311,6 +333,7 @@ pmukit_library(
 pmukit_library(
     name = "sharing_tables",
     deps = [
+        ":data_tables",
         ":group_tables",
         ":sharing",
         "//common/table:report",
@@ -331,6 +354,7 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":analysis",
+        ":data_tables",
         ":group_tables",
         ":sharing_tables",
         ":view_tables",
@@ -353,6 +377,8 @@ pmukit_library(
         ":view_tables",
         "//common/table:axes",
         "//common/table:html",
+        "//ibs/layout",
+        "//ibs/layout:sections",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],
@@ -442,6 +468,7 @@ pmukit_test(
 pmukit_library(
     name = "group_tables",
     deps = [
+        ":data_tables",
         ":view_result",
         ":view_tables",
         "//common/table:report",
@@ -450,5 +477,54 @@ pmukit_library(
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_library(
+    name = "data_names",
+    deps = ["//ibs/data:data_site"],
+)
+
+pmukit_library(
+    name = "coverage",
+    deps = [
+        ":tally",
+        "//ibs/data:data_site",
+    ],
+)
+
+pmukit_library(
+    name = "data_gaps",
+    deps = [
+        "//ibs/data:data_site",
+        "//ibs/symbols:place",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "data_tables",
+    visibility = ["//ibs/layout:__pkg__"],
+    deps = [
+        ":data_names",
+        ":view_result",
+        ":view_tables",
+        "//common/table:report",
+        "//common/table:row_builder",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "type_uses",
+    visibility = ["//ibs/layout:__pkg__"],
+    deps = [
+        ":facts",
+        ":placer",
+        ":tally",
+        "//ibs/data:data_namer",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/container:flat_hash_set",
     ],
 )

@@ -10,8 +10,10 @@
 #include "pmukit/ibs/analysis/batch_reader.h"
 #include "pmukit/ibs/analysis/bias.h"
 #include "pmukit/ibs/analysis/caveats.h"
+#include "pmukit/ibs/analysis/data_gaps.h"
 #include "pmukit/ibs/analysis/sample_stream.h"
 #include "pmukit/ibs/analysis/sharing_finder.h"
+#include "pmukit/ibs/analysis/type_uses.h"
 #include "pmukit/ibs/analysis/view_merger.h"
 #include "pmukit/ibs/payload.h"
 
@@ -33,8 +35,13 @@ internal::Needs NeedsOf(std::span<const Query> queries) {
     needs.targets |= query.view == View::kBranches && query.by;
     needs.stacks |= internal::NeedsStacks(query);
     needs.callers |= internal::NeedsStacks(query);
+    needs.data |= internal::KeysOf(query).Meets(internal::kDataKeys);
   }
   return needs;
+}
+
+bool ShowsTypes(const Query& query) {
+  return internal::KeysOf(query).Meets({Key::kType, Key::kMember, Key::kVariable});
 }
 
 bool NeedsFacts(const Query& query) {
@@ -69,6 +76,8 @@ struct alignas(64) Worker {
   internal::ThreadIndex threads;
   std::vector<internal::ViewTally> views;
   internal::AccessTally accesses;
+  internal::ContendedMappings contended;
+  internal::TypeTally types;
   std::vector<internal::EventUse> uses;
   internal::CaveatCounts caveats;
   uint64_t before_first_time = UINT64_MAX;
@@ -84,12 +93,17 @@ class Analysis::State {
         queries_(queries.begin(), queries.end()),
         with_timeline_(with_timeline),
         needs_facts_(with_timeline || std::ranges::any_of(queries, NeedsFacts)),
+        shows_types_(std::ranges::any_of(queries, ShowsTypes)),
+        filters_types_(selection.filter.type),
+        has_symbols_(selection.symbols != nullptr),
         stream_(std::move(selection), NeedsOf(queries)) {
     for (ViewResult& result : results)
-      mergers_.emplace_back(result, stream_.workers(), stream_.namer());
+      mergers_.emplace_back(result, stream_.workers(), stream_.namer(), stream_.data_namer());
     if (std::ranges::count(queries, View::kSharing, &Query::view) > 0) {
       sharing.emplace(stream_.namer());
     }
+    if (std::ranges::any_of(queries, internal::NeedsLayouts))
+      type_uses.emplace(stream_.data_namer());
   }
 
   absl::Status Add(Capture& capture) {
@@ -104,6 +118,7 @@ class Analysis::State {
 
   std::vector<ViewResult> results;
   std::optional<internal::SharingFinder> sharing;
+  std::optional<internal::TypeUses> type_uses;
   Timeline timeline;
   std::map<std::string, uint64_t> samples_by_event;
   std::optional<std::pair<uint64_t, uint64_t>> times;
@@ -144,6 +159,8 @@ class Analysis::State {
     worker.threads.StartBatch(placer.batch());
     for (internal::ViewTally& view : worker.views) view.Add(placer, worker.threads, worker.facts);
     if (sharing) worker.accesses.Add(placer, worker.threads, worker.facts);
+    if (sharing && has_symbols_) worker.contended.Add(placer, worker.facts);
+    if (type_uses) worker.types.Add(placer, worker.facts);
 
     const bool is_full = worker.size() > kMostParts / stream_.workers();
     if (!is_full && !worker.accesses.full()) return absl::OkStatus();
@@ -183,9 +200,25 @@ class Analysis::State {
     // A group whose key is no name needs only its first place named.
     std::vector<KnownPlace*> wanted;
     for (const internal::ViewMerger& merger : mergers_) merger.ListFirstPlaces(wanted);
+    for (const Worker& worker : workers) worker.types.ListPlaces(worker.places, wanted);
     PMUKIT_RETURN_IF_ERROR(stream_.namer().Name(wanted, jobs));
     for (internal::ViewMerger& merger : mergers_) PMUKIT_RETURN_IF_ERROR(merger.EndCapture(jobs));
+    for (size_t i = 0; i < jobs; ++i) {
+      if (type_uses) type_uses->Merge(workers[i].types, workers[i].places);
+      if (shows_types_ || filters_types_) gaps_.Merge(placers[i].gaps());
+    }
+    if (sharing && has_symbols_) NameContendedData(workers);
     return absl::OkStatus();
+  }
+
+  void NameContendedData(std::span<Worker> workers) {
+    internal::ContendedMappings mappings;
+    std::vector<KnownPlace*> places;
+    for (Worker& worker : workers) {
+      mappings.Merge(std::exchange(worker.contended, {}));
+      places.insert(places.end(), worker.places.begin(), worker.places.end());
+    }
+    sharing->NameData(mappings, places, stream_.data_namer());
   }
 
   void AddToTimeline(const Worker& worker, const Placer& placer, std::optional<uint64_t>& origin) {
@@ -222,14 +255,19 @@ class Analysis::State {
       if (biases_.insert(note).second) notes.push_back(std::move(note));
     }
     std::ranges::move(caveats_.Notes(queries_), std::back_inserter(notes));
+    std::ranges::move(gaps_.Notes(filters_types_), std::back_inserter(notes));
   }
 
   const std::vector<Query> queries_;
   const bool with_timeline_;
   const bool needs_facts_;
+  const bool shows_types_;
+  const bool filters_types_;
+  const bool has_symbols_;
   internal::SampleStream stream_;
   std::set<std::string> biases_;
   internal::CaveatCounts caveats_;
+  internal::DataGaps gaps_;
   std::mutex merging_;
   std::vector<internal::ViewMerger> mergers_;  // By query.
   absl::Status exhausted_;                     // Once memory has run out, nothing more is added.
@@ -243,6 +281,9 @@ absl::Status Analysis::Add(Capture& capture) { return state_->Add(capture); }
 std::span<const ViewResult> Analysis::results() const { return state_->results; }
 std::vector<ContendedLine> Analysis::ContendedLines() const {
   return state_->sharing ? state_->sharing->Lines() : std::vector<ContendedLine>();
+}
+const internal::TypeUses* Analysis::type_uses() const {
+  return state_->type_uses ? &*state_->type_uses : nullptr;
 }
 const Timeline& Analysis::timeline() const { return state_->timeline; }
 const std::map<std::string, uint64_t>& Analysis::samples_by_event() const {

@@ -18,6 +18,9 @@
 #include "pmukit/ibs/capture.h"
 
 namespace pmukit::ibs {
+namespace internal {
+class TypeUses;
+}  // namespace internal
 
 // Adds up captures. Every site and thread that it gives lives as long as it does.
 class Analysis {
@@ -42,6 +45,9 @@ class Analysis {
   const std::vector<std::string>& notes() const;
   // What was wrong with the captures, such as being cut off.
   const std::vector<std::string>& warnings() const;
+
+  // Not API. It is null unless a query needs layouts.
+  const internal::TypeUses* type_uses() const;
 
  private:
   class State;

@@ -19,6 +19,11 @@ enum class RowFormat : uint8_t { kCsv, kJsonLines };
 absl::Status ExportRows(Capture& capture, const Selection& selection, RowFormat format,
                         absl::FunctionRef<absl::Status(std::string_view)> write);
 
+// Likewise, and at the end of each row the columns of docs/ibs-attribution.md, which say what data
+// the sample touched. For variables and types it needs OpenFileSymbols.
+absl::Status ExportRowsWithData(Capture& capture, const Selection& selection, RowFormat format,
+                                absl::FunctionRef<absl::Status(std::string_view)> write);
+
 enum class StackFormat : uint8_t { kPprof, kFolded };
 enum class StackWeight : uint8_t { kSamples, kMissLatency };
 

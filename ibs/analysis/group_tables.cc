@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "pmukit/common/text/numbers.h"
+#include "pmukit/ibs/analysis/data_tables.h"
 #include "pmukit/ibs/analysis/view_tables.h"
 
 namespace pmukit::ibs::internal {
@@ -28,9 +29,11 @@ constexpr size_t kMostShown = 3;
 const std::string kNoName;
 constexpr Function kNoFunction = {&kNoName, &kNoName};
 constexpr Site kNoSite = {&kNoFunction, nullptr, 0};
+constexpr DataSite kNoData;
 constexpr Thread kNoThread = {0, 0, &kNoName, &kNoName};
 
 void AddKeys(RowBuilder& rows, const Group& group, KeySet keys) {
+  if (keys.Meets(kDataKeys)) AddData(rows, *group.data_site, keys);
   if (keys.Meets(kCodeKeys)) AddCode(rows, *group.site, keys);
   if (keys.Meets(kThreadKeys)) rows.Add("pid", "PID", group.thread->pid);
   if (keys.Has(Key::kProcess)) rows.Add("process", "Process", *group.thread->process_name);
@@ -156,7 +159,8 @@ std::vector<Table> GroupTables(const ViewResult& result, size_t top, const std::
   const Query query = result.query();
   const Groups groups = result.Top(top);
   RowBuilder first(key);
-  AddGroup(first.Next(), result, {&kNoSite, &kNoThread, std::nullopt, result.total()});
+  AddGroup(first.Next(), result,
+           {&kNoSite, &kNoThread, std::nullopt, result.total(), {}, {}, &kNoData});
   std::vector<Table> tables = {first.TakeColumns()};
   Table& table = tables.front();
   table.made_rows = {groups.size(),

@@ -67,8 +67,9 @@ std::string_view NameOf(View view) {
 }
 
 std::string_view NameOf(Key key) {
-  constexpr std::string_view kNames[] = {"symbol",  "line",   "address", "binary",
-                                         "process", "thread", "cpu",     "page"};
+  constexpr std::string_view kNames[] = {"symbol",  "line",   "address",  "binary",
+                                         "process", "thread", "cpu",      "page",
+                                         "type",    "member", "variable", "mapping"};
   return kNames[static_cast<size_t>(key)];
 }
 

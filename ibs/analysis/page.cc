@@ -11,6 +11,8 @@
 #include "pmukit/common/table/html.h"
 #include "pmukit/ibs/analysis/report_tables.h"
 #include "pmukit/ibs/analysis/view_tables.h"
+#include "pmukit/ibs/layout/layout.h"
+#include "pmukit/ibs/layout/sections.h"
 
 namespace pmukit::ibs {
 namespace {
@@ -133,6 +135,11 @@ std::string HtmlPage(const Analysis& analysis, std::string_view title, size_t to
       absl::StrAppend(&sections, "<h2>", internal::Heading(NameOf(view)),
                       "</h2>\n<div class=charts>", distributions, "</div>", tables);
     }
+  }
+  if (const absl::StatusOr<std::vector<TypeLayout>> types = RankLayouts(analysis, top);
+      types.ok()) {
+    absl::StrAppend(&sections, "<h2>Layouts</h2>\n",
+                    internal::HtmlOf(internal::PageSections(*types)));
   }
   return pmukit::internal::HtmlDocument(
       title, absl::StrCat(summary, "<div class=charts>", charts, Timelines(analysis.timeline()),

@@ -10,7 +10,7 @@
 namespace pmukit::ibs {
 
 // One self-contained page, with charts and sortable tables of up to `top` groups for each of the
-// analysis's queries.
+// analysis's queries. If one has Query::layouts, so has the page.
 std::string HtmlPage(const Analysis& analysis, std::string_view title, size_t top);
 
 }  // namespace pmukit::ibs

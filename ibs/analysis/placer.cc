@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/ibs/analysis/sampled_access.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -30,6 +31,8 @@ absl::Status Placer::Place() {
   PlaceOwnAddresses();
   if (filter_.binary) DropOtherBinaries();
   PMUKIT_RETURN_IF_ERROR(filter_.symbol ? DropOtherSymbols() : absl::OkStatus());
+  if (needs_.data) FindData();
+  if (filter_.type) DropOtherTypes();
   PMUKIT_RETURN_IF_ERROR(needs_.stacks ? BuildStacks() : absl::OkStatus());
   for (size_t i = 0; needs_.targets && i < samples_.size(); ++i) PlaceBranchTarget(samples_[i]);
   if (needs_.names) return NamedPlaces().status();
@@ -108,6 +111,28 @@ absl::Status Placer::DropOtherSymbols() {
          [&](const KnownPlace& known) { return filter_.symbol.Passes(known); });
   std::erase_if(samples_, [&](const PlacedSample& one) { return !symbol_passes_[one.place]; });
   return absl::OkStatus();
+}
+
+void Placer::FindData() {
+  places_.Share();
+  data_.resize(batch_.raw.samples.size());
+  for (const PlacedSample& sample : samples_) {
+    const internal::Place& place = places_.known()[sample.place]->place;
+    const DataSite* const site =
+        data_finder_->Find(sample.place, place, batch_.contexts[sample.context].user,
+                           SampledAccessOf(FactsOf(sample)));
+    data_[sample.raw - batch_.raw.samples.data()] = site;
+    gaps_.Add(*site, place.binary);
+  }
+}
+
+void Placer::DropOtherTypes() {
+  std::erase_if(samples_, [&](const PlacedSample& one) {
+    const std::string* const name = DataOf(one)->type_name;
+    const auto [verdict, is_new] = type_passes_.try_emplace(name, false);
+    if (is_new && name != nullptr) verdict->second = filter_.type.Passes(*name);
+    return !verdict->second;
+  });
 }
 
 absl::Status Placer::BuildStacks() {

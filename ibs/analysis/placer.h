@@ -3,16 +3,21 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "pmukit/ibs/analysis/chain_reader.h"
+#include "pmukit/ibs/analysis/data_gaps.h"
 #include "pmukit/ibs/analysis/facts.h"
 #include "pmukit/ibs/analysis/placed_sample.h"
 #include "pmukit/ibs/analysis/sample_filter.h"
 #include "pmukit/ibs/analysis/stack_builder.h"
+#include "pmukit/ibs/data/data_finder.h"
 #include "pmukit/ibs/symbols/namer.h"
 #include "pmukit/ibs/symbols/place_index.h"
 
@@ -25,13 +30,17 @@ struct Needs {
   bool stacks = false;
   bool names = false;    // Of every place, as it comes.
   bool callers = false;  // Stacks of one frame would mislead.
+  bool data = false;     // What each sample touched.
 };
 
 // One worker's step from a batch to the samples that count, and their places.
 class Placer {
  public:
-  Placer(SampleFilter& filter, PlaceRegistry& registry, Namer& namer, Needs needs)
-      : filter_(filter), namer_(namer), needs_(needs), places_(registry) {}
+  Placer(SampleFilter& filter, PlaceRegistry& registry, Namer& namer, DataNamer& data_namer,
+         Needs needs)
+      : filter_(filter), namer_(namer), needs_(needs), places_(registry) {
+    if (needs.data) data_finder_.emplace(data_namer);
+  }
 
   // Fill the batch, and then place it.
   TrackedBatch& batch() { return batch_; }
@@ -46,6 +55,11 @@ class Placer {
   std::span<const uint32_t> StackOf(const PlacedSample& sample) const {
     return stacks_.FramesOf(sample);
   }
+  // With Needs::data. It is never null, and lives as long as the SampleStream.
+  const DataSite* DataOf(const PlacedSample& sample) const {
+    return data_[sample.raw - batch_.raw.samples.data()];
+  }
+  const GapCounts& gaps() const { return gaps_; }
   const StackHealth& stack_health() const { return stack_health_; }
 
   PlaceIndex& places() { return places_; }
@@ -62,6 +76,8 @@ class Placer {
   void DropOtherBinaries();
   absl::Status DropOtherSymbols();
   absl::Status BuildStacks();
+  void FindData();
+  void DropOtherTypes();
 
   SampleFilter& filter_;
   Namer& namer_;
@@ -74,6 +90,9 @@ class Placer {
   std::vector<ChainReader::Chain> chains_;
   StackBuilder stacks_{places_, namer_};
   StackHealth stack_health_;
+  std::optional<DataFinder> data_finder_;
+  std::vector<const DataSite*> data_;  // By raw sample.
+  GapCounts gaps_;
 
   // The filter's verdicts.
   std::vector<bool> event_passes_;
@@ -81,6 +100,7 @@ class Placer {
   std::vector<bool> binary_passes_;  // These three are by place.
   std::vector<bool> symbol_passes_;
   std::vector<bool> frame_passes_;
+  absl::flat_hash_map<const std::string*, bool> type_passes_;
 };
 
 }  // namespace pmukit::ibs::internal

@@ -37,14 +37,19 @@ struct Query {
   bool callers = false;  // For ViewResult::CallersOf.
   // With a key that tells code apart: a group also has the samples of all that its code called.
   bool children = false;
+  // With View::kMemory, and Key::kType or Key::kMember: for //ibs/layout.
+  bool layouts = false;
 };
 
 namespace internal {
 
-inline constexpr Key kAllKeys[] = {Key::kSymbol,  Key::kLine,   Key::kAddress, Key::kBinary,
-                                   Key::kProcess, Key::kThread, Key::kCpu,     Key::kPage};
+inline constexpr Key kAllKeys[] = {Key::kSymbol,  Key::kLine,   Key::kAddress,  Key::kBinary,
+                                   Key::kProcess, Key::kThread, Key::kCpu,      Key::kPage,
+                                   Key::kType,    Key::kMember, Key::kVariable, Key::kMapping};
 inline constexpr KeySet kNameKeys = {Key::kSymbol, Key::kLine, Key::kAddress};
 inline constexpr KeySet kCodeKeys = {Key::kSymbol, Key::kLine, Key::kAddress, Key::kBinary};
+inline constexpr KeySet kTypeKeys = {Key::kType, Key::kMember};
+inline constexpr KeySet kDataKeys = {Key::kType, Key::kMember, Key::kVariable, Key::kMapping};
 inline constexpr KeySet kThreadKeys = {Key::kProcess, Key::kThread};
 
 constexpr KeySet KeysOf(Query query) {
@@ -54,6 +59,10 @@ constexpr KeySet KeysOf(Query query) {
 }
 
 constexpr bool NeedsStacks(Query query) { return query.by && (query.callers || query.children); }
+
+constexpr bool NeedsLayouts(Query query) {
+  return query.layouts && query.view == View::kMemory && KeysOf(query).Meets(kTypeKeys);
+}
 
 // Or else a view ranks its groups by latency, or by their weight if it has none.
 constexpr bool RanksByFlag(View view) {

@@ -7,7 +7,21 @@
 namespace pmukit::ibs {
 namespace {
 
-Query QueryOf(View view, const ReportOptions& options) {
+// Fetches and branches are not about data.
+ReportOptions WithoutDataKeys(ReportOptions options) {
+  const KeySet keys = internal::KeysOf({View::kSamples, options.by, options.also_by});
+  if (!keys.Meets(internal::kDataKeys)) return options;
+  options.by = std::nullopt;
+  options.also_by = {};
+  for (const Key key : internal::kAllKeys) {
+    if (!keys.Has(key) || internal::kDataKeys.Has(key)) continue;
+    options.by ? options.also_by.Add(key) : void(options.by = key);
+  }
+  return options;
+}
+
+Query QueryOf(View view, ReportOptions options) {
+  if (view == View::kFetch || view == View::kBranches) options = WithoutDataKeys(options);
   const bool needs_groups = options.by || options.callers || options.children;
   if (view == View::kSharing && !needs_groups) return {view};
   return {view,
@@ -30,7 +44,9 @@ std::vector<Query> ReportQueries(const ReportOptions& options) {
 std::vector<Query> PageQueries(const ReportOptions& options) {
   std::vector<Query> queries;
   for (int view = 0; view <= static_cast<int>(View::kSamples); ++view) {
-    queries.push_back(QueryOf(static_cast<View>(view), options));
+    Query& query = queries.emplace_back(QueryOf(static_cast<View>(view), options));
+    query.layouts =
+        query.view == View::kMemory && internal::KeysOf(query).Meets(internal::kTypeKeys);
   }
   return queries;
 }

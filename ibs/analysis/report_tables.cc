@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "pmukit/ibs/analysis/data_tables.h"
 #include "pmukit/ibs/analysis/group_tables.h"
 #include "pmukit/ibs/analysis/sharing_tables.h"
 #include "pmukit/ibs/analysis/view_tables.h"
@@ -55,6 +56,11 @@ Report OverviewOf(const Analysis& analysis, Query query, size_t top, bool is_tex
   }
   const ViewResult& memory = *ResultOf(analysis, query);
   query.view = View::kSamples;
+  if (KeysOf(query).Meets(kDataKeys)) {
+    const ViewResult& covered = memory.total().samples() != 0 ? memory : *ResultOf(analysis, query);
+    report.facts.push_back(AttributedShare(covered));
+    report.tables.push_back(CoverageTable(covered));
+  }
   report.csv_table = report.tables.size();
   report.tables.push_back(LevelTable(memory, "levels"));
   Append(GroupTables(memory, top, "slowest", is_text), report.tables);
@@ -70,6 +76,7 @@ Report ViewReport(const Analysis& analysis, const ViewResult& result, size_t top
                           result.total().samples()});
   report.facts.push_back(
       {"group_count", "Groups", result.query().by ? result.group_count() : Cell()});
+  if (KeysOf(result.query()).Meets(kDataKeys)) report.facts.push_back(AttributedShare(result));
   for (Table& table : TablesOf(analysis, result, top, is_text)) {
     if (!table.inside_previous) report.csv_table = report.tables.size();
     report.tables.push_back(std::move(table));
@@ -89,8 +96,9 @@ const ViewResult* ResultOf(const Analysis& analysis, Query query) {
   return found != analysis.results().end() ? &*found : nullptr;
 }
 
-bool ShowsFunctions(Query query) {
-  return query.view == View::kSharing || KeysOf(query).Meets(kNameKeys) || NeedsStacks(query) ||
+bool NeedsSymbols(Query query) {
+  return query.view == View::kSharing || KeysOf(query).Meets(kNameKeys) ||
+         KeysOf(query).Meets(kDataKeys) || NeedsStacks(query) ||
          (query.by && query.view == View::kBranches);
 }
 
@@ -127,6 +135,7 @@ std::vector<Table> TablesOf(const Analysis& analysis, const ViewResult& result, 
     tables = SharingTables(analysis.ContendedLines(), top, !for_people);
   }
   Append(TotalTables(result), tables);
+  if (KeysOf(result.query()).Meets(kDataKeys)) tables.push_back(CoverageTable(result));
   if (result.query().by) Append(GroupTables(result, top, "groups", for_people), tables);
   return tables;
 }

@@ -27,8 +27,8 @@ std::vector<pmukit::internal::Table> TablesOf(const Analysis& analysis, const Vi
 // Null if the analysis has none. A query without a key takes a result with any.
 const ViewResult* ResultOf(const Analysis& analysis, Query query);
 
-// Whether a report of this query shows the name of any function.
-bool ShowsFunctions(Query query);
+// Whether a report of this query shows any name that binaries give.
+bool NeedsSymbols(Query query);
 
 }  // namespace pmukit::ibs::internal
 

@@ -20,8 +20,12 @@ bool HasChains(const perfdata::Event& event) {
 
 SampleStream::SampleStream(Selection selection, Needs needs)
     : workers_(std::clamp<size_t>(selection.jobs, 1, kMostWorkers)),
-      needs_{needs.lines, needs.targets, needs.stacks || selection.filter.on_stack, needs.names,
-             needs.callers || selection.filter.on_stack},
+      needs_{needs.lines,
+             needs.targets,
+             needs.stacks || selection.filter.on_stack,
+             needs.names,
+             needs.callers || selection.filter.on_stack,
+             needs.data || selection.filter.type},
       filter_(std::move(selection.filter), user_code_),
       namer_(selection.symbols, user_code_,
              {.lines = needs.lines,
@@ -38,7 +42,8 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
       {.joins_deferred_chains = needs_.stacks, .maps_kernel = namer_.names_unmapped_kernel()});
   PlaceRegistry registry;
   std::deque<Placer> placers;
-  while (placers.size() < workers_) placers.emplace_back(filter_, registry, namer_, needs_);
+  while (placers.size() < workers_)
+    placers.emplace_back(filter_, registry, namer_, data_namer_, needs_);
 
   const auto take = [&](size_t worker) { return reader.Read(placers[worker].batch()); };
   const auto work = [&](size_t worker) {

@@ -12,6 +12,7 @@
 #include "pmukit/ibs/analysis/sample_filter.h"
 #include "pmukit/ibs/analysis/selection.h"
 #include "pmukit/ibs/capture.h"
+#include "pmukit/ibs/data/data_namer.h"
 #include "pmukit/ibs/symbols/name_pool.h"
 #include "pmukit/ibs/symbols/namer.h"
 
@@ -38,6 +39,7 @@ class SampleStream {
   size_t workers() const { return workers_; }
   NamePool& names() { return names_; }
   Namer& namer() { return namer_; }
+  DataNamer& data_namer() { return data_namer_; }
 
   // The capture's sites have their addresses once it returns. What was wrong with the stacks
   // becomes a warning of the capture.
@@ -50,6 +52,7 @@ class SampleStream {
   SampleFilter filter_;
   NamePool names_;
   Namer namer_;
+  DataNamer data_namer_{namer_};
 };
 
 }  // namespace pmukit::ibs::internal

@@ -31,6 +31,8 @@ struct Filter {
   std::function<bool(std::string_view name)> command = {};   // The thread's name, or its process's.
   std::function<bool(std::string_view name)> on_stack = {};  // As `symbol`, but for any frame.
   std::optional<bool> in_kernel = {};
+  // That of the data that a sample accessed. It needs OpenFileSymbols.
+  std::function<bool(std::string_view name)> type = {};
 };
 
 // What the analysis and the exports share.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "pmukit/ibs/analysis/data_names.h"
 #include "pmukit/ibs/analysis/measures.h"
 #include "pmukit/ibs/symbols/site.h"
 
@@ -11,6 +12,8 @@ namespace pmukit::ibs {
 
 // What one instruction of one thread did at one offset.
 struct LineAccess {
+  DataNames data() const { return internal::NamesOf(data_site); }  // They need OpenFileSymbols.
+
   int offset;
   int bytes;  // 0 if not known.
   const Thread* thread;
@@ -18,6 +21,7 @@ struct LineAccess {
   uint64_t loads;
   uint64_t stores;  // Locked accesses included.
   uint64_t hits_modified;
+  const internal::DataSite* data_site = nullptr;  // Not API.
 };
 
 // A cache line that some load took from another core's modified copy.

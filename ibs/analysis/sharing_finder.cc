@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string_view>
 #include <tuple>
+#include <utility>
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -13,7 +14,34 @@ auto OrderOf(const LineAccess& one) {
                   *one.site->function->binary, one.thread->pid, one.hits_modified, one.bytes);
 }
 
+LineKey LineAt(int32_t pid, uint64_t address) {
+  return {address >> 63 != 0 ? -1 : pid, address / kLineBytes * kLineBytes};
+}
+
 }  // namespace
+
+void ContendedMappings::Add(const Placer& placer, std::span<const Facts> facts) {
+  for (size_t i = 0; i < facts.size(); ++i) {
+    if (!facts[i].Is(Flag::kHitModified) || facts[i].address == 0) continue;
+    const PlacedSample& sample = placer.samples()[i];
+    const Context& context = placer.batch().contexts[sample.context];
+    KeepEarlier(LineAt(context.thread.pid, facts[i].address), sample.moment, context.user);
+  }
+}
+
+void ContendedMappings::Merge(const ContendedMappings& other) {
+  for (const auto& [line, first] : other.lines_) KeepEarlier(line, first.first, first.second);
+}
+
+void ContendedMappings::KeepEarlier(LineKey line, Moment moment, const Mappings& mappings) {
+  std::pair<Moment, Mappings>& first = lines_[line];
+  if (moment < first.first) first = {moment, mappings};
+}
+
+const Mappings* ContendedMappings::Of(LineKey line) const {
+  const auto found = lines_.find(line);
+  return found != lines_.end() ? &found->second.second : nullptr;
+}
 
 void AccessTally::Add(const Placer& placer, const ThreadIndex& threads,
                       std::span<const Facts> all_facts) {
@@ -42,7 +70,7 @@ void AccessTally::ListPlaces(std::span<KnownPlace* const> known, std::vector<Kno
 }
 
 SharingFinder::Line SharingFinder::LineOf(const Access& access) {
-  return {access.data >> 63 != 0 ? -1 : access.thread.pid, access.data / kLineBytes * kLineBytes};
+  return LineAt(access.thread.pid, access.data);
 }
 
 void SharingFinder::Merge(AccessTally& tally, std::span<KnownPlace* const> known,
@@ -55,6 +83,32 @@ void SharingFinder::Merge(AccessTally& tally, std::span<KnownPlace* const> known
   }
   tally.accesses_.erase(tally.accesses_.begin(), tally.accesses_.end());  // It keeps its room.
   tally.samples_ = 0;
+}
+
+void SharingFinder::NameData(const ContendedMappings& mappings, std::span<KnownPlace* const> places,
+                             DataNamer& data_namer) {
+  const size_t first = std::exchange(named_accesses_, accesses_.size());
+  if (hits_modified_.empty()) return;
+  absl::flat_hash_map<Target, AccessTally::Counts> targets;
+  const auto gather = [&](const Access& access) {
+    if (mappings.Of(LineOf(access)) == nullptr) return;
+    AccessTally::Counts& sum = targets[{LineOf(access).first, access.data, access.site}];
+    sum.loads |= access.counts.loads;
+    sum.bytes = std::max(sum.bytes, access.counts.bytes);
+  };
+  if (!accesses_.ForEach(gather, first)) return;
+
+  absl::flat_hash_map<const NamedSite*, uint32_t> numbers;
+  for (uint32_t i = 0; i < places.size(); ++i) numbers.try_emplace(places[i]->site, i);
+  DataFinder finder(data_namer);
+  for (const auto& [target, sum] : targets) {
+    const auto [pid, address, site] = target;
+    const uint32_t number = numbers.at(site);
+    const auto kind = sum.loads != 0 ? SampledAccess::Kind::kLoad : SampledAccess::Kind::kStore;
+    data_.try_emplace(target,
+                      finder.Find(number, places[number]->place, *mappings.Of(LineAt(pid, address)),
+                                  {kind, sum.bytes, address}));
+  }
 }
 
 std::vector<ContendedLine> SharingFinder::Lines() const {
@@ -80,6 +134,8 @@ std::vector<ContendedLine> SharingFinder::Lines() const {
         access_numbers.try_emplace({access.data, thread, site}, accesses.size());
     if (is_new) {
       accesses.push_back({static_cast<int>(access.data % kLineBytes), 0, thread, site, 0, 0, 0});
+      const auto named = data_.find(Target(line->first.first, access.data, access.site));
+      if (named != data_.end()) accesses.back().data_site = named->second;
     }
     LineAccess& sum = accesses[entry->second];
     sum.bytes = std::max(sum.bytes, static_cast<int>(access.counts.bytes));

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -15,6 +16,23 @@
 #include "pmukit/ibs/analysis/thread_index.h"
 
 namespace pmukit::ibs::internal {
+
+using LineKey = std::pair<int32_t, uint64_t>;  // A process, and an address.
+
+// One worker's lines that had a HITM, each with the mappings at the time of its first.
+class ContendedMappings {
+ public:
+  void Add(const Placer& placer, std::span<const Facts> facts);
+  void Merge(const ContendedMappings& other);
+
+  // Null if the line had none.
+  const Mappings* Of(LineKey line) const;
+
+ private:
+  void KeepEarlier(LineKey line, Moment moment, const Mappings& mappings);
+
+  absl::flat_hash_map<LineKey, std::pair<Moment, Mappings>> lines_;
+};
 
 // One worker's recent accesses.
 class AccessTally {
@@ -63,11 +81,17 @@ class SharingFinder {
   // Empties `tally`. `known` is its worker's places, by number.
   void Merge(AccessTally& tally, std::span<KnownPlace* const> known, const ThreadIndex& threads);
 
+  // At the end of a capture: finds what its accesses to contended lines touched, and no others'.
+  // `places` are all those of its workers.
+  void NameData(const ContendedMappings& mappings, std::span<KnownPlace* const> places,
+                DataNamer& data_namer);
+
   // The most contended first.
   std::vector<ContendedLine> Lines() const;
 
  private:
-  using Line = std::pair<int32_t, uint64_t>;  // A process, and an address.
+  using Line = LineKey;
+  using Target = std::tuple<int32_t, uint64_t, const NamedSite*>;  // Process, data and code.
   struct Access {
     uint64_t data;
     uint64_t code;
@@ -81,6 +105,8 @@ class SharingFinder {
   Namer& namer_;
   absl::flat_hash_map<Line, uint64_t> hits_modified_;
   pmukit::internal::ScratchLog<Access> accesses_;
+  size_t named_accesses_ = 0;
+  absl::flat_hash_map<Target, const DataSite*> data_;
 };
 
 }  // namespace pmukit::ibs::internal

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <set>
+#include <string>
 #include <string_view>
+#include <utility>
 
 #include "pmukit/common/text/numbers.h"
+#include "pmukit/ibs/analysis/data_tables.h"
 #include "pmukit/ibs/analysis/group_tables.h"
 
 namespace pmukit::ibs::internal {
@@ -22,6 +25,17 @@ std::vector<LineAccess> Busiest(std::vector<LineAccess> accesses) {
   accesses.resize(std::min(accesses.size(), kShown));
   std::ranges::stable_sort(accesses, {}, &LineAccess::offset);
   return accesses;
+}
+
+// By offset, each once.
+std::vector<std::string> MembersOf(const ContendedLine& line) {
+  std::vector<std::string> labels;
+  std::set<std::string> seen = {""};
+  for (const LineAccess& access : line.accesses) {
+    std::string label = LabelOf(access.data());
+    if (seen.insert(label).second) labels.push_back(std::move(label));
+  }
+  return labels;
 }
 
 }  // namespace
@@ -51,6 +65,7 @@ std::vector<Table> SharingTables(std::vector<ContendedLine> lines, size_t top, b
           .Add("hitm", "HITM", access.hits_modified)
           .Add("tid", "TID", access.thread->tid)
           .Add("thread", "Thread", *access.thread->name);
+      AddDataOfAccess(access_rows, access.data_site);
       AddCode(access_rows, *access.site, {Key::kAddress});
     }
     line_rows.Next()
@@ -61,7 +76,8 @@ std::vector<Table> SharingTables(std::vector<ContendedLine> lines, size_t top, b
         .Add("sharing", "Sharing", kVerdicts[static_cast<size_t>(line.sharing)])
         .Add("threads", "Threads", threads.size())
         .Add("offsets", "Offsets", std::vector(offsets.begin(), offsets.end()))
-        .Add("evidence", "Evidence", line.has_weak_evidence ? "weak" : "strong");
+        .Add("evidence", "Evidence", line.has_weak_evidence ? "weak" : "strong")
+        .Add("members", "Members", MembersOf(line));
   }
   std::vector<Table> tables = {none ? line_rows.TakeColumns() : line_rows.Take(),
                                access_rows.Take()};

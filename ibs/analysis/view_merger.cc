@@ -17,8 +17,12 @@ constexpr size_t kPrefetchDistance = 8;
 
 }  // namespace
 
-ViewMerger::ViewMerger(ViewResult& result, size_t shards, Namer& namer)
-    : result_(result), namer_(namer), keys_(KeysOf(result.query())), shards_(shards) {
+ViewMerger::ViewMerger(ViewResult& result, size_t shards, Namer& namer, DataNamer& data_namer)
+    : result_(result),
+      namer_(namer),
+      data_namer_(data_namer),
+      keys_(KeysOf(result.query())),
+      shards_(shards) {
   if (!result.query().also_by.empty()) pairs_ = std::make_unique<decltype(pairs_)::element_type>();
   result_.shards_.resize(shards);
 }
@@ -35,6 +39,20 @@ void ViewMerger::ListKeyPlaces(const Input& input, std::vector<KnownPlace*>& pla
   if (input.tally->by_place_alone_) return;
   for (const ViewTally::Part& part : input.tally->parts_)
     places.push_back(input.places[part.place]);
+}
+
+// Only what the keys tell of a part's data. Types go by name, so that two builds can be compared.
+const DataSite* ViewMerger::DataOf(const ViewTally& tally, uint32_t number) {
+  const DataSite& whole = *tally.data_[number];
+  DataSite told;
+  if (keys_.Meets({Key::kVariable, Key::kMapping})) told.mapping = whole.mapping;
+  if (keys_.Has(Key::kVariable)) told.variable = whole.variable;
+  if (keys_.Has(Key::kMember)) told.member = whole.member;
+  if (keys_.Meets(kTypeKeys)) {
+    told.type_name = whole.type_name;
+    told.attribution = whole.attribution;
+  }
+  return data_namer_.Intern(told);
 }
 
 ViewMerger::GroupKey ViewMerger::KeyOf(const Input& input, uint32_t number) {
@@ -66,6 +84,11 @@ ViewMerger::GroupKey ViewMerger::KeyOf(const Input& input, uint32_t number, Key 
       return {thread.name, thread.tid};
     case Key::kCpu:
       return {nullptr, input.tally->numbers_[number].cpu};
+    case Key::kType:
+    case Key::kMember:
+    case Key::kVariable:
+    case Key::kMapping:
+      return {DataOf(*input.tally, number), 0};
     case Key::kPage:
       break;
   }
@@ -123,7 +146,8 @@ void ViewMerger::MergeParts(const Input& input, std::span<const Keyed> parts, si
                         .thread = nullptr,
                         .number = known(keys_.Has(Key::kPage) ? page : cpu),
                         .tally = tally.TakeTally(number),
-                        .cpu = known(cpu)});
+                        .cpu = known(cpu),
+                        .data_site = tally.data_.empty() ? nullptr : DataOf(tally, number)});
       firsts.push_back(first);
     } else {
       groups[group].tally.Merge(tally.TakeTally(number));
@@ -147,6 +171,7 @@ absl::Status ViewMerger::Merge(std::span<const Input> inputs, size_t jobs) {
     const std::vector<Tally>& totals = input.tally->totals_;
     for (const Tally& total : totals) result_.total_.Merge(total);
     for (size_t i = 0; i < result_.levels_.size(); ++i) result_.levels_[i].Merge(totals[i]);
+    result_.coverage_.Merge(input.tally->coverage_);
     parts += input.tally->size();
   }
   if (parts < kFewestPartsForThreads) jobs = 1;

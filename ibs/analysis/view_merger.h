@@ -14,6 +14,7 @@
 #include "pmukit/common/base/intern_pool.h"
 #include "pmukit/ibs/analysis/view_result.h"
 #include "pmukit/ibs/analysis/view_tally.h"
+#include "pmukit/ibs/data/data_namer.h"
 #include "pmukit/ibs/symbols/namer.h"
 
 namespace pmukit::ibs::internal {
@@ -29,7 +30,7 @@ class ViewMerger {
     const ThreadIndex* threads;
   };
 
-  ViewMerger(ViewResult& result, size_t shards, Namer& namer);
+  ViewMerger(ViewResult& result, size_t shards, Namer& namer, DataNamer& data_namer);
 
   // Appends the places that must be named before Merge.
   static void ListKeyPlaces(const Input& input, std::vector<KnownPlace*>& places);
@@ -63,12 +64,14 @@ class ViewMerger {
 
   GroupKey KeyOf(const Input& input, uint32_t number, Key by);
   GroupKey KeyOf(const Input& input, uint32_t number);
+  const DataSite* DataOf(const ViewTally& tally, uint32_t number);
   std::vector<std::vector<Keyed>> PartsByShard(const Input& input);
   void MergeParts(const Input& input, std::span<const Keyed> parts, size_t shard);
   void MergeLatencies(const LatencyByLevel& part, size_t shard, uint32_t group);
 
   ViewResult& result_;
   Namer& namer_;
+  DataNamer& data_namer_;
   const KeySet keys_;
   std::vector<Shard> shards_;
   // Two keys stand for one by the address of their pair.

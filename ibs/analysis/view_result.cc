@@ -34,11 +34,25 @@ SortKey KeyOf(const Site& site) {
           static_cast<const internal::NamedSite&>(site).offset};
 }
 
+std::string_view TextOf(const std::string* name) {
+  return name != nullptr ? std::string_view(*name) : "";
+}
+
+SortKey KeyOf(const internal::DataSite& data) {
+  return {static_cast<uint64_t>(data.attribution), TextOf(data.type_name), TextOf(data.member),
+          TextOf(data.variable), 0};
+}
+
 // No two groups have the same, so their order does not depend on which worker came first.
 SortKey KeyOf(const Group& group, Key by) {
   const Thread& thread = *group.thread;
   const std::string_view binary = *group.site->function->binary;
   if (by == Key::kAddress) return KeyOf(*group.site);
+  if (by == Key::kMapping) return {0, TextOf(group.data_site->mapping), "", "", 0};
+  if (by == Key::kVariable) {
+    return {0, TextOf(group.data_site->variable), TextOf(group.data_site->mapping), "", 0};
+  }
+  if (by == Key::kType || by == Key::kMember) return KeyOf(*group.data_site);
   if (by == Key::kProcess) return {thread.pid, *thread.process_name, "", "", 0};
   if (by == Key::kThread) return {thread.tid, *thread.name, "", "", 0};
   if (by == Key::kBinary) return {0, binary, "", "", 0};
@@ -56,6 +70,8 @@ std::optional<std::pair<Level, double>> Group::MainLevel() const {
   return std::pair(static_cast<Level>(most - latency_by_level.begin()),
                    *most / tally.weighted_latency());
 }
+
+DataNames Group::data() const { return internal::NamesOf(data_site); }
 
 ViewResult::ViewResult(Query query)
     : query_(query),

@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "pmukit/ibs/analysis/coverage.h"
+#include "pmukit/ibs/analysis/data_names.h"
 #include "pmukit/ibs/analysis/query.h"
 #include "pmukit/ibs/analysis/selection.h"
 #include "pmukit/ibs/analysis/tally.h"
@@ -19,17 +21,6 @@ namespace pmukit::ibs {
 namespace internal {
 
 class ViewMerger;
-
-// Some of a group's samples, and their part of what the view ranks by.
-struct Portion {
-  void operator+=(const Portion& other) {
-    samples += other.samples;
-    cost += other.cost;
-  }
-
-  uint64_t samples = 0;
-  Weight cost = 0;
-};
 
 // The code that a group's samples went to, or came from.
 template <typename Target, typename Caller>
@@ -45,6 +36,8 @@ struct Relatives {
 struct Group {
   // In the memory view, the level with most of the miss latency, and its share of that.
   std::optional<std::pair<Level, double>> MainLevel() const;
+  // Those that its keys tell. Key::kMember also tells the type, and Key::kVariable the mapping.
+  DataNames data() const;
 
   const Site* site;
   const Thread* thread;
@@ -52,7 +45,8 @@ struct Group {
   std::optional<uint64_t> number;
   Tally tally;
   std::vector<double> latency_by_level = {};
-  std::optional<uint32_t> cpu = {};  // If it is a key.
+  std::optional<uint32_t> cpu = {};               // If it is a key.
+  const internal::DataSite* data_site = nullptr;  // Not API.
 };
 
 struct Caller {
@@ -84,6 +78,9 @@ class ViewResult {
   // With Query::children: the share of the view's whole cost that fell on the group's own code.
   std::optional<double> SelfShareOf(const Group& group) const;
 
+  // Not API. With a key of data: how much of it has names.
+  const internal::Coverage& coverage() const { return coverage_; }
+
  private:
   friend class internal::ViewMerger;
   using Relatives = internal::Relatives<const Site*, const Function*>;
@@ -98,6 +95,7 @@ class ViewResult {
   Query query_;
   Tally total_;
   std::vector<Tally> levels_;
+  internal::Coverage coverage_;
   std::vector<Shard> shards_;
 };
 

@@ -40,12 +40,20 @@ ViewTally::Numbers ViewTally::NumbersOf(const Visit& visit) const {
   const uint64_t place = keys_.Meets(kCodeKeys) ? visit.place : 0;
   const uint64_t thread = keys_.Meets(kThreadKeys) ? visit.thread : 0;
   const Numbers numbers = NumbersOf(visit);
+  if (keys_.Meets(kDataKeys)) {
+    return part_by_data_
+        .try_emplace(
+            {placer_->DataOf(visit.sample), place << 32 | thread, numbers.cpu, numbers.page},
+            kNoPart)
+        .first->second;
+  }
   return part_by_keys_.try_emplace({place << 32 | thread, numbers.cpu, numbers.page}, kNoPart)
       .first->second;
 }
 
 [[gnu::noinline]] uint32_t ViewTally::NewPart(const Visit& visit) {
   if (keys_.Meets({Key::kCpu, Key::kPage})) numbers_.push_back(NumbersOf(visit));
+  if (keys_.Meets(kDataKeys)) data_.push_back(placer_->DataOf(visit.sample));
   if (query_.view == View::kMemory) latencies_.emplace_back();
   if (query_.view == View::kBranches || NeedsStacks(query_)) relatives_.emplace_back();
   if (query_.view != View::kSamples)
@@ -146,11 +154,21 @@ void ViewTally::FindKin(std::span<KnownPlace* const> named) {
   }
 }
 
+void ViewTally::AddCoverage(std::span<const Facts> facts) {
+  for (size_t i = 0; i < facts.size(); ++i) {
+    if (!facts[i].IsIn(query_.view)) continue;
+    const PlacedSample& sample = placer_->samples()[i];
+    coverage_.Add(*placer_->DataOf(sample), {1, CostOf(query_.view, facts[i], sample.period)});
+  }
+}
+
 void ViewTally::Add(const Placer& placer, const ThreadIndex& threads,
                     std::span<const Facts> facts) {
   if (by_place_alone_) part_by_index_.resize(placer.places().size(), kNoPart);
   if (by_thread_alone_) part_by_index_.resize(threads.size(), kNoPart);
   if (query_.by && query_.children) FindKin(placer.named());
+  placer_ = &placer;
+  if (keys_.Meets(kDataKeys)) AddCoverage(facts);
   using enum View;
   constexpr decltype(&ViewTally::Add) kByView[] = {
       &ViewTally::AddAll<kMemory>, &ViewTally::AddAll<kTlb>,   &ViewTally::AddAll<kBranches>,

@@ -86,6 +86,7 @@ class ViewTally {
   uint32_t& PartOfManyKeys(const Visit& visit);
   uint32_t NewPart(const Visit& visit);
   Numbers NumbersOf(const Visit& visit) const;
+  void AddCoverage(std::span<const Facts> facts);
   void FindKin(std::span<KnownPlace* const> named);
   Tally TakeTally(uint32_t part) {
     return tallies_.empty() ? Tally(parts_[part].samples, parts_[part].weight)
@@ -97,16 +98,21 @@ class ViewTally {
   bool by_place_alone_;
   bool by_thread_alone_;
   std::vector<Tally> totals_;  // In the memory view, by level. Otherwise there is one.
+  Coverage coverage_;
+  const Placer* placer_ = nullptr;  // Of the batch being added.
   // A vector would touch twice the memory as it grows, and fresh memory is what costs most here.
   std::deque<Part> parts_;
   // By part, where the query has them.
   std::vector<Tally> tallies_;
   std::vector<Numbers> numbers_;
+  std::vector<const DataSite*> data_;
   std::vector<LatencyByLevel> latencies_;
   std::vector<Relatives<uint32_t, uint32_t>> relatives_;  // Both are places.
 
   std::vector<uint32_t> part_by_index_;  // Of a place or a thread.
   absl::flat_hash_map<std::tuple<uint64_t, uint64_t, uint64_t>, uint32_t> part_by_keys_;
+  absl::flat_hash_map<std::tuple<const DataSite*, uint64_t, uint64_t, uint64_t>, uint32_t>
+      part_by_data_;
   std::vector<Kin> kin_;  // By place.
   absl::flat_hash_map<std::tuple<const void*, const void*, uint64_t>, uint32_t> first_of_kin_;
 };

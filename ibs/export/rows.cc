@@ -49,7 +49,7 @@ struct HeaderWriter {
 };
 
 // One worker's rows.
-template <bool kJson>
+template <bool kJson, bool kWithData>
 class alignas(64) Formatter {
  public:
   void Format(const Placer& placer) {
@@ -68,6 +68,8 @@ class alignas(64) Formatter {
                                         code.function, code.line};
       size_t most = size_ + kMostBytesOfNumbers;
       for (const std::string_view text : texts) most += text.size();
+      const std::string_view data = kWithData ? DataColumns(*placer.DataOf(sample)) : "";
+      most += data.size();
       if (most > buffer_.size()) buffer_.resize(2 * most);
       RowWriter<kJson> row(&buffer_[size_]);
       WriteStart(sample, row);
@@ -77,6 +79,8 @@ class alignas(64) Formatter {
       } else {
         row.Verbatim(empty_rest_);
       }
+      row.Verbatim(data);
+      row.Verbatim(kJson ? "}\n" : "\n");
       size_ = row.position() - buffer_.data();
     }
   }
@@ -104,6 +108,18 @@ class alignas(64) Formatter {
       columns = {kept, text.copy(kept, text.size())};
     }
     return columns;
+  }
+
+  std::string_view DataColumns(const internal::DataSite& site) {
+    return Cached(&site, [&] {
+      std::array<char, kMostBytesOfNumbers> offset;
+      RowWriter<kJson> row(offset.data());
+      row.template Number<"data_offset">(site.exact_offset());
+      return absl::StrCat(
+          Column("data_mapping", site.mapping), Column("data_variable", site.variable),
+          Column("data_type", site.type_name), std::string_view(offset.data(), row.position()),
+          Column("data_member", site.member));
+    });
   }
 
   void FormatTexts(const Placer& placer) {
@@ -150,7 +166,6 @@ class alignas(64) Formatter {
     std::optional<FetchSample> fetch =
         raw.pmu == Pmu::kFetch ? FetchSample::Decode(raw.payload, cpu) : std::nullopt;
     WriteMeasuredColumns(FactsOf(raw, cpu), op ? &*op : nullptr, fetch ? &*fetch : nullptr, row);
-    row.Verbatim(kJson ? "}\n" : "\n");
     return row;
   }
 
@@ -165,7 +180,7 @@ class alignas(64) Formatter {
     std::array<char, kMostBytesOfNumbers> text;
     RowWriter<kJson> row(text.data());
     internal::WriteMeasuredColumns({}, nullptr, nullptr, row);
-    return absl::StrCat(std::string_view(text.data(), row.position()), kJson ? "}\n" : "\n");
+    return {text.data(), row.position()};
   }
 
   std::string buffer_;
@@ -179,10 +194,10 @@ class alignas(64) Formatter {
   std::pmr::monotonic_buffer_resource cached_texts_;
 };
 
-template <bool kJson>
+template <bool kJson, bool kWithData>
 absl::Status Export(Capture& capture, const Selection& selection, internal::Write write) {
-  internal::SampleStream stream(selection, {.lines = true, .names = true});
-  std::vector<Formatter<kJson>> formatters(stream.workers());
+  internal::SampleStream stream(selection, {.lines = true, .names = true, .data = kWithData});
+  std::vector<Formatter<kJson, kWithData>> formatters(stream.workers());
   const auto format = [&](size_t worker, Placer& placer) {
     formatters[worker].Format(placer);
     return absl::OkStatus();
@@ -191,17 +206,29 @@ absl::Status Export(Capture& capture, const Selection& selection, internal::Writ
   return stream.Read(capture, {.work = format, .emit = emit});
 }
 
+template <bool kWithData>
+absl::Status ExportAs(RowFormat format, Capture& capture, const Selection& selection,
+                      internal::Write write) {
+  return pmukit::internal::CatchOutOfMemory([&] {
+    if (format == RowFormat::kJsonLines) return Export<true, kWithData>(capture, selection, write);
+    HeaderWriter header;
+    internal::WriteMeasuredColumns({}, nullptr, nullptr, header);
+    if (kWithData) header.names += ",data_mapping,data_variable,data_type,data_offset,data_member";
+    PMUKIT_RETURN_IF_ERROR(write(header.names + "\n"));
+    return Export<false, kWithData>(capture, selection, write);
+  });
+}
+
 }  // namespace
 
 absl::Status ExportRows(Capture& capture, const Selection& selection, RowFormat format,
                         absl::FunctionRef<absl::Status(std::string_view)> write) {
-  return pmukit::internal::CatchOutOfMemory([&] {
-    if (format == RowFormat::kJsonLines) return Export<true>(capture, selection, write);
-    HeaderWriter header;
-    internal::WriteMeasuredColumns({}, nullptr, nullptr, header);
-    PMUKIT_RETURN_IF_ERROR(write(header.names + "\n"));
-    return Export<false>(capture, selection, write);
-  });
+  return ExportAs</*kWithData=*/false>(format, capture, selection, write);
+}
+
+absl::Status ExportRowsWithData(Capture& capture, const Selection& selection, RowFormat format,
+                                absl::FunctionRef<absl::Status(std::string_view)> write) {
+  return ExportAs</*kWithData=*/true>(format, capture, selection, write);
 }
 
 }  // namespace pmukit::ibs

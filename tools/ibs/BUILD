@@ -8,10 +8,12 @@ pmukit_library(
         "dump_command.cc",
         "export_command.cc",
         "info_command.cc",
+        "layout_command.cc",
         "report_command.cc",
     ],
     visibility = ["//tools:__pkg__"],
     deps = [
+        ":analysis_arguments",
         ":capture_arguments",
         ":selection_arguments",
         "//common/base:status_macros",
@@ -27,7 +29,21 @@ pmukit_library(
         "//ibs/analysis:export",
         "//ibs/analysis:page",
         "//ibs/analysis:report",
+        "//ibs/layout:report",
         "//tools/cli:command",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "analysis_arguments",
+    deps = [
+        ":capture_arguments",
+        ":selection_arguments",
+        "//common/base:status_macros",
+        "//ibs/analysis",
+        "//ibs/analysis:report",
+        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
 )

@@ -9,7 +9,8 @@ Family IbsFamily() {
       .commands =
           {"ibs",
            "AMD Instruction-Based Sampling: analyse and decode captures, and set up recording",
-           {IbsReportVerb(), IbsExportVerb(), IbsDumpVerb(), IbsInfoVerb(), IbsConfigVerb()}},
+           {IbsReportVerb(), IbsLayoutVerb(), IbsExportVerb(), IbsDumpVerb(), IbsInfoVerb(),
+            IbsConfigVerb()}},
       .registers = &ibs::Family(),
       .register_example = {"ibs.op_ctl", "0x2186a", "MaxCnt=100000 En=1"},
   };

@@ -8,6 +8,7 @@ namespace pmukit::cli {
 Family IbsFamily();
 
 Verb IbsReportVerb();
+Verb IbsLayoutVerb();
 Verb IbsExportVerb();
 Verb IbsDumpVerb();
 Verb IbsInfoVerb();

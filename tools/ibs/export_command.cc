@@ -19,6 +19,8 @@ class ExportCommand final : public Command {
                         {"csv", "jsonl", "pprof", "folded"}, format_);
     arguments.AddChoice({"--weight", "What a stack's number is; latency is cycles of miss latency"},
                         {"samples", "latency"}, weight_);
+    arguments.Add({"--data", "Add the mapping, variable, type and member that a sample touched"},
+                  with_data_);
     selection_.Declare(arguments);
     capture_.DeclareWork(arguments);
   }
@@ -30,6 +32,7 @@ class ExportCommand final : public Command {
     if (format_ <= kJsonLines && weight_ != 0) {
       return WrongUsage("--weight is for pprof and folded; rows have the column dc_miss_lat");
     }
+    if (format_ > kJsonLines && with_data_) return WrongUsage("--data is for csv and jsonl");
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse());
     selection.jobs = capture_.jobs();
     PMUKIT_ASSIGN_OR_RETURN(
@@ -42,9 +45,10 @@ class ExportCommand final : public Command {
       pieces += !text.empty();
       return console.Write(text);
     };
+    const auto export_rows = with_data_ ? ibs::ExportRowsWithData : ibs::ExportRows;
     absl::Status status =
         format_ <= kJsonLines
-            ? ExportRows(capture, selection, static_cast<ibs::RowFormat>(format_), write)
+            ? export_rows(capture, selection, static_cast<ibs::RowFormat>(format_), write)
             : ExportStacks(capture, selection, static_cast<ibs::StackFormat>(format_ - kPprof),
                            static_cast<ibs::StackWeight>(weight_), write);
     if (pieces == header_pieces && status.ok()) {
@@ -59,6 +63,7 @@ class ExportCommand final : public Command {
   SelectionArguments selection_;
   size_t format_ = kCsv;
   size_t weight_ = 0;
+  bool with_data_ = false;
 };
 
 }  // namespace

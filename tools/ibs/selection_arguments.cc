@@ -68,6 +68,11 @@ absl::Status ParseTimes(const std::string& text, ibs::Filter& filter) {
 }  // namespace
 
 void SelectionArguments::Declare(Arguments& arguments) {
+  arguments.Add({"--type", "Only accesses to data whose type's name has a match", "REGEX"}, type_);
+  DeclareAllButType(arguments);
+}
+
+void SelectionArguments::DeclareAllButType(Arguments& arguments) {
   arguments.AddList({"--pid", "Only these processes, as in 4100,4200", "LIST"}, pids_);
   arguments.AddList({"--on-cpu", "Only these CPUs, as in 0,4-7", "LIST"}, cpus_);
   arguments.Add({"--time",
@@ -100,7 +105,7 @@ absl::StatusOr<ibs::Selection> SelectionArguments::Parse() {
   for (const auto& [pattern, test] :
        {std::pair(&symbol_, &filter.symbol), std::pair(&event_, &filter.event),
         std::pair(&on_stack_, &filter.on_stack), std::pair(&binary_, &filter.binary),
-        std::pair(&command_, &filter.command)}) {
+        std::pair(&command_, &filter.command), std::pair(&type_, &filter.type)}) {
     PMUKIT_ASSIGN_OR_RETURN(*test, *pattern ? SearchFor(*pattern) : Search());
   }
   if (user_ && kernel_)

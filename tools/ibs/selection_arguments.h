@@ -17,12 +17,14 @@ namespace pmukit::cli {
 class SelectionArguments {
  public:
   void Declare(Arguments& arguments);
+  // For a command whose --type is no filter.
+  void DeclareAllButType(Arguments& arguments);
 
   // The result lives as long as this does.
   absl::StatusOr<ibs::Selection> Parse();
   bool filters() const {
     return !pids_.empty() || !cpus_.empty() || time_ || symbol_ || event_ || binary_ || command_ ||
-           on_stack_ || user_ || kernel_;
+           on_stack_ || type_ || user_ || kernel_;
   }
   bool needs_sorted_samples() const { return time_ && time_->find('+') != std::string::npos; }
   // After the work: gives the warnings, and fails if an output would replace a file that was read.
@@ -37,6 +39,7 @@ class SelectionArguments {
   std::optional<std::string> binary_;
   std::optional<std::string> command_;
   std::optional<std::string> on_stack_;
+  std::optional<std::string> type_;
   bool user_ = false;
   bool kernel_ = false;
   bool inlined_ = false;

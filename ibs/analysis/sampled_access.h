@@ -1,0 +1,26 @@
+#ifndef PMUKIT_IBS_ANALYSIS_SAMPLED_ACCESS_H_
+#define PMUKIT_IBS_ANALYSIS_SAMPLED_ACCESS_H_
+
+#include "pmukit/ibs/analysis/facts.h"
+#include "pmukit/ibs/data/data_finder.h"
+
+namespace pmukit::ibs::internal {
+
+// Only IBS's registers can say that there was no access. A clock's sample leaves that to its
+// instruction.
+inline SampledAccess SampledAccessOf(const Facts& facts) {
+  using enum SampledAccess::Kind;
+  if (!facts.IsIn(View::kMemory)) {
+    return {facts.IsIn(View::kOps) || facts.IsIn(View::kFetch) ? kNone : kUnknown, 0,
+            facts.address};
+  }
+  const bool loads = facts.Is(Flag::kLoad);
+  return {loads == facts.Is(Flag::kStore) ? kLoadAndStore
+          : loads                         ? kLoad
+                                          : kStore,
+          facts.bytes, facts.address};
+}
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_ANALYSIS_SAMPLED_ACCESS_H_

@@ -1,0 +1,54 @@
+#ifndef PMUKIT_IBS_LAYOUT_FLAT_STRUCT_H_
+#define PMUKIT_IBS_LAYOUT_FLAT_STRUCT_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "pmukit/ibs/layout/enclosures.h"
+#include "pmukit/ibs/layout/struct_model.h"
+#include "pmukit/ibs/layout/type_layout.h"
+
+namespace pmukit::ibs::internal {
+
+// A struct, class or union, with the members of its base classes in their places.
+class FlatStruct {
+ public:
+  explicit FlatStruct(const DataType& type);
+
+  // The two have the same members, in the same order. Those here have no samples yet.
+  const StructShape& shape() const { return shape_; }
+  const std::vector<MemberLayout>& members() const { return members_; }
+
+  // The one that was accessed, if that is known.
+  std::optional<size_t> MemberOf(const Enclosure& access) const;
+  // Those that have any of these bytes.
+  std::vector<size_t> MembersIn(uint64_t first, uint64_t end) const;
+
+ private:
+  struct Entry {
+    const DataType::Member* member;
+    uint64_t offset;
+    const DataType* base;
+  };
+
+  void Collect(const DataType& type, uint64_t offset, const DataType* base);
+  void Add(const Entry& entry, bool is_last);
+  void AddVirtualBases();
+  void FindHoles();
+  void FindFreeRoom(const DataType& type);
+
+  std::vector<Entry> entries_;
+  size_t bases_ = 0;
+  bool has_virtual_bases_ = false;
+  StructShape shape_;
+  std::vector<MemberLayout> members_;
+  absl::flat_hash_map<std::pair<const DataType::Member*, uint64_t>, size_t> numbers_;
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_LAYOUT_FLAT_STRUCT_H_

@@ -1,0 +1,56 @@
+#include "pmukit/ibs/layout/layout.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/ibs/analysis/type_uses.h"
+#include "pmukit/ibs/layout/type_lookup.h"
+#include "pmukit/ibs/layout/type_profiles.h"
+
+namespace pmukit::ibs {
+namespace {
+
+using internal::DataType;
+using internal::TypeProfiles;
+
+absl::StatusOr<TypeProfiles> ProfilesOf(const Analysis& analysis) {
+  const auto memory =
+      std::ranges::find_if(analysis.results(), internal::NeedsLayouts, &ViewResult::query);
+  if (memory == analysis.results().end()) {
+    return absl::FailedPreconditionError(
+        "the analysis lacks a query for layouts; see kLayoutQuery");
+  }
+  return TypeProfiles(*analysis.type_uses(), memory->total().weighted_latency());
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<TypeLayout>> RankLayouts(const Analysis& analysis, size_t most) {
+  PMUKIT_ASSIGN_OR_RETURN(const TypeProfiles profiles, ProfilesOf(analysis));
+  std::vector<TypeLayout> layouts;
+  for (const DataType* const type : profiles.ranked()) {
+    if (layouts.size() == most) break;
+    const bool is_inner = profiles.IsOnlyInsideOthers(type);
+    if (is_inner && internal::IsOfStandardLibrary(type->name)) continue;
+    TypeLayout layout = profiles.LayoutOf(*type);
+    if (!is_inner || internal::AsksForChange(layout)) layouts.push_back(std::move(layout));
+  }
+  return layouts;
+}
+
+absl::StatusOr<std::vector<TypeLayout>> LayoutsNamed(const Analysis& analysis,
+                                                     std::string_view name) {
+  PMUKIT_ASSIGN_OR_RETURN(const TypeProfiles profiles, ProfilesOf(analysis));
+  const auto in_binaries = [&](std::string_view exact) {
+    return analysis.type_uses()->TypesNamed(exact);
+  };
+  PMUKIT_ASSIGN_OR_RETURN(const std::vector<const DataType*> types,
+                          internal::LookUpTypes(name, profiles.ranked(), in_binaries));
+  std::vector<TypeLayout> layouts;
+  for (const DataType* const type : types) layouts.push_back(profiles.LayoutOf(*type));
+  return layouts;
+}
+
+}  // namespace pmukit::ibs

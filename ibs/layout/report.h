@@ -1,0 +1,40 @@
+#ifndef PMUKIT_IBS_LAYOUT_REPORT_H_
+#define PMUKIT_IBS_LAYOUT_REPORT_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "pmukit/common/table/report.h"
+#include "pmukit/common/table/report_format.h"
+#include "pmukit/ibs/layout/layout.h"
+
+// What `ibs layout` prints. These fail as the functions of layout.h do.
+namespace pmukit::ibs {
+
+// Whatever is left empty is as in the command.
+struct LayoutOptions {
+  std::optional<std::string> type = {};  // Without one, it is the ranking.
+  std::optional<size_t> top = {};        // The most types to rank.
+};
+
+absl::StatusOr<std::string> RenderLayouts(const Analysis& analysis, const LayoutOptions& options,
+                                          ReportFormat format);
+
+// One self-contained page.
+absl::StatusOr<std::string> LayoutPage(const Analysis& analysis, const LayoutOptions& options,
+                                       std::string_view title);
+
+namespace internal {
+
+// What RenderLayouts writes, but for the warnings.
+absl::StatusOr<pmukit::internal::Report> ReportOf(const Analysis& analysis,
+                                                  const LayoutOptions& options,
+                                                  ReportFormat format);
+
+}  // namespace internal
+}  // namespace pmukit::ibs
+
+#endif  // PMUKIT_IBS_LAYOUT_REPORT_H_

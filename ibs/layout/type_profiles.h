@@ -1,0 +1,51 @@
+#ifndef PMUKIT_IBS_LAYOUT_TYPE_PROFILES_H_
+#define PMUKIT_IBS_LAYOUT_TYPE_PROFILES_H_
+
+#include <span>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+#include "pmukit/ibs/analysis/type_uses.h"
+#include "pmukit/ibs/layout/enclosures.h"
+#include "pmukit/ibs/layout/flat_struct.h"
+#include "pmukit/ibs/layout/struct_model.h"
+#include "pmukit/ibs/layout/type_layout.h"
+
+namespace pmukit::ibs::internal {
+
+// Gives each sample to every struct around its bytes, and makes layouts of those.
+class TypeProfiles {
+ public:
+  // `uses` must outlive it. `all_latency` is that of the whole memory view.
+  TypeProfiles(const TypeUses& uses, double all_latency);
+
+  // The types that were accessed, those with the most miss latency first.
+  std::span<const DataType* const> ranked() const { return ranked_; }
+  bool IsOnlyInsideOthers(const DataType* type) const {
+    return !profiles_.at(type).outermost.contains(type);
+  }
+
+  // It need not have been accessed.
+  TypeLayout LayoutOf(const DataType& type) const;
+
+ private:
+  struct Profile {
+    AccessSums sums;
+    absl::flat_hash_map<const DataSite*, Enclosure> sites;
+    absl::flat_hash_set<const DataType*> outermost;  // The types of those sites.
+  };
+
+  void CountMembers(const Profile& profile, const FlatStruct& flat, TypeLayout& layout) const;
+  std::vector<Touch> TouchesOf(const Profile& profile, const FlatStruct& flat) const;
+  std::vector<ObjectAccess> AccessesOf(const Profile& profile, const FlatStruct& flat) const;
+
+  const TypeUses* uses_;
+  double all_latency_;
+  absl::flat_hash_map<const DataType*, Profile> profiles_;
+  std::vector<const DataType*> ranked_;
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_LAYOUT_TYPE_PROFILES_H_

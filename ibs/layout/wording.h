@@ -1,0 +1,49 @@
+#ifndef PMUKIT_IBS_LAYOUT_WORDING_H_
+#define PMUKIT_IBS_LAYOUT_WORDING_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "pmukit/ibs/layout/contention.h"
+#include "pmukit/ibs/layout/packing.h"
+#include "pmukit/ibs/layout/struct_model.h"
+#include "pmukit/ibs/layout/type_layout.h"
+
+namespace pmukit::ibs::internal {
+
+// Such as "1 byte" or "2 bytes".
+std::string Counted(uint64_t count, std::string_view noun);
+
+// Puts advice on one struct in words.
+class AdviceWording {
+ public:
+  AdviceWording(const StructShape& shape, LayoutCost now) : shape_(shape), now_(now) {}
+
+  std::string Keep() const;
+  std::string Reorder(const Arrangement& advised, LayoutCost after) const;
+  std::string Split(std::span<const size_t> cold, const Arrangement& advised,
+                    LayoutCost after) const;
+  std::string Align(const Arrangement& advised, LayoutCost after) const;
+
+  std::string Pad(const Contention& contention, const Arrangement& advised, LayoutCost after) const;
+  std::string CannotPad(const Contention& contention) const;
+  std::string AlignApart(const Contention& contention, LayoutCost after) const;
+  std::string AlignParts(const Contention& contention) const;
+  std::string Shard(const Contention& contention) const;
+
+ private:
+  std::string NamesOf(const auto& fields) const;
+  std::string OrderOf(const Arrangement& advised) const;
+  std::string FalseSharing(const Contention& contention) const;
+  std::string Effect(LayoutCost after) const;
+
+  const StructShape& shape_;
+  LayoutCost now_;
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_LAYOUT_WORDING_H_
