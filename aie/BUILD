@@ -13,6 +13,15 @@ pmukit_library(
         "//aie/results:analysis",
         "//aie/results:page",
         "//aie/results:report",
+        "//aie/trace:arrays",
+        "//aie/trace:design_reader",
+        "//aie/trace:encoder",
+        "//aie/trace:export",
+        "//aie/trace:page",
+        "//aie/trace:plan",
+        "//aie/trace:report",
+        "//aie/trace:spans",
+        "//aie/trace:summary",
     ],
 )
 
@@ -63,6 +72,7 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":device",
+        "//aie/trace:registers",
         "//common/base:status_macros",
         "//common/registers",
         "//common/registers:lookup",

@@ -1,6 +1,7 @@
 #include "pmukit/aie/family.h"
 
 #include "pmukit/aie/registers.h"
+#include "pmukit/aie/trace/registers.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/registers/lookup.h"
 
@@ -15,12 +16,27 @@ constexpr GenerationName kDeviceNames[] = {
 };
 
 constexpr Register kRegisters[] = {
-    internal::kAddress.description(),        internal::kPortSelect.description(),
-    internal::kCounterControl.description(), internal::kNarrowCounterControl.description(),
-    internal::kCounterReset.description(),   internal::kChannelSelectLayout.description(),
-    internal::kComboInputs.description(),    internal::kComboControl.description(),
-    internal::kPcEvent.description(),        internal::kBroadcast.description(),
+    internal::kAddress.description(),
+    internal::kPortSelect.description(),
+    internal::kCounterControl.description(),
+    internal::kNarrowCounterControl.description(),
+    internal::kCounterReset.description(),
+    internal::kChannelSelectLayout.description(),
+    internal::kComboInputs.description(),
+    internal::kComboControl.description(),
+    internal::kPcEvent.description(),
+    internal::kBroadcast.description(),
     internal::kBroadcastBlock.description(),
+    // Of tracing.
+    trace::internal::kControl0.description(),
+    trace::internal::kControl1.description(),
+    trace::internal::kStatus.description(),
+    trace::internal::kEvents.description(),
+    trace::internal::kPacketHeader.description(),
+    trace::internal::kTimerControl.description(),
+    trace::internal::kEventGenerate.description(),
+    trace::internal::kWideBroadcast.description(),
+    trace::internal::kEdgeControl.description(),
 };
 
 constexpr RegisterFamily kFamily = {"aie", kDeviceNames, static_cast<int>(Device::kAie2ps),

@@ -14,6 +14,11 @@ Verb AieExplainVerb();
 Verb AieCheckVerb();
 Verb AieReportVerb();
 
+Verb AieTraceVerb();
+Verb AieTraceExportVerb();
+Verb AieTracePlanVerb();
+Verb AieTraceCheckVerb();
+
 }  // namespace pmukit::cli
 
 #endif  // PMUKIT_TOOLS_AIE_COMMANDS_H_

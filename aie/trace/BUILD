@@ -1,0 +1,639 @@
+load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
+
+pmukit_library(
+    name = "registers",
+    visibility = PUBLIC,
+    deps = [
+        "//aie:device",
+        "//common/registers",
+    ],
+)
+
+pmukit_library(
+    name = "buffer",
+    visibility = PUBLIC,
+    deps = [
+        "//common/base:endian",
+        "//common/base:status_macros",
+        "//common/io:input",
+        "//common/text:quote",
+        "//common/text:spaces",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "packets",
+    visibility = PUBLIC,
+    deps = [
+        ":buffer",
+        ":registers",
+        "@abseil-cpp//absl/status",
+    ],
+)
+
+pmukit_library(
+    name = "frames",
+    visibility = PUBLIC,
+    deps = [
+        ":packets",
+        ":registers",
+        "//common/base:endian",
+    ],
+)
+
+pmukit_library(
+    name = "encoder",
+    visibility = PUBLIC,
+    deps = [
+        ":frames",
+        ":packets",
+        ":registers",
+        "//aie:device",
+        "//common/base:endian",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "arrays",
+    visibility = PUBLIC,
+    deps = [
+        ":registers",
+        "//aie:device",
+        "//aie:family",
+        "//common/base:status_macros",
+        "//common/text:names",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@re2",
+    ],
+)
+
+pmukit_library(
+    name = "wording",
+    deps = [
+        "//aie:device",
+        "//aie:names",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "design",
+    visibility = PUBLIC,
+    deps = [
+        ":registers",
+        "//aie:device",
+        "//common/text:finding",
+    ],
+)
+
+pmukit_library(
+    name = "unit",
+    visibility = PUBLIC,
+    deps = [
+        ":design",
+        ":registers",
+        ":wording",
+        "//aie:device",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "survey",
+    deps = [
+        ":buffer",
+        ":frames",
+        ":packets",
+        ":registers",
+        "//common/base:status_macros",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "matching",
+    deps = [
+        ":design",
+        ":unit",
+    ],
+)
+
+pmukit_library(
+    name = "trace",
+    visibility = PUBLIC,
+    deps = [
+        ":arrays",
+        ":buffer",
+        ":design",
+        ":matching",
+        ":survey",
+        ":unit",
+        ":wording",
+        "//aie:device",
+        "//common/base:status_macros",
+        "//common/io:input",
+        "//common/text:numbers",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "unit_decoder",
+    deps = [
+        ":frames",
+        ":packets",
+    ],
+)
+
+pmukit_library(
+    name = "decoder",
+    deps = [
+        ":packets",
+        ":survey",
+        ":trace",
+        ":unit_decoder",
+        ":wording",
+        "//common/text:numbers",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "span_builder",
+    deps = [
+        ":registers",
+        ":unit_decoder",
+    ],
+)
+
+pmukit_library(
+    name = "call_finder",
+    deps = [
+        ":unit",
+        ":unit_decoder",
+    ],
+)
+
+pmukit_library(
+    name = "timeline",
+    deps = [
+        ":call_finder",
+        ":decoder",
+        ":span_builder",
+        ":trace",
+    ],
+)
+
+pmukit_library(
+    name = "spans",
+    visibility = PUBLIC,
+    deps = [
+        ":timeline",
+        ":trace",
+        "@abseil-cpp//absl/functional:function_ref",
+    ],
+)
+
+pmukit_library(
+    name = "summary",
+    visibility = PUBLIC,
+    deps = [
+        ":call_finder",
+        ":decoder",
+        ":registers",
+        ":span_builder",
+        ":trace",
+        ":wording",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "bottleneck",
+    deps = [
+        ":summary",
+        ":unit",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_library(
+    name = "tables",
+    visibility = ["//tools/aie:__pkg__"],
+    deps = [
+        ":bottleneck",
+        ":summary",
+        ":trace",
+        ":wording",
+        "//aie:family",
+        "//aie:names",
+        "//common/table:render",
+        "//common/table:report",
+        "//common/table:report_format",
+        "//common/table:row_builder",
+        "//common/text:numbers",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_library(
+    name = "report",
+    visibility = PUBLIC,
+    deps = [
+        ":summary",
+        ":tables",
+        ":trace",
+        "//common/table:render",
+        "//common/table:report_format",
+    ],
+)
+
+pmukit_library(
+    name = "record_writer",
+    deps = [
+        "//common/text:text_writer",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
+    ],
+)
+
+pmukit_library(
+    name = "mlir_aie_export",
+    deps = [
+        ":decoder",
+        ":record_writer",
+        ":span_builder",
+        ":trace",
+        "//common/text:text_writer",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_library(
+    name = "export",
+    visibility = PUBLIC,
+    deps = [
+        ":mlir_aie_export",
+        ":record_writer",
+        ":timeline",
+        ":trace",
+        ":wording",
+        "//aie:names",
+        "//common/base:status_macros",
+        "//common/table:render",
+        "//common/text:text_writer",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_library(
+    name = "track",
+)
+
+pmukit_library(
+    name = "page_script",
+)
+
+pmukit_library(
+    name = "page",
+    visibility = PUBLIC,
+    deps = [
+        ":page_script",
+        ":report",
+        ":summary",
+        ":timeline",
+        ":trace",
+        ":track",
+        "//common/table:html",
+        "//common/table:render",
+        "//common/text:plain_text",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_library(
+    name = "event_names",
+    visibility = ["//tests:__pkg__"],
+    deps = [
+        "//aie:device",
+        "//aie:names",
+        "//common/base:status_macros",
+        "//common/registers",
+        "//common/text:names",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "ports",
+    deps = [
+        "//aie:device",
+        "//aie:events",
+        "//common/registers",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "configuration",
+    deps = [
+        ":registers",
+        ":wording",
+        "//aie:device",
+        "//common/text:finding",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "module_writer",
+    deps = [
+        ":configuration",
+        ":ports",
+        ":registers",
+        "//aie:device",
+    ],
+)
+
+pmukit_library(
+    name = "meaning",
+    deps = [
+        ":configuration",
+        ":design",
+        ":event_names",
+        ":ports",
+        ":registers",
+        "//aie:events",
+        "//aie:names",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "check",
+    deps = [
+        ":configuration",
+        ":event_names",
+        ":meaning",
+        ":registers",
+        ":wording",
+        "//common/text:finding",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "mlir_tokens",
+    deps = [
+        "//common/text:spaces",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "declaration",
+    deps = [
+        ":configuration",
+        ":event_names",
+        ":mlir_tokens",
+        ":module_writer",
+        ":wording",
+        "//aie:device",
+        "//common/text:quote",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "mlir_device",
+    deps = [
+        ":configuration",
+        ":declaration",
+        ":registers",
+        "//aie:device",
+        "//common/text:quote",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "mlir_reader",
+    deps = [
+        ":arrays",
+        ":configuration",
+        ":mlir_device",
+        ":mlir_tokens",
+        "//aie:device",
+        "//common/base:endian",
+        "//common/base:status_macros",
+        "//common/io:text_file",
+        "//common/text:quote",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "instruction_reader",
+    deps = [
+        ":buffer",
+        ":configuration",
+        "//aie:device",
+        "//common/base:status_macros",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "xdp_reader",
+    deps = [
+        ":configuration",
+        ":module_writer",
+        ":wording",
+        "//aie:device",
+        "//aie:events",
+        "//aie:family",
+        "//common/base:status_macros",
+        "//common/io:text_file",
+        "//common/text:json_walk",
+        "//common/text:spaces",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "design_reader",
+    visibility = PUBLIC,
+    deps = [
+        ":arrays",
+        ":buffer",
+        ":check",
+        ":design",
+        ":instruction_reader",
+        ":meaning",
+        ":mlir_reader",
+        ":wording",
+        ":xdp_reader",
+        "//aie:device",
+        "//common/base:status_macros",
+        "//common/io:input",
+        "//common/io:text_file",
+        "//common/text:finding",
+        "//common/text:json_walk",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@re2",
+    ],
+)
+
+pmukit_library(
+    name = "trace_sets",
+    deps = [
+        "//aie:device",
+        "//aie:names",
+        "//common/base:status_macros",
+        "//common/text:names",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "unit_plan",
+    deps = [
+        ":event_names",
+        ":module_writer",
+        ":ports",
+        "//aie:device",
+        "//aie:events",
+        "//aie:names",
+        "//common/base:status_macros",
+        "//common/text:names",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@re2",
+    ],
+)
+
+pmukit_library(
+    name = "plan",
+    visibility = PUBLIC,
+    deps = [
+        ":arrays",
+        ":configuration",
+        ":declaration",
+        ":design",
+        ":meaning",
+        ":module_writer",
+        ":registers",
+        ":trace_sets",
+        ":unit_plan",
+        ":wording",
+        "//aie:device",
+        "//aie:names",
+        "//common/base:status_macros",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+        "@re2",
+    ],
+)
+
+pmukit_library(
+    name = "test_traces",
+    testonly = True,
+    visibility = PROJECT,
+    deps = [
+        ":design",
+        ":design_reader",
+        ":encoder",
+        ":frames",
+        ":trace",
+        "//common/base:test_status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "frames_test",
+    deps = [
+        ":buffer",
+        ":frames",
+        ":packets",
+        ":test_traces",
+        "//common/base:test_status",
+        "//common/io:test_files",
+    ],
+)
+
+pmukit_test(
+    name = "summary_test",
+    deps = [
+        ":export",
+        ":report",
+        ":spans",
+        ":summary",
+        ":test_traces",
+        "//common/base:test_status",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "design_reader_test",
+    deps = [
+        ":arrays",
+        ":design_reader",
+        ":plan",
+        ":test_traces",
+        "//common/base:test_status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_fuzzer(
+    name = "trace_fuzzer",
+    deps = [
+        ":export",
+        ":page",
+        ":spans",
+        ":summary",
+        ":test_traces",
+    ],
+)
+
+pmukit_fuzzer(
+    name = "design_fuzzer",
+    deps = [
+        ":design_reader",
+        ":plan",
+    ],
+)

@@ -1,0 +1,17 @@
+#ifndef PMUKIT_AIE_TRACE_MLIR_AIE_EXPORT_H_
+#define PMUKIT_AIE_TRACE_MLIR_AIE_EXPORT_H_
+
+#include <string>
+#include <vector>
+
+#include "pmukit/aie/trace/record_writer.h"
+#include "pmukit/aie/trace/trace.h"
+
+namespace pmukit::aie::trace::internal {
+
+// The records of mlir-aie's parser, in its order and layout. Returns the warnings.
+std::vector<std::string> WriteMlirAieJson(const Trace& trace, RecordWriter& out);
+
+}  // namespace pmukit::aie::trace::internal
+
+#endif  // PMUKIT_AIE_TRACE_MLIR_AIE_EXPORT_H_

@@ -1,0 +1,18 @@
+#ifndef PMUKIT_AIE_TRACE_PAGE_H_
+#define PMUKIT_AIE_TRACE_PAGE_H_
+
+#include <string>
+#include <string_view>
+
+#include "pmukit/aie/trace/summary.h"
+#include "pmukit/aie/trace/trace.h"
+
+namespace pmukit::aie::trace {
+
+// One self-contained HTML page: a timeline that zooms, and the report below it. The summary must be
+// the trace's. Past two million spans, the busiest rows join neighbouring spans, and say so.
+std::string HtmlPage(const Trace& trace, const Summary& summary, std::string_view title);
+
+}  // namespace pmukit::aie::trace
+
+#endif  // PMUKIT_AIE_TRACE_PAGE_H_

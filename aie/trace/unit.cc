@@ -1,0 +1,32 @@
+#include "pmukit/aie/trace/unit.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "pmukit/aie/trace/wording.h"
+
+namespace pmukit::aie::trace {
+
+uint8_t Unit::MaskOf(std::initializer_list<Signal> signals) const {
+  uint8_t mask = 0;
+  for (int position = 0; position < kPositions; ++position) {
+    const TracedEvent* const event = EventAt(position);
+    if (event != nullptr && std::ranges::count(signals, event->signal) > 0) mask |= 1 << position;
+  }
+  return mask;
+}
+
+uint8_t Unit::StallMask() const {
+  return MaskOf({Signal::kMemoryStall, Signal::kStreamStall, Signal::kCascadeStall,
+                 Signal::kLockStall, Signal::kGroupStall});
+}
+
+std::string Unit::LabelOf(int position) const {
+  const TracedEvent* const event = EventAt(position);
+  return event != nullptr ? event->name : absl::StrCat("position ", position);
+}
+
+std::string NameOf(const Unit& unit) { return internal::UnitName(unit.tile, unit.module); }
+std::string_view NameOf(Mode mode) { return internal::kModes[static_cast<size_t>(mode)].name; }
+
+}  // namespace pmukit::aie::trace

@@ -1,0 +1,182 @@
+// `trace`, `trace-export` and `trace-check`.
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "pmukit/aie/trace/arrays.h"
+#include "pmukit/aie/trace/design_reader.h"
+#include "pmukit/aie/trace/export.h"
+#include "pmukit/aie/trace/page.h"
+#include "pmukit/aie/trace/summary.h"
+#include "pmukit/aie/trace/tables.h"
+#include "pmukit/aie/trace/trace.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/tools/aie/commands.h"
+#include "pmukit/tools/cli/findings.h"
+
+namespace pmukit::cli {
+namespace {
+
+using aie::trace::DesignOptions;
+using aie::trace::Trace;
+
+constexpr char kDesignForms[] = "MLIR, insts.bin or XDP's aie_event_runtime_config.json";
+
+// How to read a design.
+class DesignArguments {
+ public:
+  void Declare(Arguments& arguments) {
+    arguments.Add({"--device", "Such as npu1, npu2 or aie2ps (default: the design's)", "NAME"},
+                  device_);
+    arguments.Add({"--sequence", "The runtime sequence to read, if the MLIR has several", "NAME"},
+                  sequence_);
+  }
+
+  absl::StatusOr<DesignOptions> Options() const {
+    DesignOptions options = {.sequence = sequence_};
+    if (device_) {
+      PMUKIT_ASSIGN_OR_RETURN(options.array, aie::trace::ParseArray(*device_));
+    }
+    return options;
+  }
+
+ private:
+  std::optional<std::string> device_;
+  std::optional<std::string> sequence_;
+};
+
+// A trace, and what gives it names and time.
+class TraceArguments {
+ public:
+  void Declare(Arguments& arguments) {
+    arguments.AddInput({"FILE", "A trace buffer as hex text or raw words, or - for standard input"},
+                       path_);
+    arguments.AddInput({"--design", std::string("What names the events: ") + kDesignForms, "FILE"},
+                       design_path_);
+    arguments.Add(
+        {"--clock-mhz", "The array's clock (default: 1000; 1800 on npu2, 1250 on aie2ps)", "MHZ"},
+        clock_);
+    arguments.Add(
+        {"--column-shift", "The trace's columns less the design's (default: inferred)", "N"},
+        shift_);
+    design_.Declare(arguments);
+  }
+
+  absl::StatusOr<Trace> Open(Console& console) const {
+    aie::trace::TraceOptions options;
+    if (clock_ && !(absl::SimpleAtod(*clock_, &options.clock_mhz.emplace()) &&
+                    *options.clock_mhz >= 1 && *options.clock_mhz <= 100000)) {
+      return WrongUsage("--clock-mhz must be a number from 1 to 100000");
+    }
+    if (shift_ && !(absl::SimpleAtoi(*shift_, &options.column_shift.emplace()) &&
+                    *options.column_shift >= -127 && *options.column_shift <= 127)) {
+      return WrongUsage("--column-shift must be a whole number from -127 to 127");
+    }
+    PMUKIT_ASSIGN_OR_RETURN(const DesignOptions design_options, design_.Options());
+    if (design_options.array) options.device = design_options.array->device;
+    if (design_path_) {
+      PMUKIT_ASSIGN_OR_RETURN(Input design, Input::Open(*design_path_));
+      PMUKIT_ASSIGN_OR_RETURN(options.design,
+                              aie::trace::ReadDesign(std::move(design), design_options));
+    } else if (shift_ || design_options.sequence) {
+      return WrongUsage("--column-shift and --sequence need --design");
+    }
+    options.progress = [&console](uint64_t done, uint64_t total) { console.Progress(done, total); };
+    PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(path_));
+    return Trace::Open(std::move(input), std::move(options));
+  }
+
+ private:
+  std::string path_;
+  std::optional<std::string> design_path_;
+  std::optional<std::string> clock_;
+  std::optional<std::string> shift_;
+  DesignArguments design_;
+};
+
+class SummaryCommand final : public ReportCommand {
+  void DeclareOwn(Arguments& arguments) override {
+    trace_.Declare(arguments);
+    arguments.AddPage({"--html", "Also write a page with a timeline that zooms", "FILE"}, html_);
+  }
+
+  absl::StatusOr<internal::Report> MakeReport(Console& console) override {
+    PMUKIT_ASSIGN_OR_RETURN(const Trace trace, trace_.Open(console));
+    const aie::trace::Summary summary = Summarize(trace);
+    console.Warn(summary.warnings);
+    if (html_) {
+      PMUKIT_RETURN_IF_ERROR(
+          console.WritePage(HtmlPage(trace, summary, "AI Engine trace: " + trace.buffer().name())));
+    }
+    return aie::trace::internal::TablesOf(trace, summary, format());
+  }
+
+  TraceArguments trace_;
+  bool html_ = false;
+};
+
+class ExportCommand final : public Command {
+  void Declare(Arguments& arguments) override {
+    trace_.Declare(arguments);
+    // In the order of ExportFormat.
+    arguments.AddChoice(
+        {"--format",
+         "JSON for Perfetto in true time, CSV of spans, or the JSON of mlir-aie's parser"},
+        {"perfetto", "csv", "mlir-aie"}, format_);
+  }
+
+  absl::Status Run(Console& console) override {
+    PMUKIT_ASSIGN_OR_RETURN(const Trace trace, trace_.Open(console));
+    PMUKIT_ASSIGN_OR_RETURN(const std::vector<std::string> warnings,
+                            Export(trace, static_cast<aie::trace::ExportFormat>(format_),
+                                   [&](std::string_view text) { return console.Write(text); }));
+    console.Warn(warnings);
+    return absl::OkStatus();
+  }
+
+  TraceArguments trace_;
+  size_t format_ = 0;
+};
+
+class DesignCheckCommand final : public ReportCommand {
+  void DeclareOwn(Arguments& arguments) override {
+    arguments.AddInput({"DESIGN", kDesignForms}, path_);
+    design_.Declare(arguments);
+  }
+
+  absl::StatusOr<internal::Report> MakeReport(Console& console) override {
+    PMUKIT_ASSIGN_OR_RETURN(const DesignOptions options, design_.Options());
+    PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(path_));
+    const std::string name = input.name();
+    PMUKIT_ASSIGN_OR_RETURN(const std::vector<Finding> findings,
+                            aie::trace::CheckDesign(std::move(input), options));
+    return FindingsReport(name, findings, console);
+  }
+
+  std::string path_;
+  DesignArguments design_;
+};
+
+}  // namespace
+
+Verb AieTraceVerb() {
+  return {"trace", "Say where the cycles of a hardware trace went",
+          "trace.txt --design aie.mlir --html trace.html", std::make_shared<SummaryCommand>()};
+}
+
+Verb AieTraceExportVerb() {
+  return {"trace-export", "Write a hardware trace for Perfetto, as CSV, or as mlir-aie's JSON",
+          "trace.txt --design aie.mlir --clock-mhz 1800 -o trace.json",
+          std::make_shared<ExportCommand>()};
+}
+
+Verb AieTraceCheckVerb() {
+  return {"trace-check", "Fail if a design's trace would be empty or misleading", "aie.mlir",
+          std::make_shared<DesignCheckCommand>()};
+}
+
+}  // namespace pmukit::cli
