@@ -21,6 +21,9 @@ pmukit_library(
         "//aie/ct:check",
         "//aie/results:analysis",
         "//aie/results:test_results",
+        "//aie/trace:export",
+        "//aie/trace:summary",
+        "//aie/trace:test_traces",
         "//cell:plan",
         "//cell:test_events",
         "//cell:trace_file",
@@ -46,8 +49,16 @@ pmukit_library(
 
 pmukit_library(
     name = "real_code",
-    data = [":regex_library"],
-    deps = ["//ibs/testing:capture_writer"],
+    data = [
+        ":optimised_library",
+        ":regex_library",
+    ],
+    deps = [
+        "//common/base:test_status",
+        "//common/binary:elf_file",
+        "//common/binary:instruction",
+        "//ibs/testing:capture_writer",
+    ],
 )
 
 cc_binary(
@@ -57,6 +68,13 @@ cc_binary(
         "-O0",
         "-g",
     ],
+    linkshared = True,
+)
+
+cc_binary(
+    name = "optimised_library",
+    srcs = ["regex_library.cc"],
+    copts = ["-g"],
     linkshared = True,
 )
 

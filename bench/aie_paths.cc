@@ -2,7 +2,9 @@
 #include <cstdint>
 #include <cstdlib>
 #include <random>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -12,6 +14,9 @@
 #include "pmukit/aie/results/analysis.h"
 #include "pmukit/aie/results/test_results.h"
 #include "pmukit/aie/tile_plan.h"
+#include "pmukit/aie/trace/export.h"
+#include "pmukit/aie/trace/summary.h"
+#include "pmukit/aie/trace/test_traces.h"
 #include "pmukit/bench/hot_path.h"
 
 namespace pmukit::bench {
@@ -66,12 +71,34 @@ Work ReadResult() {
   });
 }
 
+// Each run opens the file anew, and so makes both passes over it.
+Work OnTrace(std::string (*save)(std::span<const uint32_t>), void (*use)(const trace::Trace&)) {
+  const std::vector<uint32_t> words = trace::test::BusyTrace(1 << 20);
+  const trace::TraceOptions options = {
+      .design = trace::test::DesignOf(trace::test::KernelDesign({0, 1, 2, 3}))};
+  return WorkOn(save(words), words.size(), [options, use](const std::string& file) {
+    use(Must(trace::Trace::Open(Input::FromView("trace", file), options)));
+  });
+}
+
+void SumUp(const trace::Trace& trace) { benchmark::DoNotOptimize(Summarize(trace)); }
+
+void ExportForPerfetto(const trace::Trace& trace) {
+  Must(Export(trace, trace::ExportFormat::kPerfetto, [](std::string_view text) {
+    benchmark::DoNotOptimize(text);
+    return absl::OkStatus();
+  }));
+}
+
 }  // namespace
 
 std::vector<HotPath> AiePaths() {
   return {{"aie/plan", "column", PlanColumns},
           {"aie/check_script", "line", CheckScript},
-          {"aie/read_result", "probe", ReadResult}};
+          {"aie/read_result", "probe", ReadResult},
+          {"aie/trace_summary", "word", [] { return OnTrace(trace::ToBytes, SumUp); }},
+          {"aie/trace_summary_of_text", "word", [] { return OnTrace(trace::ToText, SumUp); }},
+          {"aie/trace_export", "word", [] { return OnTrace(trace::ToBytes, ExportForPerfetto); }}};
 }
 
 }  // namespace pmukit::bench

@@ -93,6 +93,16 @@ void StacksWithNames(Capture& capture) {
   Must(ExportStacks(capture, {.symbols = symbols.get()}, kFormat, {}, Drop));
 }
 
+// It has so few samples that the time goes to the analysis of their functions.
+Work RowsWithData() {
+  constexpr size_t kLoads = 10'000;
+  return WorkOn(RecordRealLoads(kLoads), kLoads, [](const std::string& bytes) {
+    Capture capture(Must(perfdata::Reader::Open(Input::FromView("synthetic", bytes))));
+    const std::unique_ptr<SymbolSource> symbols = Must(OpenFileSymbols({}));
+    Must(ExportRowsWithData(capture, {.symbols = symbols.get()}, RowFormat::kCsv, Drop));
+  });
+}
+
 Work PackRequests() {
   std::vector<Request> requests(1 << 14);
   std::mt19937_64 random(1);
@@ -134,6 +144,7 @@ std::vector<HotPath> IbsPaths() {
       OnCapture("ibs/named_csv", RealCode, {}, RowsWithNames),
       OnCapture("ibs/named_folded", RealCode, loose_order, StacksWithNames<StackFormat::kFolded>),
       OnCapture("ibs/named_pprof", RealCode, loose_order, StacksWithNames<StackFormat::kPprof>),
+      {"ibs/data_csv", "sample", RowsWithData},
       {"ibs/pack", "request", PackRequests},
   };
 }

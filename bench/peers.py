@@ -2,7 +2,7 @@
 """Repeats every comparison of docs/performance.md, and prints its tables.
 
 It needs the packages that .ci/run installs, Node.js, permission to record the whole machine,
-2 GB in $TMPDIR and about a quarter of an hour.
+2 GB in $TMPDIR and about 25 minutes.
 """
 
 import argparse
@@ -21,6 +21,8 @@ ROOT = Path(os.environ["BUILD_WORKSPACE_DIRECTORY"])
 CORPUS = Path(os.environ.get("PMUKIT_CORPUS", ROOT / "../shared/data"))
 GENERATOR = CORPUS / "../tools/make_ibs_capture.py"
 RECORDER = CORPUS / "../tools/record_real.sh"
+WORKLOAD_MAKER = CORPUS / "../tools/make_workloads.sh"
+PERF_FETCHER = CORPUS / "../tools/get_new_perf.sh"
 CELL_CATALOG = CORPUS / "cell/oprofile-0.9.9/ppc64/cell-be"
 HEADINGS = "| Command | Capture | Takes | Beside | Which takes | Ratio |\n|---|---|---|---|---|---|"
 
@@ -88,7 +90,7 @@ def recordings() -> None:
         print("Not run, for lack of the corpus's recorder: the comparisons on real recordings.")
         return
     subprocess.run([RECORDER, "real"], stdout=sys.stderr, check=True)
-    slower = ["--call-graph", "dwarf", "-c", "20000000"]  # Each sample holds 8 KB of stack.
+    slower = ["--call-graph", "dwarf", "-c", "100000000"]  # Each sample holds 8 KB of stack.
     subprocess.run([RECORDER, "dwarf", *slower], stdout=sys.stderr, check=True)
     os.sync()
     describe("real")
@@ -110,6 +112,32 @@ def commands() -> None:
         compare(*comparison)
     if not GENERATOR.exists():
         print("\nNot run, for lack of the corpus's generator: report and export.")
+
+
+def made_by(script: Path, variable: str) -> Path:
+    """The folder that the script fills, unless the variable names one that it has filled."""
+    if variable in os.environ:
+        return ROOT / os.environ[variable]
+    subprocess.run([script, script.stem], stdout=sys.stderr, check=True)
+    return Path(script.stem).resolve()
+
+
+def types() -> None:
+    if not WORKLOAD_MAKER.exists():
+        print("Not run, for lack of the corpus's workloads: the comparisons of data types.")
+        return
+    workloads = made_by(WORKLOAD_MAKER, "PMUKIT_WORKLOADS")
+    new_perf = made_by(PERF_FETCHER, "PMUKIT_NEW_PERF") / "perf"
+    perf = "perf-" + subprocess.check_output([new_perf, "--version"], text=True).split()[-1]
+    Path(perf).symlink_to(new_perf)
+    captures = ("lua.data", "zstd.data", "leveldb.data")
+    for capture in captures:
+        Path(capture).symlink_to(workloads / capture)
+        describe(capture)
+    print(f"\n{HEADINGS}")
+    ours = "pmukit ibs report --view memory --by member --top 0"
+    for capture in captures:
+        compare(ours, f"{perf} report --stdio -s typeoff -i", capture, 3)
 
 
 def libraries() -> None:
@@ -146,13 +174,13 @@ def branches() -> None:
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (recordings, commands, libraries, branches)}
+    tables = {one.__name__: one for one in (recordings, commands, types, libraries, branches)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=tables)
     only = parser.parse_args().only
     folders = [str(RUNFILES / folder) for folder in ("tools", "bench", "ibs/testing")]
-    os.environ["PATH"] = os.pathsep.join([*folders, os.environ["PATH"]])
     with tempfile.TemporaryDirectory() as scratch:
+        os.environ["PATH"] = os.pathsep.join([*folders, scratch, os.environ["PATH"]])
         os.chdir(scratch)
         for name, table in tables.items():
             if only in (None, name):

@@ -8,8 +8,12 @@
 #include <cstdlib>
 #include <filesystem>
 #include <random>
+#include <string_view>
 #include <vector>
 
+#include "pmukit/common/base/test_status.h"
+#include "pmukit/common/binary/elf_file.h"
+#include "pmukit/common/binary/instruction.h"
 #include "pmukit/ibs/testing/capture_writer.h"
 
 namespace pmukit::bench {
@@ -34,17 +38,20 @@ ibs::test::Mapping CodeOf(const std::string& library, uint64_t base) {
   return {base + segment->p_vaddr, segment->p_filesz, segment->p_offset, loaded->l_name};
 }
 
+std::string BesideProgram(const char* name) {
+  return std::filesystem::canonical("/proc/self/exe").replace_filename(name);
+}
+
 }  // namespace
 
 std::string RecordRealCode(size_t samples) {
-  const std::filesystem::path folder = std::filesystem::canonical("/proc/self/exe").parent_path();
   CaptureWriter writer(ibs::test::kZen4Machine, true);
   writer.AddName(CaptureWriter::kPid, "match", {1});
   std::mt19937_64 random(1);
   std::vector<uint64_t> places;
   for (const ibs::test::Mapping& code :
        {CodeOf("libstdc++.so.6", 0x7f10'0000'0000),
-        CodeOf(folder / "libregex_library.so", 0x7f20'0000'0000)}) {
+        CodeOf(BesideProgram("libregex_library.so"), 0x7f20'0000'0000)}) {
     writer.AddMapping(code, {2});
     for (size_t i = 0; i < kPlacesInEach; ++i)
       places.push_back(code.start + (random() % code.size));
@@ -61,6 +68,30 @@ std::string RecordRealCode(size_t samples) {
     }
     writer.AddSample(ibs::Pmu::kOp, {0x60000, places[place], 0, 0, 0, 0, 0, 0}, moment);
     if (i % 4096 == 4095) writer.EndRound();
+  }
+  return writer.Bytes();
+}
+
+std::string RecordRealLoads(size_t samples) {
+  constexpr uint64_t kBase = 0x7f20'0000'0000;
+  constexpr uint64_t kLoadWithAddress = 1 | 1 << 17;
+  const ibs::test::Mapping code = CodeOf(BesideProgram("liboptimised_library.so"), kBase);
+  const auto file = Must(internal::ElfFile::Open(code.path));
+  const internal::ElfFile::Section text = file->FindSection(".text").value();
+  std::string_view rest = internal::ElfFile::ContentsOf(text);
+  std::vector<uint64_t> loads;
+  uint64_t at = kBase + text.header.sh_addr;
+  while (const auto one = internal::DecodeInstruction(rest, at)) {
+    if (one->memory.loads) loads.push_back(at);
+    at = one->end();
+    rest.remove_prefix(one->length);
+  }
+  CaptureWriter writer(ibs::test::kZen4Machine);
+  writer.AddMapping(code, {2});
+  for (size_t i = 0; i < samples; ++i) {
+    writer.AddSample(ibs::Pmu::kOp,
+                     {0x60000, loads[i % loads.size()], 0, 0, kLoadWithAddress, 8 * i, 0, 0},
+                     {.time = 1000 + i});
   }
   return writer.Bytes();
 }

@@ -8,17 +8,20 @@ package(default_visibility = [
 
 # Nothing in these was measured. The captures are from `//ibs/testing:make_capture 400` and
 # `3000 program zstd`, and the result
-# has invented counts for `aie ct --columns 2` on the control code.
+# has invented counts for `aie ct --columns 2` on the control code. The AI Engine's
+# trace buffer has invented frames for the design.
 filegroup(
     name = "inputs",
     srcs = [
         "aie_runtime_control0.asm",
         "catalog/events",
         "perf-4100.map",
+        "synthetic-aie-buffer.txt",
         "synthetic-join.data",
         "synthetic-result.json",
         "synthetic-spu-trace.txt",
         "synthetic-zen4.data",
+        "traced-design.mlir",
     ],
 )
 
@@ -46,6 +49,11 @@ pmukit_test(
         "//ibs/perfdata:record",
         "//ibs/testing:capture_writer",
     ],
+)
+
+cc_binary(
+    name = "flights",
+    srcs = ["flights.cc"],
 )
 
 cc_binary(

@@ -1,9 +1,11 @@
 // The short examples of the docs, compiled and checked.
 
+#include <algorithm>
 #include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "gtest/gtest.h"
 #include "pmukit/aie/ct/writer.h"
@@ -11,6 +13,8 @@
 #include "pmukit/aie/results/page.h"
 #include "pmukit/aie/results/report.h"
 #include "pmukit/aie/selection.h"
+#include "pmukit/aie/trace/design_reader.h"
+#include "pmukit/aie/trace/summary.h"
 #include "pmukit/cell/describe.h"
 #include "pmukit/cell/run.h"
 #include "pmukit/common/registers/register.h"
@@ -19,6 +23,7 @@
 #include "pmukit/ebb/runtime/sampler.h"
 #include "pmukit/ibs/analysis/analysis.h"
 #include "pmukit/ibs/config.h"
+#include "pmukit/ibs/layout/layout.h"
 #include "pmukit/ibs/op_sample.h"
 #include "pmukit/ibs/perf_event.h"
 #include "pmukit/ibs/perfdata/reader.h"
@@ -101,6 +106,18 @@ absl::StatusOr<std::string> BandwidthPage(const aie::ct::Script& script, Input r
   return aie::results::HtmlPage(analysis, "My design", text);
 }
 
+absl::StatusOr<uint64_t> LongestCall(Input buffer, Input mlir) {
+  absl::StatusOr<aie::trace::Design> design = aie::trace::ReadDesign(std::move(mlir));
+  if (!design.ok()) return design.status();
+  const auto trace = aie::trace::Trace::Open(std::move(buffer), {.design = *std::move(design)});
+  if (!trace.ok()) return trace.status();
+  uint64_t longest = 0;
+  for (const aie::trace::UnitSummary& unit : aie::trace::Summarize(*trace).units) {
+    if (unit.calls) longest = std::max(longest, unit.calls->max);
+  }
+  return longest;
+}
+
 absl::StatusOr<uint32_t> UpperHalfControl() {
   const cell::Event events[] = {{.signal = 7109}, {.signal = 7134, .count = 10000}};
   const auto run = cell::PackRun(events);
@@ -128,13 +145,26 @@ absl::StatusOr<std::string> SlowestFunction(std::string_view path) {
   return *analysis.results()[0].Top(1).at(0)->site->function->name;
 }
 
+absl::StatusOr<std::vector<ibs::TypeLayout>> CostliestTypes(std::string_view path) {
+  ibs::Capture capture(ibs::perfdata::Reader::Open(path).value());
+  const auto symbols = ibs::OpenFileSymbols({}).value();
+  ibs::Analysis analysis({&ibs::kLayoutQuery, 1}, {.symbols = symbols.get()});
+  if (absl::Status status = analysis.Add(capture); !status.ok()) return status;
+  return ibs::RankLayouts(analysis, 10);
+}
+
 static_assert(ebb::Period::Of(1'000'000)->preload() == 0x7ff0bdc0);
 
 TEST(SnippetsTest, DoWhatTheDocsSay) {
   EXPECT_EQ(MissLatency(ibs::test::Payload(0xbff, {0x60000, 0, 0, 0, 0x68'00000081, 0, 0, 0})),
             0x68);
   EXPECT_EQ(*SlowestFunction("examples/synthetic-join.data"), "probe_table");
+  // Its code has no DWARF.
+  EXPECT_TRUE(CostliestTypes("examples/synthetic-join.data").value().empty());
   EXPECT_EQ(*FirstPortSelection(), 9);
+  EXPECT_EQ(*LongestCall(*Input::Open("examples/synthetic-aie-buffer.txt"),
+                         *Input::Open("examples/traced-design.mlir")),
+            626);
   const auto page = BandwidthPage(ExampleScript(), *Input::Open("examples/synthetic-result.json"));
   EXPECT_NE(page->find("column 0 read channel 0: 4.682 GB/s"), std::string::npos);
   EXPECT_EQ(*UpperHalfControl(), 0x89c00000);

@@ -18,10 +18,12 @@ test_suite(
         ":aie_browser_test",
         ":ebb_guest_test",
         ":ibs_analysis_peers_test",
+        ":ibs_layout_peers_test",
         ":ibs_machines_test",
         ":ibs_perf_test",
         ":packages_test",
         "//bench:gate_test",
+        "//ibs/data:clang_patterns_test",
     ],
 )
 
@@ -30,6 +32,7 @@ test_suite(
     tags = ["manual"],
     tests = [
         ":aie_conformance_test",
+        ":aie_trace_conformance_test",
         ":cell_conformance_test",
         ":ebb_conformance_test",
         ":ibs_conformance_test",
@@ -81,6 +84,16 @@ pmukit_test(
     ],
 )
 
+pmukit_library(
+    name = "doc_examples",
+    deps = [
+        ":shell",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest",
+        "@re2",
+    ],
+)
+
 pmukit_test(
     name = "docs_test",
     data = [
@@ -90,6 +103,7 @@ pmukit_test(
         "//tools/reference:registers",
     ],
     deps = [
+        ":doc_examples",
         ":shell",
         "//common/io:test_files",
         "@abseil-cpp//absl/strings",
@@ -168,6 +182,38 @@ pmukit_test(
     tags = OUTSIDE_BAZEL,
     deps = [
         ":shell",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "aie_trace_commands_test",
+    data = [":peak_memory"],
+    deps = [
+        ":shell",
+        "//aie/trace:report",
+        "//aie/trace:test_traces",
+        "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "aie_trace_conformance_test",
+    env_inherit = ["PMUKIT_CORPUS"],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":corpus_table",
+        ":shell",
+        "//aie:family",
+        "//aie:names",
+        "//aie/trace:event_names",
+        "//aie/trace:frames",
+        "//aie/trace:spans",
+        "//common/base:test_status",
+        "//common/io:test_files",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
     ],
@@ -414,6 +460,49 @@ pmukit_test(
         ":shell",
         "//common/io:test_files",
         "//ibs/testing:capture_writer",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_library(
+    name = "staged_run",
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//ibs:registers",
+        "//ibs/testing:capture_writer",
+        "//ibs/testing:process_maps",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_data_test",
+    deps = [
+        ":shell",
+        ":staged_run",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_layout_peers_test",
+    size = "medium",
+    data = [
+        "compare_with_pahole.py",
+        "//:docs",
+        "//examples:sources",
+        "//ibs/testing:trace_program",
+    ],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":doc_examples",
+        ":shell",
+        ":staged_run",
+        "//common/io:test_files",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
     ],

@@ -5,13 +5,11 @@
 #include <vector>
 
 #include "absl/strings/match.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "pmukit/common/io/test_files.h"
+#include "pmukit/tests/doc_examples.h"
 #include "pmukit/tests/shell.h"
 #include "re2/re2.h"
 
@@ -27,35 +25,18 @@ std::string AllFilesIn(const std::string& folder, std::string_view extension) {
 }
 
 std::vector<std::string> Blocks(std::string_view language) {
-  const std::string pages = ReadTestFile("README.md") + AllFilesIn("docs", ".md");
-  const RE2 pattern(absl::StrCat("(?s)```", language, "\n(.*?)```"));
-  std::vector<std::string> blocks;
-  std::string_view rest = pages;
-  for (std::string block; RE2::FindAndConsume(&rest, pattern, &block);) blocks.push_back(block);
-  return blocks;
+  return FencedBlocks(ReadTestFile("README.md") + AllFilesIn("docs", ".md"), language);
 }
 
 std::string WithoutSpaces(std::string_view text) {
   return absl::StrReplaceAll(text, {{" ", ""}, {"\n", ""}});
 }
 
-// In a `console` block, "$ " starts a command, and "..." stands for output that is left out.
+// Those that need Valgrind are marked `console traced`, and run among the peer tests.
 TEST(DocsTest, CommandsPrintWhatIsShown) {
   const std::vector<std::string> blocks = Blocks("console");
   ASSERT_GT(blocks.size(), 3);
-  for (const std::string& block : blocks) {
-    for (const std::string_view example :
-         absl::StrSplit(absl::StrCat("\n", block), "\n$ ", absl::SkipEmpty())) {
-      const std::pair<std::string, std::string> parts =
-          absl::StrSplit(example, absl::MaxSplits('\n', 1));
-      const Outcome outcome = Shell(parts.first);
-      const std::string pattern = absl::StrReplaceAll(
-          RE2::QuoteMeta(absl::StripSuffix(parts.second, "\n")), {{R"(\.\.\.)", "(?s:.*)"}});
-      EXPECT_TRUE(RE2::FullMatch(outcome.err + outcome.out, pattern + "\n?"))
-          << parts.first << " printed:\n"
-          << (outcome.err + outcome.out).substr(0, 3000);
-    }
-  }
+  for (const std::string& block : blocks) ExpectPrintsWhatIsShown(block);
 }
 
 TEST(DocsTest, TheFirstCommandOfTheReadmeWorks) {

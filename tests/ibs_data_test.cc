@@ -1,0 +1,363 @@
+// `ibs report` by data, and `ibs layout`.
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <random>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "nlohmann/json.hpp"
+#include "pmukit/tests/shell.h"
+#include "pmukit/tests/staged_run.h"
+
+namespace pmukit::ibs::test {
+namespace {
+
+using nlohmann::json;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+using Counts = std::map<std::string, int>;
+
+constexpr uint64_t kOrderBytes = 256;
+constexpr std::string_view kShop = R"(
+    namespace shop {
+    struct Order { long id; char note[240]; int price; int count; };
+    struct alignas(64) Stats { long reads; long writes; };
+    template <class T> struct Box { T value; };
+    }
+    namespace a { struct Twin { long x; }; }
+    namespace b { struct Twin { long y; }; }
+    typedef struct Unused { char flag; unsigned low : 3, high : 7; double ratio; short tail; } Alias;
+    Alias unused;
+    shop::Stats stats;
+    shop::Box<shop::Box<long>> box;
+    a::Twin one;
+    b::Twin other;
+    shop::Order* orders = new shop::Order[64];
+    long Id(const shop::Order& order) { return order.id; }
+    void SetPrice(shop::Order* order, int price) { order->price = price; }
+    long Peek(long address) { return *(long*)(address + 24); }
+    long Reads() { return stats.reads; }
+    void SetReads(long n) { stats.reads = n; }
+    void SetWrites(long n) { stats.writes = n; }
+    [[gnu::naked]] long Value(const shop::Order* order) {
+      asm("mov (%rdi),%rax; mov 248(%rdi),%edx; ret");
+    })";
+
+// 128 + 64 + 32 accesses to orders, 60 to the counters, 16 that have no type, and 3 others.
+void StageShop(std::string_view compiler = "g++ -g -O2", int rounds = 1) {
+  StagedRun run(kShop,
+                {"orders", "&stats", "&box", "&one", "&other", "Id", "SetPrice", "Peek", "Reads",
+                 "SetReads", "SetWrites", "Value"},
+                compiler);
+  for (int round = 0; round < rounds; ++round) {
+    for (uint64_t i = 0; i < 64; ++i) {
+      const uint64_t order = run["orders"] + (i * kOrderBytes);
+      run.Add({.ip = run["Value"], .address = order, .latency = 300});
+      run.Add({.ip = run["Value"] + 3, .address = order + 248, .bytes = 4, .latency = 100});
+      run.Add({.ip = run["Id"], .address = order});
+      if (i % 2 == 0) run.Add({run["SetPrice"], order + 248, 4, true});
+    }
+    run.Add({.ip = run["Peek"], .address = run["orders"] + 24, .latency = 100}, 16);
+    run.Add({.ip = run["SetReads"], .address = run["&stats"], .is_store = true, .thread = 1}, 20);
+    run.Add({run["Reads"], run["&stats"], 8, false, 240, 1, true}, 20);
+    run.Add({run["SetWrites"], run["&stats"] + 8, 8, true, 0, 2}, 20);
+    for (const char* global : {"&box", "&one", "&other"}) run.Add({run["Peek"], run[global]});
+  }
+  run.Save();
+}
+
+json Json(std::string_view verb, std::string_view options) {
+  return json::parse(Out(absl::StrCat("pmukit ibs ", verb, " perf.data --format json ", options)));
+}
+
+// The samples of rows, by their values under some keys. "-" stands for null.
+Counts SamplesBy(const json& rows, const std::vector<std::string>& keys) {
+  Counts counts;
+  for (const json& row : rows) {
+    std::string name;
+    for (const std::string& key : keys) {
+      const std::string value = row.at(key).is_null() ? "-" : row.at(key).get<std::string>();
+      absl::StrAppend(&name, name.empty() ? "" : " ", value.substr(value.rfind('/') + 1));
+    }
+    counts[name] += row["samples"].get<int>();
+  }
+  return counts;
+}
+
+json Column(const json& rows, const std::string& key) {
+  json values = json::array();
+  for (const json& row : rows) values.push_back(row.at(key));
+  return values;
+}
+
+TEST(IbsDataTest, EachViewOfDataGroupsByEachKey) {
+  StageShop();
+  for (const std::string view : {"memory", "tlb", "samples"}) {
+    const auto groups = [&](std::string_view by) {
+      return Json("report", absl::StrCat("--view ", view, " --by ", by))["groups"];
+    };
+    EXPECT_EQ(SamplesBy(groups("member"), {"type", "member"}),
+              (Counts{{"shop::Order id", 128},
+                      {"shop::Order price", 96},
+                      {"shop::Stats reads", 40},
+                      {"shop::Stats writes", 20},
+                      {"shop::Box<shop::Box<long int> > value.value", 1},
+                      {"a::Twin x", 1},
+                      {"b::Twin y", 1},
+                      {"- -", 16}}));
+    EXPECT_EQ(groups("type").size(), 6);
+    EXPECT_EQ(SamplesBy(groups("variable"), {"variable"}),
+              (Counts{{"stats", 60}, {"box", 1}, {"one", 1}, {"other", 1}, {"-", 240}}));
+    EXPECT_EQ(SamplesBy(groups("mapping"), {"mapping"}),
+              (Counts{{"[heap]", 240}, {"program", 63}}));
+  }
+}
+
+TEST(IbsDataTest, AReportSaysWhatWasAttributedAndFiltersByType) {
+  StageShop();
+  const json report = Json("report", "--view memory --by member");
+  EXPECT_DOUBLE_EQ(report["attributed_share"], 287.0 / 303);
+  EXPECT_EQ(SamplesBy(report["attribution"], {"name"}),
+            (Counts{{"attributed", 287}, {"not_inferred", 16}}));
+  // Of 64 * (300 + 100) + 16 * 100 + 20 * 240 cycles.
+  EXPECT_DOUBLE_EQ(report["attribution"][1]["cost_share"], 1600.0 / 32000);
+  EXPECT_EQ(report["groups"][0]["member"], "id");
+  EXPECT_EQ(Json("report", "--by type")["attribution"], report["attribution"]);
+  EXPECT_FALSE(Json("report", "--view memory").contains("attribution"));
+
+  const json filtered = Json("report", "--view samples --by binary --type 'order$'");
+  EXPECT_EQ(filtered["view_samples"], 224);
+  EXPECT_THAT(filtered["notes"].dump(), HasSubstr("16 of 303 accesses have no type"));
+  EXPECT_EQ(Out("pmukit ibs export perf.data --type Stats | wc -l"), "61\n");
+  EXPECT_EQ(SamplesBy(Json("report", "--view memory --by member,thread --type Stats")["groups"],
+                      {"member"}),
+            (Counts{{"reads", 40}, {"writes", 20}}));
+  EXPECT_EQ(Shell("pmukit ibs report perf.data --view branches --by type").status, 2);
+  EXPECT_EQ(Shell("pmukit ibs report perf.data --type '('").status, 1);
+}
+
+TEST(IbsDataTest, ABinaryWithoutDwarfHasVariablesAndMappingsAndANote) {
+  StageShop("g++ -O2");
+  const json report = Json("report", "--view memory --by variable");
+  EXPECT_EQ(SamplesBy(report["groups"], {"variable", "mapping"})["stats program"], 60);
+  EXPECT_THAT(report["notes"].dump(), AllOf(HasSubstr("/program"), HasSubstr("build with -g")));
+  EXPECT_EQ(SamplesBy(Json("layout", "")["attribution"], {"name"})["no_debug_info"], 303);
+  EXPECT_EQ(Json("report", "--view sharing")["cache_lines"][0]["members"], json({"stats"}));
+  const Outcome outcome = Shell("pmukit ibs layout perf.data --type Order");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("build with -g"));
+}
+
+TEST(IbsDataTest, TheSharingViewNamesMembers) {
+  StageShop();
+  const json line = Json("report", "--view sharing")["cache_lines"][0];
+  EXPECT_EQ(line["members"], json({"shop::Stats.reads", "shop::Stats.writes"}));
+  EXPECT_EQ(line["accesses"].back()["member"], "writes");
+  EXPECT_EQ(line["accesses"].back()["variable"], "stats");
+  EXPECT_EQ(line["accesses"].back()["attribution"], "attributed");
+}
+
+TEST(IbsDataTest, ResultsDoNotDependOnJobs) {
+  StageShop("g++ -g -O2", 200);
+  for (const char* command : {"report --view memory --by member,variable", "report --view sharing",
+                              "report --view tlb --by mapping,symbol", "layout"}) {
+    const std::string line =
+        absl::StrCat("pmukit ibs ", command, " perf.data --format json --jobs ");
+    EXPECT_EQ(Out(line + "1"), Out(line + "5")) << command;
+  }
+}
+
+TEST(IbsLayoutTest, RanksTypesAndAdvises) {
+  StageShop();
+  const json types = Json("layout", "--top 2")["types"];
+  ASSERT_EQ(Column(types, "type"), json({"shop::Order", "shop::Stats"}));
+  const json& order = types[0];
+  EXPECT_DOUBLE_EQ(order["latency_share"], 25600.0 / 32000);
+  EXPECT_EQ(Column(order["members"], "loads"), json({128, 0, 64, 0}));
+  EXPECT_EQ(Column(order["members"], "stores"), json({0, 0, 32, 0}));
+  EXPECT_EQ(Column(order["members"], "latency_share"), json({0.75, 0, 0.25, 0}));
+  EXPECT_EQ(Column(order["members"], "writers"), json({0, 0, 1, 0}));
+  ASSERT_EQ(Column(order["advice"], "kind"), json({"reorder", "split"}));
+  EXPECT_EQ(order["hot_lines"], 2);
+  EXPECT_EQ(order["advice"][0]["hot_lines_after"], 1);
+  EXPECT_THAT(order["advice"][1]["members"].dump(), HasSubstr("note"));
+  EXPECT_EQ(types[1]["advice"][0]["kind"], "pad");
+  EXPECT_EQ(types[1]["advice"][0]["offsets"], json({0, 64}));
+  EXPECT_EQ(Json("layout", "--type Order")["types"], json::array({order}));
+}
+
+TEST(IbsLayoutTest, EveryFormatHasTheLayout) {
+  StageShop();
+  const std::string advice = "Declare the members in this order: id, price";
+  EXPECT_THAT(Out("pmukit ibs layout perf.data"), HasSubstr(advice));
+  EXPECT_THAT(Out("pmukit ibs layout perf.data --type Order --format csv | cut -d, -f1,2,5,6"),
+              HasSubstr("shop::Order,note,8,240\n"));
+  EXPECT_EQ(Out("pmukit ibs layout perf.data --format csv | wc -l"), "6\n");
+  for (const char* command : {"layout", "report --by member"}) {
+    EXPECT_THAT(Out(absl::StrCat("pmukit ibs ", command, " perf.data --html p >/dev/null; cat p")),
+                AllOf(HasSubstr(advice), HasSubstr("shop::Box&lt;"), Not(HasSubstr("Box<"))));
+  }
+}
+
+TEST(IbsLayoutTest, ShowsHolesAndBitFieldsOfATypeWithoutSamples) {
+  StageShop();
+  EXPECT_THAT(Out("pmukit ibs layout perf.data --type Alias | tr -s ' '"),
+              HasSubstr("0 0 1 flag char\n"
+                        "0 1 3 from 0 low unsigned int\n"
+                        "0 1 7 from 3 high unsigned int\n"
+                        "0 2 6 from 2 (hole)\n"
+                        "0 3 5 (hole)\n"
+                        "0 8 8 ratio double\n"
+                        "0 16 2 tail short int\n"
+                        "0 18 6 (padding)\n"));
+}
+
+TEST(IbsLayoutTest, FindsATypeAsItIsTypedOrSaysWhyNot) {
+  StageShop();
+  for (const char* name : {"shop::Order", "'struct Order'", "order", "::shop::Order"}) {
+    EXPECT_EQ(Column(Json("layout", absl::StrCat("--type ", name))["types"], "size"), json({256}));
+  }
+  EXPECT_THAT(Shell("pmukit ibs layout perf.data --type Twin").err,
+              AllOf(HasSubstr("a::Twin"), HasSubstr("b::Twin")));
+  EXPECT_THAT(Shell("pmukit ibs layout perf.data --type Ordre").err, HasSubstr("shop::Order"));
+  EXPECT_EQ(Shell("pmukit ibs layout perf.data --type ''").status, 1);
+  EXPECT_EQ(Shell("pmukit ibs layout perf.data --type Order --top 3").status, 2);
+}
+
+// Structs of seeded members, some with a base class or a vtable pointer.
+class RandomStructs {
+ public:
+  static constexpr size_t kCount = 60;
+  static constexpr size_t kMembers = 14;
+
+  RandomStructs() {
+    constexpr const char* kHeads[] = {"{", "{", ": Plain {", ": Dynamic {",
+                                      "{ virtual void F() {}"};
+    constexpr const char* kForms[] = {"char @",           "short @",       "int @",
+                                      "double @",         "long double @", "char @[75]",
+                                      "int @[21]",        "Plain @",       "unsigned @ : 5",
+                                      "unsigned @ : 29",  "long @ : 40",   "char @ : 3",
+                                      "alignas(32) int @"};
+    for (size_t i = 0; i < kCount; ++i) {
+      heads_.emplace_back(kHeads[random_() % std::size(kHeads)]);
+      for (size_t j = 0; j < kMembers; ++j) {
+        std::string form = kForms[random_() % std::size(kForms)];
+        declarations_[i][MemberName(j)] = form.replace(form.find('@'), 1, MemberName(j));
+      }
+    }
+  }
+
+  static std::string MemberName(size_t number) { return absl::StrFormat("m%02d", number); }
+
+  // The compiler tells where a member starts, even a bit field, by the first bit that it sets.
+  static std::string BitOffset(size_t number, std::string_view member) {
+    return absl::StrFormat("FirstBit<S%d>([](auto& s) { SET(s.%s); })", number, member);
+  }
+
+  // `orders` replace the declared ones.
+  std::string Source(const std::map<size_t, json>& orders) const {
+    std::string source = R"(
+        #define SET(m) if constexpr (requires { &m; }) *(char*)&m = 1; else m = 1
+        template <class T> long FirstBit(auto set) {
+          alignas(T) unsigned char bytes[sizeof(T)] = {};
+          set(*(T*)bytes);
+          long i = 0;
+          while (bytes[i] == 0) ++i;
+          return 8 * i + __builtin_ctz(bytes[i]);
+        }
+        struct Plain { long wide; char narrow; };
+        struct Dynamic { virtual void G() {} char small; };
+        long Peek(long address) { return *(char*)(address + 1); })";
+    for (const auto& [i, members] : declarations_) {
+      absl::StrAppend(&source, "\nstruct S", i, " ", heads_[i]);
+      for (size_t j = 0; j < kMembers; ++j) {
+        const std::string name =
+            orders.contains(i) ? orders.at(i).at(j).get<std::string>() : MemberName(j);
+        absl::StrAppend(&source, " ", members.at(name), ";");
+      }
+      absl::StrAppend(&source, " } s", i, "[32];");
+    }
+    return source;
+  }
+
+  static std::vector<std::string> Expressions() {
+    std::vector<std::string> expressions = {"Peek"};
+    for (size_t i = 0; i < kCount; ++i) {
+      expressions.push_back(absl::StrCat("s", i));
+      expressions.push_back(absl::StrCat("sizeof(S", i, ")"));
+      for (size_t j = 0; j < kMembers; ++j) expressions.push_back(BitOffset(i, MemberName(j)));
+    }
+    return expressions;
+  }
+
+  // Three members of each are hot.
+  void AddSamples(StagedRun& run) {
+    for (size_t i = 0; i < kCount; ++i) {
+      for (int hot = 0; hot < 3; ++hot) {
+        uint64_t address =
+            run[absl::StrCat("s", i)] + (run[BitOffset(i, MemberName(random_() % kMembers))] / 8);
+        for (int object = 0; object < 32; ++object) {
+          run.Add({.ip = run["Peek"], .address = address, .bytes = 1, .latency = 100});
+          address += run[absl::StrCat("sizeof(S", i, ")")];
+        }
+      }
+    }
+  }
+
+ private:
+  std::mt19937 random_{1};
+  std::vector<std::string> heads_;
+  std::map<size_t, std::map<std::string, std::string>> declarations_;
+};
+
+TEST(IbsLayoutTest, TheCompilerAgreesWithLayoutsAndWithAdvisedOnes) {
+  constexpr std::string_view kCompiler = "g++ -std=c++20 -g -O0";
+  RandomStructs structs;
+  StagedRun before(structs.Source({}), RandomStructs::Expressions(), kCompiler);
+  structs.AddSamples(before);
+  before.Save();
+  std::map<size_t, json> advice;
+  std::map<size_t, json> orders;
+  size_t compared = 0;
+  const json types = Json("layout", "")["types"];
+  for (const json& type : types) {
+    const std::string name = type["type"];
+    if (!name.starts_with('S')) continue;
+    const size_t number = std::stoul(name.substr(1));
+    EXPECT_EQ(type["size"], before["sizeof(" + name + ")"]);
+    for (const json& member : type["members"]) {
+      if (!member["member"].get<std::string>().starts_with('m')) continue;
+      const int bit = member["bit_offset"].is_null() ? 0 : member["bit_offset"].get<int>();
+      EXPECT_EQ((8 * member["offset"].get<int>()) + bit,
+                before[RandomStructs::BitOffset(number, member["member"].get<std::string>())]);
+      ++compared;
+    }
+    EXPECT_NE(type["advice"][0]["kind"], "none") << type;
+    if (type["advice"][0]["kind"] != "reorder") continue;
+    advice[number] = type["advice"][0];
+    orders[number] = advice[number]["order"];
+  }
+  EXPECT_EQ(compared, RandomStructs::kCount * RandomStructs::kMembers);
+  EXPECT_GT(advice.size(), RandomStructs::kCount / 2);
+
+  const StagedRun after(structs.Source(orders), RandomStructs::Expressions(), kCompiler);
+  for (const auto& [number, one] : advice) {
+    EXPECT_EQ(one["size_after"], after[absl::StrCat("sizeof(S", number, ")")]) << number;
+    for (size_t j = 0; j < RandomStructs::kMembers; ++j) {
+      EXPECT_EQ(one["offsets"][j],
+                after[RandomStructs::BitOffset(number, one["order"][j].get<std::string>())] / 8)
+          << number << one;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace pmukit::ibs::test
