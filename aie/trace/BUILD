@@ -231,6 +231,7 @@ pmukit_library(
     name = "tables",
     visibility = ["//tools/aie:__pkg__"],
     deps = [
+        ":arrays",
         ":bottleneck",
         ":summary",
         ":trace",

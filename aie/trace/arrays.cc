@@ -37,11 +37,18 @@ absl::StatusOr<Array> ParseArray(std::string_view name) {
   static constexpr LazyRE2 kPartition = {R"((?i)(npu\d)_\dcol)"};
   name = name.substr(0, kLongestCompared);
   if (const absl::StatusOr<Device> device = ParseDevice(name); device.ok()) {
+    if (*device == Device::kAie2) {
+      return absl::InvalidArgumentError(
+          "the arrays of aie2 differ in their rows; name one: npu1, xcve2302 or xcve2802");
+    }
     const Array array = Array::Usual(*device, kMostColumns);
     PMUKIT_RETURN_IF_ERROR(internal::CheckArray(array));
     return array;
   }
   RE2::FullMatch(name, *kPartition, &name);
+  if (pmukit::internal::SameName(name, "npu3")) {
+    return absl::InvalidArgumentError("the trace units of npu3 are not known");
+  }
   std::vector<std::string> names;
   for (const Product& product : kProducts) names.emplace_back(product.name);
   PMUKIT_ASSIGN_OR_RETURN(const size_t index, pmukit::internal::FindName("device", name, names));

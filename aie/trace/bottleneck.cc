@@ -53,6 +53,10 @@ std::string CauseOf(const Unit& unit, const UnitSummary& summary, uint64_t cycle
   if (!summary.stall_cycles) return "unknown, since no stall is traced";
   const double stalled = Share(*summary.stall_cycles, cycles);
   if (stalled < kLargeShare) {
+    if (unit.MaskOf({Signal::kLockStall, Signal::kGroupStall}) == 0) {
+      return absl::StrCat("unknown: the traced stalls take only ", Percent(stalled),
+                          " of its cycles, but lock stalls are not traced");
+    }
     return absl::StrCat("its own instructions: the traced stalls take only ", Percent(stalled),
                         " of its cycles");
   }
@@ -60,7 +64,7 @@ std::string CauseOf(const Unit& unit, const UnitSummary& summary, uint64_t cycle
   if (const std::optional<Calls>& calls = summary.calls; calls && calls->count > 1) {
     const double at_work = Share(*calls->stall_cycles + *calls->stall_cycles_between,
                                  calls->cycles + calls->cycles_between);
-    if (at_work < kLargeShare) {
+    if (at_work < kLargeShare && unit.MaskOf({Signal::kLockStall, Signal::kGroupStall}) != 0) {
       return absl::StrCat(
           "its own instructions: from its first call to its last it stalls in only ",
           Percent(at_work), " of cycles. Before and after come ",

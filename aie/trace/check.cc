@@ -65,6 +65,10 @@ class UnitChecker {
         findings_(findings) {}
 
   void Check() {
+    if (site_.tile.column >= configuration_.array().columns ||
+        site_.tile.row >= configuration_.array().rows) {
+      Add(Severity::kError, control_, "the array has no such tile");
+    }
     if (!control_.unknown) CheckMode();
     if (!control_.unknown && configuration_.shows_triggers) CheckTriggers();
     CheckEvents();
@@ -126,7 +130,12 @@ class UnitChecker {
       Add(Severity::kWarning, control_, absl::StrCat("it has no stop event", kUnflushed));
     } else if (stop == start) {
       Add(Severity::kError, control_, "its start and stop events are the same");
-    } else if (triggers_.LastTime(site_, stop) < control_.order) {
+    } else if (const size_t stop_time = triggers_.LastTime(site_, stop);
+               stop_time >= control_.order && stop_time < start_time &&
+               start_time != Triggers::kAnyTime) {
+      Add(Severity::kWarning, control_,
+          absl::StrCat("its stop event is raised only before its start", kUnflushed));
+    } else if (stop_time < control_.order) {
       Add(Severity::kWarning, control_,
           absl::StrCat("nothing raises its stop event, ", WhyNever(stop), kUnflushed));
     }

@@ -73,7 +73,7 @@ class Configuration {
   std::string device_name;
   std::string sequence_name;
   bool shows_triggers = true;  // Whatever raises the start and stop events is among the writes.
-  std::set<Site> unrouted;     // The units without a route, if the file shows those of others.
+  std::set<Site> unrouted;     // The units without a route, if the file shows any flows.
   // What was noticed in reading, and makes names uncertain unless it is a note.
   std::vector<Finding> findings;
 

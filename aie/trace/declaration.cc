@@ -1,6 +1,7 @@
 #include "pmukit/aie/trace/declaration.h"
 
 #include <algorithm>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -139,6 +140,12 @@ class Lowering {
     if (!master || !bundle || slot < 0 || channel < 0) return false;
     if (const auto port = FindPort(device_, module(), bundle->text, channel, master == 1)) {
       writer_.SetPort(slot, *port);
+      if (!slots_.insert(slot).second)
+        Add(Severity::kError, absl::StrCat("port slot ", slot, " is set twice"));
+      if (const auto [own, number] = SwitchBundleOf(device_, module(), *port); !bundle->Is(own)) {
+        Add(Severity::kWarning,
+            absl::StrCat("mlir-aie may know this port only as port=", own, " channel=", number));
+      }
     } else {
       Add(Severity::kError,
           absl::StrCat("the module has no port ", Quoted(bundle->text), " of channel ", channel));
@@ -187,6 +194,7 @@ class Lowering {
   ModuleWriter writer_;
   size_t line_ = 0;
   int positions_ = 0;
+  std::set<int> slots_;
 };
 
 }  // namespace

@@ -321,6 +321,15 @@ TEST(CheckTest, FindsOtherSlips) {
   EXPECT_THAT(
       Check(absl::StrReplaceAll(WithAttributes(kWrites), {{"aie.runtime_sequence", other_route}})),
       ElementsAre(HasSubstr("no flow leads from its Trace port")));
+  EXPECT_THAT(Check(absl::StrReplaceAll(WithAttributes(kWrites),
+                                        {{"aie.runtime_sequence",
+                                          absl::StrReplaceAll(other_route, {{"Trace", "DMA"}})}})),
+              ElementsAre(HasSubstr("no flow leads from its Trace port")));
+  const std::string port = " aie.trace.port<0> port=DMA channel=0 direction=S2MM ";
+  EXPECT_THAT(with("aie.trace.event", port + port + "aie.trace.event"),
+              ElementsAre(HasSubstr("port slot 0 is set twice")));
+  EXPECT_THAT(with("aie.tile(0, 2)", "aie.tile(9, 9)"),
+              testing::Contains(HasSubstr("no such tile")));
 }
 
 absl::StatusOr<TracePlan> PlanOf(const std::vector<std::string>& requests,
@@ -397,6 +406,16 @@ TEST(PlanTest, EachSetPassesTheCheckOnEachDevice) {
   }
   EXPECT_EQ(NamesOf(Must(PlanOf({"0,2:partial_stalls"})).units[0]),
             "INSTR_CALL,INSTR_RETURN,STREAM_STALL,CASCADE_STALL,LOCK_STALL");
+}
+
+TEST(PlanTest, AnInterfaceHasItsDmaBeyondItsSouthPorts) {
+  EXPECT_THAT(Must(PlanOf({"0,0:mm2s1.running,s2mm0.running"})).mlir,
+              testing::AllOf(HasSubstr("port=South channel=7 direction=MM2S"),
+                             HasSubstr("port=South channel=2 direction=S2MM")));
+}
+
+TEST(PlanTest, AGenerationWithSeveralArraysIsNoDevice) {
+  EXPECT_THAT(ErrorOf(ParseArray("aie2")), HasSubstr("npu1"));
 }
 
 TEST(PlanTest, RefusesWhatTheHardwareCannotDo) {

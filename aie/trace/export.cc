@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -38,6 +39,14 @@ class TimedViewer : public internal::Viewer {
     AddMicroseconds(text, from);
     text.Text(between);
     AddMicroseconds(text, NanosecondsAt(end) - from);
+  }
+
+  void AddExactTime(TextWriter& text, uint64_t cycles) const {
+    char digits[32];
+    const double microseconds = static_cast<double>(cycles) / trace_.clock_mhz();
+    text.Text(
+        {digits,
+         std::to_chars(digits, std::end(digits), microseconds, std::chars_format::fixed, 6).ptr});
   }
 
   const Trace& trace_;
@@ -149,7 +158,9 @@ class CsvViewer : public TimedViewer {
     text.Char(',');
     text.Decimal(end - start);
     text.Char(',');
-    AddTimes(text, start, ",", end);
+    AddExactTime(text, start);
+    text.Char(',');
+    AddExactTime(text, end - start);
     text.Char('\n');
     out_.End(text);
   }

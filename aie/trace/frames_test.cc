@@ -77,8 +77,7 @@ TEST(BufferTest, ReadsEachWayOfSavingWords) {
            "00220001\nf0000000\n00000000\n0004abcd\n",
            "00220001\nf0000000\n00000000\n0004abcd",
            "0x220001\n0xf0000000\n0x0\n0x4abcd\n\n",
-           "\xef\xbb\xbf"
-           "00220001\r\nF0000000\r\n00000000\r\n0004ABCD\r\n",
+           "\357\273\27700220001\r\nF0000000\r\n00000000\r\n0004ABCD\r\n",
            "Trace of run 2\n\n  00220001 \n\nf0000000\t\n# a remark\n00000000\n0004abcd\n",
            "0X00220001, 0XF0000000, 0X00000000, 0X0004ABCD\n",
        }) {

@@ -73,7 +73,7 @@ class Runner {
           "the trace");
     }
     // The compiler routes what is declared, so only a lowered design shows all its routes.
-    if (applied_.empty() && !configuration_.units().empty() && !device_.routed.empty()) {
+    if (applied_.empty() && !configuration_.units().empty() && device_.has_flows) {
       configuration_.unrouted.insert(configuration_.units().begin(), configuration_.units().end());
       std::erase_if(configuration_.unrouted,
                     [&](Site site) { return device_.routed.contains(site); });

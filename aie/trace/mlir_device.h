@@ -44,6 +44,7 @@ struct MlirDevice {
   std::map<std::string_view, Declaration> declarations = {};
   std::set<std::string_view> raw_configs = {};  // Of `aie.trace.config`, which is not read.
   std::map<std::string_view, std::vector<uint32_t>> globals = {};
+  bool has_flows = false;
   std::set<Site> routed = {};
 };
 

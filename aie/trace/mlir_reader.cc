@@ -304,6 +304,7 @@ class Reader {
 
   // %TILE, BUNDLE : CHANNEL
   void ReadRoute(const std::vector<Token>& source) {
+    device().has_flows = true;
     if (source.size() < 3 || !source[1].Is("Trace")) return;
     const std::optional<Tile> tile = ValueOf(source[0]).tile;
     if (!tile) return;

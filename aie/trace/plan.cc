@@ -187,9 +187,9 @@ class Planner {
                     "      aie.trace.host_config buffer_size = ", options_.buffer_bytes, "\n",
                     sequence_, "    }\n  }\n}\n");
     if (plan_.units.size() > kPacketIds) {
-      plan_.warnings.push_back(
-          absl::StrCat("there are only 31 packet ids for ", plan_.units.size(),
-                       " units, so some share one; the compiler may refuse to route that"));
+      plan_.warnings.push_back(absl::StrCat(
+          "there are only 31 packet ids for ", plan_.units.size(),
+          " units, so some share one; mlir-aie refuses that, so trace fewer at a time"));
     }
     return std::move(plan_);
   }

@@ -75,6 +75,10 @@ std::pair<std::string_view, int> BundleOf(Device device, Module module, Port por
   for (int channel = 0; channel < facts.channels; ++channel) {
     if (PortOf(facts, DirectionOf(port.master), channel) == port) return {"DMA", channel};
   }
+  return SwitchBundleOf(device, module, port);
+}
+
+std::pair<std::string_view, int> SwitchBundleOf(Device device, Module module, Port port) {
   int channel = port.index;
   for (const Bundle& bundle : kBundles[static_cast<size_t>(module)]) {
     const int count = CountOf(bundle, device, port.master);

@@ -17,6 +17,9 @@ using aie::internal::Port;
 // The bundle of a port, and its channel there. The bundle is empty if the tile has no such port.
 std::pair<std::string_view, int> BundleOf(Device device, Module module, Port port);
 
+// The same as the switch itself has it. An interface's DMA lies beyond its South ports.
+std::pair<std::string_view, int> SwitchBundleOf(Device device, Module module, Port port);
+
 // Such as "S2MM 0", or "North 1 master".
 std::string PortName(Device device, Module module, Port port);
 

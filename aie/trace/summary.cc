@@ -102,6 +102,7 @@ UnitSummary Tally::Finish(const Unit& unit, const internal::Course& course) cons
   UnitSummary summary = {.cycles = course.cycles,
                          .lost_cycles = course.lost_cycles,
                          .restarts = course.restarts,
+                         .damaged_stretches = course.damaged_stretches,
                          .stopped = course.runs > 0 && course.missing_stops == 0};
   if (stall_mask_ != 0) summary.stall_cycles = 0;
   for (unsigned mask = 0; mask < cycles_.size(); ++mask) {

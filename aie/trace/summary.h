@@ -45,7 +45,8 @@ struct UnitSummary {
   uint64_t lost_cycles = 0;  // Those of them that overruns hid.
   uint64_t end = 0;          // In cycles since the first unit started.
   uint64_t restarts = 0;
-  bool stopped = false;  // Each Start had its Stop.
+  uint64_t damaged_stretches = 0;  // Their cycles are not known, and count as none.
+  bool stopped = false;            // Each Start had its Stop.
   std::array<EventTotal, kPositions> events = {};
   std::optional<uint64_t> stall_cycles = {};  // With any stall of the core, if one is traced.
   std::optional<Calls> calls = {};            // If both of their events are traced, with time.

@@ -14,6 +14,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
@@ -448,6 +449,11 @@ TEST(ReportTest, TextEndsWithWhatHoldsTheCoreBack) {
               testing::StartsWith("column 0, row 2: stream stalls, in 60.0% of its cycles"));
   EXPECT_THAT(last_line(stalled, {}), HasSubstr("unknown without a design"));
   EXPECT_THAT(last_line({Start(), Pulse(kLockStall), Stop(99)}), HasSubstr("its own instructions"));
+  EXPECT_THAT(
+      last_line(
+          {Start(), Pulse(kVector), Stop(99)},
+          {.design = DesignOf(absl::StrReplaceAll(KernelDesign(), {{"LOCK_STALL", "ACTIVE"}}))}),
+      HasSubstr("lock stalls are not traced"));
   EXPECT_THAT(last_line({Start(), Pulse(kLockStall), Repeat(1000), Pulse(kBegin), Pulse(kEnd, 50),
                          Pulse(kBegin), Pulse(kEnd, 50), Stop()}),
               HasSubstr("from its first call to its last it stalls in only 0.0%"));
@@ -486,7 +492,7 @@ TEST(ExportTest, CsvAndMlirAiesJsonHaveTheirOwnTimes) {
                 WithDesign());
   EXPECT_EQ(Exported(trace, ExportFormat::kCsv),
             "column,row,module,position,name,start,cycles,start_us,duration_us\n"
-            "1,2,core,6,S2MM 0 running,1500,2,1.500,0.002\n");
+            "1,2,core,6,S2MM 0 running,1500,2,1.500000,0.002000\n");
   const json records = json::parse(Exported(trace, ExportFormat::kMlirAie));
   ASSERT_EQ(records.size(), 11);
   EXPECT_EQ(records[0]["args"]["name"], "core_trace for tile2,1");

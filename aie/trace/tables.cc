@@ -12,6 +12,7 @@
 #include "absl/strings/str_split.h"
 #include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
+#include "pmukit/aie/trace/arrays.h"
 #include "pmukit/aie/trace/bottleneck.h"
 #include "pmukit/aie/trace/wording.h"
 #include "pmukit/common/table/render.h"
@@ -64,6 +65,7 @@ class UnitRows {
         .Add("time_us", "", If(is_timed_, Microseconds()))
         .Add("stopped", "", sums_.stopped)
         .Add("restarts", "", sums_.restarts)
+        .Add("damaged_stretches", "", sums_.damaged_stretches)
         .Add("lost_cycles", "", If(is_timed_, sums_.lost_cycles))
         .Add("calls.count", "", If(sums_.calls.has_value(), calls_.count))
         .Add("calls.min", "", If(calls_.count > 0, calls_.min))
@@ -140,6 +142,7 @@ class UnitRows {
     if (sums_.restarts > 0) absl::StrAppend(&text, "; ", Counted(sums_.restarts, "restart"));
     if (sums_.lost_cycles > 0)
       absl::StrAppend(&text, ", ", Counted(sums_.lost_cycles, "cycle"), " lost");
+    if (sums_.damaged_stretches > 0) text += "; damaged, so some cycles are missing";
     return sums_.stopped ? text : text + "; no Stop";
   }
 
@@ -149,8 +152,8 @@ class UnitRows {
                                        Counted(calls_.count, "kernel call"), calls_.min,
                                        *Ratio(calls_.cycles, calls_.count), calls_.max);
     std::string_view lead = "; inside them ";
-    for (const auto& [name, cycles] :
-         {std::pair("vector", calls_.vector_cycles), std::pair("stalled", calls_.stall_cycles)}) {
+    for (const auto& [name, cycles] : {std::pair("vector", calls_.vector_cycles),
+                                       std::pair("in traced stalls", calls_.stall_cycles)}) {
       const std::optional<double> share = Ratio(cycles, calls_.cycles);
       if (share)
         absl::StrAppendFormat(&text, "%s%.1f%% %s", std::exchange(lead, ", "), 100 * *share, name);
@@ -170,7 +173,11 @@ std::vector<Fact> FactsOf(const Trace& trace) {
   const std::optional<Device> device = trace.device();
   const bool has_shift = trace.column_shift().has_value();
   return {
-      {"device", "Device", device ? aie::NameOf(*device) : Cell()},
+      {"device", "", device ? aie::NameOf(*device) : Cell()},
+      {"", "Device",
+       options.design ? ProductOf(options.design->array)
+       : device       ? aie::NameOf(*device)
+                      : Cell()},
       {"clock_mhz", "Clock", trace.clock_mhz(),
        options.clock_mhz ? "MHz" : "MHz, assumed; --clock-mhz gives the real one"},
       {"clock_assumed", "", !options.clock_mhz},

@@ -34,7 +34,8 @@ absl::Status RefuseIfNoTrace(const Buffer& buffer, const Survey& survey,
                              const std::optional<Design>& design) {
   const bool has_start = std::ranges::any_of(survey.senders, &Sender::has_start);
   const uint64_t good_bytes = survey.whole_packets * Packet::kWords * 4;
-  if (has_start || (good_bytes > 0 && good_bytes >= survey.damaged_bytes)) return absl::OkStatus();
+  if (has_start || (good_bytes > 0 && good_bytes >= 8 * survey.damaged_bytes))
+    return absl::OkStatus();
   if (!survey.first_damage) {
     return absl::InvalidArgumentError(absl::StrCat(
         buffer.name(), ": the trace is empty", survey.bytes == 0 ? "" : ": every word is zero",

@@ -52,6 +52,7 @@ struct Course {
   uint64_t runs = 0;
   uint64_t restarts = 0;
   uint64_t missing_stops = 0;
+  uint64_t damaged_stretches = 0;
 };
 
 // Time counts from the unit's first Start. A sink has:
@@ -112,6 +113,7 @@ class UnitDecoder {
     if (!is_running() || state_ == State::kDamaged) return;
     state_ = State::kDamaged;
     asserted_ = 0;
+    ++course_.damaged_stretches;
     sink.OnGap({Gap::Cause::kDamage, now_, now_});
   }
 

@@ -159,7 +159,7 @@ std::vector<std::string> UnitPlan::Ops() const {
   }
   for (const int event : events_) ops.push_back("event" + name(event));
   for (size_t slot = 0; slot < ports_.size(); ++slot) {
-    const auto [bundle, channel] = BundleOf(device_, module_, ports_[slot]);
+    const auto [bundle, channel] = SwitchBundleOf(device_, module_, ports_[slot]);
     ops.push_back(absl::StrCat("port<", slot, "> port=", bundle, " channel=", channel,
                                " direction=", ports_[slot].master ? "S2MM" : "MM2S"));
   }

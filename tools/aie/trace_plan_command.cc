@@ -87,8 +87,10 @@ class TracePlanCommand final : public ReportCommand {
     PMUKIT_ASSIGN_OR_RETURN(const TracePlan plan, aie::trace::PlanTrace(array, requests_, options));
     console.Warn(plan.warnings);
 
-    Report report = {
-        {{"device", "Device", NameOf(array.device)}}, {PositionsOf(plan), WritesOf(plan)}, 1};
+    Report report = {{{"device", "", NameOf(array.device)},
+                      {"", "Device", aie::trace::internal::ProductOf(array)}},
+                     {PositionsOf(plan), WritesOf(plan)},
+                     1};
     if (is_text()) {
       const std::string tables = absl::StrCat(
           RenderText(report), "\nThe same for mlir-aie, which also routes the packets:\n");
