@@ -94,9 +94,9 @@ const DataType* DataInfo::PointeeOf(const DataType& pointer) {
   return types_.PointeeOf(pointer);
 }
 
-bool DataInfo::IsBaseClass(const DataType& record) {
+bool DataInfo::HasRoomAround(const DataType& record, int64_t offset) {
   const std::lock_guard lock(mutex_);
-  return types_.IsBaseClass(record);
+  return types_.HasRoomAround(record, offset);
 }
 
 std::vector<const DataType*> DataInfo::TypesNamed(std::string_view name) {

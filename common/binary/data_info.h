@@ -43,7 +43,7 @@ class DataInfo {
   const DataType* Read(std::optional<Dwarf_Die> type);
   const DataType* TypeOfVariable(ScopeIndex::Address address, std::optional<uint64_t> used_at);
   const DataType* PointeeOf(const DataType& pointer);
-  bool IsBaseClass(const DataType& record);
+  bool HasRoomAround(const DataType& record, int64_t offset);  // As in ScopeIndex.
   std::vector<const DataType*> TypesNamed(std::string_view name);
 
   // What a function returns: one that a call names, one at an address, one that a pointer leads

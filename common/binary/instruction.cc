@@ -123,6 +123,8 @@ Instruction::Memory MemoryOf(const ZydisDecodedInstruction& decoded,
           .bytes = static_cast<uint16_t>(is_prefetch ? 0 : operand.size / 8),
           .loads = is_access && (operand.actions & ZYDIS_OPERAND_ACTION_MASK_READ) != 0,
           .stores = is_access && (operand.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0,
+          .repeats = (decoded.attributes &
+                      (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE)) != 0,
           .is_float =
               operand.element_count == 1 && (operand.element_type == ZYDIS_ELEMENT_TYPE_FLOAT32 ||
                                              operand.element_type == ZYDIS_ELEMENT_TYPE_FLOAT64 ||

@@ -70,6 +70,7 @@ struct Instruction {
     uint16_t bytes = 0;  // 0 for a prefetch.
     bool loads = false;
     bool stores = false;
+    bool repeats = false;   // It goes on through memory, as `rep stos` does.
     bool is_float = false;  // It is one floating-point number.
   };
 

@@ -195,25 +195,28 @@ std::span<const Dwarf_Die> ScopeIndex::Named(const Path& path) {
   return name->entries;
 }
 
-bool ScopeIndex::IsBaseClass(Dwarf_Die record) {
-  const auto [bases, is_new] = bases_.try_emplace(record.cu);
-  auto add = [&found = bases->second](Child child) {
-    Dwarf_Die first;
-    if (!IsRecord(child.tag) || dwarf_child(&child.entry, &first) != 0) return;
-    // clang puts a template's parameters first.
-    while (dwarf_tag(&first) == DW_TAG_template_type_parameter ||
-           dwarf_tag(&first) == DW_TAG_template_value_parameter) {
-      if (dwarf_siblingof(&first, &first) != 0) return;
-    }
-    std::optional<Dwarf_Die> base = TypeEntryOf(first);
-    if (dwarf_tag(&first) == DW_TAG_inheritance && base && dwarf_peel_type(&*base, &*base) == 0) {
-      found.insert(base->addr);
-    }
+bool ScopeIndex::HasRoomAround(Dwarf_Die record, int64_t offset) {
+  const auto [rooms, is_new] = rooms_.try_emplace(record.cu);
+  auto add = [&found = rooms->second](Child child) {
+    if (!IsRecord(child.tag)) return;
+    const auto size = static_cast<uint32_t>(NumberOf(child.entry, DW_AT_byte_size).value_or(0));
+    ForEachChild(child.entry, [&](Dwarf_Die& member, int tag) {
+      if (tag != DW_TAG_member && tag != DW_TAG_inheritance) return;
+      std::optional<Dwarf_Die> type = TypeEntryOf(member);
+      if (!type || dwarf_peel_type(&*type, &*type) != 0 || !IsRecord(dwarf_tag(&*type))) return;
+      const int64_t start =
+          static_cast<uint32_t>(NumberOf(member, DW_AT_data_member_location).value_or(0));
+      Room& room = found[type->addr];
+      // A class may also have derived ones that this unit does not describe.
+      room = {std::min(room.first, -start),
+              std::max(room.end, tag == DW_TAG_inheritance ? INT64_MAX : size - start)};
+    });
   };
   if (Dwarf_Die unit; is_new && dwarf_diecu(&record, &unit, nullptr, nullptr) != nullptr) {
     Walk(unit, false, 0, add);
   }
-  return bases->second.contains(record.addr);
+  const auto room = rooms->second.find(record.addr);
+  return room != rooms->second.end() && room->second.first <= offset && offset < room->second.end;
 }
 
 }  // namespace pmukit::internal

@@ -40,8 +40,8 @@ class ScopeIndex {
   Path PathOf(Dwarf_Die entry);
   // The types and typedefs with that name in all units, declarations included.
   std::span<const Dwarf_Die> Named(const Path& path);
-  // Whether any class in its unit derives from it.
-  bool IsBaseClass(Dwarf_Die record);
+  // Whether a type in its unit holds it, as a member or a base, and has a byte so far from it.
+  bool HasRoomAround(Dwarf_Die record, int64_t offset);
 
  private:
   struct Child {
@@ -60,6 +60,11 @@ class ScopeIndex {
     std::optional<Contents> shallow = {};
     std::optional<Contents> deep = {};
   };
+  struct Room {
+    int64_t first = 0;
+    int64_t end = 0;
+  };
+
   struct Name {
     std::vector<Dwarf_Die> entries;
     bool is_listed = false;
@@ -77,7 +82,7 @@ class ScopeIndex {
   absl::flat_hash_set<const Dwarf_CU*> units_with_types_;
   std::optional<Variables> all_variables_;
   Name root_;
-  absl::flat_hash_map<const Dwarf_CU*, absl::flat_hash_set<const void*>> bases_;
+  absl::flat_hash_map<const Dwarf_CU*, absl::flat_hash_map<const void*, Room>> rooms_;
 };
 
 }  // namespace pmukit::internal

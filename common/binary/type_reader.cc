@@ -321,8 +321,9 @@ const DataType* TypeReader::ResultOf(const DataType& record, uint64_t slot) {
                                                                  : void_;
 }
 
-bool TypeReader::IsBaseClass(const DataType& record) {
-  return record.has_members() && scopes_.IsBaseClass(static_cast<const Type&>(record).entry);
+bool TypeReader::HasRoomAround(const DataType& record, int64_t offset) {
+  return record.has_members() &&
+         scopes_.HasRoomAround(static_cast<const Type&>(record).entry, offset);
 }
 
 std::vector<const DataType*> TypeReader::Named(std::string_view name) {

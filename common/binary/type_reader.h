@@ -29,7 +29,7 @@ class TypeReader {
   // What the function returns that a pointer leads to, or that has this place in a class's vtable.
   const DataType* ResultOf(const DataType& pointer);
   const DataType* ResultOf(const DataType& record, uint64_t slot);
-  bool IsBaseClass(const DataType& record);
+  bool HasRoomAround(const DataType& record, int64_t offset);  // As in ScopeIndex.
   // The distinct structs, classes and unions.
   std::vector<const DataType*> Named(std::string_view name);
 

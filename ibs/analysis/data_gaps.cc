@@ -28,13 +28,18 @@ void DataGaps::Merge(const GapCounts& counts) {
   accesses_ += counts.accesses;
   typed_ += counts.typed;
   for (const auto& [binary, count] : counts.without_debug_info) {
+    if (binary == nullptr || binary->binary.kind != Binary::Kind::kFile) continue;
     without_debug_info_[std::string(PathOf(binary))] += count;
   }
 }
 
 std::vector<std::string> DataGaps::Notes(bool filters_types) const {
   std::vector<std::string> notes;
-  if (!without_debug_info_.empty()) notes.push_back(DebugInfoNote(without_debug_info_));
+  // Even a program that was built with -g has a few, in its start-up code and its libraries'
+  // globals.
+  std::map<std::string, uint64_t> gaps = without_debug_info_;
+  std::erase_if(gaps, [&](const auto& one) { return 100 * one.second < accesses_; });
+  if (!gaps.empty()) notes.push_back(DebugInfoNote(gaps));
   if (filters_types && typed_ != accesses_) {
     notes.push_back(absl::StrCat(
         accesses_ - typed_, " of ", accesses_,

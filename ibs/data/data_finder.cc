@@ -103,6 +103,7 @@ DataSite DataFinder::WithMember(DataSite site, const MemberPath& member, uint16_
   site.member = namer_.Intern(member.text);
   site.offset = member.offset;
   site.is_indexed = member.is_indexed;
+  site.spread = member.spread;
   site.bytes = bytes;
   return site;
 }

@@ -41,7 +41,7 @@ class DataNamer {
   struct KeyOfSite {
     auto operator()(const DataSite& one) const {
       return std::tuple(one.mapping, one.variable, one.type, one.type_name, one.member, one.offset,
-                        one.is_indexed, one.bytes, one.attribution);
+                        one.is_indexed, one.spread, one.bytes, one.attribution);
     }
   };
 

@@ -24,6 +24,9 @@ enum class Attribution : uint8_t {
 };
 inline constexpr size_t kAttributionCount = static_cast<size_t>(Attribution::kNotInferred) + 1;
 
+// The spread of an instruction that repeats, for a length that is not known.
+inline constexpr uint16_t kAnySpread = UINT16_MAX;
+
 // What a sample touched. Equal sites, texts and types are one object, across workers and captures,
 // so their addresses serve as keys. They live as long as the DataNamer that gave them. Whatever is
 // not known is null, and no text is empty.
@@ -49,6 +52,8 @@ struct DataSite {
   // and this is what it would be in that array's first element.
   uint64_t offset = 0;
   bool is_indexed = false;
+  // If it is not 0, the access is of some member in so many bytes from `offset`, and `is_indexed`.
+  uint16_t spread = 0;
   uint16_t bytes = 0;  // The width of the access, if it has a type. It may take in more members.
   Attribution attribution = Attribution::kNoAccess;
 };

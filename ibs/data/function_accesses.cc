@@ -61,9 +61,9 @@ class Inference {
   bool IsWanted(Term term) const { return term.root < wanted_.size() && wanted_[term.root]; }
 
   std::optional<Finding> Find(uint32_t i, const Use& use, bool wants_text = false) {
-    return ChooseForAccess(claims_.LeadsOf(flow_.At(i).address, i, !code_[i].memory.loads), use,
-                           wants_text,
-                           [&](const DataType& type) { return info_.IsBaseClass(type); });
+    return ChooseForAccess(
+        claims_.LeadsOf(flow_.At(i).address, i, !code_[i].memory.loads), use, wants_text,
+        [&](const DataType& type, int64_t offset) { return info_.HasRoomAround(type, offset); });
   }
 
   std::optional<Pointer> PointeeOf(const DataType* pointer) {
@@ -235,6 +235,9 @@ class Inference {
       access.attribution = Attribution::kTyped;
       access.type = finding->pointer.type;
       access.member = std::move(finding->member);
+      if (code_[i].memory.repeats && access.type->has_members()) {
+        access.member = {.is_indexed = true, .spread = kAnySpread};
+      }
     } else if (flow_.IsFrame(address.root)) {
       access.storage = Storage::kStack;
       if (!claims_.is_exhausted()) access.attribution = Attribution::kSpill;

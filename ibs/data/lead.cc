@@ -84,8 +84,7 @@ const Candidate* Best(const Candidates& candidates) {
   return best;
 }
 
-std::optional<Candidate> Fitted(const Lead& lead, const Use& use,
-                                absl::FunctionRef<bool(const DataType&)> is_base_class) {
+std::optional<Candidate> Fitted(const Lead& lead, const Use& use, HasRoomAround has_room_around) {
   Pointer pointer = lead;
   bool is_inside = IsInside(pointer);
   pointer.type = &ElementOf(*lead.type);
@@ -120,7 +119,7 @@ std::optional<Candidate> Fitted(const Lead& lead, const Use& use,
     const bool is_guess = !is_inside && !is_element;
     if (member.fit == Fit::kNone ||
         (is_guess && ((member.fit != Fit::kExact && use.bytes < 16) ||
-                      (lead.stride == 0 && is_base_class(*pointer.type))))) {
+                      (lead.stride == 0 && has_room_around(*pointer.type, lead.offset))))) {
       return std::nullopt;
     }
   }
@@ -147,10 +146,10 @@ std::vector<Pointer> ViewsOf(Pointer pointer) {
 }  // namespace
 
 std::optional<Finding> ChooseForAccess(std::span<const Lead> leads, const Use& use, bool wants_text,
-                                       absl::FunctionRef<bool(const DataType&)> is_base_class) {
+                                       HasRoomAround has_room_around) {
   Candidates candidates;
   for (const Lead& lead : leads) {
-    if (const auto candidate = Fitted(lead, use, is_base_class)) candidates.push_back(*candidate);
+    if (const auto candidate = Fitted(lead, use, has_room_around)) candidates.push_back(*candidate);
   }
   const Candidate* const best = Best(candidates);
   if (best == nullptr) return std::nullopt;

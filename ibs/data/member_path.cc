@@ -144,6 +144,7 @@ class Search {
     });
     if (has_bit_field && stride == 0) found = AmongBitFields(type, offset);
     if (found.fit == Fit::kNone && stride != 0) found = BeforeArray(type, start, offset, stride);
+    if (found.fit == Fit::kNone && stride != 0) found = AmongTwins(type, offset, stride);
     if (found.fit == Fit::kLoose && EndsInsideScalar(type, offset)) return {};
     if (found.holder == nullptr) found.holder = &type;
     return found;
@@ -157,6 +158,28 @@ class Search {
       return {};
     }
     return InMember(*next, start, offset + stride, stride);
+  }
+
+  // A compiler may index two neighbours, as for `less ? node->left : node->right`.
+  Found AmongTwins(const DataType& type, uint64_t offset, uint64_t stride) const {
+    const auto scalar_at = [&](uint64_t at) -> const DataType* {
+      const auto one = std::ranges::lower_bound(type.members, at, {}, &Member::offset);
+      const bool fits = one != type.members.end() && one->offset == at && one->size == stride &&
+                        one->bit_size == 0 && one->type->kind < Kind::kArray;
+      return fits ? one->type : nullptr;
+    };
+    const DataType* const own = scalar_at(offset);
+    if (own == nullptr || stride != bytes_) return {};
+    for (const uint64_t other : {offset + stride, offset - stride}) {
+      const DataType* const twin = scalar_at(other);
+      if (twin == nullptr || twin->fingerprint != own->fingerprint) continue;
+      Found found = InScalar(*own, 0, 0);
+      found.offset = found.first_offset = std::min(offset, other);
+      found.is_indexed = true;
+      found.spread = static_cast<uint16_t>(2 * stride);
+      return found;
+    }
+    return {};
   }
 
   // An access that takes in several members takes the last one whole.

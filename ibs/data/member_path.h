@@ -43,9 +43,10 @@ struct MemberPath {
   };
 
   Fit fit = Fit::kNone;
-  std::string text = {};  // These three are as in DataSite.
+  std::string text = {};  // These four are as in DataSite.
   uint64_t offset = 0;
   bool is_indexed = false;
+  uint16_t spread = 0;
   uint64_t first_offset = 0;  // What `offset` would be if every index were 0.
   // The pointer that the bytes are. If `is_in_union`, they may also be something else.
   const DataType* pointer = nullptr;

@@ -56,7 +56,11 @@ Global ModuleData::GlobalAt(uint64_t address, std::optional<uint64_t> used_at) {
   const DataType* const type = module_.data_info().TypeOfVariable(
       {object.start}, used_at ? image.AddressOf(*used_at) : std::nullopt);
   if (type->kind != DataType::Kind::kUnknown) global.type = type;
-  global.attribution = global.type != nullptr ? Attribution::kTyped : Attribution::kNoDebugInfo;
+  // A program has a copy of each library's variable that it uses, but no DWARF for that.
+  const std::optional<uint64_t> code = used_at ? image.AddressOf(*used_at) : std::nullopt;
+  global.attribution = global.type != nullptr                          ? Attribution::kTyped
+                       : code && module_.data_info().FunctionAt(*code) ? Attribution::kNotInferred
+                                                                       : Attribution::kNoDebugInfo;
   WarnOfDamage();
   return global;
 }

@@ -263,6 +263,36 @@ PATTERN EitherType(n1::T* first, double* second, bool choice) {
   return static_cast<long*>(either)[1];
 }
 
+struct Link {
+  Link *next, *previous;
+};
+struct Task {
+  long id;
+  Link link;
+  long weight;
+};
+Task task;
+
+// Both offsets would fit an array of links too.
+// Touches: ?
+PATTERN ContainerOf(Link* link) {
+  return reinterpret_cast<long*>(link)[-1] + reinterpret_cast<long*>(link)[2];
+}
+
+struct Tree {
+  long key;
+  Tree *left, *right;
+};
+
+// Touches: Tree; Tree.key
+PATTERN EitherChild(Tree* tree, bool is_right) { return (&tree->left)[is_right]->key; }
+
+// Touches: Tree
+PATTERN Repeated(Tree* tree, long words) {
+  asm volatile("rep stosq" : : "D"(tree), "c"(words), "a"(0) : "memory");
+  return 0;
+}
+
 struct Counters {
   std::atomic<long> reads, writes;
 };

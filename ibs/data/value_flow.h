@@ -39,13 +39,13 @@ class ValueFlow {
   Terms& terms() { return terms_; }
   bool IsFrame(uint32_t root) const { return terms_[root].kind == Root::Kind::kFrame; }
   // None for any other kind of root.
-  std::vector<Input> InputsOf(uint32_t root) const;
+  std::vector<Input> InputsOf(uint32_t number) const;
   Multiples MultiplesOf(uint32_t root) { return MultiplesOf(root, 0); }
 
  private:
   using State = std::vector<Term>;  // The registers, and then the slots so far.
 
-  State StateBefore(uint32_t block);
+  State StateBefore(uint32_t number);
   bool FindNewLoopValues();
   void Run(uint32_t instruction, State& state);
   Term ResultOf(uint32_t instruction, State& state);
@@ -55,7 +55,7 @@ class ValueFlow {
   Term Load(uint32_t instruction, Term address, State& state);
   void Store(Term address, Term value, State& state);
   void Forget(Term address, int64_t bytes, State& state) const;
-  Multiples MultiplesOf(uint32_t root, int depth);
+  Multiples MultiplesOf(uint32_t number, int depth);
 
   const FlowGraph& graph_;
   const LoadedImage& image_;

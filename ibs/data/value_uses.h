@@ -21,8 +21,8 @@ class ValueUses {
   Use UseAt(uint32_t instruction) const;
 
  private:
-  void MarkInAddress(uint32_t root);
-  void Mark(uint32_t root, Use::As as);
+  void MarkInAddress(uint32_t first);
+  void Mark(uint32_t first, Use::As first_as);
 
   const FlowGraph& graph_;
   ValueFlow& flow_;

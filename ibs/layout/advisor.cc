@@ -96,7 +96,10 @@ class Advisor {
   }
 
   void Split() {
-    if (use_.samples < kFewestSamplesToSplit || !placement_.has_many_objects()) return;
+    if (use_.samples < kFewestSamplesToSplit || !placement_.has_many_objects() ||
+        use_.may_have_unseen_uses) {
+      return;
+    }
     std::vector<size_t> cold;
     Arrangement rest = WithoutCold(cold);
     if (cold.empty() || rest.size == 0 || rest.size + kFewestBytesToSplit > advised_.size ||

@@ -85,7 +85,8 @@ class Descent {
     // The name of a vtable pointer may have a dot of its own.
     const std::string_view name =
         path_.substr(0, path_.starts_with("_vptr") ? path_.size() : path_.find_first_of(".["));
-    const Member* const member = MemberAt(*type_, offset_, name);
+    const bool is_spread = site_.spread != 0 && name.empty();
+    const Member* const member = is_spread ? nullptr : MemberAt(*type_, offset_, name);
     type_ = member != nullptr ? member->type : nullptr;
     if (member == nullptr) return;
     offset_ -= member->offset;

@@ -52,14 +52,16 @@ FlatStruct::FlatStruct(const DataType& type) {
   Collect(type, 0, nullptr);
   std::ranges::stable_sort(entries_, {}, &Entry::offset);
   for (const Entry& entry : entries_) Add(entry, &entry == &entries_.back());
-  if (has_virtual_bases_) AddVirtualBases();
+  if (virtual_base_alignment_ != 0) AddVirtualBases();
   FindHoles();
   FindFreeRoom(type);
 }
 
 void FlatStruct::Collect(const DataType& type, uint64_t offset, const DataType* base) {
   for (const Member& member : type.members) {
-    has_virtual_bases_ |= member.role == Role::kVirtualBase;
+    if (member.role == Role::kVirtualBase && virtual_base_alignment_ == 0) {
+      virtual_base_alignment_ = member.type->alignment;
+    }
     const bool is_base = member.role == Role::kBase || member.role == Role::kVirtualBase;
     if (is_base && member.size == 0) continue;
     if (is_base && member.type->has_members() && ++bases_ <= kMostBases &&
@@ -95,13 +97,14 @@ void FlatStruct::Add(const Entry& entry, bool is_last) {
 
 // Only the running program knows where each lies, but they follow all else.
 void FlatStruct::AddVirtualBases() {
-  const uint64_t start = RoundUp(EndBitOf(shape_.fields), 8) / 8;
+  const uint64_t start = RoundUp(RoundUp(EndBitOf(shape_.fields), 8) / 8, virtual_base_alignment_);
   if (start >= shape_.size) return;
   members_.push_back(
       {.name = "(virtual bases)", .type = "", .offset = start, .size = shape_.size - start});
   shape_.fields.push_back({.name = members_.back().name,
                            .bit_offset = 8 * start,
                            .bits = 8 * members_.back().size,
+                           .alignment = virtual_base_alignment_,
                            .anchor = Field::Anchor::kLast});
 }
 

@@ -43,7 +43,7 @@ class FlatStruct {
 
   std::vector<Entry> entries_;
   size_t bases_ = 0;
-  bool has_virtual_bases_ = false;
+  uint64_t virtual_base_alignment_ = 0;  // Of the first. It is 0 if there is none.
   StructShape shape_;
   std::vector<MemberLayout> members_;
   absl::flat_hash_map<std::pair<const DataType::Member*, uint64_t>, size_t> numbers_;

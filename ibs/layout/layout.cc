@@ -22,7 +22,9 @@ absl::StatusOr<TypeProfiles> ProfilesOf(const Analysis& analysis) {
     return absl::FailedPreconditionError(
         "the analysis lacks a query for layouts; see kLayoutQuery");
   }
-  return TypeProfiles(*analysis.type_uses(), memory->total().weighted_latency());
+  constexpr auto kNotInferred = static_cast<size_t>(internal::Attribution::kNotInferred);
+  return TypeProfiles(*analysis.type_uses(), memory->total().weighted_latency(),
+                      memory->coverage().by_attribution[kNotInferred].cost);
 }
 
 }  // namespace
@@ -35,7 +37,8 @@ absl::StatusOr<std::vector<TypeLayout>> RankLayouts(const Analysis& analysis, si
     const bool is_inner = profiles.IsOnlyInsideOthers(type);
     if (is_inner && internal::IsOfStandardLibrary(type->name)) continue;
     TypeLayout layout = profiles.LayoutOf(*type);
-    if (!is_inner || internal::AsksForChange(layout)) layouts.push_back(std::move(layout));
+    const bool asks_for_change = layout.advice.front().kind > LayoutAdvice::Kind::kKeep;
+    if (!is_inner || asks_for_change) layouts.push_back(std::move(layout));
   }
   return layouts;
 }

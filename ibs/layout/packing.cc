@@ -25,7 +25,7 @@ std::optional<Packer> Packer::For(const StructShape& shape) {
   const Arrangement present = PresentArrangement(shape);
   // DWARF does not say that a struct is packed.
   for (const uint64_t most_alignment : {kNotPacked, uint64_t{1}, uint64_t{2}, uint64_t{4}}) {
-    const Packer empty(shape, most_alignment);
+    Packer empty(shape, most_alignment);
     Packer trial = empty;
     for (const size_t field : present.order) trial.Append(field);
     const Arrangement made = std::move(trial).Finish();

@@ -120,8 +120,9 @@ bool IsWorthTelling(const TypeLayout& type) {
   const auto saves_lines = [](const LayoutAdvice& one) {
     return one.kind == LayoutAdvice::Kind::kReorder || one.kind == LayoutAdvice::Kind::kSplit;
   };
-  return AsksForChange(type) && (type.latency_share.value_or(1) >= kLeastShare ||
-                                 !std::ranges::all_of(type.advice, saves_lines));
+  return type.advice.front().kind > LayoutAdvice::Kind::kKeep &&
+         (type.latency_share.value_or(1) >= kLeastShare ||
+          !std::ranges::all_of(type.advice, saves_lines));
 }
 
 void AddWrapped(std::string_view paragraph, std::vector<std::string>& lines) {

@@ -71,6 +71,7 @@ struct StructUse {
   uint64_t misses = 0;
   double latency_share = 0;  // Of that of all types.
   bool has_many_writers = false;
+  bool may_have_unseen_uses = false;        // Much miss latency, beside its own, has no type.
   std::vector<Touch> touches = {};          // By function, and then by field.
   std::vector<ObjectAccess> accesses = {};  // A fair choice of the samples.
 };

@@ -80,13 +80,6 @@ struct TypeLayout {
   std::vector<LayoutAdvice> advice = {};   // It is never empty.
 };
 
-namespace internal {
-
-inline bool AsksForChange(const TypeLayout& type) {
-  return type.advice.front().kind > LayoutAdvice::Kind::kKeep;
-}
-
-}  // namespace internal
 }  // namespace pmukit::ibs
 
 #endif  // PMUKIT_IBS_LAYOUT_TYPE_LAYOUT_H_

@@ -82,8 +82,8 @@ std::vector<Reach> ReachesOf(const Enclosure& access, uint64_t bytes, const Flat
 
 }  // namespace
 
-TypeProfiles::TypeProfiles(const TypeUses& uses, double all_latency)
-    : uses_(&uses), all_latency_(all_latency) {
+TypeProfiles::TypeProfiles(const TypeUses& uses, double all_latency, Weight not_inferred_latency)
+    : uses_(&uses), all_latency_(all_latency), not_inferred_latency_(not_inferred_latency) {
   for (const auto& [site, use] : uses.by_site()) {
     const AccessSums total = TotalOf(use);
     for (const Enclosure& enclosure : EnclosuresOf(*site)) {
@@ -126,6 +126,7 @@ TypeLayout TypeProfiles::LayoutOf(const DataType& type) const {
       .latency_share = layout.latency_share.value_or(0),
       .has_many_writers = std::ranges::any_of(
           layout.members, [](const MemberLayout& one) { return one.writers > 1; }),
+      .may_have_unseen_uses = 2 * not_inferred_latency_ > profile.sums.latency,
       .touches = TouchesOf(profile, flat),
       .accesses = AccessesOf(profile, flat)};
   Verdict verdict = Advise(flat.shape(), use);
@@ -162,7 +163,8 @@ std::vector<Touch> TypeProfiles::TouchesOf(const Profile& profile, const FlatStr
   using FunctionName = std::pair<std::string_view, std::string_view>;
   std::map<FunctionName, std::map<std::pair<size_t, uint64_t>, std::pair<Reach, AccessSums>>> all;
   for (const auto& [site, access] : profile.sites) {
-    for (const Reach& reach : ReachesOf(access, site->bytes, flat)) {
+    if (site->spread == kAnySpread) continue;
+    for (const Reach& reach : ReachesOf(access, std::max(site->bytes, site->spread), flat)) {
       for (auto [function, sums] : uses_->by_site().at(site).sums) {
         if (!reach.is_main) sums.latency = 0;
         auto& [whole, total] = all[{*function->name, *function->binary}]

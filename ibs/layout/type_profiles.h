@@ -17,8 +17,8 @@ namespace pmukit::ibs::internal {
 // Gives each sample to every struct around its bytes, and makes layouts of those.
 class TypeProfiles {
  public:
-  // `uses` must outlive it. `all_latency` is that of the whole memory view.
-  TypeProfiles(const TypeUses& uses, double all_latency);
+  // `uses` must outlive it. The latencies are those of the whole memory view.
+  TypeProfiles(const TypeUses& uses, double all_latency, Weight not_inferred_latency);
 
   // The types that were accessed, those with the most miss latency first.
   std::span<const DataType* const> ranked() const { return ranked_; }
@@ -42,6 +42,7 @@ class TypeProfiles {
 
   const TypeUses* uses_;
   double all_latency_;
+  Weight not_inferred_latency_;
   absl::flat_hash_map<const DataType*, Profile> profiles_;
   std::vector<const DataType*> ranked_;
 };

@@ -23,19 +23,24 @@ std::string Counted(uint64_t count, std::string_view noun) {
   return absl::StrCat(count, " ", noun, count == 1 ? "" : "s");
 }
 
-std::string AdviceWording::NamesOf(const auto& fields) const {
+std::string AdviceWording::NamesOf(const auto& fields, std::string_view last_joint) const {
   std::string names;
   size_t left = fields.size();
   for (const size_t field : fields) {
     --left;
-    absl::StrAppend(&names, shape_.fields[field].name, left > 1 ? ", " : left == 1 ? " and " : "");
+    absl::StrAppend(&names, shape_.fields[field].name,
+                    left > 1    ? ", "
+                    : left == 1 ? last_joint
+                                : "");
   }
   return names;
 }
 
 std::string AdviceWording::OrderOf(const Arrangement& advised) const {
   const std::set<size_t> line_starts(advised.line_starts.begin(), advised.line_starts.end());
-  return absl::StrJoin(advised.order, ", ", [&](std::string* out, size_t field) {
+  std::vector<size_t> declared = advised.order;
+  std::erase_if(declared, [&](size_t field) { return shape_.fields[field].name.starts_with('('); });
+  return absl::StrJoin(declared, ", ", [&](std::string* out, size_t field) {
     absl::StrAppend(out, line_starts.contains(field) ? "alignas(64) " : "",
                     shape_.fields[field].name);
   });
@@ -82,9 +87,9 @@ std::string AdviceWording::FalseSharing(const Contention& contention) const {
     return absl::StrCat("Different threads write ", NamesOf(contention.disturbing),
                         " in one cache line, which is false sharing.");
   }
-  return absl::StrCat("Threads write ", NamesOf(contention.disturbing), " while others use ",
-                      NamesOf(contention.disturbed),
-                      " in the same cache line, which is false sharing.");
+  return absl::StrCat("While one thread writes ", NamesOf(contention.disturbing, " or "),
+                      ", another uses a different member of that cache line (",
+                      NamesOf(contention.disturbed, " or "), "), which is false sharing.");
 }
 
 std::string AdviceWording::Pad(const Contention& contention, const Arrangement& advised,
@@ -97,7 +102,7 @@ std::string AdviceWording::CannotPad(const Contention& contention) const {
   return absl::StrCat(
       FalseSharing(contention),
       " They should lie 64 bytes apart, though no order of this type's own members was found that "
-      "does that.",
+      "does that. Bit fields must first become plain members.",
       Doubt(contention));
 }
 

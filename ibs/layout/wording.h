@@ -35,7 +35,7 @@ class AdviceWording {
   std::string Shard(const Contention& contention) const;
 
  private:
-  std::string NamesOf(const auto& fields) const;
+  std::string NamesOf(const auto& fields, std::string_view last_joint = " and ") const;
   std::string OrderOf(const Arrangement& advised) const;
   std::string FalseSharing(const Contention& contention) const;
   std::string Effect(LayoutCost after) const;

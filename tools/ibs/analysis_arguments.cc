@@ -40,7 +40,7 @@ absl::Status AnalysisArguments::CheckHasSamples(const ibs::Analysis& analysis, i
     return absl::OkStatus();
   }
   return absl::FailedPreconditionError(absl::StrCat(
-      "no sample has what the ", NameOf(view), " view needs; record with\n  perf record -a -e ",
+      "no sample has what the ", NameOf(view), " view needs; record with\n  perf record -a -d -e ",
       view == ibs::View::kFetch ? "ibs_fetch" : "ibs_op", "// --raw-samples -- sleep 1\nor ",
       otherwise));
 }
