@@ -9,8 +9,12 @@ pmukit_library(
         "//ibs/analysis:export",
         "//ibs/analysis:page",
         "//ibs/analysis:report",
+        "//ibs/annotate",
+        "//ibs/diff",
+        "//ibs/diff:page",
         "//ibs/layout",
         "//ibs/layout:report",
+        "//ibs/record:perf_command",
         "//ibs/symbols:file_symbols",
     ],
 )

@@ -103,6 +103,7 @@ pmukit_library(
         ":data_info",
         ":debug_info",
         ":demangled_names",
+        ":disassembly",
         ":elf_file",
         ":elf_symbols",
         ":function_ranges",
@@ -281,4 +282,9 @@ pmukit_library(
         "@abseil-cpp//absl/strings",
         "@elfutils//:dw",
     ],
+)
+
+pmukit_library(
+    name = "disassembly",
+    implementation_deps = ["@pmukit_zydis//:zydis"],
 )

@@ -1,5 +1,7 @@
 #include "pmukit/common/binary/debug_info.h"
 
+#include <dwarf.h>
+
 #include <cerrno>
 #include <new>
 
@@ -66,6 +68,15 @@ SourceLine DebugInfo::LineAt(uint64_t address) {
   int number = 0;
   if (source == nullptr || dwarf_lineno(line, &number) != 0 || number == 0) return {};
   return {source, static_cast<uint32_t>(number)};
+}
+
+std::string DebugInfo::DirectoryAt(uint64_t address) {
+  Unit* const* const unit = by_address_.Find(address);
+  Dwarf_Attribute attribute;
+  const char* const path =
+      unit != nullptr ? dwarf_formstring(dwarf_attr(&(*unit)->entry, DW_AT_comp_dir, &attribute))
+                      : nullptr;
+  return path != nullptr ? path : "";
 }
 
 std::vector<InlinedCall> DebugInfo::InlinedAt(uint64_t address) {

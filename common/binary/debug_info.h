@@ -28,6 +28,8 @@ class DebugInfo {
 
   // Of the innermost inlined code.
   SourceLine LineAt(uint64_t address);
+  // The compiler's working directory, or "".
+  std::string DirectoryAt(uint64_t address);
   std::vector<InlinedCall> InlinedAt(uint64_t address);
   // Its .debug_frame, or null.
   Dwarf_CFI* call_frames() { return dwarf_getcfi(dwarf_.get()); }

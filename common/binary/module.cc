@@ -7,6 +7,7 @@
 #include "pmukit/common/base/endian.h"
 #include "pmukit/common/binary/call_frames.h"
 #include "pmukit/common/binary/compressed_sections.h"
+#include "pmukit/common/binary/disassembly.h"
 #include "pmukit/common/binary/elf_symbols.h"
 
 namespace pmukit::internal {
@@ -148,6 +149,28 @@ DataInfo& Module::data_info() {
 void Module::ReadDwarf() {
   const std::lock_guard lock(mutex_);
   debug_info();
+}
+
+Listing Module::ListingAt(uint64_t offset) {
+  constexpr uint64_t kMostBytes = 1 << 20;
+  const std::optional<uint64_t> address = file_->AddressOf(offset);
+  if (!is_x86_64_ || !address) return {};
+  const uint64_t bias = *address - offset;
+  const FunctionSpan function = FunctionAt(offset);
+  const uint64_t end = std::min({function.end, function.start + kMostBytes, file_->bytes().size()});
+  Listing listing;
+  for (uint64_t at = function.start; at < end;) {
+    Disassembled one = Disassemble(file_->bytes().substr(at), at + bias);
+    if (one.target && *one.target - bias - function.start >= end - function.start) {
+      const std::string callee = FunctionAt(*one.target - bias).name;
+      if (!callee.empty()) absl::StrAppend(&one.text, " <", callee, ">");
+    }
+    listing.entries.push_back({at, at + bias, std::move(one.text), LineAt(at)});
+    at += one.length;
+  }
+  const std::lock_guard lock(mutex_);
+  listing.directory = debug_info().DirectoryAt(*address);
+  return listing;
 }
 
 SourceLine Module::LineAt(uint64_t offset) {

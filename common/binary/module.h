@@ -46,6 +46,8 @@ class Module {
   bool Calls(uint64_t offset, std::span<const std::string> callee);
 
   SourceLine LineAt(uint64_t offset);
+  // On x86-64: that function, or its first MiB.
+  Listing ListingAt(uint64_t offset);
   // From the innermost.
   std::vector<InlinedCall> InlinedAt(uint64_t offset);
   std::optional<UnwindRule> UnwindRuleAt(uint64_t offset);

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 // What a binary can say of an instruction.
 namespace pmukit::internal {
@@ -19,6 +20,20 @@ struct FunctionSpan {
   std::string name;  // Demangled. Empty if it has none.
   uint64_t start;    // Where the function starts, if it has no name. If that is not known, here.
   uint64_t end;      // Up to here, the answer is the same.
+};
+
+// The instructions of a function.
+struct Listing {
+  struct Entry {
+    uint64_t offset;   // In the file.
+    uint64_t address;  // As the linker gave it.
+    std::string text;
+    SourceLine line;
+  };
+
+  std::string directory =
+      {};  // Where it was compiled. The paths of its sources may be relative to that.
+  std::vector<Entry> entries = {};
 };
 
 struct InlinedCall {

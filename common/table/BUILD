@@ -55,6 +55,7 @@ pmukit_library(
     deps = [
         ":report",
         "//common/text:quote",
+        "//common/text:short_name",
         "@abseil-cpp//absl/functional:overload",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
@@ -66,6 +67,7 @@ pmukit_library(
     deps = [
         ":report",
         ":text_grid",
+        "//common/text:quote",
         "@abseil-cpp//absl/strings",
     ],
 )

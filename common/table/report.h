@@ -41,7 +41,8 @@ struct Cell {
 };
 
 struct Column {
-  enum class Style : uint8_t { kPlain, kPercent, kTenths };  // How text shows a double.
+  // How text shows a double. A page puts a column of names first.
+  enum class Style : uint8_t { kPlain, kPercent, kTenths, kChange, kName };
 
   // For JSON and CSV, which leave out a column that has none. In JSON, "a.b" is inside the object
   // "a".
@@ -97,6 +98,7 @@ struct Report {
   // If there are any, these lines are the whole text form.
   std::vector<std::string> text = {};
   std::vector<Fact> closing_facts = {};  // They follow the tables, and are not in CSV.
+  bool shortens_names = false;           // As for a terminal.
 };
 
 }  // namespace pmukit::internal

@@ -8,12 +8,14 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "pmukit/common/text/quote.h"
+#include "pmukit/common/text/short_name.h"
 
 namespace pmukit::internal {
 namespace {
 
 std::string TextOf(double number, Column::Style style) {
   if (style == Column::Style::kPercent) return absl::StrFormat("%.1f%%", 100 * number);
+  if (style == Column::Style::kChange) return absl::StrFormat("%+.1f%%", 100 * number);
   if (style == Column::Style::kTenths) return absl::StrFormat("%.1f", number);
   return std::abs(number) < 1e5 ? absl::StrCat(number) : absl::StrFormat("%.0f", number);
 }
@@ -50,7 +52,9 @@ TextGrid GridOf(const std::vector<Fact>& facts) {
   return {.columns = {{label}, {value}}, .size = shown.size()};
 }
 
-TextGrid GridOf(const Table& table) {
+}  // namespace
+
+TextGrid GridOf(const Table& table, bool shortens_names) {
   std::vector<bool> has_text(table.columns.size());
   std::vector<bool> has_number(table.columns.size());
   for (size_t number = 0; number < table.size(); ++number) {
@@ -64,21 +68,22 @@ TextGrid GridOf(const Table& table) {
   for (size_t i = 0; i < table.columns.size(); ++i) {
     const Column& column = table.columns[i];
     if (column.heading.empty() || !has_text[i]) continue;
-    const auto text = [&table, &column, i](size_t line) {
-      return line == 0 ? column.heading : TextOf(table.Row(line - 1)[i], column.style);
+    const bool is_name = column.style == Column::Style::kName;
+    const auto text = [&table, &column, i, shortens = is_name && shortens_names](size_t line) {
+      if (line == 0) return column.heading;
+      std::string whole = TextOf(table.Row(line - 1)[i], column.style);
+      return shortens ? ShortName(whole) : whole;
     };
-    grid.columns.push_back({text, has_number[i]});
+    grid.columns.push_back({text, has_number[i], is_name});
   }
   return grid;
 }
-
-}  // namespace
 
 std::vector<TextGrid> GridsOf(const Report& report) {
   std::vector<TextGrid> grids = {GridOf(report.facts)};
   for (size_t i = 0; i < report.tables.size(); ++i) {
     const bool has_inner = i + 1 < report.tables.size() && report.tables[i + 1].inside_previous;
-    TextGrid grid = GridOf(report.tables[i]);
+    TextGrid grid = GridOf(report.tables[i], report.shortens_names);
     // Row numbers alone say nothing.
     if (!has_inner || grid.columns.size() > 1) grids.push_back(std::move(grid));
   }

@@ -15,6 +15,7 @@ struct TextGrid {
   struct Column {
     std::function<std::string(size_t)> line;
     bool right_aligned = false;
+    bool is_name = false;
   };
 
   std::vector<Column> columns;
@@ -25,6 +26,7 @@ struct TextGrid {
 // Absent facts, empty tables and columns without a value are left out. No grid is empty. They make
 // their text from `report` as it is asked for, so it must outlive them.
 std::vector<TextGrid> GridsOf(const Report& report);
+TextGrid GridOf(const Table& table, bool shortens_names);
 
 }  // namespace pmukit::internal
 

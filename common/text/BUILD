@@ -106,3 +106,12 @@ pmukit_library(
         ":utf8",
     ],
 )
+
+pmukit_library(
+    name = "short_name",
+)
+
+pmukit_test(
+    name = "short_name_test",
+    deps = [":short_name"],
+)

@@ -137,6 +137,7 @@ pmukit_library(
     deps = [
         ":coverage",
         ":data_names",
+        ":moments",
         ":query",
         ":selection",
         ":tally",
@@ -198,8 +199,11 @@ pmukit_library(
     name = "bias",
     deps = [
         ":batch_reader",
+        ":origin",
         ":query",
         "//ibs:capture",
+        "//ibs:family",
+        "//ibs:perf_event",
         "//ibs:registers",
         "@abseil-cpp//absl/strings",
     ],
@@ -274,7 +278,10 @@ pmukit_library(
 
 pmukit_library(
     name = "query",
-    deps = [":measures"],
+    deps = [
+        ":measure",
+        ":measures",
+    ],
 )
 
 # It lists the headers of some private targets again, since programs may include them.
@@ -294,13 +301,17 @@ pmukit_library(
     deps = [
         ":batch_reader",
         ":bias",
+        ":call_tree",
         ":caveats",
         ":coverage",
         ":data_gaps",
         ":data_names",
         ":facts",
         ":histogram",
+        ":measure",
         ":measures",
+        ":moments",
+        ":origin",
         ":query",
         ":sample_stream",
         ":selection",
@@ -322,6 +333,7 @@ pmukit_library(
 
 pmukit_library(
     name = "view_tables",
+    visibility = ["//ibs/page:__pkg__"],
     deps = [
         ":view_result",
         "//common/table:report",
@@ -373,12 +385,18 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":analysis",
+        ":page_text",
         ":report",
         ":view_tables",
-        "//common/table:axes",
         "//common/table:html",
+        "//common/text:short_name",
+        "//ibs/annotate:source_files",
         "//ibs/layout",
         "//ibs/layout:sections",
+        "//ibs/page:charts",
+        "//ibs/page:code_sections",
+        "//ibs/page:flame_graph",
+        "//ibs/page:view_section",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],
@@ -467,6 +485,10 @@ pmukit_test(
 
 pmukit_library(
     name = "group_tables",
+    visibility = [
+        "//ibs/diff:__pkg__",
+        "//ibs/page:__pkg__",
+    ],
     deps = [
         ":data_tables",
         ":view_result",
@@ -526,5 +548,50 @@ pmukit_library(
         "//ibs/data:data_namer",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:flat_hash_set",
+    ],
+)
+
+pmukit_library(
+    name = "measure",
+    visibility = PUBLIC,
+    deps = [
+        ":measures",
+        "//common/text:names",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "moments",
+    deps = [
+        ":facts",
+        ":measure",
+        ":tally",
+    ],
+)
+
+pmukit_library(
+    name = "origin",
+    deps = [":timeline"],
+)
+
+pmukit_library(
+    name = "call_tree",
+    visibility = ["//ibs/page:__pkg__"],
+    deps = [
+        ":tally",
+        "@abseil-cpp//absl/container:flat_hash_map",
+    ],
+)
+
+pmukit_library(
+    name = "page_text",
+    visibility = PUBLIC,
+    deps = [
+        "//common/table:html",
+        "//common/text:quote",
+        "@abseil-cpp//absl/strings",
     ],
 )

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <deque>
 #include <mutex>
+#include <ranges>
 #include <set>
 
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/analysis/batch_reader.h"
 #include "pmukit/ibs/analysis/bias.h"
+#include "pmukit/ibs/analysis/call_tree.h"
 #include "pmukit/ibs/analysis/caveats.h"
 #include "pmukit/ibs/analysis/data_gaps.h"
 #include "pmukit/ibs/analysis/sample_stream.h"
@@ -30,10 +32,12 @@ constexpr size_t kMostParts = 1 << 19;
 internal::Needs NeedsOf(std::span<const Query> queries) {
   internal::Needs needs;
   for (const Query& query : queries) {
+    needs.listings |= query.listings;
     needs.lines |=
-        internal::KeysOf(query).Meets({Key::kLine, Key::kAddress}) || query.view == View::kSharing;
-    needs.targets |= query.view == View::kBranches && query.by;
-    needs.stacks |= internal::NeedsStacks(query);
+        (internal::KeysOf(query).Meets({Key::kLine, Key::kAddress}) && !query.listings) ||
+        query.view == View::kSharing;
+    needs.targets |= query.view == View::kBranches && query.by && !query.listings;
+    needs.stacks |= internal::NeedsStacks(query) || query.call_tree;
     needs.callers |= internal::NeedsStacks(query);
     needs.data |= internal::KeysOf(query).Meets(internal::kDataKeys);
   }
@@ -41,11 +45,12 @@ internal::Needs NeedsOf(std::span<const Query> queries) {
 }
 
 bool ShowsTypes(const Query& query) {
-  return internal::KeysOf(query).Meets({Key::kType, Key::kMember, Key::kVariable});
+  return !query.listings &&
+         internal::KeysOf(query).Meets({Key::kType, Key::kMember, Key::kVariable});
 }
 
 bool NeedsFacts(const Query& query) {
-  return query.view != View::kSamples || internal::KeysOf(query).Has(Key::kPage);
+  return query.view != View::kSamples || internal::KeysOf(query).Has(Key::kPage) || query.call_tree;
 }
 
 // What one worker has added up, and not yet merged.
@@ -65,6 +70,26 @@ struct alignas(64) Worker {
     }
   }
 
+  void AddStacks(const Placer& placer, internal::NamePool& names) {
+    std::vector<uint32_t> events;
+    for (const auto& name : placer.batch().event_names)
+      events.push_back(call_tree.ChildOf(0, names.Intern(name)));
+    for (size_t i = 0; i < facts.size(); ++i) {
+      const PlacedSample& sample = placer.samples()[i];
+      const internal::Weight latency =
+          internal::Weight{sample.period} * facts[i].Get(Latency::kDcMiss).value_or(0);
+      uint32_t node = events[sample.event];
+      const auto descend = [&](const std::string* name) {
+        node = call_tree.ChildOf(node, name);
+        call_tree.Add(node, sample.period, latency);
+      };
+      call_tree.Add(node, sample.period, latency);
+      descend(placer.batch().contexts[sample.context].thread.name);
+      for (const uint32_t place : placer.StackOf(sample) | std::views::reverse)
+        descend(placer.named()[place]->function->name);
+    }
+  }
+
   size_t size() const {
     size_t parts = threads.size();
     for (const internal::ViewTally& view : views) parts += view.size();
@@ -78,6 +103,7 @@ struct alignas(64) Worker {
   internal::AccessTally accesses;
   internal::ContendedMappings contended;
   internal::TypeTally types;
+  internal::CallTree call_tree;
   std::vector<internal::EventUse> uses;
   internal::CaveatCounts caveats;
   uint64_t before_first_time = UINT64_MAX;
@@ -104,7 +130,10 @@ class Analysis::State {
     }
     if (std::ranges::any_of(queries, internal::NeedsLayouts))
       type_uses.emplace(stream_.data_namer());
+    if (std::ranges::any_of(queries, &Query::call_tree)) call_tree.emplace();
   }
+
+  internal::Namer& namer() { return stream_.namer(); }
 
   absl::Status Add(Capture& capture) {
     PMUKIT_RETURN_IF_ERROR(exhausted_);
@@ -119,6 +148,8 @@ class Analysis::State {
   std::vector<ViewResult> results;
   std::optional<internal::SharingFinder> sharing;
   std::optional<internal::TypeUses> type_uses;
+  std::optional<internal::CallTree> call_tree;
+  std::vector<internal::Origin> origins;
   Timeline timeline;
   std::map<std::string, uint64_t> samples_by_event;
   std::optional<std::pair<uint64_t, uint64_t>> times;
@@ -130,6 +161,7 @@ class Analysis::State {
   absl::Status Read(Capture& capture) {
     std::vector<Worker> workers(stream_.workers(), Worker(queries_));
     std::optional<uint64_t> origin;
+    origins.push_back({capture.name()});
     const auto work = [&](size_t i, Placer& placer) { return Work(workers[i], placer); };
     const auto emit = [&](size_t i, const Placer& placer) {
       AddToTimeline(workers[i], placer, origin);
@@ -161,6 +193,7 @@ class Analysis::State {
     if (sharing) worker.accesses.Add(placer, worker.threads, worker.facts);
     if (sharing && has_symbols_) worker.contended.Add(placer, worker.facts);
     if (type_uses) worker.types.Add(placer, worker.facts);
+    if (call_tree) worker.AddStacks(placer, stream_.names());
 
     const bool is_full = worker.size() > kMostParts / stream_.workers();
     if (!is_full && !worker.accesses.full()) return absl::OkStatus();
@@ -205,6 +238,7 @@ class Analysis::State {
     for (internal::ViewMerger& merger : mergers_) PMUKIT_RETURN_IF_ERROR(merger.EndCapture(jobs));
     for (size_t i = 0; i < jobs; ++i) {
       if (type_uses) type_uses->Merge(workers[i].types, workers[i].places);
+      if (call_tree) call_tree->Merge(std::exchange(workers[i].call_tree, {}));
       if (shows_types_ || filters_types_) gaps_.Merge(placers[i].gaps());
     }
     if (sharing && has_symbols_) NameContendedData(workers);
@@ -226,8 +260,9 @@ class Analysis::State {
       const uint64_t time = placer.samples()[i].moment.time;
       if (time == 0) continue;
       if (!origin) origin = time;
-      timeline.Add(time - std::min(time, *origin),
-                   worker.facts[i].Get(Latency::kDcMiss).value_or(0));
+      for (Timeline* const one : {&timeline, &origins.back().timeline}) {
+        one->Add(time - std::min(time, *origin), worker.facts[i].Get(Latency::kDcMiss).value_or(0));
+      }
     }
   }
 
@@ -247,6 +282,7 @@ class Analysis::State {
       if (uses[i].samples == 0) continue;
       samples_by_event[internal::NameOf(capture.header().events[i])] += uses[i].samples;
     }
+    Describe(capture, uses, origins.back());
     lost += capture.lost();
     std::ranges::move(capture.warnings(), std::back_inserter(warnings));
     // The last notes are of all captures together.
@@ -285,6 +321,11 @@ std::vector<ContendedLine> Analysis::ContendedLines() const {
 const internal::TypeUses* Analysis::type_uses() const {
   return state_->type_uses ? &*state_->type_uses : nullptr;
 }
+const internal::CallTree* Analysis::call_tree() const {
+  return state_->call_tree ? &*state_->call_tree : nullptr;
+}
+std::span<const internal::Origin> Analysis::origins() const { return state_->origins; }
+internal::Namer& Analysis::namer() const { return state_->namer(); }
 const Timeline& Analysis::timeline() const { return state_->timeline; }
 const std::map<std::string, uint64_t>& Analysis::samples_by_event() const {
   return state_->samples_by_event;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "pmukit/ibs/analysis/origin.h"
 #include "pmukit/ibs/analysis/selection.h"
 #include "pmukit/ibs/analysis/sharing.h"
 #include "pmukit/ibs/analysis/timeline.h"
@@ -19,6 +20,8 @@
 
 namespace pmukit::ibs {
 namespace internal {
+class CallTree;
+class Namer;
 class TypeUses;
 }  // namespace internal
 
@@ -46,8 +49,12 @@ class Analysis {
   // What was wrong with the captures, such as being cut off.
   const std::vector<std::string>& warnings() const;
 
-  // Not API. It is null unless a query needs layouts.
+  // The rest is not API.
+  std::span<const internal::Origin> origins() const;
+  internal::Namer& namer() const;
+  // These are null unless a query needs them.
   const internal::TypeUses* type_uses() const;
+  const internal::CallTree* call_tree() const;
 
  private:
   class State;

@@ -4,7 +4,10 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "pmukit/ibs/analysis/batch_reader.h"
+#include "pmukit/ibs/family.h"
+#include "pmukit/ibs/perf_event.h"
 #include "pmukit/ibs/registers.h"
 
 namespace pmukit::ibs::internal {
@@ -46,6 +49,23 @@ std::vector<std::string> HardwareFilters(Pmu pmu, const perf_event_attr& attr, u
 }
 
 }  // namespace
+
+void Describe(const Capture& capture, std::span<const EventUse> uses, Origin& origin) {
+  const perfdata::Header& header = capture.header();
+  origin.cpu = header.cpu_description.empty() ? header.cpu_id : header.cpu_description;
+  for (size_t i = 0; i < uses.size(); ++i) {
+    if (uses[i].samples == 0) continue;
+    const perfdata::Event& event = header.events[i];
+    const std::optional<Pmu> pmu = CaptureAccess::RecognizerOf(capture).PmuOf(event);
+    origin.has_ibs |= pmu.has_value();
+    origin.events.insert(absl::StrCat(
+        pmu ? absl::StrCat(ibs::NameOf(*pmu), "/",
+                           absl::StrJoin(PerfTerms(ExplainAttr(event.attr, *pmu)), ","), "/")
+            : NameOf(event),
+        event.attr.exclude_kernel != 0 ? " in user code" : "",
+        event.attr.exclude_user != 0 ? " in the kernel" : ""));
+  }
+}
 
 std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventUse> uses,
                                   std::span<const Query> queries) {

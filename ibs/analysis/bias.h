@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "pmukit/ibs/analysis/origin.h"
 #include "pmukit/ibs/analysis/query.h"
 #include "pmukit/ibs/capture.h"
 
@@ -15,6 +16,9 @@ struct EventUse {
   uint64_t samples = 0;
   uint64_t control = 0;  // Every bit that the control register had in any raw sample.
 };
+
+// Gives it the CPU and the events of a capture that has been read.
+void Describe(const Capture& capture, std::span<const EventUse> uses, Origin& origin);
 
 // Why the samples of a capture that has been read are not a fair draw. `uses` is by event.
 std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventUse> uses,

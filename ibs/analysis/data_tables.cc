@@ -15,6 +15,8 @@ using pmukit::internal::Cell;
 using pmukit::internal::Column;
 using pmukit::internal::RowBuilder;
 
+constexpr Column::Style kName = Column::Style::kName;
+
 struct Wording {
   std::string_view key;
   std::string_view text;
@@ -94,18 +96,18 @@ void AddData(RowBuilder& rows, const DataSite& site, KeySet keys) {
   if (keys.Meets(kTypeKeys)) {
     const Wording why = WordingOf(site);
     rows.Add("type", "", CellOf(site.type_name));
-    if (keys.Has(Key::kMember)) rows.Add("member", "Member", CellOf(site.member));
+    if (keys.Has(Key::kMember)) rows.Add("member", "Member", CellOf(site.member), kName);
     rows.Add("", "Type",
-             site.type_name != nullptr ? *site.type_name : absl::StrCat("(", why.text, ")"))
+             site.type_name != nullptr ? *site.type_name : absl::StrCat("(", why.text, ")"), kName)
         .Add("attribution", "", why.key);
   }
   if (keys.Has(Key::kVariable)) {
     rows.Add("variable", "", CellOf(site.variable))
-        .Add("", "Variable", site.variable != nullptr ? *site.variable : "(none known)");
+        .Add("", "Variable", site.variable != nullptr ? *site.variable : "(none known)", kName);
   }
   if (keys.Meets({Key::kVariable, Key::kMapping})) {
     rows.Add("mapping", "", CellOf(site.mapping))
-        .Add("", "Mapping", site.mapping != nullptr ? *site.mapping : "(none known)");
+        .Add("", "Mapping", site.mapping != nullptr ? *site.mapping : "(none known)", kName);
   }
 }
 
@@ -114,7 +116,7 @@ void AddDataOfAccess(RowBuilder& rows, const DataSite* site) {
   const Wording why = site != nullptr ? WordingOf(*site) : Wording();
   std::string label = LabelOf(names);
   if (label.empty() && site != nullptr) label = absl::StrCat("(", why.text, ")");
-  rows.Add("", "Data", std::move(label))
+  rows.Add("", "Data", std::move(label), kName)
       .Add("type", "", CellOf(names.type))
       .Add("member", "", CellOf(names.member))
       .Add("variable", "", CellOf(names.variable))

@@ -27,6 +27,7 @@ struct Facts {
                                          : std::nullopt;
   }
   bool Is(Flag flag) const { return (flags & BitOf(flag)) != 0; }
+  bool IsStoreMiss() const { return Is(Flag::kStore) && Is(Flag::kDcMiss); }
   bool Has(Caveat caveat) const { return (caveats & BitOf(caveat)) != 0; }
   bool IsIn(View view) const { return (views & BitOf(view)) != 0; }
 

@@ -24,6 +24,7 @@ using Groups = std::vector<const Group*>;
 
 // Of a group's targets or callers, in text and CSV.
 constexpr size_t kMostShown = 3;
+constexpr Column::Style kName = Column::Style::kName;
 
 // A table without rows learns its columns from a row of these.
 const std::string kNoName;
@@ -36,12 +37,13 @@ void AddKeys(RowBuilder& rows, const Group& group, KeySet keys) {
   if (keys.Meets(kDataKeys)) AddData(rows, *group.data_site, keys);
   if (keys.Meets(kCodeKeys)) AddCode(rows, *group.site, keys);
   if (keys.Meets(kThreadKeys)) rows.Add("pid", "PID", group.thread->pid);
-  if (keys.Has(Key::kProcess)) rows.Add("process", "Process", *group.thread->process_name);
+  if (keys.Has(Key::kProcess)) rows.Add("process", "Process", *group.thread->process_name, kName);
   if (keys.Has(Key::kThread)) {
-    rows.Add("tid", "TID", group.thread->tid).Add("thread", "Thread", *group.thread->name);
+    rows.Add("tid", "TID", group.thread->tid).Add("thread", "Thread", *group.thread->name, kName);
   }
   if (keys.Has(Key::kCpu)) rows.Add("cpu", "CPU", group.cpu);
-  if (keys.Has(Key::kPage)) rows.Add("page", "Page", group.number ? Hex(*group.number) : Cell());
+  if (keys.Has(Key::kPage))
+    rows.Add("page", "Page", group.number ? Hex(*group.number) : Cell(), kName);
 }
 
 std::vector<std::string> MainTargets(const ViewResult& result, const Group& group) {
@@ -64,9 +66,22 @@ std::vector<std::string> MainCallers(const ViewResult& result, const Group& grou
   return texts;
 }
 
+std::vector<std::string> LevelsOf(const Group& group) {
+  std::vector<std::string> texts;
+  for (size_t i = 0; i < group.samples_by_level.size(); ++i) {
+    const uint64_t samples = group.samples_by_level[i];
+    if (samples != 0)
+      texts.push_back(absl::StrCat(NameOf(static_cast<Level>(i)), " (", samples, ")"));
+  }
+  return texts;
+}
+
 void AddGroup(RowBuilder& rows, const ViewResult& result, const Group& group) {
   const Query query = result.query();
-  AddFigures(rows, result, group.tally);
+  const Cell measure = result.MeasureOf(group);
+  if (query.measure)
+    rows.Add("", "By " + NameOf(query.view, *query.measure), measure, StyleOf(*query.measure));
+  AddFigures(rows, result, group);
   if (query.view == View::kMemory) {
     const auto main = group.MainLevel();
     rows.Add("main_level", "Mostly from", main ? NameOf(main->first) : Cell())
@@ -77,6 +92,11 @@ void AddGroup(RowBuilder& rows, const ViewResult& result, const Group& group) {
   AddKeys(rows, group, KeysOf(query));
   if (query.view == View::kBranches) rows.Add("targets", "Targets", MainTargets(result, group));
   if (query.callers) rows.Add("callers", "", MainCallers(result, group));
+  if (query.view == View::kMemory) {
+    AddMisses(rows, group.tally, group.store_misses);
+    rows.Add("levels", "", LevelsOf(group));
+  }
+  if (query.measure) rows.Add("measure", "", measure);
 }
 
 std::vector<Cell> RowOf(const ViewResult& result, const Group& group) {
@@ -130,6 +150,28 @@ Table TargetTable(const ViewResult& result, const Groups& groups) {
   return table;
 }
 
+Table LevelsTable(const Groups& groups) {
+  std::vector<std::pair<size_t, size_t>> rows;
+  for (size_t i = 0; i < groups.size(); ++i) {
+    for (size_t level = 0; level < groups[i]->samples_by_level.size(); ++level) {
+      if (groups[i]->samples_by_level[level] != 0) rows.emplace_back(i, level);
+    }
+  }
+  const size_t count = rows.size();
+  auto make = [groups, rows = std::move(rows)](size_t row) -> std::vector<Cell> {
+    const auto [i, level] = rows[row];
+    const Group& group = *groups[i];
+    const double latency = group.tally.weighted_latency();
+    return {i + 1, NameOf(static_cast<Level>(level)), group.samples_by_level[level],
+            latency > 0 ? Cell(group.latency_by_level[level] / latency) : Cell()};
+  };
+  return {"levels",
+          {{"group", ""}, {"level", ""}, {"samples", ""}, {"latency_share", ""}},
+          {},
+          true,
+          {count, std::move(make)}};
+}
+
 Table CallerTable(const ViewResult& result, const Groups& groups) {
   Table table = {"callers",
                  {{"group", ""}, {"symbol", ""}, {"binary", ""}, {"samples", ""}, {"share", ""}},
@@ -145,13 +187,19 @@ Table CallerTable(const ViewResult& result, const Groups& groups) {
 
 }  // namespace
 
+Column::Style StyleOf(Measure measure) {
+  return measure.kind == Measure::Kind::kRate ? Column::Style::kPercent
+         : measure.is_ratio()                 ? Column::Style::kTenths
+                                              : Column::Style::kPlain;
+}
+
 void AddCode(RowBuilder& rows, const Site& site, KeySet keys) {
-  if (keys.Has(Key::kAddress)) rows.Add("address", "Address", Hex(site.address));
+  if (keys.Has(Key::kAddress)) rows.Add("address", "Address", Hex(site.address), kName);
   if (keys.Meets({Key::kAddress, Key::kLine})) {
-    rows.Add("line", "Line", site.line != nullptr ? *site.line : Cell());
+    rows.Add("line", "Line", site.line != nullptr ? *site.line : Cell(), kName);
   }
-  if (keys.Meets(kNameKeys)) rows.Add("symbol", "Symbol", *site.function->name);
-  rows.Add("binary", keys.Has(Key::kBinary) ? "Binary" : "", *site.function->binary);
+  if (keys.Meets(kNameKeys)) rows.Add("symbol", "Symbol", *site.function->name, kName);
+  rows.Add("binary", keys.Has(Key::kBinary) ? "Binary" : "", *site.function->binary, kName);
 }
 
 std::vector<Table> GroupTables(const ViewResult& result, size_t top, const std::string& key,
@@ -171,6 +219,7 @@ std::vector<Table> GroupTables(const ViewResult& result, size_t top, const std::
     return tables;
   }
   if (query.view == View::kBranches) tables.push_back(TargetTable(result, groups));
+  if (query.view == View::kMemory) tables.push_back(LevelsTable(groups));
   if (query.callers) tables.push_back(CallerTable(result, groups));
   return tables;
 }

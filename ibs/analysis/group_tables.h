@@ -16,6 +16,8 @@ namespace pmukit::ibs::internal {
 std::vector<pmukit::internal::Table> GroupTables(const ViewResult& result, size_t top,
                                                  const std::string& key, bool for_people);
 
+pmukit::internal::Column::Style StyleOf(Measure measure);
+
 // The columns that name `site`, as far as the keys tell it apart.
 void AddCode(pmukit::internal::RowBuilder& rows, const Site& site, KeySet keys);
 

@@ -95,6 +95,11 @@ std::string_view NameOf(Key key);
 
 namespace internal {
 
+// Or else a view ranks its groups by latency, or by their weight if it has none.
+constexpr bool RanksByFlag(View view) {
+  return view == View::kTlb || view == View::kBranches || view == View::kSharing;
+}
+
 struct ViewShape {
   Flag first_flag;
   size_t flags;

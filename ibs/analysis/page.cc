@@ -1,149 +1,145 @@
 #include "pmukit/ibs/analysis/page.h"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
+#include <span>
+#include <tuple>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "pmukit/common/table/axes.h"
 #include "pmukit/common/table/html.h"
+#include "pmukit/common/text/short_name.h"
 #include "pmukit/ibs/analysis/report_tables.h"
 #include "pmukit/ibs/analysis/view_tables.h"
 #include "pmukit/ibs/layout/layout.h"
 #include "pmukit/ibs/layout/sections.h"
+#include "pmukit/ibs/page/charts.h"
+#include "pmukit/ibs/page/code_sections.h"
+#include "pmukit/ibs/page/flame_graph.h"
+#include "pmukit/ibs/page/view_section.h"
 
 namespace pmukit::ibs {
 namespace {
 
+using pmukit::internal::HtmlParagraph;
 using pmukit::internal::HtmlText;
-using pmukit::internal::Tick;
 
-struct Bar {
-  double value;
-  std::string tip;
+constexpr size_t kMostLayouts = 20;
+constexpr size_t kMostTimelines = 8;
+
+// Sections, and the links to them.
+struct Body {
+  void Add(std::string_view heading, std::string_view html) {
+    if (html.empty()) return;
+    absl::StrAppend(&links, "<a href=#section-", ++count, ">", heading, "</a>");
+    absl::StrAppend(&sections, "<h2 id=section-", count, ">", heading, "</h2>\n", html);
+  }
+
+  int count = 0;
+  std::string links;
+  std::string sections;
 };
 
-std::string Figure(std::string_view caption, int height, std::string_view shapes) {
-  return absl::StrFormat(
-      R"(<figure><figcaption>%s</figcaption><svg viewBox="0 0 480 %d">%s</svg></figure>)", caption,
-      height, shapes);
-}
-
-std::string Columns(std::string_view caption, const std::vector<Bar>& bars,
-                    const std::vector<Tick>& ticks) {
-  constexpr pmukit::internal::Plot kPlot = {.left = 56, .top = 10, .width = 398, .height = 128};
-  const double highest = bars.empty() ? 0 : std::ranges::max(bars, {}, &Bar::value).value;
-  if (highest <= 0) return "";
-  const pmukit::internal::Axis axis = pmukit::internal::ValueAxis(highest, "", 1);
-  std::string shapes = kPlot.GridLines(axis.ticks) + kPlot.BottomTicks(ticks);
-  const auto count = static_cast<double>(bars.size());
-  for (size_t i = 0; i < bars.size(); ++i) {
-    const double share = bars[i].value / axis.end;
-    absl::StrAppendFormat(
-        &shapes,
-        R"(<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="#1f6fb4"><title>%s</title></rect>)",
-        kPlot.X(static_cast<double>(i) / count), kPlot.Y(share), 0.9 * kPlot.width / count,
-        kPlot.height * share, bars[i].tip);
-  }
-  return Figure(caption, 162, shapes);
-}
-
-// Four bars to each doubling.
-std::string Distribution(Latency latency, const Histogram& histogram) {
-  const auto bar_of = [](uint32_t value) {
-    return static_cast<int>(4 * std::log2(std::max(value, 1U)));
+// The costliest of a result's groups in a sentence, if its keys name one.
+std::string Foremost(const ViewResult& result, const internal::Anchors& anchors) {
+  const Query query = result.query();
+  const bool is_memory = query.view == View::kMemory;
+  if ((!is_memory && query.view != View::kSamples) || query.children || query.measure) return "";
+  const auto cost = [&](const Tally& tally) {
+    return is_memory ? tally.weighted_latency() : tally.weight();
   };
-  const std::vector<Histogram::Bin> bins = histogram.Bins();
-  if (bins.empty()) return "";
-  const int first = bar_of(bins.front().first) / 4 * 4;
-  std::vector<Bar> bars(bar_of(bins.back().first) - first + 1);
-  for (const auto& [value, times] : bins) {
-    bars[bar_of(value) - first].value += static_cast<double>(times);
+  const std::vector<const Group*> top = result.Top(1);
+  if (top.empty() || cost(result.total()) == 0) return "";
+  const Group& group = *top.front();
+  const DataNames data = group.data();
+  std::string name;
+  std::string id;
+  if (internal::KeysOf(query) == KeySet{Key::kSymbol}) {
+    std::tie(name, id) = std::pair(*group.site->function->name, anchors.Of(group.site->function));
+  } else if (internal::KeysOf(query) == KeySet{Key::kMember} && data.member != nullptr) {
+    std::tie(name, id) = std::pair(absl::StrCat(*data.type, ".", *data.member),
+                                   anchors.Of(*data.type, *data.member));
+  } else {
+    return "";
   }
-  std::vector<Tick> ticks;
-  const size_t labelled = std::bit_ceil((bars.size() + 7) / 8);
-  for (size_t i = 0; i < bars.size(); ++i) {
-    const std::string start =
-        absl::StrFormat("%.0f", std::ceil(std::exp2(static_cast<double>(first + i) / 4)));
-    bars[i].tip = absl::StrFormat("%.0f samples from %s cycles", bars[i].value, start);
-    if (i % labelled == 0) {
-      ticks.push_back({static_cast<double>(i) / static_cast<double>(bars.size()), start});
-    }
-  }
-  return Columns(internal::Heading(NameOf(latency)) + ": samples by cycles", bars, ticks);
+  return absl::StrFormat("<li>The %s with the most %s is <a%s>%s</a>, with %.1f%%.\n",
+                         data.member != nullptr ? "member" : "function",
+                         is_memory ? "miss latency" : "samples", id.empty() ? "" : " href=#" + id,
+                         HtmlText(pmukit::internal::ShortName(name)),
+                         100 * cost(group.tally) / cost(result.total()));
 }
 
-std::string Sources(const ViewResult& memory) {
-  std::string shapes;
-  int y = 0;
-  for (size_t i = 0; i < kLevelCount; ++i) {
-    const double latency = memory.OfLevel(static_cast<Level>(i)).weighted_latency();
-    if (latency == 0) continue;
-    const double share = latency / memory.total().weighted_latency();
-    absl::StrAppendFormat(
-        &shapes,
-        R"(<text x="120" y="%d" text-anchor="end">%s</text><rect x="128" y="%d" width="%.1f" height="16" fill="#d9650b"/><text x="%.1f" y="%d">%.1f%%</text>)",
-        y + 14, NameOf(static_cast<Level>(i)), y + 2, 300 * share, 134 + (300 * share), y + 14,
-        100 * share);
-    y += 22;
-  }
-  return y == 0 ? "" : Figure("Miss latency by data source", std::max(y, 162), shapes);
+std::string SummaryOf(const Analysis& analysis, const internal::Anchors& anchors) {
+  std::string findings;
+  for (const ViewResult& result : analysis.results()) findings += Foremost(result, anchors);
+  const bool has_ibs = std::ranges::any_of(analysis.origins(), &internal::Origin::has_ibs);
+  return absl::StrCat(has_ibs || analysis.samples_by_event().empty()
+                          ? ""
+                          : HtmlParagraph("No sample is from AMD's Instruction-Based Sampling "
+                                          "(IBS), so the views that need it are empty."),
+                      "<ul id=summary>", findings, "</ul>\n",
+                      RenderHtml(internal::SummaryOf(analysis)));
 }
 
-std::string Timelines(const Timeline& timeline) {
-  if (timeline.bins().empty()) return "";
-  std::vector<Bar> samples;
-  std::vector<Bar> latencies;
-  double microseconds = 0;
-  for (const Timeline::Bin& bin : timeline.bins()) {
-    const std::string start = absl::StrFormat(
-        " from %.*f ms", timeline.bin_width() < 1'000'000 ? 3 : 0, microseconds / 1000);
-    samples.push_back(
-        {static_cast<double>(bin.samples), absl::StrCat(bin.samples, " samples", start)});
-    latencies.push_back(
-        {static_cast<double>(bin.miss_latency), absl::StrCat(bin.miss_latency, " cycles", start)});
-    microseconds += static_cast<double>(timeline.bin_width()) / 1000;
+// Captures did not run side by side, so each has its own.
+std::string Timelines(std::span<const internal::Origin> origins) {
+  std::string charts;
+  for (const internal::Origin& origin : origins.first(std::min(origins.size(), kMostTimelines))) {
+    charts += internal::TimelineCharts(origin.timeline, origins.size() > 1 ? origin.name : "");
   }
-  const std::vector<Tick> ticks = pmukit::internal::TimeAxis(microseconds).ticks;
-  return Columns("Timeline: samples", samples, ticks) +
-         Columns("Timeline: cycles of miss latency", latencies, ticks);
+  if (charts.empty()) return "";
+  return absl::StrCat(origins.size() > kMostTimelines
+                          ? HtmlParagraph(absl::StrCat("These are the first ", kMostTimelines,
+                                                       " of ", origins.size(), " captures."))
+                          : "",
+                      "<div class=charts>", charts, "</div>\n");
+}
+
+std::string Layouts(std::span<const TypeLayout> types) {
+  if (types.empty()) return "";
+  return (types.size() == kMostLayouts
+              ? HtmlParagraph(absl::StrCat("These are the ", kMostLayouts,
+                                           " types with the most miss latency."))
+              : "") +
+         internal::HtmlOf(internal::PageSections(types));
 }
 
 }  // namespace
 
-std::string HtmlPage(const Analysis& analysis, std::string_view title, size_t top) {
-  std::string charts;
-  std::string sections;
-  std::string summary = RenderHtml(internal::SummaryOf(analysis));
-  for (const std::string& warning : analysis.warnings()) {
-    absl::StrAppend(&summary, "<p><b>Warning:</b> ", HtmlText(warning), "</p>");
-  }
+std::string HtmlPage(const Analysis& analysis, const PageText& text, size_t top,
+                     SourceFiles* sources) {
+  const std::vector<TypeLayout> types =
+      RankLayouts(analysis, kMostLayouts).value_or(std::vector<TypeLayout>());
+  internal::Anchors anchors;
+  anchors.Add(types);
+  const internal::CodeSections code(analysis, anchors);
+  Body body;
+  if (analysis.call_tree() != nullptr)
+    body.Add("Flame graph", FlameGraph(*analysis.call_tree(), anchors));
   for (const ViewResult& result : analysis.results()) {
-    const View view = result.query().view;
-    std::string distributions;
-    for (const Latency latency : LatenciesOf(view)) {
-      if (view != View::kBranches && view != View::kSharing) {
-        distributions += Distribution(latency, result.total().histogram(latency));
-      }
-    }
-    if (view == View::kMemory) charts = Sources(result) + std::exchange(distributions, "");
-    const std::string tables =
-        pmukit::internal::RenderHtml({.tables = internal::TablesOf(analysis, result, top, true)});
-    if (!tables.empty()) {
-      absl::StrAppend(&sections, "<h2>", internal::Heading(NameOf(view)),
-                      "</h2>\n<div class=charts>", distributions, "</div>", tables);
-    }
+    const Query query = result.query();
+    const bool is_first = &result == internal::ResultOf(analysis, {query.view});
+    if (query.listings || (!is_first && result.total().samples() == 0)) continue;
+    body.Add(absl::StrCat(internal::Heading(NameOf(query.view)),
+                          is_first || !query.by ? "" : absl::StrCat(" by ", NameOf(*query.by))),
+             ViewSection(analysis, result, top, anchors, code));
   }
-  if (const absl::StatusOr<std::vector<TypeLayout>> types = RankLayouts(analysis, top);
-      types.ok()) {
-    absl::StrAppend(&sections, "<h2>Layouts</h2>\n",
-                    internal::HtmlOf(internal::PageSections(*types)));
-  }
+  body.Add("Timeline", Timelines(analysis.origins()));
+  body.Add("Functions by level", code.Levels());
+  const std::string listings = code.Listings(sources);
+  body.Add(
+      "Annotated code",
+      (sources != nullptr ? pmukit::internal::HtmlWarnings(sources->warnings()) : "") + listings);
+  body.Add("Layouts", Layouts(types));
   return pmukit::internal::HtmlDocument(
-      title, absl::StrCat(summary, "<div class=charts>", charts, Timelines(analysis.timeline()),
-                          "</div>\n", sections));
+      text.title,
+      absl::StrCat(internal::HeadOf(text, analysis.warnings()), SummaryOf(analysis, anchors),
+                   "<nav>", body.links, "</nav>\n", body.sections));
+}
+
+std::string HtmlPage(const Analysis& analysis, std::string_view title, size_t top) {
+  return HtmlPage(analysis, {std::string(title)}, top, nullptr);
 }
 
 }  // namespace pmukit::ibs

@@ -6,11 +6,16 @@
 #include <string_view>
 
 #include "pmukit/ibs/analysis/analysis.h"
+#include "pmukit/ibs/analysis/page_text.h"
+#include "pmukit/ibs/annotate/source_files.h"
 
 namespace pmukit::ibs {
 
 // One self-contained page, with charts and sortable tables of up to `top` groups for each of the
-// analysis's queries. If one has Query::layouts, so has the page.
+// analysis's queries. With PageQueries, it also has a flame graph, annotated code and layouts.
+// `sources` may be null.
+std::string HtmlPage(const Analysis& analysis, const PageText& text, size_t top,
+                     SourceFiles* sources);
 std::string HtmlPage(const Analysis& analysis, std::string_view title, size_t top);
 
 }  // namespace pmukit::ibs

@@ -28,9 +28,10 @@ struct Needs {
   bool lines = false;
   bool targets = false;
   bool stacks = false;
-  bool names = false;    // Of every place, as it comes.
-  bool callers = false;  // Stacks of one frame would mislead.
-  bool data = false;     // What each sample touched.
+  bool names = false;     // Of every place, as it comes.
+  bool callers = false;   // Stacks of one frame would mislead.
+  bool data = false;      // What each sample touched.
+  bool listings = false;  // The Namer keeps the binaries of sites.
 };
 
 // One worker's step from a batch to the samples that count, and their places.

@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <optional>
 
+#include "pmukit/ibs/analysis/measure.h"
 #include "pmukit/ibs/analysis/measures.h"
 
 namespace pmukit::ibs {
@@ -39,6 +40,12 @@ struct Query {
   bool children = false;
   // With View::kMemory, and Key::kType or Key::kMember: for //ibs/layout.
   bool layouts = false;
+  std::optional<Measure> measure = {};  // What ranks the groups, in place of the view's own.
+
+  // The rest is not API.
+  bool listings =
+      false;  // With Key::kAddress: its sites are for listings of code, which find their own lines.
+  bool call_tree = false;  // For a flame graph.
 };
 
 namespace internal {
@@ -52,6 +59,13 @@ inline constexpr KeySet kTypeKeys = {Key::kType, Key::kMember};
 inline constexpr KeySet kDataKeys = {Key::kType, Key::kMember, Key::kVariable, Key::kMapping};
 inline constexpr KeySet kThreadKeys = {Key::kProcess, Key::kThread};
 
+// What annotated code is made from.
+inline constexpr Query kListingQueries[] = {
+    {.view = View::kSamples, .by = Key::kAddress, .also_by = {Key::kMember}, .listings = true},
+    {.view = View::kMemory, .by = Key::kAddress, .listings = true},
+    {.view = View::kBranches, .by = Key::kAddress, .listings = true},
+};
+
 constexpr KeySet KeysOf(Query query) {
   if (!query.by) return {};
   query.also_by.Add(*query.by);
@@ -62,11 +76,6 @@ constexpr bool NeedsStacks(Query query) { return query.by && (query.callers || q
 
 constexpr bool NeedsLayouts(Query query) {
   return query.layouts && query.view == View::kMemory && KeysOf(query).Meets(kTypeKeys);
-}
-
-// Or else a view ranks its groups by latency, or by their weight if it has none.
-constexpr bool RanksByFlag(View view) {
-  return view == View::kTlb || view == View::kBranches || view == View::kSharing;
 }
 
 }  // namespace internal

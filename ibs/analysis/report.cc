@@ -1,5 +1,8 @@
 #include "pmukit/ibs/analysis/report.h"
 
+#include <algorithm>
+#include <iterator>
+
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/table/render.h"
 #include "pmukit/ibs/analysis/report_tables.h"
@@ -22,12 +25,17 @@ ReportOptions WithoutDataKeys(ReportOptions options) {
 
 Query QueryOf(View view, ReportOptions options) {
   if (view == View::kFetch || view == View::kBranches) options = WithoutDataKeys(options);
-  const bool needs_groups = options.by || options.callers || options.children;
+  if (view != options.view.value_or(View::kMemory)) options.measure = std::nullopt;
+  const bool needs_groups = options.measure || options.by || options.callers || options.children;
   if (view == View::kSharing && !needs_groups) return {view};
   return {view,
           options.by.value_or(view == View::kBranches && !options.children ? Key::kAddress
                                                                            : Key::kSymbol),
-          options.also_by, options.callers, options.children};
+          options.also_by,
+          options.callers,
+          options.children,
+          false,
+          options.measure};
 }
 
 }  // namespace
@@ -44,10 +52,14 @@ std::vector<Query> ReportQueries(const ReportOptions& options) {
 std::vector<Query> PageQueries(const ReportOptions& options) {
   std::vector<Query> queries;
   for (int view = 0; view <= static_cast<int>(View::kSamples); ++view) {
-    Query& query = queries.emplace_back(QueryOf(static_cast<View>(view), options));
-    query.layouts =
-        query.view == View::kMemory && internal::KeysOf(query).Meets(internal::kTypeKeys);
+    queries.push_back(QueryOf(static_cast<View>(view), options));
   }
+  queries.back().call_tree = true;
+  Query& memory = queries.front();
+  memory.layouts = internal::KeysOf(memory).Meets(internal::kTypeKeys) && !memory.children;
+  if (!memory.layouts)
+    queries.push_back({.view = View::kMemory, .by = Key::kMember, .layouts = true});
+  std::ranges::copy(internal::kListingQueries, std::back_inserter(queries));
   return queries;
 }
 

@@ -22,6 +22,7 @@ struct ReportOptions {
   KeySet also_by = {};
   bool callers = false;
   bool children = false;
+  std::optional<Measure> measure = {};  // One of that view, or for the overview of the memory view.
 };
 
 // What an Analysis must be asked for this report.

@@ -56,6 +56,8 @@ Report OverviewOf(const Analysis& analysis, Query query, size_t top, bool is_tex
   }
   const ViewResult& memory = *ResultOf(analysis, query);
   query.view = View::kSamples;
+  query.measure = std::nullopt;
+  report.closing_facts.push_back({"", "Result", WhyEmpty(analysis, *ResultOf(analysis, query))});
   if (KeysOf(query).Meets(kDataKeys)) {
     const ViewResult& covered = memory.total().samples() != 0 ? memory : *ResultOf(analysis, query);
     report.facts.push_back(AttributedShare(covered));
@@ -77,6 +79,7 @@ Report ViewReport(const Analysis& analysis, const ViewResult& result, size_t top
   report.facts.push_back(
       {"group_count", "Groups", result.query().by ? result.group_count() : Cell()});
   if (KeysOf(result.query()).Meets(kDataKeys)) report.facts.push_back(AttributedShare(result));
+  report.closing_facts.push_back({"", "Result", WhyEmpty(analysis, result)});
   for (Table& table : TablesOf(analysis, result, top, is_text)) {
     if (!table.inside_previous) report.csv_table = report.tables.size();
     report.tables.push_back(std::move(table));
@@ -86,12 +89,27 @@ Report ViewReport(const Analysis& analysis, const ViewResult& result, size_t top
 
 }  // namespace
 
+std::string WhyEmpty(const Analysis& analysis, const ViewResult& result) {
+  const View view = result.query().view;
+  if (analysis.samples_by_event().empty())
+    return "There are no samples, or none passes the filters.";
+  if (result.total().samples() == 0) {
+    return absl::StrCat("No sample has what the ", NameOf(view), " view needs. It takes ",
+                        view == View::kFetch ? "the event ibs_fetch." : "the event ibs_op.");
+  }
+  if (view == View::kSharing && result.total().count(Flag::kHitModified) == 0) {
+    return "No cache line was contended: no sampled load took a line that another core had "
+           "modified.";
+  }
+  return "";
+}
+
 const ViewResult* ResultOf(const Analysis& analysis, Query query) {
   const auto found = std::ranges::find_if(analysis.results(), [&](const ViewResult& one) {
     const Query own = one.query();
-    return own.view == query.view &&
+    return own.view == query.view && own.listings == query.listings &&
            (!query.by || (KeysOf(own) == KeysOf(query) && own.callers == query.callers &&
-                          own.children == query.children));
+                          own.children == query.children && own.measure == query.measure));
   });
   return found != analysis.results().end() ? &*found : nullptr;
 }

@@ -24,6 +24,9 @@ pmukit::internal::Report SummaryOf(const Analysis& analysis);
 std::vector<pmukit::internal::Table> TablesOf(const Analysis& analysis, const ViewResult& result,
                                               size_t top, bool for_people);
 
+// In a sentence. It is empty if the result is not.
+std::string WhyEmpty(const Analysis& analysis, const ViewResult& result);
+
 // Null if the analysis has none. A query without a key takes a result with any.
 const ViewResult* ResultOf(const Analysis& analysis, Query query);
 

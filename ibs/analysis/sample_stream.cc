@@ -30,7 +30,8 @@ SampleStream::SampleStream(Selection selection, Needs needs)
       namer_(selection.symbols, user_code_,
              {.lines = needs.lines,
               .inlined = selection.inlined,
-              .aliases = filter_.symbol || filter_.on_stack},
+              .aliases = filter_.symbol || filter_.on_stack,
+              .binaries = needs.listings},
              names_) {}
 
 absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {

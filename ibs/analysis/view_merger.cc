@@ -109,15 +109,18 @@ std::vector<std::vector<ViewMerger::Keyed>> ViewMerger::PartsByShard(const Input
   return by_shard;
 }
 
-void ViewMerger::MergeLatencies(const LatencyByLevel& part, size_t shard, uint32_t group) {
-  if (part.sums().empty()) return;
-  std::vector<LatencyByLevel>& latencies = shards_[shard].latencies;
-  latencies.resize(result_.shards_[shard].groups.size());
-  for (const auto& [level, sum] : part.sums()) latencies[group].Add(level, sum);
-  std::vector<double>& shown = result_.shards_[shard].groups[group].latency_by_level;
-  shown.resize(kLevelCount);
-  for (const auto& [level, sum] : latencies[group].sums()) {
-    shown[static_cast<size_t>(level)] = static_cast<double>(sum);
+void ViewMerger::MergeLevels(const LevelSums& part, size_t shard, uint32_t group) {
+  std::vector<LevelSums>& levels = shards_[shard].latencies;
+  levels.resize(result_.shards_[shard].groups.size());
+  for (const LevelSums::Sum& sum : part.sums()) levels[group].Add(sum);
+  Group& shown = result_.shards_[shard].groups[group];
+  shown.store_misses += part.store_misses;
+  shown.samples_by_level.resize(kLevelCount);
+  const bool is_timed = shown.tally.histogram(Latency::kDcMiss).count() != 0;
+  if (is_timed) shown.latency_by_level.resize(kLevelCount);
+  for (const auto& [latency, samples, level] : levels[group].sums()) {
+    shown.samples_by_level[static_cast<size_t>(level)] = samples;
+    if (is_timed) shown.latency_by_level[static_cast<size_t>(level)] = static_cast<double>(latency);
   }
 }
 
@@ -154,9 +157,10 @@ void ViewMerger::MergeParts(const Input& input, std::span<const Keyed> parts, si
       if (group >= older && first.moment < firsts[group - older].moment)
         firsts[group - older] = first;
     }
-    if (!tally.latencies_.empty()) MergeLatencies(tally.latencies_[number], shard, group);
+    if (!tally.latencies_.empty()) MergeLevels(tally.latencies_[number], shard, group);
     if (tally.relatives_.empty()) continue;
-    const auto& [targets, callers, self] = tally.relatives_[number];
+    const auto& [targets, callers, self, moments] = tally.relatives_[number];
+    if (moments.count() != 0) relatives[group].moments.Merge(moments);
     for (const auto& [target, count] : targets)
       relatives[group].targets[namer_.SiteOf(*input.places[target])] += count;
     for (const auto& [caller, portion] : callers)
@@ -171,6 +175,9 @@ absl::Status ViewMerger::Merge(std::span<const Input> inputs, size_t jobs) {
     const std::vector<Tally>& totals = input.tally->totals_;
     for (const Tally& total : totals) result_.total_.Merge(total);
     for (size_t i = 0; i < result_.levels_.size(); ++i) result_.levels_[i].Merge(totals[i]);
+    for (size_t i = 0; i < kLevelCount; ++i)
+      result_.store_misses_[i] += input.tally->store_misses_[i];
+    result_.total_moments_.Merge(input.tally->total_moments_);
     result_.coverage_.Merge(input.tally->coverage_);
     parts += input.tally->size();
   }

@@ -58,8 +58,8 @@ class ViewMerger {
   };
   struct alignas(64) Shard {
     absl::flat_hash_map<GroupKey, uint32_t> groups_by_key;
-    std::vector<LatencyByLevel> latencies;  // By group, in the memory view.
-    std::vector<First> firsts;              // Of the last so many groups.
+    std::vector<LevelSums> latencies;  // By group, in the memory view.
+    std::vector<First> firsts;         // Of the last so many groups.
   };
 
   GroupKey KeyOf(const Input& input, uint32_t number, Key by);
@@ -67,7 +67,7 @@ class ViewMerger {
   const DataSite* DataOf(const ViewTally& tally, uint32_t number);
   std::vector<std::vector<Keyed>> PartsByShard(const Input& input);
   void MergeParts(const Input& input, std::span<const Keyed> parts, size_t shard);
-  void MergeLatencies(const LatencyByLevel& part, size_t shard, uint32_t group);
+  void MergeLevels(const LevelSums& part, size_t shard, uint32_t group);
 
   ViewResult& result_;
   Namer& namer_;

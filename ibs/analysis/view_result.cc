@@ -94,7 +94,9 @@ std::vector<const Group*> ViewResult::Top(size_t most) const {
   ranked.reserve(group_count());
   for (const Shard& shard : shards_) {
     for (const Group& group : shard.groups) {
-      ranked.push_back({CostOf(query_.view, group.tally), group.tally.samples(), &group});
+      const double cost =
+          query_.measure ? MeasureOf(group).value_or(-1) : CostOf(query_.view, group.tally);
+      ranked.push_back({cost, group.tally.samples(), &group});
     }
   }
   std::vector<const Group*> top(std::min(most, ranked.size()));
@@ -141,6 +143,10 @@ std::vector<Caller> ViewResult::CallersOf(const Group& group) const {
            std::tie(a.share, a.samples, *b.function->name, *b.function->binary);
   });
   return callers;
+}
+
+std::optional<double> ViewResult::MeasureOf(const Group& group) const {
+  return query_.measure ? MomentsOf(group).Value(*query_.measure) : std::nullopt;
 }
 
 std::optional<double> ViewResult::SelfShareOf(const Group& group) const {

@@ -1,6 +1,7 @@
 #ifndef PMUKIT_IBS_ANALYSIS_VIEW_RESULT_H_
 #define PMUKIT_IBS_ANALYSIS_VIEW_RESULT_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -11,6 +12,7 @@
 
 #include "pmukit/ibs/analysis/coverage.h"
 #include "pmukit/ibs/analysis/data_names.h"
+#include "pmukit/ibs/analysis/moments.h"
 #include "pmukit/ibs/analysis/query.h"
 #include "pmukit/ibs/analysis/selection.h"
 #include "pmukit/ibs/analysis/tally.h"
@@ -22,12 +24,13 @@ namespace internal {
 
 class ViewMerger;
 
-// The code that a group's samples went to, or came from.
+// What few queries keep of a group, such as the code that its samples went to or came from.
 template <typename Target, typename Caller>
 struct Relatives {
   std::map<Target, uint64_t> targets;
   std::map<Caller, Portion> callers;
   Portion self;
+  Moments moments;  // With Query::measure.
 };
 
 }  // namespace internal
@@ -47,6 +50,9 @@ struct Group {
   std::vector<double> latency_by_level = {};
   std::optional<uint32_t> cpu = {};               // If it is a key.
   const internal::DataSite* data_site = nullptr;  // Not API.
+  // These two are of the memory view. A store that misses has no latency.
+  std::vector<uint64_t> samples_by_level = {};
+  uint64_t store_misses = 0;
 };
 
 struct Caller {
@@ -78,7 +84,16 @@ class ViewResult {
   // With Query::children: the share of the view's whole cost that fell on the group's own code.
   std::optional<double> SelfShareOf(const Group& group) const;
 
-  // Not API. With a key of data: how much of it has names.
+  // With Query::measure: the group's. A rate or a mean of nothing has none.
+  std::optional<double> MeasureOf(const Group& group) const;
+
+  // The rest is not API.
+  const internal::Moments& MomentsOf(const Group& group) const {
+    return RelativesOf(group).moments;
+  }
+  const internal::Moments& total_moments() const { return total_moments_; }
+  uint64_t StoreMissesOf(Level level) const { return store_misses_[static_cast<size_t>(level)]; }
+  // With a key of data: how much of it has names.
   const internal::Coverage& coverage() const { return coverage_; }
 
  private:
@@ -96,6 +111,8 @@ class ViewResult {
   Tally total_;
   std::vector<Tally> levels_;
   internal::Coverage coverage_;
+  internal::Moments total_moments_;
+  std::array<uint64_t, kLevelCount> store_misses_ = {};
   std::vector<Shard> shards_;
 };
 

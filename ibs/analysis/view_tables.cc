@@ -25,10 +25,14 @@ void AddDistribution(RowBuilder& rows, const Histogram& histogram) {
   }
 }
 
-void AddMemory(RowBuilder& rows, const Tally& tally, const Tally& total) {
+// Text has the misses beside the accesses, but CSV after the columns that it always had.
+void AddMemory(RowBuilder& rows, const Tally& tally, uint64_t store_misses, const Tally& total) {
   rows.Add("samples", "", tally.samples())
       .Add("loads", "Loads", tally.count(Flag::kLoad))
       .Add("stores", "Stores", tally.count(Flag::kStore))
+      .Add("", "Miss rate", tally.rate(Flag::kDcMiss), kPercent)
+      .Add("", "Store misses", store_misses)
+      .Add("", "Load misses", tally.histogram(Latency::kDcMiss).count())
       .Add("latency_sum", "", tally.histogram(Latency::kDcMiss).sum())
       .Add("latency_share", "Miss latency",
            Share(tally.weighted_latency(), total.weighted_latency()), kPercent);
@@ -77,10 +81,18 @@ std::string Heading(std::string_view name) {
   return heading;
 }
 
-void AddFigures(RowBuilder& rows, const ViewResult& result, const Tally& tally) {
+void AddMisses(RowBuilder& rows, const Tally& tally, uint64_t store_misses) {
+  rows.Add("misses", "", tally.count(Flag::kDcMiss))
+      .Add("miss_rate", "", tally.rate(Flag::kDcMiss))
+      .Add("load_misses", "", tally.histogram(Latency::kDcMiss).count())
+      .Add("store_misses", "", store_misses);
+}
+
+void AddFigures(RowBuilder& rows, const ViewResult& result, const Group& group) {
+  const Tally& tally = group.tally;
   const View view = result.query().view;
   const Tally& total = result.total();
-  if (view == View::kMemory) return AddMemory(rows, tally, total);
+  if (view == View::kMemory) return AddMemory(rows, tally, group.store_misses, total);
   rows.Add("samples", "Samples", tally.samples());
   if (view == View::kSamples) {
     rows.Add("share", "Share", Share(tally.weight(), total.weight()), kPercent);
@@ -106,13 +118,19 @@ void AddFigures(RowBuilder& rows, const ViewResult& result, const Tally& tally) 
 Table LevelTable(const ViewResult& result, const std::string& key) {
   RowBuilder rows(key);
   for (size_t i = 0; i < kLevelCount; ++i) {
-    const Tally& tally = result.OfLevel(static_cast<Level>(i));
-    if (tally.samples() != 0) {
-      AddMemory(rows.Next().Add("level", "Level", NameOf(static_cast<Level>(i))), tally,
-                result.total());
-    }
+    const auto level = static_cast<Level>(i);
+    const Tally& tally = result.OfLevel(level);
+    if (tally.samples() == 0) continue;
+    AddMemory(rows.Next().Add("level", "Level", NameOf(level)), tally, result.StoreMissesOf(level),
+              result.total());
+    AddMisses(rows, tally, result.StoreMissesOf(level));
   }
-  return rows.Take();
+  // The level itself tells whether its accesses missed.
+  Table table = rows.Take();
+  for (Column& column : table.columns) {
+    if (column.key.empty()) column.heading.clear();
+  }
+  return table;
 }
 
 std::vector<Table> TotalTables(const ViewResult& result) {

@@ -18,8 +18,10 @@ std::vector<pmukit::internal::Table> TotalTables(const ViewResult& result);
 // Of the memory view.
 pmukit::internal::Table LevelTable(const ViewResult& result, const std::string& key);
 
-// The columns of some of its samples.
-void AddFigures(pmukit::internal::RowBuilder& rows, const ViewResult& result, const Tally& tally);
+// The columns of one of its groups.
+void AddFigures(pmukit::internal::RowBuilder& rows, const ViewResult& result, const Group& group);
+// More of those in the memory view, for JSON and CSV.
+void AddMisses(pmukit::internal::RowBuilder& rows, const Tally& tally, uint64_t store_misses);
 
 // Such as "L1 TLB miss" for "l1_tlb_miss".
 std::string Heading(std::string_view name);

@@ -55,7 +55,9 @@ ViewTally::Numbers ViewTally::NumbersOf(const Visit& visit) const {
   if (keys_.Meets({Key::kCpu, Key::kPage})) numbers_.push_back(NumbersOf(visit));
   if (keys_.Meets(kDataKeys)) data_.push_back(placer_->DataOf(visit.sample));
   if (query_.view == View::kMemory) latencies_.emplace_back();
-  if (query_.view == View::kBranches || NeedsStacks(query_)) relatives_.emplace_back();
+  if (query_.view == View::kBranches || NeedsStacks(query_) || query_.measure) {
+    relatives_.emplace_back();
+  }
   if (query_.view != View::kSamples)
     tallies_.emplace_back(query_.view, Histogram::Precision::kRounded);
   parts_.push_back({visit.sample.moment, visit.place, visit.thread});
@@ -81,9 +83,10 @@ inline uint32_t ViewTally::AddToPart(const Visit& visit) {
     return number;
   }
   tallies_[number].Add<kView>(visit.facts, sample.period);
-  if (const std::optional<uint32_t> latency = visit.facts.Get(Latency::kDcMiss);
-      kView == View::kMemory && latency) {
-    latencies_[number].Add(visit.facts.level, Weight{sample.period} * *latency);
+  if (kView == View::kMemory) {
+    const uint32_t latency = visit.facts.latencies[static_cast<size_t>(Latency::kDcMiss)];
+    latencies_[number].Add({Weight{sample.period} * latency, 1, visit.facts.level});
+    latencies_[number].store_misses += visit.facts.IsStoreMiss() ? 1 : 0;
   }
   if (kView == View::kBranches && sample.target != PlaceTable::kNone)
     ++relatives_[number].targets[sample.target];
@@ -100,6 +103,7 @@ template <View kView>
     if (count > 1 && std::exchange(kin_[kin_[stack[i]].first].last_sequence, sequence) == sequence)
       continue;
     const uint32_t part = AddToPart<kView>({own.sample, own.facts, own.thread, stack[i]});
+    if (query_.measure) AddMoments(part, own);
     if (i == 0 || kin_[stack[i]].first == kin_[stack[0]].first) relatives_[part].self += portion;
     if (query_.callers && i + 1 < stack.size()) relatives_[part].callers[stack[i + 1]] += portion;
   }
@@ -113,6 +117,7 @@ void ViewTally::AddAll(const Placer& placer, const ThreadIndex& threads,
       by_place_alone_ && parts_.size() > kMostPartsInCache ? samples.size() : 0;
   const bool has_groups = query_.by.has_value();
   const bool has_stacks = NeedsStacks(query_);
+  const bool has_measure = query_.measure.has_value();
   for (size_t i = 0; i < samples.size(); ++i) {
     if (i + (2 * kPrefetchDistance) < prefetched) {
       __builtin_prefetch(&part_by_index_[samples[i + (2 * kPrefetchDistance)].place]);
@@ -129,12 +134,15 @@ void ViewTally::AddAll(const Placer& placer, const ThreadIndex& threads,
     const PlacedSample& sample = samples[i];
     totals_[kView == View::kMemory ? static_cast<size_t>(facts.level) : 0].template Add<kView>(
         facts, sample.period);
+    if (kView == View::kMemory)
+      store_misses_[static_cast<size_t>(facts.level)] += facts.IsStoreMiss() ? 1 : 0;
     if (!has_groups) continue;
     const Visit own = {sample, facts, threads.NumberOf(sample), sample.place};
     if (has_stacks) {
       AddStack<kView>(own, placer.StackOf(sample));
     } else {
-      AddToPart<kView>(own);
+      const uint32_t part = AddToPart<kView>(own);
+      if (has_measure) AddMoments(part, own);
     }
   }
 }
@@ -154,6 +162,17 @@ void ViewTally::FindKin(std::span<KnownPlace* const> named) {
   }
 }
 
+[[gnu::noinline]] void ViewTally::AddMoments(uint32_t part, const Visit& visit) {
+  relatives_[part].moments.Add(*query_.measure, visit.facts, visit.sample.period);
+}
+
+void ViewTally::AddTotalMoments(std::span<const Facts> facts) {
+  for (size_t i = 0; i < facts.size(); ++i) {
+    if (facts[i].IsIn(query_.view))
+      total_moments_.Add(*query_.measure, facts[i], placer_->samples()[i].period);
+  }
+}
+
 void ViewTally::AddCoverage(std::span<const Facts> facts) {
   for (size_t i = 0; i < facts.size(); ++i) {
     if (!facts[i].IsIn(query_.view)) continue;
@@ -169,6 +188,7 @@ void ViewTally::Add(const Placer& placer, const ThreadIndex& threads,
   if (query_.by && query_.children) FindKin(placer.named());
   placer_ = &placer;
   if (keys_.Meets(kDataKeys)) AddCoverage(facts);
+  if (query_.measure) AddTotalMoments(facts);
   using enum View;
   constexpr decltype(&ViewTally::Add) kByView[] = {
       &ViewTally::AddAll<kMemory>, &ViewTally::AddAll<kTlb>,   &ViewTally::AddAll<kBranches>,

@@ -1,6 +1,7 @@
 #ifndef PMUKIT_IBS_ANALYSIS_VIEW_TALLY_H_
 #define PMUKIT_IBS_ANALYSIS_VIEW_TALLY_H_
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
@@ -18,19 +19,31 @@
 
 namespace pmukit::ibs::internal {
 
-// Weighted miss latency, for the few levels that have any.
-class LatencyByLevel {
+// Accesses, for the few levels that have any.
+class LevelSums {
  public:
-  void Add(Level level, Weight latency) {
-    for (auto& [known, sum] : sums_) {
-      if (known == level) return void(sum += latency);
+  struct Sum {
+    Weight latency;  // Weighted by period.
+    uint64_t samples;
+    Level level;
+  };
+
+  void Add(const Sum& more) {
+    for (Sum& sum : sums_) {
+      if (sum.level != more.level) continue;
+      sum.latency += more.latency;
+      sum.samples += more.samples;
+      return;
     }
-    sums_.emplace_back(level, latency);
+    sums_.push_back(more);
   }
-  std::span<const std::pair<Level, Weight>> sums() const { return sums_; }
+
+  std::span<const Sum> sums() const { return sums_; }
+
+  uint64_t store_misses = 0;
 
  private:
-  std::vector<std::pair<Level, Weight>> sums_;
+  std::vector<Sum> sums_;
 };
 
 // One worker's share of one query. It needs no names, so it adds up by place, thread or number; a
@@ -86,6 +99,8 @@ class ViewTally {
   uint32_t& PartOfManyKeys(const Visit& visit);
   uint32_t NewPart(const Visit& visit);
   Numbers NumbersOf(const Visit& visit) const;
+  void AddMoments(uint32_t part, const Visit& visit);
+  void AddTotalMoments(std::span<const Facts> facts);
   void AddCoverage(std::span<const Facts> facts);
   void FindKin(std::span<KnownPlace* const> named);
   Tally TakeTally(uint32_t part) {
@@ -99,6 +114,8 @@ class ViewTally {
   bool by_thread_alone_;
   std::vector<Tally> totals_;  // In the memory view, by level. Otherwise there is one.
   Coverage coverage_;
+  Moments total_moments_;
+  std::array<uint64_t, kLevelCount> store_misses_ = {};
   const Placer* placer_ = nullptr;  // Of the batch being added.
   // A vector would touch twice the memory as it grows, and fresh memory is what costs most here.
   std::deque<Part> parts_;
@@ -106,7 +123,7 @@ class ViewTally {
   std::vector<Tally> tallies_;
   std::vector<Numbers> numbers_;
   std::vector<const DataSite*> data_;
-  std::vector<LatencyByLevel> latencies_;
+  std::vector<LevelSums> latencies_;
   std::vector<Relatives<uint32_t, uint32_t>> relatives_;  // Both are places.
 
   std::vector<uint32_t> part_by_index_;  // Of a place or a thread.

@@ -32,6 +32,7 @@ pmukit_library(
         "//common/table:report",
         "//common/table:report_format",
         "//ibs/analysis:data_tables",
+        "//ibs/analysis:page_text",
         "//ibs/analysis:report",
         "@abseil-cpp//absl/status:statusor",
     ],
@@ -167,7 +168,10 @@ pmukit_library(
 
 pmukit_library(
     name = "sections",
-    visibility = ["//ibs/analysis:__pkg__"],
+    visibility = [
+        "//ibs/analysis:__pkg__",
+        "//ibs/page:__pkg__",
+    ],
     deps = [
         ":struct_model",
         ":tables",

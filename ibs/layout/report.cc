@@ -56,7 +56,7 @@ absl::StatusOr<Report> internal::ReportOf(const Analysis& analysis, const Layout
   }
   std::vector<Section> sections = options.type ? TypeSections(types) : RankingSections(types);
   sections.insert(sections.begin(), Section{.tables = std::move(report)});
-  return Report{.text = LinesOf(sections)};
+  return Report{.text = LinesOf(sections, options.shortens_names)};
 }
 
 absl::StatusOr<std::string> RenderLayouts(const Analysis& analysis, const LayoutOptions& options,
@@ -67,16 +67,13 @@ absl::StatusOr<std::string> RenderLayouts(const Analysis& analysis, const Layout
 }
 
 absl::StatusOr<std::string> LayoutPage(const Analysis& analysis, const LayoutOptions& options,
-                                       std::string_view title) {
+                                       const PageText& text) {
   PMUKIT_ASSIGN_OR_RETURN(const Types types, TypesOf(analysis, options, true));
   std::vector<Section> sections =
       options.type ? internal::TypeSections(types) : internal::PageSections(types);
-  Section preface = {.tables = PrefaceOf(analysis)};
-  for (const std::string& warning : analysis.warnings()) {
-    preface.paragraphs.push_back("Warning: " + warning);
-  }
-  sections.insert(sections.begin(), std::move(preface));
-  return pmukit::internal::HtmlDocument(title, internal::HtmlOf(sections));
+  sections.insert(sections.begin(), Section{.tables = PrefaceOf(analysis)});
+  return pmukit::internal::HtmlDocument(
+      text.title, internal::HeadOf(text, analysis.warnings()) + internal::HtmlOf(sections));
 }
 
 }  // namespace pmukit::ibs

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "pmukit/common/table/report.h"
 #include "pmukit/common/table/report_format.h"
+#include "pmukit/ibs/analysis/page_text.h"
 #include "pmukit/ibs/layout/layout.h"
 
 // What `ibs layout` prints. These fail as the functions of layout.h do.
@@ -18,6 +19,7 @@ namespace pmukit::ibs {
 struct LayoutOptions {
   std::optional<std::string> type = {};  // Without one, it is the ranking.
   std::optional<size_t> top = {};        // The most types to rank.
+  bool shortens_names = false;           // In text, as for a terminal.
 };
 
 absl::StatusOr<std::string> RenderLayouts(const Analysis& analysis, const LayoutOptions& options,
@@ -25,7 +27,7 @@ absl::StatusOr<std::string> RenderLayouts(const Analysis& analysis, const Layout
 
 // One self-contained page.
 absl::StatusOr<std::string> LayoutPage(const Analysis& analysis, const LayoutOptions& options,
-                                       std::string_view title);
+                                       const PageText& text);
 
 namespace internal {
 

@@ -49,7 +49,7 @@ void AddRow(RowBuilder& rows, const MemberLayout& member, bool has_figures) {
       .Add("", "Miss latency", figure(member.latency_share), Column::Style::kPercent)
       .Add("", "Writers", figure(member.writers))
       .Add("", "Heat", figure(NameOf(member.heat)))
-      .Add("", "Member", member.name)
+      .Add("", "Member", member.name, Column::Style::kName)
       .Add("", "Inherited from", member.base)
       .Add("", "Type", member.type);
 }
@@ -153,16 +153,34 @@ std::vector<Section> RankingSections(std::span<const TypeLayout> types) {
 
 std::vector<Section> PageSections(std::span<const TypeLayout> types) {
   std::vector<Section> sections = TypeSections(types);
-  sections.insert(sections.begin(), RankingOf(types));
+  Section ranking = RankingOf(types);
+  for (size_t type = 0; type < types.size(); ++type) {
+    Section& section = sections[type];
+    ranking.row_targets.push_back(section.id = IdOfType(type));
+    for (size_t i = 0; i < types[type].members.size(); ++i) {
+      const uint64_t hole_bits = types[type].members[i].hole_bits;
+      section.row_ids.push_back(IdOfMember(type, i));
+      section.row_ids.resize(section.row_ids.size() + (hole_bits % 8 != 0 ? 1 : 0) +
+                             (hole_bits >= 8 ? 1 : 0));
+    }
+  }
+  sections.insert(sections.begin(), std::move(ranking));
   return sections;
 }
 
-std::vector<std::string> LinesOf(std::span<const Section> sections) {
+std::string IdOfType(size_t type) { return absl::StrCat("type-", type); }
+std::string IdOfMember(size_t type, size_t member) {
+  return absl::StrCat("member-", type, "-", member);
+}
+
+std::vector<std::string> LinesOf(std::span<const Section> sections, bool shortens_names) {
   std::vector<std::string> lines;
   for (const Section& section : sections) {
     if (!lines.empty()) lines.emplace_back();
     if (!section.heading.empty()) lines.push_back(section.heading);
-    const std::string tables = RenderText(section.tables);
+    pmukit::internal::Report report = section.tables;
+    report.shortens_names = shortens_names;
+    const std::string tables = RenderText(report);
     if (!tables.empty()) {
       for (const std::string_view line : absl::StrSplit(absl::StripSuffix(tables, "\n"), '\n')) {
         lines.emplace_back(line);
@@ -180,8 +198,20 @@ std::string HtmlOf(std::span<const Section> sections) {
   };
   std::string html;
   for (const Section& section : sections) {
-    if (!section.heading.empty()) absl::StrAppend(&html, "<h3>", text(section.heading), "</h3>\n");
-    html += RenderHtml(section.tables);
+    if (!section.heading.empty()) {
+      absl::StrAppend(&html, "<h3", section.id.empty() ? "" : " id=", section.id, ">",
+                      text(section.heading), "</h3>\n");
+    }
+    const auto at = [](const std::vector<std::string>& ids, size_t row) {
+      return row < ids.size() ? ids[row] : "";
+    };
+    const pmukit::internal::RowLinks links = {
+        [&](size_t row) { return at(section.row_ids, row); },
+        [&](size_t row, std::string_view heading) {
+          return heading == "Type" ? at(section.row_targets, row) : "";
+        }};
+    html += RenderHtml(pmukit::internal::Report{section.tables.facts});
+    for (const Table& table : section.tables.tables) html += RenderHtml(table, links);
     for (const std::string& one : section.paragraphs) {
       absl::StrAppend(&html, "<p>", text(one), "</p>\n");
     }

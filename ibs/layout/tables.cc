@@ -130,7 +130,7 @@ Table TypeTable(std::span<const TypeLayout> types) {
         .Add("padding", "", PaddingOf(type))
         .Add("cache_lines", "", CacheLinesOf(type));
     AddLines(rows, type);
-    rows.Add("advice", "Advice", KindsOf(type)).Add("", "Type", type.name);
+    rows.Add("advice", "Advice", KindsOf(type)).Add("", "Type", type.name, kName);
   });
 }
 

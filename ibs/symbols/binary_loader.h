@@ -28,6 +28,7 @@ class BinaryNames {
   virtual std::vector<std::string> AliasesAt(uint64_t /*offset*/) { return {}; }
   virtual bool Calls(uint64_t /*offset*/, std::span<const std::string> /*callee*/) { return false; }
   virtual pmukit::internal::SourceLine LineAt(uint64_t /*offset*/) { return {}; }
+  virtual pmukit::internal::Listing ListingAt(uint64_t /*offset*/) { return {}; }
   virtual std::vector<pmukit::internal::InlinedCall> InlinedAt(uint64_t /*offset*/) { return {}; }
   virtual std::optional<pmukit::internal::UnwindRule> UnwindRuleAt(uint64_t /*offset*/) {
     return {};

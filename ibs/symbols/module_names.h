@@ -49,6 +49,11 @@ class ModuleNames final : public BinaryNames {
     return calls;
   }
 
+  pmukit::internal::Listing ListingAt(uint64_t offset) override {
+    pmukit::internal::Listing listing = module_->ListingAt(offset);
+    if (!read_dwarf_.exchange(true)) WarnOfDamage();
+    return listing;
+  }
   std::vector<std::string> AliasesAt(uint64_t offset) override {
     return module_->AliasesAt(offset);
   }

@@ -185,7 +185,25 @@ absl::Status Namer::Name(std::span<KnownPlace* const> places, size_t jobs) {
                                          [&](size_t i) { NameInOneBinary(tasks[i]); });
 }
 
+void Namer::KeepBinaries() {
+  absl::flat_hash_map<const MappedBinary*, const MappedBinary*> kept = {{nullptr, nullptr}};
+  for (const KnownPlace* const known : places_with_sites_) {
+    const auto [copy, is_new] = kept.try_emplace(known->place.binary);
+    if (is_new) copy->second = &*binaries_.insert(*known->place.binary).first;
+    const MappedBinary*& own = binary_of_.try_emplace(known->function, copy->second).first->second;
+    if (own != nullptr &&
+        (copy->second == nullptr || own->binary.build_id != copy->second->binary.build_id))
+      own = nullptr;
+  }
+}
+
+const MappedBinary* Namer::BinaryOf(const Function* function) const {
+  const auto found = binary_of_.find(function);
+  return found != binary_of_.end() ? found->second : nullptr;
+}
+
 void Namer::EndCapture() {
+  if (detail_.binaries) KeepBinaries();
   for (const KnownPlace* const known : std::exchange(places_with_sites_, {})) {
     const Sighting& first = (known->is_outer() ? known->details->innermost : known)->first;
     NamedSite* const site = known->site.load(std::memory_order_relaxed);

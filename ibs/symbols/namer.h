@@ -8,11 +8,13 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "pmukit/ibs/symbols/binary_loader.h"
 #include "pmukit/ibs/symbols/name_pool.h"
@@ -28,6 +30,7 @@ class Namer {
     bool lines = false;
     bool inlined = false;
     bool aliases = false;
+    bool binaries = false;  // For BinaryOf.
   };
 
   // `symbols` may be null. Unless it has a loader, it is called only under `user_code`.
@@ -47,6 +50,9 @@ class Namer {
 
   // For other questions. `mapped` may be null.
   std::shared_ptr<BinaryNames> Load(const MappedBinary* mapped);
+  // Of a function that had a site in a capture that has ended. It is null if the function lay in no
+  // binary, or in two builds of one.
+  const MappedBinary* BinaryOf(const Function* function) const;
   bool names_unmapped_kernel() const;
   NamePool& names() { return names_; }
 
@@ -60,6 +66,7 @@ class Namer {
   KnownPlace::Details& DetailsOf(KnownPlace& known);
   // Null if the function has but one name.
   const std::vector<const std::string*>* KeepAliases(const std::vector<std::string>& names);
+  void KeepBinaries();
   void AddInlined(KnownPlace& known, BinaryNames& source);
 
   SymbolSource* const symbols_;
@@ -67,6 +74,8 @@ class Namer {
   const Detail detail_;
   NamePool& names_;
   uint32_t capture_ = 0;
+  std::set<MappedBinary> binaries_;
+  absl::flat_hash_map<const Function*, const MappedBinary*> binary_of_;
 
   // Of the capture being read.
   std::mutex mutex_;

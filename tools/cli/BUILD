@@ -121,3 +121,12 @@ pmukit_library(
     visibility = TOOLS,
     deps = ["//common/table:report"],
 )
+
+pmukit_library(
+    name = "child",
+    visibility = ["//tools:__subpackages__"],
+    deps = [
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)

@@ -24,6 +24,7 @@ void ReportCommand::Declare(Arguments& arguments) {
 absl::Status ReportCommand::Run(Console& console) {
   PMUKIT_ASSIGN_OR_RETURN(internal::Report report, MakeReport(console));
   report.closing_facts.push_back({"warnings", "", console.warnings()});
+  report.shortens_names = console.output_is_terminal();
   console.EndProgress();
   absl::Status status;
   internal::RenderInPieces(report, format(), [&](std::string_view piece) {

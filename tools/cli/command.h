@@ -52,6 +52,8 @@ class Arguments {
   virtual void AddInputs(const Spec& spec, std::vector<std::string>& paths) = 0;
   // The file that Console::WritePage goes to. It may not be an input either.
   virtual void AddPage(const Spec& spec, bool& wanted) = 0;
+  // The words after "--", just as they are. Such a command gets no -o, and may declare its own.
+  virtual void AddProgram(const Spec& spec, std::vector<std::string>& words) = 0;
 };
 
 // A mistake in the command line that only the command can see.

@@ -39,8 +39,10 @@ class Console {
   }
 
   // For a check that found errors: its result is complete, but the exit status is 1.
-  void MarkFailed() { failed_ = true; }
-  bool failed() const { return failed_; }
+  void MarkFailed() { exit_status_ = 1; }
+  // For a command that runs a program.
+  void PassOn(int exit_status) { exit_status_ = exit_status; }
+  int exit_status() const { return exit_status_; }
 
   // Shown on a terminal once work has lasted a second, unless results are appearing there.
   void Progress(uint64_t bytes_done, std::optional<uint64_t> bytes_total);
@@ -53,7 +55,7 @@ class Console {
   const bool output_is_terminal_;
   std::atomic<bool> may_show_progress_;
   std::vector<std::string> warnings_;
-  bool failed_ = false;
+  int exit_status_ = 0;
   bool showing_progress_ = false;
   std::chrono::steady_clock::time_point next_progress_;
 };

@@ -68,7 +68,7 @@ absl::StatusOr<int> Run(const Invocation& invocation) {
   } else if (page) {
     return absl::AbortedError("a pipe was closed, so not all the results were written");
   }
-  return console.failed() ? EXIT_FAILURE : EXIT_SUCCESS;
+  return console.exit_status();
 }
 
 int Main(int argc, char** argv, const Group& program, std::span<const Group> groups) {

@@ -102,7 +102,15 @@ class Cli11Arguments final : public Arguments {
     });
   }
 
+  void AddProgram(const Spec& spec, std::vector<std::string>& words) override {
+    AddRepeated(spec, [names = spec.names](const std::string&) {
+      throw CLI::ValidationError(names, "put -- before it");
+    });
+    invocation_.programs[app_.get_name()] = &words;
+  }
+
   void AddResultPath() {
+    if (invocation_.programs.contains(app_.get_name())) return;
     AddOption({"-o,--output", "Write the result to FILE, replacing it only when complete", "FILE"},
               [&path = invocation_.output_path](const std::string& value) { path = value; });
   }
@@ -200,6 +208,19 @@ Words ReversedArguments(int argc, char** argv, std::span<const Group> groups) {
   return {words.rbegin(), words.rend()};
 }
 
+// CLI11 would take words such as "[a,b]" apart, so it never sees a program's. Returns the others'
+// count.
+int TakeProgram(int argc, char** argv, const Invocation& invocation) {
+  char** const dashes = std::find(argv, argv + argc, std::string_view("--"));
+  for (char** verb = argv + 1; verb < std::min(dashes, argv + 3) && dashes != argv + argc; ++verb) {
+    const auto program = invocation.programs.find(absl::AsciiStrToLower(*verb));
+    if (program == invocation.programs.end()) continue;
+    program->second->assign(dashes + 1, argv + argc);
+    return static_cast<int>(dashes - argv);
+  }
+  return argc;
+}
+
 const CLI::App& DeepestNamed(const CLI::App& app) {
   return app.get_subcommands().empty() ? app : DeepestNamed(*app.get_subcommands().front());
 }
@@ -230,7 +251,7 @@ std::variant<Invocation, int> ParseCommandLine(int argc, char** argv, const Grou
   app.footer("Examples:\n" + examples)->require_subcommand(1);
 
   try {
-    app.parse(ReversedArguments(argc, argv, groups));
+    app.parse(ReversedArguments(TakeProgram(argc, argv, invocation), argv, groups));
   } catch (const CLI::Success& request) {
     const CLI::App& named = DeepestNamed(app);
     if (named.get_require_subcommand_min() > 0 && !named.remaining().empty()) {

@@ -1,6 +1,7 @@
 #ifndef PMUKIT_TOOLS_CLI_PARSER_H_
 #define PMUKIT_TOOLS_CLI_PARSER_H_
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -19,6 +20,7 @@ struct Invocation {
   std::vector<std::string> input_paths;
   std::string output_path = "-";
   std::optional<std::string> page_path;
+  std::map<std::string, std::vector<std::string>*> programs;  // By the verbs that take one.
 };
 
 // `program` has the program's name and summary, and the verbs that need no group's name before

@@ -1,18 +1,25 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
-# Only the decoder.
+# Only the decoder and the formatter.
 cc_library(
     name = "zydis",
     srcs = [
         "src/Decoder.c",
         "src/DecoderData.c",
+        "src/Formatter.c",
+        "src/FormatterATT.c",
+        "src/FormatterBase.c",
+        "src/FormatterBuffer.c",
+        "src/FormatterIntel.c",
+        "src/Mnemonic.c",
         "src/Register.c",
         "src/SharedData.c",
+        "src/String.c",
+        "src/Utils.c",
     ],
     hdrs = glob(["include/**/*.h"]),
     defines = [
         "ZYDIS_DISABLE_ENCODER",
-        "ZYDIS_DISABLE_FORMATTER",
         "ZYDIS_DISABLE_KNC",
         "ZYDIS_STATIC_BUILD",
     ],

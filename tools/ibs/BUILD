@@ -3,23 +3,31 @@ load("//tools/build:defs.bzl", "pmukit_library")
 pmukit_library(
     name = "commands",
     srcs = [
+        "annotate_command.cc",
         "commands.cc",
         "config_command.cc",
+        "diff_command.cc",
         "dump_command.cc",
         "export_command.cc",
         "info_command.cc",
         "layout_command.cc",
+        "probe_command.cc",
+        "record_command.cc",
         "report_command.cc",
     ],
     visibility = ["//tools:__pkg__"],
     deps = [
         ":analysis_arguments",
         ":capture_arguments",
+        ":grouping_arguments",
+        ":machine_arguments",
+        ":request_arguments",
         ":selection_arguments",
         "//common/base:status_macros",
         "//common/registers:codec",
         "//common/registers:lookup",
         "//common/text:numbers",
+        "//common/text:quote",
         "//ibs:config",
         "//ibs:dump",
         "//ibs:family",
@@ -29,7 +37,13 @@ pmukit_library(
         "//ibs/analysis:export",
         "//ibs/analysis:page",
         "//ibs/analysis:report",
+        "//ibs/annotate",
+        "//ibs/annotate:tables",
+        "//ibs/diff:page",
+        "//ibs/diff:tables",
         "//ibs/layout:report",
+        "//ibs/record:perf_command",
+        "//tools/cli:child",
         "//tools/cli:command",
         "@abseil-cpp//absl/strings",
     ],
@@ -42,6 +56,7 @@ pmukit_library(
         ":selection_arguments",
         "//common/base:status_macros",
         "//ibs/analysis",
+        "//ibs/analysis:page_text",
         "//ibs/analysis:report",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -75,5 +90,31 @@ pmukit_library(
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@re2",
+    ],
+)
+
+pmukit_library(
+    name = "request_arguments",
+    deps = [
+        "//ibs:config",
+        "//tools/cli:command",
+    ],
+)
+
+pmukit_library(
+    name = "machine_arguments",
+    deps = [
+        "//ibs/record:machine",
+        "//tools/cli:command",
+    ],
+)
+
+pmukit_library(
+    name = "grouping_arguments",
+    deps = [
+        "//ibs/analysis:report",
+        "//tools/cli:command",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )

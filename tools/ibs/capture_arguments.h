@@ -20,6 +20,7 @@ class CaptureArguments {
   // FILE and --cpu.
   void Declare(Arguments& arguments);
   void DeclareMany(Arguments& arguments);
+  void DeclarePair(Arguments& arguments);
   // --jobs and --sort-memory.
   void DeclareWork(Arguments& arguments);
 

@@ -6,11 +6,11 @@ namespace pmukit::cli {
 
 Family IbsFamily() {
   return {
-      .commands =
-          {"ibs",
-           "AMD Instruction-Based Sampling: analyse and decode captures, and set up recording",
-           {IbsReportVerb(), IbsLayoutVerb(), IbsExportVerb(), IbsDumpVerb(), IbsInfoVerb(),
-            IbsConfigVerb()}},
+      .commands = {"ibs",
+                   "AMD Instruction-Based Sampling: record, analyse, compare and decode captures",
+                   {IbsProbeVerb(), IbsRecordVerb(), IbsReportVerb(), IbsAnnotateVerb(),
+                    IbsLayoutVerb(), IbsDiffVerb(), IbsExportVerb(), IbsDumpVerb(), IbsInfoVerb(),
+                    IbsConfigVerb()}},
       .registers = &ibs::Family(),
       .register_example = {"ibs.op_ctl", "0x2186a", "MaxCnt=100000 En=1"},
   };

@@ -7,7 +7,11 @@ namespace pmukit::cli {
 
 Family IbsFamily();
 
+Verb IbsProbeVerb();
+Verb IbsRecordVerb();
 Verb IbsReportVerb();
+Verb IbsAnnotateVerb();
+Verb IbsDiffVerb();
 Verb IbsLayoutVerb();
 Verb IbsExportVerb();
 Verb IbsDumpVerb();

@@ -1,7 +1,6 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -12,6 +11,7 @@
 #include "pmukit/ibs/family.h"
 #include "pmukit/ibs/perf_event.h"
 #include "pmukit/tools/ibs/commands.h"
+#include "pmukit/tools/ibs/request_arguments.h"
 
 namespace pmukit::cli {
 namespace {
@@ -90,37 +90,24 @@ class ConfigCommand final : public ReportCommand {
                         pmu_);
     arguments.Add({"--cpu", "The generation, such as zen4 (see 'reg list')", "NAME", true}, cpu_);
     arguments.Add({"-c,--period", "Cycles, ops or fetches between samples", "N", true}, period_);
-    arguments.Add({"--cnt-ctl,--cnt_ctl", "op: count ops, not cycles"}, request_.cnt_ctl);
-    arguments.Add({"--rand-en,--rand_en", "fetch: jitter the period"}, request_.rand_en);
-    arguments.Add({"--l3missonly", "Keep only samples that miss L3 (from Zen 4)"},
-                  request_.l3missonly);
-    arguments.Add({"--ldlat", "op: keep only loads slower than this (from Zen 5)", "CYCLES"},
-                  request_.ldlat);
-    arguments.Add(
-        {"--fetchlat", "fetch: keep only fetches at least this slow (from Zen 6)", "CYCLES"},
-        request_.fetchlat);
-    arguments.Add({"--strmst", "op: keep only streaming stores (from Zen 6)"}, request_.strmst);
-    arguments.AddChoices({"--exclude", "Where not to sample"}, {"user", "kernel"}, exclude_);
+    options_.Declare(arguments);
   }
 
   absl::StatusOr<Report> MakeReport(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const ibs::Generation generation,
                             ibs::ParseGeneration(cpu_.value_or("")));
-    request_.pmu = static_cast<ibs::Pmu>(pmu_);
-    request_.period = period_.value_or(0);
-    request_.exclude_user = exclude_.contains("user");
-    request_.exclude_kernel = exclude_.contains("kernel");
-    const auto config = ibs::Pack(request_, generation);
+    const ibs::Request request =
+        options_.RequestOf(static_cast<ibs::Pmu>(pmu_), period_.value_or(0));
+    const auto config = ibs::Pack(request, generation);
     if (!config.ok()) return ToStatus(config.refusal());
-    if (is_csv()) console.Warn(Notes(*config, request_.period));
-    return Describe(*config, generation, request_.period);
+    if (is_csv()) console.Warn(Notes(*config, request.period));
+    return Describe(*config, generation, request.period);
   }
 
   size_t pmu_ = 0;
   std::optional<std::string> cpu_;
   std::optional<uint64_t> period_;
-  std::set<std::string> exclude_;
-  ibs::Request request_;
+  RequestArguments options_;
 };
 
 }  // namespace

@@ -25,7 +25,7 @@ class LayoutCommand final : public ReportCommand {
 
   absl::StatusOr<internal::Report> MakeReport(Console& console) override {
     if (type_ && top_) return WrongUsage("--top is for the ranking, which --type replaces");
-    ibs::LayoutOptions options = {.type = type_};
+    ibs::LayoutOptions options = {.type = type_, .shortens_names = console.output_is_terminal()};
     if (top_) options.top = *top_ == 0 ? SIZE_MAX : *top_;
     PMUKIT_ASSIGN_OR_RETURN(const ibs::Analysis analysis,
                             inputs_.Analyse({&ibs::kLayoutQuery, 1}, false, console));
@@ -37,8 +37,9 @@ class LayoutCommand final : public ReportCommand {
     // A note may tell why a type was not found.
     if (is_csv() || !report.ok()) console.Warn(analysis.notes());
     if (html_ && report.ok()) {
-      PMUKIT_ASSIGN_OR_RETURN(const std::string page,
-                              LayoutPage(analysis, options, "IBS layout: " + inputs_.Title()));
+      PMUKIT_ASSIGN_OR_RETURN(
+          const std::string page,
+          LayoutPage(analysis, options, inputs_.PageTextOf("IBS layout: ", console)));
       PMUKIT_RETURN_IF_ERROR(console.WritePage(page));
     }
     return report;

@@ -1,11 +1,13 @@
 #include "pmukit/tools/ibs/selection_arguments.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/numbers.h"
@@ -122,6 +124,22 @@ absl::StatusOr<ibs::Selection> SelectionArguments::Parse() {
   return selection;
 }
 
+std::vector<std::string> SelectionArguments::Filters() const {
+  std::vector<std::string> filters;
+  for (const auto& [name, list] : {std::pair("--pid ", &pids_), std::pair("--on-cpu ", &cpus_)}) {
+    if (!list->empty()) filters.push_back(name + absl::StrJoin(*list, ","));
+  }
+  for (const auto& [name, text] :
+       {std::pair("--time ", &time_), std::pair("--symbol ", &symbol_),
+        std::pair("--event ", &event_), std::pair("--on-stack ", &on_stack_),
+        std::pair("--binary ", &binary_), std::pair("--comm ", &command_),
+        std::pair("--type ", &type_)}) {
+    if (*text) filters.push_back(name + **text);
+  }
+  if (user_ || kernel_) filters.emplace_back(user_ ? "--user" : "--kernel");
+  return filters;
+}
+
 absl::Status SelectionArguments::FinishSymbols(Console& console) const {
   std::vector<std::string> warnings = symbols_->warnings();
   if (warnings.size() > kMostWarnings + 1) {
@@ -129,6 +147,9 @@ absl::Status SelectionArguments::FinishSymbols(Console& console) const {
                                            warnings.size() - kMostWarnings, " more binaries");
     warnings.resize(kMostWarnings + 1);
   }
+  std::erase_if(warnings, [&](const std::string& one) {
+    return std::ranges::count(console.warnings(), one) != 0;
+  });
   console.Warn(warnings);
   return console.RefuseToReplace(symbols_->parallel_loader()->files_read());
 }

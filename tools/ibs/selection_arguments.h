@@ -22,12 +22,12 @@ class SelectionArguments {
 
   // The result lives as long as this does.
   absl::StatusOr<ibs::Selection> Parse();
-  bool filters() const {
-    return !pids_.empty() || !cpus_.empty() || time_ || symbol_ || event_ || binary_ || command_ ||
-           on_stack_ || type_ || user_ || kernel_;
-  }
+  // Those that were given, as they were typed.
+  std::vector<std::string> Filters() const;
+  bool filters_symbols() const { return symbol_.has_value(); }
   bool needs_sorted_samples() const { return time_ && time_->find('+') != std::string::npos; }
-  // After the work: gives the warnings, and fails if an output would replace a file that was read.
+  // After the work: gives the new warnings, and fails if an output would replace a file that was
+  // read.
   absl::Status FinishSymbols(Console& console) const;
 
  private:

@@ -1,0 +1,23 @@
+#ifndef PMUKIT_IBS_ANALYSIS_ORIGIN_H_
+#define PMUKIT_IBS_ANALYSIS_ORIGIN_H_
+
+#include <set>
+#include <string>
+
+#include "pmukit/ibs/analysis/timeline.h"
+
+namespace pmukit::ibs::internal {
+
+// One of the captures in an analysis.
+struct Origin {
+  std::string name;
+  std::string cpu = {};  // Empty if it is not known.
+  std::set<std::string> events =
+      {};  // Those with samples, each with the settings that choose those.
+  bool has_ibs = false;
+  Timeline timeline = {};  // Empty unless one was asked for.
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_ANALYSIS_ORIGIN_H_

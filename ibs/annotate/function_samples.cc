@@ -1,0 +1,57 @@
+#include "pmukit/ibs/annotate/function_samples.h"
+
+#include <algorithm>
+#include <tuple>
+
+#include "absl/container/flat_hash_map.h"
+#include "pmukit/ibs/symbols/place.h"
+
+namespace pmukit::ibs::internal {
+namespace {
+
+void Add(View view, const Group& group, FunctionSamples& function) {
+  SiteSamples& site = function.sites[static_cast<const NamedSite*>(group.site)->offset];
+  if (view == View::kBranches) return void(site.branches = &group);
+  if (view == View::kMemory) {
+    site.memory = &group;
+    function.miss_latency += group.tally.weighted_latency();
+    for (size_t i = 0; i < group.latency_by_level.size(); ++i)
+      function.latency_by_level[i] += group.latency_by_level[i];
+    for (size_t i = 0; i < kLevelCount; ++i)
+      function.samples_by_level[i] += group.samples_by_level[i];
+    return;
+  }
+  site.address = group.site->address;
+  site.samples += group.tally.samples();
+  site.period += group.tally.weight();
+  function.samples += group.tally.samples();
+  function.period += group.tally.weight();
+  if (site.commonest_data == nullptr && group.data().type != nullptr) site.commonest_data = &group;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<FunctionSamples>> SamplesByFunction(const Analysis& analysis) {
+  std::vector<FunctionSamples> functions;
+  absl::flat_hash_map<const Function*, size_t> numbers;
+  for (const Query& query : kListingQueries) {
+    const auto result = std::ranges::find_if(analysis.results(), [&](const ViewResult& one) {
+      return one.query().listings && one.query().view == query.view;
+    });
+    if (result == analysis.results().end()) {
+      return absl::FailedPreconditionError("the analysis lacks the queries of kAnnotationQueries");
+    }
+    for (const Group* const group : result->Top(SIZE_MAX)) {
+      const auto [number, is_new] = numbers.try_emplace(group->site->function, functions.size());
+      if (is_new) functions.push_back({group->site->function});
+      Add(query.view, *group, functions[number->second]);
+    }
+  }
+  std::ranges::sort(functions, [](const FunctionSamples& a, const FunctionSamples& b) {
+    return std::tie(b.miss_latency, b.period, *a.function->name, *a.function->binary) <
+           std::tie(a.miss_latency, a.period, *b.function->name, *b.function->binary);
+  });
+  return functions;
+}
+
+}  // namespace pmukit::ibs::internal

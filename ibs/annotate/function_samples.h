@@ -1,0 +1,40 @@
+#ifndef PMUKIT_IBS_ANNOTATE_FUNCTION_SAMPLES_H_
+#define PMUKIT_IBS_ANNOTATE_FUNCTION_SAMPLES_H_
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "pmukit/ibs/analysis/analysis.h"
+
+namespace pmukit::ibs::internal {
+
+// The groups of kListingQueries at one instruction.
+struct SiteSamples {
+  uint64_t address = 0;  // At which it was first seen.
+  uint64_t samples = 0;
+  double period = 0;
+  const Group* commonest_data = nullptr;  // Of those that have a type.
+  const Group* memory = nullptr;
+  const Group* branches = nullptr;
+};
+
+// What was sampled in one function.
+struct FunctionSamples {
+  const Function* function = nullptr;
+  uint64_t samples = 0;
+  double period = 0;
+  double miss_latency = 0;
+  std::array<double, kLevelCount> latency_by_level = {};
+  std::array<uint64_t, kLevelCount> samples_by_level = {};
+  std::map<uint64_t, SiteSamples> sites = {};  // By offset.
+};
+
+// In the order of Annotate.
+absl::StatusOr<std::vector<FunctionSamples>> SamplesByFunction(const Analysis& analysis);
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_ANNOTATE_FUNCTION_SAMPLES_H_

@@ -1,0 +1,109 @@
+#include "pmukit/ibs/diff/tables.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "pmukit/common/table/row_builder.h"
+#include "pmukit/ibs/analysis/group_tables.h"
+
+namespace pmukit::ibs::internal {
+namespace {
+
+using pmukit::internal::Cell;
+using pmukit::internal::Report;
+using pmukit::internal::RowBuilder;
+using pmukit::internal::Table;
+using enum pmukit::internal::Column::Style;
+
+std::string WhatIsCompared(const Diff& diff) {
+  const std::string name = NameOf(diff.view, diff.measure);
+  if (diff.measure.is_ratio() || diff.measure.kind <= Measure::Kind::kPeriod) return name;
+  return name + (diff.measure.kind == Measure::Kind::kLatency ? " times period"
+                                                              : ", each times its period");
+}
+
+std::string Percent(double fraction) { return absl::StrFormat("%+.1f%%", 100 * fraction); }
+
+std::string Verdict(const Diff& diff) {
+  const Change& total = diff.total;
+  const auto count = [&](bool grew) {
+    return std::ranges::count_if(diff.groups, [&](const Change& one) {
+      return one.significant && (one.after > one.before) == grew;
+    });
+  };
+  const std::string groups =
+      absl::StrCat("Of ", diff.groups.size(), diff.groups.size() == 1 ? " group, " : " groups, ",
+                   count(false), " fell and ", count(true), " grew significantly.");
+  if (!total.significant) return "The total did not change significantly. " + groups;
+  return absl::StrCat("The total ", total.after > total.before ? "grew" : "fell",
+                      " significantly. ", groups);
+}
+
+std::string TotalInWords(const Change& total) {
+  if (!total.change) return "";
+  if (!total.low) return Percent(*total.change);
+  return absl::StrCat(Percent(*total.change), " (", total.high ? "from " : "at least ",
+                      Percent(*total.low), total.high ? " to " + Percent(*total.high) : "", ")");
+}
+
+void AddGroup(RowBuilder& rows, const Diff& diff, const Change& one) {
+  rows.Next()
+      .Add("before", "Before", one.before, StyleOf(diff.measure))
+      .Add("after", "After", one.after, StyleOf(diff.measure))
+      .Add("change", "Change", one.change, kChange)
+      .Add("interval.low", "At least", one.low, kChange)
+      .Add("interval.high", "At most", one.high, kChange)
+      .Add("significant", "Significant", one.significant)
+      .Add("samples_before", "", one.samples_before)
+      .Add("samples_after", "", one.samples_after);
+  for (const auto& [key, name] : one.key) {
+    uint64_t cpu = 0;
+    rows.Add(key, "",
+             key == "cpu" && absl::SimpleAtoi(name, &cpu) ? Cell(cpu) : Cell::UnlessEmpty(name));
+  }
+  rows.Add("", "Group", LabelOf(one), kName);
+}
+
+}  // namespace
+
+std::string LabelOf(const Change& group) {
+  std::string label;
+  for (const auto& [key, name] : group.key) {
+    if (!name.empty())
+      absl::StrAppend(&label, label.empty() ? "" : key == "member" ? "." : "  ", name);
+  }
+  return label.empty() ? "(none known)" : label;
+}
+
+Report ReportOf(const Diff& diff, size_t top) {
+  const Change& total = diff.total;
+  RowBuilder groups("groups");
+  for (size_t i = 0; i < std::min(top, diff.groups.size()); ++i)
+    AddGroup(groups, diff, diff.groups[i]);
+  Table notes = {"notes", {{"message", "Note"}}};
+  for (const std::string& note : diff.notes) notes.rows.push_back({note});
+  return {.facts = {{"view", "", NameOf(diff.view)},
+                    {"measure", "", NameOf(diff.view, diff.measure)},
+                    {"", "Compared", WhatIsCompared(diff),
+                     absl::StrCat("in the ", NameOf(diff.view), " view")},
+                    {"total.before", "Before", total.before,
+                     absl::StrCat("(", total.samples_before, " samples)")},
+                    {"total.after", "After", total.after,
+                     absl::StrCat("(", total.samples_after, " samples)")},
+                    {"total.change", "", total.change},
+                    {"total.interval.low", "", total.low},
+                    {"total.interval.high", "", total.high},
+                    {"total.significant", "", total.significant},
+                    {"total.samples_before", "", total.samples_before},
+                    {"total.samples_after", "", total.samples_after},
+                    {"group_count", "", diff.groups.size()},
+                    {"", "Change", TotalInWords(total)},
+                    {"", "Verdict", Verdict(diff)}},
+          .tables = {std::move(notes), groups.Take()},
+          .csv_table = 1};
+}
+
+}  // namespace pmukit::ibs::internal

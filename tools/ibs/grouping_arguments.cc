@@ -1,0 +1,68 @@
+#include "pmukit/tools/ibs/grouping_arguments.h"
+
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+
+namespace pmukit::cli {
+namespace {
+
+using ibs::Key;
+using ibs::View;
+
+constexpr size_t kViews = static_cast<size_t>(View::kSamples) + 1;
+constexpr size_t kKeys = std::size(ibs::internal::kAllKeys);
+
+// The names of an enumeration, and then one for the default.
+template <typename Enum>
+std::vector<std::string> Choices(size_t count, const char* last) {
+  std::vector<std::string> names(count + 1, last);
+  for (size_t i = 0; i < count; ++i) names[i] = NameOf(static_cast<Enum>(i));
+  return names;
+}
+
+}  // namespace
+
+void GroupingArguments::Declare(Arguments& arguments, const char* view, const char* keys_help) {
+  view_ = kViews;
+  arguments.AddChoice({"--view", "What to look into"}, Choices<View>(kViews, view), view_);
+  arguments.AddChoices({"--by", keys_help}, Choices<Key>(kKeys, "auto"), by_);
+  arguments.Add(
+      {"--measure",
+       "What counts, such as store_misses, miss_rate or mean (default: the view's own)", "NAME"},
+      measure_);
+  arguments.Add({"--children", "Count in each group also the samples of all that it called"},
+                children_);
+}
+
+absl::StatusOr<ibs::ReportOptions> GroupingArguments::Parse() const {
+  ibs::ReportOptions options = {.children = children_};
+  if (view_ != kViews) options.view = static_cast<View>(view_);
+  for (const Key key : ibs::internal::kAllKeys) {
+    if (!by_.contains(std::string(NameOf(key)))) continue;
+    options.by ? options.also_by.Add(key) : void(options.by = key);
+  }
+  if (by_.contains("auto") && options.by) return WrongUsage("--by auto takes no other key");
+  if (children_ && options.by > Key::kBinary) {
+    return WrongUsage(
+        "--children needs a key that tells code apart: symbol, line, address or binary");
+  }
+  if (options.view == View::kFetch && by_.contains("page")) {
+    return WrongUsage("--by page groups by data, which a fetch does not have");
+  }
+  if ((options.view == View::kFetch || options.view == View::kBranches) &&
+      ibs::internal::KeysOf({*options.view, options.by, options.also_by})
+          .Meets(ibs::internal::kDataKeys)) {
+    return WrongUsage(
+        absl::StrCat("the ", NameOf(*options.view),
+                     " view is of code, and has no type, member, variable or mapping"));
+  }
+  if (!measure_) return options;
+  const absl::StatusOr<ibs::Measure> measure =
+      ibs::ParseMeasure(options.view.value_or(View::kMemory), *measure_);
+  if (!measure.ok()) return WrongUsage(absl::StrCat("--measure: ", measure.status().message()));
+  options.measure = *measure;
+  return options;
+}
+
+}  // namespace pmukit::cli

@@ -1,0 +1,42 @@
+#ifndef PMUKIT_TOOLS_IBS_MACHINE_ARGUMENTS_H_
+#define PMUKIT_TOOLS_IBS_MACHINE_ARGUMENTS_H_
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "pmukit/ibs/record/machine.h"
+#include "pmukit/tools/cli/command.h"
+
+namespace pmukit::cli {
+
+inline std::string_view SearchPath() {
+  const char* const path = std::getenv("PATH");
+  return path != nullptr ? path : "/usr/bin:/bin";
+}
+
+// Which machine `probe` and `record` look at.
+class MachineArguments {
+ public:
+  void Declare(Arguments& arguments) {
+    arguments.Add({"--root", "Where the machine's proc and sys are (default: /)", "DIR"}, root_);
+  }
+
+  absl::StatusOr<ibs::Machine> Probe() const {
+    const std::string root = root_.value_or("/");
+    if (const std::string cpus = root + "/proc/cpuinfo"; access(cpus.c_str(), R_OK) != 0)
+      return absl::ErrnoToStatus(errno, cpus);
+    return ibs::ProbeMachine(root, SearchPath());
+  }
+
+ private:
+  std::optional<std::string> root_;
+};
+
+}  // namespace pmukit::cli
+
+#endif  // PMUKIT_TOOLS_IBS_MACHINE_ARGUMENTS_H_
