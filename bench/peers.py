@@ -33,6 +33,7 @@ REAL = [
     ("pmukit ibs export --format folded", "perf script -i", "real", 3),
     ("pmukit ibs export --format pprof", "perf script -i", "real", 3),
     ("pmukit ibs export --format csv", "perf script -G -i", "real", 5),
+    ("pmukit ibs annotate --symbol ^malloc$", "perf annotate --stdio -s malloc -i", "real", 5),
     (f"{REPORT} --jobs 2", f"{REPORT} --jobs 1", "real", 31),
 ]
 UNWOUND = ("pmukit ibs export --format folded --inline", "perf script --inline -i", "dwarf", 1)

@@ -1,7 +1,8 @@
-// Books seats on random flights. Its struct has a poor layout, which docs/ibs-data.md mends.
+// Books seats on random flights. Its struct has a poor layout, which docs/tutorial.md mends.
 // -DADVISED builds it with the order that `pmukit ibs layout` advises.
 
 #include <cstdint>
+#include <cstdlib>
 #include <vector>
 
 #ifndef ADVISED
@@ -31,19 +32,20 @@ void Open(Flight& flight, uint32_t seats) {
 }
 
 // Returns the fare, or 0 if there is no seat.
-double Book(Flight& flight) {
+[[gnu::noinline]] double Book(Flight& flight) {
   if (!flight.is_open || flight.seats_free == 0) return 0;
   --flight.seats_free;
   ++flight.bookings;
   return flight.fare;
 }
 
-int main() {
+int main(int argc, char** argv) {
+  const int bookings = argc > 1 ? std::atoi(argv[1]) : 60000;
   std::vector<Flight> flights(16384);
-  for (Flight& flight : flights) Open(flight, 180);
+  for (Flight& flight : flights) Open(flight, bookings);
   double income = 0;
   uint32_t random = 1;
-  for (int i = 0; i < 60000; ++i) {
+  for (int i = 0; i < bookings; ++i) {
     random = (random * 1664525) + 1013904223;
     income += Book(flights[random >> 18]);
   }

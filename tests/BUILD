@@ -18,9 +18,11 @@ test_suite(
         ":aie_browser_test",
         ":ebb_guest_test",
         ":ibs_analysis_peers_test",
+        ":ibs_browser_test",
         ":ibs_layout_peers_test",
         ":ibs_machines_test",
         ":ibs_perf_test",
+        ":ibs_record_peers_test",
         ":packages_test",
         "//bench:gate_test",
         "//ibs/data:clang_patterns_test",
@@ -505,5 +507,51 @@ pmukit_test(
         "//common/io:test_files",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_record_test",
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:capture_writer",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_record_peers_test",
+    size = "medium",
+    data = ["//examples:sources"],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":shell",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+        "@re2",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_loop_test",
+    deps = [
+        ":shell",
+        ":staged_run",
+        "//common/io:test_files",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_browser_test",
+    size = "medium",
+    data = ["drive_browser.py"],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":shell",
+        ":staged_run",
+        "//common/io:test_files",
     ],
 )

@@ -89,15 +89,15 @@ TEST(CliTest, RefusedInputExitsWith1) {
 
 TEST(CliTest, EveryExampleInTheHelpWorks) {
   EXPECT_EQ(Out(R"(set -e
-    cp examples/synthetic-zen4.data perf.data
+    tee before.data <examples/synthetic-zen4.data >perf.data
     cp examples/*.asm .
     cp examples/synthetic-result.json result.json
     cp examples/synthetic-aie-buffer.txt trace.txt
     cp examples/traced-design.mlir aie.mlir
     for program in pmukit pmukit-{aie,cell,ebb,ibs}; do $program --help | sed '1,/^Examples:/d'; done >lines
-    grep -v ' probe' lines | bash -e >/dev/null  # It fails where there is no POWER processor.
+    grep -vE ' (probe|record)' lines | bash -e >/dev/null  # Those fail without the hardware.
     grep -c pmukit lines)"),
-            "71\n");
+            "79\n");
   EXPECT_THAT(Out("pmukit-ibs dump --help"), HasSubstr("Example:\n  pmukit-ibs dump perf.data"));
 }
 

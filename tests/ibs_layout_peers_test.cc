@@ -43,12 +43,18 @@ double MissLatency(const std::string& capture) {
                        " | awk '{ sum += $NF } END { print sum }'"));
 }
 
-TEST(IbsLayoutPeersTest, FollowingTheAdviceInTheDocsLowersModelledMissLatency) {
+TEST(IbsLayoutPeersTest, TheTutorialsFixIsTheAdvisedOneAndIsSignificant) {
   for (const std::string& block :
-       FencedBlocks(ReadTestFile("docs/ibs-data.md"), "console traced")) {
+       FencedBlocks(ReadTestFile("docs/tutorial.md"), "console traced")) {
     ExpectPrintsWhatIsShown(block, Figures::kAny);
   }
   EXPECT_LT(MissLatency("after.data"), 0.6 * MissLatency("before.data"));
+  const json book =
+      json::parse(Out("pmukit ibs diff before.data after.data --format json"))["groups"][0];
+  EXPECT_EQ(book["symbol"], "Book");
+  EXPECT_EQ(book["significant"], true);
+  EXPECT_LT(book["interval"]["high"], -0.4);
+  EXPECT_EQ(Shell("pmukit ibs diff after.data before.data --fail-above 10").status, 1);
   const json advice = Flight("before.data")["advice"][0];
   const json advised = Flight("after.data");
   ASSERT_EQ(advice["kind"], "reorder");

@@ -78,7 +78,7 @@ std::vector<std::string> LevelsOf(const Group& group) {
 
 void AddGroup(RowBuilder& rows, const ViewResult& result, const Group& group) {
   const Query query = result.query();
-  const Cell measure = result.MeasureOf(group);
+  const std::optional<double> measure = result.MeasureOf(group);
   if (query.measure)
     rows.Add("", "By " + NameOf(query.view, *query.measure), measure, StyleOf(*query.measure));
   AddFigures(rows, result, group);

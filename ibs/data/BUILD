@@ -15,6 +15,7 @@ pmukit_library(
 
 pmukit_library(
     name = "binary_data",
+    visibility = ["//ibs:__subpackages__"],
     deps = [
         ":data_site",
         ":member_path",

@@ -4,8 +4,8 @@ pmukit_library(
     name = "machine",
     visibility = PUBLIC,
     deps = [
-        "//ibs:registers",
         "//ibs:family",
+        "//ibs:registers",
         "@abseil-cpp//absl/strings",
     ],
 )

@@ -1,0 +1,134 @@
+#!/usr/bin/env python3
+"""Usage: drive_browser.py PAGE <STEPS
+
+Opens a page in headless Chromium, and uses it with a real mouse and keyboard. Each step is a line:
+
+  size WIDTH HEIGHT | dark | click ELEMENT | focus ELEMENT | key NAME | type TEXT | print EXPRESSION | picture FILE
+
+An element is a JavaScript expression, in which `find(SELECTOR, TEXT)` is the first match that
+starts with that text. A script's error, or a request for anything but the page, is a failure.
+"""
+
+import base64
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+FIND = """var find = (selector, text = "") =>
+    [...document.querySelectorAll(selector)].find((one) => one.textContent.startsWith(text))"""
+SETTLE = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
+KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27, "ArrowUp": 38, "ArrowRight": 39, "ArrowDown": 40}
+FLAGS = "--headless --disable-gpu --no-first-run --disable-background-networking"
+
+
+class Browser:
+    """Speaks the DevTools protocol, through pipes that Chromium expects as descriptors 3 and 4."""
+
+    def __init__(self, profile: str) -> None:
+        sandbox = "--no-sandbox" if os.geteuid() == 0 else ""
+        line = f'exec chromium {FLAGS} {sandbox} --remote-debugging-pipe --user-data-dir="$0"'
+        self.process = subprocess.Popen(
+            ["sh", "-c", f"{line} 3<&0 4>&1 </dev/null >/dev/null 2>&1", profile],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            bufsize=0,
+        )
+        self.unread = b""
+        self.session: dict[str, str] = {}
+        target = self.call("Target.createTarget", url="about:blank")
+        self.session = self.call("Target.attachToTarget", flatten=True, **target)
+        for domain in ("Page", "Runtime", "Network"):
+            self.call(f"{domain}.enable")
+
+    def receive(self) -> Any:
+        assert self.process.stdout
+        while b"\0" not in self.unread:
+            self.unread += self.process.stdout.read(1 << 16) or sys.exit("Chromium has gone")
+        text, self.unread = self.unread.split(b"\0", 1)
+        message = json.loads(text)
+        url = message.get("params", {}).get("request", {}).get("url", "file:")
+        is_error = "error" in message or message.get("method") == "Runtime.exceptionThrown"
+        if is_error or not url.startswith(("file:", "data:")):
+            sys.exit(text.decode())
+        return message
+
+    def call(self, method: str, **parameters: Any) -> Any:
+        assert self.process.stdin
+        request = {"id": 1, "method": method, "params": parameters, **self.session}
+        self.process.stdin.write(json.dumps(request).encode() + b"\0")
+        while "id" not in (message := self.receive()):
+            pass
+        return message["result"]
+
+    def evaluate(self, expression: str) -> Any:
+        answer = self.call(
+            "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True
+        )
+        if "exceptionDetails" in answer:
+            sys.exit(f"{expression}: {answer['result'].get('description')}")
+        return answer["result"].get("value")
+
+    def open(self, page: Path) -> None:
+        self.call("Page.navigate", url=page.resolve().as_uri())
+        self.evaluate(
+            "document.readyState == 'complete' || new Promise((done) => onload = () => done())"
+        )
+        self.evaluate(FIND)
+
+    def click(self, element: str) -> None:
+        self.evaluate(f"({element}).scrollIntoView({{block: 'center'}}), {SETTLE}")
+        box = self.evaluate(f"({element}).getClientRects()[0].toJSON()")
+        place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        for kind in ("mousePressed", "mouseReleased"):
+            self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
+
+    def press(self, key: str) -> None:
+        names = {"key": key, "windowsVirtualKeyCode": KEY_CODES[key]}
+        text = "\r" if key == "Enter" else ""
+        self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **names)
+        self.call("Input.dispatchKeyEvent", type="keyUp", **names)
+
+    def run(self, verb: str, rest: str) -> None:
+        if verb == "size":
+            width, height = map(int, rest.split())
+            screen = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+            self.call("Emulation.setDeviceMetricsOverride", **screen)
+        elif verb == "dark":
+            scheme = {"name": "prefers-color-scheme", "value": "dark"}
+            self.call("Emulation.setEmulatedMedia", features=[scheme])
+        elif verb == "click":
+            self.click(rest)
+        elif verb == "focus":
+            self.evaluate(f"({rest}).focus()")
+        elif verb == "key":
+            self.press(rest)
+        elif verb == "type":
+            self.call("Input.insertText", text=rest)
+        elif verb == "print":
+            print(self.evaluate(f"String({rest})"))
+        elif verb == "picture":
+            Path(rest).write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))
+        else:
+            sys.exit(f"unknown step: {verb}")
+        self.evaluate(SETTLE)
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        browser = Browser(profile)
+        try:
+            browser.open(Path(sys.argv[1]))
+            for line in filter(None, map(str.strip, sys.stdin)):
+                verb, _, rest = line.partition(" ")
+                browser.run(verb, rest)
+        finally:
+            browser.process.terminate()
+            browser.process.wait()
+
+
+if __name__ == "__main__":
+    main()

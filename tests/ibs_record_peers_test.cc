@@ -1,0 +1,104 @@
+// `ibs record` and `ibs annotate` with the real perf, on a software clock.
+
+#include <csignal>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "absl/strings/str_cat.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "nlohmann/json.hpp"
+#include "pmukit/tests/shell.h"
+#include "re2/re2.h"
+
+namespace pmukit {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+
+const std::string kRecord = "pmukit ibs record --software-clock ";
+const std::string kSpin = "sh -c 'touch started; while :; do :; done'";
+
+int SamplesIn(const std::string& capture) {
+  return json::parse(Out("pmukit ibs info --format json " + capture))["samples"];
+}
+
+TEST(IbsRecordPeersTest, PassesOnTheCommandsOutputAndStatus) {
+  const Outcome outcome = Shell(
+      kRecord + "-g -- sh -c 'for i in $(seq 50000); do :; done; echo \"$0\"; exit 3' '[a,b]'");
+  EXPECT_EQ(outcome.status, 3);
+  EXPECT_EQ(outcome.out, "[a,b]\n");
+  EXPECT_THAT(outcome.err, HasSubstr("pmukit ibs report perf.data"));
+  EXPECT_GT(SamplesIn("perf.data"), 10);
+  EXPECT_EQ(Shell(kRecord + "-- sh -c 'kill -USR1 $$'; exit $?").status, 128 + SIGUSR1);
+  EXPECT_EQ(Shell(kRecord + "-- no-such-program").status, 127);
+}
+
+TEST(IbsRecordPeersTest, KeepsEveryEarlierCapture) {
+  Out("echo first >perf.data.old; echo second >perf.data");
+  EXPECT_THAT(Shell(kRecord + "-- true").err, HasSubstr("is now perf.data.old.2"));
+  EXPECT_EQ(Out("cat perf.data.old perf.data.old.2"), "first\nsecond\n");
+  EXPECT_EQ(Shell("cp perf.data third; " + kRecord + "--call-graph nonsense -- true").status, 1);
+  EXPECT_EQ(Out("cmp perf.data third; echo perf.data*"),
+            "perf.data perf.data.old perf.data.old.2\n");
+}
+
+TEST(IbsRecordPeersTest, CtrlCOnATerminalEndsTheCommandAndKeepsTheCapture) {
+  const Outcome outcome =
+      Shell(absl::StrCat("{ until [ -e started ]; do sleep .1; done; sleep .5; printf '\\3'; } | "
+                         "SHELL=/bin/bash script -qec \"",
+                         kRecord, "-- ", kSpin, "\" /dev/null"));
+  EXPECT_EQ(outcome.status, 128 + SIGINT);
+  EXPECT_THAT(outcome.out, HasSubstr("pmukit ibs report perf.data"));
+  EXPECT_GT(SamplesIn("perf.data"), 10);
+}
+
+TEST(IbsRecordPeersTest, ASignalToPmukitAloneEndsTheRecordingOfAProcess) {
+  const Outcome outcome =
+      Shell(absl::StrCat(kSpin, " & spin=$!; ", kRecord, R"(--pid $spin & record=$!
+      until [ -s perf.data ]; do sleep .1; done; sleep 2; kill $record; wait $record; status=$?; kill $spin; exit $status)"));
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_GT(SamplesIn("perf.data"), 10);
+}
+
+// The first group of each match, and the second.
+std::map<std::string, std::string> Matches(std::string_view text, const RE2& pattern) {
+  std::map<std::string, std::string> found;
+  for (std::string key, value; RE2::FindAndConsume(&text, pattern, &key, &value);)
+    found[key] = value;
+  return found;
+}
+
+TEST(IbsRecordPeersTest, AnnotatedInstructionsAreObjdumpsAndTheirCountsPerfs) {
+  Out("g++ -O2 -g examples/flights.cc -o flights");
+  ASSERT_EQ(Shell(kRecord + "-c 20000 -- ./flights 20000000").status, 0);
+  const json function =
+      json::parse(Out("pmukit ibs annotate perf.data --symbol ^Book$ --format json"))["functions"]
+          .at(0);
+  std::map<std::string, std::string> counts;
+  std::map<std::string, std::string> mnemonics =
+      Matches(Out("objdump -d --no-show-raw-insn --disassemble=_Z4BookR6Flight flights"),
+              R"((?m)^ +(\w+):\t(\w+))");
+  ASSERT_EQ(function["instructions"].size(), mnemonics.size());
+  for (const json& one : function["instructions"]) {
+    const std::string address = one["address"].get<std::string>().substr(2);
+    // The two differ in the suffixes of sizes, and in the names of some conditions.
+    const size_t same = mnemonics.at(address).starts_with('j') ? 1 : 3;
+    EXPECT_EQ(one["instruction"].get<std::string>().substr(0, same),
+              mnemonics.at(address).substr(0, same));
+    counts[address] = one["samples"].dump();
+  }
+  EXPECT_GT(function["samples"], 100);
+  EXPECT_EQ(
+      counts,
+      Matches(
+          Shell(
+              R"(perf annotate --stdio -n -s Book | awk '$2 == ":" && $3 ~ /^[0-9a-f]+:$/ && $1 ~ /^[0-9]+$/ { print $3, $1 }')")
+              .out,
+          R"((\w+): (\d+))"));
+}
+
+}  // namespace
+}  // namespace pmukit
