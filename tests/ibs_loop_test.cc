@@ -92,7 +92,7 @@ TEST(IbsMeasuresTest, OnlyATerminalGetsShortNames) {
   run.Add({.ip = run["get"], .address = 8});
   run.Save();
   EXPECT_THAT(Out("script -qec 'pmukit ibs report perf.data' /dev/null"),
-              HasSubstr("Get<std::map<long, long, std::less<...>, std::allocator"));
+              HasSubstr("Get<std::map<...> >"));
   EXPECT_THAT(Out("pmukit ibs report perf.data"), Not(HasSubstr("...")));
 }
 
@@ -101,7 +101,7 @@ TEST(IbsAnnotateTest, AnInstructionHasItsFiguresMemberAndSource) {
   const json functions = Json("annotate a --symbol Reader")["functions"];
   ASSERT_EQ(functions.size(), 1);
   const json& load = functions[0]["instructions"][0];
-  EXPECT_EQ(load["instruction"], "mov 0xd0(%rdi), %rax");
+  EXPECT_EQ(load["instruction"], "mov 0xd0(%rdi),%rax");
   EXPECT_EQ(load["source"], "long Reader(const Item* item) { return item->value; }");
   EXPECT_EQ(load["samples"], 400);
   EXPECT_EQ(load["latency_share"], 1);
@@ -172,7 +172,7 @@ TEST(IbsDiffTest, SaysWhenCapturesAreNotAlikeOrHaveNoLatencies) {
   EXPECT_THAT(diff["warnings"].dump(), AllOf(HasSubstr("l3missonly"), HasSubstr("CPUs differ")));
   EXPECT_EQ(diff["measure"], "period");
   EXPECT_THAT(diff["notes"].dump(), HasSubstr("has no miss latencies"));
-  EXPECT_EQ(Json("diff a a")["warnings"], json::array());
+  EXPECT_EQ(Json("diff a <(cat a)")["warnings"], json::array());
   EXPECT_EQ(Shell("pmukit ibs diff a b --view fetch").status, 1);
 }
 

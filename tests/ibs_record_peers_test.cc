@@ -75,7 +75,8 @@ TEST(IbsRecordPeersTest, AnnotatedInstructionsAreObjdumpsAndTheirCountsPerfs) {
   Out("g++ -O2 -g examples/flights.cc -o flights");
   ASSERT_EQ(Shell(kRecord + "-c 20000 -- ./flights 20000000").status, 0);
   const json function =
-      json::parse(Out("pmukit ibs annotate perf.data --symbol ^Book$ --format json"))["functions"]
+      json::parse(
+          Shell("pmukit ibs annotate perf.data --symbol ^Book$ --format json").out)["functions"]
           .at(0);
   std::map<std::string, std::string> counts;
   std::map<std::string, std::string> mnemonics =
@@ -84,10 +85,8 @@ TEST(IbsRecordPeersTest, AnnotatedInstructionsAreObjdumpsAndTheirCountsPerfs) {
   ASSERT_EQ(function["instructions"].size(), mnemonics.size());
   for (const json& one : function["instructions"]) {
     const std::string address = one["address"].get<std::string>().substr(2);
-    // The two differ in the suffixes of sizes, and in the names of some conditions.
-    const size_t same = mnemonics.at(address).starts_with('j') ? 1 : 3;
-    EXPECT_EQ(one["instruction"].get<std::string>().substr(0, same),
-              mnemonics.at(address).substr(0, same));
+    const std::string text = one["instruction"];
+    EXPECT_EQ(text.substr(0, text.find(' ')), mnemonics.at(address));
     counts[address] = one["samples"].dump();
   }
   EXPECT_GT(function["samples"], 100);

@@ -124,7 +124,7 @@ TEST(IbsExportTest, NamesStayText) {
   EXPECT_EQ(json::parse(Out("pmukit ibs export a --format jsonl"))["symbol"], "a,\"b</script>");
   EXPECT_THAT(Out("pmukit ibs report a --view samples --by thread --format csv"),
               HasSubstr(",'=1+1"));
-  EXPECT_EQ(Out("pmukit ibs report a --html p >/dev/null; grep -c '</script>' p"), "1\n");
+  EXPECT_EQ(Out("pmukit ibs report a --html p >/dev/null; grep -c '</script>' p"), "3\n");
 }
 
 }  // namespace

@@ -287,4 +287,5 @@ pmukit_library(
 pmukit_library(
     name = "disassembly",
     implementation_deps = ["@pmukit_zydis//:zydis"],
+    deps = ["@abseil-cpp//absl/strings"],
 )

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -52,7 +53,7 @@ std::vector<std::string> HardwareFilters(Pmu pmu, const perf_event_attr& attr, u
 
 void Describe(const Capture& capture, std::span<const EventUse> uses, Origin& origin) {
   const perfdata::Header& header = capture.header();
-  origin.cpu = header.cpu_description.empty() ? header.cpu_id : header.cpu_description;
+  origin.cpu = absl::StripAsciiWhitespace(absl::StrCat(header.cpu_description, " ", header.cpu_id));
   for (size_t i = 0; i < uses.size(); ++i) {
     if (uses[i].samples == 0) continue;
     const perfdata::Event& event = header.events[i];

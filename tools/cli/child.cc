@@ -37,13 +37,17 @@ sigset_t SignalsToWaitFor() {
 
 int Wait(pid_t child, const sigset_t& signals) {
   int status = 0;
+  int received = SIGTERM;
   while (waitpid(child, &status, WNOHANG) == 0) {
     siginfo_t signal;
     if (sigwaitinfo(&signals, &signal) < 0 || signal.si_signo == SIGCHLD) continue;
+    received = signal.si_signo;
     // A terminal's signal has reached the child already. perf finishes its file only on these two.
     if (signal.si_code != SI_KERNEL) kill(child, signal.si_signo == SIGINT ? SIGINT : SIGTERM);
   }
-  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+  if (!WIFSIGNALED(status)) return WEXITSTATUS(status);
+  // Whichever signal ends perf, it ends its own child, and so itself, with SIGTERM.
+  return 128 + (WTERMSIG(status) == SIGTERM ? received : WTERMSIG(status));
 }
 
 }  // namespace
