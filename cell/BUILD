@@ -58,6 +58,10 @@ pmukit_library(
         "signal.cc",
         "signal_table.cc",
     ],
+    hdrs = [
+        "misnomers.h",
+        "signal.h",
+    ],
     visibility = PUBLIC,
 )
 
@@ -195,7 +199,10 @@ pmukit_test(
     deps = [
         ":event_names",
         ":group",
+        ":signal",
         "//common/base:test_status",
+        "//common/text:names",
+        "@abseil-cpp//absl/strings",
     ],
 )
 

@@ -1,6 +1,7 @@
 #include "pmukit/cell/event_names.h"
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <set>
 #include <string>
@@ -10,6 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "pmukit/cell/group.h"
+#include "pmukit/cell/misnomers.h"
 #include "pmukit/cell/registers.h"
 #include "pmukit/cell/signal.h"
 #include "pmukit/cell/unit_mask.h"
@@ -38,6 +40,32 @@ uint32_t MinimumOf(uint32_t signal) {
 
 absl::Status Error(const auto&... parts) {
   return absl::InvalidArgumentError(absl::StrCat(parts...));
+}
+
+bool HasName(const EventNames::Entry& entry, std::string_view name, auto same) {
+  const std::string_view names[] = {entry.name, entry.other_name,
+                                    internal::WrongName(entry.number, entry.name)};
+  return std::ranges::any_of(names,
+                             [&](std::string_view own) { return !own.empty() && same(own, name); });
+}
+
+// Whether the wrong name of another signal is a right name of this one.
+bool RightlyHas(const EventNames::Entry& entry, const internal::Misnomer& misnomer) {
+  return entry.number != misnomer.number &&
+         (entry.name == misnomer.wrong || entry.other_name == misnomer.wrong) &&
+         internal::RightName(entry.number, misnomer.wrong) == misnomer.wrong;
+}
+
+// A signal loses its wrong name to one that rightly has it.
+std::vector<size_t> WithoutMisnamed(std::span<const EventNames::Entry> entries,
+                                    std::vector<size_t> found, std::string_view name) {
+  for (const internal::Misnomer& misnomer : internal::kMisnomers) {
+    if (SameName(misnomer.wrong, name) &&
+        std::ranges::any_of(found, [&](size_t i) { return RightlyHas(entries[i], misnomer); })) {
+      std::erase_if(found, [&](size_t i) { return entries[i].number == misnomer.number; });
+    }
+  }
+  return found;
 }
 
 absl::StatusOr<uint32_t> ParseCount(std::string_view text, const EventNames::Entry& entry,
@@ -85,8 +113,10 @@ EventNames::EventNames(const oprofile::Catalog& catalog) : catalog_(&catalog) {
   });
   for (const oprofile::Event& event : catalog.events) {
     const Signal* const signal = is_cell_ ? FindSignal(event.number) : nullptr;
-    entries_.push_back({event.number, event.name, signal == nullptr ? "" : signal->libpfm_name,
-                        event.minimum, event.description});
+    entries_.push_back(
+        {event.number,
+         is_cell_ ? internal::RightName(event.number, event.name) : std::string_view(event.name),
+         signal == nullptr ? "" : signal->libpfm_name, event.minimum, event.description});
   }
 }
 
@@ -113,12 +143,9 @@ absl::StatusOr<std::vector<size_t>> EventNames::Candidates(std::string_view text
       is_cell_ && number.ok() && *number == 0 ? kCycles : number.value_or(UINT64_MAX);
   if (seek([&](const Entry& entry) { return entry.number == wanted; })) return found;
   if (name.empty()) return Error("the event's name is missing");
-  if (seek([&](const Entry& entry) { return entry.name == name || entry.other_name == name; }) ||
-      seek([&](const Entry& entry) {
-        return SameName(entry.name, name) ||
-               (!entry.other_name.empty() && SameName(entry.other_name, name));
-      })) {
-    return found;
+  if (seek([&](const Entry& entry) { return HasName(entry, name, std::equal_to()); }) ||
+      seek([&](const Entry& entry) { return HasName(entry, name, SameName); })) {
+    return is_cell_ ? WithoutMisnamed(entries_, found, name) : found;
   }
   if (group) return Error("group ", *group, " has no event ", Quoted(name));
   if (number.ok()) return Error("no event has the number ", *number);
@@ -187,6 +214,28 @@ absl::StatusOr<Event> EventNames::ParseSpec(std::string_view spec, Width width) 
   if (event.ok()) return *event;
   return absl::Status(event.status().code(),
                       absl::StrCat(Quoted(spec), ": ", event.status().message()));
+}
+
+std::vector<std::string> internal::MisnomerWarnings(const EventNames& names,
+                                                    std::string_view spec) {
+  const std::string_view event = spec.substr(0, spec.find(':'));
+  const std::string_view name = Trim(event.substr(0, event.find('@')));
+  std::vector<std::string> warnings;
+  for (const Misnomer& misnomer : kMisnomers) {
+    if (!names.is_cell() || !SameName(misnomer.wrong, name)) continue;
+    const absl::StatusOr<size_t> index = names.Find(event);
+    if (!index.ok()) break;
+    const EventNames::Entry& entry = names.entries()[*index];
+    const std::string right = absl::StrCat(misnomer.right, " (", misnomer.number, ": ",
+                                           FindSignal(misnomer.number)->description, ")");
+    if (entry.number == misnomer.number) {
+      warnings.push_back(absl::StrCat(Quoted(name), " is a mistaken name of ", right));
+    } else if (RightlyHas(entry, misnomer)) {
+      warnings.push_back(absl::StrCat(Quoted(name), " is taken for signal ", entry.number,
+                                      ", though it is also a mistaken name of ", right));
+    }
+  }
+  return warnings;
 }
 
 }  // namespace pmukit::cell

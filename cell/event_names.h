@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -34,7 +35,8 @@ class EventNames {
   bool is_cell() const { return is_cell_; }
 
   // The index of the entry for a number, a name, or NAME@GROUP. An ambiguous name lists its
-  // candidates.
+  // candidates. The few wrong names of OProfile and libpfm are taken too, though entries have right
+  // ones.
   absl::StatusOr<size_t> Find(std::string_view text) const;
 
   // OProfile's "EVENT[:COUNT[:MASK[:KERNEL[:USER]]]]", whose fields may be empty. Without a count,
@@ -50,6 +52,12 @@ class EventNames {
   bool is_cell_ = true;
 };
 
+namespace internal {
+
+// What to tell someone whose spec or event has one of those wrong names.
+std::vector<std::string> MisnomerWarnings(const EventNames& names, std::string_view spec);
+
+}  // namespace internal
 }  // namespace pmukit::cell
 
 #endif  // PMUKIT_CELL_EVENT_NAMES_H_

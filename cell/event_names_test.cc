@@ -1,14 +1,19 @@
 #include "pmukit/cell/event_names.h"
 
+#include "absl/strings/ascii.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "pmukit/cell/group.h"
+#include "pmukit/cell/misnomers.h"
+#include "pmukit/cell/signal.h"
 #include "pmukit/common/base/test_status.h"
+#include "pmukit/common/text/names.h"
 
 namespace pmukit::cell {
 namespace {
 
 using testing::AllOf;
+using testing::ElementsAre;
 using testing::HasSubstr;
 
 Event Spec(std::string_view text) { return Must(EventNames().ParseSpec(text)); }
@@ -25,9 +30,58 @@ TEST(EventNamesTest, ReachesEventsInEveryWay) {
   EXPECT_EQ(Spec("WDA_DTRC_TRCGRPF(9)").signal, 6409);
   EXPECT_EQ(Spec("0").signal, kCycles);
   EXPECT_THAT(Error("Data_PLG"), AllOf(HasSubstr("8116"), HasSubstr("8328"), HasSubstr("8428")));
-  EXPECT_THAT(Error("DATA_ERAT_MISS_TH1"), AllOf(HasSubstr("2218"), HasSubstr("2221")));
   EXPECT_THAT(Error("DL1_Mis"), HasSubstr("did you mean DL1_Miss"));
   EXPECT_THAT(Error("DL1_Miss@21"), HasSubstr("group 21 has no event"));
+}
+
+TEST(EventNamesTest, ShowsRightNamesAndTakesTheWrongOnes) {
+  const std::tuple<uint32_t, const char*, const char*> cases[] = {
+      {3207, "larx_miss_th1", "L2_LWARX_LDARX_MISS_TH0"},
+      {3214, "stcx_miss_th1", "L2_STWCX_STDCX_MISS_TH0"},
+      {3419, "STCX_MISS_TH2", "L2_STWCX_STDCX_MISS_TH1"},
+      {8127, "lnog_env_sent", "long_env_sent"},
+      {8322, "cmd_credit_only_PLG@83", "BIF_IOIF0_DATA_CREDIT_ONLY_PLG_2"},
+      {8422, "cmd_credit_only_plg@84", "BIF_IOIF1_DATA_CREDIT_ONLY_PLG_2"}};
+  const EventNames names;
+  for (const auto& [number, wrong, right] : cases) {
+    EXPECT_EQ(FindSignal(number)->name(), right);
+    EXPECT_EQ(Spec(wrong).signal, number);
+    EXPECT_EQ(Spec(right).signal, number);
+    EXPECT_THAT(internal::MisnomerWarnings(names, wrong), ElementsAre(HasSubstr(right)));
+    EXPECT_THAT(internal::MisnomerWarnings(names, right), ElementsAre());
+  }
+  EXPECT_THAT(Error("cmd_credit_only_PLG"), AllOf(HasSubstr("8322"), HasSubstr("8422")));
+  EXPECT_EQ(Spec("Cmd_Credit_Only_PLG").signal, 8120);
+  EXPECT_THAT(internal::MisnomerWarnings(names, "Cmd_Credit_Only_PLG"), ElementsAre());
+}
+
+TEST(EventNamesTest, ANameOfTwoSignalsGoesToTheOneThatItDescribes) {
+  EXPECT_EQ(FindSignal(2221)->name(), "L1_DCACHE_MISS_TH1");
+  EXPECT_EQ(Spec("l1_dcache_miss_th1").signal, 2221);
+  EXPECT_EQ(Spec("DATA_ERAT_MISS_TH1").signal, 2218);
+  EXPECT_EQ(Spec("data_erat_miss_th1@22").signal, 2218);
+  EXPECT_THAT(internal::MisnomerWarnings(EventNames(), "DATA_ERAT_MISS_TH1:10000"),
+              ElementsAre(AllOf(HasSubstr("2218"), HasSubstr("L1_DCACHE_MISS_TH1 (2221"))));
+}
+
+TEST(EventNamesTest, NoRightNameTakesOverAnOldOne) {
+  for (const internal::Misnomer& misnomer : internal::kMisnomers) {
+    for (const Signal& signal : AllSignals()) {
+      if (signal.number == misnomer.number) continue;
+      EXPECT_FALSE(pmukit::internal::SameName(misnomer.right, signal.oprofile_name) ||
+                   pmukit::internal::SameName(misnomer.right, signal.libpfm_name))
+          << signal.number;
+    }
+  }
+}
+
+TEST(EventNamesTest, NoNameHasAnotherThreadThanItsDescription) {
+  for (const Signal& signal : AllSignals()) {
+    const std::string name = absl::AsciiStrToLower(signal.name());
+    if (name.size() < 4 || name.substr(name.size() - 4, 3) != "_th") continue;
+    EXPECT_THAT(std::string(signal.description), HasSubstr(std::string("thread ") + name.back()))
+        << name;
+  }
 }
 
 TEST(EventNamesTest, ReadsEveryField) {

@@ -5,14 +5,17 @@
 #include <span>
 #include <string_view>
 
+#include "pmukit/cell/misnomers.h"
+
 namespace pmukit::cell {
 
 struct Signal {
   enum class Counts : uint8_t { kEdges, kCycles, kEither };
 
-  // Several signals can have one name.
+  // OProfile's or else libpfm's, or a right one where that is wrong. Several signals can have one
+  // name.
   constexpr std::string_view name() const {
-    return oprofile_name.empty() ? libpfm_name : oprofile_name;
+    return internal::RightName(number, oprofile_name.empty() ? libpfm_name : oprofile_name);
   }
 
   uint32_t number;

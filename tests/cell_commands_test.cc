@@ -21,6 +21,30 @@ TEST(CellCommandsTest, EventsFilters) {
   EXPECT_EQ(Json("events --catalog examples/catalog")["events"][3]["libpfm_name"], "L2_CACHE_MISS");
 }
 
+TEST(CellCommandsTest, EveryCommandShowsTheRightName) {
+  const json shown = Json("show 2221");
+  EXPECT_EQ(shown["name"], "L1_DCACHE_MISS_TH1");
+  EXPECT_EQ(shown["libpfm_name"], "DATA_ERAT_MISS_TH1");
+  const json counter = Json("plan DL1_Miss --thread 1")["runs"][0]["counters"][0];
+  EXPECT_EQ(counter["name"], "L1_DCACHE_MISS_TH1");
+  // Bit 21 of the word, positive, in cycles, enabled.
+  EXPECT_THAT(Out("pmukit cell explain --pm07-control 0x55c00000 --group-control 0 --route 22/1"),
+              HasSubstr("2221  L1_DCACHE_MISS_TH1"));
+  const json found = Json("events lnog")["events"].at(0);
+  EXPECT_EQ(found["name"], "long_env_sent");
+  EXPECT_EQ(found["oprofile_name"], "lnog_env_sent");
+}
+
+TEST(CellCommandsTest, AMistakenNameWorksWithAWarning) {
+  for (const std::string command : {"show stcx_miss_th1", "plan stcx_miss_th1:10000"}) {
+    const Outcome outcome = Shell("pmukit cell " + command);
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.out, HasSubstr("L2_STWCX_STDCX_MISS_TH0"));
+    EXPECT_THAT(outcome.err, HasSubstr("'stcx_miss_th1' is a mistaken name of "
+                                       "L2_STWCX_STDCX_MISS_TH0 (3214: "));
+  }
+}
+
 TEST(CellCommandsTest, PlanSplitsOrRefuses) {
   const json plan = Json("plan Branch_Commit:10000 DL1_Miss cache_miss --thread 1");
   ASSERT_EQ(plan["runs"].size(), 2);

@@ -97,14 +97,20 @@ TEST(CellConformanceTest, TheFragmentLoadsAndLintFindsTheKnownQuirks) {
 TEST(CellConformanceTest, TheBuiltInTableAgreesWithOprofile) {
   const oprofile::Catalog catalog = Must(oprofile::Load(CellFolder()));
   const EventNames built_in;
+  const EventNames from_file(catalog);
+  std::set<uint32_t> renamed;
   for (const oprofile::Event& event : catalog.events) {
     SCOPED_TRACE(event.number);
     const EventNames::Entry& entry =
         built_in.entries()[Must(built_in.Find(absl::StrCat(event.number)))];
-    EXPECT_EQ(entry.name, event.name);
+    EXPECT_EQ(FindSignal(event.number)->oprofile_name, event.name);
+    EXPECT_EQ(from_file.entries()[&event - catalog.events.data()].name, entry.name);
+    if (entry.name != event.name) renamed.insert(event.number);
     EXPECT_EQ(entry.minimum, event.minimum);
     EXPECT_EQ(internal::DefaultMaskOf(event.number), catalog.MaskOf(event).value().default_value);
   }
+  EXPECT_THAT(renamed, testing::ElementsAre(3207, 3214, 3419, 8127, 8322, 8422));
+  EXPECT_EQ(Must(from_file.ParseSpec("stcx_miss_th1")).signal, 3214);
   const auto summary = [](const std::vector<oprofile::Mask>& masks) {
     std::multiset<std::string> lines;
     for (const oprofile::Mask& mask : masks) {

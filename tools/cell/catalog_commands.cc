@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/cell/describe.h"
 #include "pmukit/cell/group.h"
+#include "pmukit/cell/misnomers.h"
 #include "pmukit/cell/oprofile/lint.h"
 #include "pmukit/cell/signal.h"
 #include "pmukit/cell/unit_mask.h"
@@ -66,6 +67,17 @@ std::vector<Cell> EventRow(const EventNames& names, const EventNames::Entry& ent
           entry.description};
 }
 
+Cell OprofileName(const EventNames& names, const EventNames::Entry& entry) {
+  const cell::Signal* const signal = names.is_cell() ? cell::FindSignal(entry.number) : nullptr;
+  return signal ? Cell::UnlessEmpty(signal->oprofile_name) : Cell();
+}
+
+bool HasMatchingName(const EventNames::Entry& entry, const Search& matches) {
+  const std::string_view wrong_name = cell::internal::WrongName(entry.number, entry.name);
+  return matches(entry.name) || (!entry.other_name.empty() && matches(entry.other_name)) ||
+         (!wrong_name.empty() && matches(wrong_name));
+}
+
 absl::StatusOr<cell::Island> ParseIsland(std::string_view text) {
   const auto first = static_cast<uint64_t>(cell::Island::kPpu);
   std::vector<std::string> names;
@@ -99,14 +111,15 @@ class EventsCommand final : public ReportCommand {
       return absl::InvalidArgumentError("only a catalogue of Cell signals has islands and groups");
     }
     Table events = EventTable();
+    events.columns.push_back({"oprofile_name", ""});
     for (const EventNames::Entry& entry : names.entries()) {
       const cell::Group* const group = GroupIn(names, entry);
       if (island && (group == nullptr || group->island != *island)) continue;
       if (group_ && (group == nullptr || group->number != *group_)) continue;
-      if (matches(entry.name) || (!entry.other_name.empty() && matches(entry.other_name)) ||
-          matches(absl::StrCat(entry.number)) || pattern_ == Hex(entry.number) ||
-          matches(entry.description)) {
+      if (HasMatchingName(entry, matches) || matches(absl::StrCat(entry.number)) ||
+          pattern_ == Hex(entry.number) || matches(entry.description)) {
         events.rows.push_back(EventRow(names, entry));
+        events.rows.back().push_back(OprofileName(names, entry));
       }
     }
     if (events.rows.empty()) console.Warn({"no event matches"});
@@ -128,6 +141,7 @@ class ShowCommand final : public ReportCommand {
   absl::StatusOr<Report> MakeReport(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const EventNames names, catalog_.Load(console));
     PMUKIT_ASSIGN_OR_RETURN(const size_t index, names.Find(*text_));
+    console.Warn(cell::internal::MisnomerWarnings(names, *text_));
     const EventNames::Entry& entry = names.entries()[index];
     const std::vector<Cell> row = EventRow(names, entry);
     const std::vector<internal::Column> columns = EventTable().columns;
@@ -149,14 +163,21 @@ class ShowCommand final : public ReportCommand {
                : Cell()});
     if (const cell::oprofile::Catalog* const catalog = catalog_.catalog()) {
       AddFromCatalog(*catalog, catalog->events[index], report);
-      return report;
+    } else {
+      AddBuiltInMask(entry.number, report);
     }
+    report.facts.push_back({"oprofile_name", "", OprofileName(names, entry)});
+    const std::string_view wrong_name = cell::internal::WrongName(entry.number, entry.name);
+    if (!wrong_name.empty()) report.facts.push_back({"", "Mistaken name", wrong_name});
+    return report;
+  }
+
+  static void AddBuiltInMask(uint32_t signal, Report& report) {
     report.facts.push_back(
-        {"default_mask", "Default mask", Hex(cell::internal::DefaultMaskOf(entry.number))});
-    for (const auto& [word, bits, meaning] : cell::internal::MaskChoicesOf(entry.number)) {
+        {"default_mask", "Default mask", Hex(cell::internal::DefaultMaskOf(signal))});
+    for (const auto& [word, bits, meaning] : cell::internal::MaskChoicesOf(signal)) {
       report.tables[0].rows.push_back({Hex(bits), word, {}, meaning});
     }
-    return report;
   }
 
   static void AddFromCatalog(const cell::oprofile::Catalog& catalog,

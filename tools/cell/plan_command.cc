@@ -143,6 +143,7 @@ class PlanCommand final : public ReportCommand {
     std::vector<std::string> names;
     for (const std::string& spec : specs_) {
       PMUKIT_ASSIGN_OR_RETURN(cell::Event event, known.ParseSpec(spec, width));
+      console.Warn(cell::internal::MisnomerWarnings(known, spec));
       if (thread_ == 1) event.signal = cell::OnThread1(event.signal);
       const auto entry =
           std::ranges::find(known.entries(), event.signal, &cell::EventNames::Entry::number);
