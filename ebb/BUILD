@@ -166,10 +166,9 @@ pmukit_library(
     name = "plan",
     visibility = PUBLIC,
     deps = [
+        ":arranger",
         ":event",
         ":event_fields",
-        ":group",
-        ":refusal",
         ":registers",
         "//common/base:partition",
         "@abseil-cpp//absl/container:inlined_vector",
@@ -194,6 +193,8 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":event",
+        ":family",
+        ":generic_events",
         ":registers",
         "//common/base:status_macros",
         "//common/text:names",
@@ -240,5 +241,54 @@ pmukit_fuzzer(
         ":group",
         ":perf_catalog",
         ":plan",
+    ],
+)
+
+pmukit_library(
+    name = "alternatives",
+    visibility = ["//tools/ebb:__pkg__"],
+    deps = [
+        ":event",
+        ":event_fields",
+        ":registers",
+        "@abseil-cpp//absl/container:inlined_vector",
+    ],
+)
+
+pmukit_library(
+    name = "arranger",
+    deps = [
+        ":alternatives",
+        ":event",
+        ":event_fields",
+        ":group",
+        ":refusal",
+        ":registers",
+        "@abseil-cpp//absl/container:inlined_vector",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "short_period",
+    visibility = [
+        "//ebb/runtime:__pkg__",
+        "//tools/ebb:__pkg__",
+    ],
+    deps = [
+        ":event",
+        ":period",
+        ":registers",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "generic_events",
+    visibility = ["//ebb/runtime:__pkg__"],
+    deps = [
+        ":registers",
+        "//common/text:names",
+        "@abseil-cpp//absl/strings",
     ],
 )

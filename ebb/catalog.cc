@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -12,11 +13,16 @@
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/common/text/quote.h"
 #include "pmukit/common/text/spaces.h"
+#include "pmukit/ebb/family.h"
+#include "pmukit/ebb/generic_events.h"
 
 namespace pmukit::ebb {
 namespace {
 
+using pmukit::internal::FindName;
 using pmukit::internal::ParseNumber;
+using pmukit::internal::Quoted;
+using pmukit::internal::SameName;
 using pmukit::internal::Trim;
 
 struct CommonEvent {
@@ -27,8 +33,6 @@ struct CommonEvent {
 
 // The PM_ names and their codes are those of perf's lists.
 constexpr CommonEvent kCommonEvents[] = {
-    {"cycles", {0x1e, 0x1e, 0x1e}, "Cycles, on any of PMC1 to PMC4"},
-    {"instructions", {0x2, 0x2, 0x2}, "Completed instructions, on any of PMC1 to PMC4"},
     {"run-cycles", {0x600f4, 0x600f4, 0x600f4}, "Cycles while not idle, on PMC6"},
     {"run-instructions", {0x500fa, 0x500fa, 0x500fa}, "Instructions while not idle, on PMC5"},
     {"PM_CYC", {0x1e, 0x1e, 0x100f0}, "Cycles"},
@@ -84,16 +88,34 @@ absl::StatusOr<Event> ParseEventWith(std::string_view text, auto parse_code) {
 
 }  // namespace
 
-Catalog::Catalog(Cpu cpu, std::vector<NamedEvent> more) {
+Catalog::Catalog(Cpu cpu, std::vector<NamedEvent> more) : cpu_(cpu) {
+  const auto add = [&](std::string_view name, uint64_t code, std::string_view description) {
+    const auto replaces = [&](const NamedEvent& own) { return SameName(own.name, name); };
+    if (code == 0 || std::ranges::any_of(more, replaces)) return;
+    events_.push_back({std::string(name), code, std::string(description)});
+  };
+  for (const internal::GenericEvent& generic : internal::GenericEvents()) {
+    add(generic.name, generic.code(cpu), generic.description);
+  }
   for (const CommonEvent& common : kCommonEvents) {
-    const uint32_t code = common.codes[static_cast<size_t>(cpu)];
-    if (code == 0 || std::ranges::find(more, common.name, &NamedEvent::name) != more.end()) {
-      continue;
-    }
-    events_.push_back({std::string(common.name), code, std::string(common.description)});
+    add(common.name, common.codes[static_cast<size_t>(cpu)], common.description);
   }
   std::ranges::move(more, std::back_inserter(events_));
   for (const NamedEvent& event : events_) names_.push_back(event.name);
+}
+
+absl::StatusOr<uint64_t> Catalog::CodeOf(std::string_view name) const {
+  absl::StatusOr<size_t> index = FindName("event", name, names_);
+  if (const std::optional<std::string> generic = internal::GenericName(name);
+      generic && absl::IsNotFound(index.status())) {
+    index = FindName("event", *generic, names_);
+    if (absl::IsNotFound(index.status())) {
+      return absl::NotFoundError(absl::StrCat("Linux gives perf's generic event ", Quoted(*generic),
+                                              " no code on ", NameOf(cpu_)));
+    }
+  }
+  PMUKIT_RETURN_IF_ERROR(index.status());
+  return events_[*index].code;
 }
 
 absl::StatusOr<Counter> Catalog::ParseCounter(std::string_view text) const {
@@ -101,14 +123,19 @@ absl::StatusOr<Counter> Catalog::ParseCounter(std::string_view text) const {
     if (IsPerfRawCode(word) || (!word.empty() && absl::ascii_isdigit(word[0]))) {
       return ParseCode(word);
     }
-    PMUKIT_ASSIGN_OR_RETURN(const size_t index, pmukit::internal::FindName("event", word, names_));
-    return events_[index].code;
+    return CodeOf(word);
   };
   const size_t colon = text.find(':');
   Counter counter;
   PMUKIT_ASSIGN_OR_RETURN(counter.event, ParseEventWith(text.substr(0, colon), code_of));
   if (colon == std::string_view::npos) return counter;
-  PMUKIT_ASSIGN_OR_RETURN(const uint64_t events, ParseNumber(text.substr(colon + 1)));
+  const std::string_view period = Trim(text.substr(colon + 1));
+  if (!period.empty() && std::ranges::all_of(period, absl::ascii_isalpha)) {
+    return absl::InvalidArgumentError(absl::StrCat("a period must follow the colon, not ",
+                                                   Quoted(period),
+                                                   "; perf's modifiers are not taken"));
+  }
+  PMUKIT_ASSIGN_OR_RETURN(const uint64_t events, ParseNumber(period));
   PMUKIT_ASSIGN_OR_RETURN(counter.period, CheckedPeriod(events));
   return counter;
 }

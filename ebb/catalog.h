@@ -22,7 +22,8 @@ struct NamedEvent {
 // The named events of one CPU.
 class Catalog {
  public:
-  // The common events, and then `more`, which replace those of the same name.
+  // perf's generic events and other common ones, and then `more`, which replace those of the same
+  // name.
   explicit Catalog(Cpu cpu, std::vector<NamedEvent> more = {});
 
   std::span<const NamedEvent> events() const { return events_; }
@@ -31,6 +32,9 @@ class Catalog {
   absl::StatusOr<Counter> ParseCounter(std::string_view text) const;
 
  private:
+  absl::StatusOr<uint64_t> CodeOf(std::string_view name) const;
+
+  Cpu cpu_;
   std::vector<NamedEvent> events_;
   std::vector<std::string> names_;
 };

@@ -29,6 +29,53 @@ TEST(CatalogTest, ReadsNamesCodesAndPeriods) {
   }
 }
 
+uint64_t CodeOf(Cpu cpu, std::string_view name) {
+  return Must(Catalog(cpu).ParseCounter(name)).event.code;
+}
+
+TEST(CatalogTest, GenericNamesDependOnTheCpu) {
+  EXPECT_EQ(CodeOf(Cpu::kPower8, "branch-misses"), 0x400f6);
+  EXPECT_EQ(CodeOf(Cpu::kPower10, "branch-misses"), 0x3e098);
+  EXPECT_EQ(CodeOf(Cpu::kPower8, "cache-misses"), 0x3e054);
+  EXPECT_EQ(CodeOf(Cpu::kPower9, "cache-misses"), 0x2c04e);
+  EXPECT_EQ(CodeOf(Cpu::kPower10, "cache-misses"), 0x400f0);
+  EXPECT_EQ(CodeOf(Cpu::kPower10, "LLC-loads"), 0x1340000001c040);
+  const Catalog power10(Cpu::kPower10);
+  EXPECT_EQ(ErrorOf(power10.ParseCounter("idle-cycles-backend")),
+            "Linux gives perf's generic event 'stalled-cycles-backend' no code on power10");
+  for (const char* name : {"ref-cycles", "bus-cycles", "L1-dcache-stores", "node-misses", "dTLB"}) {
+    EXPECT_THAT(ErrorOf(power10.ParseCounter(name)), HasSubstr("no code on power10")) << name;
+  }
+}
+
+TEST(CatalogTest, TakesPerfsOtherSpellings) {
+  const std::pair<const char*, const char*> spellings[] = {
+      {"cpu-cycles", "cycles"},
+      {"branches", "branch-instructions"},
+      {" BRANCH_MISSES ", "branch-misses"},
+      {"LLC-misses", "LLC-load-misses"},
+      {"l1-d-write-miss", "L1-dcache-store-misses"},
+      {"L1-data-miss-write", "L1-dcache-store-misses"},
+      {"l1i-speculative-read-refs", "L1-icache-prefetches"},
+      {"Data-TLB-read-miss", "dTLB-load-misses"},
+      {"bpu", "branch-loads"}};
+  for (const auto& [other, usual] : spellings) {
+    EXPECT_EQ(CodeOf(Cpu::kPower10, other), CodeOf(Cpu::kPower10, usual)) << other;
+  }
+  const Catalog catalog(Cpu::kPower9);
+  for (const char* name : {"L2-loads", "LLC-load-store", "LLC-miss-refs", "loads", "-"}) {
+    EXPECT_THAT(ErrorOf(catalog.ParseCounter(name)), HasSubstr("unknown event")) << name;
+  }
+  EXPECT_THAT(ErrorOf(catalog.ParseCounter("branch-mises")), HasSubstr("mean branch-misses"));
+  EXPECT_THAT(ErrorOf(catalog.ParseCounter("cycles:u")), HasSubstr("perf's modifiers"));
+}
+
+TEST(CatalogTest, AUsersOwnNameBeatsAGenericOne) {
+  const Catalog catalog(Cpu::kPower9, {{"CACHE_MISSES", 0x300fe, ""}, {"Branches", 0x200fa, ""}});
+  EXPECT_EQ(Must(catalog.ParseCounter("cache_misses")).event.code, 0x300fe);
+  EXPECT_EQ(Must(catalog.ParseCounter("branches")).event.code, 0x200fa);
+}
+
 TEST(CatalogTest, SkipsATitleAboveAList) {
   const std::string text =
       "[draft] Events\n\n [\n"

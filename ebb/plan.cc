@@ -4,115 +4,112 @@
 #include <array>
 #include <bit>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/partition.h"
+#include "pmukit/ebb/arranger.h"
 #include "pmukit/ebb/event_fields.h"
-#include "pmukit/ebb/group.h"
-#include "pmukit/ebb/refusal.h"
 #include "pmukit/ebb/registers.h"
 
 namespace pmukit::ebb {
 namespace {
 
+using internal::Arranger;
+using internal::Codes;
 using internal::PmcOf;
+using pmukit::internal::Partition;
 
-constexpr int kCompanion = -1;
-
-// Some requests as the events to open.
-struct Arrangement {
-  absl::InlinedVector<Event, 2 * kCounters + 1> events;
-  absl::InlinedVector<int, 2 * kCounters + 1> requests;
-};
-
-Event OnCounter(Event event, int pmc) {
-  return {EventCode(event.code).With<"Pmc">(pmc)->raw(), event.config1};
+// The events that can count only on some set of counters need so many groups.
+size_t GroupsForCounters(const Arranger& arranger, Codes codes) {
+  std::array<size_t, 1 << kCounters> events_by_set = {};
+  for (int request = 0; request < std::ssize(arranger); ++request) {
+    ++events_by_set[arranger.CountersFor(request, codes)];
+  }
+  size_t groups = 0;
+  for (uint32_t set = 1; set < events_by_set.size(); ++set) {
+    size_t events = 0;
+    for (uint32_t part = set; part != 0; part = (part - 1) & set) events += events_by_set[part];
+    const size_t counters = std::popcount(set);
+    groups = std::max(groups, (events + counters - 1) / counters);
+  }
+  return groups;
 }
 
-// POWER9 wants its first L2 or L3 event on PMC4: moves one there, or else adds one.
-void LeadWithCacheEvent(Arrangement& arrangement) {
-  auto& [events, requests] = arrangement;
-  const auto find = [&](int pmc) {
-    return std::ranges::find_if(
-        events, [&](Event event) { return internal::IsCacheEvent(event) && PmcOf(event) == pmc; });
-  };
-  auto leader = find(4) != events.end() ? find(4) : find(0);
-  if (leader == events.end()) {
-    const auto any = std::ranges::find_if(events, internal::IsCacheEvent);
-    if (any == events.end()) return;
-    requests.push_back(kCompanion);
-    leader = events.insert(events.end(), Event(*any));
+// Requests of one kind can stand in for each other in any group.
+std::pair<uint64_t, uint64_t> KindOf(const Arranger& arranger, int request, Codes codes) {
+  Event kind = arranger.asked(request);
+  // These events clash only through their counters and shared fields.
+  if (!internal::IsCacheEvent(kind) && !internal::IsFabricMatch(kind) && PmcOf(kind) != 0 &&
+      (codes == Codes::kAsGiven || !arranger.HasAlternatives(request))) {
+    kind.code &= ~internal::kCodeMask<Cpu::kPower9, "Selector", "Unit", "Combine">;
   }
-  *leader = OnCounter(*leader, 4);
-  const auto request = requests.begin() + (leader - events.begin());
-  std::rotate(requests.begin(), request, request + 1);
-  std::rotate(events.begin(), leader, leader + 1);
+  const bool has_threshold = EventCode(kind.code).Get<"ThresholdSelect">() != 0;
+  return {kind.code, has_threshold ? kind.config1 : 0};
 }
 
-// The result is valid if any arrangement is.
-Arrangement Arrange(Cpu cpu, std::span<const Counter> all, std::span<const int> chosen) {
-  Arrangement arrangement = {{}, {chosen.begin(), chosen.end()}};
-  for (const int index : chosen) {
-    const Event event = all[index].event;
-    arrangement.events.push_back(
-        {EventCode(event.code).WithFlag<"Ebb">(true).raw(), event.config1});
-  }
-  if (cpu == Cpu::kPower9) LeadWithCacheEvent(arrangement);
-  uint32_t used = 1;
-  for (const Event& event : arrangement.events) used |= 1U << PmcOf(event);
-  for (Event& event : arrangement.events) {
-    if (PmcOf(event) != 0) continue;
-    event = OnCounter(event, std::min(std::countr_one(used), kProgrammableCounters));
-    used |= 1U << PmcOf(event);
-  }
-  return arrangement;
-}
-
-// Empty if they can run together.
-std::string WhyNotTogether(Cpu cpu, std::span<const Counter> all, std::span<const int> chosen) {
-  const Arrangement arrangement = Arrange(cpu, all, chosen);
-  const Packed<Group, Refusal> group = PackGroup(cpu, arrangement.events);
-  if (group.ok()) return "";
-  const auto name = [&](size_t position) {
-    const int index = arrangement.requests[position];
-    if (index == kCompanion) return std::string("the companion of an L2 or L3 event");
-    return absl::StrCat("event ", index + 1, " (", ToString(all[index].event), ")");
-  };
-  Refusal refusal = group.refusal();
-  const int index = arrangement.requests[refusal.event];
-  if (refusal.rule == Refusal::Rule::kCounterTaken && PmcOf(all[index].event) == 0) {
-    return name(refusal.event) + " finds no free counter";
-  }
-  // A companion breaks the same rules as the event that it copies.
-  return absl::StrCat(
-      name(index == kCompanion ? refusal.event + 1 : refusal.event), " ",
-      internal::Reason(refusal.rule, cpu, arrangement.events[refusal.event], name(refusal.other)));
-}
-
-pmukit::internal::PartitionProblem ProblemOf(Cpu cpu, std::span<const Counter> requests) {
-  pmukit::internal::PartitionProblem problem = {{}, kCounters, 0, {}};
+// The search starts by placing the requests in this `order`.
+Partition Split(const Arranger& arranger, Codes codes, std::span<const int> order) {
+  pmukit::internal::PartitionProblem problem = {.kinds = {},
+                                                .capacity = kCounters,
+                                                .lower_bound = GroupsForCounters(arranger, codes),
+                                                .fits = {}};
   std::map<std::pair<uint64_t, uint64_t>, int> kinds;
-  std::array<size_t, kCounters + 1> on_counter = {};
-  for (const Counter& request : requests) {
-    Event kind = request.event;
-    // These events clash only through their counters and shared fields.
-    if (!internal::IsCacheEvent(kind) && !internal::IsFabricMatch(kind) && PmcOf(kind) != 0) {
-      kind.code &= ~internal::kCodeMask<Cpu::kPower9, "Selector", "Unit", "Combine">;
-    }
+  for (const int request : order) {
     problem.kinds.push_back(
-        kinds.try_emplace({kind.code, kind.config1}, static_cast<int>(kinds.size())).first->second);
-    ++on_counter[PmcOf(request.event)];
+        kinds.try_emplace(KindOf(arranger, request, codes), static_cast<int>(kinds.size()))
+            .first->second);
   }
-  const size_t programmable = requests.size() - on_counter[5] - on_counter[6];
-  problem.lower_bound =
-      std::max(*std::max_element(on_counter.begin() + 1, on_counter.end()),
-               (programmable + kProgrammableCounters - 1) / kProgrammableCounters);
-  problem.fits = [=](std::span<const int> chosen) {
-    return PackGroup(cpu, Arrange(cpu, requests, chosen).events).ok();
+  problem.fits = [&](std::span<const int> items) {
+    absl::InlinedVector<int, kCounters> chosen;
+    for (const int item : items) chosen.push_back(order[item]);
+    return arranger.Fits(chosen, codes);
   };
-  return problem;
+  Partition partition = FewestGroups(problem);
+  for (std::vector<int>& group : partition.groups) {
+    for (int& item : group) item = order[item];
+    std::ranges::sort(group);
+  }
+  std::ranges::sort(partition.groups);
+  return partition;
+}
+
+// Uses alternative codes only if they save a group, but its lower bound always allows for them.
+Partition BestSplit(const Arranger& arranger) {
+  std::vector<int> order(arranger.size());
+  std::iota(order.begin(), order.end(), 0);
+  Partition as_given = Split(arranger, Codes::kAsGiven, order);
+  if (std::ranges::none_of(order, [&](int request) { return arranger.HasAlternatives(request); })) {
+    return as_given;
+  }
+  as_given.lower_bound = GroupsForCounters(arranger, Codes::kAny);
+  if (as_given.lower_bound == as_given.groups.size()) return as_given;
+  // Events with many counters to choose from fill the gaps that the others leave.
+  std::ranges::stable_sort(order, {}, [&](int request) {
+    return std::popcount(arranger.CountersFor(request, Codes::kAny));
+  });
+  Partition swapped = Split(arranger, Codes::kAny, order);
+  if (swapped.groups.size() < as_given.groups.size()) return swapped;
+  return {std::move(as_given.groups), swapped.lower_bound};
+}
+
+std::vector<int> Joined(std::vector<int> first, std::span<const int> second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+// A search that ran out of steps may leave a group that has no reason to be apart from the first.
+void JoinToFirst(const Arranger& arranger, std::vector<std::vector<int>>& groups) {
+  for (size_t i = 1; i < groups.size(); ++i) {
+    std::vector<int> joined = Joined(groups.front(), groups[i]);
+    if (!arranger.Fits(joined, Codes::kAny)) continue;
+    std::ranges::sort(joined);
+    groups.front() = std::move(joined);
+    groups[i].clear();
+  }
+  std::erase(groups, std::vector<int>());
 }
 
 }  // namespace
@@ -129,27 +126,27 @@ absl::StatusOr<Plan> MakePlan(Cpu cpu, std::span<const Counter> requests) {
     return absl::InvalidArgumentError(
         absl::StrCat("a plan takes at most ", kMostPlannedEvents, " events"));
   }
+  const Arranger arranger(cpu, requests);
   for (int index = 0; index < std::ssize(requests); ++index) {
-    const std::string why = WhyNotTogether(cpu, requests, {&index, 1});
-    if (!why.empty()) return absl::InvalidArgumentError(why);
+    if (arranger.Fits({&index, 1}, Codes::kAsGiven)) continue;
+    return absl::InvalidArgumentError(arranger.WhyNotTogether({&index, 1}));
   }
-  const pmukit::internal::Partition partition = FewestGroups(ProblemOf(cpu, requests));
+  Partition partition = BestSplit(arranger);
+  JoinToFirst(arranger, partition.groups);
   Plan plan = {{}, partition.lower_bound};
   for (const std::vector<int>& chosen : partition.groups) {
     PlannedGroup& group = plan.groups.emplace_back();
-    const Arrangement arrangement = Arrange(cpu, requests, chosen);
+    const internal::Arrangement arrangement = arranger.Arrange(chosen);
     for (size_t i = 0; i < arrangement.events.size(); ++i) {
       const Event event = arrangement.events[i];
       const int index = arrangement.requests[i];
       group.counters.push_back(
-          index == kCompanion
+          index == internal::Arrangement::kCompanion
               ? PlannedCounter{std::nullopt, PmcOf(event), {event}}
               : PlannedCounter{index, PmcOf(event), {event, requests[index].period}});
     }
     if (plan.groups.size() == 1) continue;
-    std::vector<int> joined = partition.groups.front();
-    joined.insert(joined.end(), chosen.begin(), chosen.end());
-    group.why_apart = WhyNotTogether(cpu, requests, joined);
+    group.why_apart = arranger.WhyNotTogether(Joined(partition.groups.front(), chosen));
   }
   return plan;
 }

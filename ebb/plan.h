@@ -20,7 +20,7 @@ struct PlannedCounter {
   // an L2 or L3 event elsewhere.
   std::optional<size_t> request;
   int pmc;
-  Counter counter;  // Its code has the counter and the EBB bit.
+  Counter counter;  // Its code has the counter and the EBB bit, and may be an alternative one.
 };
 
 struct PlannedGroup {
@@ -36,7 +36,8 @@ struct Plan {
 };
 
 // Chooses counters for the events that name none, and splits the list into the fewest groups that
-// Linux accepts. It refuses only an event that could not even run alone.
+// Linux accepts. If it saves a group, an event gets an alternative code, which counts the same on
+// another counter. It refuses only an event that could not even run alone.
 absl::StatusOr<Plan> MakePlan(Cpu cpu, std::span<const Counter> requests);
 
 }  // namespace pmukit::ebb

@@ -16,6 +16,21 @@ namespace pmukit::ebb {
 inline constexpr uint64_t kEbb = uint64_t{1} << 63;
 inline constexpr Cpu kAllCpus[] = {Cpu::kPower8, Cpu::kPower9, Cpu::kPower10};
 
+// Each has an alternative in Linux's driver for some CPU.
+inline constexpr uint64_t kCodesWithAlternatives[] = {
+    0x1e,    0x2,     0x200f4, 0x600f4, 0x400fa, 0x500fa, 0x20036, 0x40036,
+    0x200f2, 0x300f2, 0x3e054, 0x400f0, 0x10134, 0x301e2, 0x10138, 0x40138,
+    0x18082, 0x3e05e, 0x1d14e, 0x401e8, 0x1e054, 0x4000a, 0x2013c, 0x3012e};
+
+// One of those, often cycles or instructions, or an event that competes with them for a counter or
+// a shared setting.
+inline uint64_t RandomClashingCode(std::mt19937& random) {
+  constexpr uint64_t kRivals[] = {0x100fc, 0x200fa, 0x300fc, 0x400f6, 0x4080, 0x50c040, 0x240401e0};
+  const uint64_t kind = random() % 4;
+  if (kind == 0) return kRivals[random() % std::size(kRivals)];
+  return kCodesWithAlternatives[random() % (kind == 1 ? 6 : std::size(kCodesWithAlternatives))];
+}
+
 // Random EBB events that mostly agree on their shared fields. About half of the groups are valid.
 inline std::vector<Event> RandomGroup(Cpu cpu, size_t size, std::mt19937_64& random) {
   const auto sparse = [&] {

@@ -1,7 +1,9 @@
 // Against what Linux makes of event groups, and against perf's event lists.
 
+#include <algorithm>
 #include <map>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
@@ -56,8 +58,11 @@ TEST(EbbConformanceTest, PerfListsLoadAgreeAndCanBePlanned) {
   using enum ebb::Cpu;
   for (const auto& [cpu, count] : {std::pair(kPower8, 960), {kPower9, 889}, {kPower10, 654}}) {
     const ebb::Catalog catalog = Must(LoadPerfCatalog(cpu, Corpus() + "/ebb/perf-events"));
-    // The four built-in names in lower case are not perf's.
-    EXPECT_EQ(catalog.events().size(), count + 4);
+    EXPECT_EQ(std::ranges::count_if(catalog.events(),
+                                    [](const ebb::NamedEvent& event) {
+                                      return absl::StartsWithIgnoreCase(event.name, "PM_");
+                                    }),
+              count);
     const ebb::Catalog built_in(cpu);
     for (const ebb::NamedEvent& event : built_in.events()) {
       EXPECT_EQ(Must(catalog.ParseCounter(event.name)).event.code, event.code) << event.name;

@@ -2,6 +2,7 @@
 
 #include <execinfo.h>
 #include <sys/ioctl.h>
+#include <sys/mount.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -9,6 +10,7 @@
 
 #include <csignal>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <random>
 #include <thread>
@@ -16,8 +18,11 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "pmukit/common/base/test_status.h"
+#include "pmukit/ebb/catalog.h"
+#include "pmukit/ebb/generic_events.h"
 #include "pmukit/ebb/group.h"
 #include "pmukit/ebb/perf_event.h"
+#include "pmukit/ebb/plan.h"
 #include "pmukit/ebb/refusal.h"
 #include "pmukit/ebb/runtime/hardware.h"
 #include "pmukit/ebb/runtime/kernel_group.h"
@@ -101,6 +106,19 @@ TEST(SamplerTest, ReloadsOnlyWhatOverflowed) {
   EXPECT_EQ(sampler.Count(3), std::nullopt);
 }
 
+TEST(SamplerTest, SamplesOnAnAlternativeCode) {
+  uint64_t branches = 0;
+  Sampler sampler = Must(Sampler::Open(
+      Counters{{kCycles, kPeriod}, {{0x2}}, {{0x100fc}}, {{0x200fa}}, {{0x300fc}}, {{0x400f6}}}));
+  EXPECT_EQ(sampler.pmc(0), 6);
+  EXPECT_EQ(sampler.pmc(1), 5);
+  Must(sampler.Start({CountOverflow, &branches}));
+  SpinHere(20 * kMillion);
+  ASSERT_TRUE(sampler.Stop());
+  EXPECT_NEAR(branches, 200, 2);
+  EXPECT_NEAR(sampler.Count(5).value(), 20 * kMillion, 200'000);
+}
+
 TEST(SamplerTest, ACounterWithoutAPeriodWrapsQuietly) {
   uint64_t branches = 0;
   Sampler sampler = Must(Sampler::Open(Counters{{kCycles}}));
@@ -164,7 +182,7 @@ TEST(SamplerTest, ACallbackCanChangeThePeriodAndPause) {
 }
 
 TEST(SamplerTest, RefusesWhatCannotWork) {
-  EXPECT_THAT(ErrorOf(Sampler::Open(Counters(5, {kCycles}))), HasSubstr("no free counter"));
+  EXPECT_THAT(ErrorOf(Sampler::Open(Counters(6, {kCycles}))), HasSubstr("no free counter"));
   EXPECT_THAT(ErrorOf(Sampler::Open(Counters{{kCycles, Period(10)}})), HasSubstr("below 1000"));
   EXPECT_THAT(ErrorOf(Sampler::Open({})), HasSubstr("needs an event"));
   Sampler sampler = Must(Sampler::Open(Counters{{kCycles}}));
@@ -401,6 +419,63 @@ TEST(KernelTest, AgreesWithPackGroup) {
     for (const int descriptor : opened) close(descriptor);
   }
   EXPECT_NEAR(accepted, 1000, 600);
+}
+
+bool KernelAccepts(std::span<const Event> events) {
+  return internal::KernelGroup::Open(events, kAllButUser).ok();
+}
+
+// For ordinary events the kernel tries its alternative codes, so it says which lists are one group.
+TEST(KernelTest, JoinsWhatThePlanJoinsAndAcceptsEachPlan) {
+  const Cpu cpu = Must(internal::ThisCpu());
+  std::mt19937 random(1);
+  int joined_by_alternatives = 0;
+  for (int trial = 0; trial < 1000; ++trial) {
+    Counters requests(2 + (random() % 5));
+    std::vector<Event> ordinary;
+    std::string names;
+    for (Counter& request : requests) {
+      // On POWER9, the plan would give an L2 or L3 event a companion, which the kernel does not.
+      do {
+        request.event.code = RandomClashingCode(random);
+      } while (cpu == Cpu::kPower9 && internal::IsCacheEvent(request.event));
+      ordinary.push_back(request.event);
+      names += " " + ToString(request.event);
+    }
+    const Plan plan = Must(MakePlan(cpu, requests));
+    ASSERT_EQ(plan.groups.size() == 1, KernelAccepts(ordinary)) << names;
+    for (const PlannedGroup& group : plan.groups)
+      ASSERT_TRUE(KernelAccepts(group.events())) << names;
+    joined_by_alternatives += plan.groups.size() == 1 && !PackGroup(cpu, ordinary).ok();
+  }
+  EXPECT_GT(joined_by_alternatives, 20);
+}
+
+TEST(KernelTest, SwapsNoCodeOfAnEbbEvent) {
+  EXPECT_TRUE(KernelAccepts(std::vector<Event>(2, {0x600f4})));
+  EXPECT_FALSE(KernelAccepts(std::vector<Event>(2, {kEbb | 0x600f4})));
+}
+
+TEST(KernelTest, HasTheSameGenericEvents) {
+  const Cpu cpu = Must(internal::ThisCpu());
+  std::filesystem::create_directory("/sys");
+  ASSERT_EQ(mount("sysfs", "/sys", "sysfs", 0, nullptr), 0);
+  const Catalog catalog(cpu);
+  int listed = 0;
+  for (const auto& file :
+       std::filesystem::directory_iterator("/sys/bus/event_source/devices/cpu/events")) {
+    const std::string name = file.path().filename();
+    std::string setting;  // As in "event=0x400f6".
+    std::ifstream(file.path()) >> setting;
+    uint64_t code = std::stoull(setting.substr(setting.find('=') + 1), nullptr, 16);
+    // These two have the same alternatives as ours, and start from the other one.
+    if (cpu == Cpu::kPower10 && code == 0x600f4) code = 0x1e;
+    if (cpu == Cpu::kPower10 && code == 0x500fa) code = 0x2;
+    EXPECT_EQ(Must(catalog.ParseCounter(name)).event.code, code) << name;
+    ++listed;
+  }
+  EXPECT_EQ(listed, std::ranges::count_if(internal::GenericEvents(),
+                                          [&](const auto& event) { return event.code(cpu) != 0; }));
 }
 
 }  // namespace

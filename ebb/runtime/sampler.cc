@@ -13,11 +13,13 @@
 #include "pmukit/ebb/registers.h"
 #include "pmukit/ebb/runtime/hardware.h"
 #include "pmukit/ebb/runtime/kernel_group.h"
+#include "pmukit/ebb/short_period.h"
 
 namespace pmukit::ebb {
 namespace {
 
 using internal::InUseBit;
+using internal::IsTooShort;
 using internal::ReadSpr;
 using internal::SampledBit;
 using internal::WriteSpr;
@@ -36,21 +38,6 @@ const internal::HandlerState* StateOfThisThread() {
 // False in a callback, where the handler writes MMCR0 on its way out.
 bool BranchesAreOn() { return Bescr(ReadSpr<PMUKIT_SPR_BESCR>()).Get<"GE">(); }
 
-// Any shorter, and the handler's last instructions could use up the period, starving the program.
-constexpr uint32_t kShortestFastPeriod = 1000;
-
-bool IsTooShort(Event event, std::optional<Period> period) {
-  const EventCode code(event.code);
-  const uint32_t selector = code.Get<"Selector">();
-  const uint32_t pmc = code.Get<"Pmc">();
-  const bool cycles = selector == 0x1e || (selector == 0xf0 && pmc == 1) ||
-                      (selector == 0xf4 && (pmc == 2 || pmc == 6));
-  const bool instructions =
-      selector == 0x02 || (selector == 0xfe && pmc == 1) || (selector == 0xfa && pmc >= 4);
-  return period && period->events() < kShortestFastPeriod && code.Get<"Unit">() == 0 &&
-         !code.Get<"Marked">() && (cycles || instructions);
-}
-
 absl::StatusOr<PlannedGroup> OneGroup(Cpu cpu, std::span<const Counter> counters) {
   PMUKIT_ASSIGN_OR_RETURN(Plan plan, MakePlan(cpu, counters));
   if (plan.groups.empty()) return absl::InvalidArgumentError("a sampler needs an event");
@@ -60,9 +47,8 @@ absl::StatusOr<PlannedGroup> OneGroup(Cpu cpu, std::span<const Counter> counters
   }
   for (const PlannedCounter& planned : plan.groups[0].counters) {
     if (!IsTooShort(planned.counter.event, planned.counter.period)) continue;
-    return absl::InvalidArgumentError(absl::StrCat(
-        "event ", *planned.request + 1, " counts cycles or instructions, so a period below ",
-        kShortestFastPeriod, " would leave the program no time to run"));
+    return absl::InvalidArgumentError(
+        absl::StrCat("event ", *planned.request + 1, " ", internal::WhyTooShort()));
   }
   return std::move(plan.groups[0]);
 }

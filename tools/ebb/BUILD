@@ -16,6 +16,7 @@ pmukit_library(
     deps = [
         "//common/base:status_macros",
         "//common/text:numbers",
+        "//ebb:alternatives",
         "//ebb:catalog",
         "//ebb:family",
         "//ebb:group",
@@ -24,6 +25,7 @@ pmukit_library(
         "//ebb:plan",
         "//ebb:refusal",
         "//ebb:registers",
+        "//ebb:short_period",
         "//ebb/runtime:probe",
         "//tools/cli:command",
         "//tools/cli:plan_facts",

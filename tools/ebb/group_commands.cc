@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,12 +11,14 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/numbers.h"
+#include "pmukit/ebb/alternatives.h"
 #include "pmukit/ebb/catalog.h"
 #include "pmukit/ebb/family.h"
 #include "pmukit/ebb/group.h"
 #include "pmukit/ebb/perf_event.h"
 #include "pmukit/ebb/plan.h"
 #include "pmukit/ebb/refusal.h"
+#include "pmukit/ebb/short_period.h"
 #include "pmukit/tools/cli/plan_facts.h"
 #include "pmukit/tools/ebb/catalog_arguments.h"
 #include "pmukit/tools/ebb/commands.h"
@@ -53,6 +56,21 @@ class ExcludeArgument {
   std::set<std::string> names_;
 };
 
+struct CodeCells {
+  Cell asked = {};
+  Cell alternative = {};
+  Cell both = {};  // For text.
+};
+
+CodeCells CodeCellsOf(const ebb::PlannedCounter& planned, std::span<const ebb::Counter> requests) {
+  if (!planned.request) return {};
+  const ebb::Event asked = requests[*planned.request].event;
+  const std::optional<uint64_t> other =
+      ebb::internal::AlternativeTaken(asked, planned.counter.event);
+  if (!other) return {.asked = Hex(asked.code)};
+  return {Hex(asked.code), Hex(*other), absl::StrCat(Hex(*other), " for ", Hex(asked.code))};
+}
+
 class PlanCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
     arguments.Add(
@@ -78,11 +96,13 @@ class PlanCommand final : public ReportCommand {
       requests.push_back(*request);
     }
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Plan plan, MakePlan(cpu, requests));
+    WarnOfShortPeriods(plan, console);
     Table groups = {"groups", {{"group", "Group"}, {"why_apart", "Apart from group 1 because"}}};
     // Text leaves out the columns that have no heading.
     Table events = {"events",
                     {{"group", "Group"},
                      {"name", "Event"},
+                     {"", "Alternative code"},
                      {"pmc", "PMC"},
                      {"period", "Period"},
                      {"preload", "Preload"},
@@ -95,7 +115,9 @@ class PlanCommand final : public ReportCommand {
                      {"attr.exclude_user", ""},
                      {"attr.exclude_kernel", ""},
                      {"attr.exclude_hv", ""},
-                     {"attr.exclude_idle", ""}}};
+                     {"attr.exclude_idle", ""},
+                     {"code", ""},
+                     {"alternative_code", ""}}};
     events.inside_previous = true;
     for (const ebb::PlannedGroup& group : plan.groups) {
       groups.rows.push_back({groups.rows.size() + 1, Cell::UnlessEmpty(group.why_apart)});
@@ -103,12 +125,13 @@ class PlanCommand final : public ReportCommand {
         const std::optional<ebb::Period> period = planned.counter.period;
         const perf_event_attr attr =
             ToAttr(planned.counter.event, &planned == group.counters.data(), exclude);
+        const CodeCells codes = CodeCellsOf(planned, requests);
         events.rows.push_back(
-            {groups.rows.size(), NameOfRequest(planned.request), planned.pmc,
+            {groups.rows.size(), NameOfRequest(planned.request), codes.both, planned.pmc,
              period ? period->events() : Cell(), Hex(period ? period->preload() : 0, 32), attr.type,
              Hex(attr.config, 64), Hex(attr.config1, 64), attr.pinned != 0, attr.exclusive != 0,
              attr.disabled != 0, attr.exclude_user != 0, attr.exclude_kernel != 0,
-             attr.exclude_hv != 0, attr.exclude_idle != 0});
+             attr.exclude_hv != 0, attr.exclude_idle != 0, codes.asked, codes.alternative});
       }
     }
     Report report = {{{"cpu", "CPU", NameOf(cpu)},
@@ -118,6 +141,22 @@ class PlanCommand final : public ReportCommand {
                      1};
     AddLowerBound(plan.groups.size(), plan.lower_bound, report);
     return report;
+  }
+
+  // It is no error, since a program may have a handler of its own.
+  void WarnOfShortPeriods(const ebb::Plan& plan, Console& console) const {
+    std::set<size_t> too_short;
+    for (const ebb::PlannedGroup& group : plan.groups) {
+      for (const auto& [request, pmc, counter] : group.counters) {
+        if (request && ebb::internal::IsTooShort(counter.event, counter.period)) {
+          too_short.insert(*request);
+        }
+      }
+    }
+    for (const size_t index : too_short) {
+      console.Warn({absl::StrCat("event ", index + 1, " (", NameOfRequest(index), ") ",
+                                 ebb::internal::WhyTooShort(), "; the runtime refuses it")});
+    }
   }
 
   std::string NameOfRequest(std::optional<size_t> index) const {
