@@ -65,6 +65,11 @@ std::string MnemonicOf(const ZydisDecodedInstruction& decoded, Operands operands
   const bool is_plain = decoded.meta.isa_ext == ZYDIS_ISA_EXT_BASE ||
                         decoded.meta.isa_ext == ZYDIS_ISA_EXT_LONGMODE ||
                         decoded.meta.isa_ext == ZYDIS_ISA_EXT_X87;
+  const bool needs_size = (decoded.operand_count_visible == 1 || name == "nop") &&
+                          decoded.operand_count > 0 &&
+                          operands[0].type == ZYDIS_OPERAND_TYPE_MEMORY;
+  if (needs_size && decoded.meta.isa_ext == ZYDIS_ISA_EXT_BASE)
+    return absl::StrCat(name, SuffixOf(operands[0]));
   return std::string(is_plain ? with_suffix : name);
 }
 
