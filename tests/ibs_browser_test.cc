@@ -83,9 +83,9 @@ TEST(IbsBrowserTest, APageTellsWhatItLeavesOut) {
   EXPECT_THAT(Use(kJoin + " --symbol scan_column --by address --top 2", text),
               AllOf(HasSubstr("only the samples that pass --symbol scan_column"),
                     HasSubstr("the first 2 of")));
-  EXPECT_THAT(Use(kJoin + " examples/synthetic-zen4.data --symfs examples", text),
+  EXPECT_THAT(Use(kJoin + " examples/synthetic-zen4.data examples/synthetic-zen4.data", text),
               AllOf(HasSubstr("Samples over time in examples/synthetic-zen4.data"),
-                    HasSubstr("Warning: ")));
+                    HasSubstr("is given more than once"), HasSubstr("Synthetic AMD processor")));
   ASSERT_EQ(Shell("pmukit ibs record --software-clock -- seq 1000000").status, 0);
   EXPECT_THAT(Use("report perf.data", text),
               AllOf(HasSubstr("Profile without IBS"),

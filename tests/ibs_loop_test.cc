@@ -115,8 +115,9 @@ TEST(IbsAnnotateTest, AnInstructionHasItsFiguresMemberAndSource) {
 
 TEST(IbsAnnotateTest, SourcesMayHaveChangedMovedOrGone) {
   Stage("a");
-  EXPECT_THAT(Shell("touch -d tomorrow program.cc; pmukit ibs annotate a").err,
-              HasSubstr("program.cc has changed since"));
+  EXPECT_THAT(
+      Shell("touch -d tomorrow program.cc; touch -d '2 days' program; pmukit ibs annotate a").err,
+      HasSubstr("program.cc has changed since"));
   const Outcome gone = Shell("mkdir moved; mv program.cc moved; pmukit ibs annotate a");
   EXPECT_THAT(gone.out, AllOf(HasSubstr("mov 0xd0(%rdi)"), Not(HasSubstr("return"))));
   EXPECT_THAT(gone.err, HasSubstr("--source-dir"));

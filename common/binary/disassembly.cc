@@ -1,5 +1,6 @@
 #include "pmukit/common/binary/disassembly.h"
 
+#include <algorithm>
 #include <span>
 #include <utility>
 
@@ -31,6 +32,12 @@ using Operands = std::span<const ZydisDecodedOperand>;
 
 std::string_view SuffixOf(const ZydisDecodedOperand& operand) {
   return operand.size == 8 ? "b" : operand.size == 16 ? "w" : operand.size == 32 ? "l" : "q";
+}
+
+// Zydis gives a long nop a register too.
+uint8_t ShownOperands(const ZydisDecodedInstruction& decoded) {
+  return std::min<uint8_t>(decoded.operand_count_visible,
+                           decoded.mnemonic == ZYDIS_MNEMONIC_NOP ? 1 : UINT8_MAX);
 }
 
 // Where Intel has two names for one condition, GNU's tools take the other.
@@ -65,9 +72,8 @@ std::string MnemonicOf(const ZydisDecodedInstruction& decoded, Operands operands
   const bool is_plain = decoded.meta.isa_ext == ZYDIS_ISA_EXT_BASE ||
                         decoded.meta.isa_ext == ZYDIS_ISA_EXT_LONGMODE ||
                         decoded.meta.isa_ext == ZYDIS_ISA_EXT_X87;
-  const bool needs_size = (decoded.operand_count_visible == 1 || name == "nop") &&
-                          decoded.operand_count > 0 &&
-                          operands[0].type == ZYDIS_OPERAND_TYPE_MEMORY;
+  const bool needs_size =
+      ShownOperands(decoded) == 1 && operands[0].type == ZYDIS_OPERAND_TYPE_MEMORY;
   if (needs_size && decoded.meta.isa_ext == ZYDIS_ISA_EXT_BASE)
     return absl::StrCat(name, SuffixOf(operands[0]));
   return std::string(is_plain ? with_suffix : name);
@@ -84,7 +90,7 @@ Disassembled Disassemble(std::string_view code, uint64_t address) {
       ZYAN_FAILED(
           ZydisDecoderDecodeFull(&kTools.decoder, code.data(), code.size(), &decoded, operands)) ||
       ZYAN_FAILED(ZydisFormatterFormatInstruction(&kTools.formatter, &decoded, operands,
-                                                  decoded.operand_count_visible, text, sizeof text,
+                                                  ShownOperands(decoded), text, sizeof text,
                                                   address, nullptr))) {
     return {"(bad)"};
   }

@@ -574,7 +574,10 @@ pmukit_library(
 
 pmukit_library(
     name = "origin",
-    deps = [":timeline"],
+    deps = [
+        ":timeline",
+        "@abseil-cpp//absl/strings",
+    ],
 )
 
 pmukit_library(

@@ -76,11 +76,16 @@ std::vector<std::string> LevelsOf(const Group& group) {
   return texts;
 }
 
+std::string HeadingOf(View view, Measure measure) {
+  const bool is_weighted = !measure.is_ratio() && measure.kind > Measure::Kind::kPeriod;
+  return absl::StrCat("By ", NameOf(view, measure), is_weighted ? " times period" : "");
+}
+
 void AddGroup(RowBuilder& rows, const ViewResult& result, const Group& group) {
   const Query query = result.query();
   const std::optional<double> measure = result.MeasureOf(group);
   if (query.measure)
-    rows.Add("", "By " + NameOf(query.view, *query.measure), measure, StyleOf(*query.measure));
+    rows.Add("", HeadingOf(query.view, *query.measure), measure, StyleOf(*query.measure));
   AddFigures(rows, result, group);
   if (query.view == View::kMemory) {
     const auto main = group.MainLevel();

@@ -4,6 +4,8 @@
 #include <set>
 #include <string>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "pmukit/ibs/analysis/timeline.h"
 
 namespace pmukit::ibs::internal {
@@ -17,6 +19,12 @@ struct Origin {
   bool has_ibs = false;
   Timeline timeline = {};  // Empty unless one was asked for.
 };
+
+// Such as "perf.data: ibs_op// on AMD EPYC".
+inline void AppendInWords(std::string* text, const Origin& origin) {
+  absl::StrAppend(text, origin.name, ": ", absl::StrJoin(origin.events, " and "),
+                  origin.cpu.empty() ? "" : " on ", origin.cpu);
+}
 
 }  // namespace pmukit::ibs::internal
 

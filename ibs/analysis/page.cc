@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "pmukit/common/table/html.h"
 #include "pmukit/common/text/short_name.h"
 #include "pmukit/ibs/analysis/report_tables.h"
@@ -73,12 +74,15 @@ std::string Foremost(const ViewResult& result, const internal::Anchors& anchors)
 std::string SummaryOf(const Analysis& analysis, const internal::Anchors& anchors) {
   std::string findings;
   for (const ViewResult& result : analysis.results()) findings += Foremost(result, anchors);
+  const std::span<const internal::Origin> origins = analysis.origins();
+  const std::string sources = absl::StrJoin(origins.first(std::min(origins.size(), kMostTimelines)),
+                                            "; ", internal::AppendInWords);
   const bool has_ibs = std::ranges::any_of(analysis.origins(), &internal::Origin::has_ibs);
   return absl::StrCat(has_ibs || analysis.samples_by_event().empty()
                           ? ""
                           : HtmlParagraph("No sample is from AMD's Instruction-Based Sampling "
                                           "(IBS), so the views that need it are empty."),
-                      "<ul id=summary>", findings, "</ul>\n",
+                      HtmlParagraph(sources), "<ul id=summary>", findings, "</ul>\n",
                       RenderHtml(internal::SummaryOf(analysis)));
 }
 

@@ -94,8 +94,11 @@ std::string WhyEmpty(const Analysis& analysis, const ViewResult& result) {
   if (analysis.samples_by_event().empty())
     return "There are no samples, or none passes the filters.";
   if (result.total().samples() == 0) {
-    return absl::StrCat("No sample has what the ", NameOf(view), " view needs. It takes ",
-                        view == View::kFetch ? "the event ibs_fetch." : "the event ibs_op.");
+    const char* const what = view == View::kFetch ? "instruction fetches, from the event ibs_fetch"
+                             : view == View::kBranches ? "branches, from the event ibs_op"
+                             : view == View::kOps      ? "ops, from the event ibs_op"
+                                                       : "loads or stores, from the event ibs_op";
+    return absl::StrCat("No sample has what the ", NameOf(view), " view needs: ", what, ".");
   }
   if (view == View::kSharing && result.total().count(Flag::kHitModified) == 0) {
     return "No cache line was contended: no sampled load took a line that another core had "

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include "pmukit/common/text/plain_text.h"
@@ -17,13 +18,13 @@ using pmukit::internal::Listing;
 using pmukit::internal::PlainText;
 using Instructions = std::map<uint64_t, AnnotatedInstruction>;  // By offset.
 
-void AddCode(const Listing& listing, BinaryNames& binary, const std::string& path,
+void AddCode(const Listing& listing, BinaryNames& binary, std::span<const std::string> made,
              SourceFiles* sources, Instructions& instructions) {
   for (const auto& [offset, address, text, line] : listing.entries) {
     AnnotatedInstruction& one =
         instructions[offset] = {address, PlainText(text), PlainText(line.Text())};
     if (sources != nullptr && line.number != 0)
-      one.source = sources->LineOf(listing.directory, line.file, line.number, path);
+      one.source = sources->LineOf(listing.directory, line.file, line.number, made);
     const Access access = binary.data() != nullptr ? binary.data()->AccessAt(offset) : Access();
     if (access.type == nullptr) continue;
     one.type = access.type->name;
@@ -60,13 +61,15 @@ AnnotatedFunction ListingOf(const Analysis& analysis, const FunctionSamples& sam
   const MappedBinary* const mapped = analysis.namer().BinaryOf(&function);
   const bool is_file = mapped != nullptr && mapped->binary.kind == Binary::Kind::kFile;
   const std::shared_ptr<BinaryNames> binary = analysis.namer().Load(is_file ? mapped : nullptr);
+  // The binary may have been built again since, and its code read from perf's copy.
+  const std::string made[] = {*function.binary, analysis.origins().front().name};
   Instructions instructions;
   std::optional<uint64_t> bias;
   uint64_t listed_to = 0;
   for (const auto& [offset, site] : samples.sites) {
     if (offset >= listed_to) {
       const Listing listing = binary->ListingAt(offset);
-      AddCode(listing, *binary, *function.binary, sources, instructions);
+      AddCode(listing, *binary, made, sources, instructions);
       if (!listing.entries.empty()) {
         listed_to = binary->FunctionAt(offset).end;
         bias = listing.entries.front().address - listing.entries.front().offset;

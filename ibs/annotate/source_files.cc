@@ -1,5 +1,6 @@
 #include "pmukit/ibs/annotate/source_files.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <system_error>
@@ -35,10 +36,10 @@ std::optional<fs::path> FindMoved(const std::vector<std::string>& folders, std::
   return std::nullopt;
 }
 
-bool IsNewer(const fs::path& source, const fs::path& binary) {
+bool IsNewer(const fs::path& source, const fs::path& other) {
   std::error_code ignored;
-  return IsFile(binary) &&
-         fs::last_write_time(source, ignored) > fs::last_write_time(binary, ignored);
+  return IsFile(other) &&
+         fs::last_write_time(source, ignored) > fs::last_write_time(other, ignored);
 }
 
 absl::StatusOr<TextFile> Open(const std::string& path) {
@@ -48,7 +49,8 @@ absl::StatusOr<TextFile> Open(const std::string& path) {
 
 }  // namespace
 
-std::vector<std::string> SourceFiles::Read(const std::string& path, const std::string& binary) {
+std::vector<std::string> SourceFiles::Read(const std::string& path,
+                                           std::span<const std::string> made_from_it) {
   const std::optional<fs::path> moved = FindMoved(folders_, path);
   if (!moved && !IsFile(path)) {
     missing_.push_back(PlainText(path));
@@ -59,10 +61,11 @@ std::vector<std::string> SourceFiles::Read(const std::string& path, const std::s
     warnings_.emplace_back(file.status().message());
     return {};
   }
-  if (!moved && IsNewer(path, binary)) {
-    warnings_.push_back(
-        PlainText(absl::StrCat(path, " has changed since ", binary,
-                               " was built, so its lines may not be those that ran")));
+  const auto older = std::ranges::find_if(
+      made_from_it, [&](const std::string& one) { return IsNewer(path, one); });
+  if (!moved && older != made_from_it.end()) {
+    warnings_.push_back(PlainText(absl::StrCat(
+        path, " has changed since ", *older, " was made, so its lines may not be those that ran")));
   }
   std::vector<std::string> lines;
   for (pmukit::internal::Lines rest(file->text()); const auto line = rest.Next();) {
@@ -72,9 +75,9 @@ std::vector<std::string> SourceFiles::Read(const std::string& path, const std::s
 }
 
 std::string_view SourceFiles::LineOf(const std::string& directory, const std::string& path,
-                                     size_t number, const std::string& binary) {
+                                     size_t number, std::span<const std::string> made_from_it) {
   const auto [file, is_new] = lines_.try_emplace((fs::path(directory) / path).lexically_normal());
-  if (is_new) file->second = Read(file->first, binary);
+  if (is_new) file->second = Read(file->first, made_from_it);
   return number - 1 < file->second.size() ? std::string_view(file->second[number - 1]) : "";
 }
 

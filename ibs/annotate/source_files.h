@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -22,13 +23,14 @@ class SourceFiles {
 
   // The rest is not API.
 
-  // It is empty if it cannot be read. `path` may be relative to `directory`.
+  // It is empty if it cannot be read. `path` may be relative to `directory`. It should be no newer
+  // than the files `made_from_it`.
   std::string_view LineOf(const std::string& directory, const std::string& path, size_t number,
-                          const std::string& binary);
+                          std::span<const std::string> made_from_it);
   const std::vector<std::string>& files_read() const { return files_read_; }
 
  private:
-  std::vector<std::string> Read(const std::string& path, const std::string& binary);
+  std::vector<std::string> Read(const std::string& path, std::span<const std::string> made_from_it);
 
   std::vector<std::string> folders_;
   std::map<std::string, std::vector<std::string>> lines_;  // By path.

@@ -43,7 +43,7 @@ void AddForPeople(RowBuilder& rows, const AnnotatedFunction& function,
            one.member.empty()
                ? pmukit::internal::ShortName(one.type)
                : absl::StrCat(pmukit::internal::ShortName(one.type), ".", one.member))
-      .Add("", "Code", std::move(code));
+      .Add("", "Code", std::move(code), kName);
 }
 
 void AddForPrograms(RowBuilder& rows, const AnnotatedFunction& function,
@@ -154,6 +154,12 @@ Report ReportOf(const Analysis& analysis, std::span<const AnnotatedFunction> fun
     absl::StrAppend(&text, "\n", function.name, ": ", CaptionOf(function, 0), "\n",
                     RenderText(Report{.tables = {TableOf(function).table}}));
   }
+  uint64_t left_out = 0;
+  for (const auto& [event, samples] : analysis.samples_by_event()) left_out += samples;
+  for (const AnnotatedFunction& function : functions) left_out -= function.samples;
+  if (left_out != 0)
+    absl::StrAppend(&text, "\nOther functions have ", left_out,
+                    " more samples; --top 0 shows all.\n");
   if (functions.empty()) text += "\nNo sampled function passes the filters.\n";
   text.pop_back();
   return {.text = absl::StrSplit(text, '\n')};

@@ -18,6 +18,7 @@
 namespace pmukit::ibs {
 namespace {
 
+using internal::AppendInWords;
 using internal::Moments;
 using internal::Origin;
 using internal::Pairing;
@@ -108,11 +109,21 @@ absl::StatusOr<std::array<const ViewResult*, 2>> ResultsOf(const Analysis& befor
 
 }  // namespace
 
-bool Diff::HasRegressionAbove(double fraction) const {
+const Change* Diff::RegressionAbove(double fraction) const {
+  // What is gone may only have a new name.
+  double added = 0;
+  double gone = 0;
+  for (const Change& one : groups) {
+    if (one.samples_before == 0) added += one.after.value_or(0);
+    if (one.samples_after == 0) gone += one.before.value_or(0);
+  }
   const auto is_one = [&](const Change& one) {
-    return one.significant && one.after > one.before && (!one.change || *one.change > fraction);
+    if (!one.significant || one.after < one.before) return false;
+    return one.samples_before == 0 ? added > (1 + fraction) * gone
+                                   : !one.change || *one.change > fraction;
   };
-  return is_one(total) || std::ranges::any_of(groups, is_one);
+  const auto group = std::ranges::find_if(groups, is_one);
+  return group != groups.end() ? &*group : is_one(total) ? &total : nullptr;
 }
 
 std::vector<Query> DiffQueries(const DiffOptions& options) {
@@ -145,7 +156,8 @@ absl::StatusOr<Diff> Compare(const Analysis& before, const Analysis& after,
         (total.weighted_latency() > 0 || total.count(Flag::kDcMiss) == 0))
       continue;
     notes.push_back(absl::StrCat(
-        names[side], " has no miss latencies, so the periods of all samples are compared"));
+        names[side],
+        " has no miss latencies among the chosen samples, so their periods are compared"));
     PMUKIT_ASSIGN_OR_RETURN(results, ResultsOf(before, after, queries.back()));
   }
   for (size_t side = 0; side < names.size(); ++side) {
@@ -157,9 +169,26 @@ absl::StatusOr<Diff> Compare(const Analysis& before, const Analysis& after,
   Diff diff = DiffOf(results);
   diff.warnings = Mismatches(before, after);
   diff.notes = std::move(notes);
-  for (const Analysis* const analysis : {&before, &after}) {
-    for (const std::string& note : analysis->notes()) {
-      if (std::ranges::count(diff.notes, note) == 0) diff.notes.push_back(note);
+  diff.source_before = absl::StrJoin(before.origins(), "; ", AppendInWords);
+  diff.source_after = absl::StrJoin(after.origins(), "; ", AppendInWords);
+  const auto mean_period = [&](size_t side) {
+    return results[side]->total().weight() / static_cast<double>(results[side]->total().samples());
+  };
+  if (diff.measure.kind == Measure::Kind::kSamples &&
+      std::abs((mean_period(1) / mean_period(0)) - 1) > 0.05) {
+    diff.warnings.emplace_back(
+        "the captures are not comparable by their samples, as their periods differ; compare the "
+        "measure 'period'");
+  }
+  if (internal::KeysOf(queries.front()).Meets({Key::kLine, Key::kAddress, Key::kPage})) {
+    diff.notes.emplace_back(
+        "lines, addresses and pages can move between builds or runs, and then show as one group "
+        "that fell and another that grew");
+  }
+  for (size_t side = 0; side < names.size(); ++side) {
+    for (const std::string& note : (side == 0 ? before : after).notes()) {
+      diff.notes.push_back(
+          note.starts_with(names[side] + ": ") ? note : absl::StrCat(names[side], ": ", note));
     }
   }
   return diff;

@@ -42,11 +42,14 @@ struct Change {
 };
 
 struct Diff {
-  // Whether the total, or any group, grew significantly, and by more than this fraction.
-  bool HasRegressionAbove(double fraction) const;
+  // The first group, or else the total, that grew significantly and by more than this fraction, or
+  // null. New groups count only if together they exceed, by as much, those that are gone.
+  const Change* RegressionAbove(double fraction) const;
 
   View view;
   Measure measure;
+  std::string source_before = {};  // The captures, with their events and CPUs, in words.
+  std::string source_after = {};
   Change total = {};
   std::vector<Change> groups = {};  // The largest difference first.
   // Why the captures may not be comparable. Show these to the user.

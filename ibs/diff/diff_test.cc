@@ -81,6 +81,14 @@ TEST(DiffTest, AtMost16Of200PairsFromOneDistributionDifferSignificantly) {
             16);
 }
 
+TEST(DiffTest, ANewGroupIsARegressionUnlessOneAsLargeIsGone) {
+  Diff diff = {View::kSamples, {}};
+  diff.groups = {{.before = 0, .after = 900, .samples_after = 900, .significant = true}};
+  EXPECT_NE(diff.RegressionAbove(0.05), nullptr);
+  diff.groups.push_back({.before = 880, .after = 0, .samples_before = 880, .significant = true});
+  EXPECT_EQ(diff.RegressionAbove(0.05), nullptr);
+}
+
 TEST(DiffTest, APlantedChangeOfAFifthIsFound) {
   const DiffOptions options = {.by = Key::kAddress};
   for (uint64_t seed = 0; seed < 10; seed += 2) {
@@ -90,8 +98,8 @@ TEST(DiffTest, APlantedChangeOfAFifthIsFound) {
     EXPECT_TRUE(first.significant);
     EXPECT_LT(first.low, 0.2);
     EXPECT_GT(first.high, 0.2);
-    EXPECT_TRUE(diff.HasRegressionAbove(0.05));
-    EXPECT_FALSE(diff.HasRegressionAbove(0.5));
+    EXPECT_EQ(diff.RegressionAbove(0.05), &first);
+    EXPECT_EQ(diff.RegressionAbove(0.5), nullptr);
   }
 }
 

@@ -26,6 +26,7 @@ std::string Bars(std::span<const Change> groups) {
       R"(<style>.bar { height: 9px; margin: 2px 0; background: var(--line) } .after { background: #1f6fb4 } figure p { margin-top: .6em }</style>
 <figure><figcaption>The largest differences: before in grey, and after in blue</figcaption>)";
   for (const Change& one : groups) {
+    if (one.before.value_or(0) + one.after.value_or(0) == 0) continue;
     const std::string change = one.change ? absl::StrFormat(": %+.1f%%", 100 * *one.change) : "";
     absl::StrAppendFormat(
         &html,
@@ -40,7 +41,7 @@ std::string Bars(std::span<const Change> groups) {
 }  // namespace
 
 std::string DiffPage(const Diff& diff, const PageText& text, size_t top) {
-  pmukit::internal::Report report = internal::ReportOf(diff, top);
+  pmukit::internal::Report report = internal::ReportOf(diff, top, /*for_people=*/true);
   const pmukit::internal::Table groups = std::move(report.tables.back());
   report.tables.pop_back();
   const std::string cut =
@@ -52,10 +53,13 @@ std::string DiffPage(const Diff& diff, const PageText& text, size_t top) {
           internal::HeadOf(text, diff.warnings), RenderHtml(report),
           Bars(std::span(diff.groups).first(std::min({top, diff.groups.size(), kMostBars}))),
           "<h2>Groups</h2>\n",
-          HtmlParagraph("A significant change is larger than sampling alone would explain, given "
-                        "the number of groups. "
-                        "Totals are compared, so both captures should cover the same work." +
-                        (groups.size() < diff.groups.size() ? cut : "")),
+          HtmlParagraph(
+              "Each sample stands for its period: so many cycles or ops, or nanoseconds of a "
+              "software clock. At least and At most bound the change that the samples allow. "
+              "A significant change is larger than sampling alone would explain, given "
+              "the number of groups. "
+              "Totals are compared, so both captures should cover the same work." +
+              (top < diff.groups.size() ? cut : "")),
           RenderHtml(groups, {})));
 }
 

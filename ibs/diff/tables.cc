@@ -1,6 +1,7 @@
 #include "pmukit/ibs/diff/tables.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 #include "absl/strings/numbers.h"
@@ -51,12 +52,12 @@ std::string TotalInWords(const Change& total) {
 
 void AddGroup(RowBuilder& rows, const Diff& diff, const Change& one) {
   rows.Next()
-      .Add("before", "Before", one.before, StyleOf(diff.measure))
-      .Add("after", "After", one.after, StyleOf(diff.measure))
       .Add("change", "Change", one.change, kChange)
+      .Add("significant", "Significant", one.significant)
       .Add("interval.low", "At least", one.low, kChange)
       .Add("interval.high", "At most", one.high, kChange)
-      .Add("significant", "Significant", one.significant)
+      .Add("before", "Before", one.before, StyleOf(diff.measure))
+      .Add("after", "After", one.after, StyleOf(diff.measure))
       .Add("samples_before", "", one.samples_before)
       .Add("samples_after", "", one.samples_after);
   for (const auto& [key, name] : one.key) {
@@ -78,21 +79,27 @@ std::string LabelOf(const Change& group) {
   return label.empty() ? "(none known)" : label;
 }
 
-Report ReportOf(const Diff& diff, size_t top) {
+Report ReportOf(const Diff& diff, size_t top, bool for_people) {
   const Change& total = diff.total;
   RowBuilder groups("groups");
-  for (size_t i = 0; i < std::min(top, diff.groups.size()); ++i)
-    AddGroup(groups, diff, diff.groups[i]);
+  for (const Change& one : std::span(diff.groups).first(std::min(top, diff.groups.size()))) {
+    if (!for_people || one.before > 0 || one.after > 0) AddGroup(groups, diff, one);
+  }
+  const auto shown = [&](std::optional<double> value) {
+    return value && diff.measure.kind == Measure::Kind::kRate
+               ? Cell(absl::StrFormat("%.1f%%", 100 * *value))
+               : Cell(value);
+  };
   Table notes = {"notes", {{"message", "Note"}}};
   for (const std::string& note : diff.notes) notes.rows.push_back({note});
   return {.facts = {{"view", "", NameOf(diff.view)},
                     {"measure", "", NameOf(diff.view, diff.measure)},
                     {"", "Compared", WhatIsCompared(diff),
                      absl::StrCat("in the ", NameOf(diff.view), " view")},
-                    {"total.before", "Before", total.before,
-                     absl::StrCat("(", total.samples_before, " samples)")},
-                    {"total.after", "After", total.after,
-                     absl::StrCat("(", total.samples_after, " samples)")},
+                    {"total.before", "", total.before},
+                    {"total.after", "", total.after},
+                    {"", "Before", shown(total.before), "in " + diff.source_before},
+                    {"", "After", shown(total.after), "in " + diff.source_after},
                     {"total.change", "", total.change},
                     {"total.interval.low", "", total.low},
                     {"total.interval.high", "", total.high},

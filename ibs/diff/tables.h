@@ -9,8 +9,9 @@
 
 namespace pmukit::ibs::internal {
 
-// What `ibs diff` prints, with up to `top` groups, but for the warnings.
-pmukit::internal::Report ReportOf(const Diff& diff, size_t top);
+// What `ibs diff` prints, with up to `top` groups, but for the warnings. People see no group that
+// is 0 on both sides.
+pmukit::internal::Report ReportOf(const Diff& diff, size_t top, bool for_people);
 
 // A group's key, for people.
 std::string LabelOf(const Change& group);

@@ -23,7 +23,7 @@ using enum pmukit::internal::Column::Style;
 constexpr size_t kMostListed = 10;  // By miss latency, and again by periods.
 constexpr size_t kMostOfLevel = 5;
 // A longer function is cut down to the instructions near its samples.
-constexpr size_t kLongestWhole = 150;
+constexpr size_t kLongestWhole = 40;
 constexpr size_t kReach = 2;
 
 // The numbers of up to `most` functions, those with the largest keys that are not empty.
@@ -103,7 +103,8 @@ std::string CodeSections::Listings(SourceFiles* sources) const {
   double all_latency = 0;
   for (const FunctionSamples& one : functions_) all_latency += one.miss_latency;
   std::string html = absl::StrCat(
-      "<style>.code td:last-child { white-space: pre; font-family: monospace }</style>\n",
+      "<style>.code .name { white-space: pre-wrap; font-family: monospace; min-width: 16em; "
+      "max-width: 44em }</style>\n",
       HtmlParagraph(absl::StrCat("These are the costliest ", listed_.size(), " of ",
                                  functions_.size(),
                                  " functions. A share in a listing is of that function. A long one "

@@ -167,6 +167,10 @@ std::vector<Obstacle> ObstaclesOf(const Machine& machine) {
     return obstacles;
   }
   AddPermissions(machine, obstacles);
+  if (!machine.options.empty() && !internal::FollowsProcesses(machine)) {
+    obstacles.push_back({"before Linux 6.2, IBS records only the whole machine",
+                         "pick a process afterwards, with --comm or --pid", false});
+  }
   if (machine.kptr_restrict > 1 || (machine.kptr_restrict == 1 && !machine.has_syslog)) {
     obstacles.push_back({absl::StrCat("kptr_restrict is ", machine.kptr_restrict,
                                       ", so the kernel's code will have no names"),

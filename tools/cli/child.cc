@@ -42,8 +42,9 @@ int Wait(pid_t child, const sigset_t& signals) {
     siginfo_t signal;
     if (sigwaitinfo(&signals, &signal) < 0 || signal.si_signo == SIGCHLD) continue;
     received = signal.si_signo;
-    // A terminal's signal has reached the child already. perf finishes its file only on these two.
-    if (signal.si_code != SI_KERNEL) kill(child, signal.si_signo == SIGINT ? SIGINT : SIGTERM);
+    // Ctrl-C has reached the child already. perf finishes its file only on that signal, or SIGTERM.
+    if (received != SIGINT || signal.si_code != SI_KERNEL)
+      kill(child, received == SIGINT ? SIGINT : SIGTERM);
   }
   if (!WIFSIGNALED(status)) return WEXITSTATUS(status);
   // Whichever signal ends perf, it ends its own child, and so itself, with SIGTERM.

@@ -42,9 +42,10 @@ class DiffCommand final : public ReportCommand {
       return WrongUsage("--fail-above must be a percentage of 0 or more, such as 5");
     }
     PMUKIT_ASSIGN_OR_RETURN(const ibs::ReportOptions chosen, grouping_.Parse());
-    const ibs::DiffOptions options = {chosen.view.value_or(ibs::View::kMemory),
-                                      chosen.by.value_or(ibs::Key::kSymbol), chosen.also_by,
-                                      chosen.measure, chosen.children};
+    const bool takes_all = chosen.measure && chosen.measure->kind <= ibs::Measure::Kind::kPeriod;
+    const ibs::DiffOptions options = {
+        chosen.view.value_or(takes_all ? ibs::View::kSamples : ibs::View::kMemory),
+        chosen.by.value_or(ibs::Key::kSymbol), chosen.also_by, chosen.measure, chosen.children};
     PMUKIT_ASSIGN_OR_RETURN(const std::vector<ibs::Analysis> sides,
                             inputs_.AnalyseEach(DiffQueries(options), console));
     PMUKIT_ASSIGN_OR_RETURN(const ibs::Diff diff, Compare(sides[0], sides[1], options));
@@ -57,11 +58,12 @@ class DiffCommand final : public ReportCommand {
       PMUKIT_RETURN_IF_ERROR(console.WritePage(DiffPage(diff, text, top_or(kTopOfPage))));
     }
     internal::Report report =
-        ibs::internal::ReportOf(diff, top_or(is_text() ? kTopOfText : SIZE_MAX));
-    if (limit_ && diff.HasRegressionAbove(percent / 100)) {
+        ibs::internal::ReportOf(diff, top_or(is_text() ? kTopOfText : SIZE_MAX), is_text());
+    if (const ibs::Change* const worst = limit_ ? diff.RegressionAbove(percent / 100) : nullptr) {
       console.MarkFailed();
       PrintMessage("error",
-                   absl::StrCat("something grew significantly, by more than ", percent, "%"));
+                   absl::StrCat(worst == &diff.total ? "the total" : ibs::internal::LabelOf(*worst),
+                                " grew significantly, by more than ", percent, "%"));
     }
     return report;
   }

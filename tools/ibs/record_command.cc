@@ -41,11 +41,13 @@ absl::StatusOr<std::optional<std::string>> MoveAside(const std::string& path) {
   return free;
 }
 
-absl::StatusOr<ibs::Summary> SummaryOf(const std::string& path) {
+absl::StatusOr<ibs::Summary> SummaryOf(const std::string& path, Console& console) {
   PMUKIT_ASSIGN_OR_RETURN(ibs::perfdata::Reader reader,
                           ibs::perfdata::Reader::Open(path, {.time_order = false}));
   ibs::Capture capture(std::move(reader));
-  return Summarize(capture);
+  absl::StatusOr<ibs::Summary> summary = Summarize(capture);
+  console.Warn(capture.warnings());
+  return summary;
 }
 
 class RecordCommand final : public Command {
@@ -94,12 +96,18 @@ class RecordCommand final : public Command {
            "misses or latencies"});
     }
     if (dry_run_) return console.Write(ShellLine(perf.words) + "\n");
-    if (!recording_.command.empty() &&
-        ibs::internal::FindProgram(recording_.command.front(), SearchPath()).empty()) {
-      PrintMessage("error", "there is no program " + internal::Quoted(recording_.command.front()));
+    if (recording_.command.empty()) return Record(machine.perf, perf.words, console);
+    const std::string program =
+        ibs::internal::FindProgram(recording_.command.front(), SearchPath());
+    if (program.empty()) {
+      PrintMessage("error",
+                   absl::StrCat("there is no program ",
+                                internal::Quoted(recording_.command.front()), " that may be run"));
       console.PassOn(kNotFoundStatus);
       return absl::OkStatus();
     }
+    if (std::error_code ignored; fs::equivalent(program, recording_.output, ignored))
+      return WrongUsage("-o names the program itself");
     return Record(machine.perf, perf.words, console);
   }
 
@@ -121,7 +129,8 @@ class RecordCommand final : public Command {
     if (earlier) PrintMessage("note", absl::StrCat("the earlier ", path, " is now ", *earlier));
     if (recording_.command.empty()) PrintMessage("note", "recording; press Ctrl-C to end");
     const absl::StatusOr<int> status = RunChild(perf, words);
-    const absl::StatusOr<ibs::Summary> summary = status.ok() ? SummaryOf(path) : status.status();
+    const absl::StatusOr<ibs::Summary> summary =
+        status.ok() ? SummaryOf(path, console) : status.status();
     if (!summary.ok()) {
       std::error_code failure;
       if (fs::file_size(path, failure) == 0) fs::remove(path, failure);
@@ -145,8 +154,11 @@ class RecordCommand final : public Command {
           {absl::StrCat("the kernel lost ", summary.lost,
                         " samples, which biases the rest; record again with a longer --period")});
     }
-    if (summary.samples == 0)
-      return console.Warn({"there are no samples; run for longer, or give a shorter --period"});
+    if (summary.samples == 0) {
+      return console.Warn({console.exit_status() == 0
+                               ? "there are no samples; run for longer, or give a shorter --period"
+                               : "there are no samples"});
+    }
     PrintMessage("note", absl::StrCat(recording_.output, " has ", summary.samples,
                                       recording_.software_clock ? " samples of a software clock"
                                                                 : " IBS samples",
