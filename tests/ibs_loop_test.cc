@@ -121,7 +121,8 @@ TEST(IbsAnnotateTest, SourcesMayHaveChangedMovedOrGone) {
   const Outcome gone = Shell("mkdir moved; mv program.cc moved; pmukit ibs annotate a");
   EXPECT_THAT(gone.out, AllOf(HasSubstr("mov 0xd0(%rdi)"), Not(HasSubstr("return"))));
   EXPECT_THAT(gone.err, HasSubstr("--source-dir"));
-  EXPECT_THAT(Out("pmukit ibs annotate a --source-dir moved"), HasSubstr("return item->value"));
+  EXPECT_THAT(Shell("pmukit ibs annotate a --source-dir moved").out,
+              HasSubstr("return item->value"));
 }
 
 TEST(IbsAnnotateTest, CodeThatCannotBeReadKeepsItsSamples) {
