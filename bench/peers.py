@@ -9,6 +9,7 @@ import argparse
 import json
 import os
 import shlex
+import struct
 import subprocess
 import sys
 import tempfile
@@ -24,6 +25,7 @@ RECORDER = CORPUS / "../tools/record_real.sh"
 WORKLOAD_MAKER = CORPUS / "../tools/make_workloads.sh"
 PERF_FETCHER = CORPUS / "../tools/get_new_perf.sh"
 CELL_CATALOG = CORPUS / "cell/oprofile-0.9.9/ppc64/cell-be"
+AIE_TRACE = CORPUS / "aie/trace/mlir_aie_trace_test1.txt"
 HEADINGS = "| Command | Capture | Takes | Beside | Which takes | Ratio |\n|---|---|---|---|---|---|"
 
 # Ours, its peer or floor, the capture, and the rounds.
@@ -123,22 +125,39 @@ def made_by(script: Path, variable: str) -> Path:
     return Path(script.stem).resolve()
 
 
-def types() -> None:
+def workloads() -> None:
     if not WORKLOAD_MAKER.exists():
-        print("Not run, for lack of the corpus's workloads: the comparisons of data types.")
+        print("Not run, for lack of the corpus's workloads: the comparisons of types and listings.")
         return
-    workloads = made_by(WORKLOAD_MAKER, "PMUKIT_WORKLOADS")
+    folder = made_by(WORKLOAD_MAKER, "PMUKIT_WORKLOADS")
     new_perf = made_by(PERF_FETCHER, "PMUKIT_NEW_PERF") / "perf"
     perf = "perf-" + subprocess.check_output([new_perf, "--version"], text=True).split()[-1]
     Path(perf).symlink_to(new_perf)
     captures = ("lua.data", "zstd.data", "leveldb.data")
     for capture in captures:
-        Path(capture).symlink_to(workloads / capture)
+        Path(capture).symlink_to(folder / capture)
         describe(capture)
     print(f"\n{HEADINGS}")
     ours = "pmukit ibs report --view memory --by member --top 0"
     for capture in captures:
         compare(ours, f"{perf} report --stdio -s typeoff -i", capture, 3)
+    for capture in captures:
+        compare("pmukit ibs annotate --top 0", "perf annotate --stdio -i", capture, 3)
+
+
+def traces() -> None:
+    if not AIE_TRACE.exists():
+        print("Not run, for lack of the corpus: the commands on a real AI Engine trace.")
+        return
+    words = [int(word, 16) for word in AIE_TRACE.read_text().split()]
+    while words[-1] == 0:
+        words.pop()
+    once = struct.pack(f"<{len(words)}I", *words)
+    size = Path("trace").write_bytes(once * ((32 << 20) // len(once)))
+    print("| Command | Takes | MB/s of trace words |\n|---|---|---|")
+    for command in ("aie trace", "aie trace-export"):
+        taken = median(run(f"pmukit {command} trace")[0] for _ in range(7))
+        print(f"| `{command}` | {taken:.0f} ms | {size / 1000 / taken:.0f} |")
 
 
 def libraries() -> None:
@@ -175,7 +194,8 @@ def branches() -> None:
 
 
 def main() -> None:
-    tables = {one.__name__: one for one in (recordings, commands, types, libraries, branches)}
+    every = (recordings, workloads, commands, traces, libraries, branches)
+    tables = {one.__name__: one for one in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=tables)
     only = parser.parse_args().only

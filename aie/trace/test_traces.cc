@@ -30,8 +30,8 @@ constexpr std::string_view kDeclaration = R"(
   })";
 
 void AddCall(std::mt19937& random, std::vector<Frame>& frames) {
-  frames.insert(frames.end(), {Pulse(kLockStall, random() % 20), Repeat(1 + (random() % 1000)),
-                               Pulse(kBegin, random() % 40)});
+  frames.insert(frames.end(), {Pulse(kLockStall, random() % 20), Pulse(kLockStall, 0),
+                               Repeat(1 + (random() % 1000)), Pulse(kBegin, random() % 40)});
   uint8_t ports = 0;
   for (size_t steps = 10 + (random() % 30); steps > 0; --steps) {
     if (random() % 4 == 0) ports ^= random() % 2 == 0 ? kInput : kOutput;
