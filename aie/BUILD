@@ -8,6 +8,7 @@ pmukit_library(
         ":settings",
         "//aie/ct:check",
         "//aie/ct:explain",
+        "//aie/ct:program",
         "//aie/ct:script",
         "//aie/ct:writer",
         "//aie/results:analysis",
@@ -54,8 +55,15 @@ pmukit_library(
 
 pmukit_library(
     name = "events",
+    hdrs = [
+        "events.h",
+        "plain_events.h",
+    ],
     visibility = ["//aie:__subpackages__"],
-    deps = [":device"],
+    deps = [
+        ":device",
+        "//common/registers",
+    ],
 )
 
 pmukit_library(
@@ -99,6 +107,7 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":device",
+        ":events",
         ":names",
         "//common/base:status_macros",
         "//common/text:names",
@@ -150,14 +159,30 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "tile_settings",
+    deps = [
+        ":device",
+        ":metric_sets",
+        ":plan",
+        ":selection",
+        "//common/base:status_macros",
+        "//common/text:quote",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
     name = "settings",
     visibility = PUBLIC,
     deps = [
         ":device",
         ":metric_sets",
+        ":names",
         ":plan",
         ":runtime_config",
-        ":selection",
+        ":tile_settings",
         "//common/base:status_macros",
         "//common/io:input",
         "//common/io:text_file",
@@ -166,6 +191,7 @@ pmukit_library(
         "//common/text:quote",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+        "@re2",
     ],
 )
 

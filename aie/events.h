@@ -7,6 +7,7 @@
 
 #include "pmukit/aie/device.h"
 #include "pmukit/aie/metric.h"
+#include "pmukit/aie/plain_events.h"
 #include "pmukit/aie/registers.h"
 
 // How a metric becomes an event number, and what else must be set for it.
@@ -53,12 +54,14 @@ constexpr int PortEvent(const ModuleFacts& facts, Signal signal, int slot) {
 
 // `selector` is the channel, except in a memory tile. Returns 0 if there is no such event.
 constexpr int DmaEvent(Device device, const Metric& metric, int selector) {
-  const int group = FactsOf(device, metric.module).dma_group;
+  const DmaEvents& dma = FactsOf(device, metric.module).dma;
   const bool mm2s = metric.direction == Direction::kMm2s;
   const bool aie1 = device == Device::kAie1;
-  // Each kind has four events: S2MM 0 and 1, then MM2S 0 and 1.
   const auto kind = [&](int number, bool exists = true) {
-    return group != 0 && exists ? group + 1 + (4 * number) + (mm2s ? 2 : 0) + selector : 0;
+    return dma.first != 0 && exists
+               ? dma.first + (dma.kind_step * number) + (mm2s ? dma.mm2s_offset : 0) +
+                     (selector * dma.channel_steps[static_cast<size_t>(metric.direction)])
+               : 0;
   };
   switch (metric.signal) {
     case Signal::kStartTask:
@@ -84,11 +87,14 @@ constexpr int DmaEvent(Device device, const Metric& metric, int selector) {
 
 // The inverse. The metric's channel is the selector.
 constexpr std::optional<Metric> DmaMetricOf(Device device, Module module, int event) {
-  const int index = event - FactsOf(device, module).dma_group - 1;
-  Metric metric = {module,
-                   {},
-                   (index & 2) != 0 ? Direction::kMm2s : Direction::kS2mm,
-                   static_cast<uint8_t>(index & 1)};
+  const ModuleFacts& facts = FactsOf(device, module);
+  const DmaEvents& dma = facts.dma;
+  if (event < dma.first) return std::nullopt;
+  const int index = (event - dma.first) % dma.kind_step;
+  const Direction direction = index < dma.mm2s_offset ? Direction::kS2mm : Direction::kMm2s;
+  const int channel = index % dma.mm2s_offset / dma.channel_steps[static_cast<size_t>(direction)];
+  if (channel >= facts.ChannelsOf(direction)) return std::nullopt;
+  Metric metric = {module, {}, direction, static_cast<uint8_t>(channel)};
   for (auto signal = static_cast<int>(Signal::kStartTask);
        signal < static_cast<int>(Signal::kDmaActivity); ++signal) {
     metric.signal = static_cast<Signal>(signal);
@@ -97,35 +103,46 @@ constexpr std::optional<Metric> DmaMetricOf(Device device, Module module, int ev
   return std::nullopt;
 }
 
-// A signal with an event of its own. That of a group also needs the group's register to be `mask`.
-struct PlainEvent {
-  uint8_t number = 0;  // 0 if there is none.
-  uint8_t group = 0;
-  uint32_t mask = 0;
-};
+constexpr bool IsOfTracePort(Signal signal) {
+  return signal >= Signal::kTraceIdle && signal <= Signal::kMemoryTraceStalled;
+}
 
-constexpr PlainEvent PlainEventOf(Device device, const Metric& metric) {
-  constexpr PlainEvent kOfCore[] = {
-      {23}, {24}, {25}, {26}, {21}, {22, 2, 0xf}, {28}, {32, 3, 0x1fe0}, {33}, {34},
-      {37}, {38}, {39}, {40}, {41}, {42},         {43}};
-  constexpr uint32_t kActivityMasks[2][2] = {{0x41000, 0x82000}, {0x500000, 0xa00000}};
-  const Signal signal = metric.signal;
-  const uint8_t dma_group = FactsOf(device, metric.module).dma_group;
-  if (metric.module == Module::kCore && signal >= Signal::kMemoryStall &&
-      signal <= Signal::kCascadePut) {
-    if (signal == Signal::kTotal && device != Device::kAie2ps) return {};
-    return kOfCore[static_cast<int>(signal) - static_cast<int>(Signal::kMemoryStall)];
-  }
-  if (metric.module == Module::kMemory && signal == Signal::kDmaGroup) {
-    return {dma_group, 2, 0xf000};
-  }
-  if (metric.module == Module::kMemory && signal == Signal::kLockGroup) return {43, 3, 0x55555555};
-  if (metric.module == Module::kInterface && signal == Signal::kDmaActivity &&
-      device != Device::kAie1) {
-    return {dma_group, 1,
-            kActivityMasks[static_cast<size_t>(metric.direction)][metric.channel % 2]};
-  }
-  return {};
+// What such a signal watches. The port is 0 if the module does not have it.
+struct TraceWatch {
+  Port port;
+  Signal state;
+};
+constexpr TraceWatch TraceWatchOf(Device device, const Metric& metric) {
+  const uint8_t port = FactsOf(device, metric.module).trace_port;
+  const int index = static_cast<int>(metric.signal) - static_cast<int>(Signal::kTraceIdle);
+  if (metric.signal <= Signal::kTraceTlast) return {{port}, static_cast<Signal>(index)};
+  return {{static_cast<uint8_t>(metric.module == Module::kCore && port != 0 ? port + 1 : 0)},
+          metric.signal == Signal::kMemoryTraceRunning ? Signal::kRunning : Signal::kStalled};
+}
+
+// These join several events in a combo event.
+constexpr bool IsCombo(Signal signal) {
+  return signal >= Signal::kLockAlone && signal <= Signal::kLockBackpressure;
+}
+
+constexpr bool HasMemoryModule(Device device) {
+  return FactsOf(device, Module::kMemory).counters > 0;
+}
+
+// The two stalls of a channel other than that on a lock: of its stream, then of its memory.
+constexpr std::array<Signal, 2> FlowStallsOf(Direction direction) {
+  if (direction == Direction::kMm2s)
+    return {Signal::kStreamBackpressure, Signal::kMemoryStarvation};
+  return {Signal::kStreamStarvation, Signal::kMemoryBackpressure};
+}
+
+constexpr bool HasCombo(Device device, const Metric& metric) {
+  if (FactsOf(device).combo_control == 0 || FactsOf(device, metric.module).combo0 == 0)
+    return false;
+  if (metric.signal == Signal::kLockAlone) return metric.module == Module::kMemoryTile;
+  const bool in_memory = metric.signal == Signal::kLockStarvation && HasMemoryModule(device);
+  return metric.direction == Direction::kS2mm &&
+         metric.module == (in_memory ? Module::kMemory : Module::kCore);
 }
 
 // A memory module counts a stall of its core through a broadcast line.
@@ -137,22 +154,43 @@ constexpr int BroadcastLineOf(Signal stall) {
   constexpr int kLines[] = {12, 15, 14, 13};
   return kLines[static_cast<int>(stall) - static_cast<int>(Signal::kMemoryStall)];
 }
-constexpr int CoreEventOf(Signal signal) {
-  return PlainEventOf(Device::kAie2ps, {Module::kCore, signal}).number;
+// The line on which a memory module tells its core of an S2MM channel's memory backpressure.
+constexpr int BackpressureLineOf(int channel) { return 11 - channel; }
+
+constexpr int CoreEventOf(Device device, Signal signal) {
+  return PlainEventOf(device, {Module::kCore, signal}).number;
 }
 
 // Whether the module can count the signal, on some channel.
 constexpr bool HasSignal(Device device, const Metric& metric) {
   const ModuleFacts& facts = FactsOf(device, metric.module);
   if (IsOfPort(metric.signal)) return facts.port_select != 0;
+  if (IsOfTracePort(metric.signal)) return TraceWatchOf(device, metric).port != Port();
+  if (IsCombo(metric.signal)) return HasCombo(device, metric);
   return DmaEvent(device, metric, 0) != 0 || PlainEventOf(device, metric).number != 0 ||
          IsBroadcast(device, metric);
 }
 
 // The two ends of the range behind Signal::kTotal.
-inline constexpr std::array<PcEvent, 2> kWholeProgram = {
-    PcEvent().WithFlag<"Valid">(true),
-    *PcEvent().WithFlag<"Valid">(true).With<"Address">(PcEvent::kPlacement<"Address">.max_value())};
+constexpr std::array<uint32_t, 2> WholeProgramOf(Device device) {
+  const uint32_t valid = PcEvent().WithFlag<"Valid">(true).raw();
+  return {valid, valid | FactsOf(device).last_pc};
+}
+
+constexpr Direction Opposite(Direction direction) {
+  return direction == Direction::kMm2s ? Direction::kS2mm : Direction::kMm2s;
+}
+
+// Whether a counter has the DMA group's mask of the other direction than it should.
+constexpr bool IsSwapped(const Metric& meant, const std::optional<Metric>& actual) {
+  return meant.signal == Signal::kDmaActivity &&
+         actual == Metric{meant.module, meant.signal, Opposite(meant.direction), meant.channel};
+}
+
+// The values of a combo's logic.
+inline constexpr uint32_t kAnd = 0;
+inline constexpr uint32_t kAndNot = 1;
+inline constexpr uint32_t kOr = 2;
 
 }  // namespace pmukit::aie::internal
 

@@ -9,10 +9,8 @@ namespace pmukit::aie {
 namespace {
 
 constexpr GenerationName kDeviceNames[] = {
-    {"aie1", "The first AI Engine", "aie"},
-    {"aie2", "AIE-ML", "aieml"},
-    {"aie2p", "Ryzen AI"},
-    {"aie2ps", "Versal AI Edge Gen 2", "ve2"},
+    {"aie1", "The first AI Engine", "aie"},    {"aie2", "AIE-ML", "aieml"}, {"aie2p", "Ryzen AI"},
+    {"aie2ps", "Versal AI Edge Gen 2", "ve2"}, {"aie4", "NPU3", "npu3"},
 };
 
 constexpr Register kRegisters[] = {

@@ -23,7 +23,12 @@ enum class Signal : uint8_t {
   kStreamBackpressure,  // MM2S
   kMemoryBackpressure,  // S2MM
   kMemoryStarvation,    // MM2S
-  kDmaActivity,         // At the interface.
+  // At the interface. Despite AMD's name it counts stalls: for MM2S, stream backpressure or memory
+  // starvation; for S2MM, a lock or memory backpressure.
+  kDmaActivity,
+  kLockAlone,         // In a memory tile: it waits for a lock, and for nothing else.
+  kLockStarvation,    // S2MM in a core tile: the core waits for a lock, and the channel for data.
+  kLockBackpressure,  // S2MM in a core tile: the core waits for a lock, and the channel for memory.
   // Of a core. On AIE2PS, its memory module can count the four stalls too.
   kMemoryStall,
   kStreamStall,
@@ -42,13 +47,70 @@ enum class Signal : uint8_t {
   kStreamPut,
   kCascadeGet,
   kCascadePut,
-  // Of a memory module.
+  kFpOverflow,
+  kFpUnderflow,
+  kFpInvalid,
+  kFpDivideByZero,
+  kFpHuge,
+  kFpZero,
+  kFpTiny,
+  kFpInfinity,
+  kUserEvent0,
+  kUserEvent1,
+  // Of the stream port that carries the trace of a core or a memory tile, and, counted in the
+  // core, that of its memory module.
+  kTraceIdle,
+  kTraceRunning,
+  kTraceStalled,
+  kTraceTlast,
+  kMemoryTraceRunning,
+  kMemoryTraceStalled,
+  // Of a memory module; all but the first, of a memory tile too.
   kDmaGroup,
   kLockGroup,
+  kConflictGroup,
+  kErrorGroup,
+  // Of a memory tile.
+  kWatchpointGroup,
+  kBank0Conflict,
+  kBank1Conflict,
+  kBank2Conflict,
+  kBank3Conflict,
+  kBank4Conflict,
+  kBank5Conflict,
+  kBank6Conflict,
+  kBank7Conflict,
+  kBank8Conflict,
+  kBank9Conflict,
+  kBank10Conflict,
+  kBank11Conflict,
+  kBank12Conflict,
+  kBank13Conflict,
+  kBank14Conflict,
+  kBank15Conflict,
+  // Of the microcontroller in an interface tile. DM2MM copies out of its memory, and MM2DM into it.
+  kUcDm2mmFinishedBd,
+  kUcDm2mmStarvation,
+  kUcDm2mmBackpressure,
+  kUcMm2dmFinishedBd,
+  kUcMm2dmBackpressure,
+  kUcMm2dmStarvation,
+  kUcMasterRunning,
+  kUcMasterStalled,
+  kUcMasterTlast,
+  kUcSlaveRunning,
+  kUcSlaveStalled,
+  kUcSlaveTlast,
+  kUcRegisterWrite,
+  kUcJumpTaken,
+  kUcDataRead,
+  kUcDataWrite,
+  kUcStreamGet,
+  kUcStreamPut,
 };
 
 constexpr bool IsOfPort(Signal signal) { return signal <= Signal::kTlast; }
-constexpr bool IsOfChannel(Signal signal) { return signal <= Signal::kDmaActivity; }
+constexpr bool IsOfChannel(Signal signal) { return signal <= Signal::kLockBackpressure; }
 constexpr bool IsCoreStall(Signal signal) {
   return signal >= Signal::kMemoryStall && signal <= Signal::kLockStall;
 }

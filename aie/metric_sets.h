@@ -16,11 +16,13 @@ namespace pmukit::aie {
 struct MetricSet {
   Module module;
   std::string_view name;
-  // As ParseMetric takes them, with '#' for the chosen channel. Empty if the set cannot be planned,
-  // because the numbers of some of its events are not known. These two texts are not API.
+  // As ParseMetric takes them, with '#' for the chosen channel. Empty if the set cannot be planned.
+  // The texts from here on are not API.
   std::string_view metrics = {};
   std::string_view metrics_on_aie1 = {};  // If they differ.
   bool on_one_tile = false;               // Unless tiles are named: column 0, the first core row.
+  std::string_view metrics_on_aie4 = {};
+  std::string_view obstacle = {};  // Why it cannot be planned.
 };
 
 std::span<const MetricSet> AllMetricSets();

@@ -17,7 +17,8 @@ namespace pmukit::aie {
 namespace {
 
 absl::Status CheckShape(const Array& array) {
-  const bool has_memory_tiles = internal::FactsOf(array.device, Module::kMemoryTile).counters > 0;
+  const bool has_memory_tiles = internal::FactsOf(array.device, Module::kMemoryTile).channels > 0;
+  const internal::DeviceFacts& facts = internal::FactsOf(array.device);
   const Tile farthest = LocationOf(array.device, UINT32_MAX).tile;
   if (array.columns < 1 || array.rows < 1 ||
       !AddressOf(array.device, {{array.columns - 1, array.rows - 1}, 0})) {
@@ -25,7 +26,8 @@ absl::Status CheckShape(const Array& array) {
         absl::StrCat("an array of ", NameOf(array.device), " has 1 to ", farthest.column + 1,
                      " columns and 1 to ", farthest.row + 1, " rows"));
   }
-  if (array.first_core_row < 1 || (array.first_core_row > 1 && !has_memory_tiles)) {
+  if (array.first_core_row < 1 || (array.first_core_row > 1 && !has_memory_tiles) ||
+      (facts.address_row_gap != 0 && array.first_core_row != facts.first_core_row)) {
     return absl::InvalidArgumentError(absl::StrCat("the first core row of ", NameOf(array.device),
                                                    " cannot be ", array.first_core_row));
   }
@@ -59,7 +61,12 @@ std::string DescribeSlots(Device device, const Write& write) {
   for (int i = 0; i == 0 || (i < 4 && write.value >> (8 * i) != 0); ++i) {
     const internal::Port port = internal::PortIn(PortSelect(write.value), i);
     const Direction direction = port.master ? Direction::kS2mm : Direction::kMm2s;
-    for (int channel = 0; channel < facts.channels; ++channel) {
+    if (facts.trace_port != 0 && !port.master && port.index >= facts.trace_port) {
+      parts.push_back(absl::StrCat("slot ", write.index + i, " watches the ",
+                                   port.index > facts.trace_port ? "memory module's " : "",
+                                   "trace"));
+    }
+    for (int channel = 0; channel < facts.ChannelsOf(direction); ++channel) {
       if (internal::PortOf(facts, direction, channel) != port) continue;
       parts.push_back(absl::StrCat("slot ", write.index + i, " watches ",
                                    port.master ? "s2mm" : "mm2s", channel));
@@ -139,10 +146,13 @@ std::string Describe(const Plan& plan, const Write& write) {
     case Write::Purpose::kProgramRange:
       return absl::StrCat(write.index == 0 ? "start" : "end", " of the program range behind total");
     case Write::Purpose::kGroupMask:
+      if (static_cast<Signal>(write.index) == Signal::kDmaActivity) {
+        return "the stalls of one channel that make up dma_activity";
+      }
       return absl::StrCat("the events that make up ", NameOf(static_cast<Signal>(write.index)));
     case Write::Purpose::kBroadcast:
       return absl::StrCat("broadcast ", NameOf(static_cast<Signal>(write.index)),
-                          " to the memory module");
+                          write.module == Module::kCore ? " to the memory module" : " to the core");
     case Write::Purpose::kBlockBroadcasts:
       return absl::StrCat("block those broadcasts to the ", kSides[write.index]);
     case Write::Purpose::kUnblockBroadcasts:
@@ -153,6 +163,10 @@ std::string Describe(const Plan& plan, const Write& write) {
       return DescribeSlots(plan.array.device, write);
     case Write::Purpose::kZeroCounter:
       return absl::StrCat("zero counter ", write.index);
+    case Write::Purpose::kComboInputs:
+      return "the events that the combo events join";
+    case Write::Purpose::kComboControl:
+      return "how the combo events join them";
     case Write::Purpose::kCounterControl:
       break;
   }
@@ -164,13 +178,21 @@ absl::Status ToStatus(const Refusal& refusal, Device device) {
   const internal::ModuleFacts& facts = internal::FactsOf(device, metric.module);
   const std::string reasons[] = {
       "the tile has no such module",
-      absl::StrCat(NameOf(device), " has no such event there"),
-      absl::StrCat("the module has channels 0 to ", facts.channels - 1),
+      absl::StrCat(NameOf(device), " has no such event there, or its set-up is not public"),
+      absl::StrCat("the module has channels 0 to ", facts.ChannelsOf(metric.direction) - 1),
       absl::StrCat("the ", NameOf(metric.module), " module of ", NameOf(device), " has only ",
                    facts.counters, " counters"),
       "a memory tile has DMA events for only 2 channels in each direction",
       "a tile can count dma_activity for only 1 channel",
+      "the module's combo events or DMA selectors are all in use",
   };
+  if (facts.counters == 0 && refusal.rule != Refusal::Rule::kNoSuchTile) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("cannot count ", NameOf(metric), ": ", NameOf(device),
+                     metric.module == Module::kMemoryTile && facts.channels > 0
+                         ? " has memory tiles, but their registers are not public"
+                         : " has no such module"));
+  }
   return absl::InvalidArgumentError(absl::StrCat("cannot count ", NameOf(metric), ": ",
                                                  reasons[static_cast<size_t>(refusal.rule)]));
 }

@@ -1,6 +1,7 @@
 #ifndef PMUKIT_AIE_REGISTERS_H_
 #define PMUKIT_AIE_REGISTERS_H_
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -52,24 +53,25 @@ inline constexpr auto kCounterReset = DeclareRegister(
 });
 
 inline constexpr auto kChannelSelectLayout = DeclareRegister(
-    {"channel_select", 32, "memory tile 0xa06a0", "The channels behind a memory tile's DMA events", kFromAie2}, {
+    {"channel_select", 32, "memory tile 0xa06a0", "The channels behind a memory tile's DMA events", kFromAie2 - GenerationSet::Of(Device::kAie4)}, {
     Field("S2mm", Bits(2, 0), "The S2MM channel of this selector").Repeated(2, 8),
     Field("Mm2s", Bits(18, 16), "The MM2S channel of this selector").Repeated(2, 8),
 });
 
 inline constexpr auto kComboInputs = DeclareRegister(
-    {"combo_inputs", 32, "0x34400; memory 0x14400", "The events that combo events join", GenerationSet::Of(Device::kAie2ps)}, {
+    {"combo_inputs", 32, "0x34400; memory 0x14400; AIE4 core 0xa0400", "The events that combo events join", GenerationSet::From(Device::kAie2ps)}, {
     Field("Input", Bits(7, 0), "Combo 0 joins inputs 0 and 1, and combo 1 the others").Repeated(4, 8),
 });
 
 inline constexpr auto kComboControl = DeclareRegister(
-    {"combo_control", 32, "0x34404; memory 0x14404", "How combo events join them", GenerationSet::Of(Device::kAie2ps)}, {
+    {"combo_control", 32, "0x34404; memory 0x14404; AIE4 core 0xa0408", "How combo events join them", GenerationSet::From(Device::kAie2ps)}, {
     Field("Logic", Bits(1, 0), "Combo 2 joins combos 0 and 1").Values(kComboLogic).Repeated(3, 8),
 });
 
 inline constexpr auto kPcEvent = DeclareRegister(
-    {"pc_event", 32, "AIE2PS core 0x38028", "One end of a range of the program", GenerationSet::Of(Device::kAie2ps)}, {
+    {"pc_event", 32, "AIE2PS core 0x38028; AIE4 core 0xa3028", "One end of a range of the program", GenerationSet::From(Device::kAie2ps)}, {
     Field("Address", Bits(13, 0), "In program memory").InHex(),
+    Field("AddressTop", Bit(14), "The address's next bit").Only(GenerationSet::Of(Device::kAie4)),
     Field("Valid", Bit(31), "The address is in use"),
 });
 
@@ -124,13 +126,18 @@ constexpr Location Split(Address address) {
 
 // Empty if the tile is beyond what an address can name.
 constexpr std::optional<uint32_t> AddressOf(Device device, Location place) {
+  if (place.tile.row > 1) place.tile.row += internal::FactsOf(device).address_row_gap;
   return device == Device::kAie1 ? internal::Join<Device::kAie1>(place)
                                  : internal::Join<Device::kAie2>(place);
 }
 
 constexpr Location LocationOf(Device device, uint32_t address) {
-  return device == Device::kAie1 ? internal::Split<Device::kAie1>(Address(address))
-                                 : internal::Split<Device::kAie2>(Address(address));
+  Location place = device == Device::kAie1 ? internal::Split<Device::kAie1>(Address(address))
+                                           : internal::Split<Device::kAie2>(Address(address));
+  if (int& row = place.tile.row; row > 1) {
+    row = std::max(1, row - internal::FactsOf(device).address_row_gap);
+  }
+  return place;
 }
 
 }  // namespace pmukit::aie

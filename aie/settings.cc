@@ -3,51 +3,54 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
+#include "absl/strings/str_join.h"
 #include "pmukit/aie/metric_sets.h"
+#include "pmukit/aie/names.h"
 #include "pmukit/aie/runtime_config.h"
-#include "pmukit/aie/selection.h"
+#include "pmukit/aie/tile_settings.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/io/text_file.h"
 #include "pmukit/common/text/ini.h"
 #include "pmukit/common/text/names.h"
 #include "pmukit/common/text/quote.h"
+#include "re2/re2.h"
 
 namespace pmukit::aie {
 namespace {
 
-using internal::SelectionParts;
+using internal::EntriesByTile;
+using internal::SettingEntry;
 using pmukit::internal::IniValue;
 using pmukit::internal::Quoted;
 
-constexpr std::string_view kInterfaceKey = "tile_based_interface_tile_metrics";
+constexpr std::string_view kDtrace = "aie_dtrace_settings";
+constexpr std::string_view kProfile = "aie_profile_settings";
 constexpr std::string_view kRuntimeConfigKey = "profiling_runtime_config";
-constexpr std::string_view kCoreKey = "tile_based_aie_metrics";
-constexpr std::pair<std::string_view, Module> kProfileKeys[] = {
-    {kInterfaceKey, Module::kInterface},
-    {"tile_based_memory_tile_metrics", Module::kMemoryTile},
-    {kCoreKey, Module::kCore},
-    {"tile_based_aie_memory_metrics", Module::kMemory},
-};
 constexpr std::string_view kKeysWithoutEffect[] = {"interval_us", "config_one_partition",
                                                    "configure_aie_hardware"};
+constexpr std::pair<std::string_view, std::string_view> kKeysLeftOut[] = {
+    {"tile_based_microcontroller_metrics", "it counts in the debug module, which the host reads"},
+    {"interface_tile_latency", "its ports come from the design's metadata"},
+    {"memory_tile_input_ports", "it counts slots whose ports the design selects"},
+    {"start_type", "a script counts from its own start"},
+    {"start_iteration", "a script counts from its own start"},
+};
+
+// `kind` is "tile" or "graph".
+std::string KeyOf(std::string_view kind, Module module) {
+  constexpr std::string_view kNames[] = {"interface_tile", "memory_tile", "aie", "aie_memory"};
+  return absl::StrCat(kind, "_based_", kNames[static_cast<size_t>(module)], "_metrics");
+}
 
 bool IsNearly(std::string_view key, std::string_view known) {
   constexpr size_t kMostEdits = 3;
   return key.size() <= known.size() + kMostEdits &&
          pmukit::internal::EditDistance(key, known) <= kMostEdits;
-}
-
-bool HasOneChannel(const Selection& selection) {
-  return !selection.metrics.empty() &&
-         std::ranges::all_of(selection.metrics, [&](const Metric& metric) {
-           return IsOfChannel(metric.signal) && metric.channel == selection.metrics.front().channel;
-         });
 }
 
 class SettingsReader {
@@ -56,11 +59,16 @@ class SettingsReader {
                  const Array& array)
       : file_(file), values_(std::move(values)), array_(array) {}
 
-  absl::StatusOr<Settings> Read() {
+  absl::StatusOr<Settings> Read(std::optional<size_t> run) {
     PMUKIT_RETURN_IF_ERROR(CheckSections());
-    PMUKIT_RETURN_IF_ERROR(ReadDtrace());
+    PMUKIT_RETURN_IF_ERROR(ReadDtrace(run));
     PMUKIT_RETURN_IF_ERROR(ReadProfile());
     if (!settings_.selections.empty()) return std::move(settings_);
+    if (!settings_.warnings.empty()) {
+      return absl::InvalidArgumentError(absl::StrCat(file_.name(),
+                                                     ": asks for nothing that can be counted\n",
+                                                     absl::StrJoin(settings_.warnings, "\n")));
+    }
     return absl::InvalidArgumentError(
         file_.name() +
         ": asks for nothing to be counted; under [Debug], set aie_dtrace = true, or aie_profile = "
@@ -105,7 +113,8 @@ class SettingsReader {
       std::string remedy;
       if (IsNearly(key, kRuntimeConfigKey) && (key != kRuntimeConfigKey || section != "debug")) {
         remedy = absl::StrCat("it reads ", kRuntimeConfigKey, " under [Debug]");
-      } else if (key.starts_with("tile_based_") && std::ranges::count(kSections, section) == 0) {
+      } else if ((key.starts_with("tile_based_") || key.starts_with("graph_based_")) &&
+                 std::ranges::count(kSections, section) == 0) {
         remedy = "it belongs under [AIE_dtrace_settings] or [AIE_profile_settings]";
       } else {
         continue;
@@ -116,129 +125,203 @@ class SettingsReader {
     return absl::OkStatus();
   }
 
-  absl::Status ReadDtrace() {
-    constexpr std::string_view kSection = "aie_dtrace_settings";
+  absl::Status ReadDtrace(std::optional<size_t> run) {
     const IniValue json = Take("debug", kRuntimeConfigKey).value_or(IniValue{"{}", 1});
     const absl::StatusOr<internal::RuntimeConfig> config = internal::ParseRuntimeConfig(json.text);
     if (!config.ok()) return file_.Error(json.line, config.status().message());
-    const bool has_sets = !config->interface_tile.empty() || !config->aie_tile.empty();
+    const size_t runs = std::max<size_t>(config->runs.size(), 1);
+    if (run && (*run < 1 || *run > runs)) {
+      return absl::InvalidArgumentError(absl::StrCat(file_.name(), ": has no run ", *run,
+                                                     " among its ", runs, " of profile_runs"));
+    }
+    const bool has_sets = config->sets != internal::RuntimeSets() || !config->runs.empty();
     PMUKIT_ASSIGN_OR_RETURN(const bool on,
                             IsOn("aie_dtrace", has_sets ? std::optional(json.line) : std::nullopt));
     if (!on) return absl::OkStatus();
+    if (runs > 1 && !run) {
+      Warn(json.line,
+           absl::StrCat("profile_runs has ", runs,
+                        " runs, and this is the first; give --run for each of the others"));
+    }
 
-    IniValue interface =
-        Take(kSection, kInterfaceKey).value_or(IniValue{"all:peak_read_bandwidth", 1});
-    IniValue core = Take(kSection, kCoreKey).value_or(IniValue{"off", 1});
-    if (!config->interface_tile.empty()) interface = {config->interface_tile, json.line};
-    if (!config->aie_tile.empty()) core = {config->aie_tile, json.line};
-    PMUKIT_RETURN_IF_ERROR(AddEntries(interface, Module::kInterface));
-    PMUKIT_RETURN_IF_ERROR(AddEntries(core, Module::kCore));
-    return CheckOtherKeys(kSection);
+    using Sets = internal::RuntimeSets;
+    const Sets of_run = config->runs.empty() ? Sets() : config->runs[run.value_or(1) - 1];
+    const auto set_of = [&](std::string Sets::* key) -> const std::string& {
+      return (of_run.*key).empty() ? config->sets.*key : of_run.*key;
+    };
+    for (const auto& [module, key] : {std::pair(Module::kInterface, &Sets::interface_tile),
+                                      std::pair(Module::kMemoryTile, &Sets::mem_tile),
+                                      std::pair(Module::kCore, &Sets::aie_tile)}) {
+      std::optional<IniValue> value = Take(kDtrace, KeyOf("tile", module));
+      if (const std::string& set = set_of(key); !set.empty()) {
+        if (value) {
+          Warn(json.line, absl::StrCat(Quoted(set), " overrides ", Quoted(value->text), " of line ",
+                                       value->line));
+        }
+        value = {set, json.line};
+      }
+      if (!value && module == Module::kInterface) value = {"all:peak_read_bandwidth", 1};
+      PMUKIT_ASSIGN_OR_RETURN(const EntriesByTile entries, Resolve(module, {}, value, false));
+      Commit(entries);
+    }
+    if (const auto points = Take(kDtrace, "memory_tile_conflict_points")) {
+      PMUKIT_RETURN_IF_ERROR(AddConflictPoints(*points));
+    }
+    CheckOtherKeys(kDtrace);
+    return absl::OkStatus();
+  }
+
+  // Reads "{COLUMN,ROW:BANK},..." or "{all:BANK}". Rows count from the interface's.
+  absl::Status AddConflictPoints(const IniValue& value) {
+    static constexpr LazyRE2 kPoint = {
+        R"((?i)[\s,;]*(\{\s*(?:all|(\d{1,6})\s*,\s*(\d{1,6}))\s*:\s*(?:all|(\d{1,6}))?\s*\})[\s,;]*)"};
+    for (std::string_view rest = value.text; !rest.empty();) {
+      SettingEntry entry = {.text = "", .line = value.line};
+      std::optional<int> column;
+      std::optional<int> row;
+      std::string bank;
+      if (!RE2::Consume(&rest, *kPoint, &entry.text, &column, &row, &bank)) {
+        return file_.Error(value.line,
+                           Quoted(rest) + " is not of the form {COLUMN,ROW:BANK} or {all:BANK}");
+      }
+      TileRange range;
+      if (column && row) range = {{*column, *row - 1}, {*column, *row - 1}};
+      const absl::StatusOr<std::vector<Tile>> tiles = TilesOf(array_, Module::kMemoryTile, range);
+      const absl::StatusOr<Metric> metric = ParseMetric(
+          bank.empty() ? "memory_tile.conflict_group" : absl::StrCat("bank", bank, "_conflict"));
+      if (!tiles.ok() || !metric.ok()) {
+        Warn(value.line,
+             Quoted(entry.text) + " is left out: the array has no such memory tile or bank");
+        continue;
+      }
+      entry.selection.metrics = {*metric};
+      EntriesByTile entries;
+      for (const Tile tile : *tiles) entries[tile] = entry;
+      Commit(entries);
+      if (column) continue;
+      settings_.reaches_all_columns = true;
+      if (!rest.empty()) Warn(value.line, Quoted(entry.text) + " overrides " + Quoted(rest));
+      break;
+    }
+    return absl::OkStatus();
   }
 
   absl::Status ReadProfile() {
-    constexpr std::string_view kSection = "aie_profile_settings";
     PMUKIT_ASSIGN_OR_RETURN(const bool on, IsOn("aie_profile"));
     if (!on) return absl::OkStatus();
-    for (const auto& [key, module] : kProfileKeys) {
-      const std::optional<IniValue> value = Take(kSection, key);
-      PMUKIT_RETURN_IF_ERROR(value ? AddEntries(*value, module) : absl::OkStatus());
+    std::map<Module, EntriesByTile> modules;
+    for (const Module module :
+         {Module::kInterface, Module::kMemoryTile, Module::kCore, Module::kMemory}) {
+      PMUKIT_ASSIGN_OR_RETURN(
+          modules[module],
+          Resolve(module, Take(kProfile, KeyOf("graph", module)),
+                  Take(kProfile, KeyOf("tile", module)), module != Module::kInterface));
     }
-    return CheckOtherKeys(kSection);
+    AddPairs(modules[Module::kCore], Module::kMemory, modules[Module::kMemory]);
+    AddPairs(modules[Module::kMemory], Module::kCore, modules[Module::kCore]);
+    for (const auto& [module, entries] : modules) Commit(entries);
+    CheckOtherKeys(kProfile);
+    return absl::OkStatus();
   }
 
-  absl::Status CheckOtherKeys(std::string_view section) {
+  // A set that both modules of a core tile have is counted in both.
+  void AddPairs(const EntriesByTile& entries, Module other, EntriesByTile& others) {
+    for (const auto& [tile, entry] : entries) {
+      const auto twin =
+          std::ranges::find_if(AllMetricSets(), [&, &entry = entry](const MetricSet& set) {
+            return set.module == other && set.name == entry.set->name;
+          });
+      if (twin == AllMetricSets().end()) continue;
+      SettingEntry& pair = others[tile];
+      if (pair.set == &*twin) continue;
+      if (pair.set != nullptr) {
+        Warn(entry.line,
+             absl::StrCat(Quoted(entry.text), " takes both modules of a tile, and so overrides ",
+                          Quoted(pair.text), " of line ", pair.line));
+      }
+      pair = entry;
+      pair.set = &*twin;
+      // On AIE1 the memory module's set has no choice of a channel.
+      const std::optional<int> channel =
+          array_.device == Device::kAie1 && other == Module::kMemory ? std::nullopt : entry.channel;
+      pair.selection.metrics =
+          MetricsOf(*twin, array_.device, channel).value_or(std::vector<Metric>());
+    }
+  }
+
+  absl::StatusOr<EntriesByTile> Resolve(Module module, const std::optional<IniValue>& of_graphs,
+                                        const std::optional<IniValue>& of_tiles,
+                                        bool last_all_wins) {
+    const auto warn = [this](size_t line, std::string_view cause) { Warn(line, cause); };
+    internal::ModuleSettings settings(array_, module, last_all_wins, warn);
+    if (of_graphs) {
+      const absl::Status status = settings.AddGraphBased(of_graphs->text, of_graphs->line);
+      if (!status.ok()) return file_.Error(of_graphs->line, status.message());
+    }
+    if (of_tiles) {
+      const absl::Status status = settings.AddTileBased(of_tiles->text, of_tiles->line);
+      if (!status.ok()) return file_.Error(of_tiles->line, status.message());
+    }
+    settings_.reaches_all_columns |= settings.reaches_all_columns();
+    return settings.Resolve();
+  }
+
+  // Adds to what each tile counts already, where that fits.
+  void Commit(const EntriesByTile& entries) {
+    for (const auto& [tile, entry] : entries) {
+      std::vector<Metric> all = planned_[tile];
+      for (const Metric& metric : entry.selection.metrics) {
+        if (std::ranges::count(all, metric) == 0) all.push_back(metric);
+      }
+      if (all.size() == planned_[tile].size()) continue;
+      TilePlan plan;
+      if (const auto refusal = plan.Make(array_.device, tile, all)) {
+        Warn(entry.line, absl::StrCat(Quoted(entry.text), " is left out where it does not fit: ",
+                                      ToStatus(*refusal, array_.device).message()));
+        continue;
+      }
+      planned_[tile] = std::move(all);
+      const int first_row =
+          tile.row >= array_.first_core_row ? array_.first_core_row : std::min(tile.row, 1);
+      const Tile place = {tile.column, tile.row - first_row};
+      settings_.selections.push_back({entry.selection.metrics, {place, place}});
+    }
+  }
+
+  void CheckOtherKeys(std::string_view section) {
     for (const auto& [name, value] : SectionOf(section)) {
       const std::string& key = name.second;
-      if (key.starts_with("graph_based_") || key == "tile_based_microcontroller_metrics") {
-        return file_.Error(
-            value.line,
-            Quoted(key) + " cannot be planned; use the tile_based keys of the array's modules");
-      }
-      if (std::ranges::count(kKeysWithoutEffect, key) == 0) {
+      const auto* const known = std::ranges::find(
+          kKeysLeftOut, key, &std::pair<std::string_view, std::string_view>::first);
+      if (known != std::end(kKeysLeftOut)) {
+        Warn(value.line, absl::StrCat(Quoted(key), " is left out: ", known->second));
+      } else if (std::ranges::count(kKeysWithoutEffect, key) == 0) {
         Warn(value.line, Quoted(key) + " is not known, and is ignored");
       }
     }
-    return absl::OkStatus();
-  }
-
-  absl::Status AddEntries(const IniValue& value, Module module) {
-    const absl::Status status = AddEntries(value.text, value.line, module);
-    return status.ok() ? status : file_.Error(value.line, status.message());
-  }
-
-  // The first "all" sets every tile. Ranges override it, and single tiles override those.
-  absl::Status AddEntries(std::string_view text, size_t line, Module module) {
-    constexpr size_t kMostEntries = 4096;
-    std::multimap<SelectionParts::Reach, Selection> entries;
-    for (const std::string_view entry : absl::StrSplit(text, ';', absl::SkipWhitespace())) {
-      PMUKIT_ASSIGN_OR_RETURN(const SelectionParts parts, internal::SplitSelection(entry));
-      PMUKIT_ASSIGN_OR_RETURN(Selection selection, SelectionOf(parts, module));
-      if (parts.channels.size() > 1 && HasOneChannel(selection)) {
-        Warn(line, Quoted(entry) + " has two channels, but only the first is planned");
-      }
-      if (parts.reach == SelectionParts::Reach::kAll && entries.contains(parts.reach)) continue;
-      if (entries.size() == kMostEntries) {
-        return absl::InvalidArgumentError(absl::StrCat("more than ", kMostEntries, " entries"));
-      }
-      entries.emplace(parts.reach, std::move(selection));
-    }
-    std::map<Tile, const Selection*> by_tile;
-    for (const auto& [reach, selection] : entries) {
-      if (by_tile.empty() && selection.metrics.empty()) continue;
-      PMUKIT_ASSIGN_OR_RETURN(const std::vector<Tile> tiles,
-                              TilesOf(array_, module, selection.tiles));
-      for (const Tile tile : tiles) by_tile[tile] = &selection;
-    }
-    const int first_row = module >= Module::kCore ? array_.first_core_row
-                                                  : static_cast<int>(module == Module::kMemoryTile);
-    for (const auto& [tile, selection] : by_tile) {
-      const Tile place = {tile.column, tile.row - first_row};
-      if (!selection->metrics.empty()) {
-        settings_.selections.push_back({selection->metrics, {place, place}});
-      }
-    }
-    return absl::OkStatus();
-  }
-
-  absl::StatusOr<Selection> SelectionOf(const SelectionParts& parts, Module module) const {
-    Selection selection = {{}, parts.tiles};
-    if (absl::EqualsIgnoreCase(parts.what, "off")) return selection;
-    PMUKIT_ASSIGN_OR_RETURN(const MetricSet* const set, FindMetricSet(parts.what, module));
-    // XRT ignores a channel where the set has no choice of one, and the tiles of a one-tile set.
-    const bool has_channel = !parts.channels.empty() && absl::StrContains(set->metrics, '#');
-    PMUKIT_ASSIGN_OR_RETURN(
-        selection.metrics,
-        MetricsOf(*set, array_.device,
-                  has_channel ? std::optional(parts.channels.front()) : std::nullopt));
-    if (set->on_one_tile) selection.tiles = {{0, 0}, {0, 0}};
-    // Refused here, while the line is known.
-    TilePlan plan;
-    const Tile any = {0, static_cast<int>(module != Module::kInterface)};
-    if (const auto refusal = plan.Make(array_.device, any, selection.metrics)) {
-      return ToStatus(*refusal, array_.device);
-    }
-    return selection;
   }
 
   void Warn(size_t line, std::string_view cause) {
-    settings_.warnings.push_back(file_.Message(line, cause));
+    const auto [message, is_new] = warned_.insert(file_.Message(line, cause));
+    if (is_new) settings_.warnings.push_back(*message);
   }
 
   const pmukit::internal::TextFile& file_;
   pmukit::internal::IniValues values_;
   const Array& array_;
+  std::map<Tile, std::vector<Metric>> planned_;
+  std::set<std::string> warned_;
   Settings settings_;
 };
 
 }  // namespace
 
-absl::StatusOr<Settings> ReadXrtIni(Input input, const Array& array) {
+absl::StatusOr<Settings> ReadXrtIni(Input input, const Array& array, std::optional<size_t> run) {
   PMUKIT_ASSIGN_OR_RETURN(const auto file,
                           pmukit::internal::TextFile::From(std::move(input), 1 << 20));
   PMUKIT_ASSIGN_OR_RETURN(pmukit::internal::IniValues values, ParseIni(file));
   PMUKIT_RETURN_IF_ERROR(TilesOf(array, Module::kInterface, {}).status());
-  return SettingsReader(file, std::move(values), array).Read();
+  return SettingsReader(file, std::move(values), array).Read(run);
 }
 
 }  // namespace pmukit::aie

@@ -1,6 +1,8 @@
 #ifndef PMUKIT_AIE_SETTINGS_H_
 #define PMUKIT_AIE_SETTINGS_H_
 
+#include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,11 +15,14 @@ namespace pmukit::aie {
 
 struct Settings {
   std::vector<Selection> selections;
-  std::vector<std::string> warnings;
+  std::vector<std::string> warnings;  // Among them, what cannot be planned and is left out.
+  bool reaches_all_columns = false;   // So the plan depends on the array's width.
 };
 
-// What an xrt.ini asks the aie_dtrace and aie_profile plugins to count on this array.
-absl::StatusOr<Settings> ReadXrtIni(Input input, const Array& array);
+// What an xrt.ini asks the aie_dtrace and aie_profile plugins to count on this array. If it has
+// profile_runs, `run` picks one of them, from 1; by default the first, with a warning.
+absl::StatusOr<Settings> ReadXrtIni(Input input, const Array& array,
+                                    std::optional<size_t> run = {});
 
 }  // namespace pmukit::aie
 

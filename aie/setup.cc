@@ -1,6 +1,7 @@
 #include "pmukit/aie/setup.h"
 
 #include <algorithm>
+#include <bit>
 #include <span>
 
 #include "absl/strings/str_cat.h"
@@ -35,6 +36,33 @@ std::optional<int> IndexAmong(int event, int first, int count) {
                                                                : std::nullopt;
 }
 
+// A port event's place among those of the module: four for each slot.
+std::optional<int> PortIndexOf(const ModuleFacts& facts, int event) {
+  return facts.port_select == 0 ? std::nullopt
+                                : IndexAmong(event, facts.slot0_idle, 4 * facts.slots);
+}
+
+std::optional<int> ComboOf(Device device, Module module, int event) {
+  return FactsOf(device).combo_control == 0 ? std::nullopt
+                                            : IndexAmong(event, FactsOf(device, module).combo0, 3);
+}
+
+CounterId OtherModuleOf(const CounterId& counter) {
+  return {counter.tile, counter.module == Module::kCore ? Module::kMemory : Module::kCore};
+}
+
+bool IsEventRegister(Device device, Module module, uint32_t offset) {
+  constexpr int kGroups = 12;
+  const EventRegisters events(device, module);
+  if (events.base == 0) return false;
+  // The blocks follow the lines.
+  const bool of_broadcast = Within(offset, events.broadcast(0), kBroadcastLines + 16);
+  return (of_broadcast && FactsOf(device, module).broadcast0 != 0) ||
+         Within(offset, events.group(0), kGroups) ||
+         (FactsOf(device).combo_control != 0 &&
+          (offset == events.combo_inputs() || offset == events.combo_control()));
+}
+
 // The register that holds a counter's reset event, and the byte. The first such register serves
 // the control registers before it, and each later one follows its own.
 std::pair<uint32_t, int> ResetOf(const ModuleFacts& facts, int counter) {
@@ -49,18 +77,20 @@ bool Setup::IsKnownRegister(uint32_t address) const {
   const auto [tile, offset] = LocationOf(array_.device, address);
   return std::ranges::any_of(ModulesIn(array_, tile.row), [&, offset = offset](Module module) {
     const ModuleFacts& facts = FactsOf(array_.device, module);
-    const EventRegisters events(module);
-    for (int counter = 0; counter < facts.counters; counter += 2) {
-      if (offset == ResetOf(facts, counter).first) return true;
+    const internal::DeviceFacts& device = FactsOf(array_.device);
+    if (facts.counters == 0) return false;
+    if (Within(offset, facts.counter0, facts.counters) || Within(offset, facts.port_select, 2)) {
+      return true;
     }
-    return Within(offset, facts.counter0, facts.counters) || Within(offset, facts.port_select, 2) ||
-           (offset != 0 && std::ranges::count(facts.control, offset) > 0) ||
-           Within(offset, events.broadcast(0),
-                  kBroadcastLines + 16) ||  // The blocks follow the lines.
-           Within(offset, events.combo_inputs(), 2) ||
-           Within(offset, events.group(0), 4) ||
+    for (int counter = 0; counter < facts.counters; counter += 2) {
+      if (offset == facts.control[counter / 2] ||
+          (device.has_known_resets && offset == ResetOf(facts, counter).first)) {
+        return true;
+      }
+    }
+    return IsEventRegister(array_.device, module, offset) ||
            (module == Module::kMemoryTile && offset == internal::kChannelSelect) ||
-           (module == Module::kCore && Within(offset, internal::kPcEvent2, 2));
+           (module == Module::kCore && Within(offset, device.pc_event2, 2));
   });
 }
 
@@ -100,6 +130,7 @@ std::optional<std::pair<int, int>> Setup::StartAndStop(const CounterId& counter)
 }
 
 int Setup::ResetEvent(const CounterId& counter) const {
+  if (!FactsOf(array_.device).has_known_resets) return 0;
   const auto [offset, byte] = ResetOf(FactsOf(array_.device, counter.module), counter.index);
   return static_cast<int>(*CounterReset(Read(counter.tile, offset).value).Get<"Event">(byte));
 }
@@ -108,8 +139,7 @@ Measurement Setup::Measure(const CounterId& counter) const {
   const std::optional<std::pair<int, int>> events = StartAndStop(counter);
   if (!events) return {};
   Measurement measurement = {.event = events->first};
-  const int slot0_idle = FactsOf(array_.device, counter.module).slot0_idle;
-  if (const auto index = IndexAmong(events->first, slot0_idle, 4 * internal::kSlotCount)) {
+  if (const auto index = PortIndexOf(FactsOf(array_.device, counter.module), events->first)) {
     measurement.slot = *index / 4;
   }
   if (events->first == events->second && ResetEvent(counter) == 0) {
@@ -123,65 +153,137 @@ std::optional<Metric> Setup::PortMetric(const CounterId& counter, int slot, Sign
   const Word select = Read(counter.tile, facts.port_select + (slot / 4 * 4));
   const internal::Port port = internal::PortIn(PortSelect(select.value), slot);
   const Direction direction = port.master ? Direction::kS2mm : Direction::kMm2s;
-  for (int channel = 0; channel < facts.channels && !select.unknown; ++channel) {
+  if (select.unknown) return std::nullopt;
+  for (int channel = 0; channel < facts.ChannelsOf(direction); ++channel) {
     if (internal::PortOf(facts, direction, channel) == port) {
       return Metric{counter.module, signal, direction, static_cast<uint8_t>(channel)};
     }
   }
+  for (const Signal of_trace : AllSignals()) {
+    if (!internal::IsOfTracePort(of_trace) || port == internal::Port()) continue;
+    const internal::TraceWatch watch =
+        internal::TraceWatchOf(array_.device, {counter.module, of_trace});
+    if (watch.port == port && watch.state == signal) return Metric{counter.module, of_trace};
+  }
   return std::nullopt;
 }
 
-// A core's broadcasts reach its memory module unless they were blocked, and not unblocked since.
-bool Setup::IsBlockedEastwards(Tile tile, int line) const {
-  const EventRegisters core(Module::kCore);
-  const Word block = Read(tile, core.block(EventRegisters::Side::kEast));
-  const Word unblock = Read(tile, core.unblock(EventRegisters::Side::kEast));
+// A broadcast reaches the tile's other module unless it was blocked, and not unblocked since.
+bool Setup::IsBlockedFromOther(const CounterId& sender, int line) const {
+  const EventRegisters events(array_.device, sender.module);
+  const auto side =
+      sender.module == Module::kCore ? EventRegisters::Side::kEast : EventRegisters::Side::kWest;
+  const Word block = Read(sender.tile, events.block(side));
+  const Word unblock = Read(sender.tile, events.unblock(side));
   const auto names = [&](const Word& word) {
     return BroadcastBlock(word.value).Get<"Line">(line) == true;
   };
   return names(block) && !(names(unblock) && unblock.line >= block.line);
 }
 
-std::optional<Metric> Setup::MetricOf(const CounterId& counter, int event) const {
+std::optional<Metric> Setup::PlainMetric(const CounterId& counter, int event) const {
   const Device device = array_.device;
-  const ModuleFacts& facts = FactsOf(device, counter.module);
-  if (const auto index = IndexAmong(event, facts.slot0_idle, 4 * internal::kSlotCount)) {
-    return PortMetric(counter, *index / 4, static_cast<Signal>(*index % 4));
+  const std::optional<Signal> signal = internal::PlainSignalOf(device, counter.module, event);
+  if (!signal) return std::nullopt;
+  const Metric metric = {counter.module, *signal};
+  if (signal == Signal::kTotal) {
+    const uint32_t start = FactsOf(device).pc_event2;
+    const std::array range = {Read(counter.tile, start).value, Read(counter.tile, start + 4).value};
+    return range == internal::WholeProgramOf(device) ? std::optional(metric) : std::nullopt;
   }
-  const auto value_of = [&](uint32_t offset) { return Read(counter.tile, offset).value; };
-  if (std::optional<Metric> metric = internal::DmaMetricOf(device, counter.module, event)) {
-    if (counter.module != Module::kMemoryTile) return metric;
-    metric->channel = internal::ChannelIn(ChannelSelect(value_of(internal::kChannelSelect)),
-                                          metric->direction, metric->channel);
-    return metric;
-  }
-  const std::optional<int> line = IndexAmong(event, facts.broadcast0, kBroadcastLines);
-  for (const Signal signal : AllSignals().subspan(static_cast<size_t>(Signal::kDmaActivity))) {
-    // A signal of a channel has four forms: two directions, on two channels.
-    for (int form = 0; form < (IsOfChannel(signal) ? 4 : 1); ++form) {
-      const Metric metric = {counter.module, signal, kDirections[form / 2],
-                             static_cast<uint8_t>(form % 2)};
-      if (line && internal::IsBroadcast(device, metric) &&
-          !IsBlockedEastwards(counter.tile, *line) &&
-          std::cmp_equal(
-              Broadcast(value_of(EventRegisters(Module::kCore).broadcast(*line))).Get<"Event">(),
-              internal::CoreEventOf(signal))) {
-        return metric;
-      }
-      const internal::PlainEvent plain = internal::PlainEventOf(device, metric);
-      if (plain.number != event) continue;
-      if (plain.mask != 0 &&
-          value_of(EventRegisters(counter.module).group(plain.group)) != plain.mask) {
-        continue;
-      }
-      if (signal != Signal::kTotal ||
-          (value_of(internal::kPcEvent2) == internal::kWholeProgram[0].raw() &&
-           value_of(internal::kPcEvent2 + 4) == internal::kWholeProgram[1].raw())) {
-        return metric;
-      }
+  const internal::PlainEvent plain = internal::PlainEventOf(device, metric);
+  if (plain.group == 0) return metric;
+  const Word mask = Read(counter.tile, EventRegisters(device, counter.module).group(plain.group));
+  if (mask.unknown) return std::nullopt;
+  if (plain.mask == 0) {
+    constexpr int kBanks = 16;
+    const int bank = std::countr_zero(mask.value);
+    if (counter.module == Module::kMemoryTile && signal == Signal::kConflictGroup &&
+        std::has_single_bit(mask.value) && bank < kBanks) {
+      return Metric{counter.module,
+                    static_cast<Signal>(static_cast<int>(Signal::kBank0Conflict) + bank)};
     }
+    return mask.line == 0 || mask.value != 0 ? std::optional(metric) : std::nullopt;
+  }
+  // A signal of a channel has four forms: two directions, on two channels.
+  for (int form = 0; form < (IsOfChannel(*signal) ? 4 : 1); ++form) {
+    const Metric one = {counter.module, *signal, kDirections[form / 2],
+                        static_cast<uint8_t>(form % 2)};
+    if (internal::PlainEventOf(device, one).mask == mask.value) return one;
   }
   return std::nullopt;
+}
+
+// What is behind an event that is neither of a port nor a combo. A broadcast is followed to the
+// tile's other module.
+std::optional<Metric> Setup::SourceOf(CounterId counter, int event) const {
+  const Device device = array_.device;
+  const auto line = IndexAmong(event, FactsOf(device, counter.module).broadcast0, kBroadcastLines);
+  if (line && counter.module >= Module::kCore) {
+    counter = OtherModuleOf(counter);
+    if (IsBlockedFromOther(counter, *line)) return std::nullopt;
+    const Word source = Read(counter.tile, EventRegisters(device, counter.module).broadcast(*line));
+    event = static_cast<int>(Broadcast(source.value).Get<"Event">());
+  }
+  std::optional<Metric> metric = internal::DmaMetricOf(device, counter.module, event);
+  if (!metric) return PlainMetric(counter, event);
+  if (counter.module != Module::kMemoryTile) return metric;
+  const Word select = Read(counter.tile, internal::kChannelSelect);
+  metric->channel =
+      internal::ChannelIn(ChannelSelect(select.value), metric->direction, metric->channel);
+  return select.unknown ? std::nullopt : metric;
+}
+
+std::optional<Metric> Setup::ComboMetric(const CounterId& counter, int combo) const {
+  const EventRegisters events(array_.device, counter.module);
+  const ComboInputs inputs(Read(counter.tile, events.combo_inputs()).value);
+  const ComboControl control(Read(counter.tile, events.combo_control()).value);
+  const auto input = [&](int i) {
+    return SourceOf(counter, static_cast<int>(*inputs.Get<"Input">(i)));
+  };
+  const auto joins = [&](int which, uint32_t logic, const Metric& one, const Metric& other) {
+    const std::optional<Metric> left = input(2 * which);
+    const std::optional<Metric> right = input((2 * which) + 1);
+    return control.Get<"Logic">(which) == logic &&
+           ((left == one && right == other) || (left == other && right == one));
+  };
+  const auto with = [](Metric metric, Signal signal) {
+    metric.signal = signal;
+    return metric;
+  };
+  if (combo == 2) {
+    const std::optional<Metric> lock = input(0);
+    if (!lock || lock->signal != Signal::kLock) return std::nullopt;
+    const auto [of_stream, of_memory] = internal::FlowStallsOf(lock->direction);
+    if (control.Get<"Logic">(2) != internal::kAndNot ||
+        !(joins(0, internal::kAnd, *lock, *lock) || joins(0, internal::kOr, *lock, *lock)) ||
+        !joins(1, internal::kOr, with(*lock, of_stream), with(*lock, of_memory))) {
+      return std::nullopt;
+    }
+    return with(*lock, Signal::kLockAlone);
+  }
+  for (const std::optional<Metric>& stall : {input(2 * combo), input((2 * combo) + 1)}) {
+    if (!stall || !joins(combo, internal::kAnd, {Module::kCore, Signal::kLockStall}, *stall))
+      continue;
+    const bool starves = stall->signal == Signal::kStreamStarvation;
+    if (!starves && stall->signal != Signal::kMemoryBackpressure) continue;
+    return Metric{counter.module, starves ? Signal::kLockStarvation : Signal::kLockBackpressure,
+                  stall->direction, stall->channel};
+  }
+  return std::nullopt;
+}
+
+std::optional<Metric> Setup::MetricOf(const CounterId& counter, int event) const {
+  if (const auto index = PortIndexOf(FactsOf(array_.device, counter.module), event)) {
+    return PortMetric(counter, *index / 4, static_cast<Signal>(*index % 4));
+  }
+  if (const auto combo = ComboOf(array_.device, counter.module, event)) {
+    return ComboMetric(counter, *combo);
+  }
+  std::optional<Metric> metric = SourceOf(counter, event);
+  if (!metric || metric->module == counter.module) return metric;
+  metric->module = counter.module;
+  return internal::IsBroadcast(array_.device, *metric) ? metric : std::nullopt;
 }
 
 std::string Setup::ExplainEvent(const CounterId& counter, int event, int depth) const {
@@ -192,7 +294,13 @@ std::string Setup::ExplainEvent(const CounterId& counter, int event, int depth) 
   std::string text = absl::StrCat("event ", event);
   if (depth > kMostDepth) return text;
 
-  if (const auto index = IndexAmong(event, facts.slot0_idle, 4 * internal::kSlotCount)) {
+  if (metric && metric->signal == Signal::kDmaActivity) {
+    const bool mm2s = metric->direction == Direction::kMm2s;
+    return absl::StrCat(
+        text, " -> the DMA group -> ", mm2s ? "mm2s" : "s2mm", metric->channel,
+        mm2s ? " waits for its stream or for memory" : " waits for a lock or for memory");
+  }
+  if (const auto index = PortIndexOf(facts, event)) {
     const int slot = *index / 4;
     const Word select = Read(counter.tile, facts.port_select + (slot / 4 * 4));
     const internal::Port port = internal::PortIn(PortSelect(select.value), slot);
@@ -203,9 +311,9 @@ std::string Setup::ExplainEvent(const CounterId& counter, int event, int depth) 
   }
   if (const auto line = IndexAmong(event, facts.broadcast0, kBroadcastLines);
       line && counter.module >= Module::kCore) {
-    const CounterId other = {counter.tile,
-                             counter.module == Module::kCore ? Module::kMemory : Module::kCore};
-    const Word source = Read(counter.tile, EventRegisters(other.module).broadcast(*line));
+    const CounterId other = OtherModuleOf(counter);
+    const Word source =
+        Read(counter.tile, EventRegisters(array_.device, other.module).broadcast(*line));
     const std::string carried =
         source.line == 0 ? "from elsewhere"
                          : ExplainEvent(other, Broadcast(source.value).Get<"Event">(), depth + 1);
@@ -213,10 +321,9 @@ std::string Setup::ExplainEvent(const CounterId& counter, int event, int depth) 
                ? carried
                : absl::StrCat(text, " -> broadcast ", *line, " -> ", carried);
   }
-  if (const auto combo = IndexAmong(event, facts.combo0, 3);
-      combo && array_.device == Device::kAie2ps) {
+  if (const auto combo = ComboOf(array_.device, counter.module, event)) {
     constexpr std::string_view kLogic[] = {" and ", " and not ", " or ", " (unknown logic) "};
-    const EventRegisters events(counter.module);
+    const EventRegisters events(array_.device, counter.module);
     const ComboInputs inputs(Read(counter.tile, events.combo_inputs()).value);
     const auto input = [&](int side) {
       return ExplainEvent(

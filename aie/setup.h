@@ -57,7 +57,10 @@ class Setup {
  private:
   std::optional<Metric> MetricOf(const CounterId& counter, int event) const;
   std::optional<Metric> PortMetric(const CounterId& counter, int slot, Signal signal) const;
-  bool IsBlockedEastwards(Tile tile, int line) const;
+  std::optional<Metric> PlainMetric(const CounterId& counter, int event) const;
+  std::optional<Metric> ComboMetric(const CounterId& counter, int combo) const;
+  std::optional<Metric> SourceOf(CounterId counter, int event) const;
+  bool IsBlockedFromOther(const CounterId& sender, int line) const;
   std::string ExplainEvent(const CounterId& counter, int event, int depth) const;
   std::optional<std::pair<int, int>> StartAndStop(const CounterId& counter) const;
   int ResetEvent(const CounterId& counter) const;

@@ -16,13 +16,15 @@ struct Write {
   enum class Purpose : uint8_t {
     kProgramRange,  // `index` is 0 for its start and 1 for its end.
     kGroupMask,     // `index` is a Signal.
-    kBroadcast,     // `index` is a Signal.
+    kBroadcast,     // `index` is a Signal, which goes to the tile's other module.
     kBlockBroadcasts,
     kUnblockBroadcasts,
     kChannelSelect,
     kPortSelect,      // `index` is the first slot of the word.
     kZeroCounter,     // `index` is the counter.
     kCounterControl,  // `index` is the first counter of the word.
+    kComboInputs,
+    kComboControl,
   };
 
   uint32_t address;
@@ -41,6 +43,7 @@ struct Refusal {
     kOutOfCounters,
     kOutOfSelectors,  // A memory tile has DMA events for two channels in each direction.
     kGroupInUse,      // A group has one mask.
+    kCombosInUse,     // A module joins two pairs of events, or one set of four.
   };
 
   Rule rule;
@@ -63,8 +66,8 @@ class TilePlan {
   template <Module kModule>
   class ModulePlanner;
 
-  std::array<Write, 40> writes_;
-  std::array<Counter, 8> counters_;
+  std::array<Write, 48> writes_;
+  std::array<Counter, internal::kMostCounters> counters_;
   size_t write_count_ = 0;
   size_t counter_count_ = 0;
 };

@@ -1,6 +1,6 @@
-;
 ; Invented control code, for trying pmukit. It does no work.
-;
+.target aie2ps
+.partition 2column
 START_JOB 0
 SAVE_TIMESTAMPS 0
 NOP

@@ -19,8 +19,8 @@ int PeakOf(const std::string& command) {
 TEST(LoadTest, ALargeTextFileIsNotKeptInMemory) {
   Out(R"sh(repeat() { head -c 64M < <(yes "$1"); }
     repeat "$(printf '%032d%31s' 1 '')" >trace.txt
-    (echo SAVE_TIMESTAMPS; repeat "$(printf ';%1022s' '')") >code.asm
-    pmukit aie ct examples/*.asm --metric-set mm2s0.running -o s.ct
+    (cat examples/*.asm; repeat "$(printf ';%1022s' '')") >code.asm
+    pmukit aie ct examples/*.asm --metric-set 0:mm2s0.running -o s.ct
     (echo "if __name__ == '__main__':"; printf 'ts_0 = %d\n_0 = 1\n' 1 2
      tail -n +2 code.asm; echo 'sys.exit(0)') >result.py)sh");
   for (const char* command : {"pmukit cell spu-trace trace.txt", "pmukit aie ct code.asm",

@@ -46,6 +46,53 @@ pmukit_library(
         "//aie:device",
         "//aie:setup",
         "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "device_choice",
+    visibility = [
+        "//aie:__subpackages__",
+        "//tools/aie:__pkg__",
+    ],
+    deps = [
+        ":explain",
+        ":script",
+        "//aie:device",
+        "//aie:family",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "control_file",
+    deps = [
+        ":script",
+        "//aie:device",
+        "//common/base:status_macros",
+        "//common/io:input",
+        "//common/io:text_file",
+        "//common/text:numbers",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@re2",
+    ],
+)
+
+pmukit_library(
+    name = "program",
+    visibility = PUBLIC,
+    deps = [
+        ":control_file",
+        ":writer",
+        "//aie:device",
+        "//aie:family",
+        "//common/base:status_macros",
+        "//common/text:quote",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -85,18 +132,17 @@ pmukit_library(
     name = "writer",
     visibility = PUBLIC,
     deps = [
+        ":control_file",
         ":script",
         "//aie:device",
         "//aie:names",
         "//aie:plan",
         "//common/base:status_macros",
         "//common/io:input",
-        "//common/io:text_file",
         "//common/text:quote",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
-        "@re2",
     ],
 )
 
@@ -123,6 +169,7 @@ pmukit_fuzzer(
     name = "script_fuzzer",
     deps = [
         ":check",
+        ":device_choice",
         ":explain",
     ],
 )

@@ -77,6 +77,13 @@ absl::StatusOr<uint32_t> Number(std::string_view text) {
   return static_cast<uint32_t>(number);
 }
 
+// The NAME of HIGH(&NAME).
+std::string_view BufferIn(std::string_view half) {
+  half = TrimStart(half.substr(half.find('(') + 1));
+  Consume(half, '&');
+  return ConsumeName(half);
+}
+
 }  // namespace
 
 // VARIABLE[LENGTH] = CALL(ARGUMENTS), of which any part may be missing.
@@ -179,14 +186,15 @@ absl::Status ActionParser::AddCall(const Statement& statement, Probe& probe) {
     }
     if (call.arguments == 2 || !(value.starts_with("HIGH(") || value.starts_with("LOW("))) {
       PMUKIT_ASSIGN_OR_RETURN(action.value, HexArgument(value));
+    } else if (const std::string_view buffer = BufferIn(value); !buffers_.contains(buffer)) {
+      return Refuse("no buffer ", Quoted(buffer), " is defined above");
     }
   } else if (call.name == "timestamp32") {
     action.kind = Action::Kind::kTimestamp32;
   } else if (call.name == "write_mem") {
     return AddMemoryWrites(statement, action, probe);
   } else if (call.name == "read_mem") {
-    PMUKIT_ASSIGN_OR_RETURN(const uint32_t size, Number(arguments[1]));
-    buffers_[statement.variable] = {size, {}, true};
+    return AddMemoryReads(statement, action, probe);
   } else if (call.name == "sleep" || call.name.ends_with("_handshake")) {
     PMUKIT_ASSIGN_OR_RETURN(const uint32_t number, Number(arguments[0]));
     if (call.name != "sleep" && number % 4 != 0) {
@@ -220,6 +228,25 @@ absl::Status ActionParser::AddMemoryWrites(const Statement& statement, Action ac
   action.kind = Action::Kind::kWrite;
   for (uint32_t i = 0; i < count; ++i, action.address += 4) {
     if (!buffer.from_run) action.value = i < buffer.words.size() ? buffer.words[i] : 0;
+    probe.actions.push_back(action);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ActionParser::AddMemoryReads(const Statement& statement, Action action, Probe& probe) {
+  constexpr uint32_t kLongestOfCounters = 256;
+  PMUKIT_ASSIGN_OR_RETURN(const uint32_t size, Number(statement.arguments[1]));
+  buffers_[statement.variable] = {size, {}, true};
+  if (size > kLongestOfCounters) {
+    probe.actions.push_back(action);
+    return absl::OkStatus();
+  }
+  if ((read_words_ += size) > kMostMemoryWords) {
+    return Refuse("read_mem reads more than ", kMostMemoryWords, " words in all");
+  }
+  action.kind = Action::Kind::kRead;
+  for (uint32_t i = 0; i < size; ++i, action.address += 4) {
+    action.item = i;
     probe.actions.push_back(action);
   }
   return absl::OkStatus();

@@ -38,6 +38,7 @@ class ActionParser {
   absl::Status ParseBuffer(const Statement& statement, std::string_view list);
   absl::Status AddCall(const Statement& statement, Probe& probe);
   absl::Status AddMemoryWrites(const Statement& statement, Action action, Probe& probe);
+  absl::Status AddMemoryReads(const Statement& statement, Action action, Probe& probe);
   absl::StatusOr<uint32_t> HexArgument(std::string_view text);
   void WarnIfMisspelt(std::string_view name);
   void Warn(std::string message);
@@ -46,6 +47,7 @@ class ActionParser {
   std::vector<Finding>& findings_;
   absl::flat_hash_map<std::string_view, Buffer> buffers_;
   uint64_t memory_words_ = 0;
+  uint64_t read_words_ = 0;
 };
 
 }  // namespace pmukit::aie::ct::internal

@@ -54,6 +54,7 @@ class CounterChecker {
     for (const auto& [place, module] : modules_) {
       ProposeRepair(setup, module);
       CheckTwins({place.first, place.second}, module);
+      CheckUnlabelledMask(setup, {place.first, place.second}, module);
       CheckSlots(setup, {place.first, place.second}, module);
     }
     CheckLabelCounts();
@@ -65,6 +66,7 @@ class CounterChecker {
     std::array<std::optional<Metric>, hardware::kMostCounters> measured;
     std::array<size_t, hardware::kMostCounters> lines = {};
     std::array<bool, hardware::kSlotCount> slots_read = {};
+    std::array<bool, hardware::kMostCounters> labelled = {};  // With a known event.
     std::vector<Counter> wrong;  // With the metric that the metadata gives.
   };
 
@@ -74,6 +76,7 @@ class CounterChecker {
 
   void CheckRead(const Read& read, const Setup& setup) {
     const size_t line = read.action->line;
+    ++read_counts_[read.probe - script_.probes.data()];
     if (!read.counter) {
       // The metadata of an unknown device names counters that nothing here sets up.
       if (read.label != nullptr && IsSetUp(setup, read.label->counter)) {
@@ -91,6 +94,7 @@ class CounterChecker {
 
     const Label* const label = read.label;
     if (label != nullptr && label->counter != counter) return AddWrongAddress(read, setup);
+    module.labelled[counter.index] |= label != nullptr && label->metric;
     if (!actual.event) {
       if (first_read) {
         Add(kWarning, line, NameOf(counter), " is read, but this script never sets it up");
@@ -98,6 +102,8 @@ class CounterChecker {
     } else if (label != nullptr && !label->metric) {
       Add(kNote, label->line, "not checked: the event ", pmukit::internal::Quoted(label->event),
           " is not known; the counter has ", setup.Explain(counter));
+    } else if (label != nullptr && hardware::IsSwapped(*label->metric, actual.metric)) {
+      if (first_read) WarnOfSwappedMask(setup, counter, *label->metric);
     } else if (label != nullptr && label->metric != actual.metric) {
       Add(kError, line, NameOf(counter), " measures ",
           actual.metric ? NameOf(*actual.metric) : "something else", " (", setup.Explain(counter),
@@ -117,6 +123,37 @@ class CounterChecker {
         address ? ", which is at " + Hex(*address) : "");
   }
 
+  // It is no error, since XDP and release 0.1 both wrote it.
+  void WarnOfSwappedMask(const Setup& setup, const CounterId& counter, const Metric& meant) {
+    const Device device = setup.array().device;
+    const hardware::PlainEvent right = hardware::PlainEventOf(device, meant);
+    const uint32_t offset = hardware::EventRegisters(device, counter.module).group(right.group);
+    const Setup::Word word = setup.Read(counter.tile, offset);
+    Add(kWarning, word.line, "the DMA group's mask ", Hex(word.value),
+        " is swapped between input and output, so ", NameOf(counter), " measures ",
+        NameOf(setup.Measure(counter).metric.value_or(meant)), "; for ", NameOf(meant),
+        " it should be ", Hex(right.mask));
+  }
+
+  // Without metadata, the ports that the tile watches tell which direction is meant.
+  void CheckUnlabelledMask(const Setup& setup, CounterId counter, const ModuleReads& module) {
+    const auto watches = [&](Direction direction) {
+      return std::ranges::any_of(module.measured, [&](const std::optional<Metric>& one) {
+        return one && IsOfPort(one->signal) && one->direction == direction;
+      });
+    };
+    for (; counter.index < hardware::kMostCounters; ++counter.index) {
+      const std::optional<Metric>& actual = module.measured[counter.index];
+      if (!actual || actual->signal != Signal::kDmaActivity || module.labelled[counter.index])
+        continue;
+      Metric meant = *actual;
+      meant.direction = hardware::Opposite(actual->direction);
+      if (watches(meant.direction) && !watches(actual->direction)) {
+        WarnOfSwappedMask(setup, counter, meant);
+      }
+    }
+  }
+
   void ProposeRepair(const Setup& setup, const ModuleReads& module) {
     if (module.wrong.empty()) return;
     const Counter& first = module.wrong.front();
@@ -133,8 +170,9 @@ class CounterChecker {
   void CheckTwins(CounterId counter, const ModuleReads& module) {
     for (; counter.index < hardware::kMostCounters; ++counter.index) {
       const std::optional<Metric>& metric = module.measured[counter.index];
+      if (!metric) continue;
       const auto twin = std::ranges::find(module.measured, metric) - module.measured.begin();
-      if (!metric || twin == counter.index) continue;
+      if (twin == counter.index) continue;
       Add(kWarning, module.lines[counter.index], NameOf(counter), " measures the same as counter ",
           twin, ": ", NameOf(*metric));
     }
@@ -159,7 +197,7 @@ class CounterChecker {
     std::set<const std::vector<Label>*> used;
     for (const Probe& probe : script_.probes) {
       const std::vector<Label>* const labels = LabelsOf(script_, probe);
-      const size_t reads = std::ranges::count(probe.actions, Action::Kind::kRead, &Action::kind);
+      const size_t reads = read_counts_[&probe - script_.probes.data()];
       used.insert(labels);
       if (labels != nullptr && labels->size() != reads) {
         Add(kError, probe.line, "the probe has ", reads, " reads, but its metadata has ",
@@ -186,18 +224,25 @@ class CounterChecker {
                  : action.kind != Action::Kind::kWrite || setup.IsKnownRegister(action.address)) {
           continue;
         }
+        if (action.item > 0) continue;  // A read_mem counts once.
         if (count++ == 0) first = &action;
       }
     }
     if (first == nullptr) return;
+    const Device device = setup.array().device;
+    const bool is_hidden = hardware::FactsOf(device, Module::kMemoryTile).counters == 0 &&
+                           setup.array().first_core_row > 1 &&
+                           LocationOf(device, first->address).tile.row == 1;
     Add(kNote, first->line, "not checked: ", Hex(first->address), " is no counting register of ",
         NameOf(setup.array().device), " with cores from row ", setup.array().first_core_row,
-        count > 1 ? absl::StrCat(" (and ", count - 1, " more accesses like it)") : "");
+        count > 1 ? absl::StrCat(" (and ", count - 1, " more accesses like it)") : "",
+        is_hidden ? "; the registers of its memory tiles are not public" : "");
   }
 
   const Script& script_;
   std::vector<Finding>& findings_;
   std::map<std::pair<Tile, Module>, ModuleReads> modules_;
+  std::vector<size_t> read_counts_ = std::vector<size_t>(script_.probes.size());  // By probe.
 };
 
 }  // namespace

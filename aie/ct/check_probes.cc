@@ -14,9 +14,7 @@
 namespace pmukit::aie::ct::internal {
 namespace {
 
-constexpr uint64_t kWordsPerPage = 1020;  // After the page's header.
 constexpr uint64_t kWordsPerController = 65535;
-constexpr uint64_t kWordsPerJprobe = 3;
 
 using Controllers = std::bitset<kLastController + 1>;
 
@@ -85,7 +83,8 @@ void CheckNames(const Probe& probe, std::vector<Finding>& findings) {
   absl::flat_hash_set<std::string_view> names;
   names.reserve(probe.kind == Probe::Kind::kBegin ? 0 : probe.actions.size());
   for (const Action& action : probe.actions) {
-    if (action.variable.empty() || names.insert(action.variable).second) continue;
+    if (action.variable.empty() || action.item > 0 || names.insert(action.variable).second)
+      continue;
     findings.push_back(
         {Finding::Severity::kWarning, action.line,
          absl::StrCat("the probe uses the name ", pmukit::internal::Quoted(action.variable),
@@ -113,7 +112,8 @@ void CheckProbes(const Script& script, std::vector<Finding>& findings) {
     const uint64_t words = probe.words + (probe.file.empty() ? 0 : kWordsPerJprobe);
     if (words > kWordsPerPage) {
       Warn(findings, probe, "the probe takes ", words, " words, so it overflows a page of ",
-           kWordsPerPage, ", which the compiler does not check");
+           kWordsPerPage,
+           ", which the compiler does not check; count less, or on more controllers");
     }
   }
   if (!used[0]) {

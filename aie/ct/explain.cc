@@ -1,5 +1,6 @@
 #include "pmukit/aie/ct/explain.h"
 
+#include "absl/strings/str_cat.h"
 #include "pmukit/aie/ct/metadata.h"
 
 namespace pmukit::aie::ct {
@@ -11,6 +12,10 @@ int StageOf(const Probe& probe) {
 }
 
 }  // namespace
+
+std::string VariableOf(const Action& read) {
+  return read.item ? absl::StrCat(read.variable, "[", *read.item, "]") : std::string(read.variable);
+}
 
 const std::vector<Label>* LabelsOf(const Script& script, const Probe& probe) {
   for (const Action& action : probe.actions) {
@@ -35,6 +40,7 @@ Setup FollowReads(const Script& script, const Array& array,
         }
         if (action.kind != Action::Kind::kRead) continue;
         const std::optional<CounterId> counter = setup.CounterAt(action.address);
+        if (action.item && !counter) continue;
         const Label* const label =
             labels != nullptr && index < labels->size() ? &(*labels)[index] : nullptr;
         visit({&probe, &action, counter, counter ? setup.Measure(*counter) : Measurement(), label},

@@ -2,6 +2,7 @@
 #define PMUKIT_AIE_CT_EXPLAIN_H_
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -11,7 +12,8 @@
 
 namespace pmukit::aie::ct {
 
-// One read_reg of a script. The pointers are into the script.
+// One read_reg of a script, or one counter among the words of a read_mem. The pointers are into the
+// script.
 struct Read {
   const Probe* probe;
   const Action* action;
@@ -19,6 +21,9 @@ struct Read {
   Measurement measurement;
   const Label* label;  // Null if the metadata has no entry for it.
 };
+
+// The name under which a result has the read's value: "v", or "v[2]" in the list of a read_mem.
+std::string VariableOf(const Action& read);
 
 // The metadata of a probe's reads, found through its timestamp's name. Null if there is none.
 const std::vector<Label>* LabelsOf(const Script& script, const Probe& probe);

@@ -18,9 +18,36 @@ namespace {
 
 constexpr std::string_view kModules[] = {"shim", "memtile", "core", "mem"};
 
-std::string_view EventName(Signal signal) {
-  if (signal == Signal::kRunning) return "r";
-  return signal == Signal::kStalled ? "s" : NameOf(signal);
+// Where the metadata's name is not the signal's own.
+constexpr std::pair<Signal, std::string_view> kEventNames[] = {
+    {Signal::kRunning, "r"},
+    {Signal::kStalled, "s"},
+    {Signal::kDmaActivity, "dma_stalls"},
+    {Signal::kLockAlone, "lock_excl"},
+};
+
+// These have no direction in the metadata, and their channel in their name.
+bool IsNamedWithChannel(Signal signal) {
+  return signal == Signal::kLockStarvation || signal == Signal::kLockBackpressure;
+}
+
+std::string EventName(const Metric& metric) {
+  for (const auto& [signal, name] : kEventNames) {
+    if (signal == metric.signal) return std::string(name);
+  }
+  return IsNamedWithChannel(metric.signal)
+             ? absl::StrCat(NameOf(metric.signal), "_ch", metric.channel)
+             : std::string(NameOf(metric.signal));
+}
+
+std::optional<Signal> SignalOf(std::string_view event) {
+  absl::ConsumePrefix(&event, "memtile_");
+  for (const auto& [signal, name] : kEventNames) {
+    if (name == event) return signal;
+  }
+  const auto signal =
+      std::ranges::find(AllSignals(), event, [](Signal one) { return NameOf(one); });
+  return signal == AllSignals().end() ? std::nullopt : std::optional(*signal);
 }
 
 // "i" is input to the array at the interface, and input to the tile elsewhere.
@@ -77,11 +104,19 @@ class LabelReader final : public pmukit::internal::JsonVisitor {
     Label& label = entry_.label;
     const Module module = label.counter.module =
         entry_.module.value_or(label.counter.tile.row == 0 ? Module::kInterface : Module::kCore);
-    const auto signal = std::ranges::find(AllSignals(), label.event, EventName);
-    if (signal != AllSignals().end() && !IsOfChannel(*signal)) {
+    std::string_view event = label.event;
+    const bool names_channel = event.ends_with("_ch0") || event.ends_with("_ch1");
+    const std::optional<Signal> signal =
+        SignalOf(event.substr(0, event.size() - (names_channel ? 4 : 0)));
+    if (names_channel) {
+      if (signal && IsNamedWithChannel(*signal)) {
+        label.metric = {module, *signal, Direction::kS2mm,
+                        static_cast<uint8_t>(event.back() - '0')};
+      }
+    } else if (signal && !IsOfChannel(*signal)) {
       label.metric = {module, *signal};
-    } else if (signal != AllSignals().end() &&
-               (entry_.direction == 'i' || entry_.direction == 'o') && entry_.channel < 256) {
+    } else if (signal && (entry_.direction == 'i' || entry_.direction == 'o') &&
+               entry_.channel < 256) {
       label.metric = {module, *signal, entry_.direction == 'i' ? InputOf(module) : OutputOf(module),
                       static_cast<uint8_t>(entry_.channel)};
     }
@@ -118,8 +153,9 @@ std::string LabelJson(const Counter& counter) {
   return absl::StrFormat(
       R"({"col": %d, "row": %d, "ctr": %d, "ch": %d, "mod": "%s", "dir": %s, "event": "%s"})",
       counter.tile.column, counter.tile.row, counter.index, metric.channel,
-      kModules[static_cast<size_t>(metric.module)], IsOfChannel(metric.signal) ? direction : "null",
-      EventName(metric.signal));
+      kModules[static_cast<size_t>(metric.module)],
+      IsOfChannel(metric.signal) && !IsNamedWithChannel(metric.signal) ? direction : "null",
+      EventName(metric));
 }
 
 absl::Status ReadMetadata(std::string_view comment, const pmukit::internal::TextFile& file,

@@ -18,6 +18,9 @@ namespace pmukit::aie::ct::internal {
 
 inline constexpr std::string_view kMetadataBegin = "COUNTER_METADATA_BEGIN";
 inline constexpr std::string_view kMetadataEnd = "COUNTER_METADATA_END";
+// Release 0.1 wrote this event, and gave it the other direction's mask. Later ones write
+// "dma_stalls", so that a result by itself tells which it is of.
+inline constexpr std::string_view kSwappedEvent = "dma_activity";
 
 // One entry, as an object on one line.
 std::string LabelJson(const Counter& counter);

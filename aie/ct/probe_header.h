@@ -9,6 +9,9 @@
 namespace pmukit::aie::ct::internal {
 
 inline constexpr uint32_t kLastController = 511;
+// In the trace buffer, after a page's header.
+inline constexpr uint64_t kWordsPerPage = 1020;
+inline constexpr uint64_t kWordsPerJprobe = 3;
 
 // Whether a jprobe can name this file.
 bool IsProbeFileName(std::string_view name);

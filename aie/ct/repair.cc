@@ -39,16 +39,20 @@ class Repairer {
     }
     for (const Counter& counter : wanted) {
       const Metric& metric = counter.metric;
-      if (!hardware::HasSignal(device_, metric) || metric.channel >= facts_.channels) return {};
+      if (!hardware::HasSignal(device_, metric) || hardware::IsCombo(metric.signal) ||
+          metric.channel >= facts_.ChannelsOf(metric.direction)) {
+        return {};
+      }
       const std::optional<int> event =
           EventFor(metric, setup_.Measure({tile_, module_, counter.index}));
       if (!event) return {};
       uint32_t& control = Word(facts_.control[counter.index / 2]);
       control = hardware::WithEvent(CounterControl(control), counter.index, *event).raw();
     }
-    if (std::ranges::any_of(
-            wanted, [](const Counter& counter) { return IsOfPort(counter.metric.signal); })) {
-      for (int slot = 0; slot < hardware::kSlotCount; ++slot) {
+    if (std::ranges::any_of(wanted, [](const Counter& counter) {
+          return IsOfPort(counter.metric.signal) || hardware::IsOfTracePort(counter.metric.signal);
+        })) {
+      for (int slot = 0; slot < facts_.slots; ++slot) {
         uint32_t& select = Word(facts_.port_select + (slot / 4 * 4));
         if (slot % 4 == 0) select = 0;
         select =
@@ -91,7 +95,12 @@ class Repairer {
           Claim(slots_, hardware::PortOf(facts_, metric.direction, metric.channel), now.slot);
       return slot ? std::optional(hardware::PortEvent(facts_, metric.signal, *slot)) : std::nullopt;
     }
-    if (module_ == Module::kMemoryTile) {
+    if (hardware::IsOfTracePort(metric.signal)) {
+      const auto [port, state] = hardware::TraceWatchOf(device_, metric);
+      const auto slot = Claim(slots_, port, now.slot);
+      return slot ? std::optional(hardware::PortEvent(facts_, state, *slot)) : std::nullopt;
+    }
+    if (module_ == Module::kMemoryTile && IsOfChannel(metric.signal)) {
       const auto selector = Claim(selectors_[static_cast<size_t>(metric.direction)], metric.channel,
                                   SelectorOf(metric, now.event));
       if (!selector) return std::nullopt;
@@ -103,15 +112,17 @@ class Repairer {
     }
     if (hardware::IsBroadcast(device_, metric)) {
       const int line = hardware::BroadcastLineOf(metric.signal);
-      Word(hardware::EventRegisters(Module::kCore).broadcast(line)) =
-          hardware::CoreEventOf(metric.signal);
+      Word(hardware::EventRegisters(device_, Module::kCore).broadcast(line)) =
+          hardware::CoreEventOf(device_, metric.signal);
       return facts_.broadcast0 + line;
     }
     const hardware::PlainEvent plain = hardware::PlainEventOf(device_, metric);
-    if (plain.mask != 0) Word(hardware::EventRegisters(module_).group(plain.group)) = plain.mask;
+    if (plain.mask != 0)
+      Word(hardware::EventRegisters(device_, module_).group(plain.group)) = plain.mask;
     for (const int end : {0, 1}) {
       if (metric.signal == Signal::kTotal) {
-        Word(hardware::kPcEvent2 + (4 * end)) = hardware::kWholeProgram[end].raw();
+        Word(hardware::FactsOf(device_).pc_event2 + (4 * end)) =
+            hardware::WholeProgramOf(device_)[end];
       }
     }
     return plain.number != 0 ? plain.number : hardware::DmaEvent(device_, metric, metric.channel);

@@ -28,6 +28,7 @@ struct Action {
   uint32_t address = 0;
   uint32_t mask = UINT32_MAX;
   std::optional<uint32_t> value = {};  // Empty if only a run shows it, as with HIGH(&buffer).
+  std::optional<uint8_t> item = {};    // Of a read_mem: its place in the list `variable`.
 };
 
 struct Range {
@@ -42,9 +43,10 @@ struct Probe {
   size_t line = 0;
   std::string_view file = {};
   std::vector<Range> controllers = {};
-  std::vector<Range> places = {};    // Lines, annotations or tracepoint ids.
-  std::vector<Action> actions = {};  // A write_mem is one write for each word.
-  uint64_t words = 0;                // That the actions take in the trace buffer, at each place.
+  std::vector<Range> places = {};  // Lines, annotations or tracepoint ids.
+  // A write_mem is one write for each word, and a read_mem of up to 256 words one read for each.
+  std::vector<Action> actions = {};
+  uint64_t words = 0;  // That the actions take in the trace buffer, at each place.
 };
 
 // One entry of the counter metadata.

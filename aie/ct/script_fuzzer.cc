@@ -4,6 +4,7 @@
 #include <string>
 
 #include "pmukit/aie/ct/check.h"
+#include "pmukit/aie/ct/device_choice.h"
 #include "pmukit/aie/ct/explain.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
@@ -14,7 +15,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     if (!script.status().message().starts_with("in:")) std::abort();
     return 0;
   }
-  for (const aie::Device device : {aie::Device::kAie1, aie::Device::kAie2ps}) {
+  aie::ct::internal::ChooseDevice(*script, {});
+  for (const aie::Device device : {aie::Device::kAie1, aie::Device::kAie2ps, aie::Device::kAie4}) {
     Check(*script, aie::Array::Usual(device));
     FollowReads(*script, aie::Array::Usual(device),
                 [](const aie::ct::Read& read, const aie::Setup& setup) {

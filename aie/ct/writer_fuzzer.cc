@@ -31,7 +31,7 @@ void WriteAndCheck(const Array& array, std::span<const Selection> selections,
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);
-  const Array array = Array::Usual(static_cast<Device>(size % 4), 2);
+  const Array array = Array::Usual(static_cast<Device>(size % internal::kAllDevices.size()), 2);
   const ct::ControlCode code =
       ct::ReadControlCode(Input::FromView("a.asm", text)).value_or(ct::ControlCode{"a.asm", {1}});
   if (const auto settings = ReadXrtIni(Input::FromView("in", text), array); settings.ok()) {

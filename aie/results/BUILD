@@ -4,6 +4,7 @@ pmukit_library(
     name = "layout",
     deps = [
         "//aie:device",
+        "//aie:events",
         "//aie/ct:explain",
         "//aie/ct:script",
         "@abseil-cpp//absl/strings",
@@ -38,20 +39,57 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "profile_file",
+    deps = [
+        "//aie:device",
+        "//common/base:status_macros",
+        "//common/io:text_file",
+        "//common/text:quote",
+        "//common/text:spaces",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@re2",
+    ],
+)
+
+pmukit_library(
+    name = "profile_run",
+    deps = [
+        ":layout",
+        ":profile_file",
+        ":run",
+        "//aie:device",
+        "//aie:events",
+        "//aie:names",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
     name = "analysis",
+    srcs = [
+        "analysis.cc",
+        "history.cc",
+    ],
     hdrs = [
         "analysis.h",
+        "history.h",
         "timeline.h",
         "usage.h",
     ],
     visibility = PUBLIC,
     deps = [
         ":layout",
+        ":profile_run",
         ":result_file",
         ":run",
         "//aie:device",
+        "//aie:family",
         "//aie:names",
         "//aie/ct:check",
+        "//aie/ct:device_choice",
         "//aie/ct:script",
         "//common/base:status_macros",
         "//common/io:input",
@@ -75,10 +113,37 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "comparison",
+    visibility = ["//tools/aie:__pkg__"],
+    deps = [
+        ":analysis",
+        ":tables",
+        "//aie:family",
+        "//aie:names",
+        "//common/table:report",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_library(
+    name = "charts",
+    deps = [
+        ":analysis",
+        ":tables",
+        "//aie:names",
+        "//common/table:axes",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_library(
     name = "report",
     visibility = PUBLIC,
     deps = [
         ":analysis",
+        ":comparison",
         ":tables",
         "//common/table:render",
         "//common/table:report_format",
@@ -90,10 +155,10 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":analysis",
-        "//common/table:axes",
+        ":charts",
+        ":tables",
         "//common/table:html",
         "@abseil-cpp//absl/strings",
-        "@abseil-cpp//absl/strings:str_format",
     ],
 )
 

@@ -5,7 +5,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/ct/check.h"
+#include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
+#include "pmukit/aie/results/profile_run.h"
 #include "pmukit/aie/results/result_file.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/io/text_file.h"
@@ -15,16 +17,21 @@ namespace {
 
 constexpr size_t kMostIntervals = 100'000;
 
-Unit UnitOf(const Counter& counter) {
+using ct::internal::DeviceSource;
+
+Unit UnitOf(const Counter& counter, bool is_stream) {
   const Metric& metric = counter.metric;
   if (!IsOfChannel(metric.signal)) return {counter.tile, false, Module::kCore};
   // A core tile's ports are counted in its core, and its DMA events in its memory module.
-  return {counter.tile, true, std::min(metric.module, Module::kCore), metric.direction,
-          metric.channel};
+  return {counter.tile,     true,           std::min(metric.module, Module::kCore),
+          metric.direction, metric.channel, is_stream};
 }
 
-Array ArrayOf(const AnalysisOptions& options, const ct::Script* script) {
-  return options.array.value_or(script != nullptr ? script->array.value_or(Array()) : Array());
+ct::internal::DeviceChoice DeviceOf(const AnalysisOptions& options, const ct::Script* script) {
+  if (script != nullptr)
+    return ct::internal::ChooseDevice(*script, options.array, options.first_core_row);
+  if (options.array) return {*options.array, DeviceSource::kOption};
+  return {ct::internal::WithFirstCoreRow({}, options.first_core_row)};
 }
 
 template <typename Figure>
@@ -42,10 +49,15 @@ const Unit* Highest(const std::map<Unit, Total>& totals, Figure figure) {
 }  // namespace
 
 Analysis::Analysis(const AnalysisOptions& options, const ct::Script* script)
-    : options_(options), array_(ArrayOf(options, script)) {
+    : options_(options), device_(DeviceOf(options, script)) {
+  options_.clock_is_given |= options.clock_mhz != AnalysisOptions().clock_mhz;
   if (script == nullptr) return;
-  layout_ = internal::LayoutOf(*script, array_);
-  const std::vector<Finding> findings = ct::Check(*script, array_);
+  if (!device_.doubt.empty()) {
+    device_.doubt = absl::StrCat(script->name, ": ", device_.doubt);
+    if (device_.source == DeviceSource::kOption) warnings_.push_back(device_.doubt);
+  }
+  layout_ = internal::LayoutOf(*script, device_.array);
+  const std::vector<Finding> findings = ct::Check(*script, device_.array);
   const auto error = std::ranges::find(findings, Finding::Severity::kError, &Finding::severity);
   if (error == findings.end()) return;
   warnings_.push_back(absl::StrCat(
@@ -55,12 +67,16 @@ Analysis::Analysis(const AnalysisOptions& options, const ct::Script* script)
 }
 
 absl::Status Analysis::Add(Input result) {
+  if (!device_.doubt.empty() && device_.source != DeviceSource::kOption) {
+    return absl::InvalidArgumentError(device_.doubt + "; give --device");
+  }
   PMUKIT_ASSIGN_OR_RETURN(const auto file,
                           pmukit::internal::TextFile::From(std::move(result), size_t{1} << 31));
   FileTally tally;
-  PMUKIT_RETURN_IF_ERROR(internal::ReadResult(
-      file, layout_ ? &*layout_ : nullptr, [&](internal::Run& run) { return AddRun(run, tally); },
-      warnings_));
+  const bool is_first = runs_ == 0;
+  PMUKIT_RETURN_IF_ERROR(internal::IsProfileFile(file.text()) ? AddProfile(file, tally)
+                                                              : AddProbes(file, tally));
+  if (is_first) WarnOfAssumptions();
   const auto warn_if = [&](bool happened, const auto&... parts) {
     if (happened) warnings_.push_back(absl::StrCat(file.name(), ": ", parts...));
   };
@@ -75,15 +91,120 @@ absl::Status Analysis::Add(Input result) {
   return absl::OkStatus();
 }
 
-absl::Status Analysis::AddRun(internal::Run& run, FileTally& tally) {
-  uint64_t length = 0;
-  run.Finish();
-  for (const auto& [name, series] : run.series()) {
-    AddSeries(series, tally);
-    length = std::max<uint64_t>(length, series.samples.back().first);
+void Analysis::WarnOfAssumptions() {
+  if (device_.source == DeviceSource::kAssumed) {
+    warnings_.push_back(absl::StrCat("nothing says which device this is of, so ",
+                                     aie::NameOf(device()), " is assumed; give --device"));
   }
-  tally.unfired += run.unfired();
-  run_start_ += length;
+  if (device() == Device::kAie4 && !options_.clock_is_given && !has_recorded_clock_) {
+    warnings_.emplace_back(
+        "the clock of aie4 is not public, so 1250 MHz is assumed; give --clock-mhz");
+  }
+}
+
+// Takes the device that a result says it is of.
+absl::Status Analysis::Adopt(const TextFile& file, const Array& array) {
+  const bool is_free = runs_ == 0 && !layout_ && device_.source != DeviceSource::kOption;
+  if (is_free || (array.device == device() && device_.source == DeviceSource::kAssumed)) {
+    device_ = {ct::internal::WithFirstCoreRow(array, options_.first_core_row),
+               DeviceSource::kResult};
+  }
+  if (array.device == device()) return absl::OkStatus();
+  const std::string claim = absl::StrCat(file.name(), ": it is of ", aie::NameOf(array.device));
+  if (device_.source != DeviceSource::kOption) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(claim, ", but the script or an earlier result is of ", aie::NameOf(device())));
+  }
+  warnings_.push_back(absl::StrCat(claim, ", but is read as of ", aie::NameOf(device())));
+  return absl::OkStatus();
+}
+
+absl::Status Analysis::AdoptClock(const TextFile& file, double clock_mhz) {
+  if (options_.clock_is_given) return absl::OkStatus();
+  if (runs_ > 0 && clock_mhz != options_.clock_mhz) {
+    return absl::InvalidArgumentError(absl::StrCat(file.name(), ": its clock is ", clock_mhz,
+                                                   " MHz, but that of an earlier result is ",
+                                                   options_.clock_mhz));
+  }
+  options_.clock_mhz = clock_mhz;
+  has_recorded_clock_ = true;
+  return absl::OkStatus();
+}
+
+absl::Status Analysis::AddProbes(const TextFile& file, FileTally& tally) {
+  const auto use_origin = [&](const ct::Metadata& metadata, std::optional<Array> recorded) {
+    if (recorded) return Adopt(file, *recorded);
+    const std::optional<Device> device = ct::internal::DeviceWithCountersOf(metadata);
+    if (device == Array().device || device_.source == DeviceSource::kOption || layout_)
+      return absl::OkStatus();
+    return device ? Adopt(file, Array::Usual(*device))
+                  : file.Error(1,
+                               "no device that pmukit knows has the counters of this metadata; "
+                               "give --device");
+  };
+  const auto use_run = [&](internal::Run& run) {
+    run.Finish();
+    tally.unfired += run.unfired();
+    std::vector<const internal::Series*> all;
+    for (const auto& [name, series] : run.series()) all.push_back(&series);
+    return AddRun(all, tally);
+  };
+  return internal::ReadResult(file, layout_ ? &*layout_ : nullptr, use_origin, use_run, warnings_);
+}
+
+absl::Status Analysis::AddProfile(const TextFile& file, FileTally& tally) {
+  const auto warn = [&](std::string_view cause) {
+    warnings_.push_back(absl::StrCat(file.name(), ": ", cause));
+  };
+  PMUKIT_ASSIGN_OR_RETURN(const internal::ProfileFile profile,
+                          internal::ReadProfileFile(file, warnings_));
+  const std::optional<Array> array = internal::ArrayOfGeneration(profile.generation.value_or(0));
+  if (array) {
+    PMUKIT_RETURN_IF_ERROR(Adopt(file, *array));
+  } else if (profile.generation && device_.source != DeviceSource::kOption) {
+    return file.Error(1, absl::StrCat("the hardware generation ", *profile.generation,
+                                      " is not known; give --device"));
+  } else if (runs_ == 0 && !layout_ && device_.source == DeviceSource::kAssumed) {
+    // The plugin began to record the generation when there came a second.
+    device_.array = Array::Usual(Device::kAie1);
+  }
+  if (profile.clock_mhz) {
+    PMUKIT_RETURN_IF_ERROR(AdoptClock(file, *profile.clock_mhz));
+  } else if (!options_.clock_is_given) {
+    warn(absl::StrCat("it records no clock, so ", options_.clock_mhz,
+                      " MHz is assumed; give --clock-mhz"));
+  }
+
+  const absl::StatusOr<internal::ProfileRun> run =
+      internal::RunOf(profile, device_.array, options_.clock_mhz);
+  if (!run.ok()) return file.Error(1, run.status().message());
+  for (const std::string& cause : run->warnings) warn(cause);
+  std::vector<const internal::Series*> all;
+  for (const internal::Series& series : run->series) all.push_back(&series);
+  if (!all.empty() &&
+      std::ranges::all_of(all, [](const auto* series) { return series->samples.size() == 1; })) {
+    warn(
+        "each counter was polled once, so it is taken to have started at 0, and there are no "
+        "rates");
+    for (const internal::Series* series : all) {
+      for (size_t i = 0; i < series->slots->size(); ++i, ++tally.intervals) {
+        const internal::Slot& slot = (*series->slots)[i];
+        totals_[UnitOf(*slot.counter, slot.is_stream)].usage.Add(slot.counter->metric.signal,
+                                                                 series->values[i], 0);
+      }
+    }
+  }
+  const absl::Status status = AddRun(all, tally);
+  return status.ok() ? status : file.Error(1, status.message());
+}
+
+absl::Status Analysis::AddRun(std::span<const internal::Series* const> all, FileTally& tally) {
+  uint64_t length = 0;
+  for (const internal::Series* series : all) {
+    AddSeries(*series, tally);
+    length = std::max<uint64_t>(length, series->samples.back().first);
+  }
+  history_.EndRun(length);
   ++runs_;
   if (intervals_.size() <= kMostIntervals) return absl::OkStatus();
   return absl::InvalidArgumentError(
@@ -93,38 +214,54 @@ absl::Status Analysis::AddRun(internal::Run& run, FileTally& tally) {
 void Analysis::AddSeries(const internal::Series& series, FileTally& tally) {
   tally.lost_counters |= series.first_slot > 0;
   tally.intervals += series.samples.size() - 1;
+  const uint64_t run_start = history_.ticks();
   std::map<Unit, size_t> first_intervals;
+  std::vector<internal::Step> steps;
   for (size_t slot = series.first_slot; slot < series.slots->size() && series.samples.size() > 1;
        ++slot) {
     const std::optional<Counter>& counter = (*series.slots)[slot].counter;
     if (!counter) continue;
-    const Unit unit = UnitOf(*counter);
+    const Unit unit = UnitOf(*counter, (*series.slots)[slot].is_stream);
     const Signal signal = counter->metric.signal;
+    const size_t offset = slot - series.first_slot;
     Total& total = totals_[unit];
-    size_t interval = first_intervals.try_emplace(unit, intervals_.size()).first->second;
-    for (size_t i = 1; i < series.samples.size(); ++i, ++interval) {
+    uint64_t all_cycles = 0;
+    steps.clear();
+    for (size_t i = 1; i < series.samples.size(); ++i) {
       const auto [start, before] = series.samples[i - 1];
       const auto [end, after] = series.samples[i];
-      const size_t offset = slot - series.first_slot;
       const uint32_t cycles = series.values[after + offset] - series.values[before + offset];
       const auto elapsed = static_cast<uint64_t>(end - start);
-      total.usage.Add(signal, cycles, elapsed);
+      all_cycles += cycles;
       // A counter is read a little after its timestamp, so a busy one can seem slightly too fast.
       tally.too_fast += cycles > (2 * elapsed) + 1000 ? 1 : 0;
-      if (signal == Signal::kRunning && elapsed > 0) {
-        total.busiest_share =
-            std::max(total.busiest_share.value_or(0), cycles / static_cast<double>(elapsed));
-        if (unit.module == Module::kInterface) {
-          timeline_.Add({unit.direction, unit.tile.column}, run_start_ + start, run_start_ + end,
-                        cycles);
-        }
+      if (elapsed == 0) continue;
+      steps.push_back({run_start + start, run_start + end, static_cast<double>(cycles)});
+      if (signal != Signal::kRunning) continue;
+      total.busiest_share =
+          std::max(total.busiest_share.value_or(0), cycles / static_cast<double>(elapsed));
+      if (unit.module == Module::kInterface) {
+        timeline_.Add({unit.direction, unit.tile.column}, run_start + start, run_start + end,
+                      cycles);
       }
-      if (!options_.keep_intervals || interval > kMostIntervals) continue;
-      if (interval == intervals_.size()) {
-        intervals_.push_back({unit, runs_, static_cast<uint64_t>(start), {}});
-      }
-      intervals_[interval].usage.Add(signal, cycles, elapsed);
     }
+    if (steps.empty()) continue;
+    total.usage.Add(signal, all_cycles, steps.back().end - steps.front().start);
+    history_.Add(unit, signal, steps);
+    if (!options_.keep_intervals) continue;
+    AddIntervals(unit, signal, steps,
+                 first_intervals.try_emplace(unit, intervals_.size()).first->second);
+  }
+}
+
+// The unit's intervals start at `first`, and are made if this is its first counter.
+void Analysis::AddIntervals(const Unit& unit, Signal signal, std::span<const internal::Step> steps,
+                            size_t first) {
+  for (size_t i = 0; i < steps.size() && first + i <= kMostIntervals; ++i) {
+    const auto [start, end, cycles] = steps[i];
+    if (first + i == intervals_.size())
+      intervals_.push_back({unit, runs_, start - history_.ticks(), {}});
+    intervals_[first + i].usage.Add(signal, static_cast<uint64_t>(cycles), end - start);
   }
 }
 
@@ -138,16 +275,26 @@ std::optional<double> StalledShare(const Usage& usage) {
   if (usage.share(Signal::kStalled)) return usage.share(Signal::kStalled);
   return std::max({usage.share(Signal::kLock), usage.share(Signal::kStreamStarvation),
                    usage.share(Signal::kStreamBackpressure),
-                   usage.share(Signal::kMemoryBackpressure),
-                   usage.share(Signal::kMemoryStarvation)});
+                   usage.share(Signal::kMemoryBackpressure), usage.share(Signal::kMemoryStarvation),
+                   usage.share(Signal::kDmaActivity)});
+}
+
+std::optional<double> BusyShare(const Usage& usage) {
+  const Signal running = usage.cycles(Signal::kTotal) ? Signal::kTotal : Signal::kActive;
+  const std::optional<double> share = usage.share(running);
+  const std::optional<uint64_t> stalls = usage.stall_cycles();
+  if (!share || !stalls) return std::nullopt;
+  const uint64_t cycles = usage.cycles(running).value_or(0);
+  return static_cast<double>(cycles - std::min(cycles, *stalls)) /
+         static_cast<double>(usage.elapsed());
 }
 
 std::string NameOf(const Unit& unit) {
   std::string tile =
       unit.tile.row == 0 ? absl::StrCat("column ", unit.tile.column) : aie::NameOf(unit.tile);
   if (!unit.is_channel) return tile;
-  return absl::StrCat(tile, unit.direction == Direction::kMm2s ? " read" : " write", " channel ",
-                      unit.channel);
+  return absl::StrCat(tile, unit.direction == Direction::kMm2s ? " read" : " write",
+                      unit.is_stream ? " stream " : " channel ", unit.channel);
 }
 
 }  // namespace pmukit::aie::results

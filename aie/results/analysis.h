@@ -5,25 +5,33 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "pmukit/aie/ct/device_choice.h"
 #include "pmukit/aie/ct/script.h"
 #include "pmukit/aie/device.h"
+#include "pmukit/aie/results/history.h"
 #include "pmukit/aie/results/layout.h"
 #include "pmukit/aie/results/run.h"
 #include "pmukit/aie/results/timeline.h"
 #include "pmukit/aie/results/usage.h"
 #include "pmukit/common/io/input.h"
+#include "pmukit/common/io/text_file.h"
 
 namespace pmukit::aie::results {
 
 struct AnalysisOptions {
-  // By default what the script records, or else AIE2PS. Its columns and rows do not matter.
+  // By default what the script or the result shows, or else AIE2PS, with a warning. Its columns and
+  // rows do not matter.
   std::optional<Array> array = {};
   double clock_mhz = 1250;
   bool keep_intervals = false;  // More than 100,000 is an error.
+  // The clock that an aie_profile file records replaces 1250 MHz, unless this is set.
+  bool clock_is_given = false;
+  std::optional<int> first_core_row = {};  // For an array that is not given.
 };
 
 struct Total {
@@ -39,18 +47,19 @@ struct Interval {
   Usage usage;
 };
 
-// Adds up the results of one script.
+// Adds up the results of one script, or the files of aie_profile.
 class Analysis {
  public:
   // JSON results need `script`, which may be null and is not kept.
   Analysis(const AnalysisOptions& options, const ct::Script* script);
 
-  // Reads a Python, JSON or coalesced JSON result. After a failure, the figures are incomplete.
+  // Reads a Python, JSON or coalesced JSON result, or aie_profile's CSV. After a failure, the
+  // figures are incomplete.
   absl::Status Add(Input result);
 
-  Device device() const { return array_.device; }
+  Device device() const { return device_.array.device; }
   Rates rates() const {
-    return {options_.clock_mhz, aie::internal::FactsOf(array_.device).stream_bytes};
+    return {options_.clock_mhz, aie::internal::FactsOf(device()).stream_bytes};
   }
   size_t runs() const { return runs_; }
   const std::map<Unit, Total>& totals() const { return totals_; }
@@ -65,6 +74,10 @@ class Analysis {
   const Unit* BusiestChannel() const;
   const Unit* MostStalledChannel() const;
 
+  // These two serve the tables and the page, and are not API.
+  ct::internal::DeviceSource device_source() const { return device_.source; }
+  const internal::History& history() const { return history_; }
+
  private:
   struct FileTally {
     size_t intervals = 0;
@@ -73,23 +86,36 @@ class Analysis {
     bool lost_counters = false;
   };
 
-  absl::Status AddRun(internal::Run& run, FileTally& tally);
+  using TextFile = pmukit::internal::TextFile;
+
+  absl::Status AddProbes(const TextFile& file, FileTally& tally);
+  absl::Status AddProfile(const TextFile& file, FileTally& tally);
+  absl::Status Adopt(const TextFile& file, const Array& array);
+  absl::Status AdoptClock(const TextFile& file, double clock_mhz);
+  absl::Status AddRun(std::span<const internal::Series* const> all, FileTally& tally);
   void AddSeries(const internal::Series& series, FileTally& tally);
+  void AddIntervals(const Unit& unit, Signal signal, std::span<const internal::Step> steps,
+                    size_t first);
+  void WarnOfAssumptions();
 
   AnalysisOptions options_;
-  Array array_;
+  ct::internal::DeviceChoice device_;
+  bool has_recorded_clock_ = false;
   std::optional<internal::Layout> layout_;
   size_t runs_ = 0;
-  uint64_t run_start_ = 0;
   std::map<Unit, Total> totals_;
   std::vector<Interval> intervals_;
   Timeline timeline_;
+  internal::History history_;
   std::vector<std::string> warnings_;
 };
 
 // The share of a channel's time that it was stalled. Without that counter, it is the largest kind
 // of wait, since the kinds can overlap.
 std::optional<double> StalledShare(const Usage& usage);
+
+// The share of a core's time that it ran without a stall. It needs `total` or `active`, and stalls.
+std::optional<double> BusyShare(const Usage& usage);
 
 // Such as "column 2 read channel 1".
 std::string NameOf(const Unit& unit);

@@ -6,6 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/ct/explain.h"
+#include "pmukit/aie/ct/metadata.h"
+#include "pmukit/aie/events.h"
 
 namespace pmukit::aie::results::internal {
 namespace {
@@ -20,7 +22,7 @@ class LayoutBuilder {
       slot.counter = {id.tile, id.index, *metric};
     }
   }
-  void CountUnset() { ++layout_.unset_counters; }
+  Layout& layout() { return layout_; }
   Layout Take() { return std::move(layout_); }
 
  private:
@@ -34,10 +36,15 @@ Layout LayoutOf(const ct::Metadata& metadata) {
   LayoutBuilder builder;
   for (const auto& [id, labels] : metadata) {
     for (size_t i = 0; i < labels.size(); ++i) {
-      builder.Add(absl::StrCat("ts_", id), absl::StrCat("_", i), labels[i].counter,
-                  labels[i].metric);
+      std::optional<Metric> metric = labels[i].metric;
+      if (metric && labels[i].event == ct::internal::kSwappedEvent) {
+        metric->direction = aie::internal::Opposite(metric->direction);
+        ++builder.layout().swapped_counters;
+      }
+      builder.Add(absl::StrCat("ts_", id), absl::StrCat("_", i), labels[i].counter, metric);
     }
   }
+  builder.layout().has_own_names = false;
   return builder.Take();
 }
 
@@ -56,11 +63,18 @@ Layout LayoutOf(const ct::Script& script, const Array& array) {
     }
     if (timestamp.empty()) return;
     const ct::Label* const label = read.label;
-    if (label != nullptr && read.counter && !read.measurement.event) builder.CountUnset();
-    builder.Add(
-        timestamp, std::string(read.action->variable),
-        label != nullptr ? label->counter : read.counter.value_or(CounterId()),
-        label != nullptr && !label->event.empty() ? label->metric : read.measurement.metric);
+    if (label != nullptr && read.counter && !read.measurement.event) {
+      ++builder.layout().unset_counters;
+    }
+    if (read.action->item) builder.layout().lists.emplace(read.action->variable);
+    std::optional<Metric> metric = read.measurement.metric;
+    if (label != nullptr && label->metric && aie::internal::IsSwapped(*label->metric, metric)) {
+      ++builder.layout().swapped_counters;
+    } else if (label != nullptr && !label->event.empty()) {
+      metric = label->metric;
+    }
+    builder.Add(timestamp, VariableOf(*read.action),
+                label != nullptr ? label->counter : read.counter.value_or(CounterId()), metric);
   });
   return builder.Take();
 }
@@ -81,9 +95,14 @@ size_t DropOverwritten(Layout& layout) {
 }
 
 bool Agree(const Layout& own, const Layout& script) {
-  return std::ranges::equal(own.samples, script.samples, [](const auto& a, const auto& b) {
-    return a.first == b.first &&
-           std::ranges::equal(a.second, b.second, {}, &Slot::counter, &Slot::counter);
+  // Only the script shows which direction the DMA group's mask has.
+  const auto claim_of = [](const Slot& slot) {
+    std::optional<Counter> counter = slot.counter;
+    if (counter && counter->metric.signal == Signal::kDmaActivity) counter->metric.direction = {};
+    return counter;
+  };
+  return std::ranges::equal(own.samples, script.samples, [&](const auto& a, const auto& b) {
+    return a.first == b.first && std::ranges::equal(a.second, b.second, {}, claim_of, claim_of);
   });
 }
 

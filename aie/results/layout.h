@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,15 +16,19 @@ namespace pmukit::aie::results::internal {
 
 struct Slot {
   std::string variable;
-  std::optional<Counter>
-      counter;  // Empty if it is not known, or if an earlier slot has its metric.
+  // Empty if it is not known, or if an earlier slot has its metric.
+  std::optional<Counter> counter = {};
+  bool is_stream = false;  // See Unit.
 };
 
 // What each sample holds, by the name of the timestamp that starts it.
 struct Layout {
   std::map<std::string, std::vector<Slot>, std::less<>> samples;
   size_t unknown_counters = 0;
-  size_t unset_counters = 0;  // The metadata names them, but the script does not set them up.
+  size_t unset_counters = 0;    // The metadata names them, but the script does not set them up.
+  size_t swapped_counters = 0;  // They have the other direction's mask, and are taken for that.
+  std::set<std::string, std::less<>> lists;  // The variables of its read_mem actions.
+  bool has_own_names = true;                 // If not, the slots' names are only the usual ones.
 };
 
 Layout LayoutOf(const ct::Metadata& metadata);

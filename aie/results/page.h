@@ -8,8 +8,8 @@
 
 namespace pmukit::aie::results {
 
-// One self-contained HTML page without scripts: DDR bandwidth over time, a heat map of columns by
-// time, and `summary` as plain text below them.
+// One self-contained HTML page: the verdict, the total bandwidth over time, each channel and tile
+// with its stalls and peaks, and `summary` as plain text below them.
 std::string HtmlPage(const Analysis& analysis, std::string_view title, std::string_view summary);
 
 }  // namespace pmukit::aie::results

@@ -1,5 +1,6 @@
 #include "pmukit/aie/results/report.h"
 
+#include "pmukit/aie/results/comparison.h"
 #include "pmukit/aie/results/tables.h"
 #include "pmukit/common/table/render.h"
 
@@ -8,8 +9,15 @@ namespace pmukit::aie::results {
 std::string RenderReport(const Analysis& analysis, ReportFormat format) {
   pmukit::internal::Report report = internal::TablesOf(analysis);
   report.closing_facts.push_back({"warnings", "", analysis.warnings()});
-  if (format == ReportFormat::kJson) return RenderJson(report);
-  return format == ReportFormat::kCsv ? RenderCsv(report) : RenderText(report);
+  return Render(report, format);
+}
+
+std::string RenderComparison(const Analysis& before, const Analysis& after, ReportFormat format) {
+  pmukit::internal::Report report = internal::ComparisonOf(before, after);
+  std::vector<std::string> warnings = before.warnings();
+  warnings.insert(warnings.end(), after.warnings().begin(), after.warnings().end());
+  report.closing_facts.push_back({"warnings", "", warnings});
+  return Render(report, format);
 }
 
 }  // namespace pmukit::aie::results

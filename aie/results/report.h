@@ -12,6 +12,9 @@ namespace pmukit::aie::results {
 // with the text form as its summary.
 std::string RenderReport(const Analysis& analysis, ReportFormat format);
 
+// What `aie compare` prints: each rate and share of two results, side by side.
+std::string RenderComparison(const Analysis& before, const Analysis& after, ReportFormat format);
+
 }  // namespace pmukit::aie::results
 
 #endif  // PMUKIT_AIE_RESULTS_REPORT_H_

@@ -8,6 +8,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
 #include "pmukit/aie/ct/metadata.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/json_walk.h"
@@ -22,6 +24,24 @@ constexpr std::string_view kPythonEnd = "sys.exit(0)";
 constexpr size_t kMostVariables = 1 << 16;
 constexpr std::string_view kTooManyVariables = "a probe has more than 65536 variables";
 
+// The compiler prints the words of a read_mem as "[0x00000001, 0x00000002]", quotes included.
+void AddItems(std::string_view name, std::string_view list, std::vector<Variable>& variables) {
+  constexpr size_t kMostItems = 256;
+  list = absl::StripSuffix(absl::StripPrefix(absl::StripAsciiWhitespace(list), "\""), "\"");
+  if (!absl::ConsumePrefix(&list, "[") || !absl::ConsumeSuffix(&list, "]")) return;
+  size_t index = 0;
+  for (std::string_view item : absl::StrSplit(list, ',', absl::SkipWhitespace())) {
+    if (index == kMostItems) return;
+    item = absl::StripAsciiWhitespace(item);
+    uint64_t value = 0;
+    const bool is_number = absl::StartsWithIgnoreCase(item, "0x")
+                               ? absl::SimpleHexAtoi(item, &value)
+                               : absl::SimpleAtoi(item, &value);
+    variables.push_back(
+        {absl::StrCat(name, "[", index++, "]"), is_number ? std::optional(value) : std::nullopt});
+  }
+}
+
 // A probe is an object that holds values. The object around probes is a run.
 class JsonResult final : public pmukit::internal::JsonVisitor {
  public:
@@ -35,16 +55,25 @@ class JsonResult final : public pmukit::internal::JsonVisitor {
   }
 
  private:
-  bool Open(int /*depth*/, std::string_view /*key*/) override { return true; }
+  bool Open(int /*depth*/, std::string_view key) override {
+    list_ = layout_.lists.contains(key) ? key : "";
+    items_ = 0;
+    return true;
+  }
 
   bool Value(int depth, std::string_view key, const Scalar& value) override {
-    if (key.empty()) return true;  // An item of a list, such as that of timestamps().
-    probe_depth_ = depth - 1;
-    variables_.emplace_back(std::string(key), value.count);
+    if (!key.empty()) {
+      probe_depth_ = depth - 1;
+      variables_.emplace_back(std::string(key), value.count);
+    } else if (!list_.empty()) {  // Other lists, such as that of timestamps(), hold no counters.
+      probe_depth_ = depth - 2;
+      variables_.emplace_back(absl::StrCat(list_, "[", items_++, "]"), value.count);
+    }
     return variables_.size() <= kMostVariables || Stop(kTooManyVariables);
   }
 
   bool Close(int depth) override {
+    list_.clear();
     if (depth == probe_depth_ && !variables_.empty()) {
       if (!run_) run_.emplace(layout_);
       const bool added = Check(run_->AddProbe(variables_));
@@ -72,14 +101,17 @@ class JsonResult final : public pmukit::internal::JsonVisitor {
   UseRun use_;
   std::optional<Run> run_;
   std::vector<Variable> variables_;
+  std::string list_;  // The open one, if it is of a read_mem.
+  size_t items_ = 0;
   int probe_depth_ = 0;
   size_t evicted_ = 0;
 };
 
-absl::StatusOr<ct::Metadata> MetadataIn(const TextFile& file) {
+absl::StatusOr<ct::Metadata> MetadataIn(const TextFile& file, std::optional<Array>& recorded) {
   ct::Metadata metadata;
   pmukit::internal::Lines lines(file);
   for (std::optional<std::string_view> line; metadata.empty() && (line = lines.Next());) {
+    if (!recorded && line->starts_with("# Counters")) recorded = ct::internal::ArrayIn(*line);
     PMUKIT_RETURN_IF_ERROR(ct::internal::ReadMetadata(*line, file, lines, metadata));
   }
   return metadata;
@@ -124,8 +156,12 @@ absl::Status ReadPython(const TextFile& file, const Layout& layout, UseRun use,
       PMUKIT_RETURN_IF_ERROR(end_sample());
       sample_line = lines.number();
     }
-    if (variables.size() == kMostVariables) return file.Error(lines.number(), kTooManyVariables);
-    variables.push_back(std::move(variable));
+    if (variables.size() >= kMostVariables) return file.Error(lines.number(), kTooManyVariables);
+    const size_t before = variables.size();
+    if (!variable.value && (!layout.has_own_names || layout.lists.contains(name))) {
+      AddItems(name, line->substr(equals + 1), variables);
+    }
+    if (variables.size() == before) variables.push_back(std::move(variable));
   }
   // In a file that is cut off, the last number may be too.
   if (!exited) {
@@ -140,8 +176,8 @@ absl::Status ReadPython(const TextFile& file, const Layout& layout, UseRun use,
 
 }  // namespace
 
-absl::Status ReadResult(const TextFile& file, const Layout* layout, UseRun use,
-                        std::vector<std::string>& warnings) {
+absl::Status ReadResult(const TextFile& file, const Layout* layout, UseOrigin use_origin,
+                        UseRun use, std::vector<std::string>& warnings) {
   // The first lines usually tell, and a look at all would bring the whole file into memory.
   const bool json = !IsPython(file.text().substr(0, 64 << 10)) && !IsPython(file.text());
   const std::optional<size_t> start =
@@ -154,12 +190,17 @@ absl::Status ReadResult(const TextFile& file, const Layout* layout, UseRun use,
   };
   Layout own;
   if (!json) {
-    PMUKIT_ASSIGN_OR_RETURN(const ct::Metadata metadata, MetadataIn(file));
+    std::optional<Array> recorded;
+    PMUKIT_ASSIGN_OR_RETURN(const ct::Metadata metadata, MetadataIn(file, recorded));
+    PMUKIT_RETURN_IF_ERROR(use_origin(metadata, recorded));
     own = LayoutOf(metadata);
-    if (!metadata.empty() && layout != nullptr && !Agree(own, *layout)) {
+    const bool agrees = layout != nullptr && Agree(own, *layout);
+    if (!metadata.empty() && layout != nullptr && !agrees) {
       warn("it is of another script than the one given, so its own metadata is used");
     }
-    if (!metadata.empty()) layout = &own;
+    const bool script_knows_more =
+        agrees && (!layout->lists.empty() || layout->swapped_counters + own.swapped_counters > 0);
+    if (!metadata.empty() && !script_knows_more) layout = &own;
   } else if (layout != nullptr) {
     own = *layout;
     layout = &own;
@@ -178,6 +219,11 @@ absl::Status ReadResult(const TextFile& file, const Layout* layout, UseRun use,
   }
   if (layout->unset_counters > 0) {
     warn(layout->unset_counters, " of the reads are of counters that the script never sets up");
+  }
+  if (layout->swapped_counters > 0) {
+    warn(layout->swapped_counters,
+         " of the reads are of the DMA group with its mask swapped between input and output, as "
+         "release 0.1 wrote it; they are shown as the stalls that they really count");
   }
   std::set<std::string, std::less<>> seen;
   bool has_probes = false;

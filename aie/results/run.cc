@@ -68,6 +68,15 @@ class ReadFinder {
   std::vector<Entry> by_name_;
 };
 
+// Without its script, the reads of a sample with lists are known by their order alone.
+std::vector<Variable> WithoutNames(std::span<const Variable> variables) {
+  std::vector<Variable> unnamed(variables.begin(), variables.end());
+  for (Variable& variable : unnamed) {
+    if (variable.name.starts_with('_') || variable.name.ends_with(']')) variable.name = "_";
+  }
+  return unnamed;
+}
+
 }  // namespace
 
 absl::Status Run::AddProbe(std::span<const Variable> variables) {
@@ -89,7 +98,15 @@ absl::Status Run::AddProbe(std::span<const Variable> variables) {
     }
     Series& series = series_.try_emplace(kind->first, &kind->second).first->second;
     const size_t start = series.values.size();
-    PMUKIT_RETURN_IF_ERROR(AddValues(variables, variable, series));
+    const auto is_single_read = [](const Variable& one) {
+      return one.name.starts_with('_') && !one.name.ends_with(']');
+    };
+    const bool by_order =
+        !layout_.has_own_names &&
+        std::cmp_less(std::ranges::count_if(variables, is_single_read), kind->second.size()) &&
+        std::ranges::any_of(variables, [](const Variable& one) { return one.name.ends_with(']'); });
+    PMUKIT_RETURN_IF_ERROR(by_order ? AddValues(WithoutNames(variables), variable, series)
+                                    : AddValues(variables, variable, series));
     series.samples.emplace_back(Unwrap(time, series), start);
     break;
   }
@@ -107,7 +124,7 @@ absl::Status Run::AddValues(std::span<const Variable> variables, const Variable&
   const size_t first_slot = unnamed == 1 && variables.size() == 2 ? slots.size() - 1 : 0;
   if (series.samples.empty()) series.first_slot = first_slot;
   const size_t reads = count_if([](const std::string& name) { return name.starts_with('_'); });
-  if (first_slot != series.first_slot || reads > slots.size()) {
+  if (first_slot != series.first_slot || (reads > slots.size() && layout_.lists.empty())) {
     return Mismatch(timestamp.name, " has ", reads, " reads, not ", slots.size());
   }
 

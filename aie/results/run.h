@@ -16,7 +16,7 @@
 namespace pmukit::aie::results::internal {
 
 struct Variable {
-  std::string name;
+  std::string name;               // Such as "v", or "v[2]" in a list.
   std::optional<uint64_t> value;  // Empty if it is no whole number.
 };
 

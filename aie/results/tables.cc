@@ -1,6 +1,7 @@
 #include "pmukit/aie/results/tables.h"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -35,8 +36,14 @@ constexpr Signal kCoreSignals[] = {Signal::kTotal,        Signal::kGroupStall,
                                    Signal::kMemoryStall,  Signal::kStreamStall,
                                    Signal::kCascadeStall, Signal::kLockStall};
 
-const char* DirectionOf(const Unit& unit) {
-  return unit.direction == Direction::kMm2s ? "read" : "write";
+const char* WordFor(Direction direction) {
+  return direction == Direction::kMm2s ? "read" : "write";
+}
+const char* DirectionOf(const Unit& unit) { return WordFor(unit.direction); }
+
+Cell Duration(Rates rates, const Usage& usage) {
+  return usage.elapsed() == 0 ? Cell()
+                              : Cell(rates.Microseconds(static_cast<double>(usage.elapsed())));
 }
 
 Cell Bandwidth(Rates rates, std::optional<double> share) {
@@ -69,9 +76,9 @@ Row ChannelRow(const Unit& unit, const Usage& usage, Rates rates, const Row& own
   Row row = {unit.tile.column, unit.tile.row, DirectionOf(unit), unit.channel};
   row.insert(row.end(), own.begin(), own.end());
   const std::optional<uint64_t> running = usage.cycles(Signal::kRunning);
-  row.insert(row.end(), {rates.Microseconds(static_cast<double>(usage.elapsed())),
-                         running ? Cell(*running * rates.stream_bytes) : Cell(),
-                         Bandwidth(rates, usage.share(Signal::kRunning)), usage.efficiency()});
+  row.insert(row.end(),
+             {Duration(rates, usage), running ? Cell(*running * rates.stream_bytes) : Cell(),
+              Bandwidth(rates, usage.share(Signal::kRunning)), usage.efficiency()});
   for (const Signal signal : kChannelSignals) row.emplace_back(usage.cycles(signal));
   return row;
 }
@@ -82,6 +89,9 @@ Table CoreTable(std::string key, const std::vector<Column>& own) {
   table.columns.insert(table.columns.end(),
                        {{"compute_cycles", "Compute cycles"}, {"stall_cycles", "Stall cycles"}});
   AddCycleColumns(table, kCoreSignals);
+  table.columns.insert(table.columns.end(),
+                       {{"busy_share", "Busy", Column::Style::kPercent},
+                        {"stalled_share", "Stalled", Column::Style::kPercent}});
   return table;
 }
 
@@ -90,6 +100,7 @@ Row CoreRow(const Unit& unit, const Usage& usage, const Row& own) {
   row.insert(row.end(), own.begin(), own.end());
   row.insert(row.end(), {usage.compute_cycles(), usage.stall_cycles()});
   for (const Signal signal : kCoreSignals) row.emplace_back(usage.cycles(signal));
+  row.insert(row.end(), {BusyShare(usage), CoreStalledShare(usage)});
   return row;
 }
 
@@ -100,6 +111,70 @@ std::span<const Signal> SignalsOf(const Unit& unit) {
 bool HasOwnRow(const Unit& unit, const Usage& usage) {
   return std::ranges::any_of(SignalsOf(unit),
                              [&](Signal signal) { return usage.cycles(signal).has_value(); });
+}
+
+// It has a value only for a stream, so that text otherwise leaves it out.
+Column PortColumn() { return {"port", "Port"}; }
+Cell PortOf(const Unit& unit) { return unit.is_stream ? Cell("stream") : Cell(); }
+
+Table OtherTable(std::string key, const std::vector<Column>& own) {
+  Table table = {std::move(key), {{"unit", "Where"}, {"signal", "Signal"}}};
+  table.columns.insert(table.columns.end(), own.begin(), own.end());
+  table.columns.insert(
+      table.columns.end(),
+      {{"cycles", "Cycles"}, {"share", "Share of the time", Column::Style::kPercent}});
+  return table;
+}
+
+void AddOtherRows(const Unit& unit, const Usage& usage, const Row& own, Table& table) {
+  for (const Signal signal : AllSignals()) {
+    if (!usage.cycles(signal) || std::ranges::count(SignalsOf(unit), signal) > 0) continue;
+    Row& row = table.rows.emplace_back(Row{NameOf(unit), NameOf(signal)});
+    row.insert(row.end(), own.begin(), own.end());
+    row.insert(row.end(), {usage.cycles(signal), usage.share(signal)});
+  }
+}
+
+// Text has these among its closing facts.
+Table TotalsTable(const Analysis& analysis) {
+  Table table = {"totals",
+                 {{"module", ""},
+                  {"direction", ""},
+                  {"channel_count", ""},
+                  {"bytes", ""},
+                  {"average_gb_per_s", ""},
+                  {"peak_interval_gb_per_s", ""}}};
+  for (const SideTotal& total : TotalsOf(analysis)) {
+    table.rows.push_back({NameOf(total.side.first), WordFor(total.side.second), total.channels,
+                          total.bytes, total.average, total.peak});
+  }
+  return table;
+}
+
+void AddTotals(const Analysis& analysis, std::vector<Fact>& facts) {
+  for (const SideTotal& total : TotalsOf(analysis)) {
+    facts.push_back(
+        {"", LabelOf(total.side),
+         absl::StrCat(total.average ? absl::StrFormat("%.4g GB/s, ", *total.average) : "",
+                      total.peak ? absl::StrFormat("%.4g at the peak, ", *total.peak) : "",
+                      total.bytes, " bytes on ", total.channels,
+                      total.channels == 1 ? " channel" : " channels")});
+  }
+}
+
+void AddCoreVerdict(const Analysis& analysis, std::vector<Fact>& facts) {
+  const auto share_of = [](const auto& entry) {
+    return CoreStalledShare(entry.second.usage).value_or(0);
+  };
+  const auto worst = std::ranges::max_element(analysis.totals(), {}, share_of);
+  if (worst == analysis.totals().end() || share_of(*worst) == 0) return;
+  const Unit& unit = worst->first;
+  facts.insert(facts.end(),
+               {{"most_stalled_core.column", "", unit.tile.column},
+                {"most_stalled_core.row", "", unit.tile.row},
+                {"most_stalled_core.share", "", share_of(*worst)},
+                {"most_stalled_core.summary", "Most stalled core",
+                 absl::StrFormat("%s: %.1f%% of the time", NameOf(unit), 100 * share_of(*worst))}});
 }
 
 // Text shows only the summary.
@@ -113,8 +188,50 @@ void AddVerdict(const std::string& key, const std::string& label, const Unit& un
                              {key + ".summary", label, absl::StrCat(NameOf(unit), ": ", summary)}});
 }
 
-std::vector<Fact> Verdicts(const Analysis& analysis) {
-  std::vector<Fact> facts = {{"busiest", "", {}}, {"most_stalled", "", {}}};
+}  // namespace
+
+std::string LabelOf(History::Side side) {
+  return absl::StrCat("Total ", WordFor(side.second),
+                      side.first == Module::kInterface ? "" : " in memory tiles");
+}
+
+std::optional<double> CoreStalledShare(const Usage& usage) {
+  const std::optional<uint64_t> stalls = usage.stall_cycles();
+  if (!stalls || !(usage.share(Signal::kGroupStall) || usage.share(Signal::kLockStall)))
+    return std::nullopt;
+  // Kinds of stall can overlap.
+  return std::min(1.0, static_cast<double>(*stalls) / static_cast<double>(usage.elapsed()));
+}
+
+std::vector<SideTotal> TotalsOf(const Analysis& analysis) {
+  const Rates rates = analysis.rates();
+  std::map<History::Side, SideTotal> sides;
+  for (const auto& [unit, total] : analysis.totals()) {
+    const std::optional<uint64_t> running = total.usage.cycles(Signal::kRunning);
+    if (!running || !History::IsAddedUp(unit)) continue;
+    SideTotal& side = sides[{unit.module, unit.direction}];
+    const std::optional<double> share = total.usage.share(Signal::kRunning);
+    if (side.channels++ == 0) side.average = 0;
+    side.bytes += *running * rates.stream_bytes;
+    side.average = share && side.average
+                       ? std::optional(*side.average + rates.GigabytesPerSecond(*share))
+                       : std::nullopt;
+  }
+  std::vector<SideTotal> totals;
+  for (auto& [side, total] : sides) {
+    total.side = side;
+    if (const Track* const sum = analysis.history().SumOf(side))
+      total.peak = rates.GigabytesPerSecond(sum->peak());
+    totals.push_back(total);
+  }
+  return totals;
+}
+
+std::vector<Fact> VerdictsOf(const Analysis& analysis) {
+  std::vector<Fact> facts = {
+      {"busiest", "", {}}, {"most_stalled", "", {}}, {"most_stalled_core", "", {}}};
+  AddTotals(analysis, facts);
+  AddCoreVerdict(analysis, facts);
   if (const Unit* const unit = analysis.BusiestChannel()) {
     const double share = analysis.totals().at(*unit).usage.share(Signal::kRunning).value_or(0);
     AddVerdict("busiest", "Busiest", *unit, share,
@@ -130,53 +247,53 @@ std::vector<Fact> Verdicts(const Analysis& analysis) {
   return facts;
 }
 
-}  // namespace
-
 Report TablesOf(const Analysis& analysis) {
   const Rates rates = analysis.rates();
   Table channels = ChannelTable("channels", {});
   channels.columns.insert(channels.columns.end(),
                           {{"peak_interval_gb_per_s", "Peak GB/s, busiest interval"},
-                           {"peak_running_gb_per_s", "Peak GB/s, while running"}});
+                           {"peak_running_gb_per_s", "Peak GB/s, while running"},
+                           PortColumn()});
   Table cores = CoreTable("cores", {});
-  Table others = {"other_counters",
-                  {{"unit", "Where"},
-                   {"signal", "Signal"},
-                   {"cycles", "Cycles"},
-                   {"share", "Share of the time", Column::Style::kPercent}}};
+  Table others = OtherTable("other_counters", {});
   for (const auto& [unit, total] : analysis.totals()) {
     const Usage& usage = total.usage;
     if (HasOwnRow(unit, usage) && unit.is_channel) {
       Row& row = channels.rows.emplace_back(ChannelRow(unit, usage, rates, {}));
       row.insert(row.end(), {Bandwidth(rates, total.busiest_share),
-                             usage.cycles(Signal::kRunning) > 0U ? Bandwidth(rates, 1) : Cell()});
+                             usage.cycles(Signal::kRunning) > 0U ? Bandwidth(rates, 1) : Cell(),
+                             PortOf(unit)});
     } else if (HasOwnRow(unit, usage)) {
       cores.rows.push_back(CoreRow(unit, usage, {}));
     }
-    for (const Signal signal : AllSignals()) {
-      if (!usage.cycles(signal) || std::ranges::count(SignalsOf(unit), signal) > 0) continue;
-      others.rows.push_back(
-          {NameOf(unit), NameOf(signal), usage.cycles(signal), usage.share(signal)});
-    }
+    AddOtherRows(unit, usage, {}, others);
   }
 
   const std::vector<Column> when = {{"run", "Run"}, {"start_us", "Start (us)"}};
   Table intervals = ChannelTable("intervals", when);
+  intervals.columns.push_back(PortColumn());
   Table core_intervals = CoreTable("core_intervals", when);
+  Table other_intervals = OtherTable("other_intervals", when);
   for (const auto& [unit, run, start, usage] : analysis.intervals()) {
-    if (!HasOwnRow(unit, usage)) continue;
     const Row own = {run + 1, rates.Microseconds(static_cast<double>(start))};
-    (unit.is_channel ? intervals : core_intervals)
-        .rows.push_back(unit.is_channel ? ChannelRow(unit, usage, rates, own)
-                                        : CoreRow(unit, usage, own));
+    if (HasOwnRow(unit, usage) && unit.is_channel) {
+      intervals.rows.emplace_back(ChannelRow(unit, usage, rates, own)).push_back(PortOf(unit));
+    } else if (HasOwnRow(unit, usage)) {
+      core_intervals.rows.push_back(CoreRow(unit, usage, own));
+    }
+    AddOtherRows(unit, usage, own, other_intervals);
   }
+  Table totals = TotalsTable(analysis);
 
-  Report report = {.facts = {{"device", "Device", NameOf(analysis.device())},
-                             {"run_count", "Runs", analysis.runs()},
-                             {"clock_mhz", "Clock", rates.clock_mhz, "MHz"},
-                             {"stream_bytes", "Stream width", rates.stream_bytes, "bytes"}},
-                   .closing_facts = Verdicts(analysis)};
-  for (Table* const table : {&intervals, &core_intervals, &channels, &cores, &others}) {
+  Report report = {
+      .facts = {{"device", "Device", aie::NameOf(analysis.device())},
+                {"device_source", "Device from", ct::internal::NameOf(analysis.device_source())},
+                {"run_count", "Runs", analysis.runs()},
+                {"clock_mhz", "Clock", rates.clock_mhz, "MHz"},
+                {"stream_bytes", "Stream width", rates.stream_bytes, "bytes"}},
+      .closing_facts = VerdictsOf(analysis)};
+  for (Table* const table :
+       {&intervals, &core_intervals, &channels, &cores, &others, &other_intervals, &totals}) {
     if (!report.csv_table && !table->rows.empty()) report.csv_table = report.tables.size();
     report.tables.push_back(std::move(*table));
   }

@@ -2,10 +2,9 @@
 #define PMUKIT_AIE_RESULTS_USAGE_H_
 
 #include <algorithm>
-#include <array>
-#include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <vector>
 
 #include "pmukit/aie/device.h"
 #include "pmukit/aie/metric.h"
@@ -23,13 +22,15 @@ struct Rates {
   int stream_bytes;
 };
 
-// A DMA channel, or a core tile as a whole.
+// A DMA channel, or a tile as a whole.
 struct Unit {
   Tile tile;
   bool is_channel = true;
   Module module = Module::kInterface;
   Direction direction = Direction::kMm2s;
   int channel = 0;
+  bool is_stream =
+      false;  // `channel` numbers a stream to the programmable logic, not a DMA channel.
 
   friend constexpr auto operator<=>(const Unit&, const Unit&) = default;
 };
@@ -38,21 +39,28 @@ struct Unit {
 // read.
 class Usage {
  public:
-  // Not API.
+  // Not API. `elapsed` is 0 if the time is not known.
   void Add(Signal signal, uint64_t cycles, uint64_t elapsed) {
-    counts_[static_cast<size_t>(signal)].cycles += cycles;
-    counts_[static_cast<size_t>(signal)].elapsed += elapsed;
+    auto count = std::ranges::find(counts_, signal, &Count::signal);
+    if (count == counts_.end()) count = counts_.insert(count, {signal});
+    count->cycles += cycles;
+    count->elapsed += elapsed;
+    count->is_timed &= elapsed > 0;
   }
 
-  uint64_t elapsed() const { return std::ranges::max(counts_, {}, &Count::elapsed).elapsed; }
+  uint64_t elapsed() const {
+    return counts_.empty() ? 0 : std::ranges::max(counts_, {}, &Count::elapsed).elapsed;
+  }
 
   std::optional<uint64_t> cycles(Signal signal) const {
-    return Of(signal).elapsed == 0 ? std::nullopt : std::optional(Of(signal).cycles);
+    const Count* const count = Of(signal);
+    return count == nullptr ? std::nullopt : std::optional(count->cycles);
   }
   // Of the time during which it was counted.
   std::optional<double> share(Signal signal) const {
-    if (Of(signal).elapsed == 0) return std::nullopt;
-    return static_cast<double>(Of(signal).cycles) / static_cast<double>(Of(signal).elapsed);
+    const Count* const count = Of(signal);
+    if (count == nullptr || !count->is_timed) return std::nullopt;
+    return static_cast<double>(count->cycles) / static_cast<double>(count->elapsed);
   }
 
   // Of a channel: running / (running + stalled).
@@ -69,7 +77,7 @@ class Usage {
     for (const Signal kind :
          {Signal::kMemoryStall, Signal::kStreamStall, Signal::kCascadeStall, Signal::kLockStall}) {
       if (!cycles(kind)) return cycles(Signal::kGroupStall);
-      sum += Of(kind).cycles;
+      sum += Of(kind)->cycles;
     }
     return sum;
   }
@@ -82,13 +90,18 @@ class Usage {
 
  private:
   struct Count {
+    Signal signal;
+    bool is_timed = true;
     uint64_t cycles = 0;
     uint64_t elapsed = 0;
   };
 
-  const Count& Of(Signal signal) const { return counts_[static_cast<size_t>(signal)]; }
+  const Count* Of(Signal signal) const {
+    const auto count = std::ranges::find(counts_, signal, &Count::signal);
+    return count == counts_.end() ? nullptr : &*count;
+  }
 
-  std::array<Count, static_cast<size_t>(Signal::kLockGroup) + 1> counts_;
+  std::vector<Count> counts_;
 };
 
 }  // namespace pmukit::aie::results

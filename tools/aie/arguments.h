@@ -7,9 +7,11 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "pmukit/aie/ct/program.h"
 #include "pmukit/aie/ct/script.h"
 #include "pmukit/aie/device.h"
 #include "pmukit/aie/plan.h"
+#include "pmukit/aie/settings.h"
 #include "pmukit/tools/cli/command.h"
 
 namespace pmukit::cli {
@@ -18,8 +20,12 @@ namespace pmukit::cli {
 class DeviceArguments {
  public:
   void Declare(Arguments& arguments);
-  // The options win over what a script has recorded.
-  absl::StatusOr<aie::Array> Array(std::optional<aie::Array> recorded = {}) const;
+  absl::StatusOr<std::optional<aie::Device>> Device() const;
+  std::optional<int> first_core_row() const;
+  // Empty without --device. Its rows are those of `recorded`, if that is of the same device.
+  absl::StatusOr<std::optional<aie::Array>> Given(std::optional<aie::Array> recorded = {}) const;
+  // The options, or else AIE2PS.
+  absl::StatusOr<aie::Array> Array() const;
 
  private:
   std::optional<std::string> device_;
@@ -30,14 +36,21 @@ class DeviceArguments {
 class PlanArguments {
  public:
   void Declare(Arguments& arguments);
-  absl::StatusOr<aie::Plan> Plan(Console& console) const;
+  const DeviceArguments& device() const { return device_; }
+  bool has_columns() const { return columns_.has_value(); }
+  // The options win over the directives of `program`, which is null for a plan without a script.
+  absl::StatusOr<aie::Plan> Plan(Console& console, const aie::ct::Program* program = nullptr) const;
 
  private:
+  absl::StatusOr<aie::Array> ArrayFor(const aie::ct::Program* program) const;
+  absl::StatusOr<aie::Settings> Selections(const aie::Array& array, bool has_script) const;
+
   DeviceArguments device_;
   std::vector<std::string> selections_;
   std::optional<std::string> ini_;
   std::optional<uint64_t> columns_;
   std::optional<uint64_t> rows_;
+  std::optional<uint64_t> run_;
 };
 
 absl::StatusOr<aie::ct::Script> OpenScript(const std::string& path);

@@ -10,8 +10,8 @@ Family AieFamily() {
           {"aie",
            "AMD AI Engine: plan counters and traces, check them, and report bandwidth and stalls",
            {AieSetsVerb(), AiePlanVerb(), AieCtVerb(), AieExplainVerb(), AieCheckVerb(),
-            AieReportVerb(), AieTraceVerb(), AieTraceExportVerb(), AieTracePlanVerb(),
-            AieTraceCheckVerb()}},
+            AieReportVerb(), AieCompareVerb(), AieTraceVerb(), AieTraceExportVerb(),
+            AieTracePlanVerb(), AieTraceCheckVerb()}},
       .registers = &aie::Family(),
       .register_example = {"aie.port_select", "0x00000905", "Port0=5 Port1=9"},
   };

@@ -13,6 +13,7 @@ Verb AieCtVerb();
 Verb AieExplainVerb();
 Verb AieCheckVerb();
 Verb AieReportVerb();
+Verb AieCompareVerb();
 
 Verb AieTraceVerb();
 Verb AieTraceExportVerb();

@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/ct/check.h"
 #include "pmukit/aie/ct/writer.h"
@@ -34,14 +36,19 @@ class SetsCommand final : public ReportCommand {
                   {{"name", "Set"},
                    {"module", "Module"},
                    {"available", "Available"},
-                   {"metrics", "Metrics"}}};
+                   {"metrics", "Metrics"},
+                   {"reason", "Why not"}}};
     for (const aie::MetricSet& set : aie::AllMetricSets()) {
-      const aie::Selection selection = {
-          MetricsOf(set, array.device).value_or(std::vector<aie::Metric>())};
+      const absl::StatusOr<std::vector<aie::Metric>> metrics = MetricsOf(set, array.device);
+      const aie::Selection selection = {metrics.value_or(std::vector<aie::Metric>())};
       std::vector<std::string> names;
       for (const aie::Metric& metric : selection.metrics) names.push_back(NameOf(metric));
-      sets.rows.push_back({set.name, NameOf(set.module),
-                           !names.empty() && MakePlan(array, {&selection, 1}).ok(), names});
+      const absl::Status status =
+          metrics.ok() ? MakePlan(array, {&selection, 1}).status() : metrics.status();
+      // The cause is the message's last part.
+      const std::string_view reason = status.message().substr(status.message().rfind(':') + 1);
+      sets.rows.push_back({set.name, NameOf(set.module), status.ok(), names,
+                           Cell::UnlessEmpty(absl::StripLeadingAsciiWhitespace(reason))});
     }
     return Report{{{"device", "Device", NameOf(array.device)}}, {std::move(sets)}, 0};
   }
@@ -79,8 +86,13 @@ class PlanCommand final : public ReportCommand {
       counters.rows.push_back({Hex(ReadAddressOf(device, counter), 32), counter.tile.column,
                                counter.tile.row, counter.index, NameOf(counter.metric)});
     }
-    return Report{
-        {{"device", "Device", NameOf(device)}}, {std::move(writes), std::move(counters)}, 0};
+    PMUKIT_ASSIGN_OR_RETURN(const std::optional<aie::Device> given, plan_.device().Device());
+    return Report{{{"device", "Device", NameOf(device)},
+                   {"device_source", "Device from", given ? "option" : "assumed"},
+                   {"column_count", "Columns", plan.array.columns,
+                    plan_.has_columns() ? "" : "(give --columns for more)"}},
+                  {std::move(writes), std::move(counters)},
+                  0};
   }
 
   PlanArguments plan_;
@@ -88,20 +100,32 @@ class PlanCommand final : public ReportCommand {
 
 class CtCommand final : public Command {
   void Declare(Arguments& arguments) override {
-    arguments.AddInputs({"FILE", "Control code (.asm) with SAVE_TIMESTAMPS lines", "", true},
-                        paths_);
+    arguments.AddInputs(
+        {"FILE", "Control code (.asm) with SAVE_TIMESTAMPS lines, or that includes such files", "",
+         true},
+        paths_);
     plan_.Declare(arguments);
-    arguments.AddList(
-        {"--uc",
-         "The controller of each file, by its column (default: 4 times the number in its name)",
-         "LIST"},
-        controllers_);
+    arguments.AddList({"--uc",
+                       "The controller of each file, by its column (default: its .attach_to_group, "
+                       "or 4 times the number in its name)",
+                       "LIST"},
+                      controllers_);
   }
 
   absl::Status Run(Console& console) override {
-    PMUKIT_ASSIGN_OR_RETURN(const aie::Plan plan, plan_.Plan(console));
-    PMUKIT_ASSIGN_OR_RETURN(const std::vector<aie::ct::ControlCode> files, ReadFiles());
-    PMUKIT_ASSIGN_OR_RETURN(const std::string text, aie::ct::WriteScript(plan, files));
+    PMUKIT_ASSIGN_OR_RETURN(const aie::ct::Program program, ReadProgram());
+    console.Warn(program.warnings);
+    PMUKIT_ASSIGN_OR_RETURN(const aie::Plan plan, plan_.Plan(console, &program));
+    PMUKIT_ASSIGN_OR_RETURN(const std::string text, aie::ct::WriteScript(plan, program.files));
+    if (!program.device) {
+      console.Warn({absl::StrCat("the control code has no .target, so ", NameOf(plan.array.device),
+                                 " is assumed; give --device")});
+    }
+    if (absl::StrContains(text, "\nbegin:")) {
+      console.Warn(
+          {"the set-up does not fit one page, so each controller does its own with "
+           "begin:ucN, which only newer releases of AMD's compiler take"});
+    }
     // A large plan can overflow the compiler's pages.
     PMUKIT_ASSIGN_OR_RETURN(const aie::ct::Script script,
                             aie::ct::ParseScript(Input::FromBytes("the script", text)));
@@ -111,19 +135,19 @@ class CtCommand final : public Command {
     return console.Write(text);
   }
 
-  absl::StatusOr<std::vector<aie::ct::ControlCode>> ReadFiles() const {
+  absl::StatusOr<aie::ct::Program> ReadProgram() const {
     if (!controllers_.empty() && controllers_.size() != paths_.size()) {
       return WrongUsage(absl::StrCat("--uc gives ", controllers_.size(), " controllers for ",
                                      paths_.size(), " files"));
     }
-    std::vector<aie::ct::ControlCode> files;
+    std::vector<aie::ct::ProgramFile> files;
     for (const std::string& path : paths_) {
-      PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(path));
-      PMUKIT_ASSIGN_OR_RETURN(files.emplace_back(), aie::ct::ReadControlCode(std::move(input)));
+      files.push_back({path});
       if (controllers_.empty()) continue;
       files.back().controller = std::min<uint64_t>(controllers_[files.size() - 1], INT_MAX);
     }
-    return files;
+    PMUKIT_ASSIGN_OR_RETURN(const std::optional<aie::Device> device, plan_.device().Device());
+    return aie::ct::ReadProgram(files, device);
   }
 
   std::vector<std::string> paths_;

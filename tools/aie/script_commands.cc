@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/ct/check.h"
+#include "pmukit/aie/ct/device_choice.h"
 #include "pmukit/aie/ct/explain.h"
 #include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
@@ -19,6 +20,8 @@
 namespace pmukit::cli {
 namespace {
 
+using aie::ct::internal::DeviceChoice;
+using aie::ct::internal::DeviceSource;
 using internal::Cell;
 using internal::Report;
 using internal::Table;
@@ -31,11 +34,13 @@ class ScriptCommand : public ReportCommand {
 
   absl::StatusOr<Report> MakeReport(Console& console) final {
     PMUKIT_ASSIGN_OR_RETURN(const aie::ct::Script script, OpenScript(path_));
-    PMUKIT_ASSIGN_OR_RETURN(const aie::Array array, device_.Array(script.array));
-    return Describe(script, array, console);
+    PMUKIT_ASSIGN_OR_RETURN(const std::optional<aie::Array> given, device_.Given(script.array));
+    const DeviceChoice device =
+        aie::ct::internal::ChooseDevice(script, given, device_.first_core_row());
+    return Describe(script, device, console);
   }
 
-  virtual Report Describe(const aie::ct::Script& script, const aie::Array& array,
+  virtual Report Describe(const aie::ct::Script& script, const DeviceChoice& device,
                           Console& console) = 0;
 
   std::string path_;
@@ -43,8 +48,10 @@ class ScriptCommand : public ReportCommand {
 };
 
 class ExplainCommand final : public ScriptCommand {
-  Report Describe(const aie::ct::Script& script, const aie::Array& array,
-                  Console& /*console*/) override {
+  Report Describe(const aie::ct::Script& script, const DeviceChoice& device,
+                  Console& console) override {
+    const aie::Array& array = device.array;
+    if (!device.doubt.empty()) console.Warn({absl::StrCat(script.name, ": ", device.doubt)});
     Table reads = {"reads",
                    {{"line", "Line"},
                     {"variable", "Variable"},
@@ -56,7 +63,7 @@ class ExplainCommand final : public ScriptCommand {
                     {"chain", "Because"}}};
     FollowReads(script, array, [&](const aie::ct::Read& read, const aie::Setup& setup) {
       std::vector<Cell>& row = reads.rows.emplace_back(std::vector<Cell>{
-          read.action->line, read.action->variable, internal::Hex(read.action->address, 32)});
+          read.action->line, VariableOf(*read.action), internal::Hex(read.action->address, 32)});
       if (!read.counter) {
         row.insert(
             row.end(),
@@ -68,16 +75,35 @@ class ExplainCommand final : public ScriptCommand {
                              metric ? NameOf(*metric) : Cell(), setup.Explain(*read.counter)});
     });
     const size_t count = reads.rows.size();
-    return {{{"device", "Device", NameOf(array.device)}, {"read_count", "Reads", count}},
+    return {{{"device", "Device", NameOf(array.device)},
+             {"device_source", "Device from", NameOf(device.source)},
+             {"read_count", "Reads", count}},
             {std::move(reads)},
             0};
   }
 };
 
 class CheckCommand final : public ScriptCommand {
-  Report Describe(const aie::ct::Script& script, const aie::Array& array,
+  Report Describe(const aie::ct::Script& script, const DeviceChoice& device,
                   Console& console) override {
-    return FindingsReport(script.name, Check(script, array), console);
+    std::vector<Finding> findings = Check(script, device.array);
+    const std::string_view name = NameOf(device.array.device);
+    if (!device.doubt.empty()) {
+      findings.insert(findings.begin(),
+                      {Finding::Severity::kWarning, 1, device.doubt, script.name});
+    } else if (device.source == DeviceSource::kAssumed ||
+               device.source == DeviceSource::kRegisters) {
+      const std::string note =
+          device.source == DeviceSource::kAssumed
+              ? absl::StrCat("nothing says which device this is for, so ", name,
+                             " is assumed; give --device")
+              : absl::StrCat("checked as ", name, ", which its registers fit best");
+      findings.insert(findings.begin(), {Finding::Severity::kNote, 1, note, script.name});
+    }
+    Report report = FindingsReport(script.name, findings, console);
+    report.facts.insert(report.facts.end(),
+                        {{"device", "", name}, {"device_source", "", NameOf(device.source)}});
+    return report;
   }
 };
 
