@@ -82,6 +82,48 @@ TEST(PlanTest, ACoreKeepsItsScrubbingCounterIfItCan) {
   EXPECT_THAT(Describe(four, four.writes.at(4)), HasSubstr("no longer scrubs ECC"));
 }
 
+// In AMD's driver, bits 20 to 23 are MM2S's stream backpressure and memory starvation, by channel.
+// Bits 12 and 13 are S2MM's lock stalls, and 18 and 19 its memory backpressure.
+TEST(PlanTest, TheDmaGroupHasTheMaskOfItsOwnDirection) {
+  EXPECT_THAT(WritesOf({"interface.input_throughputs"}),
+              Contains(testing::Pair(0x34504, 1 << 20 | 1 << 22)));
+  EXPECT_THAT(WritesOf({"interface.input_throughputs:1"}),
+              Contains(testing::Pair(0x34504, 1 << 21 | 1 << 23)));
+  EXPECT_THAT(WritesOf({"interface.output_throughputs"}),
+              Contains(testing::Pair(0x34504, 1 << 12 | 1 << 18)));
+  EXPECT_THAT(WritesOf({"interface.output_throughputs:1"}),
+              Contains(testing::Pair(0x34504, 1 << 13 | 1 << 19)));
+}
+
+// The event numbers are aie-codegen's. A core's row is 4 higher in its address.
+TEST(PlanTest, Aie4HasItsOwnRegistersAndEvents) {
+  // Running is 172 + 4 * slot. S2MM 1 is master port 2.
+  EXPECT_EQ(WritesOf({"ddr_bandwidth"}, 1, kAie4),
+            (Words{{0x8250, 0x22200100}, {0x4000, 0xb0b0acac}, {0x4004, 0xb8b8b4b4}}));
+  // S2MM 1 has the lock stall 68, stream starvation 76 and memory backpressure 84.
+  EXPECT_EQ(WritesOf({"detailed_ddr_write_bandwidth:1"}, 1, kAie4),
+            (Words{{0x8250, 0x22}, {0x4000, 0x4444acac}, {0x4004, 0x54544c4c}}));
+  // MM2S 3 has the lock stall 73, memory starvation 89 and stream backpressure 81.
+  EXPECT_EQ(WritesOf({"detailed_ddr_read_bandwidth:3"}, 1, kAie4),
+            (Words{{0x8250, 0x03}, {0x4000, 0x4949acac}, {0x4004, 0x51515959}}));
+  // S2MM's lock stalls are 167 and 168, in the core.
+  EXPECT_EQ(WritesOf({"{0,1}:dma_stalls_s2mm"}, 1, kAie4), (Words{{0x7a2504, 0xa8a8a7a7}}));
+  const Array array = Array::Usual(kAie4);
+  EXPECT_THAT(Refused("input_channels", array), HasSubstr("their registers are not public"));
+  EXPECT_THAT(Refused("heat_map", array), HasSubstr("core.program_flow: aie4 has no such event"));
+  EXPECT_THAT(Refused("s2mm2.running", array), HasSubstr("channels 0 to 1"));
+  EXPECT_THAT(Refused("core.s2mm0.lock_starvation,core.s2mm0.lock_backpressure", array),
+              HasSubstr("combo events"));
+}
+
+TEST(PlanTest, TraceSetsWatchTheTracePorts) {
+  // They follow 23 slaves in a core tile (25 on AIE1), and 17 in a memory tile.
+  EXPECT_THAT(WritesOf({"{0,0}:aie_trace"}), Contains(testing::Pair(0x33ff00, 24 | 23 << 8)));
+  EXPECT_THAT(WritesOf({"{0,0}:aie_trace"}, 1, kAie1),
+              Contains(testing::Pair(0x7ff00, 26 | 25 << 8)));
+  EXPECT_THAT(WritesOf({"{0,0}:mem_trace"}), Contains(testing::Pair(0x1b0f00, 17)));
+}
+
 TEST(PlanTest, RefusesNamingTheLimit) {
   EXPECT_THAT(Refused("ddr_bandwidth", Array::Usual(kAie2)),
               HasSubstr("of aie2 has only 2 counters"));
@@ -96,7 +138,7 @@ TEST(PlanTest, RefusesNamingTheLimit) {
 }
 
 TEST(PlanTest, RefusesBadNames) {
-  EXPECT_THAT(Refused("floating_point"), HasSubstr("floating_point cannot be planned"));
+  EXPECT_THAT(Refused("plio_read_bandwidth"), HasSubstr("plio_read_bandwidth cannot be planned"));
   EXPECT_THAT(Refused("ddr_bandwith"), HasSubstr("did you mean ddr_bandwidth?"));
   EXPECT_THAT(Refused("input_throughputs"),
               HasSubstr("interface.input_throughputs, memory_tile.input_throughputs"));
@@ -127,7 +169,7 @@ bool ExplainsBack(const Array& array, const std::vector<Metric>& metrics) {
 }
 
 TEST(PlanTest, EverySetExplainsBack) {
-  for (const Device device : {kAie1, kAie2, kAie2p, kAie2ps}) {
+  for (const Device device : internal::kAllDevices) {
     for (const MetricSet& set : AllMetricSets()) {
       for (const std::optional<int> channel :
            {std::optional<int>(), std::optional(1), std::optional(5)}) {
@@ -152,11 +194,12 @@ TEST(PlanTest, RandomListsExplainBack) {
   int planned = 0;
   for (int trial = 0; trial < 3000; ++trial) {
     const Array array =
-        Array::Usual(static_cast<Device>(random() % 4), static_cast<int>(1 + (random() % 100)));
+        Array::Usual(static_cast<Device>(random() % 5), static_cast<int>(1 + (random() % 100)));
     std::vector<Metric> metrics;
     for (int tries = 0; tries < 30; ++tries) {
-      Metric& metric = metrics.emplace_back(static_cast<Module>(random() % 4),
-                                            AllSignals()[random() % AllSignals().size()]);
+      Metric& metric = metrics.emplace_back(
+          static_cast<Module>(random() % 4),
+          AllSignals()[random() % (tries % 2 == 0 ? 16 : AllSignals().size())]);
       if (IsOfChannel(metric.signal)) {
         metric.direction = static_cast<Direction>(random() % 2);
         metric.channel = random() % 2 == 0 ? random() % 2 : random() % 6;

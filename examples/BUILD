@@ -17,6 +17,7 @@ filegroup(
         "catalog/events",
         "perf-4100.map",
         "synthetic-aie-buffer.txt",
+        "synthetic-aie-profile.csv",
         "synthetic-join.data",
         "synthetic-result.json",
         "synthetic-spu-trace.txt",

@@ -182,6 +182,7 @@ pmukit_test(
     tags = OUTSIDE_BAZEL,
     deps = [
         ":shell",
+        "//aie:core",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
     ],
@@ -226,6 +227,7 @@ pmukit_test(
     deps = [
         ":browser",
         ":shell",
+        "//aie/results:test_results",
     ],
 )
 

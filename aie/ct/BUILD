@@ -158,9 +158,20 @@ pmukit_test(
     name = "check_test",
     deps = [
         ":check",
+        ":device_choice",
         ":writer",
         "//aie:metric_sets",
         "//aie/results:test_results",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "program_test",
+    deps = [
+        ":program",
+        "//aie/results:test_results",
+        "//common/io:test_files",
         "@abseil-cpp//absl/strings",
     ],
 )

@@ -236,7 +236,15 @@ absl::Status ActionParser::AddMemoryWrites(const Statement& statement, Action ac
 absl::Status ActionParser::AddMemoryReads(const Statement& statement, Action action, Probe& probe) {
   constexpr uint32_t kLongestOfCounters = 256;
   PMUKIT_ASSIGN_OR_RETURN(const uint32_t size, Number(statement.arguments[1]));
-  buffers_[statement.variable] = {size, {}, true};
+  Buffer& buffer =
+      buffers_.try_emplace(statement.variable, Buffer{size, {}, true, false}).first->second;
+  buffer = {size, {}, true, buffer.is_declared};
+  if (buffer.is_declared && !probe.places.empty() &&
+      probe.places.front().first != probe.places.back().last) {
+    Warn(absl::StrCat("every place of this probe reads into the one buffer ",
+                      Quoted(statement.variable),
+                      ", so only the last read is kept; use a name that is not declared"));
+  }
   if (size > kLongestOfCounters) {
     probe.actions.push_back(action);
     return absl::OkStatus();

@@ -32,6 +32,7 @@ class ActionParser {
     uint32_t size;
     std::vector<uint32_t> words;  // Those that are left out are zero.
     bool from_run = false;
+    bool is_declared = true;
   };
 
   absl::Status ParseStatement(std::string_view& rest, Probe& probe);

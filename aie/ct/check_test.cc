@@ -6,6 +6,7 @@
 #include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "pmukit/aie/ct/device_choice.h"
 #include "pmukit/aie/ct/writer.h"
 #include "pmukit/aie/metric_sets.h"
 #include "pmukit/aie/results/test_results.h"
@@ -33,7 +34,7 @@ std::string Planted(const std::string& set, std::string_view right, std::string_
 }
 
 TEST(CheckTest, WhatTheWriterWritesIsClean) {
-  for (const Device device : {Device::kAie1, Device::kAie2, Device::kAie2p, Device::kAie2ps}) {
+  for (const Device device : internal::kAllDevices) {
     for (const MetricSet& set : AllMetricSets()) {
       const Selection selection = {MetricsOf(set, device).value_or(std::vector<Metric>())};
       const absl::StatusOr<Plan> plan = MakePlan(Array::Usual(device, 2), {&selection, 1});
@@ -100,6 +101,66 @@ TEST(CheckTest, FollowsMaskedAndMemoryWrites) {
               HasSubstr("should be 0x00000905"));
 }
 
+TEST(CheckTest, AReadMemIsOneReadForEachCounter) {
+  const std::string reads = "_0 = read_reg(0x0000031020)\n    _1 = read_reg(0x0000031024)";
+  EXPECT_EQ(Planted("ddr_bandwidth", reads, "both = read_mem(0x31020, 2)"), "");
+  EXPECT_THAT(Planted("ddr_bandwidth", reads, "both = read_mem(0x31024, 2)"),
+              HasSubstr("which is at 0x00031020"));
+  EXPECT_THAT(Planted("ddr_bandwidth", reads, "both = read_mem(0x31020, 3)"),
+              HasSubstr("5 reads, but its metadata has 4"));
+  EXPECT_THAT(Planted("ddr_bandwidth", " _0 =", " data = read_mem(0x100000, 4); _0 ="),
+              Not(HasSubstr(" E ")));
+}
+
+TEST(CheckTest, WarnsOfTheSwappedMaskWithOrWithoutMetadata) {
+  const std::string swapped =
+      absl::StrReplaceAll(ScriptOf(PlanOf({"interface.input_throughputs"})),
+                          {{"0x00500000", "0x00041000"}, {"dma_stalls", "dma_activity"}});
+  const std::string warning =
+      "8 W the DMA group's mask 0x00041000 is swapped between input and output, so interface "
+      "counter 0 of column 0, "
+      "row 0 measures interface.s2mm0.dma_activity; for interface.mm2s0.dma_activity it should be "
+      "0x00500000\n";
+  EXPECT_EQ(Findings(swapped), warning);
+  EXPECT_THAT(Findings(absl::StrReplaceAll(swapped, {{"COUNTER_METADATA", ""}})),
+              HasSubstr(warning));
+  // The other channel's mask is no swap, but a mistake.
+  EXPECT_THAT(Planted("interface.input_throughputs", "0x00500000", "0x00a00000"),
+              HasSubstr("8 E register"));
+}
+
+TEST(CheckTest, FollowsCombosAndBroadcastsBothWays) {
+  EXPECT_THAT(Planted("{0,0}:output_stall_causes", "0x00010200", "0x00010000"),
+              HasSubstr("E memory_tile counter 4"));
+  EXPECT_THAT(Planted("{0,0}:lock_stall_causes", "0x24782378", "0x23782478"),
+              HasSubstr("measures memory.s2mm1.lock_starvation"));
+  EXPECT_THAT(Planted("{0,0}:lock_stall_causes", "0x0000314064", "0x0000314060"),
+              HasSubstr("E core counter 2"));
+  EXPECT_THAT(Planted("{0,0}:mem_trace", "0x00000011", "0x00000010"),
+              HasSubstr("should be 0x00000011"));
+}
+
+TEST(DeviceChoiceTest, RegistersShowTheDeviceOfAScriptWithoutItsComment) {
+  using ct::internal::DeviceSource;
+  const auto parse = [](Device device, const std::string& set, const char* comment) {
+    return Must(ct::ParseScript(Input::FromBytes(
+        "s.ct",
+        absl::StrReplaceAll(ScriptOf(PlanOf({set}, 2, device)), {{"# Counters of", comment}}))));
+  };
+  for (const Device device : internal::kAllDevices) {
+    const auto choice = ct::internal::ChooseDevice(parse(device, "mm2s0.running,active", "#"), {});
+    EXPECT_EQ(choice.array.device, device);
+    EXPECT_EQ(choice.source, DeviceSource::kRegisters);
+  }
+  // The DMA events of the interface are the same on three devices.
+  EXPECT_EQ(ct::internal::ChooseDevice(parse(Device::kAie2, "mm2s0.lock", "#"), {}).source,
+            DeviceSource::kAssumed);
+  const ct::Script aie4 = parse(Device::kAie4, "ddr_bandwidth", "# Counters of");
+  EXPECT_EQ(ct::internal::ChooseDevice(aie4, {}).source, DeviceSource::kComment);
+  EXPECT_EQ(ct::internal::ChooseDevice(aie4, Array()).doubt,
+            "the script's registers are those of aie4, not of aie2ps");
+}
+
 TEST(CheckTest, ReadsMustMatchTheirMetadata) {
   EXPECT_THAT(Planted("ddr_bandwidth", "read_reg(0x0000031024)", "read_reg(0x0000031028)"),
               HasSubstr("which is at 0x00031024"));
@@ -127,9 +188,11 @@ TEST(CheckTest, WarnsOfProbesThatLoseData) {
   EXPECT_THAT(Findings("jprobe:a:uc4:line1\n{\n}"), HasSubstr("no probe is on uc0"));
   EXPECT_THAT(Findings("begin\n{\n}\nprofile:uc0:1hz\n{\n}"), HasSubstr("wipes"));
   EXPECT_THAT(Findings("jprobe:a:uc0:line1-30000\n{\n}"), HasSubstr("more than 65535 words"));
-  // A timestamp and 7 writes for each column: 2 + 21 * 49 = 1031 words.
-  EXPECT_THAT(Findings(ScriptOf(PlanOf({"ddr_bandwidth"}, 49))), HasSubstr("takes 1031 words"));
-  EXPECT_EQ(Findings(ScriptOf(PlanOf({"ddr_bandwidth"}, 48))), "");
+  // A timestamp, and for each column three write_reg and a write_mem: 2 + 14 * 73 = 1024 words.
+  EXPECT_THAT(Findings(ScriptOf(PlanOf({"ddr_bandwidth"}, 73))), HasSubstr("takes 1024 words"));
+  EXPECT_EQ(Findings(ScriptOf(PlanOf({"ddr_bandwidth"}, 72))), "");
+  EXPECT_THAT(Findings("jprobe:a:uc0:line1,2\n{\nb[1] = {0}\nb = read_mem(0x31020, 1)\n}"),
+              HasSubstr("4 W every place of this probe reads into the one buffer"));
 }
 
 TEST(WriterTest, FindsTheLinesToProbe) {
@@ -149,6 +212,21 @@ TEST(WriterTest, FindsTheLinesToProbe) {
       HasSubstr("a.asm:2: SAVE_TIMESTAMPS must start its line, but follows 'l:<no-break space>'"));
   EXPECT_THAT(ErrorOf(ct::ReadControlCode(Input::FromBytes("a.asm", "NOP"))),
               HasSubstr("no SAVE_TIMESTAMPS"));
+}
+
+TEST(WriterTest, AWideArrayIsSetUpByEachController) {
+  // 36 columns of 4 cores, at 15 words each, take over two pages.
+  const Plan plan = PlanOf({"heat_map"}, 36);
+  const std::vector<ct::ControlCode> files = {
+      {"a.asm", {1}, 0}, {"b.asm", {1}, 12}, {"c.asm", {1}, 24}};
+  const std::string script = Must(ct::WriteScript(plan, files));
+  EXPECT_EQ(Findings(script), "");
+  EXPECT_THAT(script, HasSubstr("}\n\nbegin:uc12\n{\n    # column 12, row 3"));
+  // Each of the three reads 192 counters, at 3 words. One alone has 576, and needs read_mem.
+  EXPECT_THAT(script, Not(HasSubstr("read_mem")));
+  EXPECT_THAT(ScriptOf(plan), HasSubstr("_4 = read_mem(0x0000437520, 4)"));
+  EXPECT_THAT(Findings(ScriptOf(plan)),
+              testing::MatchesRegex("3 W the probe takes 2162 words[^\n]*\n"));
 }
 
 TEST(WriterTest, SharesColumnsAmongControllers) {

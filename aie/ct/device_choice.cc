@@ -19,6 +19,7 @@ struct Fit {
   size_t known_accesses = 0;
   size_t sound_reads = 0;  // They measure something, and what the metadata says.
   size_t counter_reads = 0;
+  bool has_all_rows = true;
   size_t stray_reads = 0;  // The metadata calls them counters, but the array does not.
 };
 
@@ -29,6 +30,7 @@ Fit FitOf(const Script& script, const Array& array) {
     const bool has_claim = read.label != nullptr && read.label->metric;
     fit.sound_reads += metric && (!has_claim || read.label->metric == metric) ? 1 : 0;
     fit.counter_reads += read.counter ? 1 : 0;
+    fit.has_all_rows &= !read.counter || read.counter->tile.row < array.rows;
     fit.stray_reads += !read.counter && read.label != nullptr ? 1 : 0;
   });
   fit.known_accesses = fit.counter_reads;
@@ -40,13 +42,15 @@ Fit FitOf(const Script& script, const Array& array) {
   return fit;
 }
 
-// Of equals, the newest wins.
+// Of equals that have the rows, the newest wins.
 Fit BestFitBesides(Device device, const Script& script, std::optional<int> first_core_row) {
   Fit best = {Array::Usual(device)};
   for (const Device other : aie::internal::kAllDevices) {
     if (other == device) continue;
     const Fit fit = FitOf(script, WithFirstCoreRow(Array::Usual(other), first_core_row));
-    if (fit.score() >= best.score()) best = fit;
+    if (std::pair(fit.score(), fit.has_all_rows) >= std::pair(best.score(), best.has_all_rows)) {
+      best = fit;
+    }
   }
   return best;
 }

@@ -31,7 +31,8 @@ TEST(ScriptTest, ReadsEveryKindOfProbe) {
 
 TEST(ScriptTest, CountsTheWordsOfEveryAction) {
   const Script script = Must(InBegin(R"(a = read_reg(0x10); write_reg( 0x10 , 0xA );
-      mask_write_reg(0x10, 0xff, HIGH(&b))
+      z[4] = {0}
+      mask_write_reg(0x10, 0xff, HIGH(&z))
       b = timestamp32(); c = count(); sleep(1000)
       d = timestamp(); e = host_timestamp()
       f[5] = timestamps32(); g[0x2] = timestamps(); h[1] = host_timestamps()
@@ -76,7 +77,8 @@ TEST(ScriptTest, ErrorsNameTheirLine) {
   for (const char* line :
        {"write_reg(0x1, 0x2) # why", "wirte_reg(0x1, 0x2)", "write_reg(0x1)", "write_reg(zz, 0x1)",
         "read_reg(0x1)", "v = read_reg(0x1", "b[2] = [1]", "write_mem(0x0, 1, none)",
-        "t = timestamps()", "v = read_handshake(3)", "just words", "@blockopen", "{"}) {
+        "mask_write_reg(0x0, 0x1, LOW(&none))", "t = timestamps()", "v = read_handshake(3)",
+        "just words", "@blockopen", "{"}) {
     EXPECT_THAT(ErrorOf(InBegin(line)), HasSubstr("s.ct:3: ")) << line;
   }
   for (const char* text : {"", "# only\n", "begin { x }", "begin", "jprobe:a-b.asm:uc0:line1\n{\n}",

@@ -184,6 +184,16 @@ pmukit_test(
     ],
 )
 
+pmukit_test(
+    name = "profile_test",
+    deps = [
+        ":analysis",
+        ":report",
+        "//common/base:test_status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
 pmukit_fuzzer(
     name = "analysis_fuzzer",
     deps = [

@@ -143,6 +143,84 @@ TEST(AnalysisTest, ReadsPythonAsTextWithOrWithoutNames) {
   EXPECT_THAT(Analyse(Python("ts_0 = 10\n_0 = 0\n_1 = 1")).messages, HasSubstr("cut off"));
 }
 
+// The Python result of a script, which keeps its block of comments.
+std::string PythonOf(const std::string& script, const std::string& samples) {
+  const size_t start = script.find("@blockopen") + 10;
+  return "if __name__ == '__main__':" + script.substr(start, script.find("@blockclose") - start) +
+         samples + "sys.exit(0)\n";
+}
+
+Outcome AnalyseWith(const std::string* script, const std::string& result) {
+  std::optional<ct::Script> parsed;
+  if (script != nullptr) parsed = Must(ct::ParseScript(Input::FromBytes("s.ct", *script)));
+  Analysis analysis({}, parsed ? &*parsed : nullptr);
+  const std::string error = ErrorOf(analysis.Add(Input::FromBytes("r", result)));
+  return {analysis, error + absl::StrJoin(analysis.warnings(), "\n")};
+}
+
+TEST(AnalysisTest, ReadsTheListOfAReadMem) {
+  const std::string script =
+      absl::StrReplaceAll(ScriptOf(PlanOf({"mm2s0.running,mm2s0.stalled,mm2s0.lock"})),
+                          {{"_0 = read_reg(0x0000031020)\n    _1 = read_reg(0x0000031024)",
+                            "both = read_mem(0x31020, 2)"}});
+  const std::string python = PythonOf(script, R"(ts_0 = 0
+      both = "[0x00000000, 0x00000000]"
+      _2 = 0
+      ts_0 = 100
+      both = "[0x00000030, 0x00000010]"
+      _2 = 5
+      )");
+  const std::string json = R"({"a": {"ts_0": 0, "both": [0, 0], "_2": 0, "other": [7]},
+                               "b": {"_2": 5, "both": [48, 16], "ts_0": 100}})";
+  for (const Outcome& outcome :
+       {AnalyseWith(&script, json), AnalyseWith(&script, python), AnalyseWith(nullptr, python)}) {
+    EXPECT_EQ(outcome.messages, "OK");
+    EXPECT_DOUBLE_EQ(outcome.usage().efficiency().value(), 0.75);
+    EXPECT_EQ(outcome.usage().cycles(Signal::kLock), 5);
+  }
+  EXPECT_THAT(AnalyseWith(&script, absl::StrReplaceAll(json, {{", 16", ""}})).messages,
+              HasSubstr("lacks its read both[1]"));
+}
+
+TEST(AnalysisTest, ASwappedMaskIsReportedAsWhatItCounts) {
+  const std::string right = ScriptOf(PlanOf({"interface.input_throughputs"}));
+  const std::string old =
+      absl::StrReplaceAll(right, {{"0x00500000", "0x00041000"}, {"dma_stalls", "dma_activity"}});
+  const std::string samples = "ts_0 = 0\n_0 = 0\n_1 = 0\nts_0 = 1000\n_0 = 100\n_1 = 200\n";
+  for (const Outcome& outcome :
+       {AnalyseWith(&old, JsonOf(2, 2, Steady)), AnalyseWith(nullptr, PythonOf(old, samples))}) {
+    EXPECT_THAT(outcome.messages, HasSubstr("swapped between input and output"));
+    EXPECT_EQ(outcome.usage().cycles(Signal::kRunning), 200);
+    EXPECT_EQ(StalledShare(outcome.usage({.tile = {}, .direction = Direction::kS2mm})), 0.1);
+  }
+  const Outcome mended = AnalyseWith(nullptr, PythonOf(right, samples));
+  EXPECT_EQ(mended.messages, "OK");
+  EXPECT_EQ(StalledShare(mended.usage()), 0.1);
+}
+
+TEST(AnalysisTest, NeverTakesTheDefaultDeviceAgainstTheEvidence) {
+  const auto bare = [](const std::string& text) {
+    return absl::StrReplaceAll(text, {{"# Counters of", "#"}});
+  };
+  const std::string aie4 = ScriptOf(PlanOf({"compute_io_bound"}, 1, Device::kAie4));
+  std::string samples;
+  for (const char* time : {"0", "9"})
+    samples += absl::StrCat("ts_0 = ", time, "\n_=0\n_=0\n_=0\n_=0\n_=0\n_=0\n_=0\n_=0\n");
+  const std::string without_comment = bare(aie4);
+  for (const Outcome& outcome : {AnalyseWith(&without_comment, JsonOf(2, 8, Steady)),
+                                 AnalyseWith(nullptr, PythonOf(aie4, samples)),
+                                 AnalyseWith(nullptr, PythonOf(without_comment, samples))}) {
+    EXPECT_EQ(outcome.analysis.device(), Device::kAie4);
+    EXPECT_THAT(outcome.messages, HasSubstr("1250 MHz is assumed"));
+  }
+  const std::string alien =
+      absl::StrReplaceAll(bare(ScriptOf(PlanOf({"mm2s0.running"}))), {{"0031020", "0055020"}});
+  EXPECT_THAT(AnalyseWith(&alien, JsonOf(2, 1, Steady)).messages,
+              HasSubstr("no device that pmukit knows"));
+  EXPECT_THAT(AnalyseWith(nullptr, Python("ts_0 = 1\n_0 = 0\n_1 = 0\nsys.exit(0)")).messages,
+              HasSubstr("aie2ps is assumed"));
+}
+
 TEST(AnalysisTest, SaysWhenJsonLostCounters) {
   const Outcome outcome = Analyse(absl::StrReplaceAll(JsonOf(2, 1, Steady), {{"\"_0\"", "\"_\""}}));
   EXPECT_THAT(outcome.messages, HasSubstr("JSON lost every counter but"));
@@ -237,7 +315,32 @@ TEST(PageTest, TextStaysText) {
       HtmlPage(Analyse(JsonOf(3, 4, Steady)).analysis, "</title><script>", "a & <b>");
   EXPECT_THAT(page, testing::Not(HasSubstr("</title><script")));
   EXPECT_THAT(page, HasSubstr("a &amp; &lt;b&gt;"));
-  EXPECT_THAT(page, HasSubstr("<title>4 GB/s</title>"));  // (100 + 300) / 1000 of 10 GB/s.
+  EXPECT_THAT(page, HasSubstr("<title>3 GB/s</title>"));  // 300 / 1000 of 10 GB/s.
+}
+
+TEST(HistoryTest, ATrackIsBoundedAndKeepsItsPeakAndItsSum) {
+  results::internal::Track track;
+  for (uint64_t i = 0; i < 100'000; ++i) track.Add({100 * i, 100 * (i + 1), i == 777 ? 95.0 : 1.0});
+  EXPECT_LE(track.pieces().size(), 1024);
+  EXPECT_EQ(track.peak(), 0.95);
+  double cycles = 0;
+  for (const auto& piece : track.pieces()) cycles += piece.cycles;
+  EXPECT_EQ(cycles, 99'999 + 95);
+}
+
+TEST(HistoryTest, ASumCoversOnlyTheTimeThatAllItsChannelsDo) {
+  results::internal::History history;
+  history.Add({}, Signal::kRunning, {{{0, 100, 10}, {100, 200, 50}}});
+  history.Add(kChannel1, Signal::kRunning, {{{50, 150, 20}}});
+  history.EndRun(200);
+  history.Add({}, Signal::kRunning, {{{200, 300, 10}}});
+  history.EndRun(100);
+  const auto pieces = history.SumOf({Module::kInterface, Direction::kMm2s})->pieces();
+  ASSERT_EQ(pieces.size(), 2);
+  EXPECT_EQ(pieces[0].start, 50);
+  EXPECT_DOUBLE_EQ(pieces[0].share(), 0.1 + 0.2);
+  EXPECT_EQ(pieces[1].end, 150);
+  EXPECT_DOUBLE_EQ(pieces[1].share(), 0.5 + 0.2);
 }
 
 }  // namespace

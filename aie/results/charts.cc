@@ -51,6 +51,11 @@ std::string Key(const char* colour, std::string_view text) {
       text);
 }
 
+struct Band {
+  double top;
+  double height;
+};
+
 // One SVG with time along its bottom.
 class Canvas {
  public:
@@ -85,6 +90,26 @@ class Canvas {
           &svg_, R"(<path class="peak %s" fill="none" stroke-width=".6" stroke="%s" d="%s"/>)",
           name, colour, peaks);
     }
+  }
+
+  void AddCell(uint64_t start, uint64_t end, const Band& band, const char* colour, double opacity,
+               std::string_view title) {
+    constexpr double kLeastWidth = 1.5;
+    absl::StrAppendFormat(
+        &svg_,
+        R"(<rect x="%.1f" y="%g" width="%.1f" height="%g" fill="%s" fill-opacity="%.2f"><title>%s</title></rect>)",
+        X(start), band.top, std::max(X(end) - X(start), kLeastWidth), band.height, colour, opacity,
+        title);
+  }
+
+  // Hatches the time that the track lacks, where that is wide enough to see.
+  void AddGaps(const Track& track, const Band& band) {
+    const auto add = [&](uint64_t start, uint64_t end) {
+      if (X(end) - X(start) >= 1) AddCell(start, end, band, "url(#gap)", 1, "not measured");
+    };
+    uint64_t end = 0;
+    for (const Piece& piece : track.pieces()) add(std::exchange(end, piece.end), piece.start);
+    add(end, analysis_.history().ticks());
   }
 
   std::string Finish() {
@@ -171,32 +196,20 @@ std::vector<Strip> StripsOf(const Analysis& analysis, std::span<const Unit> unit
 }
 
 // `top` is the share that has the full colour.
-void AddCells(const Analysis& analysis, const Strip& strip, double top, double y, double height,
+void AddCells(const Analysis& analysis, const Strip& strip, double top, const Band& band,
               Canvas& canvas) {
   constexpr uint64_t kCells = 100;
-  constexpr double kLeastWidth = 1.5;
-  const auto add = [&](uint64_t start, uint64_t end, const char* colour, double opacity,
-                       std::string_view title) {
-    canvas.Add(absl::StrFormat(
-        R"(<rect x="%.1f" y="%g" width="%.1f" height="%g" fill="%s" fill-opacity="%.2f"><title>%s</title></rect>)",
-        canvas.X(start), y, std::max(canvas.X(end) - canvas.X(start), kLeastWidth), height, colour,
-        opacity, title));
-  };
-  const auto add_gap = [&](uint64_t start, uint64_t end) {
-    if (start < end) add(start, end, "url(#gap)", 1, "not measured");
-  };
   Track track = *strip.track;
   track.Coarsen(analysis.history().ticks(), kCells);
-  uint64_t end = 0;
+  canvas.AddGaps(track, band);
   for (const Piece& piece : track.pieces()) {
-    add_gap(std::exchange(end, piece.end), piece.start);
     const std::string mean = FigureOf(analysis.rates(), strip.signal, piece.share());
     const std::string peak = FigureOf(analysis.rates(), strip.signal, piece.peak);
-    add(piece.start, piece.end, IsWork(strip.signal) ? ColourOf(*strip.unit) : kStallColour,
-        std::min(piece.peak / top, 1.0),
-        mean == peak ? mean : absl::StrCat(mean, ", ", peak, " at the peak"));
+    canvas.AddCell(piece.start, piece.end, band,
+                   IsWork(strip.signal) ? ColourOf(*strip.unit) : kStallColour,
+                   std::min(piece.peak / top, 1.0),
+                   mean == peak ? mean : absl::StrCat(mean, ", ", peak, " at the peak"));
   }
-  add_gap(end, analysis.history().ticks());
 }
 
 std::string UnitChart(const Analysis& analysis, const Unit& unit, const Axis& percent) {
@@ -213,6 +226,7 @@ std::string UnitChart(const Analysis& analysis, const Unit& unit, const Axis& pe
     tick.label = FigureOf(rates, Signal::kRunning, tick.share * percent.end / 100);
   }
   canvas.Add(kPlot.GridLines(ticks));
+  canvas.AddGaps(tracks.begin()->second, {kPlot.top, kPlot.height});
   std::string keys;
   size_t others = 0;
   for (const bool is_work : {true, false}) {
@@ -233,6 +247,11 @@ std::string UnitChart(const Analysis& analysis, const Unit& unit, const Axis& pe
 
 }  // namespace
 
+std::string_view HatchPattern() {
+  return R"svg(<svg height="0" style="display:block" aria-hidden="true"><pattern id="gap" width="6" height="6" )svg"
+         R"svg(patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><path d="M3 0v6" stroke="#999"/></pattern></svg>)svg";
+}
+
 std::string SumChart(const Analysis& analysis, std::span<const SideTotal> totals,
                      std::string_view id) {
   constexpr Plot kPlot = {.left = 110, .top = 12, .width = 860, .height = 200};
@@ -252,6 +271,7 @@ std::string SumChart(const Analysis& analysis, std::span<const SideTotal> totals
                     (sum != nullptr ? "" : ": its channels were never all measured at once"));
     if (sum == nullptr) continue;
     has_sum = true;
+    canvas.AddGaps(*sum, {kPlot.top, kPlot.height});
     canvas.AddTrack(*sum, axis.end / analysis.rates().GigabytesPerSecond(1), ColourOf(direction),
                     direction == Direction::kMm2s ? "read" : "write", true);
   }
@@ -273,24 +293,20 @@ std::string HeatMap(const Analysis& analysis, std::span<const Unit> units) {
   Canvas canvas(
       analysis, plot, 1000,
       R"(id="heat-map" aria-label="Work and stalls over time" shape-rendering="crispEdges")");
-  canvas.Add(
-      R"svg(<pattern id="gap" width="6" height="6" patternUnits="userSpaceOnUse" patternTransform="rotate(45)"><path d="M3 0v6" stroke="#999"/></pattern>)svg");
   double y = 0;
   for (const Strip& strip : strips) {
     const bool is_running = strip.signal == Signal::kRunning;
     canvas.Add(plot.LeftLabel({1 - ((y + (kRowHeight / 2)) / plot.height),
                                absl::StrCat(results::NameOf(*strip.unit),
                                             is_running ? "" : ": " + WordsFor(strip.signal))}));
-    AddCells(analysis, strip, is_running && busiest > 0 ? busiest : 1, y, kRowHeight - 1, canvas);
+    AddCells(analysis, strip, is_running && busiest > 0 ? busiest : 1, {y, kRowHeight - 1}, canvas);
     y += kRowHeight;
   }
-  return absl::StrCat(
-      "<p>A cell has the colour of its peak. Full colour is ",
-      busiest > 0
-          ? FigureOf(analysis.rates(), Signal::kRunning, busiest) + " for bandwidth, and otherwise "
-          : "",
-      "all of the time. Hatching was not measured. Point at a cell for its figure.</p>",
-      canvas.Finish());
+  return absl::StrCat("<p>A cell has the colour of its peak. Full colour is ",
+                      busiest > 0 ? FigureOf(analysis.rates(), Signal::kRunning, busiest) +
+                                        " for bandwidth, and otherwise "
+                                  : "",
+                      "all of the time. Point at a cell for its figure.</p>", canvas.Finish());
 }
 
 std::string UnitCharts(const Analysis& analysis, std::span<const Unit> units) {

@@ -12,6 +12,9 @@
 // must have some time.
 namespace pmukit::aie::results::internal {
 
+// The charts below need this once in their page.
+std::string_view HatchPattern();
+
 // The sums of `totals`, which are of one kind of tile, on one axis.
 std::string SumChart(const Analysis& analysis, std::span<const SideTotal> totals,
                      std::string_view id);

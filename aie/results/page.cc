@@ -66,7 +66,8 @@ std::string Charts(const Analysis& analysis) {
   const std::vector<Unit> units = UnitsToDraw(analysis);
   if (units.empty())
     return "<p>No counter was read at two times, so there is nothing to draw.</p>\n";
-  std::string html;
+  std::string html =
+      absl::StrCat(internal::HatchPattern(), "<p>Hatched time was not measured.</p>\n");
   if (analysis.runs() > 1) {
     absl::StrAppend(&html, "<p>The ", analysis.runs(),
                     " runs are drawn one after another, with dashed lines between them.</p>\n");

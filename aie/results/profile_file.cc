@@ -132,6 +132,8 @@ class ProfileReader {
     }
     separator_ = line[first];
     separators_ = std::ssize(cells_) - 1;
+    while (cells_.back().empty()) cells_.pop_back();
+    named_columns_ = std::ssize(cells_);
     return absl::OkStatus();
   }
 
@@ -142,7 +144,7 @@ class ProfileReader {
     if (IsHeading(cells_.front())) {
       return Refuse("a second result starts here; give each as a file of its own");
     }
-    if (std::ranges::any_of(cells_.begin() + std::min(separators_ + 1, std::ssize(cells_)),
+    if (std::ranges::any_of(cells_.begin() + std::min(named_columns_, std::ssize(cells_)),
                             cells_.end(), [](std::string_view cell) { return !cell.empty(); })) {
       return Refuse("the row has more cells than the table has columns");
     }
@@ -200,6 +202,7 @@ class ProfileReader {
   ProfileFile profile_;
   char separator_ = '\0';
   ptrdiff_t separators_ = 0;  // In the row of names.
+  ptrdiff_t named_columns_ = 0;
   std::array<std::optional<size_t>, kFields> places_;
   std::vector<std::string_view> cells_;
   absl::flat_hash_map<std::array<uint64_t, 6>, size_t> indexes_;
