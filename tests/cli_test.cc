@@ -92,12 +92,13 @@ TEST(CliTest, EveryExampleInTheHelpWorks) {
     cp examples/synthetic-zen4.data perf.data
     cp examples/*.asm .
     cp examples/synthetic-result.json result.json
+    cp examples/synthetic-result.json later.json
     cp examples/synthetic-aie-buffer.txt trace.txt
     cp examples/traced-design.mlir aie.mlir
     for program in pmukit pmukit-{aie,cell,ebb,ibs}; do $program --help | sed '1,/^Examples:/d'; done >lines
     grep -v ' probe' lines | bash -e >/dev/null  # It fails where there is no POWER processor.
     grep -c pmukit lines)"),
-            "71\n");
+            "73\n");
   EXPECT_THAT(Out("pmukit-ibs dump --help"), HasSubstr("Example:\n  pmukit-ibs dump perf.data"));
 }
 
@@ -221,7 +222,7 @@ TEST(RegTest, ListsAreDataInJson) {
   EXPECT_EQ(fields[4]["values"][1], json::parse(R"({"value": 1, "name": "ops"})"));
   EXPECT_THAT(Out("pmukit reg list op_ctl --format csv | sed -n 2p"), testing::EndsWith(",16,\n"));
   const json list = json::parse(Out("pmukit reg list aie --format json"));
-  EXPECT_EQ(list["registers"][2]["generations"], json({"aie2", "aie2p", "aie2ps"}));
+  EXPECT_EQ(list["registers"][2]["generations"], json({"aie2", "aie2p", "aie2ps", "aie4"}));
   EXPECT_THAT(Out("pmukit reg list aie --format csv"),
               testing::StartsWith("name,width,location,generations,meaning\n"));
 }

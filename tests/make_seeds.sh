@@ -51,7 +51,7 @@ tile_based_interface_tile_metrics = all:off; 1:detailed_ddr_write_bandwidth:1
 [AIE_profile_settings]
 tile_based_memory_tile_metrics = {0,0}:input_channels:2
 END
-cp examples/*.json "$out/results"
+cp examples/*.json examples/*.csv "$out/results"
 
 # Usage: raw WORD...
 raw() {

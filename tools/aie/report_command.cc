@@ -172,7 +172,7 @@ Verb AieReportVerb() {
 
 Verb AieCompareVerb() {
   return {"compare", "Show how bandwidth and stalls changed between two results",
-          "--ct script.ct before.json after.json", std::make_shared<CompareCommand>()};
+          "--ct script.ct result.json later.json", std::make_shared<CompareCommand>()};
 }
 
 }  // namespace pmukit::cli
