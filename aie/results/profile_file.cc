@@ -139,7 +139,7 @@ class ProfileReader {
 
   absl::Status AddRow(std::string_view line, size_t number) {
     SplitCells(line, separator_, cells_);
-    if (line.starts_with('#') || std::ranges::all_of(cells_, &std::string_view::empty))
+    if (line.starts_with("# ") || std::ranges::all_of(cells_, &std::string_view::empty))
       return absl::OkStatus();
     if (IsHeading(cells_.front())) {
       return Refuse("a second result starts here; give each as a file of its own");

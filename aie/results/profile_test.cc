@@ -161,6 +161,7 @@ TEST(ProfileTest, MistakesNameTheirLine) {
   const std::string start = absl::StrCat(kHeader, kColumns, "2,0,0,28,28,0,5,9,0,\n");
   EXPECT_THAT(Refused(start + "3,0,0,28,28,0,5,1.2E+11,0,\n"),
               HasSubstr("p.csv:15: the timer '1.2E+11' is not a whole number"));
+  EXPECT_THAT(Refused(start + "#REF!,0,0,28,28,0,5,9,0,\n"), HasSubstr("p.csv:15: the timestamp"));
   EXPECT_THAT(Refused(start + "3,0,0,28\n"), HasSubstr("p.csv:15: the row lacks its end"));
   EXPECT_THAT(Refused(start + "3,5,0,0,28,28,0,5,9,0,\n"),
               HasSubstr("p.csv:15: the row has more cells"));
