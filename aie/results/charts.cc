@@ -212,7 +212,9 @@ void AddCells(const Analysis& analysis, const Strip& strip, double top, const Ba
   }
 }
 
-std::string UnitChart(const Analysis& analysis, const Unit& unit, const Axis& percent) {
+std::string UnitChart(const Analysis& analysis, const Unit& unit, const Axis& percent,
+                      bool is_coarse) {
+  constexpr uint64_t kCoarseCells = 90;
   constexpr Plot kPlot = {.left = 70, .top = 8, .width = 360, .height = 110};
   const Rates rates = analysis.rates();
   const std::map<Signal, Track>& tracks = analysis.history().tracks().at(unit);
@@ -234,7 +236,9 @@ std::string UnitChart(const Analysis& analysis, const Unit& unit, const Axis& pe
       if (IsWork(signal) != is_work) continue;
       const char* const colour =
           is_work ? ColourOf(unit) : kOtherColours[others++ % std::size(kOtherColours)];
-      canvas.AddTrack(track, percent.end / 100, colour, aie::NameOf(signal), is_work);
+      Track drawn = track;
+      if (is_coarse) drawn.Coarsen(analysis.history().ticks(), kCoarseCells);
+      canvas.AddTrack(drawn, percent.end / 100, colour, aie::NameOf(signal), is_work);
       const std::optional<double> share = analysis.totals().at(unit).usage.share(signal);
       keys += Key(colour,
                   absl::StrCat(WordsFor(signal), share ? " " + FigureOf(rates, signal, *share) : "",
@@ -318,7 +322,9 @@ std::string UnitCharts(const Analysis& analysis, std::span<const Unit> units) {
   }
   const Axis percent = pmukit::internal::ValueAxis(100 * highest, "%");
   std::string html = R"(<div class="charts">)";
-  for (const Unit& unit : units) html += UnitChart(analysis, unit, percent);
+  constexpr size_t kMostInFull = 64;  // More would make the page slow to open.
+  for (const Unit& unit : units)
+    html += UnitChart(analysis, unit, percent, units.size() > kMostInFull);
   return html + "</div>\n";
 }
 
