@@ -184,6 +184,7 @@ pmukit_test(
     tags = OUTSIDE_BAZEL,
     deps = [
         ":shell",
+        "//aie:core",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
     ],
@@ -228,6 +229,7 @@ pmukit_test(
     deps = [
         ":browser",
         ":shell",
+        "//aie/results:test_results",
     ],
 )
 
