@@ -87,6 +87,11 @@ void RowsWithNames(Capture& capture) {
   Must(ExportRows(capture, {.symbols = symbols.get()}, RowFormat::kCsv, Drop));
 }
 
+void ParquetWithNames(Capture& capture) {
+  const std::unique_ptr<SymbolSource> symbols = Must(OpenFileSymbols({}));
+  Must(ExportParquet(capture, {.symbols = symbols.get()}, {}, Drop));
+}
+
 template <StackFormat kFormat>
 void StacksWithNames(Capture& capture) {
   const std::unique_ptr<SymbolSource> symbols = Must(OpenFileSymbols({}));
@@ -134,6 +139,8 @@ std::vector<HotPath> IbsPaths() {
       OnCapture(
           "ibs/export_jsonl", Program, {},
           [](Capture& capture) { Must(ExportRows(capture, {}, RowFormat::kJsonLines, Drop)); }),
+      OnCapture("ibs/export_parquet", Program, {},
+                [](Capture& capture) { Must(ExportParquet(capture, {}, {}, Drop)); }),
       OnCapture("ibs/export_stacks", Program, {},
                 [](Capture& capture) { Must(ExportStacks(capture, {}, {}, {}, Drop)); }),
       OnCapture("ibs/overview", Program, loose_order,
@@ -142,6 +149,7 @@ std::vector<HotPath> IbsPaths() {
                 [](Capture& capture) { Analyse(capture, {{View::kSharing}}); }),
       OnCapture("ibs/named_report", RealCode, loose_order, ReportWithNames),
       OnCapture("ibs/named_csv", RealCode, {}, RowsWithNames),
+      OnCapture("ibs/named_parquet", RealCode, {}, ParquetWithNames),
       OnCapture("ibs/named_folded", RealCode, loose_order, StacksWithNames<StackFormat::kFolded>),
       OnCapture("ibs/named_pprof", RealCode, loose_order, StacksWithNames<StackFormat::kPprof>),
       {"ibs/data_csv", "sample", RowsWithData},

@@ -394,6 +394,7 @@ pmukit_library(
         "//ibs:capture",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -416,6 +417,7 @@ pmukit_library(
         "//ibs/symbols:site",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
     ],
 )
 

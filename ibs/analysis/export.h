@@ -2,10 +2,13 @@
 #define PMUKIT_IBS_ANALYSIS_EXPORT_H_
 
 #include <cstdint>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "pmukit/ibs/analysis/selection.h"
 #include "pmukit/ibs/capture.h"
 
@@ -23,6 +26,30 @@ absl::Status ExportRows(Capture& capture, const Selection& selection, RowFormat 
 // the sample touched. For variables and types it needs OpenFileSymbols.
 absl::Status ExportRowsWithData(Capture& capture, const Selection& selection, RowFormat format,
                                 absl::FunctionRef<absl::Status(std::string_view)> write);
+
+struct ParquetOptions {
+  // A column with one text in every row, such as the name of a service. The key has ASCII letters,
+  // digits and _, and is no other column's name. An empty value is null.
+  struct Label {
+    std::string key;
+    std::string value;
+  };
+
+  bool data = false;  // Adds the columns that ExportRowsWithData does.
+  bool call_chain = false;
+  std::vector<Label> labels = {};
+};
+
+// One row for each sample, with the columns of docs/ibs-fleets.md. Returns the number of rows.
+// After a failure, what `write` was given is no Parquet file.
+absl::StatusOr<uint64_t> ExportParquet(Capture& capture, const Selection& selection,
+                                       const ParquetOptions& options,
+                                       absl::FunctionRef<absl::Status(std::string_view)> write);
+
+namespace internal {
+// What ExportParquet first checks.
+absl::Status CheckLabels(const ParquetOptions& options);
+}  // namespace internal
 
 enum class StackFormat : uint8_t { kPprof, kFolded };
 enum class StackWeight : uint8_t { kSamples, kMissLatency };

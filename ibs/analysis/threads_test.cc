@@ -30,6 +30,9 @@ std::string AllOutputs(const std::string& bytes, size_t jobs) {
     return ExportRows(capture, {.jobs = jobs}, RowFormat::kCsv, write);
   });
   through_pipe([&](Capture& capture) {
+    return ExportParquet(capture, {.jobs = jobs}, {.call_chain = true}, write).status();
+  });
+  through_pipe([&](Capture& capture) {
     return ExportStacks(capture, {.jobs = jobs}, StackFormat::kPprof, {}, write);
   });
   const Query queries[] = {{View::kMemory, Key::kThread}, {View::kSharing}};

@@ -62,8 +62,50 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "sample_columns",
+    deps = [
+        ":columns",
+        "//ibs/analysis:facts",
+        "//ibs/analysis:sample_stream",
+    ],
+)
+
+pmukit_library(
+    name = "code_identity",
+    deps = ["//ibs/symbols:place"],
+)
+
+pmukit_library(
+    name = "parquet_schema",
+    deps = [
+        ":columns",
+        "//common/parquet:schema",
+        "//common/text:quote",
+        "//ibs/analysis:export_header",
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "parquet_rows",
+    deps = [
+        ":code_identity",
+        ":parquet_schema",
+        ":sample_columns",
+        "//common/parquet:batch",
+        "//ibs:family",
+        "//ibs/analysis:export_header",
+        "//ibs/analysis:sample_stream",
+        "//ibs/symbols:name_pool",
+        "@abseil-cpp//absl/container:flat_hash_map",
+    ],
+)
+
+pmukit_library(
     name = "export",
     srcs = [
+        "parquet.cc",
         "rows.cc",
         "stacks.cc",
     ],
@@ -71,13 +113,17 @@ pmukit_library(
     deps = [
         ":columns",
         ":folded",
+        ":parquet_rows",
+        ":parquet_schema",
         ":pprof",
         ":row_writer",
+        ":sample_columns",
         ":stack_table",
         ":stack_weights",
         ":text_buffer",
         "//common/base:pipeline",
         "//common/base:status_macros",
+        "//common/parquet:writer",
         "//common/table:render",
         "//ibs/analysis:batch_reader",
         "//ibs/analysis:export_header",

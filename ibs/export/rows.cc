@@ -15,6 +15,7 @@
 #include "pmukit/ibs/analysis/sample_stream.h"
 #include "pmukit/ibs/export/columns.h"
 #include "pmukit/ibs/export/row_writer.h"
+#include "pmukit/ibs/export/sample_columns.h"
 #include "pmukit/ibs/export/text_buffer.h"
 
 namespace pmukit::ibs {
@@ -75,7 +76,7 @@ class alignas(64) Formatter {
       WriteStart(sample, row);
       for (const std::string_view text : texts) row.Verbatim(text);
       if (HasMeasures(sample)) {
-        row = WithRest(*sample.raw, placer.batch().raw.cpu, row);
+        row = internal::WithMeasuredColumns(*sample.raw, placer.batch().raw.cpu, row);
       } else {
         row.Verbatim(empty_rest_);
       }
@@ -148,7 +149,7 @@ class alignas(64) Formatter {
   static void WriteStart(const PlacedSample& placed, RowWriter<kJson>& row) {
     const perfdata::Sample sample(*placed.raw->record);
     row.Verbatim(kJson ? R"({"kind":")" : "");
-    row.Verbatim(!placed.raw->pmu ? "other" : placed.raw->pmu == Pmu::kOp ? "op" : "fetch");
+    row.Verbatim(KindOf(*placed.raw));
     row.Verbatim(kJson ? "\"" : "");
     row.template Number<"time">(sample.time());
     row.template Number<"cpu">(sample.cpu());
@@ -156,24 +157,6 @@ class alignas(64) Formatter {
     row.template Number<"tid">(sample.tid());
     row.template Number<"period">(std::optional(placed.period));
     row.template Address<"ip">(sample.ip());
-  }
-
-  // As a copy, the row's position stays in a register.
-  [[gnu::flatten, gnu::noinline]] static RowWriter<kJson> WithRest(const internal::RawSample& raw,
-                                                                   Cpu cpu, RowWriter<kJson> row) {
-    std::optional<OpSample> op =
-        raw.pmu == Pmu::kOp ? OpSample::Decode(raw.payload, cpu) : std::nullopt;
-    std::optional<FetchSample> fetch =
-        raw.pmu == Pmu::kFetch ? FetchSample::Decode(raw.payload, cpu) : std::nullopt;
-    WriteMeasuredColumns(FactsOf(raw, cpu), op ? &*op : nullptr, fetch ? &*fetch : nullptr, row);
-    return row;
-  }
-
-  static bool HasMeasures(const PlacedSample& sample) {
-    const auto& layout = sample.raw->record->event->layout;
-    return !sample.raw->payload.empty() ||
-           (!sample.is_member() && (layout.Has(perfdata::SampleField::kDataSrc) ||
-                                    layout.Has(perfdata::SampleField::kAddr)));
   }
 
   static std::string EmptyRest() {

@@ -20,6 +20,7 @@ pmukit_library(
         "//common/registers:codec",
         "//common/registers:lookup",
         "//common/text:numbers",
+        "//common/text:quote",
         "//ibs:config",
         "//ibs:dump",
         "//ibs:family",

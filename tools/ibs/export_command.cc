@@ -1,7 +1,13 @@
 #include <memory>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/text/quote.h"
 #include "pmukit/ibs/analysis/export.h"
 #include "pmukit/tools/ibs/capture_arguments.h"
 #include "pmukit/tools/ibs/commands.h"
@@ -10,53 +16,107 @@
 namespace pmukit::cli {
 namespace {
 
+absl::StatusOr<ibs::ParquetOptions::Label> ParseLabel(std::string_view text) {
+  const size_t equals = text.find('=');
+  if (equals == std::string_view::npos) {
+    return WrongUsage(absl::StrCat("--label: ", internal::Quoted(text),
+                                   " is not KEY=VALUE, as in service=search"));
+  }
+  return ibs::ParquetOptions::Label{
+      .key = std::string(absl::StripAsciiWhitespace(text.substr(0, equals))),
+      .value = std::string(absl::StripAsciiWhitespace(text.substr(equals + 1)))};
+}
+
 class ExportCommand final : public Command {
-  enum Format : uint8_t { kCsv, kJsonLines, kPprof, kFolded };
+  enum Format : uint8_t { kCsv, kJsonLines, kParquet, kPprof, kFolded };
 
   void Declare(Arguments& arguments) override {
     capture_.Declare(arguments);
     arguments.AddChoice({"--format", "A row for each sample, or call stacks"},
-                        {"csv", "jsonl", "pprof", "folded"}, format_);
+                        {"csv", "jsonl", "parquet", "pprof", "folded"}, format_);
     arguments.AddChoice({"--weight", "What a stack's number is; latency is cycles of miss latency"},
                         {"samples", "latency"}, weight_);
     arguments.Add({"--data", "Add the mapping, variable, type and member that a sample touched"},
                   with_data_);
+    arguments.Add({"--call-chain", "In parquet, add the functions on each sample's stack"},
+                  with_call_chain_);
+    arguments.Add({"--label", "In parquet, add a column with this text; can repeat", "KEY=VALUE"},
+                  labels_);
     selection_.Declare(arguments);
     capture_.DeclareWork(arguments);
   }
 
   absl::Status Run(Console& console) override {
-    if (format_ == kPprof && console.output_is_terminal()) {
-      return WrongUsage("a pprof profile is binary; give -o FILE");
-    }
-    if (format_ <= kJsonLines && weight_ != 0) {
-      return WrongUsage("--weight is for pprof and folded; rows have the column dc_miss_lat");
-    }
-    if (format_ > kJsonLines && with_data_) return WrongUsage("--data is for csv and jsonl");
+    PMUKIT_RETURN_IF_ERROR(CheckOptionsSuitFormat(console));
+    PMUKIT_ASSIGN_OR_RETURN(const ibs::ParquetOptions parquet, ParseParquetOptions(console));
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse());
     selection.jobs = capture_.jobs();
     PMUKIT_ASSIGN_OR_RETURN(
         ibs::Capture capture,
-        capture_.Open(
-            console, {.sort_samples = format_ <= kJsonLines || selection_.needs_sorted_samples()}));
-    const size_t header_pieces = format_ == kCsv ? 1 : 0;
+        capture_.Open(console, {.sort_samples = has_rows() || selection_.needs_sorted_samples()}));
+    const absl::StatusOr<bool> wrote_any = Export(capture, selection, parquet, console);
+    if (wrote_any.ok() && !*wrote_any) {
+      console.Warn({"no sample passes the filters, or none has that weight"});
+    }
+    WarnOfCapture(capture, console);
+    absl::Status status = wrote_any.status();
+    status.Update(selection_.FinishSymbols(console));
+    return status;
+  }
+
+  bool has_rows() const { return format_ < kPprof; }
+
+  absl::Status CheckOptionsSuitFormat(const Console& console) const {
+    if ((format_ == kPprof || format_ == kParquet) && console.output_is_terminal()) {
+      return WrongUsage(absl::StrCat(format_ == kPprof ? "a pprof profile" : "a Parquet file",
+                                     " is binary; give -o FILE"));
+    }
+    if (has_rows() && weight_ != 0) {
+      return WrongUsage("--weight is for pprof and folded; rows have the column dc_miss_lat");
+    }
+    if (!has_rows() && with_data_) return WrongUsage("--data is for csv, jsonl and parquet");
+    if (format_ != kParquet && with_call_chain_) return WrongUsage("--call-chain is for parquet");
+    if (format_ != kParquet && !labels_.empty()) return WrongUsage("--label is for parquet");
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<ibs::ParquetOptions> ParseParquetOptions(Console& console) const {
+    ibs::ParquetOptions options = {.data = with_data_, .call_chain = with_call_chain_};
+    for (const std::string& text : labels_) {
+      PMUKIT_ASSIGN_OR_RETURN(options.labels.emplace_back(), ParseLabel(text));
+    }
+    if (const absl::Status status = ibs::internal::CheckLabels(options); !status.ok()) {
+      return WrongUsage(status.message());
+    }
+    for (const ibs::ParquetOptions::Label& label : options.labels) {
+      if (!label.value.empty()) continue;
+      console.Warn({absl::StrCat("the label ", internal::Quoted(label.key),
+                                 " has no value, so its column is null")});
+    }
+    return options;
+  }
+
+  // Returns whether the result has any sample.
+  absl::StatusOr<bool> Export(ibs::Capture& capture, const ibs::Selection& selection,
+                              const ibs::ParquetOptions& parquet, Console& console) const {
     size_t pieces = 0;
     const auto write = [&](std::string_view text) {
       pieces += !text.empty();
       return console.Write(text);
     };
+    if (format_ == kParquet) {
+      PMUKIT_ASSIGN_OR_RETURN(const uint64_t rows,
+                              ExportParquet(capture, selection, parquet, write));
+      return rows != 0;
+    }
     const auto export_rows = with_data_ ? ibs::ExportRowsWithData : ibs::ExportRows;
-    absl::Status status =
-        format_ <= kJsonLines
+    PMUKIT_RETURN_IF_ERROR(
+        has_rows()
             ? export_rows(capture, selection, static_cast<ibs::RowFormat>(format_), write)
             : ExportStacks(capture, selection, static_cast<ibs::StackFormat>(format_ - kPprof),
-                           static_cast<ibs::StackWeight>(weight_), write);
-    if (pieces == header_pieces && status.ok()) {
-      console.Warn({"no sample passes the filters, or none has that weight"});
-    }
-    WarnOfCapture(capture, console);
-    status.Update(selection_.FinishSymbols(console));
-    return status;
+                           static_cast<ibs::StackWeight>(weight_), write));
+    const size_t header_pieces = format_ == kCsv ? 1 : 0;
+    return pieces != header_pieces;
   }
 
   CaptureArguments capture_;
@@ -64,12 +124,14 @@ class ExportCommand final : public Command {
   size_t format_ = kCsv;
   size_t weight_ = 0;
   bool with_data_ = false;
+  bool with_call_chain_ = false;
+  std::vector<std::string> labels_;
 };
 
 }  // namespace
 
 Verb IbsExportVerb() {
-  return {"export", "Write samples for DuckDB, pprof or a flame graph",
+  return {"export", "Write samples for DuckDB, Spark, pprof or a flame graph",
           "perf.data --format folded --weight latency", std::make_shared<ExportCommand>()};
 }
 

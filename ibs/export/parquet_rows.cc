@@ -1,0 +1,165 @@
+#include "pmukit/ibs/export/parquet_rows.h"
+
+#include <span>
+#include <string_view>
+
+#include "pmukit/ibs/export/code_identity.h"
+#include "pmukit/ibs/export/sample_columns.h"
+#include "pmukit/ibs/family.h"
+
+namespace pmukit::ibs::internal {
+namespace {
+
+// A NameOf or KindOf is a literal, and so ends in a NUL as it is.
+
+// As in the other formats, an empty text is null.
+const char* TextOf(const std::string* text) {
+  return text != nullptr && !text->empty() ? text->c_str() : nullptr;
+}
+
+struct MeasuredRow {
+  template <FieldName kName>
+  void Flag(std::optional<bool> value) {
+    row.Flag(value);
+  }
+  template <FieldName kName>
+  void Number(std::optional<uint64_t> value) {
+    row.Number(value);
+  }
+  template <FieldName kName>
+  void Address(std::optional<uint64_t> value) {
+    row.Number(value);
+  }
+  template <FieldName kName>
+  void Word(std::optional<std::string_view> value) {
+    row.Text(value ? value->data() : nullptr);
+  }
+
+  parquet::Batch::Row row;
+};
+
+// For a capture that has no CPU id. Generations before Zen 4 share their caps words.
+const char* GenerationByCaps(const RawSample& raw) {
+  if (raw.payload.empty()) return nullptr;
+  const Caps caps = PayloadReader(raw.payload).caps();
+  return caps.Get<"Zen4">() ? ibs::NameOf(GenerationOfCaps(caps)).data() : nullptr;
+}
+
+void SetData(const DataSite& site, parquet::Batch::Row& row) {
+  row.Text(TextOf(site.mapping));
+  row.Text(TextOf(site.variable));
+  row.Text(TextOf(site.type_name));
+  row.Number(site.exact_offset());
+  row.Text(TextOf(site.member));
+}
+
+}  // namespace
+
+ParquetRows::ParquetRows(const ParquetSchema& schema, const ParquetOptions& options,
+                         const std::map<std::string, std::string>& listed_build_ids,
+                         NamePool& names)
+    : schema_(schema),
+      options_(options),
+      listed_build_ids_(listed_build_ids),
+      names_(names),
+      batch_(schema.columns) {
+  for (const ParquetOptions::Label& label : options.labels) labels_.push_back(Kept(label.value));
+}
+
+const char* ParquetRows::Kept(std::string_view text) { return TextOf(names_.Intern(text)); }
+
+void ParquetRows::Fill(const Placer& placer) {
+  LearnNames(placer);
+  batch_.Reset(placer.samples().size());
+  SetSharedColumns(placer.batch());
+  SetRows(placer);
+  if (options_.call_chain) SetCallChains(placer);
+  batch_.Seal();
+}
+
+void ParquetRows::LearnNames(const Placer& placer) {
+  const TrackedBatch& tracked = placer.batch();
+  while (events_.size() < tracked.event_names.size()) {
+    events_.push_back(Kept(tracked.event_names[events_.size()]));
+  }
+  threads_.clear();
+  for (const Context& context : tracked.contexts) threads_.push_back(TextOf(context.thread.name));
+  for (const KnownPlace* const known : placer.named().subspan(codes_.size())) {
+    const auto [build_id, is_new] = build_ids_.try_emplace(known->place.binary);
+    if (is_new) build_id->second = Kept(BuildIdOf(known->place.binary, listed_build_ids_));
+    codes_.push_back({.symbol = known->function->name->c_str(),
+                      .binary = TextOf(known->function->binary),
+                      .line = known->line != nullptr ? TextOf(&known->line->text) : nullptr,
+                      .build_id = build_id->second,
+                      .offset = CodeOffsetOf(known->place)});
+  }
+}
+
+void ParquetRows::SetSharedColumns(const TrackedBatch& tracked) {
+  batch_.SetInAllRows(schema_.host, Kept(tracked.host));
+  if (tracked.host.empty()) gaps_.without_host += batch_.rows();
+  if (const std::optional<Generation> generation = tracked.raw.cpu.generation()) {
+    batch_.SetInAllRows(schema_.cpu_generation, ibs::NameOf(*generation).data());
+  }
+  for (size_t i = 0; i < labels_.size(); ++i) {
+    batch_.SetInAllRows(schema_.first_label + i, labels_[i]);
+  }
+}
+
+[[gnu::flatten]] void ParquetRows::SetRows(const Placer& placer) {
+  constexpr size_t kAhead = 12;
+  const Cpu cpu = placer.batch().raw.cpu;
+  const std::span<const PlacedSample> samples = placer.samples();
+  for (size_t i = 0; i < samples.size(); ++i) {
+    if (i + kAhead < samples.size()) __builtin_prefetch(&codes_[samples[i + kAhead].place]);
+    const PlacedSample& placed = samples[i];
+    const perfdata::Sample sample(*placed.raw->record);
+    const Code& code = codes_[placed.place];
+    std::optional<uint64_t> time = sample.time();
+    std::optional<uint64_t> period = placed.period;
+    if ((time.value_or(0) | *period) > INT64_MAX) [[unlikely]] {
+      ++gaps_.out_of_range;
+      if (time.value_or(0) > INT64_MAX) time.reset();
+      if (*period > INT64_MAX) period.reset();
+    }
+
+    parquet::Batch::Row row = batch_.RowAt(i);
+    row.Text(KindOf(*placed.raw).data());
+    row.Number(time);
+    row.Number(sample.cpu());
+    row.Number(sample.pid());
+    row.Number(sample.tid());
+    row.Number(period);
+    row.Number(sample.ip());
+    row.Skip();  // The host.
+    row.Text(events_[placed.event]);
+    row.Text(threads_[placed.context]);
+    row.Text(code.symbol);
+    row.Text(code.binary);
+    row.Text(code.line);
+    if (HasMeasures(placed)) {
+      WithMeasuredColumns(*placed.raw, cpu, MeasuredRow{row});
+    }
+    row.Skip(schema_.measured_count);
+    if (options_.data) SetData(*placer.DataOf(placed), row);
+    if (cpu.generation()) {
+      row.Skip();
+    } else {
+      row.Text(GenerationByCaps(*placed.raw));
+    }
+    row.Text(code.build_id);
+    row.Number(code.offset);
+    gaps_.without_build_id += code.offset.has_value() && code.build_id == nullptr;
+  }
+}
+
+void ParquetRows::SetCallChains(const Placer& placer) {
+  const std::span<const PlacedSample> samples = placer.samples();
+  for (size_t i = 0; i < samples.size(); ++i) {
+    for (const uint32_t frame : placer.StackOf(samples[i])) {
+      batch_.AddToList(schema_.call_chain, i, codes_[frame].symbol);
+    }
+  }
+}
+
+}  // namespace pmukit::ibs::internal

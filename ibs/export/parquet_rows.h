@@ -1,0 +1,76 @@
+#ifndef PMUKIT_IBS_EXPORT_PARQUET_ROWS_H_
+#define PMUKIT_IBS_EXPORT_PARQUET_ROWS_H_
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "pmukit/common/parquet/batch.h"
+#include "pmukit/ibs/analysis/export.h"
+#include "pmukit/ibs/analysis/placer.h"
+#include "pmukit/ibs/export/parquet_schema.h"
+#include "pmukit/ibs/symbols/name_pool.h"
+
+namespace pmukit::ibs::internal {
+
+// Counts of rows that lack something that the user would expect.
+struct RowGaps {
+  void operator+=(const RowGaps& other) {
+    without_host += other.without_host;
+    without_build_id += other.without_build_id;
+    out_of_range += other.out_of_range;
+  }
+
+  uint64_t without_host = 0;
+  uint64_t without_build_id = 0;  // Though their code has an offset.
+  uint64_t out_of_range = 0;      // Their time or period does not fit a signed number.
+};
+
+// One worker's way from samples to rows. Its arguments must outlive it, and its texts last as long
+// as the SampleStream whose pool `names` is.
+class alignas(64) ParquetRows {
+ public:
+  ParquetRows(const ParquetSchema& schema, const ParquetOptions& options,
+              const std::map<std::string, std::string>& listed_build_ids, NamePool& names);
+
+  // Replaces the batch.
+  void Fill(const Placer& placer);
+
+  const parquet::Batch& batch() const { return batch_; }
+  const RowGaps& gaps() const { return gaps_; }
+
+ private:
+  struct Code {
+    const char* symbol;
+    const char* binary;
+    const char* line;
+    const char* build_id;
+    std::optional<uint64_t> offset;
+  };
+
+  const char* Kept(std::string_view text);
+  void LearnNames(const Placer& placer);
+  void SetSharedColumns(const TrackedBatch& tracked);
+  void SetRows(const Placer& placer);
+  void SetCallChains(const Placer& placer);
+
+  const ParquetSchema& schema_;
+  const ParquetOptions& options_;
+  const std::map<std::string, std::string>& listed_build_ids_;
+  NamePool& names_;
+  parquet::Batch batch_;
+  RowGaps gaps_;
+
+  std::vector<const char*> labels_;
+  std::vector<const char*> events_;
+  std::vector<const char*> threads_;  // By context.
+  std::vector<Code> codes_;           // By place.
+  absl::flat_hash_map<const MappedBinary*, const char*> build_ids_;
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_EXPORT_PARQUET_ROWS_H_
