@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import cache
 from pathlib import Path
 from statistics import median
 
@@ -28,11 +29,14 @@ HEADINGS = "| Command | Capture | Takes | Beside | Which takes | Ratio |\n|---|-
 
 # Ours, its peer or floor, the capture, and the rounds.
 REPORT = "pmukit ibs report --view samples"
+PARQUET = "pmukit ibs export --format parquet"
+CSV = "pmukit ibs export --format csv"
 REAL = [
     (REPORT, "perf report --stdio --no-children -g none -s sym -i", "real", 7),
     ("pmukit ibs export --format folded", "perf script -i", "real", 3),
     ("pmukit ibs export --format pprof", "perf script -i", "real", 3),
-    ("pmukit ibs export --format csv", "perf script -G -i", "real", 5),
+    (CSV, "perf script -G -i", "real", 5),
+    (PARQUET, CSV, "real", 11),
     (f"{REPORT} --jobs 2", f"{REPORT} --jobs 1", "real", 31),
 ]
 UNWOUND = ("pmukit ibs export --format folded --inline", "perf script --inline -i", "dwarf", 1)
@@ -40,6 +44,8 @@ PLAIN = [
     ("pmukit ibs dump --perf-version 6.1", "perf report -D -i", "1M", 3),
     ("pmukit ibs dump --jobs 1", "touch_records", "1M", 21),
     ("pmukit ibs dump", "touch_records", "10M", 5),
+    (PARQUET, CSV, "1M", 21),
+    (PARQUET, CSV, "10M", 5),
     ("pmukit ibs info", "touch_records", "1M", 51),
 ]
 MEMORY = [
@@ -80,9 +86,14 @@ def compare(ours: str, peer: str, capture: str, rounds: int) -> None:
     )
 
 
-def describe(capture: str) -> None:
+def samples_in(capture: str) -> int:
     info = json.loads(subprocess.check_output(["pmukit", "ibs", "info", capture, "--format=json"]))
-    print(f"`{capture}`: {info['samples']:,} samples, {Path(capture).stat().st_size / 1e6:.0f} MB")
+    return int(info["samples"])
+
+
+def describe(capture: str) -> None:
+    megabytes = Path(capture).stat().st_size / 1e6
+    print(f"`{capture}`: {samples_in(capture):,} samples, {megabytes:.0f} MB")
 
 
 def recordings() -> None:
@@ -114,6 +125,7 @@ def commands() -> None:
         print("\nNot run, for lack of the corpus's generator: report and export.")
 
 
+@cache
 def made_by(script: Path, variable: str) -> Path:
     """The folder that the script fills, unless the variable names one that it has filled."""
     if variable in os.environ:
@@ -138,6 +150,39 @@ def types() -> None:
     ours = "pmukit ibs report --view memory --by member --top 0"
     for capture in captures:
         compare(ours, f"{perf} report --stdio -s typeoff -i", capture, 3)
+
+
+def export_cost(command: str) -> tuple[int, float]:
+    """The bytes of the file that it writes, and its least CPU seconds in five runs."""
+    seconds = []
+    for _ in range(5):
+        child = subprocess.Popen([*shlex.split(command), "-o", "out"], stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        if status != 0:
+            sys.exit(f"This failed; run it to see why: {command}")
+        seconds.append(usage.ru_utime + usage.ru_stime)
+    return Path("out").stat().st_size, min(seconds)
+
+
+def fleets() -> None:
+    """The table of docs/ibs-fleets.md."""
+    with Path("synthetic").open("wb") as made:
+        subprocess.run(["make_capture", str(10**6), "program"], stdout=made, check=True)
+    cases = [(Path("synthetic"), ""), (Path("synthetic"), "--call-chain")]
+    if WORKLOAD_MAKER.exists():
+        workloads = made_by(WORKLOAD_MAKER, "PMUKIT_WORKLOADS")
+        cases += [(workloads / f"{name}.data", "--data") for name in ("lua", "zstd", "leveldb")]
+    else:
+        print("Not run, for lack of the corpus's workloads: the exports of real programs.\n")
+    print("| Capture | Options | Samples | Bytes | CPU µs | Bytes of CSV | CPU µs of CSV |")
+    print("|---|---|---|---|---|---|---|")
+    for capture, options in cases:
+        samples = samples_in(str(capture))
+        exports = [PARQUET] if options == "--call-chain" else [PARQUET, CSV]
+        costs = [export_cost(f"{one} --jobs 1 {options} '{capture}'") for one in exports]
+        cells = [f"{size / samples:.1f} | {1e6 * cpu / samples:.2f}" for size, cpu in costs]
+        figures = " | ".join([*cells, "|"][:2])
+        print(f"| {capture.stem} | {options and f'`{options}`'} | {samples:,} | {figures} |")
 
 
 def libraries() -> None:
@@ -174,7 +219,9 @@ def branches() -> None:
 
 
 def main() -> None:
-    tables = {one.__name__: one for one in (recordings, commands, types, libraries, branches)}
+    tables = {
+        one.__name__: one for one in (recordings, commands, types, fleets, libraries, branches)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=tables)
     only = parser.parse_args().only

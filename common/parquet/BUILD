@@ -55,11 +55,20 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "value_list",
+    deps = [
+        ":cells",
+        ":dictionary",
+    ],
+)
+
+pmukit_library(
     name = "row_group",
     deps = [
         ":batch",
         ":cells",
         ":schema",
+        ":value_list",
     ],
 )
 
@@ -68,6 +77,7 @@ pmukit_library(name = "chunk")
 pmukit_library(
     name = "bounds",
     deps = [
+        ":bits",
         ":chunk",
         "//common/base:endian",
     ],
@@ -93,7 +103,7 @@ pmukit_library(
         ":encodings",
         ":metadata",
         ":schema",
-        "//common/base:endian",
+        ":value_list",
         "//common/base:status_macros",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",

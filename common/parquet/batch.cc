@@ -30,24 +30,39 @@ Batch::Batch(std::span<const Column> columns) : cursors_(columns.size()) {
   for (const Column& column : columns) columns_.push_back({column.type});
 }
 
+// Only those that were set, which is often few.
+void Batch::ClearMarks() {
+  for (size_t i = 0; i < columns_.size(); ++i) {
+    const Cursor& start = columns_[i].start;
+    const Cursor& end = cursors_[i];
+    if (start.next_flag == end.next_flag && start.next_value == end.next_value) continue;
+    std::memset(start.present, 0, rows_);
+    std::memset(start.next_flag, 0, end.next_flag - start.next_flag);
+  }
+}
+
 void Batch::Reset(size_t rows) {
+  ClearMarks();
   rows_ = rows;
   const size_t mark_stride = StrideFor<Mark>(rows);
   const size_t value_stride = StrideFor<uint64_t>(rows);
-  marks_.resize(std::max(marks_.size(), columns_.size() * mark_stride));
-  std::memset(marks_.data(), 0, columns_.size() * mark_stride);
-  const size_t room = value_stride * std::ranges::count_if(columns_, HasValueInRow, &Filled::type);
-  values_.resize(std::max(values_.size(), room));
-  uint64_t* next = values_.data();
+  const size_t flag_columns = std::ranges::count(columns_, Type::kFlag, &Filled::type);
+  const size_t value_columns = std::ranges::count_if(columns_, HasValueInRow, &Filled::type);
+  const size_t marks = (columns_.size() + flag_columns) * mark_stride;
+  marks_.resize(std::max(marks_.size(), marks));
+  // One more, into which the last column may prefetch.
+  values_.resize(std::max(values_.size(), (value_columns + 1) * value_stride));
+  Cursor next = {marks_.data(), marks_.data() + (columns_.size() * mark_stride), values_.data()};
   for (size_t i = 0; i < columns_.size(); ++i) {
     Filled& column = columns_[i];
-    column.first = next;
+    cursors_[i] = column.start = next;
     column.in_all_rows = 0;
     column.listed.clear();
     column.shape.Clear();
     if (column.type == Type::kTextList) column.shape.list_sizes.resize(rows);
-    cursors_[i] = {&marks_[i * mark_stride], next};
-    if (HasValueInRow(column.type)) next += value_stride;
+    next.present += mark_stride;
+    if (column.type == Type::kFlag) next.next_flag += mark_stride;
+    if (HasValueInRow(column.type)) next.next_value += value_stride;
   }
 }
 
@@ -55,40 +70,41 @@ void Batch::SetInAllRows(size_t column, const char* text) {
   columns_[column].in_all_rows = reinterpret_cast<uintptr_t>(text);
 }
 
-// One multiplication brings a bit from each of eight marks into the top byte.
-template <Batch::Mark kMark>
-void Batch::Gather(const Mark* marks, Bits& bits) const {
-  constexpr auto kBit = static_cast<uint64_t>(kMark);
-  constexpr uint64_t kInEachByte = 0x0101010101010101 * kBit;
-  constexpr uint64_t kToTopByte = 0x0102040810204080 / kBit;
-  for (size_t row = 0; row < rows_; row += 64) {
+// It reads to the end of the last cache line, where all is kNo.
+void Batch::Gather(std::span<const Mark> marks, Bits& bits) {
+  // Multiplying by this brings the lowest bit of each byte into the top byte.
+  constexpr uint64_t kToTopByte = 0x0102040810204080;
+  const char* next = reinterpret_cast<const char*>(marks.data());
+  for (uint64_t& gathered : bits.Replace(marks.size())) {
     uint64_t word = 0;
 #pragma GCC unroll 8
     for (size_t i = 0; i < 64; i += 8) {
-      const auto eight = LoadLittle<uint64_t>(reinterpret_cast<const char*>(&marks[row + i]));
-      word |= (eight & kInEachByte) * kToTopByte >> 56 << i;
+      word |= LoadLittle<uint64_t>(next + i) * kToTopByte >> 56 << i;
     }
-    bits.AppendWord(word, std::min<size_t>(rows_ - row, 64));
+    gathered = word;
+    next += 64;
   }
 }
 
 void Batch::Seal() {
   for (size_t i = 0; i < columns_.size(); ++i) {
     Filled& column = columns_[i];
-    const Cursor& cursor = cursors_[i];
-    if (column.type == Type::kFlag) {
-      Gather<Mark::kPresent>(cursor.marks, column.shape.present);
-      Gather<Mark::kTrue>(cursor.marks, column.shape.truth);
-    } else if (column.type == Type::kTextList) {
+    if (column.type == Type::kTextList) {
       column.values = ValuesOf(column.listed);
+      continue;
+    }
+    if (column.type == Type::kFlag) {
+      Gather({column.start.next_flag, cursors_[i].next_flag}, column.shape.flags);
+      column.values = {.stored = {}, .count = column.shape.flags.size()};
+    } else if (column.in_all_rows != 0) {
+      column.values = {.stored = {&column.in_all_rows, 1}, .count = rows_};
     } else {
-      column.values = column.in_all_rows != 0 ? Values{{&column.in_all_rows, 1}, rows_}
-                                              : ValuesOf({column.first, cursor.next});
-      if (column.values.count == 0 || column.values.count == rows_) {
-        column.shape.present.AppendRun(column.values.count != 0, rows_);
-      } else {
-        Gather<Mark::kPresent>(cursor.marks, column.shape.present);
-      }
+      column.values = ValuesOf({column.start.next_value, cursors_[i].next_value});
+    }
+    if (column.values.count == 0 || column.values.count == rows_) {
+      column.shape.present.AppendRun(column.values.count != 0, rows_);
+    } else {
+      Gather({column.start.present, rows_}, column.shape.present);
     }
   }
 }

@@ -19,10 +19,11 @@ namespace pmukit::internal::parquet {
 // finished. Texts are told apart by address, so the file is smallest if equal ones are one object.
 class Batch {
   // Unlike a char, it cannot alias the pointers beside it.
-  enum class Mark : uint8_t { kNull = 0, kPresent = 1, kTrue = 2 };
+  enum class Mark : uint8_t { kNo, kYes };
   struct Cursor {
-    Mark* marks;
-    uint64_t* next;
+    Mark* present;  // By row.
+    Mark* next_flag;
+    uint64_t* next_value;
   };
 
  public:
@@ -30,7 +31,11 @@ class Batch {
   class Row {
    public:
     void Flag(std::optional<bool> value) {
-      (column_++)->marks[row_] = static_cast<Mark>(value.has_value() + (2 * value.value_or(false)));
+      if (value) {
+        column_->present[row_] = Mark::kYes;
+        *column_->next_flag++ = static_cast<Mark>(*value);
+      }
+      ++column_;
     }
     // A signed one is given by its bits.
     void Number(std::optional<uint64_t> value) { Put(value.has_value(), value.value_or(0)); }
@@ -42,9 +47,13 @@ class Batch {
     Row(Cursor* column, size_t row) : column_(column), row_(row) {}
 
     void Put(bool present, uint64_t value) {
-      column_->marks[row_] = static_cast<Mark>(present);
-      *column_->next = value;
-      (column_++)->next += present;
+      if (present) {
+        column_->present[row_] = Mark::kYes;
+        // A row writes to more places than the processor's own prefetching follows.
+        __builtin_prefetch(column_->next_value + 8);
+        *column_->next_value++ = value;
+      }
+      ++column_;
     }
 
     Cursor* column_;
@@ -71,15 +80,15 @@ class Batch {
  private:
   struct Filled {
     Type type;
-    uint64_t* first = nullptr;
+    Cursor start = {};
     uint64_t in_all_rows = 0;
     std::vector<uint64_t> listed = {};
     Shape shape = {};
     Values values = {};
   };
 
-  template <Mark kMark>
-  void Gather(const Mark* marks, Bits& bits) const;
+  void ClearMarks();
+  static void Gather(std::span<const Mark> marks, Bits& bits);
 
   size_t rows_ = 0;
   std::vector<Filled> columns_;

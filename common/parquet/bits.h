@@ -16,10 +16,17 @@ class Bits {
   // The bits after the last are 0.
   std::span<const uint64_t> words() const { return words_; }
   size_t CountOnes(size_t first, size_t count) const;
+  bool AreAll(bool bit) const;
 
   void Clear() {
     words_.clear();
     size_ = 0;
+  }
+  // Makes it `count` zeros, and returns their words for the caller to set.
+  std::span<uint64_t> Replace(size_t count) {
+    Clear();
+    Grow(count);
+    return words_;
   }
   // `bits` has at most 64 of them, and no 1 above those.
   void AppendWord(uint64_t bits, size_t count) {
@@ -30,13 +37,16 @@ class Bits {
   }
   void AppendRun(bool bit, size_t count);
   void Append(const Bits& other, size_t first, size_t count);
-  // Those bits of `other` at which `mask`, of the same size, has a 1.
-  void AppendWhere(const Bits& other, const Bits& mask);
 
   // It fills the last byte with zeros.
   void AppendBytesTo(std::string& out) const;
 
  private:
+  // Adds zeros.
+  void Grow(size_t count) {
+    size_ += count;
+    words_.resize((size_ + 63) / 64);
+  }
   // From 1 to 64 of them.
   uint64_t WordAt(size_t first, size_t count) const;
 

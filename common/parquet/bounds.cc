@@ -27,9 +27,9 @@ Bounds BoundsAs(std::span<const uint64_t> numbers) {
 
 }  // namespace
 
-std::optional<Bounds> BoundsOfFlags(size_t trues, size_t count) {
-  if (count == 0) return std::nullopt;
-  return Bounds{{static_cast<char>(trues == count)}, {static_cast<char>(trues != 0)}};
+std::optional<Bounds> BoundsOfFlags(const Bits& flags) {
+  if (flags.size() == 0) return std::nullopt;
+  return Bounds{{static_cast<char>(flags.AreAll(true))}, {static_cast<char>(!flags.AreAll(false))}};
 }
 
 std::optional<Bounds> BoundsOfNumbers(std::span<const uint64_t> numbers, bool are_signed) {

@@ -7,6 +7,7 @@
 #include <span>
 #include <string_view>
 
+#include "pmukit/common/parquet/bits.h"
 #include "pmukit/common/parquet/chunk.h"
 
 // What lets a reader pass over a row group. Each is empty if there are no values.
@@ -15,7 +16,7 @@ namespace pmukit::internal::parquet {
 // Longer bounds are left out, since all of them are kept in memory for the footer.
 inline constexpr size_t kLongestBound = 256;
 
-std::optional<Bounds> BoundsOfFlags(size_t trues, size_t count);
+std::optional<Bounds> BoundsOfFlags(const Bits& flags);
 std::optional<Bounds> BoundsOfNumbers(std::span<const uint64_t> numbers, bool are_signed);
 std::optional<Bounds> BoundsOfTexts(std::span<const std::string_view> texts);
 

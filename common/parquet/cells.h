@@ -10,18 +10,17 @@
 
 namespace pmukit::internal::parquet {
 
-// One column of some rows, apart from its values.
+// One column of some rows, apart from its numbers or texts.
 struct Shape {
   void Clear() {
     present.Clear();
-    truth.Clear();
+    flags.Clear();
     list_sizes.clear();
   }
 
-  // Each is by row, or else empty.
-  Bits present;                      // For all but lists.
-  Bits truth;                        // For flags.
-  std::vector<uint32_t> list_sizes;  // For lists.
+  Bits present;                      // By row, unless it has lists.
+  std::vector<uint32_t> list_sizes;  // By row, if it has.
+  Bits flags;                        // Those that are not null, if it has flags.
 };
 
 // The numbers or texts of a column that are not null, in order. A text is given by its address.
@@ -29,7 +28,7 @@ struct Values {
   bool are_all_equal() const { return stored.size() == 1; }
 
   std::span<const uint64_t> stored;  // Only one, if they are all equal.
-  size_t count = 0;
+  size_t count = 0;                  // Flags count too, but are not stored here.
 };
 
 }  // namespace pmukit::internal::parquet

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "absl/strings/str_cat.h"
-#include "pmukit/common/base/endian.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/parquet/bounds.h"
 #include "pmukit/common/parquet/encodings.h"
@@ -15,10 +14,15 @@ namespace pmukit::internal::parquet {
 namespace {
 
 constexpr int kZstdLevel = 1;
+// Packed differences are close to noise, so zstd need only glance at them.
+constexpr int kZstdLevelForDeltas = -16;
 // A page's sizes are signed numbers of 32 bits.
 constexpr size_t kMostBytesOfTexts = 1 << 30;
 
 bool HasNumbers(Type type) { return type == Type::kSigned || type == Type::kUnsigned; }
+
+// Numbers get a dictionary only if they repeat enough to pay for it.
+size_t MostEntriesFor(size_t numbers) { return 1 + (numbers / 2); }
 
 absl::Status OutOfMemory() { return absl::ResourceExhaustedError("out of memory"); }
 
@@ -28,7 +32,7 @@ void ChunkEncoder::FreeCompressor::operator()(ZSTD_CCtx* compressor) const {
   ZSTD_freeCCtx(compressor);
 }
 
-absl::Status ChunkEncoder::Encode(const Column& column, const Shape& shape, const Values& values,
+absl::Status ChunkEncoder::Encode(const Column& column, const Shape& shape, const ValueList& values,
                                   Chunk& chunk) {
   chunk.pages.clear();
   chunk.dictionary_bytes = 0;
@@ -42,9 +46,11 @@ absl::Status ChunkEncoder::Encode(const Column& column, const Shape& shape, cons
     chunk.cells = shape.present.size();
     AppendLevels(shape.present, data_page_);
   }
+  chunk.nulls = chunk.cells - values.size() - shape.flags.size();
   if (column.type == Type::kFlag) {
-    AddFlags(shape, chunk);
-  } else {
+    shape.flags.AppendBytesTo(data_page_);
+    chunk.bounds = BoundsOfFlags(shape.flags);
+  } else if (values.size() != 0) {
     PMUKIT_RETURN_IF_ERROR(AddValues(column, values, chunk));
   }
   return Compress(PageKind::kData, data_page_, chunk.cells, chunk);
@@ -64,62 +70,76 @@ void ChunkEncoder::AddListLevels(std::span<const uint32_t> sizes, Chunk& chunk) 
   chunk.cells = bits_.size();
 }
 
-void ChunkEncoder::AddFlags(const Shape& shape, Chunk& chunk) {
-  bits_.Clear();
-  bits_.AppendWhere(shape.truth, shape.present);
-  bits_.AppendBytesTo(data_page_);
-  chunk.nulls = chunk.cells - bits_.size();
-  chunk.bounds = BoundsOfFlags(bits_.CountOnes(0, bits_.size()), bits_.size());
+// Numbers that seldom repeat but lie close together, as the addresses in one heap do, pack far
+// faster as differences than zstd would compress them.
+bool ChunkEncoder::AddDeltas(const Column& column, std::span<const uint64_t> numbers) {
+  constexpr size_t kProbed = 4096;
+  const std::span<const uint64_t> probed = numbers.first(std::min(numbers.size(), kProbed));
+  dictionary_.Reset(MostEntriesFor(probed.size()), kProbed);
+  if (!column.rises && dictionary_.AddAll(probed)) return false;
+  const size_t start = data_page_.size();
+  AppendDeltas(numbers, data_page_);
+  if (column.rises || data_page_.size() - start <= numbers.size_bytes() / 2) return true;
+  data_page_.resize(start);
+  return false;
 }
 
-absl::Status ChunkEncoder::AddValues(const Column& column, const Values& values, Chunk& chunk) {
-  chunk.nulls = chunk.cells - values.count;
-  if (values.count == 0) return absl::OkStatus();
+absl::Status ChunkEncoder::AddValues(const Column& column, const ValueList& values, Chunk& chunk) {
+  if (values.is_numbered()) return AddNumbered(column, values.numbered(), chunk);
+  const std::span<const uint64_t> plain = values.plain();
   const bool has_numbers = HasNumbers(column.type);
-  const bool has_deltas = has_numbers && column.rises && !values.are_all_equal();
-  // Numbers get a dictionary only if they repeat enough to pay for it.
-  const size_t most_entries = has_numbers ? 1 + (values.count / 2) : values.count;
-  if (has_deltas || !dictionary_.Build(values.stored, most_entries)) {
-    chunk.encoding = has_deltas ? Encoding::kDeltaBinaryPacked : Encoding::kPlain;
-    chunk.bounds = BoundsOfNumbers(values.stored, column.type == Type::kSigned);
-    (has_deltas ? AppendDeltas : AppendPlain)(values.stored, data_page_);
-    return absl::OkStatus();
-  }
-  chunk.encoding = Encoding::kRleDictionary;
-  if (values.are_all_equal()) {
-    AppendFirstIndex(values.count, data_page_);
+  if (has_numbers && AddDeltas(column, plain)) {
+    chunk.encoding = Encoding::kDeltaBinaryPacked;
   } else {
-    AppendIndexes(dictionary_.indexes(), dictionary_.entries().size(), data_page_);
+    dictionary_.Reset(has_numbers ? MostEntriesFor(plain.size()) : plain.size(), plain.size());
+    if (dictionary_.AddAll(plain)) return AddNumbered(column, dictionary_, chunk);
+    AppendPlain(plain, data_page_);
   }
-  return AddDictionary(column, chunk);
+  chunk.bounds = BoundsOfNumbers(plain, column.type == Type::kSigned);
+  return absl::OkStatus();
 }
 
-absl::Status ChunkEncoder::AddDictionary(const Column& column, Chunk& chunk) {
-  const std::span<const uint64_t> entries = dictionary_.entries();
+template <typename Index>
+absl::Status ChunkEncoder::AddNumbered(const Column& column, const Dictionary<Index>& dictionary,
+                                       Chunk& chunk) {
+  chunk.encoding = Encoding::kRleDictionary;
+  if (dictionary.entries().size() == 1) {
+    AppendFirstIndex(dictionary.count(), data_page_);
+  } else {
+    AppendIndexes(dictionary.indexes(), dictionary.entries().size(), data_page_);
+  }
+  return AddDictionary(column, dictionary.entries(), chunk);
+}
+
+absl::Status ChunkEncoder::AddDictionary(const Column& column, std::span<const uint64_t> entries,
+                                         Chunk& chunk) {
   dictionary_page_.clear();
   if (HasNumbers(column.type)) {
-    chunk.bounds = BoundsOfNumbers(entries, column.type == Type::kSigned);
     AppendPlain(entries, dictionary_page_);
+    chunk.bounds = BoundsOfNumbers(entries, column.type == Type::kSigned);
   } else {
-    texts_.clear();
-    size_t bytes = 0;
-    for (const uint64_t address : entries) {
-      bytes += 4 + texts_.emplace_back(reinterpret_cast<const char*>(address)).size();
-    }
+    PMUKIT_RETURN_IF_ERROR(SetTexts(column, entries));
+    AppendPlain(texts_, dictionary_page_);
+    chunk.bounds = BoundsOfTexts(texts_);
+  }
+  PMUKIT_RETURN_IF_ERROR(Compress(PageKind::kDictionary, dictionary_page_, entries.size(), chunk));
+  chunk.dictionary_bytes = chunk.pages.size();
+  return absl::OkStatus();
+}
+
+absl::Status ChunkEncoder::SetTexts(const Column& column, std::span<const uint64_t> addresses) {
+  constexpr size_t kAhead = 16;
+  const auto text_at = [&](size_t i) { return reinterpret_cast<const char*>(addresses[i]); };
+  texts_.clear();
+  size_t bytes = 0;
+  for (size_t i = 0; i < addresses.size(); ++i) {
+    if (i + kAhead < addresses.size()) __builtin_prefetch(text_at(i + kAhead));
+    bytes += texts_.emplace_back(text_at(i)).size();
     if (bytes > kMostBytesOfTexts) {
       return absl::OutOfRangeError(absl::StrCat("the distinct texts of the column ", column.name,
                                                 " take over 1 GiB in one row group"));
     }
-    chunk.bounds = BoundsOfTexts(texts_);
-    dictionary_page_.resize(bytes);
-    char* next = dictionary_page_.data();
-    for (const std::string_view text : texts_) {
-      StoreLittle(static_cast<uint32_t>(text.size()), next);
-      next = std::ranges::copy(text, next + 4).out;
-    }
   }
-  PMUKIT_RETURN_IF_ERROR(Compress(PageKind::kDictionary, dictionary_page_, entries.size(), chunk));
-  chunk.dictionary_bytes = chunk.pages.size();
   return absl::OkStatus();
 }
 
@@ -128,10 +148,12 @@ absl::Status ChunkEncoder::Compress(PageKind kind, std::string_view page, size_t
   if (!compressor_) {
     compressor_.reset(ZSTD_createCCtx());
     if (!compressor_) return OutOfMemory();
-    ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_compressionLevel, kZstdLevel);
     // A reader then notices a page that was damaged in storage.
     ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_checksumFlag, 1);
   }
+  const bool has_deltas = chunk.encoding == Encoding::kDeltaBinaryPacked;
+  ZSTD_CCtx_setParameter(compressor_.get(), ZSTD_c_compressionLevel,
+                         has_deltas ? kZstdLevelForDeltas : kZstdLevel);
   const size_t room = ZSTD_compressBound(page.size());
   if (room > compressed_room_) {
     compressed_ = std::make_unique_for_overwrite<char[]>(room);

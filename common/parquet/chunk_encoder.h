@@ -15,6 +15,7 @@
 #include "pmukit/common/parquet/chunk.h"
 #include "pmukit/common/parquet/dictionary.h"
 #include "pmukit/common/parquet/schema.h"
+#include "pmukit/common/parquet/value_list.h"
 
 struct ZSTD_CCtx_s;
 
@@ -25,7 +26,8 @@ namespace pmukit::internal::parquet {
 class alignas(64) ChunkEncoder {
  public:
   // It replaces `chunk`.
-  absl::Status Encode(const Column& column, const Shape& shape, const Values& values, Chunk& chunk);
+  absl::Status Encode(const Column& column, const Shape& shape, const ValueList& values,
+                      Chunk& chunk);
 
  private:
   struct FreeCompressor {
@@ -34,13 +36,17 @@ class alignas(64) ChunkEncoder {
   enum class PageKind : uint8_t { kDictionary, kData };
 
   void AddListLevels(std::span<const uint32_t> sizes, Chunk& chunk);
-  void AddFlags(const Shape& shape, Chunk& chunk);
-  absl::Status AddValues(const Column& column, const Values& values, Chunk& chunk);
-  absl::Status AddDictionary(const Column& column, Chunk& chunk);
+  // Returns false, having added nothing, if they would be better stored in another way.
+  bool AddDeltas(const Column& column, std::span<const uint64_t> numbers);
+  absl::Status AddValues(const Column& column, const ValueList& values, Chunk& chunk);
+  template <typename Index>
+  absl::Status AddNumbered(const Column& column, const Dictionary<Index>& dictionary, Chunk& chunk);
+  absl::Status AddDictionary(const Column& column, std::span<const uint64_t> entries, Chunk& chunk);
+  absl::Status SetTexts(const Column& column, std::span<const uint64_t> addresses);
   absl::Status Compress(PageKind kind, std::string_view page, size_t cells, Chunk& chunk);
 
   std::unique_ptr<ZSTD_CCtx_s, FreeCompressor> compressor_;
-  Dictionary dictionary_;
+  Dictionary<uint32_t> dictionary_;
   std::vector<std::string_view> texts_;
   Bits bits_;
   std::string dictionary_page_;

@@ -1,64 +1,91 @@
 #include "pmukit/common/parquet/dictionary.h"
 
 #include <algorithm>
+#include <limits>
 
 namespace pmukit::internal::parquet {
 namespace {
 
-constexpr uint32_t kFree = UINT32_MAX;
-constexpr int kFirstBits = 12;
+template <typename Index>
+constexpr Index kFree = std::numeric_limits<Index>::max();
+constexpr int kFirstBits = 10;
 constexpr size_t kSlotsPerEntry = 4;  // So that nearly every look-up ends at its first slot.
 
 constexpr uint64_t Hash(uint64_t value) { return value * 0x9e3779b97f4a7c15; }
 
 }  // namespace
 
-void Dictionary::Rehash(int bits) {
-  slots_.assign(size_t{1} << bits, kFree);
-  shift_ = 64 - bits;
+template <typename Index>
+void Dictionary<Index>::Reset(size_t most_entries, size_t usual_count) {
+  most_entries_ = most_entries;
+  usual_count_ = usual_count;
+  count_ = 0;
+  entries_.clear();
+  indexes_.clear();
+  Rehash(kFirstBits);
+}
+
+template <typename Index>
+void Dictionary<Index>::Rehash(int bits) {
+  bits_ = bits;
+  slots_.assign(size_t{1} << bits, kFree<Index>);
   for (size_t i = 0; i < entries_.size(); ++i) {
-    size_t slot = Hash(entries_[i]) >> shift_;
-    while (slots_[slot] != kFree) slot = (slot + 1) & (slots_.size() - 1);
+    size_t slot = Hash(entries_[i]) >> (64 - bits);
+    while (slots_[slot] != kFree<Index>) slot = (slot + 1) & (slots_.size() - 1);
     slots_[slot] = i;
   }
 }
 
-size_t Dictionary::Fill(std::span<const uint64_t> values, size_t next, size_t room) {
-  size_t size = entries_.size();
-  entries_.resize(room);
-  uint64_t* const entries = entries_.data();
-  uint32_t* const slots = slots_.data();
-  uint32_t* const indexes = indexes_.data();
+// As Add, but with up to `room` entries, and into the given indexes.
+template <typename Index>
+size_t Dictionary<Index>::AddWithin(std::span<const uint64_t> values, size_t room, Index* indexes) {
+  entries_.reserve(room);
+  const uint64_t* const entries = entries_.data();
+  Index* const slots = slots_.data();
   const size_t mask = slots_.size() - 1;
-  const int shift = shift_;
-  while (next < values.size()) {
-    const uint64_t value = values[next];
-    size_t slot = Hash(value) >> shift;
-    while (slots[slot] != kFree && entries[slots[slot]] != value) [[unlikely]] {
+  const int shift = 64 - bits_;
+  for (size_t i = 0; i < values.size(); ++i) {
+    size_t slot = Hash(values[i]) >> shift;
+    while (slots[slot] != kFree<Index> && entries[slots[slot]] != values[i]) [[unlikely]] {
       slot = (slot + 1) & mask;
     }
-    if (slots[slot] != kFree) [[likely]] {
-      indexes[next++] = slots[slot];
-      continue;
+    if (slots[slot] == kFree<Index>) [[unlikely]] {
+      if (entries_.size() == room) return i;
+      slots[slot] = entries_.size();
+      entries_.push_back(values[i]);
     }
-    entries[size] = value;
-    indexes[next++] = slots[slot] = size;
-    if (++size == room) break;
+    indexes[i] = slots[slot];
   }
-  entries_.resize(size);
-  return next;
+  return values.size();
 }
 
-bool Dictionary::Build(std::span<const uint64_t> values, size_t most_entries) {
-  count_ = values.size();
-  if (indexes_.size() < count_) indexes_.resize(count_);
-  entries_.clear();
-  size_t done = 0;
-  for (int bits = kFirstBits; done < count_ && entries_.size() <= most_entries; bits += 2) {
-    Rehash(bits);
-    done = Fill(values, done, std::min(slots_.size() / kSlotsPerEntry, most_entries + 1));
+template <typename Index>
+size_t Dictionary<Index>::Add(std::span<const uint64_t> values) {
+  indexes_.reserve(usual_count_);
+  indexes_.resize(count_ + values.size());
+  size_t added = 0;
+  while (true) {
+    const size_t room = std::min(slots_.size() / kSlotsPerEntry, most_entries_);
+    added += AddWithin(values.subspan(added), room, indexes_.data() + count_ + added);
+    if (added == values.size() || room == most_entries_) break;
+    Rehash(bits_ + 2);
   }
-  return entries_.size() <= most_entries;
+  count_ += added;
+  indexes_.resize(entries_.size() > 1 ? count_ : 0);
+  return added;
 }
+
+template <typename Index>
+bool Dictionary<Index>::AddRepeated(uint64_t value, size_t count) {
+  if (count == 0) return true;
+  const bool is_only_entry = entries_.size() == 1 && entries_.front() == value;
+  if (!is_only_entry && Add({&value, 1}) == 0) return false;
+  count_ += is_only_entry ? count : count - 1;
+  if (entries_.size() > 1) indexes_.resize(count_, indexes_.back());
+  return true;
+}
+
+template class Dictionary<uint16_t>;
+template class Dictionary<uint32_t>;
 
 }  // namespace pmukit::internal::parquet

@@ -9,27 +9,36 @@
 namespace pmukit::internal::parquet {
 
 // Numbers the distinct values of a column, in the order in which they first come. It has a table of
-// its own because a look-up is most of the cost of a cell.
+// its own because a look-up is most of the cost of a cell. Index is uint16_t or uint32_t.
+template <typename Index>
 class Dictionary {
  public:
-  // Starts anew. Returns false, and is of no use, if there are more than `most_entries`.
-  bool Build(std::span<const uint64_t> values, size_t most_entries);
+  // Forgets all. `most_entries` is below the greatest Index, and memory is set aside for
+  // `usual_count` values.
+  void Reset(size_t most_entries, size_t usual_count);
+
+  // It stops before a value for which it has no room, and returns how many it added.
+  size_t Add(std::span<const uint64_t> values);
+  bool AddAll(std::span<const uint64_t> values) { return Add(values) == values.size(); }
+  // It adds all, or none and returns false.
+  bool AddRepeated(uint64_t value, size_t count);
 
   std::span<const uint64_t> entries() const { return entries_; }
-  // For each value, its place among the entries.
-  std::span<const uint32_t> indexes() const { return std::span(indexes_).first(count_); }
+  // For each value, its place among the entries. It is empty while there is only one of those.
+  std::span<const Index> indexes() const { return indexes_; }
+  size_t count() const { return count_; }
 
  private:
   void Rehash(int bits);
-  // Goes on from `next`, and returns where it stopped: at the end, or once there are `room`
-  // entries.
-  size_t Fill(std::span<const uint64_t> values, size_t next, size_t room);
+  size_t AddWithin(std::span<const uint64_t> values, size_t room, Index* indexes);
 
-  std::vector<uint64_t> entries_;
-  std::vector<uint32_t> slots_;  // Places among the entries, or kFree.
-  int shift_ = 0;
-  std::vector<uint32_t> indexes_;
+  size_t most_entries_ = 0;
+  size_t usual_count_ = 0;
   size_t count_ = 0;
+  std::vector<uint64_t> entries_;
+  std::vector<Index> indexes_;
+  std::vector<Index> slots_;  // Places among the entries, or kFree.
+  int bits_ = 0;              // Of a slot's number.
 };
 
 }  // namespace pmukit::internal::parquet

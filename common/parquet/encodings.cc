@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <utility>
 
 #include "pmukit/common/base/endian.h"
 #include "pmukit/common/parquet/varint.h"
@@ -25,100 +26,44 @@ char* Grow(std::string& out, size_t bytes) {
 
 // It may write 7 bytes past the group's kWidth.
 template <size_t kWidth>
-void PackGroup(const uint32_t* indexes, char* out) {
+void PackGroup(const auto* indexes, char* out) {
   uint64_t word = 0;
 #pragma GCC unroll 8
   for (size_t i = 0; i < 8; ++i) {
     if constexpr (kWidth < 8) {
       word |= uint64_t{indexes[i]} << (kWidth * i);
     } else {
-      StoreLittle(indexes[i], out + (kWidth / 8 * i));
+      StoreLittle<uint32_t>(indexes[i], out + (kWidth / 8 * i));
     }
   }
   if constexpr (kWidth < 8) StoreLittle(word, out);
 }
 
-template <size_t kWidth>
-void AppendPacked(std::span<const uint32_t> indexes, std::string& out) {
+template <size_t kWidth, typename Index>
+void AppendPacked(std::span<const Index> indexes, std::string& out) {
   constexpr size_t kSlack = 8;
   out += static_cast<char>(kWidth);
   StartPacked(indexes.size(), out);
+  if constexpr (kWidth == 8 * sizeof(Index) && std::endian::native == std::endian::little) {
+    out.append(reinterpret_cast<const char*>(indexes.data()), indexes.size_bytes());
+    out.append(-indexes.size() % 8 * sizeof(Index), '\0');
+    return;
+  }
   char* next = Grow(out, ((indexes.size() + 7) / 8 * kWidth) + kSlack);
   for (; indexes.size() >= 8; indexes = indexes.subspan(8), next += kWidth) {
     PackGroup<kWidth>(indexes.data(), next);
   }
   if (!indexes.empty()) {
-    std::array<uint32_t, 8> last = {};
+    std::array<Index, 8> last = {};
     std::ranges::copy(indexes, last.begin());
     PackGroup<kWidth>(last.data(), next);
   }
   out.resize(out.size() - kSlack);
 }
 
-constexpr size_t kMiniblockSize = 32;
-constexpr size_t kMiniblocks = 4;
-constexpr size_t kBlockSize = kMiniblocks * kMiniblockSize;
-
-// Returns the bits that each value takes.
-int AppendMiniblock(std::span<const uint64_t, kMiniblockSize> values, std::string& out) {
-  uint64_t all = 0;
-  for (const uint64_t value : values) all |= value;
-  const int width = std::bit_width(all);
-  std::array<char, 8 * (kMiniblockSize + 1)> bytes;
-  char* next = bytes.data();
-  uint64_t word = 0;
-  int used = 0;
-  for (const uint64_t value : values) {
-    word |= value << used;
-    used += width;
-    if (used < 64) continue;
-    StoreLittle(word, next);
-    next += 8;
-    used -= 64;
-    word = used != 0 ? value >> (width - used) : 0;
-  }
-  StoreLittle(word, next);
-  out.append(bytes.data(), kMiniblockSize / 8 * width);
-  return width;
-}
-
-// `values` starts with the one before the block. Differences wrap around.
-void AppendBlock(std::span<const uint64_t> values, std::string& out) {
-  const size_t count = values.size() - 1;
-  std::array<uint64_t, kBlockSize> deltas = {};
-  int64_t least = INT64_MAX;
-  for (size_t i = 0; i < count; ++i) {
-    deltas[i] = values[i + 1] - values[i];
-    least = std::min(least, static_cast<int64_t>(deltas[i]));
-  }
-  for (size_t i = 0; i < count; ++i) deltas[i] -= least;
-  AppendZigzag(least, out);
-  const size_t widths = out.size();
-  Grow(out, kMiniblocks);
-  for (size_t i = 0; i * kMiniblockSize < count; ++i) {
-    const int width =
-        AppendMiniblock(std::span(deltas).subspan(i * kMiniblockSize).first<kMiniblockSize>(), out);
-    out[widths + i] = static_cast<char>(width);
-  }
-}
-
-}  // namespace
-
-void AppendLevels(const Bits& levels, std::string& out) {
-  const size_t start = out.size();
-  Grow(out, 4);
-  if (const size_t ones = levels.CountOnes(0, levels.size()); ones == 0 || ones == levels.size()) {
-    AppendRepeated(ones != 0, levels.size(), out);
-  } else {
-    StartPacked(levels.size(), out);
-    levels.AppendBytesTo(out);
-  }
-  StoreLittle(static_cast<uint32_t>(out.size() - start - 4), &out[start]);
-}
-
 // zstd finds far more in these widths, which keep in step with the bytes, than the least would
 // save.
-void AppendIndexes(std::span<const uint32_t> indexes, size_t entries, std::string& out) {
+void AppendInWholeWidth(auto indexes, size_t entries, std::string& out) {
   if (entries <= 1 << 1) return AppendPacked<1>(indexes, out);
   if (entries <= 1 << 2) return AppendPacked<2>(indexes, out);
   if (entries <= 1 << 4) return AppendPacked<4>(indexes, out);
@@ -126,6 +71,81 @@ void AppendIndexes(std::span<const uint32_t> indexes, size_t entries, std::strin
   if (entries <= 1 << 16) return AppendPacked<16>(indexes, out);
   if (entries <= 1 << 24) return AppendPacked<24>(indexes, out);
   AppendPacked<32>(indexes, out);
+}
+
+constexpr size_t kMiniblockSize = 32;
+constexpr size_t kMiniblocks = 4;
+constexpr size_t kBlockSize = kMiniblocks * kMiniblockSize;
+
+// It may write 8 bytes past the miniblock. Each width has its own code, in which all shifts are
+// fixed.
+template <size_t kWidth>
+void PackMiniblock(const uint64_t* values, char* out) {
+  uint64_t word = 0;
+#pragma GCC unroll 32
+  for (size_t i = 0; i < kMiniblockSize; ++i) {
+    const uint64_t value = values[i];
+    const size_t used = i * kWidth % 64;
+    word |= value << used;
+    if (used + kWidth < 64) continue;
+    StoreLittle(word, out + (i * kWidth / 64 * 8));
+    word = value >> 1 >> (63 - used);  // What did not fit.
+  }
+  StoreLittle(word, out + (kMiniblockSize * kWidth / 64 * 8));
+}
+
+// By width.
+constexpr auto kPackers = []<size_t... kWidths>(std::index_sequence<kWidths...>) {
+  return std::array{&PackMiniblock<kWidths>...};
+}(std::make_index_sequence<65>());
+
+// `values` starts with the one before the block. Differences wrap around.
+void AppendBlock(std::span<const uint64_t> values, std::string& out) {
+  const size_t count = values.size() - 1;
+  std::array<uint64_t, kBlockSize> deltas;
+  int64_t least = INT64_MAX;
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; ++i) {
+    deltas[i] = values[i + 1] - values[i];
+    least = std::min(least, static_cast<int64_t>(deltas[i]));
+  }
+  std::ranges::fill(std::span(deltas).subspan(count), least);
+  AppendZigzag(least, out);
+
+  std::array<char, kMiniblocks + (8 * kBlockSize) + 8> bytes;
+  char* next = std::fill_n(bytes.data(), kMiniblocks, 0);  // Their widths.
+  for (size_t i = 0; i * kMiniblockSize < count; ++i) {
+    uint64_t* const miniblock = &deltas[i * kMiniblockSize];
+    uint64_t all = 0;
+    for (size_t j = 0; j < kMiniblockSize; ++j) all |= miniblock[j] -= least;
+    const size_t width = std::bit_width(all);
+    bytes[i] = static_cast<char>(width);
+    kPackers[width](miniblock, next);
+    next += kMiniblockSize / 8 * width;
+  }
+  out.append(bytes.data(), next - bytes.data());
+}
+
+}  // namespace
+
+void AppendLevels(const Bits& levels, std::string& out) {
+  const size_t start = out.size();
+  Grow(out, 4);
+  if (const bool all_ones = levels.AreAll(true); all_ones || levels.AreAll(false)) {
+    AppendRepeated(all_ones, levels.size(), out);
+  } else {
+    StartPacked(levels.size(), out);
+    levels.AppendBytesTo(out);
+  }
+  StoreLittle(static_cast<uint32_t>(out.size() - start - 4), &out[start]);
+}
+
+void AppendIndexes(std::span<const uint16_t> indexes, size_t entries, std::string& out) {
+  AppendInWholeWidth(indexes, entries, out);
+}
+
+void AppendIndexes(std::span<const uint32_t> indexes, size_t entries, std::string& out) {
+  AppendInWholeWidth(indexes, entries, out);
 }
 
 void AppendFirstIndex(size_t count, std::string& out) {
@@ -138,6 +158,16 @@ void AppendPlain(std::span<const uint64_t> values, std::string& out) {
     out.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
   } else {
     for (const uint64_t value : values) StoreLittle(value, Grow(out, 8));
+  }
+}
+
+void AppendPlain(std::span<const std::string_view> texts, std::string& out) {
+  size_t bytes = 0;
+  for (const std::string_view text : texts) bytes += 4 + text.size();
+  char* next = Grow(out, bytes);
+  for (const std::string_view text : texts) {
+    StoreLittle(static_cast<uint32_t>(text.size()), next);
+    next = std::ranges::copy(text, next + 4).out;
   }
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "pmukit/common/parquet/bits.h"
 
@@ -15,12 +16,14 @@ namespace pmukit::internal::parquet {
 void AppendLevels(const Bits& levels, std::string& out);
 
 // RLE_DICTIONARY: places in a dictionary of `entries`.
+void AppendIndexes(std::span<const uint16_t> indexes, size_t entries, std::string& out);
 void AppendIndexes(std::span<const uint32_t> indexes, size_t entries, std::string& out);
 // The same, for `count` times the first entry.
 void AppendFirstIndex(size_t count, std::string& out);
 
 // PLAIN.
 void AppendPlain(std::span<const uint64_t> values, std::string& out);
+void AppendPlain(std::span<const std::string_view> texts, std::string& out);
 
 // DELTA_BINARY_PACKED, of at least one value.
 void AppendDeltas(std::span<const uint64_t> values, std::string& out);

@@ -84,11 +84,16 @@ TEST(BitsTest, PiecesJoinAtAnyPlace) {
   EXPECT_TRUE(std::ranges::equal(joined.words(), whole.words()));
 }
 
-TEST(BitsTest, AMaskPicksBits) {
-  Bits picked;
-  picked.AppendWhere(BitsOf("1100101"), BitsOf("1011001"));
-  EXPECT_EQ(picked.size(), 4);
-  EXPECT_THAT(picked.words(), ElementsAre(0b1001));
+TEST(BitsTest, OneOddBitAnywhereIsNoticed) {
+  for (const size_t size : {1, 63, 64, 65, 128}) {
+    for (const bool bit : {false, true}) {
+      const std::string same(size, "01"[bit]);
+      EXPECT_TRUE(BitsOf(same).AreAll(bit));
+      for (size_t odd = 0; odd < size; ++odd) {
+        EXPECT_FALSE(BitsOf(std::string(same).replace(odd, 1, 1, "10"[bit])).AreAll(bit));
+      }
+    }
+  }
 }
 
 TEST(EncodingsTest, LevelsAreOneRun) {
@@ -153,22 +158,37 @@ TEST(EncodingsTest, DeltasAreCountedFromTheLeastOfTheirBlock) {
 }
 
 TEST(DictionaryTest, EntriesAreInTheOrderOfTheirFirstUse) {
-  Dictionary dictionary;
-  ASSERT_TRUE(dictionary.Build(Numbers{UINT64_MAX, 0, 0, 5, UINT64_MAX}, 3));
+  Dictionary<uint16_t> dictionary;
+  dictionary.Reset(3, 0);
+  EXPECT_EQ(dictionary.Add(Numbers{UINT64_MAX, 0, 0, 5, UINT64_MAX, 6, 5}), 5);
+  EXPECT_FALSE(dictionary.AddRepeated(6, 2));
+  EXPECT_TRUE(dictionary.AddRepeated(5, 2));
   EXPECT_THAT(dictionary.entries(), ElementsAre(UINT64_MAX, 0, 5));
-  EXPECT_THAT(dictionary.indexes(), ElementsAre(0, 1, 1, 2, 0));
-  EXPECT_FALSE(dictionary.Build(Numbers{1, 2, 1, 3}, 2));
+  EXPECT_THAT(dictionary.indexes(), ElementsAre(0, 1, 1, 2, 0, 2, 2));
+}
+
+TEST(DictionaryTest, OneEntryNeedsNoIndexes) {
+  Dictionary<uint16_t> dictionary;
+  dictionary.Reset(3, 0);
+  EXPECT_TRUE(dictionary.AddRepeated(7, 2) && dictionary.AddAll(Numbers{7}) &&
+              dictionary.AddRepeated(7, 1));
+  EXPECT_THAT(dictionary.indexes(), ElementsAre());
+  EXPECT_EQ(dictionary.count(), 4);
+  EXPECT_TRUE(dictionary.AddRepeated(8, 2));
+  EXPECT_THAT(dictionary.indexes(), ElementsAre(0, 0, 0, 0, 1, 1));
 }
 
 TEST(DictionaryTest, ItKeepsItsEntriesAsItGrows) {
   constexpr size_t kDistinct = 20'000;
   Numbers values(2 * kDistinct);
   for (size_t i = 0; i < values.size(); ++i) values[i] = i % kDistinct << 12;
-  Dictionary dictionary;
-  ASSERT_TRUE(dictionary.Build(values, kDistinct));
+  Dictionary<uint32_t> dictionary;
+  dictionary.Reset(kDistinct, 0);
+  ASSERT_TRUE(dictionary.AddAll(values));
   EXPECT_TRUE(std::ranges::equal(dictionary.entries(), std::span(values).first(kDistinct)));
   for (size_t i = 0; i < values.size(); ++i) ASSERT_EQ(dictionary.indexes()[i], i % kDistinct);
-  EXPECT_FALSE(dictionary.Build(values, kDistinct - 1));
+  dictionary.Reset(kDistinct - 1, 0);
+  EXPECT_EQ(dictionary.Add(values), kDistinct - 1);
 }
 
 }  // namespace

@@ -13,28 +13,14 @@ size_t SumOf(std::span<const uint32_t> sizes) {
 }  // namespace
 
 RowGroup::RowGroup(std::span<const Column> columns, GroupLimits limits) : limits_(limits) {
+  // The last list of a group goes over the limit.
+  constexpr size_t kLongList = 4096;
   for (const Column& column : columns) {
-    if (column.type == Type::kTextList) list_columns_.push_back(columns_.size());
-    columns_.push_back({column.type});
+    const bool has_lists = column.type == Type::kTextList;
+    if (has_lists) list_columns_.push_back(columns_.size());
+    columns_.push_back({column.type, ValueList(!column.rises, has_lists ? limits.listed + kLongList
+                                                                        : limits.rows)});
   }
-}
-
-void RowGroup::Collected::Append(const Values& values, size_t first, size_t more, size_t most) {
-  if (more == 0) return;
-  const std::span<const uint64_t> added =
-      values.are_all_equal() ? values.stored : values.stored.subspan(first, more);
-  if (count == 0) stored.assign(1, added.front());
-  const auto is_as_before = [&](uint64_t value) { return value == stored.front(); };
-  if (stored.size() != 1 || !std::ranges::all_of(added, is_as_before)) {
-    stored.reserve(most);
-    stored.resize(count, stored.front());
-    if (values.are_all_equal()) {
-      stored.insert(stored.end(), more, added.front());
-    } else {
-      stored.insert(stored.end(), added.begin(), added.end());
-    }
-  }
-  count += more;
 }
 
 size_t RowGroup::AdmitRows(const Batch& batch, size_t first) {
@@ -48,8 +34,6 @@ size_t RowGroup::AdmitRows(const Batch& batch, size_t first) {
 }
 
 size_t RowGroup::Take(const Batch& batch, size_t first) {
-  // The last list of a group goes over the limit.
-  constexpr size_t kLongList = 4096;
   const size_t count = AdmitRows(batch, first);
   for (size_t i = 0; i < columns_.size(); ++i) {
     Collected& to = columns_[i];
@@ -58,18 +42,18 @@ size_t RowGroup::Take(const Batch& batch, size_t first) {
       const std::span<const uint32_t> all = from.list_sizes;
       const std::span<const uint32_t> sizes = all.subspan(first, count);
       to.shape.list_sizes.insert(to.shape.list_sizes.end(), sizes.begin(), sizes.end());
-      to.Append(batch.values(i), SumOf(all.first(first)), SumOf(sizes), limits_.listed + kLongList);
+      to.values.Append(batch.values(i), SumOf(all.first(first)), SumOf(sizes));
       continue;
     }
     to.shape.present.Append(from.present, first, count);
-    if (to.type == Type::kFlag) {
-      to.shape.truth.Append(from.truth, first, count);
-      continue;
-    }
     const Values values = batch.values(i);
-    to.Append(values, from.present.CountOnes(0, first),
-              count == batch.rows() ? values.count : from.present.CountOnes(first, count),
-              limits_.rows);
+    const size_t skipped = from.present.CountOnes(0, first);
+    const size_t more = count == batch.rows() ? values.count : from.present.CountOnes(first, count);
+    if (to.type == Type::kFlag) {
+      to.shape.flags.Append(from.flags, skipped, more);
+    } else {
+      to.values.Append(values, skipped, more);
+    }
   }
   return count;
 }
@@ -79,8 +63,7 @@ void RowGroup::Clear() {
   listed_ = 0;
   for (Collected& column : columns_) {
     column.shape.Clear();
-    column.stored.clear();
-    column.count = 0;
+    column.values.Clear();
   }
 }
 

@@ -9,6 +9,7 @@
 #include "pmukit/common/parquet/batch.h"
 #include "pmukit/common/parquet/cells.h"
 #include "pmukit/common/parquet/schema.h"
+#include "pmukit/common/parquet/value_list.h"
 
 namespace pmukit::internal::parquet {
 
@@ -30,16 +31,13 @@ class RowGroup {
 
   size_t rows() const { return rows_; }
   const Shape& shape(size_t column) const { return columns_[column].shape; }
-  Values values(size_t column) const { return {columns_[column].stored, columns_[column].count}; }
+  const ValueList& values(size_t column) const { return columns_[column].values; }
 
  private:
   struct Collected {
-    void Append(const Values& values, size_t first, size_t more, size_t most);
-
     Type type;
+    ValueList values;
     Shape shape = {};
-    std::vector<uint64_t> stored = {};  // As in Values.
-    size_t count = 0;
   };
 
   // Counts as many as fit.

@@ -12,7 +12,8 @@ enum class Type : uint8_t { kFlag, kSigned, kUnsigned, kText, kTextList };
 struct Column {
   std::string name;
   Type type;
-  // Its numbers mostly rise in small steps, as times do, and so are stored as differences.
+  // Only for numbers. They mostly rise in small steps, as times do, and so are always stored as
+  // differences.
   bool rises = false;
 };
 

@@ -38,8 +38,12 @@ AwkwardTable::AwkwardTable(size_t rows) : rows_(rows) {
   AddColumn({"no_text", kText}, [](size_t) { return Cell(); });
   AddColumn({"constant", kSigned}, [&](size_t) { return sometimes({-7}); });
   AddColumn({"steps", kSigned}, [](size_t row) { return Cell{row / 300}; });
+  AddColumn({"pairs", kSigned}, [](size_t row) { return Cell{row / 2 * 1001}; });
   AddColumn({"signed", kSigned}, [&](size_t) { return sometimes({random()}); });
   AddColumn({"unsigned", kUnsigned}, [&](size_t) { return sometimes({random()}); });
+  // They lie on both sides of 2^63.
+  AddColumn({"close", kUnsigned},
+            [&](size_t) { return Cell{(uint64_t{1} << 63) - 50'000 + (random() % 100'000)}; });
   AddColumn({"rising", kSigned, true},
             [&](size_t row) { return sometimes({(1000 * row) + (random() % 1500)}); });
   // Its differences have every width.

@@ -39,7 +39,7 @@ absl::Status Writer::EncodeGroup() {
   std::vector<size_t> order(columns_.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, std::greater(),
-                    [&](size_t i) { return group_.values(i).stored.size(); });
+                    [&](size_t i) { return group_.values(i).plain().size(); });
   std::vector<size_t> tasks(encoders_.size());
   size_t next = 0;
   const auto take = [&](size_t worker) -> absl::StatusOr<bool> {

@@ -74,12 +74,19 @@ TEST(WriterTest, TheBytesDependOnNeitherBatchesNorThreads) {
   }
 }
 
+TEST(WriterTest, NorDoTheyWhereADictionaryFillsUp) {
+  const AwkwardTable table(9000);
+  EXPECT_TRUE(table.Write(1) == table.Write(9000, 3));
+}
+
 TEST(WriterTest, EachColumnGetsTheEncodingThatSuitsIt) {
-  const File file = Read(AwkwardTable(1000).Write(100));
+  const File file = Read(AwkwardTable(9000).Write(100));
   for (const auto& [name, encoding] : {std::pair("flag", "plain"),
                                        {"unsigned", "plain"},
                                        {"rising", "delta"},
+                                       {"close", "delta"},
                                        {"steps", "dictionary"},
+                                       {"pairs", "dictionary"},
                                        {"texts_65537", "dictionary"},
                                        {"list", "dictionary"}}) {
     EXPECT_EQ(file.chunks.at(name).at(0).encoding, encoding) << name;

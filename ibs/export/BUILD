@@ -63,11 +63,7 @@ pmukit_library(
 
 pmukit_library(
     name = "sample_columns",
-    deps = [
-        ":columns",
-        "//ibs/analysis:facts",
-        "//ibs/analysis:sample_stream",
-    ],
+    deps = ["//ibs/analysis:sample_stream"],
 )
 
 pmukit_library(
@@ -91,6 +87,7 @@ pmukit_library(
     name = "parquet_rows",
     deps = [
         ":code_identity",
+        ":columns",
         ":parquet_schema",
         ":sample_columns",
         "//common/parquet:batch",
@@ -98,7 +95,7 @@ pmukit_library(
         "//ibs/analysis:export_header",
         "//ibs/analysis:sample_stream",
         "//ibs/symbols:name_pool",
-        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/container:node_hash_map",
     ],
 )
 

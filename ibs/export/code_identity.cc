@@ -17,13 +17,10 @@ std::string_view WithoutPadding(std::string_view id) {
 
 }  // namespace
 
-std::string_view BuildIdOf(const MappedBinary* mapped,
-                           const std::map<std::string, std::string>& listed) {
-  if (mapped == nullptr || mapped->is_function) return "";
-  if (mapped->binary.kind != Binary::Kind::kModule) return WithoutPadding(mapped->binary.build_id);
-  // A module's Binary has the id of the kernel, whose list names it.
-  const auto own = listed.find(mapped->binary.path);
-  return own != listed.end() ? WithoutPadding(own->second) : "";
+std::string_view BuildIdOf(const MappedBinary* mapped) {
+  if (mapped == nullptr) return "";
+  const bool is_module = mapped->binary.kind == Binary::Kind::kModule;
+  return WithoutPadding(is_module ? mapped->module_build_id : mapped->binary.build_id);
 }
 
 std::optional<uint64_t> CodeOffsetOf(const Place& place) {

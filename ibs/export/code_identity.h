@@ -2,9 +2,7 @@
 #define PMUKIT_IBS_EXPORT_CODE_IDENTITY_H_
 
 #include <cstdint>
-#include <map>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "pmukit/ibs/symbols/place.h"
@@ -12,10 +10,8 @@
 // What tells an instruction on any machine, wherever its binary was installed or loaded.
 namespace pmukit::ibs::internal {
 
-// In hex, or "" if the capture has none. `listed` is Header::build_ids. The result lives as long as
-// both arguments.
-std::string_view BuildIdOf(const MappedBinary* mapped,
-                           const std::map<std::string, std::string>& listed);
+// In hex, or "" if the capture has none. It lives as long as the binary.
+std::string_view BuildIdOf(const MappedBinary* mapped);
 
 // In a file, or from the start of the kernel or of a module. Other code has none.
 std::optional<uint64_t> CodeOffsetOf(const Place& place);

@@ -1,6 +1,5 @@
 #include <cstdint>
 #include <deque>
-#include <map>
 #include <string>
 
 #include "absl/strings/str_cat.h"
@@ -40,8 +39,6 @@ absl::Status Export(Capture& capture, const Selection& selection, const ParquetO
                     internal::Write write, uint64_t& rows) {
   PMUKIT_RETURN_IF_ERROR(internal::CheckLabels(options));
   const internal::ParquetSchema schema(options);
-  // A copy, since a pipe can add to the header while workers read this.
-  const std::map<std::string, std::string> build_ids = capture.header().build_ids;
   internal::SampleStream stream(selection, {.lines = true,
                                             .stacks = options.call_chain,
                                             .names = true,
@@ -49,7 +46,7 @@ absl::Status Export(Capture& capture, const Selection& selection, const ParquetO
                                             .data = options.data});
   std::deque<ParquetRows> workers;
   while (workers.size() < stream.workers()) {
-    workers.emplace_back(schema, options, build_ids, stream.names());
+    workers.emplace_back(schema, options, stream.names());
   }
   // While one worker has the writer encode a row group, the others wait, which frees their cores.
   parquet::Writer writer(schema.columns, stream.workers(), write);

@@ -1,9 +1,11 @@
 #include "pmukit/ibs/export/parquet_rows.h"
 
+#include <optional>
 #include <span>
 #include <string_view>
 
 #include "pmukit/ibs/export/code_identity.h"
+#include "pmukit/ibs/export/columns.h"
 #include "pmukit/ibs/export/sample_columns.h"
 #include "pmukit/ibs/family.h"
 
@@ -38,6 +40,23 @@ struct MeasuredRow {
   parquet::Batch::Row row;
 };
 
+// Each kind of sample gets its own copy of the code, which leaves out the columns that it lacks.
+[[gnu::flatten, gnu::noinline]] void SetMeasured(const RawSample& raw, Cpu cpu, MeasuredRow row) {
+  if (raw.pmu == Pmu::kOp) {
+    if (std::optional<OpSample> op = OpSample::Decode(raw.payload, cpu)) {
+      const Facts facts = FactsOf(raw, cpu);
+      if (op->is_load()) return WriteMeasuredColumns(facts, &*op, nullptr, row);
+      if (op->is_store()) return WriteMeasuredColumns(facts, &*op, nullptr, row);
+      return WriteMeasuredColumns(facts, &*op, nullptr, row);
+    }
+  } else if (raw.pmu == Pmu::kFetch) {
+    if (std::optional<FetchSample> fetch = FetchSample::Decode(raw.payload, cpu)) {
+      return WriteMeasuredColumns(FactsOf(raw, cpu), nullptr, &*fetch, row);
+    }
+  }
+  WriteMeasuredColumns(FactsOf(raw, cpu), nullptr, nullptr, row);
+}
+
 // For a capture that has no CPU id. Generations before Zen 4 share their caps words.
 const char* GenerationByCaps(const RawSample& raw) {
   if (raw.payload.empty()) return nullptr;
@@ -56,13 +75,8 @@ void SetData(const DataSite& site, parquet::Batch::Row& row) {
 }  // namespace
 
 ParquetRows::ParquetRows(const ParquetSchema& schema, const ParquetOptions& options,
-                         const std::map<std::string, std::string>& listed_build_ids,
                          NamePool& names)
-    : schema_(schema),
-      options_(options),
-      listed_build_ids_(listed_build_ids),
-      names_(names),
-      batch_(schema.columns) {
+    : schema_(schema), options_(options), names_(names), batch_(schema.columns) {
   for (const ParquetOptions::Label& label : options.labels) labels_.push_back(Kept(label.value));
 }
 
@@ -85,13 +99,15 @@ void ParquetRows::LearnNames(const Placer& placer) {
   threads_.clear();
   for (const Context& context : tracked.contexts) threads_.push_back(TextOf(context.thread.name));
   for (const KnownPlace* const known : placer.named().subspan(codes_.size())) {
-    const auto [build_id, is_new] = build_ids_.try_emplace(known->place.binary);
-    if (is_new) build_id->second = Kept(BuildIdOf(known->place.binary, listed_build_ids_));
+    const auto [binary, is_new] = binaries_.try_emplace(known->place.binary);
+    if (is_new) {
+      binary->second = {.path = TextOf(known->function->binary),
+                        .build_id = Kept(BuildIdOf(known->place.binary))};
+    }
     codes_.push_back({.symbol = known->function->name->c_str(),
-                      .binary = TextOf(known->function->binary),
                       .line = known->line != nullptr ? TextOf(&known->line->text) : nullptr,
-                      .build_id = build_id->second,
-                      .offset = CodeOffsetOf(known->place)});
+                      .binary = &binary->second,
+                      .offset = CodeOffsetOf(known->place).value_or(Code::kNoOffset)});
   }
 }
 
@@ -115,31 +131,24 @@ void ParquetRows::SetSharedColumns(const TrackedBatch& tracked) {
     const PlacedSample& placed = samples[i];
     const perfdata::Sample sample(*placed.raw->record);
     const Code& code = codes_[placed.place];
-    std::optional<uint64_t> time = sample.time();
-    std::optional<uint64_t> period = placed.period;
-    if ((time.value_or(0) | *period) > INT64_MAX) [[unlikely]] {
-      ++gaps_.out_of_range;
-      if (time.value_or(0) > INT64_MAX) time.reset();
-      if (*period > INT64_MAX) period.reset();
-    }
+    const uint64_t time = sample.time().value_or(0);
+    gaps_.out_of_range += (time | placed.period) > INT64_MAX;
 
     parquet::Batch::Row row = batch_.RowAt(i);
     row.Text(KindOf(*placed.raw).data());
-    row.Number(time);
+    row.Number(When(sample.time().has_value() && time <= INT64_MAX, time));
     row.Number(sample.cpu());
     row.Number(sample.pid());
     row.Number(sample.tid());
-    row.Number(period);
+    row.Number(When(placed.period <= INT64_MAX, placed.period));
     row.Number(sample.ip());
     row.Skip();  // The host.
     row.Text(events_[placed.event]);
     row.Text(threads_[placed.context]);
     row.Text(code.symbol);
-    row.Text(code.binary);
+    row.Text(code.binary->path);
     row.Text(code.line);
-    if (HasMeasures(placed)) {
-      WithMeasuredColumns(*placed.raw, cpu, MeasuredRow{row});
-    }
+    if (HasMeasures(placed)) SetMeasured(*placed.raw, cpu, {row});
     row.Skip(schema_.measured_count);
     if (options_.data) SetData(*placer.DataOf(placed), row);
     if (cpu.generation()) {
@@ -147,9 +156,10 @@ void ParquetRows::SetSharedColumns(const TrackedBatch& tracked) {
     } else {
       row.Text(GenerationByCaps(*placed.raw));
     }
-    row.Text(code.build_id);
-    row.Number(code.offset);
-    gaps_.without_build_id += code.offset.has_value() && code.build_id == nullptr;
+    if (code.offset == Code::kNoOffset && code.binary->build_id == nullptr) continue;
+    row.Text(code.binary->build_id);
+    row.Number(When(code.offset != Code::kNoOffset, code.offset));
+    gaps_.without_build_id += code.binary->build_id == nullptr;
   }
 }
 

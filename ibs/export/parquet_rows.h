@@ -2,12 +2,10 @@
 #define PMUKIT_IBS_EXPORT_PARQUET_ROWS_H_
 
 #include <cstdint>
-#include <map>
-#include <optional>
-#include <string>
+#include <string_view>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
+#include "absl/container/node_hash_map.h"
 #include "pmukit/common/parquet/batch.h"
 #include "pmukit/ibs/analysis/export.h"
 #include "pmukit/ibs/analysis/placer.h"
@@ -33,8 +31,7 @@ struct RowGaps {
 // as the SampleStream whose pool `names` is.
 class alignas(64) ParquetRows {
  public:
-  ParquetRows(const ParquetSchema& schema, const ParquetOptions& options,
-              const std::map<std::string, std::string>& listed_build_ids, NamePool& names);
+  ParquetRows(const ParquetSchema& schema, const ParquetOptions& options, NamePool& names);
 
   // Replaces the batch.
   void Fill(const Placer& placer);
@@ -43,12 +40,18 @@ class alignas(64) ParquetRows {
   const RowGaps& gaps() const { return gaps_; }
 
  private:
-  struct Code {
-    const char* symbol;
-    const char* binary;
-    const char* line;
+  struct BinaryTexts {
+    const char* path;
     const char* build_id;
-    std::optional<uint64_t> offset;
+  };
+  // There can be millions, read at random, so each lies in one cache line.
+  struct alignas(32) Code {
+    static constexpr uint64_t kNoOffset = UINT64_MAX;
+
+    const char* symbol;
+    const char* line;
+    const BinaryTexts* binary;
+    uint64_t offset;
   };
 
   const char* Kept(std::string_view text);
@@ -59,7 +62,6 @@ class alignas(64) ParquetRows {
 
   const ParquetSchema& schema_;
   const ParquetOptions& options_;
-  const std::map<std::string, std::string>& listed_build_ids_;
   NamePool& names_;
   parquet::Batch batch_;
   RowGaps gaps_;
@@ -68,7 +70,7 @@ class alignas(64) ParquetRows {
   std::vector<const char*> events_;
   std::vector<const char*> threads_;  // By context.
   std::vector<Code> codes_;           // By place.
-  absl::flat_hash_map<const MappedBinary*, const char*> build_ids_;
+  absl::node_hash_map<const MappedBinary*, BinaryTexts> binaries_;
 };
 
 }  // namespace pmukit::ibs::internal

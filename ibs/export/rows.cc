@@ -76,7 +76,7 @@ class alignas(64) Formatter {
       WriteStart(sample, row);
       for (const std::string_view text : texts) row.Verbatim(text);
       if (HasMeasures(sample)) {
-        row = internal::WithMeasuredColumns(*sample.raw, placer.batch().raw.cpu, row);
+        row = WithRest(*sample.raw, placer.batch().raw.cpu, row);
       } else {
         row.Verbatim(empty_rest_);
       }
@@ -157,6 +157,17 @@ class alignas(64) Formatter {
     row.template Number<"tid">(sample.tid());
     row.template Number<"period">(std::optional(placed.period));
     row.template Address<"ip">(sample.ip());
+  }
+
+  // As a copy, the row's position stays in a register.
+  [[gnu::flatten, gnu::noinline]] static RowWriter<kJson> WithRest(const internal::RawSample& raw,
+                                                                   Cpu cpu, RowWriter<kJson> row) {
+    std::optional<OpSample> op =
+        raw.pmu == Pmu::kOp ? OpSample::Decode(raw.payload, cpu) : std::nullopt;
+    std::optional<FetchSample> fetch =
+        raw.pmu == Pmu::kFetch ? FetchSample::Decode(raw.payload, cpu) : std::nullopt;
+    WriteMeasuredColumns(FactsOf(raw, cpu), op ? &*op : nullptr, fetch ? &*fetch : nullptr, row);
+    return row;
   }
 
   static std::string EmptyRest() {

@@ -76,9 +76,11 @@ Mapping BinaryList::MappingOf(const MapRecord& record, bool in_kernel,
                               const perfdata::Header& header) {
   MappedBinary mapped = Describe(record, in_kernel);
   Binary& binary = mapped.binary;
-  if (binary.build_id.empty() && binary.kind != kModule) {
+  if (binary.kind == kModule) mapped.module_build_id = record.build_id;
+  std::string& own_id = binary.kind == kModule ? mapped.module_build_id : binary.build_id;
+  if (own_id.empty()) {
     const auto listed = header.build_ids.find(binary.path);
-    if (listed != header.build_ids.end()) binary.build_id = listed->second;
+    if (listed != header.build_ids.end()) own_id = listed->second;
   }
   const bool is_file = binary.kind == kFile;
   if (is_file && binary.build_id.empty()) {

@@ -29,11 +29,13 @@ struct MappedBinary {
   uint32_t inode_generation = 0;    // likewise.
   int64_t recorded_by = INT64_MAX;  // In nanoseconds since 1970.
 
+  std::string module_build_id = {};  // A module's `binary` has the kernel's.
+
   uint32_t id = 0;  // From 1, in its capture. It is no part of the key.
 
   auto Key() const {
     return std::tie(binary, base, is_function, is_of_this_kernel, inode, inode_generation,
-                    recorded_by);
+                    recorded_by, module_build_id);
   }
   friend bool operator==(const MappedBinary& a, const MappedBinary& b) {
     return a.Key() == b.Key();
