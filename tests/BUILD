@@ -18,6 +18,7 @@ test_suite(
         ":aie_browser_test",
         ":ebb_guest_test",
         ":ibs_analysis_peers_test",
+        ":ibs_duckdb_test",
         ":ibs_layout_peers_test",
         ":ibs_machines_test",
         ":ibs_perf_test",
@@ -36,6 +37,7 @@ test_suite(
         ":cell_conformance_test",
         ":ebb_conformance_test",
         ":ibs_conformance_test",
+        ":ibs_duckdb_conformance_test",
     ],
 )
 
@@ -355,6 +357,118 @@ pmukit_test(
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
         "@re2",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_parquet_test",
+    size = "medium",
+    data = ["//:docs"],
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//common/parquet:test_reader",
+        "//ibs/testing:program",
+        "//ibs/testing:synthetic",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+        "@re2",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_parquet_load_test",
+    size = "medium",
+    data = [":peak_memory"],
+    tags = ["no-asan"],
+    deps = [
+        ":shell",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "parquet_peer",
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//common/parquet:test_table",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_library(
+    name = "made_up_fleet",
+    data = ["//:docs"],
+    deps = [
+        ":doc_examples",
+        ":shell",
+        "//common/io:test_files",
+        "//ibs:registers",
+        "//ibs/testing:capture_writer",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+        "@googletest//:gtest",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_duckdb_test",
+    size = "medium",
+    env_inherit = [
+        "PATH",
+        "PMUKIT_PERF",
+    ],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":made_up_fleet",
+        ":parquet_peer",
+        ":perf_peer",
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:program",
+        "//ibs/testing:synthetic",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_duckdb_conformance_test",
+    size = "medium",
+    env_inherit = [
+        "PATH",
+        "PMUKIT_CORPUS",
+    ],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":parquet_peer",
+        ":shell",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+# Its peers take 1.6 GB, so it is in no suite, and only `.ci/run --full` runs it.
+pmukit_test(
+    name = "ibs_spark_test",
+    size = "medium",
+    data = ["parquet_engines.py"],
+    env_inherit = [
+        "PATH",
+        "PMUKIT_PERF",
+        "PMUKIT_SPARK",
+    ],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":made_up_fleet",
+        ":parquet_peer",
+        ":perf_peer",
+        ":shell",
+        "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
     ],
 )
 
