@@ -14,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import cache
 from pathlib import Path
 from statistics import median
 
@@ -30,11 +31,14 @@ HEADINGS = "| Command | Capture | Takes | Beside | Which takes | Ratio |\n|---|-
 
 # Ours, its peer or floor, the capture, and the rounds.
 REPORT = "pmukit ibs report --view samples"
+PARQUET = "pmukit ibs export --format parquet"
+CSV = "pmukit ibs export --format csv"
 REAL = [
     (REPORT, "perf report --stdio --no-children -g none -s sym -i", "real", 7),
     ("pmukit ibs export --format folded", "perf script -i", "real", 3),
     ("pmukit ibs export --format pprof", "perf script -i", "real", 3),
-    ("pmukit ibs export --format csv", "perf script -G -i", "real", 5),
+    (CSV, "perf script -G -i", "real", 5),
+    (PARQUET, CSV, "real", 11),
     ("pmukit ibs annotate --symbol ^malloc$", "perf annotate --stdio -s malloc -i", "real", 5),
     (f"{REPORT} --jobs 2", f"{REPORT} --jobs 1", "real", 31),
 ]
@@ -43,6 +47,8 @@ PLAIN = [
     ("pmukit ibs dump --perf-version 6.1", "perf report -D -i", "1M", 3),
     ("pmukit ibs dump --jobs 1", "touch_records", "1M", 21),
     ("pmukit ibs dump", "touch_records", "10M", 5),
+    (PARQUET, CSV, "1M", 21),
+    (PARQUET, CSV, "10M", 5),
     ("pmukit ibs info", "touch_records", "1M", 51),
 ]
 MEMORY = [
@@ -83,9 +89,14 @@ def compare(ours: str, peer: str, capture: str, rounds: int) -> None:
     )
 
 
-def describe(capture: str) -> None:
+def samples_in(capture: str) -> int:
     info = json.loads(subprocess.check_output(["pmukit", "ibs", "info", capture, "--format=json"]))
-    print(f"`{capture}`: {info['samples']:,} samples, {Path(capture).stat().st_size / 1e6:.0f} MB")
+    return int(info["samples"])
+
+
+def describe(capture: str) -> None:
+    megabytes = Path(capture).stat().st_size / 1e6
+    print(f"`{capture}`: {samples_in(capture):,} samples, {megabytes:.0f} MB")
 
 
 def recordings() -> None:
@@ -117,6 +128,7 @@ def commands() -> None:
         print("\nNot run, for lack of the corpus's generator: report and export.")
 
 
+@cache
 def made_by(script: Path, variable: str) -> Path:
     """The folder that the script fills, unless the variable names one that it has filled."""
     if variable in os.environ:
@@ -160,6 +172,39 @@ def traces() -> None:
         print(f"| `{command}` | {taken:.0f} ms | {size / 1000 / taken:.0f} |")
 
 
+def export_cost(command: str) -> tuple[int, float]:
+    """The bytes of the file that it writes, and its least CPU seconds in five runs."""
+    seconds = []
+    for _ in range(5):
+        child = subprocess.Popen([*shlex.split(command), "-o", "out"], stderr=subprocess.DEVNULL)
+        _, status, usage = os.wait4(child.pid, 0)
+        if status != 0:
+            sys.exit(f"This failed; run it to see why: {command}")
+        seconds.append(usage.ru_utime + usage.ru_stime)
+    return Path("out").stat().st_size, min(seconds)
+
+
+def fleets() -> None:
+    """The table of docs/ibs-fleets.md."""
+    with Path("synthetic").open("wb") as made:
+        subprocess.run(["make_capture", str(10**6), "program"], stdout=made, check=True)
+    cases = [(Path("synthetic"), ""), (Path("synthetic"), "--call-chain")]
+    if WORKLOAD_MAKER.exists():
+        workloads = made_by(WORKLOAD_MAKER, "PMUKIT_WORKLOADS")
+        cases += [(workloads / f"{name}.data", "--data") for name in ("lua", "zstd", "leveldb")]
+    else:
+        print("Not run, for lack of the corpus's workloads: the exports of real programs.\n")
+    print("| Capture | Options | Samples | Bytes | CPU µs | Bytes of CSV | CPU µs of CSV |")
+    print("|---|---|---|---|---|---|---|")
+    for capture, options in cases:
+        samples = samples_in(str(capture))
+        exports = [PARQUET] if options == "--call-chain" else [PARQUET, CSV]
+        costs = [export_cost(f"{one} --jobs 1 {options} '{capture}'") for one in exports]
+        cells = [f"{size / samples:.1f} | {1e6 * cpu / samples:.2f}" for size, cpu in costs]
+        figures = " | ".join([*cells, "|"][:2])
+        print(f"| {capture.stem} | {options and f'`{options}`'} | {samples:,} | {figures} |")
+
+
 def libraries() -> None:
     real = {"PMUKIT_CELL_CATALOG": str(CELL_CATALOG)} if CELL_CATALOG.exists() else {}
     options = ["--benchmark_format=json", "--benchmark_min_time=0.1s", "--benchmark_repetitions=7"]
@@ -194,7 +239,7 @@ def branches() -> None:
 
 
 def main() -> None:
-    every = (recordings, workloads, commands, traces, libraries, branches)
+    every = (recordings, workloads, commands, traces, fleets, libraries, branches)
     tables = {one.__name__: one for one in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=tables)

@@ -412,6 +412,7 @@ pmukit_library(
         "//ibs:capture",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -434,6 +435,7 @@ pmukit_library(
         "//ibs/symbols:site",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
     ],
 )
 

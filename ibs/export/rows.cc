@@ -15,6 +15,7 @@
 #include "pmukit/ibs/analysis/sample_stream.h"
 #include "pmukit/ibs/export/columns.h"
 #include "pmukit/ibs/export/row_writer.h"
+#include "pmukit/ibs/export/sample_columns.h"
 #include "pmukit/ibs/export/text_buffer.h"
 
 namespace pmukit::ibs {
@@ -148,7 +149,7 @@ class alignas(64) Formatter {
   static void WriteStart(const PlacedSample& placed, RowWriter<kJson>& row) {
     const perfdata::Sample sample(*placed.raw->record);
     row.Verbatim(kJson ? R"({"kind":")" : "");
-    row.Verbatim(!placed.raw->pmu ? "other" : placed.raw->pmu == Pmu::kOp ? "op" : "fetch");
+    row.Verbatim(KindOf(*placed.raw));
     row.Verbatim(kJson ? "\"" : "");
     row.template Number<"time">(sample.time());
     row.template Number<"cpu">(sample.cpu());
@@ -167,13 +168,6 @@ class alignas(64) Formatter {
         raw.pmu == Pmu::kFetch ? FetchSample::Decode(raw.payload, cpu) : std::nullopt;
     WriteMeasuredColumns(FactsOf(raw, cpu), op ? &*op : nullptr, fetch ? &*fetch : nullptr, row);
     return row;
-  }
-
-  static bool HasMeasures(const PlacedSample& sample) {
-    const auto& layout = sample.raw->record->event->layout;
-    return !sample.raw->payload.empty() ||
-           (!sample.is_member() && (layout.Has(perfdata::SampleField::kDataSrc) ||
-                                    layout.Has(perfdata::SampleField::kAddr)));
   }
 
   static std::string EmptyRest() {
