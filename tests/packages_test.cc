@@ -33,7 +33,7 @@ TEST(PackagesTest, RunEachFamilysMainJob) {
       pmukit-aie report --ct s.ct $e/*.json | grep -c Busiest
       pmukit-cell plan --catalog $e/catalog branches | grep -c 0x01400000
       pmukit-ebb preload 1000000)"),
-              "5\npmukit 0.1.0\n1\n1\n1\n0x7ff0bdc0\n");
+              "5\npmukit 0.2.0\n1\n1\n1\n0x7ff0bdc0\n");
   }
   EXPECT_EQ(Out("echo pmukit $(dpkg-deb -f $root/pmukit.deb Version)"), Out("pmukit --version"));
 }

@@ -17,7 +17,7 @@
 namespace pmukit::cli {
 namespace {
 
-constexpr std::string_view kVersion = "0.1.0";
+constexpr std::string_view kVersion = "0.2.0";
 
 using Words = std::vector<std::string>;
 
