@@ -18,7 +18,6 @@ pmukit_library(
         "//aie/trace:design_reader",
         "//aie/trace:encoder",
         "//aie/trace:export",
-        "//aie/trace:page",
         "//aie/trace:plan",
         "//aie/trace:report",
         "//aie/trace:spans",

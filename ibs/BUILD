@@ -11,10 +11,8 @@ pmukit_library(
         "//ibs/analysis:report",
         "//ibs/annotate",
         "//ibs/diff",
-        "//ibs/diff:page",
         "//ibs/layout",
         "//ibs/layout:report",
-        "//ibs/record:perf_command",
         "//ibs/symbols:file_symbols",
     ],
 )

@@ -32,18 +32,23 @@ TEST(PackagesTest, RunEachFamilysMainJob) {
       pmukit-aie ct --columns 2 $e/*.asm -o s.ct
       pmukit-aie report --ct s.ct $e/*.json | grep -c Busiest
       pmukit-cell plan --catalog $e/catalog branches | grep -c 0x01400000
+      pmukit-ibs export $e/synthetic-join.data --format parquet -o s.parquet; head -c4 s.parquet
+      pmukit-ibs diff $e/synthetic-join.data{,} | grep -c probe_table
+      pmukit-ibs annotate $e/synthetic-join.data --symbol probe | grep -c probe_table
+      pmukit-aie trace $e/synthetic-aie-buffer.txt --design $e/*.mlir | grep -c '^8 kernel calls'
       pmukit-ebb preload 1000000)"),
-              "5\npmukit 0.2.0\n1\n1\n1\n0x7ff0bdc0\n");
+              "5\npmukit 0.2.0\n1\n1\n1\nPAR11\n1\n1\n0x7ff0bdc0\n");
   }
   EXPECT_EQ(Out("echo pmukit $(dpkg-deb -f $root/pmukit.deb Version)"), Out("pmukit --version"));
 }
 
 TEST(PackagesTest, HoldTheLicencesAndWhatTheManualLinksTo) {
   for (const std::string& unpack : kUnpackers) {
-    EXPECT_THAT(AsUser(unpack, "cat $share/doc/pmukit/copyright"),
-                AllOf(HasSubstr("Apache License"), HasSubstr("University of Cincinnati"),
-                      HasSubstr("The RE2 Authors"), HasSubstr("Milo Yip"),
-                      HasSubstr("Meta Platforms"), HasSubstr("unlimited permission")));
+    EXPECT_THAT(
+        AsUser(unpack, "cat $share/doc/pmukit/copyright"),
+        AllOf(HasSubstr("Apache License"), HasSubstr("University of Cincinnati"),
+              HasSubstr("The RE2 Authors"), HasSubstr("Milo Yip"), HasSubstr("Meta Platforms"),
+              HasSubstr("unlimited permission"), HasSubstr("= Zydis ="), HasSubstr("= Zycore =")));
     EXPECT_THAT(AsUser(unpack, R"(cd $share/doc/pmukit; links='\[[^][]+\]\(\K[\w./-]+\.\w+'
       ls $(grep -oP "$links" README.md); cd docs; ls $(grep -ohP "$links" *.md))"),
                 HasSubstr("../examples/hottest_functions.cc"));
@@ -58,6 +63,10 @@ TEST(PackagesTest, CompleteCommandsOptionsChoicesAndNames) {
       {"pmukit ibs report --view s", "sharing samples"},
       {"pmukit ibs report --view = s", "sharing samples"},
       {"pmukit ibs dump ''", ""},
+      {"pmukit ibs an", "annotate"},
+      {"pmukit-aie trace-e", "trace-export"},
+      {"pmukit ibs export --format pa", "parquet"},
+      {"pmukit ibs record --so", "--software-clock"},
       {"pmukit ebb plan --cpu =", "power8 power9 power10"},
       {"pmukit-ibs config --cpu zen3", "zen3 zen3-ryzen"},
       {"pmukit-aie plan --metric-set peak_r", "peak_read_bandwidth"},

@@ -313,7 +313,7 @@ pmukit_library(
 
 pmukit_library(
     name = "page",
-    visibility = PUBLIC,
+    visibility = ["//tools/aie:__pkg__"],
     deps = [
         ":page_script",
         ":report",

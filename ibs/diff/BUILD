@@ -44,7 +44,7 @@ pmukit_library(
 
 pmukit_library(
     name = "page",
-    visibility = PUBLIC,
+    visibility = ["//tools/ibs:__pkg__"],
     deps = [
         ":diff",
         ":tables",

@@ -1,8 +1,9 @@
-load("//tools/build:defs.bzl", "PUBLIC", "pmukit_library")
+load("//tools/build:defs.bzl", "pmukit_library")
+
+package(default_visibility = ["//tools/ibs:__pkg__"])
 
 pmukit_library(
     name = "machine",
-    visibility = PUBLIC,
     deps = [
         "//ibs:family",
         "//ibs:registers",
@@ -12,7 +13,6 @@ pmukit_library(
 
 pmukit_library(
     name = "perf_command",
-    visibility = PUBLIC,
     deps = [
         ":machine",
         "//common/base:status_macros",

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: run.sh bzlmod|workspace
-# Builds and runs a program for each family, in a workspace elsewhere that takes pmukit from git.
+# Builds and runs programs for each family, in a workspace elsewhere that takes pmukit from git.
 set -euo pipefail
 mode=$1
 root=$(realpath "$(dirname "$0")/../..")
@@ -39,6 +39,17 @@ aie 0x00000009
 cell 0x89c00000
 ebb 0x7ff0bdc0
 ibs 0x00000068
+END
+examples=$root/examples
+diff - <(
+  bazel-bin/aie_trace "$examples/synthetic-aie-buffer.txt" "$examples/traced-design.mlir"
+  bazel-bin/ibs_analysis "$examples/synthetic-join.data"
+) <<END
+longest call 626
+costliest probe_table
+types 0
+change 0
+PAR1 3000
 END
 # Every public target must at least resolve without pmukit's dev dependencies.
 bazel build --nobuild @pmukit//{aie,cell,ebb,ibs} @pmukit//tools:all

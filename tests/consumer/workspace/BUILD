@@ -16,3 +16,27 @@ load("@rules_cc//cc:defs.bzl", "cc_binary")
         "ibs": "ibs:sample",
     }.items()
 ]
+
+cc_binary(
+    name = "aie_trace",
+    srcs = ["aie_trace.cc"],
+    deps = [
+        "@pmukit//aie/trace",
+        "@pmukit//aie/trace:design_reader",
+        "@pmukit//aie/trace:summary",
+        "@pmukit//common/io:input",
+    ],
+)
+
+cc_binary(
+    name = "ibs_analysis",
+    srcs = ["ibs_analysis.cc"],
+    deps = [
+        "@pmukit//ibs:capture",
+        "@pmukit//ibs/analysis:export",
+        "@pmukit//ibs/annotate",
+        "@pmukit//ibs/diff",
+        "@pmukit//ibs/layout",
+        "@pmukit//ibs/symbols:file_symbols",
+    ],
+)
