@@ -98,7 +98,7 @@ TEST(CliTest, EveryExampleInTheHelpWorks) {
     for program in pmukit pmukit-{aie,cell,ebb,ibs}; do $program --help | sed '1,/^Examples:/d'; done >lines
     grep -vE ' (probe|record)' lines | bash -e >/dev/null  # Those fail without the hardware.
     grep -c pmukit lines)"),
-            "80\n");
+            "81\n");
   EXPECT_THAT(Out("pmukit-ibs dump --help"), HasSubstr("Example:\n  pmukit-ibs dump perf.data"));
 }
 
