@@ -26,6 +26,10 @@ constexpr std::string_view kTileInputDetails =
     "s2mm#.running s2mm#.memory_backpressure s2mm#.lock s2mm#.stream_starvation";
 constexpr std::string_view kCoreWrites = "active stream_put cascade_put group_stall";
 constexpr std::string_view kCoreReads = "active stream_get cascade_get group_stall";
+constexpr std::string_view kMemoryWrites = "s2mm0.finished_bd s2mm1.finished_bd";
+constexpr std::string_view kMemoryReads = "mm2s0.finished_bd mm2s1.finished_bd";
+constexpr std::string_view kMemoryWriteStalls = "s2mm#.lock s2mm#.memory_backpressure";
+constexpr std::string_view kMemoryReadStalls = "mm2s#.stream_backpressure mm2s#.memory_starvation";
 
 constexpr std::string_view kNeedsPorts = "its ports and thresholds come from the design's metadata";
 constexpr std::string_view kOfDebugModule =
@@ -112,14 +116,18 @@ constexpr MetricSet kSets[] = {
     {kMemory, "dma_locks", "dma_group lock_group"},
     {kMemory, "dma_stalls_s2mm", "s2mm0.lock s2mm1.lock"},
     {kMemory, "dma_stalls_mm2s", "mm2s0.lock mm2s1.lock", "", false, "mm2s0.lock"},
-    {kMemory, "s2mm_throughputs", "s2mm#.lock s2mm#.memory_backpressure", "s2mm0.finished_bd s2mm1.finished_bd"},
-    {kMemory, "mm2s_throughputs", "mm2s#.stream_backpressure mm2s#.memory_starvation", "mm2s0.finished_bd mm2s1.finished_bd"},
+    {kMemory, "s2mm_throughputs", kMemoryWriteStalls, kMemoryWrites},
+    {kMemory, "mm2s_throughputs", kMemoryReadStalls, kMemoryReads},
 
     // The names of earlier releases of aie_profile.
     Throughputs("input_bandwidths", Direction::kMm2s),
     Throughputs("output_bandwidths", Direction::kS2mm),
     {kCore, "write_bandwidths", kCoreWrites},
     {kCore, "read_bandwidths", kCoreReads},
+    {.module = kMemory, .name = "write_throughputs", .metrics = kMemoryWriteStalls, .metrics_on_aie1 = kMemoryWrites, .is_namesake = true},
+    {.module = kMemory, .name = "read_throughputs", .metrics = kMemoryReadStalls, .metrics_on_aie1 = kMemoryReads, .is_namesake = true},
+    {.module = kMemory, .name = "write_bandwidths", .metrics = kMemoryWrites, .is_namesake = true},
+    {.module = kMemory, .name = "read_bandwidths", .metrics = kMemoryReads, .is_namesake = true},
 
     {.module = kInterface, .name = "start_to_bytes_transferred", .obstacle = kNeedsPorts},
     {.module = kInterface, .name = "interface_tile_latency", .obstacle = kNeedsPorts},
@@ -141,7 +149,7 @@ absl::StatusOr<const MetricSet*> FindMetricSet(std::string_view name,
   std::vector<std::string> matches;
   const MetricSet* match = nullptr;
   for (const MetricSet& set : kSets) {
-    if (module && set.module != module) continue;
+    if (module ? set.module != module : set.is_namesake) continue;
     if (std::ranges::find(known, set.name) == known.end()) known.emplace_back(set.name);
     if (!pmukit::internal::SameName(name, set.name)) continue;
     match = &set;

@@ -23,6 +23,8 @@ struct MetricSet {
   bool on_one_tile = false;               // Unless tiles are named: column 0, the first core row.
   std::string_view metrics_on_aie4 = {};
   std::string_view obstacle = {};  // Why it cannot be planned.
+  // The core has an unrelated set of this name, which is the one meant unless a module is given.
+  bool is_namesake = false;
 };
 
 std::span<const MetricSet> AllMetricSets();

@@ -90,9 +90,9 @@ absl::StatusOr<std::vector<Tile>> TilesOf(const Array& array, Module module,
   const Tile last = {range.last.column == TileRange::kToEnd ? array.columns - 1 : range.last.column,
                      range.last.row == TileRange::kToEnd ? row_count - 1 : range.last.row};
   if (range.first.column < 0 || range.first.column > last.column || last.column >= array.columns) {
-    return absl::InvalidArgumentError(absl::StrCat("columns ", range.first.column, " to ",
-                                                   last.column, " are not among the array's 0 to ",
-                                                   array.columns - 1));
+    return absl::InvalidArgumentError(absl::StrCat(
+        "columns ", range.first.column, " to ", last.column, " are not among the array's 0 to ",
+        array.columns - 1, last.column >= array.columns ? "; if it is wider, give --columns" : ""));
   }
   if (range.first.row < 0 || range.first.row > last.row || last.row >= row_count) {
     return absl::InvalidArgumentError(

@@ -4,6 +4,7 @@
 #include "absl/strings/str_join.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "pmukit/aie/metric_sets.h"
 #include "pmukit/aie/names.h"
 #include "pmukit/common/base/test_status.h"
 
@@ -83,6 +84,20 @@ TEST(SettingsTest, ASetOfBothModulesOfATileTakesBoth) {
             "1,0 core.s2mm0.stalled; 2,3 core.mm2s1.stalled; 1,0 memory.s2mm0.memory_backpressure; "
             "2,3 memory.mm2s1.memory_starvation; xrt.ini:5: '{1,0}:s2mm_throughputs' takes both "
             "modules of a tile, and so overrides '{1,0}:conflicts' of line 6");
+}
+
+TEST(SettingsTest, TheMemoryModulesOldNamesLeaveTheCoreAlone) {
+  EXPECT_EQ(Read(kProfile +
+                 "tile_based_aie_memory_metrics = {0,0}:write_bandwidths; {1,0}:read_throughputs"),
+            "0,0 memory.s2mm1.finished_bd; 1,0 memory.mm2s0.memory_starvation; ");
+  EXPECT_EQ(Read(kProfile + "tile_based_aie_metrics = {0,0}:write_throughputs"),
+            "0,0 core.group_stall; ");
+  EXPECT_EQ(FindMetricSet("write_throughputs").value()->module, Module::kCore);
+}
+
+TEST(SettingsTest, WarnsThatASetOfOneTileIgnoresItsTiles) {
+  EXPECT_THAT(Read(kProfile + "tile_based_aie_metrics = {1,1}:compute_io_bound"),
+              testing::AllOf(StartsWith("0,0 "), HasSubstr("counts the first core of column 0")));
 }
 
 TEST(SettingsTest, OnCoresTheLastAllWinsAndTilesBeatGraphs) {

@@ -97,7 +97,15 @@ absl::Status ModuleSettings::ChooseMetrics(const SelectionParts& parts, SettingE
   if (!parts.channels.empty() && absl::StrContains(entry.set->metrics, '#')) {
     entry.channel = parts.channels.front();
   }
-  if (entry.set->on_one_tile) entry.selection.tiles = {{0, 0}, {0, 0}};
+  if (entry.set->on_one_tile) {
+    if (parts.tiles.first != Tile{0, 0}) {
+      warn_(
+          entry.line,
+          Quoted(entry.text) +
+              " counts the first core of column 0, as in XRT; for other cores, give --metric-set");
+    }
+    entry.selection.tiles = {{0, 0}, {0, 0}};
+  }
   PMUKIT_ASSIGN_OR_RETURN(entry.selection.metrics,
                           MetricsOf(*entry.set, array_.device, entry.channel));
   TilePlan plan;

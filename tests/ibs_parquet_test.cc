@@ -158,6 +158,10 @@ TEST(ParquetTest, AKilledRecordingHasNoHostAndPerhapsNoGeneration) {
     EXPECT_THAT(file.cells.at("cpu_generation"), ElementsAre(generation));
     EXPECT_THAT(file.cells.at("host"), ElementsAre("NULL"));
     EXPECT_THAT(file.warnings, HasSubstr("1 of 1 rows have no host"));
+    EXPECT_THAT(file.warnings, HasSubstr("does not name its events"));
+    const Exported named = Export("a --label Host=shop-1");
+    EXPECT_THAT(named.cells.at("host"), ElementsAre("shop-1"));
+    EXPECT_THAT(named.warnings, testing::Not(HasSubstr("no host")));
   }
 }
 
@@ -274,13 +278,18 @@ TEST(ParquetTest, ALabelIsTextInEveryRow) {
             "pmukit: warning: the label 'unset' has no value, so its column is null\n");
 }
 
+TEST(ParquetTest, WarnsOfAnotherFormatUnderItsName) {
+  EXPECT_THAT(Out("pmukit ibs export " + kExample + "-o x.parquet 2>&1"),
+              HasSubstr("is no Parquet"));
+}
+
 TEST(ParquetTest, WrongUsageNamesItsCause) {
   for (const auto& [options, cause] :
        {std::pair("parquet --label shop", "'shop' is not KEY=VALUE"),
         {"parquet --label =a", "'' cannot name a column"},
         {"parquet --label a.b=c", "'a.b' cannot name a column"},
         {"parquet --label 1a=c", "'1a' cannot name a column"},
-        {"parquet --label Host=a", "'Host' has the name of one of the export's own columns"},
+        {"parquet --label Event=a", "'Event' has the name of one of the export's own columns"},
         {"parquet --label data_type=a", "own columns"},
         {"parquet --label call_chain=a", "own columns"},
         {"parquet --label a=1 --label A=1", "'A' is given twice"},
@@ -300,7 +309,7 @@ TEST(ParquetTest, WrongUsageNamesItsCause) {
 TEST(ParquetTest, NoSamplesMakeAFileWithNoRows) {
   const Exported file = Export(kExample + "--pid 1");
   EXPECT_THAT(file.cells.at("ip"), ElementsAre());
-  EXPECT_THAT(file.warnings, HasSubstr("no sample passes the filters"));
+  EXPECT_THAT(file.warnings, HasSubstr("none passes the filters"));
 }
 
 // It fills one row group, and starts another.

@@ -13,7 +13,7 @@ int StageOf(const Probe& probe) {
 
 }  // namespace
 
-std::string VariableOf(const Action& read) {
+std::string internal::VariableOf(const Action& read) {
   return read.item ? absl::StrCat(read.variable, "[", *read.item, "]") : std::string(read.variable);
 }
 

@@ -22,9 +22,6 @@ struct Read {
   const Label* label;  // Null if the metadata has no entry for it.
 };
 
-// The name under which a result has the read's value: "v", or "v[2]" in the list of a read_mem.
-std::string VariableOf(const Action& read);
-
 // The metadata of a probe's reads, found through its timestamp's name. Null if there is none.
 const std::vector<Label>* LabelsOf(const Script& script, const Probe& probe);
 
@@ -32,6 +29,11 @@ const std::vector<Label>* LabelsOf(const Script& script, const Probe& probe);
 // as they are by then. Returns them as they are at the end.
 Setup FollowReads(const Script& script, const Array& array,
                   absl::FunctionRef<void(const Read&, const Setup&)> visit);
+
+namespace internal {
+// The name under which a result has the read's value: "v", or "v[2]" in the list of a read_mem.
+std::string VariableOf(const Action& read);
+}  // namespace internal
 
 }  // namespace pmukit::aie::ct
 

@@ -94,7 +94,7 @@ TEST(ProgramTest, MistakesAreNamed) {
 TEST(ProgramTest, AFileThatIsIncludedOftenIsWalkedOnce) {
   for (int i = 0; i < 30; ++i) {
     const std::string next = absl::StrCat(".include f", i + 1, ".asm\n");
-    WriteTestFile(absl::StrCat("f", i, ".asm"), next + next + next);
+    WriteTestFile(absl::StrCat("f", i, ".asm"), absl::StrCat(next, next, next));
   }
   WriteTestFile("f30.asm", "SAVE_TIMESTAMPS 1\n");
   EXPECT_EQ(Places(Must(Read({"f0.asm"}))), "f30.asm:uc0:1");

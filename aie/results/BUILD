@@ -68,6 +68,21 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "origin",
+    deps = [
+        ":profile_run",
+        "//aie:device",
+        "//aie:family",
+        "//aie/ct:device_choice",
+        "//aie/ct:script",
+        "//common/base:status_macros",
+        "//common/io:text_file",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
     name = "analysis",
     srcs = [
         "analysis.cc",
@@ -82,11 +97,11 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":layout",
+        ":origin",
         ":profile_run",
         ":result_file",
         ":run",
         "//aie:device",
-        "//aie:family",
         "//aie:names",
         "//aie/ct:check",
         "//aie/ct:device_choice",

@@ -5,7 +5,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/ct/check.h"
-#include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
 #include "pmukit/aie/results/profile_run.h"
 #include "pmukit/aie/results/result_file.h"
@@ -17,8 +16,6 @@ namespace {
 
 constexpr size_t kMostIntervals = 100'000;
 
-using ct::internal::DeviceSource;
-
 Unit UnitOf(const Counter& counter, bool is_stream) {
   const Metric& metric = counter.metric;
   if (!IsOfChannel(metric.signal)) return {counter.tile, false, Module::kCore};
@@ -27,11 +24,9 @@ Unit UnitOf(const Counter& counter, bool is_stream) {
           metric.direction, metric.channel, is_stream};
 }
 
-ct::internal::DeviceChoice DeviceOf(const AnalysisOptions& options, const ct::Script* script) {
-  if (script != nullptr)
-    return ct::internal::ChooseDevice(*script, options.array, options.first_core_row);
-  if (options.array) return {*options.array, DeviceSource::kOption};
-  return {ct::internal::WithFirstCoreRow({}, options.first_core_row)};
+internal::Origin::Given GivenIn(const AnalysisOptions& options) {
+  return {options.array, options.first_core_row, options.clock_mhz,
+          options.clock_is_given || options.clock_mhz != AnalysisOptions().clock_mhz};
 }
 
 template <typename Figure>
@@ -49,15 +44,12 @@ const Unit* Highest(const std::map<Unit, Total>& totals, Figure figure) {
 }  // namespace
 
 Analysis::Analysis(const AnalysisOptions& options, const ct::Script* script)
-    : options_(options), device_(DeviceOf(options, script)) {
-  options_.clock_is_given |= options.clock_mhz != AnalysisOptions().clock_mhz;
+    : keeps_intervals_(options.keep_intervals), origin_(GivenIn(options), script) {
   if (script == nullptr) return;
-  if (!device_.doubt.empty()) {
-    device_.doubt = absl::StrCat(script->name, ": ", device_.doubt);
-    if (device_.source == DeviceSource::kOption) warnings_.push_back(device_.doubt);
-  }
-  layout_ = internal::LayoutOf(*script, device_.array);
-  const std::vector<Finding> findings = ct::Check(*script, device_.array);
+  const ct::internal::DeviceChoice& choice = origin_.choice();
+  if (!choice.doubt.empty() && origin_.device_is_given()) warnings_.push_back(choice.doubt);
+  layout_ = internal::LayoutOf(*script, choice.array);
+  const std::vector<Finding> findings = ct::Check(*script, choice.array);
   const auto error = std::ranges::find(findings, Finding::Severity::kError, &Finding::severity);
   if (error == findings.end()) return;
   warnings_.push_back(absl::StrCat(
@@ -67,16 +59,16 @@ Analysis::Analysis(const AnalysisOptions& options, const ct::Script* script)
 }
 
 absl::Status Analysis::Add(Input result) {
-  if (!device_.doubt.empty() && device_.source != DeviceSource::kOption) {
-    return absl::InvalidArgumentError(device_.doubt + "; give --device");
+  if (!origin_.choice().doubt.empty() && !origin_.device_is_given()) {
+    return absl::InvalidArgumentError(origin_.choice().doubt + "; give --device");
   }
   PMUKIT_ASSIGN_OR_RETURN(const auto file,
                           pmukit::internal::TextFile::From(std::move(result), size_t{1} << 31));
   FileTally tally;
-  const bool is_first = runs_ == 0;
+  const size_t units_before = totals_.size();
   PMUKIT_RETURN_IF_ERROR(internal::IsProfileFile(file.text()) ? AddProfile(file, tally)
                                                               : AddProbes(file, tally));
-  if (is_first) WarnOfAssumptions();
+  origin_.Settle(warnings_);
   const auto warn_if = [&](bool happened, const auto&... parts) {
     if (happened) warnings_.push_back(absl::StrCat(file.name(), ": ", parts...));
   };
@@ -85,62 +77,23 @@ absl::Status Analysis::Add(Input result) {
   warn_if(tally.too_fast > 0, "a counter moved faster than the clock in ", tally.too_fast,
           " of its steps; it was reset, or probes were over 2^32 cycles apart, and those figures "
           "are wrong");
+  warn_if(tally.too_far_apart > 0, "readings were over 2^32 cycles apart in ", tally.too_far_apart,
+          " of its steps, so a counter may have wrapped unseen, and those figures be too low");
+  warn_if(units_before > 0 && totals_.size() > units_before,
+          "it has channels or tiles that the earlier results lack, so the totals add up what was "
+          "not measured together");
   warn_if(tally.lost_counters,
           "its reads are all named _, so JSON lost every counter but each probe's last; use the "
           "Python result, or a script with numbered names");
   return absl::OkStatus();
 }
 
-void Analysis::WarnOfAssumptions() {
-  if (device_.source == DeviceSource::kAssumed) {
-    warnings_.push_back(absl::StrCat("nothing says which device this is of, so ",
-                                     aie::NameOf(device()), " is assumed; give --device"));
-  }
-  if (device() == Device::kAie4 && !options_.clock_is_given && !has_recorded_clock_) {
-    warnings_.emplace_back(
-        "the clock of aie4 is not public, so 1250 MHz is assumed; give --clock-mhz");
-  }
-}
-
-// Takes the device that a result says it is of.
-absl::Status Analysis::Adopt(const TextFile& file, const Array& array) {
-  const bool is_free = runs_ == 0 && !layout_ && device_.source != DeviceSource::kOption;
-  if (is_free || (array.device == device() && device_.source == DeviceSource::kAssumed)) {
-    device_ = {ct::internal::WithFirstCoreRow(array, options_.first_core_row),
-               DeviceSource::kResult};
-  }
-  if (array.device == device()) return absl::OkStatus();
-  const std::string claim = absl::StrCat(file.name(), ": it is of ", aie::NameOf(array.device));
-  if (device_.source != DeviceSource::kOption) {
-    return absl::InvalidArgumentError(
-        absl::StrCat(claim, ", but the script or an earlier result is of ", aie::NameOf(device())));
-  }
-  warnings_.push_back(absl::StrCat(claim, ", but is read as of ", aie::NameOf(device())));
-  return absl::OkStatus();
-}
-
-absl::Status Analysis::AdoptClock(const TextFile& file, double clock_mhz) {
-  if (options_.clock_is_given) return absl::OkStatus();
-  if (runs_ > 0 && clock_mhz != options_.clock_mhz) {
-    return absl::InvalidArgumentError(absl::StrCat(file.name(), ": its clock is ", clock_mhz,
-                                                   " MHz, but that of an earlier result is ",
-                                                   options_.clock_mhz));
-  }
-  options_.clock_mhz = clock_mhz;
-  has_recorded_clock_ = true;
-  return absl::OkStatus();
-}
-
 absl::Status Analysis::AddProbes(const TextFile& file, FileTally& tally) {
   const auto use_origin = [&](const ct::Metadata& metadata, std::optional<Array> recorded) {
-    if (recorded) return Adopt(file, *recorded);
-    const std::optional<Device> device = ct::internal::DeviceWithCountersOf(metadata);
-    if (device == Array().device || device_.source == DeviceSource::kOption || layout_)
-      return absl::OkStatus();
-    return device ? Adopt(file, Array::Usual(*device))
-                  : file.Error(1,
-                               "no device that pmukit knows has the counters of this metadata; "
-                               "give --device");
+    if (recorded) return origin_.AdoptArray(file, *recorded, warnings_);
+    const bool is_of_script =
+        layout_ && (metadata.empty() || Agree(internal::LayoutOf(metadata), *layout_));
+    return is_of_script ? absl::OkStatus() : origin_.AdoptCounters(file, metadata, warnings_);
   };
   const auto use_run = [&](internal::Run& run) {
     run.Finish();
@@ -158,25 +111,9 @@ absl::Status Analysis::AddProfile(const TextFile& file, FileTally& tally) {
   };
   PMUKIT_ASSIGN_OR_RETURN(const internal::ProfileFile profile,
                           internal::ReadProfileFile(file, warnings_));
-  const std::optional<Array> array = internal::ArrayOfGeneration(profile.generation.value_or(0));
-  if (array) {
-    PMUKIT_RETURN_IF_ERROR(Adopt(file, *array));
-  } else if (profile.generation && device_.source != DeviceSource::kOption) {
-    return file.Error(1, absl::StrCat("the hardware generation ", *profile.generation,
-                                      " is not known; give --device"));
-  } else if (runs_ == 0 && !layout_ && device_.source == DeviceSource::kAssumed) {
-    // The plugin began to record the generation when there came a second.
-    device_.array = Array::Usual(Device::kAie1);
-  }
-  if (profile.clock_mhz) {
-    PMUKIT_RETURN_IF_ERROR(AdoptClock(file, *profile.clock_mhz));
-  } else if (!options_.clock_is_given) {
-    warn(absl::StrCat("it records no clock, so ", options_.clock_mhz,
-                      " MHz is assumed; give --clock-mhz"));
-  }
-
+  PMUKIT_RETURN_IF_ERROR(origin_.AdoptProfile(file, profile, warnings_));
   const absl::StatusOr<internal::ProfileRun> run =
-      internal::RunOf(profile, device_.array, options_.clock_mhz);
+      internal::RunOf(profile, origin_.choice().array, origin_.clock_mhz());
   if (!run.ok()) return file.Error(1, run.status().message());
   for (const std::string& cause : run->warnings) warn(cause);
   std::vector<const internal::Series*> all;
@@ -235,6 +172,7 @@ void Analysis::AddSeries(const internal::Series& series, FileTally& tally) {
       all_cycles += cycles;
       // A counter is read a little after its timestamp, so a busy one can seem slightly too fast.
       tally.too_fast += cycles > (2 * elapsed) + 1000 ? 1 : 0;
+      tally.too_far_apart += elapsed > UINT32_MAX ? 1 : 0;
       if (elapsed == 0) continue;
       steps.push_back({run_start + start, run_start + end, static_cast<double>(cycles)});
       if (signal != Signal::kRunning) continue;
@@ -248,7 +186,7 @@ void Analysis::AddSeries(const internal::Series& series, FileTally& tally) {
     if (steps.empty()) continue;
     total.usage.Add(signal, all_cycles, steps.back().end - steps.front().start);
     history_.Add(unit, signal, steps);
-    if (!options_.keep_intervals) continue;
+    if (!keeps_intervals_) continue;
     AddIntervals(unit, signal, steps,
                  first_intervals.try_emplace(unit, intervals_.size()).first->second);
   }

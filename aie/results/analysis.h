@@ -15,6 +15,7 @@
 #include "pmukit/aie/device.h"
 #include "pmukit/aie/results/history.h"
 #include "pmukit/aie/results/layout.h"
+#include "pmukit/aie/results/origin.h"
 #include "pmukit/aie/results/run.h"
 #include "pmukit/aie/results/timeline.h"
 #include "pmukit/aie/results/usage.h"
@@ -57,14 +58,14 @@ class Analysis {
   // figures are incomplete.
   absl::Status Add(Input result);
 
-  Device device() const { return device_.array.device; }
+  Device device() const { return origin_.device(); }
   Rates rates() const {
-    return {options_.clock_mhz, aie::internal::FactsOf(device()).stream_bytes};
+    return {origin_.clock_mhz(), aie::internal::FactsOf(device()).stream_bytes};
   }
   size_t runs() const { return runs_; }
   const std::map<Unit, Total>& totals() const { return totals_; }
   const std::vector<Interval>& intervals() const { return intervals_; }
-  // The runs follow one another without a gap.
+  // The interface's channels, added up by column. The runs follow one another without a gap.
   const Timeline& timeline() const { return timeline_; }
   // Show these to the user.
   const std::vector<std::string>& warnings() const { return warnings_; }
@@ -75,7 +76,7 @@ class Analysis {
   const Unit* MostStalledChannel() const;
 
   // These two serve the tables and the page, and are not API.
-  ct::internal::DeviceSource device_source() const { return device_.source; }
+  ct::internal::DeviceSource device_source() const { return origin_.choice().source; }
   const internal::History& history() const { return history_; }
 
  private:
@@ -83,6 +84,7 @@ class Analysis {
     size_t intervals = 0;
     size_t unfired = 0;
     size_t too_fast = 0;
+    size_t too_far_apart = 0;
     bool lost_counters = false;
   };
 
@@ -90,17 +92,13 @@ class Analysis {
 
   absl::Status AddProbes(const TextFile& file, FileTally& tally);
   absl::Status AddProfile(const TextFile& file, FileTally& tally);
-  absl::Status Adopt(const TextFile& file, const Array& array);
-  absl::Status AdoptClock(const TextFile& file, double clock_mhz);
   absl::Status AddRun(std::span<const internal::Series* const> all, FileTally& tally);
   void AddSeries(const internal::Series& series, FileTally& tally);
   void AddIntervals(const Unit& unit, Signal signal, std::span<const internal::Step> steps,
                     size_t first);
-  void WarnOfAssumptions();
 
-  AnalysisOptions options_;
-  ct::internal::DeviceChoice device_;
-  bool has_recorded_clock_ = false;
+  bool keeps_intervals_;
+  internal::Origin origin_;
   std::optional<internal::Layout> layout_;
   size_t runs_ = 0;
   std::map<Unit, Total> totals_;

@@ -292,6 +292,15 @@ TEST(AnalysisTest, WarnsOfWhatTheScriptOrTheResultLacks) {
       HasSubstr("no probe with ts_9 fired"));
 }
 
+TEST(AnalysisTest, AResultOfAnotherScriptDoesNotTakeItsDevice) {
+  const std::string text = ScriptOf(PlanOf({"peak_read_bandwidth"}, 1, Device::kAie4));
+  const ct::Script script = Must(ct::ParseScript(Input::FromBytes("s.ct", text)));
+  const std::string python = Python("ts_0 = 10\n_0 = 0\n_1 = 0\nsys.exit(0)\n");
+  EXPECT_THAT(
+      ErrorOf(Analysis({}, &script).Add(Input::FromBytes("r", python))),
+      HasSubstr("would be read as of aie2ps, but the script or an earlier result is of aie4"));
+}
+
 TEST(AnalysisTest, NoticesOtherFiles) {
   const std::string python = Python("ts_0 = 10\n_0 = 0\n_1 = 0\nsys.exit(0)\n");
   EXPECT_THAT(Analyse(python).messages, HasSubstr("of another script"));

@@ -127,6 +127,10 @@ Report ComparisonOf(const Analysis& before, const Analysis& after) {
       report.closing_facts.push_back({"", "Time of a run", Summary(figure, "us")});
     } else if (part == Figures::Part::kTotal && figure.name == "average_gb_per_s") {
       report.closing_facts.push_back({"", figure.where, Summary(figure, "GB/s")});
+    } else if (figure.name == "channel_count" && figure.change().value_or(0) != 0) {
+      report.closing_facts.push_back({"", figure.where + " covers",
+                                      absl::StrCat(figure.values[0].value_or(0), " -> ",
+                                                   figure.values[1].value_or(0), " channels")});
     }
   }
   return report;

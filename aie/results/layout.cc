@@ -73,7 +73,7 @@ Layout LayoutOf(const ct::Script& script, const Array& array) {
     } else if (label != nullptr && !label->event.empty()) {
       metric = label->metric;
     }
-    builder.Add(timestamp, VariableOf(*read.action),
+    builder.Add(timestamp, ct::internal::VariableOf(*read.action),
                 label != nullptr ? label->counter : read.counter.value_or(CounterId()), metric);
   });
   return builder.Take();

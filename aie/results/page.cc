@@ -67,7 +67,7 @@ std::string Charts(const Analysis& analysis) {
   if (units.empty())
     return "<p>No counter was read at two times, so there is nothing to draw.</p>\n";
   std::string html =
-      absl::StrCat(internal::HatchPattern(), "<p>Hatched time was not measured.</p>\n");
+      absl::StrCat(internal::HatchPattern(), "<p>Any time that was not measured is hatched.</p>\n");
   if (analysis.runs() > 1) {
     absl::StrAppend(&html, "<p>The ", analysis.runs(),
                     " runs are drawn one after another, with dashed lines between them.</p>\n");

@@ -97,6 +97,24 @@ TEST(ProfileTest, GivesBandwidthStallsAndUse) {
   EXPECT_EQ(Analyse(kNew, {.clock_is_given = true}).rates().clock_mhz, 1250);
 }
 
+TEST(ProfileTest, WarnsOfPollsTooFarApartForTheCounters) {
+  const std::string rows =
+      "0,6,0,2078,2078,0,0,1000,128,\n5000,6,0,2078,2078,0,9,5000001000,128,\n";
+  EXPECT_THAT(WarningsOf(Analyse(absl::StrCat(kHeader, kColumns, rows))),
+              HasSubstr("over 2^32 cycles apart in 1 of its steps"));
+}
+
+TEST(ProfileTest, SaysWhenTotalsAreOfOtherChannels) {
+  const Analysis one = Analyse(kNew);
+  const std::string other = absl::StrCat(
+      kHeader, kColumns, Rows({{7, 0, 2078, kChannel, 500}, {8, 0, 2078, kChannel, 500}}));
+  EXPECT_THAT(RenderComparison(one, Analyse(other), ReportFormat::kText),
+              testing::ContainsRegex("Total read covers +1 -> 2 channels"));
+  Analysis both = one;
+  Must(both.Add(Input::FromBytes("q.csv", other)));
+  EXPECT_THAT(WarningsOf(both), HasSubstr("q.csv: it has channels or tiles that the earlier"));
+}
+
 TEST(ProfileTest, TheOldNumberingGivesTheSame) {
   for (const char* header :
        {"Target device: edge\nHardware generation: 2\nClock frequency (MHz): 1000\n",

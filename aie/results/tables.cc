@@ -153,12 +153,15 @@ Table TotalsTable(const Analysis& analysis) {
 
 void AddTotals(const Analysis& analysis, std::vector<Fact>& facts) {
   for (const SideTotal& total : TotalsOf(analysis)) {
+    // The peak is only of the times when all the channels were measured.
+    const bool is_staggered = total.peak && total.average > *total.peak * 1.001;
     facts.push_back(
         {"", LabelOf(total.side),
-         absl::StrCat(total.average ? absl::StrFormat("%.4g GB/s, ", *total.average) : "",
-                      total.peak ? absl::StrFormat("%.4g at the peak, ", *total.peak) : "",
-                      total.bytes, " bytes on ", total.channels,
-                      total.channels == 1 ? " channel" : " channels")});
+         absl::StrCat(
+             total.average ? absl::StrFormat("%.4g GB/s, ", *total.average) : "",
+             total.peak ? absl::StrFormat("%.4g at the peak, ", *total.peak) : "", total.bytes,
+             " bytes on ", total.channels, total.channels == 1 ? " channel" : " channels",
+             is_staggered ? "; the peak leaves out the times when only some were measured" : "")});
   }
 }
 

@@ -29,7 +29,8 @@ absl::Status ExportRowsWithData(Capture& capture, const Selection& selection, Ro
 
 struct ParquetOptions {
   // A column with one text in every row, such as the name of a service. The key has ASCII letters,
-  // digits and _, and is no other column's name. An empty value is null.
+  // digits and _, and is no other column's name, but "host" replaces the capture's. An empty value
+  // is null.
   struct Label {
     std::string key;
     std::string value;
@@ -45,11 +46,6 @@ struct ParquetOptions {
 absl::StatusOr<uint64_t> ExportParquet(Capture& capture, const Selection& selection,
                                        const ParquetOptions& options,
                                        absl::FunctionRef<absl::Status(std::string_view)> write);
-
-namespace internal {
-// What ExportParquet first checks.
-absl::Status CheckLabels(const ParquetOptions& options);
-}  // namespace internal
 
 enum class StackFormat : uint8_t { kPprof, kFolded };
 enum class StackWeight : uint8_t { kSamples, kMissLatency };

@@ -20,7 +20,7 @@ using pmukit::internal::Table;
 using enum pmukit::internal::Column::Style;
 
 std::string WhatIsCompared(const Diff& diff) {
-  const std::string name = NameOf(diff.view, diff.measure);
+  std::string name = NameOf(diff.view, diff.measure);
   if (diff.measure.is_ratio() || diff.measure.kind <= Measure::Kind::kPeriod) return name;
   return name + (diff.measure.kind == Measure::Kind::kLatency ? " times period"
                                                               : ", each times its period");

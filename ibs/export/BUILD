@@ -73,12 +73,14 @@ pmukit_library(
 
 pmukit_library(
     name = "parquet_schema",
+    visibility = ["//tools/ibs:__pkg__"],
     deps = [
         ":columns",
         "//common/parquet:schema",
         "//common/text:quote",
         "//ibs/analysis:export_header",
         "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
     ],
 )

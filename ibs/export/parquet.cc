@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <string>
@@ -26,13 +27,20 @@ void WarnOfGaps(const std::deque<ParquetRows>& workers, uint64_t rows, Capture& 
     if (count == 0) return;
     internal::CaptureAccess::Warn(capture, absl::StrCat(count, " of ", rows, " rows ", fault));
   };
-  warn(gaps.without_host, "have no host, as the capture names none; --label can add a name");
+  warn(gaps.without_host, "have no host, as the capture names none; give --label host=NAME");
   warn(gaps.without_build_id,
        "have no build_id, as the capture has none for their binary; link with --build-id, and "
        "record with --buildid-mmap");
   warn(gaps.out_of_range,
        "have a time or period of 2^63 or more, which is written as null; the capture may be "
        "damaged");
+  if (rows > 0 && std::ranges::any_of(capture.header().events, [](const perfdata::Event& event) {
+        return event.name.empty();
+      })) {
+    internal::CaptureAccess::Warn(capture,
+                                  "the capture does not name its events, so `event` has their "
+                                  "numbers, which may mean other events in other files");
+  }
 }
 
 absl::Status Export(Capture& capture, const Selection& selection, const ParquetOptions& options,

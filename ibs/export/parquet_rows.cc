@@ -1,5 +1,6 @@
 #include "pmukit/ibs/export/parquet_rows.h"
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -12,9 +13,8 @@
 namespace pmukit::ibs::internal {
 namespace {
 
-// A NameOf or KindOf is a literal, and so ends in a NUL as it is.
-
-// As in the other formats, an empty text is null.
+// As in the other formats, an empty text is null. A NameOf or KindOf needs none of this: it is a
+// literal, and so ends in a NUL as it is.
 const char* TextOf(const std::string* text) {
   return text != nullptr && !text->empty() ? text->c_str() : nullptr;
 }
@@ -112,13 +112,15 @@ void ParquetRows::LearnNames(const Placer& placer) {
 }
 
 void ParquetRows::SetSharedColumns(const TrackedBatch& tracked) {
-  batch_.SetInAllRows(schema_.host, Kept(tracked.host));
-  if (tracked.host.empty()) gaps_.without_host += batch_.rows();
+  if (std::ranges::count(schema_.labels, schema_.host) == 0) {
+    batch_.SetInAllRows(schema_.host, Kept(tracked.host));
+    if (tracked.host.empty()) gaps_.without_host += batch_.rows();
+  }
   if (const std::optional<Generation> generation = tracked.raw.cpu.generation()) {
     batch_.SetInAllRows(schema_.cpu_generation, ibs::NameOf(*generation).data());
   }
   for (size_t i = 0; i < labels_.size(); ++i) {
-    batch_.SetInAllRows(schema_.first_label + i, labels_[i]);
+    batch_.SetInAllRows(schema_.labels[i], labels_[i]);
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/text/quote.h"
 #include "pmukit/ibs/export/columns.h"
@@ -73,8 +74,9 @@ ParquetSchema::ParquetSchema(const ParquetOptions& options) {
   list.Add("build_id", kText);
   list.Add("code_offset", kUnsigned);
   if (options.call_chain) call_chain = list.Add("call_chain", kTextList);
-  first_label = columns.size();
-  for (const ParquetOptions::Label& label : options.labels) list.Add(label.key, kText);
+  for (const ParquetOptions::Label& label : options.labels) {
+    labels.push_back(absl::EqualsIgnoreCase(label.key, "host") ? host : list.Add(label.key, kText));
+  }
 }
 
 // SQL ignores the case of names. Files made with different options are read together, so the names
@@ -91,7 +93,7 @@ absl::Status CheckLabels(const ParquetOptions& options) {
       return refuse("cannot name a column; use ASCII letters, digits and _, and no digit first");
     }
     const std::string name = absl::AsciiStrToLower(label.key);
-    if (std::ranges::count(fullest.columns, name, &parquet::Column::name) != 0) {
+    if (name != "host" && std::ranges::count(fullest.columns, name, &parquet::Column::name) != 0) {
       return refuse("has the name of one of the export's own columns");
     }
     if (!keys.insert(name).second) return refuse("is given twice");

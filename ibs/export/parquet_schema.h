@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "pmukit/common/parquet/schema.h"
 #include "pmukit/ibs/analysis/export.h"
 
@@ -13,6 +14,7 @@ namespace pmukit::ibs::internal {
 namespace parquet = pmukit::internal::parquet;
 
 // Files outlive releases. A column keeps its name, type and meaning, and new ones raise this.
+// A column that is new since version 1 must give way to a label of its name, as `host` does.
 inline constexpr std::string_view kSchemaVersion = "1";
 
 // The columns of a Parquet export, and the places of those that are not set row by row.
@@ -24,8 +26,11 @@ struct ParquetSchema {
   size_t host = 0;
   size_t cpu_generation = 0;
   size_t call_chain = 0;  // If there is one.
-  size_t first_label = 0;
+  std::vector<size_t> labels;
 };
+
+// What ExportParquet first checks.
+absl::Status CheckLabels(const ParquetOptions& options);
 
 }  // namespace pmukit::ibs::internal
 

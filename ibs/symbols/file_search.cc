@@ -144,13 +144,15 @@ std::optional<std::string> FileSearch::DoubtAbout(const MappedBinary& mapped) co
   const std::optional<FileState> state = StateOf(binary.path);
   if (!state) return {};
   const uint32_t generation = mapped.inode_generation != 0 ? InodeGenerationOf(binary.path) : 0;
-  if ((mapped.inode == 0 || mapped.inode == state->inode) &&
-      (generation == 0 || generation == mapped.inode_generation) &&
-      state->changed <= mapped.recorded_by) {
-    return {};
-  }
-  return PlainText(binary.path) +
-         " has changed since the recording, which lacks its build id, so its names may be wrong";
+  const bool is_same_file = (mapped.inode == 0 || mapped.inode == state->inode) &&
+                            (generation == 0 || generation == mapped.inode_generation);
+  if (is_same_file && state->changed <= mapped.recorded_by) return {};
+  // A new link, such as perf makes in its cache, looks like a copy that kept an older time.
+  const bool may_be_link = is_same_file && state->written <= mapped.recorded_by;
+  return absl::StrCat(
+      PlainText(binary.path),
+      " has changed since the recording, which lacks its build id, so its names may be wrong",
+      may_be_link ? "; or else it only got a new link or owner" : "");
 }
 
 std::vector<std::string> FileSearch::found() const {

@@ -62,8 +62,9 @@ class ExplainCommand final : public ScriptCommand {
                     {"metric", "Measures"},
                     {"chain", "Because"}}};
     FollowReads(script, array, [&](const aie::ct::Read& read, const aie::Setup& setup) {
-      std::vector<Cell>& row = reads.rows.emplace_back(std::vector<Cell>{
-          read.action->line, VariableOf(*read.action), internal::Hex(read.action->address, 32)});
+      std::vector<Cell>& row = reads.rows.emplace_back(
+          std::vector<Cell>{read.action->line, aie::ct::internal::VariableOf(*read.action),
+                            internal::Hex(read.action->address, 32)});
       if (!read.counter) {
         row.insert(
             row.end(),

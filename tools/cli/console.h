@@ -30,6 +30,7 @@ class Console {
   absl::Status Write(std::string_view text);
   absl::Status WritePage(std::string_view html) const { return page_->Write(html); }
   bool output_is_terminal() const { return output_is_terminal_; }
+  const std::string& output_name() const { return output_.name(); }
   void Warn(const std::vector<std::string>& warnings);
   const std::vector<std::string>& warnings() const { return warnings_; }
 

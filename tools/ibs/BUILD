@@ -41,6 +41,7 @@ pmukit_library(
         "//ibs/annotate:tables",
         "//ibs/diff:page",
         "//ibs/diff:tables",
+        "//ibs/export:parquet_schema",
         "//ibs/layout:report",
         "//ibs/record:perf_command",
         "//tools/cli:child",

@@ -9,6 +9,7 @@
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/quote.h"
 #include "pmukit/ibs/analysis/export.h"
+#include "pmukit/ibs/export/parquet_schema.h"
 #include "pmukit/tools/ibs/capture_arguments.h"
 #include "pmukit/tools/ibs/commands.h"
 #include "pmukit/tools/ibs/selection_arguments.h"
@@ -48,6 +49,9 @@ class ExportCommand final : public Command {
 
   absl::Status Run(Console& console) override {
     PMUKIT_RETURN_IF_ERROR(CheckOptionsSuitFormat(console));
+    if (format_ != kParquet && console.output_name().ends_with(".parquet")) {
+      console.Warn({"the output is named .parquet, but is no Parquet without --format parquet"});
+    }
     PMUKIT_ASSIGN_OR_RETURN(const ibs::ParquetOptions parquet, ParseParquetOptions(console));
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, selection_.Parse());
     selection.jobs = capture_.jobs();
@@ -56,7 +60,8 @@ class ExportCommand final : public Command {
         capture_.Open(console, {.sort_samples = has_rows() || selection_.needs_sorted_samples()}));
     const absl::StatusOr<bool> wrote_any = Export(capture, selection, parquet, console);
     if (wrote_any.ok() && !*wrote_any) {
-      console.Warn({"no sample passes the filters, or none has that weight"});
+      console.Warn({absl::StrCat("there are no samples, or none passes the filters",
+                                 weight_ != 0 ? " and has that weight" : "")});
     }
     WarnOfCapture(capture, console);
     absl::Status status = wrote_any.status();
