@@ -239,6 +239,7 @@ pmukit_test(
     name = "ebb_commands_test",
     deps = [
         ":shell",
+        "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
     ],
 )

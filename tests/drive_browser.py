@@ -3,7 +3,8 @@
 
 Opens a page in headless Chromium, and uses it with a real mouse and keyboard. Each step is a line:
 
-  size WIDTH HEIGHT | dark | click ELEMENT | focus ELEMENT | key NAME | type TEXT | print EXPRESSION | picture FILE
+  size WIDTH HEIGHT | dark | click ELEMENT | focus ELEMENT | key NAME
+  type TEXT | print EXPRESSION | picture FILE
 
 An element is a JavaScript expression, in which `find(SELECTOR, TEXT)` is the first match that
 starts with that text. A script's error, or a request for anything but the page, is a failure.
@@ -17,6 +18,8 @@ import sys
 import tempfile
 from pathlib import Path
 from typing import Any
+
+JsonObject = dict[str, Any]
 
 FIND = """var find = (selector, text = "") =>
     [...document.querySelectorAll(selector)].find((one) => one.textContent.startsWith(text))"""
@@ -44,33 +47,34 @@ class Browser:
         for domain in ("Page", "Runtime", "Network"):
             self.call(f"{domain}.enable")
 
-    def receive(self) -> Any:
+    def receive(self) -> JsonObject:
         assert self.process.stdout
         while b"\0" not in self.unread:
             self.unread += self.process.stdout.read(1 << 16) or sys.exit("Chromium has gone")
         text, self.unread = self.unread.split(b"\0", 1)
-        message = json.loads(text)
+        message: JsonObject = json.loads(text)
         url = message.get("params", {}).get("request", {}).get("url", "file:")
         is_error = "error" in message or message.get("method") == "Runtime.exceptionThrown"
         if is_error or not url.startswith(("file:", "data:")):
             sys.exit(text.decode())
         return message
 
-    def call(self, method: str, **parameters: Any) -> Any:
+    def call(self, method: str, **parameters: object) -> JsonObject:
         assert self.process.stdin
         request = {"id": 1, "method": method, "params": parameters, **self.session}
         self.process.stdin.write(json.dumps(request).encode() + b"\0")
         while "id" not in (message := self.receive()):
             pass
-        return message["result"]
+        return dict(message["result"])
 
-    def evaluate(self, expression: str) -> Any:
+    def evaluate(self, expression: str) -> JsonObject:
+        """The result has `value`, unless that is undefined."""
         answer = self.call(
             "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True
         )
         if "exceptionDetails" in answer:
             sys.exit(f"{expression}: {answer['result'].get('description')}")
-        return answer["result"].get("value")
+        return dict(answer["result"])
 
     def open(self, page: Path) -> None:
         self.call("Page.navigate", url=page.resolve().as_uri())
@@ -81,7 +85,7 @@ class Browser:
 
     def click(self, element: str) -> None:
         self.evaluate(f"({element}).scrollIntoView({{block: 'center'}}), {SETTLE}")
-        box = self.evaluate(f"({element}).getClientRects()[0].toJSON()")
+        box = self.evaluate(f"({element}).getClientRects()[0].toJSON()")["value"]
         place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
         for kind in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
@@ -109,7 +113,7 @@ class Browser:
         elif verb == "type":
             self.call("Input.insertText", text=rest)
         elif verb == "print":
-            print(self.evaluate(f"String({rest})"))
+            print(self.evaluate(f"String({rest})")["value"])
         elif verb == "picture":
             Path(rest).write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))
         else:

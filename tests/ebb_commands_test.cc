@@ -1,3 +1,4 @@
+#include "absl/strings/str_cat.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
@@ -81,7 +82,7 @@ TEST(EbbCommandsTest, CheckAcceptsEachGroupOfAPlanOfAllEvents) {
     const json all = Json("events --cpu " + cpu);
     for (const json& event : all["events"]) names += " " + event["name"].get<std::string>();
     for (int i = 0; i < 20; ++i) names += " run-cycles";
-    const json plan = Json("plan --cpu " + cpu + names);
+    const json plan = Json(absl::StrCat("plan --cpu ", cpu, names));
     EXPECT_EQ(plan["proved_fewest"], true) << cpu;
     int alternatives = 0;
     for (const json& group : plan["groups"]) {
@@ -92,7 +93,7 @@ TEST(EbbCommandsTest, CheckAcceptsEachGroupOfAPlanOfAllEvents) {
         pmcs.push_back(event["pmc"]);
         alternatives += event["alternative_code"].is_string();
       }
-      EXPECT_EQ(Json("check --cpu " + cpu + codes)["pmcs"], pmcs) << codes;
+      EXPECT_EQ(Json(absl::StrCat("check --cpu ", cpu, codes))["pmcs"], pmcs) << codes;
     }
     EXPECT_GT(alternatives, 0) << cpu;
   }
