@@ -33,8 +33,8 @@ TEST(PackagesTest, RunEachFamilysMainJob) {
       pmukit-aie report --ct s.ct $e/*.json | grep -c Busiest
       pmukit-cell plan --catalog $e/catalog branches | grep -c 0x01400000
       pmukit-ibs export $e/synthetic-join.data --format parquet -o s.parquet; head -c4 s.parquet
-      cp $e/synthetic-join.data before.data
-      pmukit-ibs diff before.data $e/synthetic-join.data | grep -c probe_table
+      cp $e/synthetic-join.data $e/*.map .
+      pmukit-ibs diff synthetic-join.data $e/synthetic-join.data | grep -c probe_table
       pmukit-ibs annotate $e/synthetic-join.data --symbol probe | grep -c probe_table
       pmukit-aie trace $e/synthetic-aie-buffer.txt --design $e/*.mlir | grep -c '^8 kernel calls'
       pmukit-ebb preload 1000000)"),

@@ -158,6 +158,16 @@ TEST(DesignTest, MaskedAndBlockWritesAndNegativeConstantsAreFollowed) {
             "LOCK_STALL,INSTR_VECTOR,MEMORY_STALL");
 }
 
+TEST(DesignTest, WarnsOfABlockWhoseHexIsDamaged) {
+  const std::string mlir = InSequence(
+      R"(aiex.npu.write32 {address = 2310368 : ui32, value = 26 : ui32}
+      %g = memref.get_global @g
+      aiex.npu.blockwrite(%g) {address = 2310372 : ui32})",
+      "memref.global @g : memref<1xi32> = dense<\"0x1A09\xf8\xf8\xf8\xf8\">");
+  EXPECT_THAT(Must(ReadDesign(Input::FromBytes("d", mlir))).warnings,
+              testing::Contains(HasSubstr("the words of '@g' cannot be read")));
+}
+
 TEST(DesignTest, ANameInAFunctionHidesTheOuterOneOnlyThere) {
   EXPECT_EQ(NamesIn(InSequence("aiex.npu.write32(%0, %1) : i32, i32", R"(
       %0 = arith.constant 2310368 : i32

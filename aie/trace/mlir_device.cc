@@ -29,8 +29,13 @@ class Runner {
 
   void operator()(const MlirDevice::BlockWrite& block) {
     const auto global = device_.globals.find(block.global);
-    if (global != device_.globals.end())
-      configuration_.WriteBlock(block.first, global->second, block.line);
+    if (global == device_.globals.end()) return;
+    if (global->second.empty()) {
+      return Add(Severity::kWarning, block.line,
+                 absl::StrCat("the words of ", Quoted(block.global),
+                              " cannot be read, so this write is left out"));
+    }
+    configuration_.WriteBlock(block.first, global->second, block.line);
   }
 
   void operator()(const MlirDevice::StartConfig& start) {

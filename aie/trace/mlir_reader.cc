@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
@@ -290,9 +291,11 @@ class Reader {
     if (type.empty() || !type.front().text.ends_with("i32") || !tokens_.Take('=')) return;
     if (!tokens_.Next().Is("dense") || !tokens_.Take('<')) return;
     std::vector<uint32_t>& words = device().globals[name] = {};
-    std::string bytes;
-    if (tokens_.Peek().kind == Kind::kString &&
-        absl::HexStringToBytes(absl::StripPrefix(tokens_.Next().text, "0x"), &bytes)) {
+    const std::string_view hex =
+        tokens_.Peek().kind == Kind::kString ? absl::StripPrefix(tokens_.Next().text, "0x") : "";
+    // Abseil reads outside its table for a byte that is not ASCII.
+    if (std::string bytes;
+        std::ranges::all_of(hex, absl::ascii_isxdigit) && absl::HexStringToBytes(hex, &bytes)) {
       for (size_t at = 0; at + 4 <= bytes.size(); at += 4) {
         words.push_back(pmukit::internal::LoadLittle<uint32_t>(&bytes[at]));
       }
