@@ -2,7 +2,7 @@
 """Repeats every comparison of docs/performance.md, and prints its tables.
 
 It needs the packages that .ci/run installs, Node.js, permission to record the whole machine,
-2 GB in $TMPDIR and about 25 minutes.
+2 GB in $TMPDIR and 10 to 25 minutes.
 """
 
 import argparse
@@ -82,7 +82,8 @@ def compare(ours: str, peer: str, capture: str, rounds: int) -> None:
     is_floor = peer == "touch_records"
     name = "the floor" if is_floor else f"`{peer.removeprefix('pmukit ').removesuffix(' -i')}`"
     faster = f"{ratio:.{2 if ratio < 3 else 1 if ratio < 20 else 0}f} times faster"
-    verdict = f"{1 / ratio:.1f} times the floor" if is_floor else faster
+    against_peer = faster if ratio >= 1 else f"{1 / ratio:.2f} times slower"
+    verdict = f"{1 / ratio:.1f} times the floor" if is_floor else against_peer
     print(
         f"| `{ours.removeprefix('pmukit ')}` | {capture} | {own} | {name} | {theirs} | {verdict} |",
         flush=True,

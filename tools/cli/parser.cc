@@ -8,6 +8,7 @@
 
 #include "CLI/CLI.hpp"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
@@ -167,8 +168,10 @@ std::string Example(const CLI::App& app, const Verb& verb) {
   return absl::StrCat("  ", PathOf(app), " ", verb.name, " ", verb.example, "\n");
 }
 
-// Returns an example of each verb.
-std::string Mount(CLI::App& app, const std::vector<Verb>& verbs, Invocation& invocation) {
+// Returns an example of each verb. Declaring all options would take longer than most commands do,
+// so only the verbs that are among the `words` get theirs.
+std::string Mount(CLI::App& app, const std::vector<Verb>& verbs, std::span<char* const> words,
+                  Invocation& invocation) {
   std::string examples;
   for (const Verb& verb : verbs) {
     CLI::App& sub = *app.add_subcommand(verb.name, verb.summary);
@@ -177,10 +180,12 @@ std::string Mount(CLI::App& app, const std::vector<Verb>& verbs, Invocation& inv
       invocation.command = verb.command.get();
       invocation.name = PathOf(sub);
     });
+    examples += Example(app, verb);
+    const auto is_verb = [&](const char* word) { return absl::EqualsIgnoreCase(word, verb.name); };
+    if (std::ranges::none_of(words, is_verb)) continue;
     Cli11Arguments arguments(sub, invocation);
     verb.command->Declare(arguments);
     arguments.AddResultPath();
-    examples += Example(app, verb);
   }
   return examples;
 }
@@ -240,11 +245,12 @@ std::variant<Invocation, int> ParseCommandLine(int argc, char** argv, const Grou
   app.option_defaults()->ignore_case();
   const std::string version = absl::StrCat(program.name, " ", kVersion);
   app.set_version_flag("--version", version);
-  std::string examples = Mount(app, program.verbs, invocation);
+  const std::span<char* const> words(argv, argc);
+  std::string examples = Mount(app, program.verbs, words, invocation);
   for (const Group& group : groups) {
     CLI::App& sub = *app.add_subcommand(group.name, group.summary);
     sub.set_version_flag("--version", version);
-    const std::string group_examples = Mount(sub, group.verbs, invocation);
+    const std::string group_examples = Mount(sub, group.verbs, words, invocation);
     sub.footer("Examples:\n" + group_examples)->require_subcommand(1);
     examples += group_examples;
   }
