@@ -582,6 +582,20 @@ pmukit_library(
     ],
 )
 
+pmukit_library(
+    name = "test_outputs",
+    testonly = True,
+    deps = [
+        ":export",
+        ":report",
+        ":spans",
+        ":summary",
+        ":test_traces",
+        "//common/base:test_status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
 pmukit_test(
     name = "frames_test",
     deps = [
@@ -595,12 +609,59 @@ pmukit_test(
 )
 
 pmukit_test(
+    name = "parser_faults_test",
+    deps = [
+        ":export",
+        ":report",
+        ":spans",
+        ":summary",
+        ":test_outputs",
+        ":test_traces",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
     name = "summary_test",
     deps = [
         ":export",
         ":report",
         ":spans",
         ":summary",
+        ":test_outputs",
+        ":test_traces",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "damage_test",
+    deps = [
+        ":summary",
+        ":test_outputs",
+        ":test_traces",
+        "//common/base:test_status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "report_test",
+    deps = [
+        ":report",
+        ":test_outputs",
+        ":test_traces",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "export_test",
+    deps = [
+        ":export",
+        ":summary",
+        ":test_outputs",
         ":test_traces",
         "//common/base:test_status",
         "@abseil-cpp//absl/strings",

@@ -58,6 +58,10 @@ std::string KernelDesign(const std::vector<int>& columns) {
 
 Design DesignOf(std::string_view text) { return Must(ReadDesign(Input::FromView("d", text))); }
 
+TraceOptions WithDesign(const std::vector<int>& columns) {
+  return {.design = DesignOf(KernelDesign(columns))};
+}
+
 Words Encode(const std::vector<Frame>& frames, const Encoder::Options& options) {
   Encoder encoder(options);
   for (const Frame& frame : frames) {

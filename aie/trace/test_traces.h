@@ -41,6 +41,7 @@ inline constexpr uint8_t kOutput = 1 << 7;  // MM2S 0 is running.
 // MLIR for npu1 that traces those events in the cores of row 2, in these columns.
 std::string KernelDesign(const std::vector<int>& columns = {0});
 Design DesignOf(std::string_view text);
+TraceOptions WithDesign(const std::vector<int>& columns = {0});
 
 Words Encode(const std::vector<Frame>& frames, const Encoder::Options& options = {});
 // A packet of each unit in turn.
