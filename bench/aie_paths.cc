@@ -74,8 +74,7 @@ Work ReadResult() {
 // Each run opens the file anew, and so makes both passes over it.
 Work OnTrace(std::string (*save)(std::span<const uint32_t>), void (*use)(const trace::Trace&)) {
   const std::vector<uint32_t> words = trace::test::BusyTrace(1 << 20);
-  const trace::TraceOptions options = {
-      .design = trace::test::DesignOf(trace::test::KernelDesign({0, 1, 2, 3}))};
+  const trace::TraceOptions options = trace::test::WithDesign({0, 1, 2, 3});
   return WorkOn(save(words), words.size(), [options, use](const std::string& file) {
     use(Must(trace::Trace::Open(Input::FromView("trace", file), options)));
   });

@@ -24,7 +24,7 @@ TEST(AieTraceCommandsTest, AProgramGetsTheSameReportAsAFileOrAPipe) {
       Encode({Start(), Pulse(kBegin), Pulse(kEnd, 71), Unassigned(0xf8)}, {.tile = {1, 2}});
   WriteTestFile("t", ToBytes(words));
   WriteTestFile("d", KernelDesign());
-  const Trace trace = OpenWords(words, {.design = DesignOf(KernelDesign())});
+  const Trace trace = OpenWords(words, WithDesign());
   for (const auto& [name, format] :
        {std::pair("text", ReportFormat::kText), std::pair("json", ReportFormat::kJson),
         std::pair("csv", ReportFormat::kCsv)}) {
