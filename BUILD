@@ -1,6 +1,9 @@
 filegroup(
     name = "docs",
-    srcs = ["README.md"] + glob(["docs/*.md"]),
+    srcs = [
+        "CHANGELOG.md",
+        "README.md",
+    ] + glob(["docs/*.md"]),
     visibility = ["//tests:__pkg__"],
 )
 

@@ -23,7 +23,7 @@ for file; do
     */licences.txt) cat "$file" >>"$prefix/share/doc/pmukit/copyright" ;;
     *examples/*) install -Dm644 "$file" "$prefix/share/pmukit/examples/${file##*examples/}" ;;
     *docs/*) install -Dm644 "$file" "$prefix/share/doc/pmukit/docs/$name" ;;
-    *README.md) install -Dm644 "$file" "$prefix/share/doc/pmukit/$name" ;;
+    *README.md | *CHANGELOG.md) install -Dm644 "$file" "$prefix/share/doc/pmukit/$name" ;;
   esac
 done
 ln -s ../../pmukit/examples "$prefix/share/doc/pmukit/examples" # For the manual's links.
