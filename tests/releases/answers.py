@@ -15,6 +15,7 @@ from pathlib import Path
 # Keys and columns that must stay, but that hold wording or advice for people.
 WORDING = frozenset(
     {
+        "bottleneck",
         "caveats",
         "chain",
         "description",

@@ -23,7 +23,7 @@ def main() -> int:
     broken = 0
     with scratch_copy(release / "inputs") as folder:
         for case in cases:
-            outcome = run(case["command"], folder, [release, Path("tools")])
+            outcome = run(case["command"], folder, [release, release.parent, Path("tools")])
             try:
                 faults = list(differences(case["answer"], answer_of(case["promise"], outcome)))
             except ValueError as error:

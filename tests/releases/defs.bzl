@@ -24,14 +24,14 @@ _include_headers = rule(
     },
 )
 
-def release_test(name, libraries, commands, programs):
+def release_test(name, commands, libraries = {}, programs = {}):
     """Holds the working tree to the release that this package records.
 
     Args:
       name: the test.
-      libraries: the release's public libraries, each with its headers.
-      commands: its public binaries.
-      programs: for each NAME.cc that is written against the release, its dependencies.
+      commands: the binaries that the release's user docs show.
+      libraries: the libraries that they show, each with its headers.
+      programs: for each source that is written against the release, its dependencies.
     """
     targets = libraries.keys() + commands
 
@@ -57,13 +57,14 @@ def release_test(name, libraries, commands, programs):
         linkstatic = True,
         deps = libraries.keys(),
     )
-    for program, deps in programs.items():
+    binaries = {source.split("/")[-1].removesuffix(".cc"): source for source in programs}
+    for binary, source in binaries.items():
         cc_binary(
-            name = program,
+            name = binary,
             testonly = True,
-            srcs = [program + ".cc"],
+            srcs = [source],
             copts = ["-O0"],
-            deps = deps + ["//tests/releases:say"],
+            deps = programs[source] + ["//tests/releases:say"],
         )
 
     # The script is Python, but the offline build has no Python rules.
@@ -73,11 +74,12 @@ def release_test(name, libraries, commands, programs):
         size = "small",
         srcs = ["//tests/releases:check.py"],
         args = [native.package_name()],
-        data = commands + programs.keys() + native.glob(["inputs/**"]) + [
+        data = commands + binaries.keys() + native.glob(["inputs/**"]) + [
             "answers.jsonl",
             ":headers",
             ":withdrawn_targets",
             "//tests/releases:answers.py",
+            "//tests/releases:parquet_schema",
         ],
         env = {"PYTHONDONTWRITEBYTECODE": "1"},
     )

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Records a release's targets.bzl and answers.jsonl from a checkout of that release.
+"""Records a release's answers.jsonl from a checkout of that release.
 
 Usage: record.py RELEASE_FOLDER CHECKOUT
 """
@@ -13,40 +13,8 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from xml.etree import ElementTree
 
 from answers import answer_of, run, scratch_copy
-
-PUBLIC = "attr(visibility, '//visibility:public', kind('cc_|alias', //... - //tests/...))"
-
-
-def bazel(checkout: Path, *arguments: str) -> str:
-    return subprocess.check_output(["./bazelw", *arguments], cwd=checkout, text=True)
-
-
-def targets_file(checkout: Path) -> str:
-    query = ElementTree.fromstring(bazel(checkout, "query", "--output=xml", PUBLIC))
-    rules = {rule.attrib["name"]: rule for rule in query.iter("rule")}
-
-    def labels(target: str, path: str) -> list[str]:
-        return [label.attrib["value"] for label in rules[target].findall(path)]
-
-    def headers(target: str) -> set[str]:
-        """A target without headers of its own gathers those of others."""
-        own = labels(target, "list[@name='hdrs']/label")
-        if own:
-            return {"pmukit/" + label.removeprefix("//").replace(":", "/") for label in own}
-        gathered = labels(target, "list[@name='deps']/label") + labels(target, "*[@name='actual']")
-        return {header for other in gathered if other in rules for header in headers(other)}
-
-    commands = sorted(name for name, rule in rules.items() if rule.attrib["class"] == "cc_binary")
-    libraries = {name: sorted(headers(name)) for name in sorted(rules) if name not in commands}
-    text = (
-        '"""The public targets of the release. record.py wrote this file."""\n\n'
-        f"COMMANDS = {json.dumps(commands, indent=4)}\n\n"
-        f"LIBRARIES = {json.dumps(libraries, indent=4)}\n"
-    )
-    return re.sub(r'(?<=["\]])(?=\n *[\]}])', ",", text)  # Starlark's style has last commas.
 
 
 def read_cases(path: Path) -> Iterator[tuple[str, str]]:
@@ -58,6 +26,14 @@ def read_cases(path: Path) -> Iterator[tuple[str, str]]:
             choices = [part.split(",") if i % 2 else [part] for i, part in enumerate(parts)]
             for words in itertools.product(*choices):
                 yield promise, "".join(words)
+
+
+def accepted_in(releases: Path) -> Iterator[str]:
+    """Gives the commands of every release that were not wrong usage."""
+    for answers in releases.glob("*/answers.jsonl"):
+        for case in map(json.loads, answers.read_text().splitlines()):
+            if case["answer"]["status"] != 2:
+                yield case["command"]
 
 
 def untried(name: str, help_of: Callable[[str], str], commands: list[str]) -> Iterator[str]:
@@ -86,30 +62,28 @@ def main() -> int:
     release, checkout = (Path(argument).resolve() for argument in sys.argv[1:])
     package = f"tests/releases/{release.name}"
     (release / "answers.jsonl").touch()
-    (release / "targets.bzl").write_text(targets_file(checkout))
     if release != checkout / package:
         shutil.copytree(release.parent, checkout / "tests/releases", dirs_exist_ok=True)
-    bazel(checkout, "build", f"//{package}:all")
+    subprocess.run(["./bazelw", "build", f"//{package}:all"], cwd=checkout, check=True)
 
-    programs = [checkout / "bazel-bin" / package, checkout / "bazel-bin/tools"]
-    lines, accepted = [], []
+    programs = [checkout / "bazel-bin" / each for each in (package, "tests/releases", "tools")]
+    lines = []
     with scratch_copy(release / "inputs") as folder:
         for promise, command in read_cases(release / "cases.txt"):
             outcome = run(command, folder, programs)
-            if outcome.returncode == 0:
-                accepted.append(command)
-            else:
+            if outcome.returncode != 0:
                 print(f"status {outcome.returncode}: {command}\n    {outcome.stderr.strip()}")
             if outcome.returncode not in (0, 1, 2) or not (outcome.stdout or promise == "status"):
                 sys.exit(f"no answer to record: {command}")
             case = {"command": command, "promise": promise, "answer": answer_of(promise, outcome)}
             lines.append(json.dumps(case, separators=(",", ":")) + "\n")
+        (release / "answers.jsonl").write_text("".join(lines))
+        accepted = list(accepted_in(release.parent))
         missing = list(
             untried("pmukit", lambda name: run(f"{name} --help", folder, programs).stdout, accepted)
         )
-    (release / "answers.jsonl").write_text("".join(lines))
     for usage in missing:
-        print(f"no case succeeds with: {usage}")
+        print(f"no case uses: {usage}")
     return 1 if missing else 0
 
 

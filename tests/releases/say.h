@@ -1,12 +1,9 @@
 #ifndef PMUKIT_TESTS_RELEASES_SAY_H_
 #define PMUKIT_TESTS_RELEASES_SAY_H_
 
-#include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 #include <iostream>
 #include <optional>
-#include <set>
 #include <type_traits>
 
 // How the programs of a release print their answers.
@@ -42,12 +39,6 @@ void Say(const char* topic, const Values&... values) {
   std::cout << topic << ':';
   ((std::cout << ' ', Put(values)), ...);
   std::cout << '\n';
-}
-
-// For naming enumerators, whose numbers may change.
-template <typename Enum>
-size_t Distinct(std::initializer_list<Enum> values) {
-  return std::set<Enum>(values).size();
 }
 
 }  // namespace release
