@@ -1,4 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("@rules_shell//shell:sh_binary.bzl", "sh_binary")
 load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
 load("//tools/ppc64le:defs.bzl", "ppc64le_programs")
 
@@ -98,7 +99,6 @@ cc_binary(
 )
 
 # The scripts are Python, but the offline build has no Python rules.
-# buildifier: disable=native-sh-binary
 sh_binary(
     name = "gate",
     srcs = ["gate.py"],
@@ -123,7 +123,6 @@ pmukit_test(
     ],
 )
 
-# buildifier: disable=native-sh-binary
 sh_binary(
     name = "peers",
     srcs = ["peers.py"],

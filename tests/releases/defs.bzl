@@ -1,11 +1,11 @@
 """The test of one release's promises. See docs/releases.md."""
 
-load("@rules_cc//cc:defs.bzl", "cc_binary", "cc_library")
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_binary", "cc_library")
+load("@rules_shell//shell:sh_test.bzl", "sh_test")
 
 def _include_headers_impl(ctx):
     included = {}
     for target, headers in ctx.attr.headers.items():
-        # buildifier: disable=native-cc-info
         context = target[CcInfo].compilation_context
         files = {file.path: True for file in context.headers.to_list()}
         folders = depset(transitive = [context.includes, context.quote_includes, context.system_includes]).to_list()
@@ -68,8 +68,7 @@ def release_test(name, commands, libraries = {}, programs = {}):
         )
 
     # The script is Python, but the offline build has no Python rules.
-    # buildifier: disable=native-sh-test
-    native.sh_test(
+    sh_test(
         name = name,
         size = "small",
         srcs = ["//tests/releases:check.py"],

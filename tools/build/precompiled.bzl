@@ -1,9 +1,8 @@
 """Precompiled headers, for GCC."""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
+load("@rules_cc//cc:defs.bzl", "CcInfo", "cc_common")
 
-# buildifier: disable=native-cc-common
-# buildifier: disable=native-cc-info
 def _precompile(ctx, toolchain, output):
     context = cc_common.merge_compilation_contexts(
         compilation_contexts = [dep[CcInfo].compilation_context for dep in ctx.attr.deps],
@@ -33,8 +32,6 @@ def _precompile(ctx, toolchain, output):
         mnemonic = "CppPrecompile",
     )
 
-# buildifier: disable=native-cc-common
-# buildifier: disable=native-cc-info
 def _impl(ctx):
     files = [ctx.actions.declare_file(ctx.label.name + ".h")]
     ctx.actions.write(files[0], "")
@@ -44,7 +41,6 @@ def _impl(ctx):
         _precompile(ctx, toolchain, files[1])
     return [CcInfo(compilation_context = cc_common.create_compilation_context(headers = depset(files)))]
 
-# buildifier: disable=native-cc-info
 precompiled_header = rule(
     doc = """Makes an empty NAME.h for `-include`, and beside it `src` in compiled form.
 

@@ -50,6 +50,7 @@ pmukit_library(
         "//common/text:names",
         "//common/text:numbers",
         "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
         "@cli11",
     ],
 )

@@ -10,6 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "pmukit/common/text/names.h"
@@ -164,6 +165,49 @@ std::string PathOf(const CLI::App& app) {
   return path;
 }
 
+std::string HelpRow(std::string_view name, std::string_view meaning) {
+  constexpr int kNameWidth = 28;
+  if (name.size() < kNameWidth) return absl::StrFormat("  %-*s%s\n", kNameWidth, name, meaning);
+  return absl::StrCat("  ", name, "\n", HelpRow("", meaning));
+}
+
+std::string HelpSection(std::string_view heading, std::string_view rows) {
+  return rows.empty() ? "" : absl::StrCat("\n", heading, ":\n", rows);
+}
+
+// Bash completion reads the help, and CLI11's own form of it changes from version to version.
+std::string Help(const CLI::App& app) {
+  std::string usage = absl::StrCat("Usage: ", PathOf(app), " [OPTIONS]");
+  std::string positionals;
+  std::string options;
+  for (const CLI::Option* option : app.get_options()) {
+    const std::string value = option->get_type_name();
+    const bool repeats = option->get_expected_max() > 1;
+    const bool required = option->get_required();
+    const auto row = [&](std::string_view names) {
+      return HelpRow(absl::StrCat(names, value.empty() ? "" : " ", value, repeats ? " ..." : "",
+                                  required ? " REQUIRED" : ""),
+                     option->get_description());
+    };
+    if (option->nonpositional()) {
+      options += row(option->get_name(/*positional=*/false, /*all_options=*/true));
+    }
+    if (option->get_positional()) {
+      const std::string name = option->get_name(/*positional=*/true);
+      positionals += row(name);
+      absl::StrAppend(&usage, required ? " " : " [", name, repeats ? "..." : "",
+                      required ? "" : "]");
+    }
+  }
+  std::string commands;
+  for (const CLI::App* sub : app.get_subcommands({})) {
+    commands += HelpRow(sub->get_name(), sub->get_description());
+  }
+  return absl::StrCat(app.get_description(), "\n", usage, commands.empty() ? "\n" : " SUBCOMMAND\n",
+                      HelpSection("Positionals", positionals), HelpSection("Options", options),
+                      HelpSection("Subcommands", commands), "\n", app.get_footer(), "\n");
+}
+
 std::string Example(const CLI::App& app, const Verb& verb) {
   return absl::StrCat("  ", PathOf(app), " ", verb.name, " ", verb.example, "\n");
 }
@@ -241,6 +285,7 @@ std::variant<Invocation, int> ParseCommandLine(int argc, char** argv, const Grou
                                                std::span<const Group> groups) {
   Invocation invocation;
   CLI::App app(program.summary, program.name);
+  app.formatter_fn([](const CLI::App* named, const auto&...) { return Help(*named); });
   app.ignore_case()->require_subcommand(0, 1);
   app.option_defaults()->ignore_case();
   const std::string version = absl::StrCat(program.name, " ", kVersion);

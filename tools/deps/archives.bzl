@@ -19,19 +19,17 @@ def pmukit_archives():
     maybe(
         http_archive,
         name = "pmukit_zycore",
-        urls = ["https://api.github.com/repos/zyantific/zycore-c/tarball/v1.5.2"],
-        type = "tar.gz",
-        sha256 = "828f2e2e502c4a339c53162b865afd13de80fdfa068a9ba18032e743243027ea",
-        strip_prefix = "zyantific-zycore-c-0b2432c",
+        urls = ["https://github.com/zyantific/zycore-c/archive/refs/tags/v1.5.2.tar.gz"],
+        sha256 = "943f91eb9ab2a8cc01ab9f8b785e769a273502071e0ee8011cdfcaad93947cec",
+        strip_prefix = "zycore-c-1.5.2",
         build_file = Label(":zycore.BUILD"),
     )
     maybe(
         http_archive,
         name = "pmukit_zydis",
-        urls = ["https://api.github.com/repos/zyantific/zydis/tarball/v4.1.1"],
-        type = "tar.gz",
-        sha256 = "dcc31180a31e7f568d79d55f8181bd961981559a5666bf6fac43a69ad8b406bf",
-        strip_prefix = "zyantific-zydis-a2278f1",
+        urls = ["https://github.com/zyantific/zydis/archive/refs/tags/v4.1.1.tar.gz"],
+        sha256 = "45c6d4d499a1cc80780f7834747c637509777c01dca1e98c5e7c0bfaccdb1514",
+        strip_prefix = "zydis-4.1.1",
         build_file = Label(":zydis.BUILD"),
     )
 

@@ -1,4 +1,8 @@
-"""pmukit's dependencies for WORKSPACE builds. MODULE.bazel has the same versions."""
+"""pmukit's dependencies for WORKSPACE builds.
+
+These are the versions that ./bazelw tests, but for a patch of CLI11. Some in MODULE.bazel are newer,
+for Bazel 9, which reads no WORKSPACE.
+"""
 
 load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")
 load("@bazel_tools//tools/build_defs/repo:utils.bzl", "maybe")
@@ -78,4 +82,10 @@ def pmukit_dev_deps():
         path = "nlohmann/json/releases/download/v3.11.3/include.zip",
         sha256 = "a22461d13119ac5c78f205d3df1db13403e58ce1bb1794edc9313677313f4a9d",
         build_file = Label(":nlohmann_json.BUILD"),
+    )
+    _from_github(
+        name = "rules_shell",
+        path = "bazelbuild/rules_shell/releases/download/v0.2.0/rules_shell-v0.2.0.tar.gz",
+        sha256 = "410e8ff32e018b9efd2743507e7595c26e2628567c42224411ff533b57d27c28",
+        strip_prefix = "rules_shell-0.2.0",
     )

@@ -10,6 +10,14 @@ _FILES = {
     "Zydis": Label("@pmukit_zydis//:LICENSE"),
 }
 
+# Otherwise these are the system's, which come with their licences.
+_IF_BUILT_FROM_SOURCE = {
+    "XZ Utils": Label("@xz//:COPYING"),
+    "elfutils": Label("@elfutils//:COPYING-LGPLV3"),
+    "elfutils: the GPL, to which the LGPL refers": Label("@elfutils//:COPYING"),
+    "zlib": Label("@zlib//:LICENSE"),
+}
+
 # Each source's first comment gives the exception under which it is linked.
 _LIBIBERTY = {
     Label("@pmukit_libiberty//:libiberty/cp-demangle.c"): Label("@pmukit_libiberty//:include/COPYING"),
@@ -25,8 +33,7 @@ def _gather(ctx):
         notice = ctx.read(source).partition("*/")[0].removeprefix("/* ")
         texts.append(_section("libiberty: " + source.name, notice + "\n\n" + ctx.read(licence)))
 
-    # These are linked in only where they are built from source. The system's come with their licences.
-    for name, label in (("XZ Utils", Label("@xz//:COPYING")), ("zlib", Label("@zlib//:LICENSE"))):
+    for name, label in _IF_BUILT_FROM_SOURCE.items():
         if ctx.path(label).exists:
             texts.append(_section(name, ctx.read(label)))
     ctx.file("licences.txt", "".join(texts), executable = False, legacy_utf8 = False)

@@ -55,11 +55,19 @@ EOF
 for name in cli11 elfutils rapidjson xz zlib zstd; do
   printf 'module(name = "%s")\nbazel_dep(name = "rules_cc")\n' $name | put $name/MODULE.bazel
 done
-# Bazel 7 has the C++ rules built in; this stand-in only forwards to them.
+# Bazel 7 has the C++ and shell rules built in; these stand-ins only forward to them.
 put rules_cc/cc/BUILD </dev/null
 for rule in cc_library cc_binary cc_test cc_import cc_toolchain cc_toolchain_suite; do
   printf 'def %s(**kw):\n    native.%s(**kw)\n' $rule $rule |
     tee -a "$modules/rules_cc/cc/defs.bzl" | put rules_cc/cc/$rule.bzl
+done
+# A file that defines a name cannot also read the built-in one, so they pass through another.
+echo 'builtins = struct(CcInfo = CcInfo, cc_common = cc_common)' | put rules_cc/cc/builtins.bzl
+sed -i '1i load(":builtins.bzl", "builtins")' "$modules/rules_cc/cc/defs.bzl"
+printf '%s = builtins.%s\n' CcInfo{,} cc_common{,} >>"$modules/rules_cc/cc/defs.bzl"
+put rules_shell/shell/BUILD </dev/null
+for rule in sh_binary sh_test; do
+  printf '%s = native.%s\n' $rule $rule | put rules_shell/shell/$rule.bzl
 done
 put rules_license/rules/BUILD </dev/null
 put rules_license/rules/license.bzl <<'EOF'
