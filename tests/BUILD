@@ -40,6 +40,7 @@ test_suite(
         ":ebb_conformance_test",
         ":ibs_conformance_test",
         ":ibs_duckdb_conformance_test",
+        ":ibs_uprof_conformance_test",
     ],
 )
 
@@ -167,6 +168,19 @@ pmukit_test(
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
         "@re2",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_uprof_conformance_test",
+    env_inherit = ["PMUKIT_CORPUS"],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":corpus_table",
+        ":shell",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+        "@nlohmann_json//:json",
     ],
 )
 

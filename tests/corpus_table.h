@@ -13,13 +13,13 @@ namespace pmukit {
 
 using CorpusRow = std::map<std::string, std::string>;
 
-// The rows of a tab-separated file of the corpus, by the names in its first line.
-inline std::vector<CorpusRow> CorpusTable(const std::string& path) {
+// The rows of a table of the corpus, which has no quotes, by the names in its first line.
+inline std::vector<CorpusRow> CorpusTable(const std::string& path, char separator = '\t') {
   std::vector<std::string> names;
   std::vector<CorpusRow> rows;
   const std::string text = ReadTestFile(Corpus() + "/" + path);
   for (const std::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
-    const std::vector<std::string> values = absl::StrSplit(line, '\t');
+    const std::vector<std::string> values = absl::StrSplit(line, separator);
     if (names.empty()) {
       names = values;
       continue;

@@ -198,11 +198,18 @@ TEST(IbsConformanceTest, LevelsAndContendedLinesAgreeWithPerf) {
             R"( c2c report -i a --stdio --no-source | grep -oP '^ +\d+ +\K0x\w+(?= .*%)' | sort -u)")
             .out;
     EXPECT_EQ(contended.empty(), cpu == "zen3");
+    // c2c knows only HITMs. These are the lines in which perf shows two threads locking one
+    // address.
+    WriteTestFile("lines", contended + Out(Perf() + R"( script -i a -F tid,addr,data_src |
+        awk '/LCK Yes/ { print $2, $1 }' | sort -u | cut -d' ' -f1 | uniq -d |
+        while read -r at; do printf '0x%x\n' $((0x$at & ~63)); done)"));
+    const std::string shared = Out("sort -u lines");
+    EXPECT_NE(shared, "");
     for (const std::string file : {"a", "b"}) {
       EXPECT_EQ(Shell("pmukit ibs report --view sharing --format csv " + file +
                       " | cut -d, -f2 | grep 0x | sort")
                     .out,
-                contended);
+                shared);
     }
   }
 }

@@ -8,8 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
@@ -165,6 +167,31 @@ TEST(IbsDataTest, TheSharingViewNamesMembers) {
   EXPECT_EQ(line["accesses"].back()["attribution"], "attributed");
 }
 
+TEST(IbsDataTest, TwoThreadsThatLockTheSameBytesShareALineWithoutAnyHitm) {
+  StagedRun run(R"(
+      struct alignas(64) Lock { long word, other; } locks[3];
+      void Take(Lock* lock) { __atomic_fetch_add(&lock->word, 1, __ATOMIC_SEQ_CST); })",
+                {"Take", "locks"});
+  const auto lock = [&](uint64_t offset, uint32_t thread) {
+    run.Add(
+        {.ip = run["Take"], .address = run["locks"] + offset, .thread = thread, .is_locked = true},
+        20);
+  };
+  lock(0, 1);
+  lock(0, 2);
+  lock(64, 1);   // One thread alone.
+  lock(128, 1);  // Different bytes.
+  lock(136, 2);
+  run.Save();
+  const json lines = Json("report", "--view sharing")["cache_lines"];
+  ASSERT_EQ(Column(lines, "data_address"), json({absl::StrFormat("%#x", run["locks"])}));
+  EXPECT_EQ(lines[0]["sharing"], "true_sharing");
+  EXPECT_EQ(lines[0]["evidence"], "strong");
+  EXPECT_EQ(lines[0]["members"], json({"Lock.word"}));
+  EXPECT_THAT(Out("pmukit ibs layout perf.data"),
+              AllOf(HasSubstr("(shard)"), Not(HasSubstr("first check"))));
+}
+
 TEST(IbsDataTest, ResultsDoNotDependOnJobs) {
   StageShop("g++ -g -O2", 200);
   for (const char* command : {"report --view memory --by member,variable", "report --view sharing",
@@ -230,6 +257,131 @@ TEST(IbsLayoutTest, FindsATypeAsItIsTypedOrSaysWhyNot) {
   EXPECT_THAT(Shell("pmukit ibs layout perf.data --type Ordre").err, HasSubstr("shop::Order"));
   EXPECT_EQ(Shell("pmukit ibs layout perf.data --type ''").status, 1);
   EXPECT_EQ(Shell("pmukit ibs layout perf.data --type Order --top 3").status, 2);
+}
+
+// Each type is a global array, of whose objects the members x and y are hot.
+json AdviceOnXAndY(std::string source, const std::vector<std::string>& types,
+                   std::string_view compiler) {
+  std::vector<std::string> expressions = {"Peek"};
+  absl::StrAppend(&source, "\nlong Peek(long address) { return *(long*)(address + 24); }\n");
+  for (const std::string& type : types) {
+    absl::StrAppendFormat(&source, "struct %1$s all%1$s[64];\n", type);
+    for (const char* form : {"&all@->x", "&all@->y", "sizeof *all@"}) {
+      expressions.push_back(absl::StrReplaceAll(form, {{"@", type}}));
+    }
+  }
+  StagedRun run(source, expressions, compiler);
+  for (size_t type = 1; type < expressions.size(); type += 3) {
+    for (uint64_t i = 0; i < 128; ++i) {
+      const uint64_t address =
+          run[expressions[type + (i % 2)]] + (i / 2 * run[expressions[type + 2]]);
+      run.Add({.ip = run["Peek"], .address = address, .latency = 100});
+    }
+  }
+  run.Save();
+  json advice;
+  for (const json& type : json(Json("layout", "")["types"])) advice[type["type"]] = type["advice"];
+  return advice;
+}
+
+TEST(IbsLayoutTest, ACStructsFirstMemberStaysIfItIsAStruct) {
+  const std::string source = R"(
+      struct Base { int kind; long references; };
+      struct Derived { struct Base base; char name[96]; long x; char notes[96]; long y; };)";
+  const json in_c = AdviceOnXAndY(source, {"Derived"}, "gcc -x c -g -O2")["Derived"];
+  EXPECT_EQ(in_c[0]["order"], json({"base", "x", "y", "name", "notes"}));
+  EXPECT_EQ(in_c[1]["members"], json({"name", "notes"})) << "are split off";
+  EXPECT_EQ(AdviceOnXAndY(source, {"Derived"}, "g++ -g -O2")["Derived"][0]["order"][0], "x");
+}
+
+TEST(IbsLayoutTest, AnOrderForRustNeedsReprC) {
+  // The unit is C, which is relabelled as DW_LANG_Rust. `:` drops the arguments that follow.
+  constexpr std::string_view kAsRust = R"(gcc -x c -g -O2 -w -S -dA program.cc -o - |
+      sed 's/0x[0-9a-f]*\s*# DW_AT_language/0x1c/' | gcc -x assembler - -o program && :)";
+  const std::string source = "struct Entry { long x; char name[200]; long y; };";
+  EXPECT_THAT(AdviceOnXAndY(source, {"Entry"}, kAsRust)["Entry"][0]["message"].dump(),
+              HasSubstr("#[repr(C)]"));
+  EXPECT_THAT(AdviceOnXAndY(source, {"Entry"}, "gcc -x c -g -O2").dump(),
+              AllOf(HasSubstr("reorder"), Not(HasSubstr("repr"))));
+}
+
+TEST(IbsLayoutTest, FirstMembersThatAnotherTypeSharesStay) {
+  const json advice = AdviceOnXAndY(R"(
+      struct Body { short kind; double mass; char name[96]; long x; char notes[96]; long y; };
+      struct Cell { short kind; double mass; long x; char children[200]; long y; };
+      struct Other { short port; double ratio; long x; char rest[200]; long y; };)",
+                                    {"Body", "Cell", "Other"}, "g++ -g -O2");
+  EXPECT_EQ(advice["Body"][0]["order"], json({"kind", "mass", "x", "y", "name", "notes"}));
+  EXPECT_EQ(advice["Cell"][0]["order"], json({"kind", "mass", "x", "y", "children"}));
+  EXPECT_THAT(advice["Cell"][0]["message"].dump(), HasSubstr("Body starts the same way"));
+  EXPECT_EQ(advice["Other"][0]["order"][0], "x");
+}
+
+TEST(IbsLayoutTest, OneObjectReadAsTwoTypesSharesMembersOfAnyName) {
+  StagedRun run(R"(
+      struct Node { long tag; };
+      struct Body { long kind; char name[104]; long x; char notes[104]; long y; };
+      Body* bodies = new Body[64];
+      long Tag(Node* node) { return node->tag; }
+      [[gnu::naked]] long Both(Body* body) { asm("mov 112(%rdi),%rax; add 224(%rdi),%rax; ret"); })",
+                {"bodies", "Tag", "Both"});
+  for (uint64_t body = run["bodies"]; body < run["bodies"] + (64 * 232); body += 232) {
+    run.Add({.ip = run["Tag"], .address = body});
+    run.Add({.ip = run["Both"], .address = body + 112, .latency = 100});
+    run.Add({.ip = run["Both"] + 4, .address = body + 224, .latency = 100});
+  }
+  run.Save();
+  EXPECT_EQ(Json("layout", "--type Body")["types"][0]["advice"][0]["order"],
+            json({"kind", "x", "y", "name", "notes"}));
+}
+
+TEST(IbsLayoutTest, ATypeOfASystemHeaderGetsNoAdviceEvenIfThreadsContend) {
+  for (const char* compiler : {"gcc -x c -g -O2", "g++ -gdwarf-4 -O2"}) {
+    StagedRun run(R"(
+        #include <sys/stat.h>
+        struct stat files[64];
+        long Peek(long address) { return *(long*)(address + 24); })",
+                  {"Peek", "&files->st_dev", "&files->st_mtim", "sizeof *files"}, compiler);
+    for (uint64_t i = 0; i < 64; ++i) {
+      for (const char* member : {"&files->st_dev", "&files->st_mtim"}) {
+        run.Add({.ip = run["Peek"],
+                 .address = run[member] + (i * run["sizeof *files"]),
+                 .latency = 100});
+      }
+      run.Add({.ip = run["Peek"],
+               .address = run["&files->st_dev"],
+               .is_store = true,
+               .thread = static_cast<uint32_t>(i % 2)});
+    }
+    run.Save();
+    const json advice = Json("layout", "--type stat")["types"][0]["advice"];
+    ASSERT_EQ(Column(advice, "kind"), json({"none"})) << compiler;
+    EXPECT_THAT(advice[0]["message"].dump(),
+                AllOf(HasSubstr("system header"), HasSubstr("contend")));
+  }
+}
+
+TEST(IbsLayoutTest, OnlyObjectsOnTheHeapNeedAnAllocatorThatAligns) {
+  for (const std::string works : {"global", "allocated"}) {
+    StagedRun run(R"(
+        struct Work { long sum; };
+        _Alignas(16) struct Work global[2];
+        struct Work* allocated;
+        __attribute__((constructor)) void Start() { allocated = __builtin_calloc(2, 8); }
+        void Set(struct Work* work) { work->sum = 1; })",
+                  {"Set", works}, "gcc -x c -g -O2");
+    for (const uint32_t thread : {0, 1}) {
+      run.Add({.ip = run["Set"],
+               .address = run[works] + (uint64_t{8} * thread),
+               .is_store = true,
+               .thread = thread},
+              20);
+    }
+    run.Save();
+    const json advice = Json("layout", "")["types"][0]["advice"][0];
+    EXPECT_EQ(advice["kind"], "align");
+    EXPECT_EQ(absl::StrContains(advice["message"].dump(), "aligned_alloc"), works == "allocated");
+  }
 }
 
 // Structs of seeded members, some with a base class or a vtable pointer.

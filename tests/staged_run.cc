@@ -39,6 +39,7 @@ void StagedRun::Add(const Access& access, int times) {
   const OpData3 data3 = *OpData3()
                              .WithFlag<"LdOp">(!access.is_store)
                              .WithFlag<"StOp">(access.is_store)
+                             .WithFlag<"DcLockedOp">(access.is_locked)
                              .WithFlag<"DcMiss">(misses)
                              .WithFlag<"L2Miss">(misses)
                              .WithFlag<"DcLinAddrValid">(true)

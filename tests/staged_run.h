@@ -22,6 +22,7 @@ class StagedRun {
     uint64_t latency = 0;  // A load with any has missed.
     uint32_t thread = 0;
     bool hit_modified = false;
+    bool is_locked = false;
   };
 
   // Builds `source`, which has no main, in the test's folder. The run evaluates `expressions`.

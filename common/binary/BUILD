@@ -212,6 +212,7 @@ pmukit_library(
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/container:node_hash_map",
+        "@abseil-cpp//absl/strings",
         "@elfutils//:dw",
     ],
 )
@@ -229,12 +230,23 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "type_origin",
+    deps = [
+        ":data_type",
+        ":dwarf_entry",
+        "@abseil-cpp//absl/strings",
+        "@elfutils//:dw",
+    ],
+)
+
+pmukit_library(
     name = "type_reader",
     deps = [
         ":data_type",
         ":dwarf_entry",
         ":scope_index",
         ":type_names",
+        ":type_origin",
         ":type_pool",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/strings",

@@ -94,6 +94,11 @@ const DataType* DataInfo::PointeeOf(const DataType& pointer) {
   return types_.PointeeOf(pointer);
 }
 
+bool DataInfo::HasArraysOf(const DataType& record) {
+  const std::lock_guard lock(mutex_);
+  return types_.HasArraysOf(record);
+}
+
 bool DataInfo::HasRoomAround(const DataType& record, int64_t offset) {
   const std::lock_guard lock(mutex_);
   return types_.HasRoomAround(record, offset);

@@ -44,6 +44,7 @@ class DataInfo {
   const DataType* TypeOfVariable(ScopeIndex::Address address, std::optional<uint64_t> used_at);
   const DataType* PointeeOf(const DataType& pointer);
   bool HasRoomAround(const DataType& record, int64_t offset);  // As in ScopeIndex.
+  bool HasArraysOf(const DataType& record);                    // Likewise.
   std::vector<const DataType*> TypesNamed(std::string_view name);
 
   // What a function returns: one that a call names, one at an address, one that a pointer leads

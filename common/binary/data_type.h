@@ -40,6 +40,15 @@ struct DataType {
     Role role = Role::kField;
   };
 
+  // Where a struct, class or union was declared. Equal types may have several origins.
+  struct Origin {
+    friend bool operator==(const Origin&, const Origin&) = default;
+
+    bool may_be_c = false;
+    bool is_rust = false;
+    bool is_system = false;  // In a header of the system or the compiler, or in Rust's library.
+  };
+
   bool has_members() const { return kind >= Kind::kStruct; }
 
   Kind kind = Kind::kUnknown;
@@ -54,6 +63,7 @@ struct DataType {
   const DataType* contents = nullptr;
   // A hash of all the above. It differs from run to run, so nothing may be sorted by it.
   uint64_t fingerprint = 0;
+  Origin origin = {};
 };
 
 inline constexpr int kDeepestType = 64;

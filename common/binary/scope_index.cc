@@ -4,6 +4,7 @@
 #include <iterator>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "pmukit/common/binary/dwarf_entry.h"
 #include "pmukit/common/binary/inline_index.h"
 
@@ -44,6 +45,13 @@ std::optional<ScopeIndex::Address> AddressOf(Dwarf_Die variable) {
   }
   if (!is_thread_local && last != DW_OP_addr && last != DW_OP_addrx) return std::nullopt;
   return ScopeIndex::Address{value, is_thread_local};
+}
+
+// Such as vector<T>, SmallVector<T, 4>, span<T> or Rust's Vec<T>.
+bool IsNamedAsArray(std::string_view name) {
+  name = name.substr(0, name.find('<'));
+  return name == "Vec" || absl::EndsWithIgnoreCase(name, "vector") ||
+         absl::EndsWithIgnoreCase(name, "span");
 }
 
 }  // namespace
@@ -217,6 +225,31 @@ bool ScopeIndex::HasRoomAround(Dwarf_Die record, int64_t offset) {
   }
   const auto room = rooms->second.find(record.addr);
   return room != rooms->second.end() && room->second.first <= offset && offset < room->second.end;
+}
+
+bool ScopeIndex::HasArraysOf(Dwarf_Die record) {
+  const auto [elements, is_new] = elements_.try_emplace(record.cu);
+  const auto add = [&found = elements->second](std::optional<Dwarf_Die> type) {
+    if (type && dwarf_peel_type(&*type, &*type) == 0) found.insert(type->addr);
+  };
+  const auto add_arrays = [&](Dwarf_Die& entry, int tag) {
+    if (tag == DW_TAG_array_type) add(TypeEntryOf(entry));
+  };
+  auto add_containers = [&](Child child) {
+    if (child.tag == DW_TAG_namespace) ForEachChild(child.entry, add_arrays);
+    if (!IsRecord(child.tag)) return;
+    const bool is_container = IsNamedAsArray(NameOf(child.entry));
+    ForEachChild(child.entry, [&](Dwarf_Die& entry, int tag) {
+      if (is_container && tag == DW_TAG_template_type_parameter) add(TypeEntryOf(entry));
+      if (tag != DW_TAG_member || NameOf(entry) != "data_ptr") return;  // That of a slice in Rust.
+      if (const std::optional<Dwarf_Die> pointer = TypeEntryOf(entry)) add(TypeEntryOf(*pointer));
+    });
+  };
+  if (Dwarf_Die unit; is_new && dwarf_diecu(&record, &unit, nullptr, nullptr) != nullptr) {
+    ForEachChild(unit, add_arrays);
+    Walk(unit, false, 0, add_containers);
+  }
+  return elements->second.contains(record.addr);
 }
 
 }  // namespace pmukit::internal

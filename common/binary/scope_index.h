@@ -42,6 +42,8 @@ class ScopeIndex {
   std::span<const Dwarf_Die> Named(const Path& path);
   // Whether a type in its unit holds it, as a member or a base, and has a byte so far from it.
   bool HasRoomAround(Dwarf_Die record, int64_t offset);
+  // Whether its unit declares an array of it, or a container such as std::vector.
+  bool HasArraysOf(Dwarf_Die record);
 
  private:
   struct Child {
@@ -83,6 +85,7 @@ class ScopeIndex {
   std::optional<Variables> all_variables_;
   Name root_;
   absl::flat_hash_map<const Dwarf_CU*, absl::flat_hash_map<const void*, Room>> rooms_;
+  absl::flat_hash_map<const Dwarf_CU*, absl::flat_hash_set<const void*>> elements_;
 };
 
 }  // namespace pmukit::internal

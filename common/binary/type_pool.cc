@@ -24,6 +24,14 @@ const DataType* TypePool::Intern(const DataType& type) {
 
 const DataType* TypePool::Copy(const DataType& type) {
   if (const auto found = types_.find(type.fingerprint); found != types_.end()) {
+    DataType::Origin& origin = found->second.origin;
+    const DataType::Origin both = {.may_be_c = origin.may_be_c || type.origin.may_be_c,
+                                   .is_rust = origin.is_rust || type.origin.is_rust,
+                                   .is_system = origin.is_system || type.origin.is_system};
+    if (std::exchange(origin, both) != both) {
+      for (const DataType::Member& member : type.members) Copy(*member.type);
+    }
+    if (type.element != nullptr) Copy(*type.element);
     return &found->second;
   }
   DataType copy = type;

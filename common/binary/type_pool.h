@@ -9,13 +9,14 @@
 
 namespace pmukit::internal {
 
-// Of all but `type.fingerprint` itself. The types that it holds must have theirs.
+// Of all but its origin and `type.fingerprint` itself. The types that it holds must have theirs.
 uint64_t FingerprintOf(const DataType& type);
 
 // Makes equal types one object, whichever file they are from. Any thread may use it.
 class TypePool {
  public:
-  // A copy of `type` and all that it holds, which lives as long as the pool.
+  // A copy of `type` and all that it holds, which lives as long as the pool. It gathers the
+  // origins of all equal types, so read those only once no thread adds any.
   const DataType* Intern(const DataType& type);
 
  private:

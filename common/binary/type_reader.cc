@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/binary/dwarf_entry.h"
+#include "pmukit/common/binary/type_origin.h"
 #include "pmukit/common/binary/type_pool.h"
 
 namespace pmukit::internal {
@@ -261,6 +262,7 @@ const TypeReader::Type* TypeReader::ReadRecord(Type type, int depth) {
     // A base's own virtual bases lie elsewhere.
     member.size = std::min(member.size, type.size - member.offset);
   }
+  type.origin = OriginOf(type.entry, type.name);
   Align(type);
   type.alignment = AlignmentOf(type.entry, type.alignment);
   if (first_parameter && IsBuffer(type) &&
@@ -324,6 +326,10 @@ const DataType* TypeReader::ResultOf(const DataType& record, uint64_t slot) {
 bool TypeReader::HasRoomAround(const DataType& record, int64_t offset) {
   return record.has_members() &&
          scopes_.HasRoomAround(static_cast<const Type&>(record).entry, offset);
+}
+
+bool TypeReader::HasArraysOf(const DataType& record) {
+  return record.has_members() && scopes_.HasArraysOf(static_cast<const Type&>(record).entry);
 }
 
 std::vector<const DataType*> TypeReader::Named(std::string_view name) {

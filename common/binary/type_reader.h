@@ -30,6 +30,7 @@ class TypeReader {
   const DataType* ResultOf(const DataType& pointer);
   const DataType* ResultOf(const DataType& record, uint64_t slot);
   bool HasRoomAround(const DataType& record, int64_t offset);  // As in ScopeIndex.
+  bool HasArraysOf(const DataType& record);                    // Likewise.
   // The distinct structs, classes and unions.
   std::vector<const DataType*> Named(std::string_view name);
 

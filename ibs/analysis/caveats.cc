@@ -32,7 +32,8 @@ constexpr Wording kWordings[] = {
      .view = View::kSharing,
      .text =
          " HITMs came from the core's own L3 or CCX, which also gives HITM for lines that no other "
-         "core uses; a line with only those has weak evidence, and may not be shared"},
+         "core uses; a line with only those has weak evidence, and may not be shared, unless two "
+         "threads lock the same bytes of it"},
 };
 
 }  // namespace

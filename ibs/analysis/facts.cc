@@ -79,6 +79,7 @@ void AddAccess(const OpSample& op, Facts& facts) {
 
 void AddOp(const OpSample& op, Facts& facts) {
   facts.views |= BitOf(View::kOps) | (op.is_branch() ? BitOf(View::kBranches) : 0);
+  facts.has_stray_ip = !op.rip();
   Set(facts, Latency::kTagToRetire, op.tag_to_retire());
   Set(facts, Latency::kCompletionToRetire, op.completion_to_retire());
   Set(facts, Flag::kMicrocode, op.microcode());
@@ -131,6 +132,8 @@ void AddFetch(const FetchSample& fetch, Facts& facts) {
   Facts facts;
   if (sample.payload.empty()) {
     AddSummary(perfdata::Sample(*sample.record), sample.pmu || cpu.generation(), facts);
+    const bool is_of_op = sample.pmu == Pmu::kOp || (cpu.generation() && facts.IsIn(View::kMemory));
+    facts.has_stray_ip = is_of_op && (sample.record->misc() & PERF_RECORD_MISC_EXACT_IP) == 0;
   } else if (sample.pmu == Pmu::kOp) {
     if (std::optional<OpSample> op = OpSample::Decode(sample.payload, cpu)) AddOp(*op, facts);
   } else if (std::optional<FetchSample> fetch = FetchSample::Decode(sample.payload, cpu)) {

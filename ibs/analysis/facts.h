@@ -37,6 +37,7 @@ struct Facts {
   uint32_t timed = 0;                                  // Latencies that are valid.
   std::array<uint32_t, kLatencyCount> latencies = {};  // 0 unless valid.
   uint8_t caveats = 0;
+  bool has_stray_ip = false;  // It is the interrupt's, since IBS set RipInvalid.
   // Of a load or store. Any other event may have an address too.
   Level level = Level::kUnknown;
   uint16_t bytes = 0;    // 0 if not known.

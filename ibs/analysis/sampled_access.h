@@ -11,14 +11,14 @@ namespace pmukit::ibs::internal {
 inline SampledAccess SampledAccessOf(const Facts& facts) {
   using enum SampledAccess::Kind;
   if (!facts.IsIn(View::kMemory)) {
-    return {facts.IsIn(View::kOps) || facts.IsIn(View::kFetch) ? kNone : kUnknown, 0,
-            facts.address};
+    return {facts.IsIn(View::kOps) || facts.IsIn(View::kFetch) ? kNone : kUnknown, 0, facts.address,
+            facts.has_stray_ip};
   }
   const bool loads = facts.Is(Flag::kLoad);
   return {loads == facts.Is(Flag::kStore) ? kLoadAndStore
           : loads                         ? kLoad
                                           : kStore,
-          facts.bytes, facts.address};
+          facts.bytes, facts.address, facts.has_stray_ip};
 }
 
 }  // namespace pmukit::ibs::internal

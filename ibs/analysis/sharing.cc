@@ -26,6 +26,7 @@ class ByteUsers {
     const auto own = by_thread_.find(thread->tid);
     return own == by_thread_.end() ? all_ : (all_ & ~own->second) | shared_;
   }
+  uint64_t shared() const { return shared_; }
 
  private:
   std::map<int32_t, uint64_t> by_thread_;
@@ -34,6 +35,14 @@ class ByteUsers {
 };
 
 }  // namespace
+
+bool ThreadsLockSameBytes(const std::vector<LineAccess>& accesses) {
+  ByteUsers lockers;
+  for (const LineAccess& access : accesses) {
+    if (access.is_locked) lockers.Add(access);
+  }
+  return lockers.shared() != 0;
+}
 
 Sharing Judge(const std::vector<LineAccess>& accesses) {
   ByteUsers writers;
@@ -50,7 +59,7 @@ Sharing Judge(const std::vector<LineAccess>& accesses) {
       false_hits += access.hits_modified;
     }
   }
-  if (true_hits + false_hits == 0) return Sharing::kUnknown;
+  if (true_hits + false_hits == 0 && !ThreadsLockSameBytes(accesses)) return Sharing::kUnknown;
   return true_hits >= false_hits ? Sharing::kTrue : Sharing::kFalse;
 }
 

@@ -21,10 +21,12 @@ struct LineAccess {
   uint64_t loads;
   uint64_t stores;  // Locked accesses included.
   uint64_t hits_modified;
+  bool is_locked = false;                         // Some of them were.
   const internal::DataSite* data_site = nullptr;  // Not API.
 };
 
-// A cache line that some load took from another core's modified copy.
+// A cache line that some load took from another core's modified copy, or in which two threads made
+// locked accesses to the same bytes.
 struct ContendedLine {
   // With true sharing, most such loads read bytes that another thread writes; with false sharing,
   // they do not. It is unknown if the samples do not show the other side.
@@ -36,7 +38,8 @@ struct ContendedLine {
   uint64_t hits_modified = 0;
   std::vector<LineAccess> accesses = {};  // By offset, then by thread.
   // From Zen 4, a load from the core's own L3 can be a HITM though no other core is involved. If
-  // all are such, `sharing` says only how the line is shared if it is.
+  // all are such, and no two threads lock the same bytes, `sharing` says only how the line is
+  // shared if it is.
   bool has_weak_evidence = false;
 };
 
@@ -44,8 +47,9 @@ namespace internal {
 
 inline constexpr uint64_t kLineBytes = 64;
 
-// Of all the accesses to one line.
+// These take all the accesses to one line.
 ContendedLine::Sharing Judge(const std::vector<LineAccess>& accesses);
+bool ThreadsLockSameBytes(const std::vector<LineAccess>& accesses);
 
 }  // namespace internal
 }  // namespace pmukit::ibs

@@ -22,7 +22,8 @@ LineKey LineAt(int32_t pid, uint64_t address) {
 
 void ContendedMappings::Add(const Placer& placer, std::span<const Facts> facts) {
   for (size_t i = 0; i < facts.size(); ++i) {
-    if (!facts[i].Is(Flag::kHitModified) || facts[i].address == 0) continue;
+    const bool is_telling = facts[i].Is(Flag::kHitModified) || facts[i].Is(Flag::kLocked);
+    if (!is_telling || facts[i].address == 0) continue;
     const PlacedSample& sample = placer.samples()[i];
     const Context& context = placer.batch().contexts[sample.context];
     KeepEarlier(LineAt(context.thread.pid, facts[i].address), sample.moment, context.user);
@@ -57,6 +58,8 @@ void AccessTally::Add(const Placer& placer, const ThreadIndex& threads,
     counts.stores += facts.Is(Flag::kStore) || facts.Is(Flag::kLocked) ? 1 : 0;
     counts.hits_modified += facts.Is(Flag::kHitModified) ? 1 : 0;
     counts.bytes = std::max(counts.bytes, facts.bytes);
+    counts.is_locked |= facts.Is(Flag::kLocked);
+    counts.has_own_ip |= !facts.has_stray_ip;
     counts.from_afar |= facts.Is(Flag::kHitModified) && !facts.Has(Caveat::kHitModifiedInOwnL3);
   }
 }
@@ -79,6 +82,11 @@ void SharingFinder::Merge(AccessTally& tally, std::span<KnownPlace* const> known
     const Access access = {who.data, who.code, namer_.SiteOf(*known[who.place]),
                            threads[who.thread], counts};
     if (counts.hits_modified != 0) hits_modified_[LineOf(access)] += counts.hits_modified;
+    if (counts.is_locked) {
+      const int32_t first =
+          first_lockers_.try_emplace(LineOf(access), access.thread.tid).first->second;
+      if (first != access.thread.tid) hits_modified_.try_emplace(LineOf(access), 0);
+    }
     accesses_.Add(access);
   }
   tally.accesses_.erase(tally.accesses_.begin(), tally.accesses_.end());  // It keeps its room.
@@ -91,9 +99,10 @@ void SharingFinder::NameData(const ContendedMappings& mappings, std::span<KnownP
   if (hits_modified_.empty()) return;
   absl::flat_hash_map<Target, AccessTally::Counts> targets;
   const auto gather = [&](const Access& access) {
-    if (mappings.Of(LineOf(access)) == nullptr) return;
+    if (!hits_modified_.contains(LineOf(access)) || mappings.Of(LineOf(access)) == nullptr) return;
     AccessTally::Counts& sum = targets[{LineOf(access).first, access.data, access.site}];
     sum.loads |= access.counts.loads;
+    sum.has_own_ip |= access.counts.has_own_ip;
     sum.bytes = std::max(sum.bytes, access.counts.bytes);
   };
   if (!accesses_.ForEach(gather, first)) return;
@@ -107,7 +116,7 @@ void SharingFinder::NameData(const ContendedMappings& mappings, std::span<KnownP
     const auto kind = sum.loads != 0 ? SampledAccess::Kind::kLoad : SampledAccess::Kind::kStore;
     data_.try_emplace(target,
                       finder.Find(number, places[number]->place, *mappings.Of(LineAt(pid, address)),
-                                  {kind, sum.bytes, address}));
+                                  {kind, sum.bytes, address, !sum.has_own_ip}));
   }
 }
 
@@ -142,13 +151,18 @@ std::vector<ContendedLine> SharingFinder::Lines() const {
     sum.loads += access.counts.loads;
     sum.stores += access.counts.stores;
     sum.hits_modified += access.counts.hits_modified;
+    sum.is_locked |= access.counts.is_locked;
   });
   for (ContendedLine& line : lines) {
     // If the disk failed, the accesses that are left may tell the wrong story.
     if (!is_whole) line.accesses.clear();
     line.sharing = Judge(line.accesses);
+    if (ThreadsLockSameBytes(line.accesses)) line.has_weak_evidence = false;
     std::ranges::sort(line.accesses, {}, OrderOf);
   }
+  std::erase_if(lines, [](const ContendedLine& one) {
+    return one.hits_modified == 0 && one.has_weak_evidence;
+  });
   std::ranges::sort(lines, {}, [](const ContendedLine& one) {
     return std::tuple(~one.hits_modified, one.address, one.pid);
   });

@@ -19,7 +19,8 @@ namespace pmukit::ibs::internal {
 
 using LineKey = std::pair<int32_t, uint64_t>;  // A process, and an address.
 
-// One worker's lines that had a HITM, each with the mappings at the time of its first.
+// One worker's lines that had a HITM or a locked access, each with the mappings at the time of its
+// first.
 class ContendedMappings {
  public:
   void Add(const Placer& placer, std::span<const Facts> facts);
@@ -64,7 +65,9 @@ class AccessTally {
     uint32_t stores = 0;
     uint32_t hits_modified = 0;
     uint16_t bytes = 0;
-    bool from_afar = false;  // A HITM came from beyond the core's own L3.
+    bool from_afar : 1 = false;  // A HITM came from beyond the core's own L3.
+    bool is_locked : 1 = false;
+    bool has_own_ip : 1 = false;  // Some sample's was not stray.
   };
 
   absl::flat_hash_map<Who, Counts> accesses_;
@@ -103,7 +106,9 @@ class SharingFinder {
   static Line LineOf(const Access& access);
 
   Namer& namer_;
+  // It also has the lines that two threads lock, which may have none.
   absl::flat_hash_map<Line, uint64_t> hits_modified_;
+  absl::flat_hash_map<Line, int32_t> first_lockers_;  // Threads.
   pmukit::internal::ScratchLog<Access> accesses_;
   size_t named_accesses_ = 0;
   absl::flat_hash_map<Target, const DataSite*> data_;

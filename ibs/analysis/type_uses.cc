@@ -55,7 +55,7 @@ void PickedSamples::Merge(const PickedSamples& other) {
 void PickedSamples::Trim() {
   std::ranges::sort(picks_, {}, [](const Pick& one) {
     return std::tie(one.rank, one.address, one.pid, one.tid, one.is_store, one.hit_modified,
-                    one.site->offset);
+                    one.is_locked, one.site->offset);
   });
   if (picks_.size() <= kMostPicks) return;
   picks_.resize(kMostPicks);
@@ -74,10 +74,10 @@ void TypeTally::Add(const Placer& placer, std::span<const Facts> all_facts) {
     const bool writes = facts.Is(Flag::kStore) || facts.Is(Flag::kLocked);
     if (writes) writers_.insert({site, thread.pid, thread.tid});
     if (facts.address == 0) continue;
-    picks_[site->type].Add(
-        {RankOf(sample.moment, facts.address, thread.tid), facts.address, site, thread.pid,
-         thread.tid, writes,
-         facts.Is(Flag::kHitModified) && !facts.Has(Caveat::kHitModifiedInOwnL3)});
+    picks_[site->type].Add({RankOf(sample.moment, facts.address, thread.tid), facts.address, site,
+                            thread.pid, thread.tid, writes,
+                            facts.Is(Flag::kHitModified) && !facts.Has(Caveat::kHitModifiedInOwnL3),
+                            facts.Is(Flag::kLocked)});
   }
 }
 

@@ -44,6 +44,7 @@ class PickedSamples {
     int32_t tid;
     bool is_store;
     bool hit_modified;  // From beyond the core's own L3.
+    bool is_locked;
   };
 
   void Add(const Pick& pick);

@@ -106,6 +106,16 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "neighbours",
+    deps = [
+        ":lead",
+        ":member_path",
+        "//common/binary:data_info",
+        "@abseil-cpp//absl/container:flat_hash_set",
+    ],
+)
+
+pmukit_library(
     name = "claims",
     deps = [
         ":lead",
@@ -131,6 +141,7 @@ pmukit_library(
     deps = [
         ":binary_data",
         ":claims",
+        ":neighbours",
         ":value_uses",
         ":variable_claims",
         "//common/binary:data_info",

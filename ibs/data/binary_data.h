@@ -22,6 +22,7 @@ struct Access {
   bool loads = false;
   bool stores = false;
   bool uses_stack = false;  // Besides, as `call *(%rax)` does.
+  bool repeats = false;     // As `rep stos` does, whose microcode takes many elements at once.
   Use use = {};
   std::string variable = {};
   const DataType* type = nullptr;

@@ -45,7 +45,7 @@ bool Contradicts(const SampledAccess& sampled, const Access& access) {
   using enum SampledAccess::Kind;
   if (!access.loads && !access.stores) return false;
   return (sampled.kind == kLoad && !access.loads) || (sampled.kind == kStore && !access.stores) ||
-         (access.use.bytes != 0 && sampled.bytes >= 2 * access.use.bytes);
+         (!access.repeats && access.use.bytes != 0 && sampled.bytes >= 2 * access.use.bytes);
 }
 
 }  // namespace
@@ -53,9 +53,14 @@ bool Contradicts(const SampledAccess& sampled, const Access& access) {
 const DataSite* DataFinder::Find(uint32_t number, const Place& place, const Mappings& mappings,
                                  const SampledAccess& sampled) {
   if (sampled.kind == SampledAccess::Kind::kNone) return no_access_;
-  if (number >= codes_.size()) codes_.resize(number + 1);
-  if (codes_[number] == nullptr) codes_[number] = CodeAt(place);
-  Code& code = *codes_[number];
+  const size_t index = (2 * size_t{number}) + (sampled.has_stray_ip ? 1 : 0);
+  if (index >= codes_.size()) codes_.resize(index + 1);
+  if (codes_[index] == nullptr) {
+    codes_[index] =
+        CodeOf(place, sampled.has_stray_ip ? Access{Attribution::kNotInferred}
+                                           : DataOf(place.binary).AccessAt(place.offset));
+  }
+  Code& code = *codes_[index];
   DataSite site = ByInstruction(code, sampled);
   if (sampled.address != 0) {
     if (!code.region.Has(mappings, sampled.address)) {
@@ -108,8 +113,7 @@ DataSite DataFinder::WithMember(DataSite site, const MemberPath& member, uint16_
   return site;
 }
 
-std::unique_ptr<DataFinder::Code> DataFinder::CodeAt(const Place& place) {
-  Access access = DataOf(place.binary).AccessAt(place.offset);
+std::unique_ptr<DataFinder::Code> DataFinder::CodeOf(const Place& place, Access access) {
   DataSite site = {.variable = namer_.Intern(access.variable), .attribution = access.attribution};
   site.mapping = access.storage == Storage::kStack    ? stack_
                  : access.storage == Storage::kThread ? thread_local_
@@ -196,6 +200,7 @@ const DataFinder::Variable& DataFinder::VariableAt(const Place& place, Code& cod
               global.size,
               {.variable = namer_.Intern(global.name), .attribution = global.attribution}};
   if (global.type != nullptr) {
+    variable.is_array = global.type->kind == DataType::Kind::kArray;
     variable.site.type = namer_.Intern(&ElementOf(*global.type));
     variable.site.type_name = namer_.Intern(variable.site.type->name);
   }
@@ -205,9 +210,12 @@ const DataFinder::Variable& DataFinder::VariableAt(const Place& place, Code& cod
 DataSite DataFinder::InVariable(const Code& code, uint64_t offset, const SampledAccess& sampled) {
   DataSite site = code.variable.site;
   if (site.type == nullptr) return site;
-  if (site.type->size != 0) offset %= site.type->size;
+  if (code.variable.is_array && site.type->size != 0) offset %= site.type->size;
   Use use = Contradicts(sampled, code.access) ? Use() : code.access.use;
-  if (use.bytes == 0 || (sampled.bytes != 0 && sampled.bytes < use.bytes)) use = {sampled.bytes};
+  if (use.bytes == 0 ||
+      (sampled.bytes != 0 && (sampled.bytes < use.bytes || code.access.repeats))) {
+    use = {sampled.bytes};
+  }
   if (members_.size() > kMostMembersHeld) members_.clear();
   const auto [entry, is_new] = members_.try_emplace({&code, site.type, offset, use.bytes});
   if (is_new) {

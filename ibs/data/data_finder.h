@@ -22,8 +22,9 @@ struct SampledAccess {
   enum class Kind : uint8_t { kUnknown, kNone, kLoad, kStore, kLoadAndStore };
 
   Kind kind = Kind::kUnknown;
-  uint16_t bytes = 0;    // 0 if it is not known.
-  uint64_t address = 0;  // Likewise.
+  uint16_t bytes = 0;         // 0 if it is not known.
+  uint64_t address = 0;       // Likewise.
+  bool has_stray_ip = false;  // Its place is not that of the instruction that made it.
 };
 
 // One worker's step from the samples of one capture to their data. It joins what a sample's
@@ -56,6 +57,7 @@ class DataFinder {
     uint64_t start = 0;
     uint64_t size = 0;
     DataSite site = {};
+    bool is_array = false;  // Of the site's type.
   };
   // An instruction, and what it touched last.
   struct Code {
@@ -66,7 +68,7 @@ class DataFinder {
     const DataSite* last_site = nullptr;
   };
 
-  std::unique_ptr<Code> CodeAt(const Place& place);
+  std::unique_ptr<Code> CodeOf(const Place& place, Access access);
   BinaryData& DataOf(const MappedBinary* binary);
   Region RegionAt(const Mappings& mappings, uint64_t address);
   const std::string* NameOf(const Mapping& mapping);
@@ -83,7 +85,7 @@ class DataFinder {
   const std::string* const kernel_ = namer_.Intern("[kernel]");
   const DataSite* const no_access_ = namer_.Intern(DataSite());
 
-  std::vector<std::unique_ptr<Code>> codes_;  // By number.
+  std::vector<std::unique_ptr<Code>> codes_;  // Two for each number, the second for stray IPs.
   // These only save time, and are emptied when they grow large.
   absl::flat_hash_map<const MappedBinary*, std::shared_ptr<BinaryData>> binaries_;
   absl::flat_hash_map<const MappedBinary*, const std::string*> mapping_names_;

@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "pmukit/ibs/data/claims.h"
+#include "pmukit/ibs/data/neighbours.h"
 #include "pmukit/ibs/data/value_uses.h"
 #include "pmukit/ibs/data/variable_claims.h"
 
@@ -46,7 +47,8 @@ class Inference {
     }
     AddVariableClaims(function_, graph_, flow_, wanted_, info_, claims_);
     Settle();
-    if (AddHints()) Settle();
+    ObserveAccesses();
+    if (AddHints() || has_left_a_struct_) Settle();
   }
 
   FunctionAccesses Accesses() {
@@ -61,9 +63,20 @@ class Inference {
   bool IsWanted(Term term) const { return term.root < wanted_.size() && wanted_[term.root]; }
 
   std::optional<Finding> Find(uint32_t i, const Use& use, bool wants_text = false) {
-    return ChooseForAccess(
-        claims_.LeadsOf(flow_.At(i).address, i, !code_[i].memory.loads), use, wants_text,
-        [&](const DataType& type, int64_t offset) { return info_.HasRoomAround(type, offset); });
+    return ChooseForAccess(claims_.LeadsOf(flow_.At(i).address, i, !code_[i].memory.loads), use,
+                           wants_text, [&](const Pointer& place) {
+                             has_left_a_struct_ = true;
+                             return neighbours_.IsInNeighbour(place, use.bytes);
+                           });
+  }
+
+  void ObserveAccesses() {
+    for (uint32_t i = 0; i < code_.size(); ++i) {
+      if (!code_[i].memory.is_accessed()) continue;
+      for (const Lead& lead : claims_.LeadsOf(flow_.At(i).address, i)) {
+        neighbours_.Observe(lead, code_[i].memory.bytes);
+      }
+    }
   }
 
   std::optional<Pointer> PointeeOf(const DataType* pointer) {
@@ -261,6 +274,8 @@ class Inference {
   const ValueUses uses_{graph_, flow_};
   const std::vector<bool>& wanted_ = uses_.in_addresses();
   Claims claims_{graph_, flow_, image_, info_};
+  NeighbourJudge neighbours_{info_};
+  bool has_left_a_struct_ = false;  // So some types depend on what `neighbours_` has seen.
   std::vector<std::vector<uint32_t>> merges_;  // Those that are wanted, by block.
   absl::flat_hash_set<uint32_t> conflicts_;    // Merges of things with nothing in common.
 };
@@ -288,6 +303,7 @@ Access AccessOf(const Instruction& instruction, const LoadedImage& image, Attrib
                    .loads = memory.loads,
                    .stores = memory.stores,
                    .uses_stack = instruction.uses_stack,
+                   .repeats = memory.repeats,
                    .use = {memory.bytes}};
   if (memory.base != kNoGpr || memory.scale != 0) return access;
   if (memory.space == Space::kImage) {

@@ -84,7 +84,7 @@ const Candidate* Best(const Candidates& candidates) {
   return best;
 }
 
-std::optional<Candidate> Fitted(const Lead& lead, const Use& use, HasRoomAround has_room_around) {
+std::optional<Candidate> Fitted(const Lead& lead, const Use& use, IsInNeighbour is_in_neighbour) {
   Pointer pointer = lead;
   bool is_inside = IsInside(pointer);
   pointer.type = &ElementOf(*lead.type);
@@ -119,7 +119,7 @@ std::optional<Candidate> Fitted(const Lead& lead, const Use& use, HasRoomAround 
     const bool is_guess = !is_inside && !is_element;
     if (member.fit == Fit::kNone ||
         (is_guess && ((member.fit != Fit::kExact && use.bytes < 16) ||
-                      (lead.stride == 0 && has_room_around(*pointer.type, lead.offset))))) {
+                      !is_in_neighbour({pointer.type, lead.offset, lead.stride})))) {
       return std::nullopt;
     }
   }
@@ -146,10 +146,10 @@ std::vector<Pointer> ViewsOf(Pointer pointer) {
 }  // namespace
 
 std::optional<Finding> ChooseForAccess(std::span<const Lead> leads, const Use& use, bool wants_text,
-                                       HasRoomAround has_room_around) {
+                                       IsInNeighbour is_in_neighbour) {
   Candidates candidates;
   for (const Lead& lead : leads) {
-    if (const auto candidate = Fitted(lead, use, has_room_around)) candidates.push_back(*candidate);
+    if (const auto candidate = Fitted(lead, use, is_in_neighbour)) candidates.push_back(*candidate);
   }
   const Candidate* const best = Best(candidates);
   if (best == nullptr) return std::nullopt;

@@ -57,12 +57,12 @@ struct Finding {
   MemberPath member;
 };
 
-// Whether an offset outside a type may follow a cast to a type around it, as in container_of.
-using HasRoomAround = absl::FunctionRef<bool(const DataType&, int64_t offset)>;
+// Whether a place outside a struct is in another of its type, as in an array.
+using IsInNeighbour = absl::FunctionRef<bool(const Pointer&)>;
 
 // What an access touches, unless no lead fits it, or leads that are equally good disagree.
 std::optional<Finding> ChooseForAccess(std::span<const Lead> leads, const Use& use, bool wants_text,
-                                       HasRoomAround has_room_around);
+                                       IsInNeighbour is_in_neighbour);
 
 // Likewise for a pointer that is only being passed on.
 std::optional<Pointer> ChoosePointer(std::span<const Lead> leads);

@@ -36,11 +36,14 @@ constexpr std::string_view kSource = R"(
     struct S { long a; int b, c; short tags[4]; };
     S table[1024];
     thread_local S own;
+    struct Packet { long length; int words[]; } packet = {4, {1, 2, 3, 4}};
     extern "C" {
     int Typed(S* p) { return p->b; }
     short Indexed(S* p, long i) { return p->tags[i]; }
     int Opaque(void* p) { return *static_cast<int*>(p); }
     int ThreadLocal() { return own.c; }
+    [[gnu::naked]] void Clear(S* p) { asm("rep stosq; ret"); }
+    [[gnu::naked]] void Copy(S* to, S* from) { asm("rep movsb; ret"); }
     int main() { return 0; }
     })";
 
@@ -49,6 +52,10 @@ constexpr uint64_t kHeap = 0x5600'0000'0000;
 constexpr uint64_t kAnonymous = 0x7f00'0000'0000;
 constexpr uint64_t kStack = 0x7ffe'0000'0000;
 constexpr uint64_t kPidAndTid = CaptureWriter::kPid * 0x1'0000'0001;
+constexpr uint64_t kLoad = 1;
+constexpr uint64_t kStore = 2;
+constexpr uint64_t kRipInvalid = uint64_t{1} << 38;
+constexpr uint64_t kMicrocode = uint64_t{1} << 40;
 
 class SamplesTest : public testing::Test {
  protected:
@@ -73,8 +80,13 @@ class SamplesTest : public testing::Test {
   }
 
   void AddLoad(const std::string& function, uint64_t address, unsigned bytes = 4) {
-    const uint64_t data3 = 1 | 1 << 17 | std::bit_width(bytes) << 22;
-    writer_.AddSample(Pmu::kOp, {0x60000, addresses_.at(function), 0, 0, data3, address, 0, 0});
+    AddOp(function, address, bytes, kLoad, 0);
+  }
+
+  void AddOp(const std::string& function, uint64_t address, unsigned bytes, uint64_t direction,
+             uint64_t data) {
+    const uint64_t data3 = direction | 1 << 17 | std::bit_width(bytes) << 22;
+    writer_.AddSample(Pmu::kOp, {0x60000, addresses_.at(function), data, 0, data3, address, 0, 0});
   }
 
   // The last five columns of each row.
@@ -127,6 +139,31 @@ TEST_F(SamplesTest, ASampleThatCannotBeOfItsInstructionGetsNoMember) {
   EXPECT_THAT(Rows(), ElementsAre("[heap],,,,", "[heap],,,,"));
 }
 
+TEST_F(SamplesTest, WithRipInvalidOnlyTheAddressTells) {
+  Build("-g");
+  AddOp("Typed", kHeap + 8, 4, kLoad, kRipInvalid);
+  AddLoad("Typed", kHeap + 8);
+  AddOp("ThreadLocal", kAnonymous + 12, 4, kLoad, kRipInvalid);
+  AddOp("Typed", InTable(2, 12), 4, kLoad, kRipInvalid);
+  EXPECT_THAT(Rows(),
+              ElementsAre("[heap],,,,", "[heap],,S,8,b", "[anon],,,,", "program,table,S,12,c"));
+}
+
+TEST_F(SamplesTest, AnInstructionThatRepeatsKeepsItsTypeAtAnyWidth) {
+  Build("-g");
+  for (const unsigned bytes : {1, 8, 32, 64}) {
+    AddOp("Clear", kHeap, bytes, kStore, kMicrocode);
+    AddOp("Copy", kHeap, bytes, kStore, kMicrocode);
+  }
+  EXPECT_EQ(Rows(), std::vector<std::string>(8, "[heap],,S,,"));
+}
+
+TEST_F(SamplesTest, WhatFollowsAGlobalHeaderIsNotTheHeaderAgain) {
+  Build("-g");
+  AddLoad("Opaque", addresses_.at("packet") + 16);
+  EXPECT_THAT(Rows(), ElementsAre(testing::Not(testing::EndsWith("length"))));
+}
+
 TEST_F(SamplesTest, WithoutDwarfThereAreMappingsAndVariables) {
   Build("");
   AddLoad("Typed", kHeap + 8);
@@ -141,16 +178,19 @@ TEST_F(SamplesTest, PerfMemNeedsNoRawRegisters) {
     auto& fields = writer_.attr(event).sample_type;
     fields = (fields & ~PERF_SAMPLE_RAW) | PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC;
   }
-  const auto add = [&](const char* function, uint64_t address, uint64_t operation) {
+  const auto add = [&](const char* function, uint64_t address, uint64_t operation,
+                       uint16_t exact = PERF_RECORD_MISC_EXACT_IP) {
     writer_.Add(RecordBytes(
         PERF_RECORD_SAMPLE,
         Words({addresses_.at(function), kPidAndTid, 1000, address, 501, 0, 1, operation}),
-        PERF_RECORD_MISC_USER));
+        PERF_RECORD_MISC_USER | exact));
   };
   add("Typed", kHeap + 8, PERF_MEM_OP_LOAD);
   add("Opaque", InTable(5, 12), PERF_MEM_OP_LOAD);
   add("Typed", kHeap + 8, PERF_MEM_OP_STORE);
-  EXPECT_THAT(Rows(), ElementsAre("[heap],,S,8,b", "program,table,S,12,c", "[heap],,,,"));
+  add("Typed", kHeap + 8, PERF_MEM_OP_LOAD, 0);  // That is how Linux passes RipInvalid on.
+  EXPECT_THAT(Rows(),
+              ElementsAre("[heap],,S,8,b", "program,table,S,12,c", "[heap],,,,", "[heap],,,,"));
 }
 
 }  // namespace

@@ -90,6 +90,7 @@ PATTERN UniquePointer(Shelf* p) { return p->unique->b; }
 // Touches: Shelf.shared._M_ptr; S.b
 PATTERN SharedPointer(Shelf* p) { return p->shared->b; }
 
+// This file declares an array of S.
 // Touches: S.b
 PATTERN ConstantIndex(S* p) { return p[1].b; }
 
@@ -278,6 +279,59 @@ Task task;
 PATTERN ContainerOf(Link* link) {
   return reinterpret_cast<long*>(link)[-1] + reinterpret_cast<long*>(link)[2];
 }
+
+struct Header {
+  long length, kind;
+};
+
+// Touches: ?
+PATTERN Payload(Header* header) { return reinterpret_cast<long*>(header + 1)[1]; }
+
+// Touches: ?
+PATTERN IndexedPayload(Header* header, long i) { return reinterpret_cast<long*>(header + 1)[i]; }
+
+// The ints show that no array of headers follows.
+// Touches: Header.kind; ?
+PATTERN PairsAsPayload(Header* header, long i) {
+  return header->kind +
+         (reinterpret_cast<long*>(header + 1)[2 * i] * reinterpret_cast<int*>(header + 1)[i]);
+}
+
+struct Counted {
+  long count;
+};
+
+// Touches: ?
+PATTERN PayloadOfTheHeadersSize(Counted* p, long i) { return reinterpret_cast<long*>(p + 1)[i]; }
+
+struct Label {
+  char text[8];
+  long length;
+};
+
+// Touches: ?
+PATTERN BytesAsPayload(Label* label, long i) { return reinterpret_cast<char*>(label + 1)[i]; }
+
+struct Slot {
+  long key, value;
+};
+
+// Touches: Slot.value
+PATTERN NextElement(Slot* slots, long i) { return slots[i + 1].value; }
+
+// Touches: Slot.key; Slot.value
+PATTERN ConstantIndexBesideAnother(Slot* slots, long i) { return slots[i].key + slots[3].value; }
+
+// Touches: Slot.value
+PATTERN PreviousElement(Slot* top) { return top[-1].value; }
+
+struct Point {
+  long x, y;
+};
+std::vector<Point> NewPoints() { return std::vector<Point>(3); }
+
+// Touches: Point.y
+PATTERN ConstantIndexInVector(const Point* points) { return points[2].y; }
 
 struct Tree {
   long key;

@@ -61,8 +61,18 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "common_start",
+    deps = [
+        ":type_lookup",
+        "//ibs/data:data_site",
+        "@abseil-cpp//absl/functional:function_ref",
+    ],
+)
+
+pmukit_library(
     name = "flat_struct",
     deps = [
+        ":common_start",
         ":enclosures",
         ":struct_model",
         ":type_layout",
@@ -76,6 +86,7 @@ pmukit_library(
     name = "type_profiles",
     deps = [
         ":advisor",
+        ":common_start",
         ":enclosures",
         ":flat_struct",
         ":struct_model",
@@ -129,6 +140,7 @@ pmukit_library(
     deps = [
         ":contention",
         ":packing",
+        ":placement",
         ":struct_model",
         ":type_layout",
         "@abseil-cpp//absl/strings",

@@ -19,7 +19,6 @@ namespace {
 
 using Kind = LayoutAdvice::Kind;
 
-constexpr uint64_t kFewestSamples = 30;
 // With fewer, a member that has none may still be in use.
 constexpr uint64_t kFewestSamplesToSplit = 100;
 constexpr uint64_t kFewestBytesToSplit = 32;
@@ -29,6 +28,8 @@ constexpr double kNegligible = 0.01;
 constexpr double kWorthReordering = 0.9;
 constexpr double kWorthAligning = 0.7;
 constexpr double kWorthSplitting = 0.5;
+// Of those that a visit touches, which are shown in tenths.
+constexpr double kFewestLinesSaved = 0.1;
 // What a share of the size counts for, beside the same share of the lines.
 constexpr double kWorthOfSize = 0.25;
 // A bolder order must score better by so much.
@@ -44,7 +45,7 @@ class Advisor {
         packer_(IsChangeable() ? Packer::For(shape) : std::nullopt),
         present_(PresentArrangement(shape)),
         advised_(present_),
-        wording_(shape, CostOf(present_)) {}
+        wording_(shape, placement_, CostOf(present_)) {}
 
   Verdict Run() && {
     if (use_.samples >= kFewestSamples) AdviseChanges();
@@ -57,12 +58,16 @@ class Advisor {
  private:
   void AdviseChanges() {
     contention_ = FindContention(shape_, use_);
+    if (shape_.is_foreign) return;
     if (IsChangeable() && !contention_.disturbing.empty()) Pad();
     if (packer_ && advice_.empty() && Misses()) Reorder();
     if (packer_ && Misses()) Split();
     if (!contention_.across_objects.empty() && advised_.alignment < kCacheLine) {
       const LayoutCost after = CostOf(AlignedTo(kCacheLine));
       advice_.push_back({Kind::kAlign, wording_.AlignApart(contention_, after), {}, {}, after});
+    }
+    if (placement_.is_misaligned() && (Misses() || !contention_.across_objects.empty())) {
+      advice_.push_back({Kind::kAlign, wording_.Misaligned()});
     }
     if (packer_ && advice_.empty() && Misses()) AlignToSize();
     if (!contention_.divided.empty()) {
@@ -90,9 +95,17 @@ class Advisor {
     Arrangement best = BestOrder();
     const double lines = LinesOf(best) / LinesOf(present_);
     const bool is_smaller = placement_.has_many_objects() && SizeShareOf(best) <= kWorthReordering;
-    if (!(lines <= kWorthReordering || (is_smaller && lines <= 1 + kMargin))) return;
+    const bool saves_lines = lines <= kWorthReordering && ShowsFewerLines(CostOf(best));
+    if (!(saves_lines || (is_smaller && lines <= 1 + kMargin))) return;
     advised_ = std::move(best);
     Add(Kind::kReorder, wording_.Reorder(advised_, CostOf(advised_)), HotFields());
+  }
+
+  // LinesOf also weighs what the advice does not show, which alone is no ground for it.
+  bool ShowsFewerLines(LayoutCost after) const {
+    const LayoutCost now = CostOf(present_);
+    const double saved = now.lines_per_visit - after.lines_per_visit;
+    return saved >= kFewestLinesSaved || (saved > -kMargin && after.hot_lines < now.hot_lines);
   }
 
   void Split() {
@@ -103,7 +116,7 @@ class Advisor {
     std::vector<size_t> cold;
     Arrangement rest = WithoutCold(cold);
     if (cold.empty() || rest.size == 0 || rest.size + kFewestBytesToSplit > advised_.size ||
-        static_cast<double>(rest.size) > kWorthSplitting * static_cast<double>(advised_.size)) {
+        RoomOf(rest) > kWorthSplitting * RoomOf(advised_)) {
       return;
     }
     advised_ = std::move(rest);
@@ -148,7 +161,7 @@ class Advisor {
       return {Kind::kNone, absl::StrCat("Advice needs ", kFewestSamples, " samples, and it has ",
                                         use_.samples, ".")};
     }
-    if (shape_.is_foreign) return {Kind::kNone, "Its layout is the standard library's to choose."};
+    if (shape_.is_foreign) return {Kind::kNone, AdviceWording::Foreign(contention_)};
     if (shape_.is_union) return {Kind::kNone, "The members of a union have no order to change."};
     if (!Misses()) {
       return {Kind::kKeep, "The layout is good already: its accesses hardly ever miss."};
@@ -204,9 +217,12 @@ class Advisor {
             heat_.LinesPerVisit(arrangement, placement_.GrainOf(arrangement))};
   }
 
+  double RoomOf(const Arrangement& arrangement) const {
+    return static_cast<double>(placement_.RoomFor(arrangement.size));
+  }
+
   double SizeShareOf(const Arrangement& arrangement) const {
-    return static_cast<double>(arrangement.size) /
-           static_cast<double>(std::max<uint64_t>(shape_.size, 1));
+    return RoomOf(arrangement) / std::max(RoomOf(present_), 1.0);
   }
 
   bool IsChangeable() const { return !shape_.is_union && !shape_.is_foreign; }

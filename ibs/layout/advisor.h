@@ -1,12 +1,16 @@
 #ifndef PMUKIT_IBS_LAYOUT_ADVISOR_H_
 #define PMUKIT_IBS_LAYOUT_ADVISOR_H_
 
+#include <cstdint>
 #include <vector>
 
 #include "pmukit/ibs/layout/struct_model.h"
 #include "pmukit/ibs/layout/type_layout.h"
 
 namespace pmukit::ibs::internal {
+
+// A type with fewer gets no advice.
+inline constexpr uint64_t kFewestSamples = 30;
 
 struct Verdict {
   std::vector<Heat> heats;  // By field.

@@ -1,7 +1,10 @@
 #include "pmukit/ibs/layout/advisor.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
+#include <random>
 #include <string>
 #include <vector>
 
@@ -13,6 +16,7 @@ namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
+using testing::Not;
 using enum LayoutAdvice::Kind;
 
 constexpr uint64_t kFirstObject = 0x10000;
@@ -36,7 +40,8 @@ class Scene {
   void Visit(const std::vector<size_t>& fields, uint64_t first_object = kFirstObject) {
     for (const size_t field : fields) {
       use.touches.push_back({functions_, field, 0, 1, 32, 0, 3200});
-      for (uint64_t i = 0; i < 32; ++i) Add(field, first_object + (i * shape.size), 1, false);
+      for (uint64_t i = 0; i < 32; ++i)
+        Add(field, first_object + (i * std::max(shape.size, spacing)), 1, false);
     }
     ++functions_;
   }
@@ -64,6 +69,7 @@ class Scene {
 
   StructShape shape;
   StructUse use;
+  uint64_t spacing = 0;  // From one object to the next, if that is more than its size.
 
  private:
   void Add(size_t field, uint64_t object, int32_t thread, bool is_store) {
@@ -123,6 +129,78 @@ TEST(AdvisorTest, ClosesHoles) {
   scene.Visit({0, 1, 2, 3, 4});
   ASSERT_THAT(scene.Kinds(), ElementsAre(kReorder));
   EXPECT_EQ(scene.Advice()[0].after->size, 24);
+}
+
+TEST(AdvisorTest, ASmallerSizeCountsOnlyIfMallocGivesLessRoom) {
+  const auto advice_on = [](const std::vector<uint64_t>& sizes, uint64_t spacing) {
+    Scene scene(sizes);
+    scene.spacing = spacing;
+    scene.use.may_be_on_heap = true;
+    scene.Visit({1});
+    return scene.Advice().front();
+  };
+  // From 40 bytes to 32, both of which malloc rounds to 48.
+  EXPECT_EQ(advice_on({4, 8, 8, 4, 8}, 40).kind, kReorder);
+  EXPECT_EQ(advice_on({4, 8, 8, 4, 8}, 48).kind, kKeep);
+  // From 24 to 16, and so from 32 to 32.
+  EXPECT_EQ(advice_on({4, 8, 4}, 32).kind, kKeep);
+  EXPECT_THAT(advice_on({4, 8, 8, 4, 8, 8}, 64).message,
+              HasSubstr("rounding: 64 before, 48 after"));
+}
+
+TEST(AdvisorTest, EveryAdvisedOrderShowsAGain) {
+  constexpr uint64_t kSizes[] = {1, 2, 4, 8, 8, 16, 24, 56};
+  std::mt19937 random(1);
+  int orders = 0;
+  for (int round = 0; round < 2000; ++round) {
+    std::vector<uint64_t> sizes(3 + (random() % 8));
+    for (uint64_t& size : sizes) size = kSizes[random() % std::size(kSizes)];
+    Scene scene(sizes);
+    for (size_t visits = 1 + (random() % 3); visits > 0; --visits) {
+      const size_t first = random() % (sizes.size() - 1);
+      random() % 2 == 0 ? scene.Visit({first}) : scene.Visit({first, sizes.size() - 1});
+    }
+    const Verdict verdict = Advise(scene.shape, scene.use);
+    if (verdict.advice.front().kind != kReorder) continue;
+    ++orders;
+    const LayoutCost after = verdict.advice.front().after.value();
+    EXPECT_TRUE(after.size < verdict.cost.size || after.hot_lines < verdict.cost.hot_lines ||
+                after.lines_per_visit < verdict.cost.lines_per_visit - 0.05)
+        << verdict.advice.front().message;
+  }
+  EXPECT_GT(orders, 500);
+}
+
+TEST(AdvisorTest, OnTheHeapAlignmentNeedsAnAllocatorThatAligns) {
+  Scene fields({8, 8});
+  fields.Write(0, 1);
+  fields.Write(1, 2);
+  Scene objects({8, 8});
+  objects.Write(0, 1, 0);
+  objects.Write(0, 2, 1);
+  Scene straddling({8, 8, 8, 8, 8, 8, 8, 8});
+  straddling.Visit({0, 1, 2, 3, 4, 5, 6, 7}, kFirstObject + 16);
+  for (Scene* const scene : {&fields, &objects, &straddling}) {
+    EXPECT_THAT(scene->Advice()[0].message, Not(HasSubstr("aligned_alloc")));
+    scene->use.may_be_on_heap = true;
+    EXPECT_THAT(scene->Advice()[0].message, HasSubstr("aligned_alloc(64, "));
+  }
+  straddling.shape.alignment = 64;  // As if only the declaration had been changed.
+  ASSERT_THAT(straddling.Kinds(), ElementsAre(kAlign));
+  EXPECT_THAT(straddling.Advice()[0].message, HasSubstr("aligned_alloc(64, "));
+}
+
+TEST(AdvisorTest, AdviceOnRustIsInRustsTerms) {
+  Scene scene({8, 120, 8, 120});
+  scene.shape.is_rust = scene.use.may_be_on_heap = true;
+  scene.Visit({0, 2});
+  EXPECT_THAT(scene.Advice()[0].message, HasSubstr("#[repr(C)]"));
+  scene.Write(0, 1);
+  scene.Write(1, 2);
+  ASSERT_EQ(scene.Advice()[0].kind, kPad);
+  EXPECT_THAT(scene.Advice()[0].message,
+              testing::AllOf(HasSubstr("#[repr(C)]"), HasSubstr("#[repr(align(64))]"),
+                             Not(HasSubstr("alloc"))));
 }
 
 TEST(AdvisorTest, KeepsInheritedFieldsFirstAndAFlexibleArrayLast) {

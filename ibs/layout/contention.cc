@@ -28,6 +28,7 @@ struct Spot {
   Threads writers = {};
   Threads users = {};         // The writers too.
   Threads ever_writers = {};  // Steady or not.
+  Threads lockers = {};
 };
 using Spots = std::map<Address, Spot>;
 
@@ -41,7 +42,9 @@ Spots SpotsOf(std::span<const ObjectAccess> accesses) {
   std::map<std::pair<Address, int32_t>, Counts> by_thread;
   for (const ObjectAccess& access : accesses) {
     const Address address = {access.pid, access.address};
-    ++spots.try_emplace(address, Spot{access.field, access.object}).first->second.samples;
+    Spot& spot = spots.try_emplace(address, Spot{access.field, access.object}).first->second;
+    ++spot.samples;
+    if (access.is_locked) spot.lockers.insert(access.tid);
     Counts& counts = by_thread[{address, access.tid}];
     ++counts.samples;
     counts.stores += access.is_store ? 1 : 0;
@@ -85,7 +88,7 @@ class Finder {
 
   Contention Find() && {
     for (const auto& [address, spot] : spots_) {
-      found_.has_hit_modified |= spot.hit_modified;
+      found_.is_proven |= spot.hit_modified || spot.lockers.size() > 1;
       if (spot.writers.size() > 1 && Counts(spot)) found_.truly_shared.insert(spot.field);
       if (spot.writers.empty()) continue;
       const Address line = {address.first, address.second / kCacheLine * kCacheLine};

@@ -20,7 +20,8 @@ struct Contention {
   std::set<size_t> divided;         // Its own parts or elements disturb each other.
   std::set<size_t> truly_shared;    // Several threads write the same bytes.
   std::set<size_t> across_objects;  // It disturbs a neighbouring object.
-  bool has_hit_modified = false;    // Some load took a line from another core.
+  // Some load took a line from another core, or two threads lock the same bytes.
+  bool is_proven = false;
 };
 
 Contention FindContention(const StructShape& shape, const StructUse& use);

@@ -44,15 +44,18 @@ const Member* LastBaseOf(const DataType& type) {
 
 }  // namespace
 
-FlatStruct::FlatStruct(const DataType& type) {
+FlatStruct::FlatStruct(const DataType& type, const CommonStart& start) {
   shape_.size = type.size;
   shape_.alignment = type.alignment;
   shape_.is_union = type.kind == Kind::kUnion;
-  shape_.is_foreign = IsOfStandardLibrary(type.name);
+  shape_.is_foreign = IsForeign(type);
+  shape_.may_be_c = type.origin.may_be_c;
+  shape_.is_rust = type.origin.is_rust;
   Collect(type, 0, nullptr);
   std::ranges::stable_sort(entries_, {}, &Entry::offset);
   for (const Entry& entry : entries_) Add(entry, &entry == &entries_.back());
   if (virtual_base_alignment_ != 0) AddVirtualBases();
+  Keep(start);
   FindHoles();
   FindFreeRoom(type);
 }
@@ -106,6 +109,14 @@ void FlatStruct::AddVirtualBases() {
                            .bits = 8 * members_.back().size,
                            .alignment = virtual_base_alignment_,
                            .anchor = Field::Anchor::kLast});
+}
+
+void FlatStruct::Keep(const CommonStart& start) {
+  for (Field& field :
+       std::span(shape_.fields).first(std::min(start.members, shape_.fields.size()))) {
+    if (field.anchor == Field::Anchor::kNone) field.anchor = Field::Anchor::kFirst;
+  }
+  if (start.twin != nullptr) shape_.twin = start.twin->name;
 }
 
 void FlatStruct::FindHoles() {

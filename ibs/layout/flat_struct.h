@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "pmukit/ibs/layout/common_start.h"
 #include "pmukit/ibs/layout/enclosures.h"
 #include "pmukit/ibs/layout/struct_model.h"
 #include "pmukit/ibs/layout/type_layout.h"
@@ -17,7 +18,7 @@ namespace pmukit::ibs::internal {
 // A struct, class or union, with the members of its base classes in their places.
 class FlatStruct {
  public:
-  explicit FlatStruct(const DataType& type);
+  FlatStruct(const DataType& type, const CommonStart& start);
 
   // The two have the same members, in the same order. Those here have no samples yet.
   const StructShape& shape() const { return shape_; }
@@ -38,6 +39,7 @@ class FlatStruct {
   void Collect(const DataType& type, uint64_t offset, const DataType* base);
   void Add(const Entry& entry, bool is_last);
   void AddVirtualBases();
+  void Keep(const CommonStart& start);
   void FindHoles();
   void FindFreeRoom(const DataType& type);
 

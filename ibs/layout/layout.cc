@@ -35,7 +35,7 @@ absl::StatusOr<std::vector<TypeLayout>> RankLayouts(const Analysis& analysis, si
   for (const DataType* const type : profiles.ranked()) {
     if (layouts.size() == most) break;
     const bool is_inner = profiles.IsOnlyInsideOthers(type);
-    if (is_inner && internal::IsOfStandardLibrary(type->name)) continue;
+    if (is_inner && internal::IsForeign(*type)) continue;
     TypeLayout layout = profiles.LayoutOf(*type);
     const bool asks_for_change = layout.advice.front().kind > LayoutAdvice::Kind::kKeep;
     if (!is_inner || asks_for_change) layouts.push_back(std::move(layout));

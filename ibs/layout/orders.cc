@@ -86,7 +86,11 @@ class Arranger {
       : shape_(shape), packer_(std::move(packer)) {
     for (size_t i = 0; i < shape.fields.size(); ++i) {
       const bool is_used = teams[i] != 0 || heat.HeatOf(i) != Heat::kCold;
-      if (shape.fields[i].anchor == Field::Anchor::kFixed && is_used) team_ = teams[i];
+      const Field::Anchor anchor = shape.fields[i].anchor;
+      if (anchor == Field::Anchor::kFirst) packer_.Append(i);
+      if ((anchor == Field::Anchor::kFixed || anchor == Field::Anchor::kFirst) && is_used) {
+        team_ = teams[i];
+      }
     }
   }
 

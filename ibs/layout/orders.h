@@ -11,9 +11,9 @@
 
 namespace pmukit::ibs::internal {
 
-// A few arrangements that may be good, the least disturbing first. In each, fixed fields stay,
-// adjacent bit fields stay together, a flexible array stays last, and each of the `teams` has lines
-// of its own. `packer` has placed nothing yet.
+// A few arrangements that may be good, the least disturbing first. In each, fixed and first fields
+// stay, adjacent bit fields stay together, a flexible array stays last, and each of the `teams` has
+// lines of its own. `packer` has placed nothing yet.
 std::vector<Arrangement> CandidateOrders(const StructShape& shape, const Packer& packer,
                                          const HeatMap& heat, std::span<const size_t> teams);
 

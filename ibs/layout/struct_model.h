@@ -20,6 +20,7 @@ struct Field {
   enum class Anchor : uint8_t {
     kNone,
     kFixed,  // Such as a vtable pointer, or a member of a base class.
+    kFirst,  // It is declared, but code may rely on its offset.
     kLast,   // A flexible array, or the virtual bases.
   };
 
@@ -40,6 +41,9 @@ struct StructShape {
   uint64_t first_free_byte = 0;  // Where the fixed fields end.
   bool is_union = false;
   bool is_foreign = false;  // The user cannot change it.
+  bool may_be_c = false;
+  bool is_rust = false;
+  std::string twin = {};  // The type that shares its kFirst fields, if that is why they stay.
 };
 
 // What one function did to one field, in all objects. Amounts are weighted by period.
@@ -64,6 +68,7 @@ struct ObjectAccess {
   size_t field;
   bool is_store = false;
   bool hit_modified = false;
+  bool is_locked = false;
 };
 
 struct StructUse {
@@ -71,6 +76,7 @@ struct StructUse {
   uint64_t misses = 0;
   double latency_share = 0;  // Of that of all types.
   bool has_many_writers = false;
+  bool may_be_on_heap = false;
   bool may_have_unseen_uses = false;        // Much miss latency, beside its own, has no type.
   std::vector<Touch> touches = {};          // By function, and then by field.
   std::vector<ObjectAccess> accesses = {};  // A fair choice of the samples.

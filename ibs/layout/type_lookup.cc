@@ -27,17 +27,6 @@ std::string_view WithoutKeyword(std::string_view name) {
   return name;
 }
 
-std::string WithoutArguments(std::string_view name) {
-  std::string plain;
-  int depth = 0;
-  for (const char c : name) {
-    depth += c == '<' ? 1 : 0;
-    if (depth == 0) plain += c;
-    depth -= c == '>' ? 1 : 0;
-  }
-  return plain;
-}
-
 bool IsShortFor(std::string_view typed, std::string_view name, bool in_any_case) {
   const auto folded = [&](std::string_view text) {
     const std::string tight = absl::StrCat("::", absl::StrReplaceAll(text, {{" ", ""}}));
@@ -62,7 +51,7 @@ std::vector<std::string> NamesOf(std::span<const DataType* const> types) {
 absl::Status NoSuchType(std::string_view name, std::span<const DataType* const> sampled) {
   std::set<std::string> names;
   for (const DataType* const type : sampled) {
-    if (!IsOfStandardLibrary(type->name)) names.insert(WithoutArguments(type->name));
+    if (!IsForeign(*type)) names.insert(WithoutArguments(type->name));
   }
   const std::vector<std::string> known(names.begin(), names.end());
   const absl::StatusOr<size_t> near = pmukit::internal::FindName("type", name, known);
@@ -99,9 +88,21 @@ absl::StatusOr<Types> LookUpTypes(std::string_view name, std::span<const DataTyp
   return NoSuchType(name, sampled);
 }
 
-bool IsOfStandardLibrary(std::string_view name) {
-  return name.starts_with("std::") || name.starts_with("__gnu_cxx::") ||
+bool IsForeign(const DataType& type) {
+  const std::string_view name = type.name;
+  return type.origin.is_system || name.starts_with("std::") || name.starts_with("__gnu_cxx::") ||
          name.starts_with("__pthread_") || name.starts_with("pthread_");
+}
+
+std::string WithoutArguments(std::string_view name) {
+  std::string plain;
+  int depth = 0;
+  for (const char c : name) {
+    depth += c == '<' ? 1 : 0;
+    if (depth == 0) plain += c;
+    depth -= c == '>' ? 1 : 0;
+  }
+  return plain;
 }
 
 }  // namespace pmukit::ibs::internal

@@ -2,6 +2,7 @@
 #define PMUKIT_IBS_LAYOUT_TYPE_LOOKUP_H_
 
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,7 +17,11 @@ absl::StatusOr<std::vector<const DataType*>> LookUpTypes(
     std::string_view name, std::span<const DataType* const> sampled,
     absl::FunctionRef<std::vector<const DataType*>(std::string_view)> in_binaries);
 
-bool IsOfStandardLibrary(std::string_view name);
+// Whether the standard library or a system header declares it, so that a user cannot change it.
+bool IsForeign(const DataType& type);
+
+// A name without its template arguments.
+std::string WithoutArguments(std::string_view name);
 
 }  // namespace pmukit::ibs::internal
 

@@ -32,6 +32,12 @@ uint64_t MostThreadsOfOneProcess(const std::set<std::pair<int32_t, int32_t>>& th
   return most;
 }
 
+// Large blocks and threads' arenas are anonymous memory, and a capture may lack data's mappings.
+bool MayBeOnHeap(const DataSite& site) {
+  return site.variable == nullptr && (site.mapping == nullptr || *site.mapping == "[heap]" ||
+                                      site.mapping->starts_with("[anon"));
+}
+
 // It tells apart two types of one name, the same way in every run.
 bool HasEarlierMembers(const DataType& a, const DataType& b) {
   const auto key = [](const DataType::Member& one) {
@@ -91,6 +97,7 @@ TypeProfiles::TypeProfiles(const TypeUses& uses, double all_latency, Weight not_
       profile.sums += total;
       profile.sites.try_emplace(site, enclosure);
       profile.outermost.insert(site->type);
+      profile.may_be_on_heap |= MayBeOnHeap(*site);
     }
   }
   for (const auto& [type, profile] : profiles_) ranked_.push_back(type);
@@ -102,13 +109,39 @@ TypeProfiles::TypeProfiles(const TypeUses& uses, double all_latency, Weight not_
     };
     return key(a) != key(b) ? key(a) < key(b) : HasEarlierMembers(*a, *b);
   });
+  for (const DataType* const type : ranked_) {
+    for (const Object& object : ObjectsOf(type)) objects_.emplace_back(object, type);
+  }
+  std::ranges::sort(objects_);
+}
+
+// Some of those that were accessed as that type, and not as a part of another.
+std::vector<TypeProfiles::Object> TypeProfiles::ObjectsOf(const DataType* type) const {
+  std::set<Object> objects;
+  for (const PickedSamples::Pick& pick : uses_->PicksOf(type)) {
+    if (!pick.site->is_indexed) objects.insert({pick.pid, pick.address - pick.site->offset});
+  }
+  return {objects.begin(), objects.end()};
+}
+
+CommonStart TypeProfiles::CommonStartOf(const DataType& type) const {
+  absl::flat_hash_set<const DataType*> aliases;
+  for (const Object& object : ObjectsOf(&type)) {
+    const auto object_of = [](const auto& one) { return one.first; };
+    for (const auto& [same, other] : std::ranges::equal_range(objects_, object, {}, object_of)) {
+      aliases.insert(other);
+    }
+  }
+  return FindCommonStart(type, ranked_,
+                         [&](const DataType* other) { return aliases.contains(other); });
 }
 
 TypeLayout TypeProfiles::LayoutOf(const DataType& type) const {
   const Profile unsampled;
   const auto found = profiles_.find(&type);
   const Profile& profile = found != profiles_.end() ? found->second : unsampled;
-  const FlatStruct flat(type);
+  const FlatStruct flat(
+      type, profile.sums.samples >= kFewestSamples ? CommonStartOf(type) : CommonStart());
   TypeLayout layout = {.name = type.name,
                        .keyword = type.kind == Kind::kUnion   ? "union"
                                   : type.kind == Kind::kClass ? "class"
@@ -126,6 +159,7 @@ TypeLayout TypeProfiles::LayoutOf(const DataType& type) const {
       .latency_share = layout.latency_share.value_or(0),
       .has_many_writers = std::ranges::any_of(
           layout.members, [](const MemberLayout& one) { return one.writers > 1; }),
+      .may_be_on_heap = profile.may_be_on_heap,
       .may_have_unseen_uses = 2 * not_inferred_latency_ > profile.sums.latency,
       .touches = TouchesOf(profile, flat),
       .accesses = AccessesOf(profile, flat)};
@@ -206,7 +240,7 @@ std::vector<ObjectAccess> TypeProfiles::AccessesOf(const Profile& profile,
       accesses.push_back(
           {pick.pid, pick.tid, pick.address,
            access.is_indexed ? std::nullopt : std::optional(pick.address - access.offset), *member,
-           pick.is_store, pick.hit_modified});
+           pick.is_store, pick.hit_modified, pick.is_locked});
     }
   }
   std::ranges::sort(accesses, {}, [](const ObjectAccess& one) {

@@ -1,12 +1,15 @@
 #ifndef PMUKIT_IBS_LAYOUT_TYPE_PROFILES_H_
 #define PMUKIT_IBS_LAYOUT_TYPE_PROFILES_H_
 
+#include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "pmukit/ibs/analysis/type_uses.h"
+#include "pmukit/ibs/layout/common_start.h"
 #include "pmukit/ibs/layout/enclosures.h"
 #include "pmukit/ibs/layout/flat_struct.h"
 #include "pmukit/ibs/layout/struct_model.h"
@@ -34,8 +37,13 @@ class TypeProfiles {
     AccessSums sums;
     absl::flat_hash_map<const DataSite*, Enclosure> sites;
     absl::flat_hash_set<const DataType*> outermost;  // The types of those sites.
+    bool may_be_on_heap = false;
   };
 
+  using Object = std::pair<int32_t, uint64_t>;  // A process, and where the object starts.
+
+  std::vector<Object> ObjectsOf(const DataType* type) const;
+  CommonStart CommonStartOf(const DataType& type) const;
   void CountMembers(const Profile& profile, const FlatStruct& flat, TypeLayout& layout) const;
   std::vector<Touch> TouchesOf(const Profile& profile, const FlatStruct& flat) const;
   std::vector<ObjectAccess> AccessesOf(const Profile& profile, const FlatStruct& flat) const;
@@ -45,6 +53,7 @@ class TypeProfiles {
   Weight not_inferred_latency_;
   absl::flat_hash_map<const DataType*, Profile> profiles_;
   std::vector<const DataType*> ranked_;
+  std::vector<std::pair<Object, const DataType*>> objects_;  // Of all types, sorted.
 };
 
 }  // namespace pmukit::ibs::internal

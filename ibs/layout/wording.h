@@ -9,6 +9,7 @@
 
 #include "pmukit/ibs/layout/contention.h"
 #include "pmukit/ibs/layout/packing.h"
+#include "pmukit/ibs/layout/placement.h"
 #include "pmukit/ibs/layout/struct_model.h"
 #include "pmukit/ibs/layout/type_layout.h"
 
@@ -20,13 +21,16 @@ std::string Counted(uint64_t count, std::string_view noun);
 // Puts advice on one struct in words.
 class AdviceWording {
  public:
-  AdviceWording(const StructShape& shape, LayoutCost now) : shape_(shape), now_(now) {}
+  AdviceWording(const StructShape& shape, const Placement& placement, LayoutCost now)
+      : shape_(shape), placement_(placement), now_(now) {}
 
+  static std::string Foreign(const Contention& contention);
   std::string Keep() const;
   std::string Reorder(const Arrangement& advised, LayoutCost after) const;
   std::string Split(std::span<const size_t> cold, const Arrangement& advised,
                     LayoutCost after) const;
   std::string Align(const Arrangement& advised, LayoutCost after) const;
+  std::string Misaligned() const;
 
   std::string Pad(const Contention& contention, const Arrangement& advised, LayoutCost after) const;
   std::string CannotPad(const Contention& contention) const;
@@ -39,8 +43,14 @@ class AdviceWording {
   std::string OrderOf(const Arrangement& advised) const;
   std::string FalseSharing(const Contention& contention) const;
   std::string Effect(LayoutCost after) const;
+  std::string Alignas(uint64_t alignment) const;
+  // Each of these is a sentence after a space, or empty where it does not apply.
+  std::string KeptFirst() const;
+  std::string_view OrderHolds() const;
+  std::string Allocator(uint64_t alignment) const;
 
   const StructShape& shape_;
+  const Placement& placement_;
   LayoutCost now_;
 };
 
