@@ -39,6 +39,11 @@ struct Header {
   std::map<std::string, std::string> build_ids;                        // In hex, by path.
   std::map<uint32_t, std::string> pmu_names;                           // By attr.type.
   std::map<std::string, std::map<std::string, std::string>> pmu_caps;  // By PMU, then by name.
+
+  // Each CPU's NUMA node, and its CCX. A CCX is the CPUs of one level 3 cache; they are numbered
+  // from 0 in the order of their lowest CPUs.
+  std::map<uint32_t, uint32_t> node_of_cpu;
+  std::map<uint32_t, uint32_t> ccx_of_cpu;
 };
 
 }  // namespace pmukit::ibs::perfdata

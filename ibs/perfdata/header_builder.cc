@@ -11,6 +11,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/ibs/perfdata/format.h"
+#include "pmukit/ibs/perfdata/topology.h"
 
 namespace pmukit::ibs::perfdata::internal {
 namespace {
@@ -108,6 +109,8 @@ void HeaderBuilder::AddFeature(uint64_t feature, std::string_view bytes, uint64_
   if (feature == kEventDescriptionFeature) ReadEventNames(section);
   if (feature == kPmuMappingsFeature) ReadPmuNames(section);
   if (feature == kPmuCapsFeature) ReadPmuCaps(section);
+  if (feature == kNumaTopologyFeature) header_.node_of_cpu = ReadNodes(section);
+  if (feature == kCacheFeature) header_.ccx_of_cpu = ReadCcxs(section);
   if (feature == kCompressedFeature) header_.compressed = true;
   if (!section.ok()) diagnostics_.Warn(offset, "a header feature is damaged, and is left out");
 }
