@@ -13,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "pmukit/common/base/endian.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/io/raw_input.h"
 #include "pmukit/common/io/text_file.h"
 #include "pmukit/common/text/quote.h"
 #include "pmukit/common/text/spaces.h"
@@ -20,6 +21,7 @@
 namespace pmukit::cell {
 namespace {
 
+using pmukit::internal::RawInput;
 using pmukit::internal::TextFile;
 using Use = absl::FunctionRef<void(std::span<const TraceRecord>)>;
 
@@ -57,7 +59,7 @@ bool LooksLikeText(std::string_view contents) {
 }
 
 template <typename Load>
-absl::Status ReadBinary(const Input& input, Load load, Use use) {
+absl::Status ReadBinary(const RawInput& input, Load load, Use use) {
   const std::string_view bytes = input.contents().value_or("");
   if (const size_t extra = bytes.size() % kRecordBytes; extra != 0) {
     return absl::InvalidArgumentError(
@@ -195,10 +197,8 @@ class HexReader {
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> ReadTrace(Input input, TraceEncoding encoding, Use use) {
-  if (!input.contents()) {
-    PMUKIT_RETURN_IF_ERROR(input.Spool("", kMostBytes + 1));
-  }
+absl::StatusOr<std::vector<std::string>> ReadTrace(Input given, TraceEncoding encoding, Use use) {
+  PMUKIT_ASSIGN_OR_RETURN(RawInput input, RawInput::Whole(std::move(given), kMostBytes));
   const std::string_view contents = input.contents().value_or("");
   if (contents.size() > kMostBytes) {
     return absl::InvalidArgumentError(input.name() + ": is larger than the limit of 32 GiB");

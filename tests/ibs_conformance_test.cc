@@ -275,5 +275,15 @@ TEST(IbsConformanceTest, RealFilesGiveTheirSampleCounts) {
   EXPECT_EQ(count, 15);
 }
 
+TEST(IbsConformanceTest, RealTopologiesEqualPerfs) {
+  // A Genoa with 2 nodes and 24 CCXs.
+  EXPECT_EQ(ExpectTopologyEqualsPerf(IbsFile("container/quipper-branch_stack_spec.data")), 26);
+  for (const char* name :
+       {"perfparser-fork.zstd", "quipper-weight_struct", "quipper-group_desc-4.14",
+        "quipper-piped.header_features_aligned-6.12"}) {
+    EXPECT_GT(ExpectTopologyEqualsPerf(IbsFile(absl::StrCat("container/", name, ".data"))), 0);
+  }
+}
+
 }  // namespace
 }  // namespace pmukit::ibs::test

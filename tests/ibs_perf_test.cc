@@ -61,6 +61,7 @@ TEST(IbsPerfTest, RealRecordingsGivePerfsSamples) {
                            ">/dev/null & done; wait'"));
     ASSERT_EQ(recording.status, 0) << recording.err;
     ExpectSamplesEqualPerf(TestPath("a"));
+    ExpectTopologyEqualsPerf(TestPath("a"));
   }
 }
 

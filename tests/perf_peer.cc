@@ -1,6 +1,7 @@
 #include "pmukit/tests/perf_peer.h"
 
 #include <cstdlib>
+#include <map>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -62,6 +63,35 @@ void ExpectSamplesEqualPerf(const std::string& path) {
   EXPECT_TRUE(reader.warnings().empty()) << reader.warnings().front();
   WriteTestFile("ours", lines);
   ExpectSameLines(path, R"(grep -aoP '\d+ \w+ \[\w+\]: PERF_RECORD_SAMPLE.*(?= period:)')");
+}
+
+int ExpectTopologyEqualsPerf(const std::string& path) {
+  const std::string text =
+      Out(absl::StrCat(Perf(), " report --header-only -I -f -i '", path, "' 2>&1"));
+  const auto fill = [](std::string_view list, uint32_t group, std::map<uint32_t, uint32_t>& map) {
+    for (std::string first, last; RE2::FindAndConsume(&list, R"((\d+)-?(\d*))", &first, &last);) {
+      for (int cpu = std::stoi(first); cpu <= std::stoi(last.empty() ? first : last); ++cpu)
+        map[cpu] = group;
+    }
+  };
+  int groups = 0;
+  ibs::perfdata::Header theirs;
+  std::string_view list;
+  uint32_t number = 0;
+  for (std::string_view rest = text;
+       RE2::FindAndConsume(&rest, R"(node(\d+) cpu list : (.*))", &number, &list); ++groups) {
+    fill(list, number, theirs.node_of_cpu);
+  }
+  // perf lists the caches in the order of their lowest CPUs.
+  number = 0;
+  for (std::string_view rest = text; RE2::FindAndConsume(&rest, R"( L3 .*\[(.*)\])", &list);
+       ++groups) {
+    fill(list, number++, theirs.ccx_of_cpu);
+  }
+  const ibs::perfdata::Reader reader = Must(ibs::perfdata::Reader::Open(path));
+  EXPECT_EQ(reader.header().node_of_cpu, theirs.node_of_cpu) << path;
+  EXPECT_EQ(reader.header().ccx_of_cpu, theirs.ccx_of_cpu) << path;
+  return groups;
 }
 
 }  // namespace pmukit

@@ -15,6 +15,10 @@ void ExpectDumpEqualsPerf(const std::string& path);
 // the same time, offset, size, thread and IP.
 void ExpectSamplesEqualPerf(const std::string& path);
 
+// Expects the reader to group the CPUs as `perf report --header-only -I` does. Returns the number
+// of nodes and CCXs that perf shows.
+int ExpectTopologyEqualsPerf(const std::string& path);
+
 }  // namespace pmukit
 
 #endif  // PMUKIT_TESTS_PERF_PEER_H_

@@ -10,6 +10,7 @@
 #include "absl/strings/strip.h"
 #include "pmukit/common/base/endian.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/io/raw_input.h"
 #include "pmukit/common/text/quote.h"
 #include "pmukit/common/text/spaces.h"
 
@@ -18,6 +19,7 @@ namespace {
 
 using pmukit::internal::IsSpace;
 using pmukit::internal::LoadLittle;
+using pmukit::internal::RawInput;
 
 constexpr size_t kMostBytes = size_t{4} << 30;
 constexpr size_t kMostTitleLines = 100;
@@ -78,13 +80,11 @@ bool IsText(std::string_view bytes) {
 
 }  // namespace
 
-absl::StatusOr<Buffer> Buffer::Open(Input input) {
-  if (!input.contents()) {
-    PMUKIT_RETURN_IF_ERROR(input.Spool("", kMostBytes + 1));
-  }
+absl::StatusOr<Buffer> Buffer::Open(Input given) {
+  PMUKIT_ASSIGN_OR_RETURN(RawInput input, RawInput::Whole(std::move(given), kMostBytes));
   Buffer buffer;
   buffer.bytes_ = input.contents().value_or("");
-  buffer.input_ = std::make_shared<const Input>(std::move(input));
+  buffer.input_ = std::make_shared<const RawInput>(std::move(input));
   if (buffer.bytes_.size() > kMostBytes) {
     return absl::InvalidArgumentError(buffer.name() + ": is larger than the limit of 4 GiB");
   }

@@ -12,6 +12,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "pmukit/common/io/input.h"
+#include "pmukit/common/io/raw_input.h"
 
 namespace pmukit::aie::trace {
 
@@ -65,7 +66,7 @@ class Buffer {
   Buffer() = default;
   absl::Status SkipTitle();
 
-  std::shared_ptr<const Input> input_;
+  std::shared_ptr<const pmukit::internal::RawInput> input_;
   std::string_view bytes_;
   bool is_text_ = false;
   size_t title_lines_ = 0;

@@ -19,6 +19,7 @@
 #include "pmukit/aie/trace/wording.h"
 #include "pmukit/aie/trace/xdp_reader.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/io/raw_input.h"
 #include "pmukit/common/io/text_file.h"
 #include "pmukit/common/text/json_walk.h"
 #include "pmukit/common/text/quote.h"
@@ -30,6 +31,7 @@ namespace {
 using internal::Configuration;
 using internal::Site;
 using pmukit::internal::Quoted;
+using pmukit::internal::RawInput;
 using pmukit::internal::TextFile;
 using Configurations = std::vector<Configuration>;
 
@@ -50,10 +52,8 @@ bool IsInstructions(std::string_view bytes) {
   return (absl::StrContains(start, '\0') && !is_utf16) || RE2::Consume(&start, *kHexWord);
 }
 
-absl::StatusOr<Configurations> ReadAnyForm(Input input, const std::optional<Array>& array) {
-  if (!input.contents()) {
-    PMUKIT_RETURN_IF_ERROR(input.Spool("", kMostBytes + 1));
-  }
+absl::StatusOr<Configurations> ReadAnyForm(Input given, const std::optional<Array>& array) {
+  PMUKIT_ASSIGN_OR_RETURN(RawInput input, RawInput::Whole(std::move(given), kMostBytes));
   Configurations one;
   if (const std::string_view bytes = input.contents().value_or("");
       bytes.size() <= kMostBytes && IsInstructions(bytes)) {

@@ -6,14 +6,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdint>
 #include <utility>
-#include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/io/scratch_file.h"
 #include "pmukit/common/text/quote.h"
 
 namespace pmukit {
@@ -57,42 +52,11 @@ Input Input::FromView(std::string name, std::string_view bytes) {
 }
 
 absl::Status Input::Map(size_t start, size_t end) {
-  void* const address = mmap(nullptr, end, PROT_READ, MAP_PRIVATE, file_.number(), 0);
+  const int flags = file_.is_open() ? MAP_PRIVATE : MAP_PRIVATE | MAP_ANONYMOUS;
+  void* const address = mmap(nullptr, end, PROT_READ, flags, file_.number(), 0);
   if (address == MAP_FAILED) return FileError(name_, "map into memory");
   owner_ = std::shared_ptr<void>(address, [end](void* mapping) { munmap(mapping, end); });
   contents_ = std::string_view(static_cast<const char*>(address), end).substr(start);
-  return absl::OkStatus();
-}
-
-void Input::Evict(std::string_view part) const {
-  if (!file_.is_open()) return;
-  const size_t into_page = reinterpret_cast<uintptr_t>(part.data()) % getpagesize();
-  madvise(const_cast<char*>(part.data()) - into_page, part.size() + into_page, MADV_DONTNEED);
-}
-
-absl::Status Input::Reread(std::string_view part, char* copy) const {
-  return internal::ReadAt(file_, part.data() - static_cast<const char*>(owner_.get()),
-                          {copy, part.size()}, name_);
-}
-
-absl::StatusOr<size_t> Input::Read(std::span<char> buffer) { return file_.Read(buffer, name_); }
-
-absl::Status Input::Spool(std::string_view already_read, size_t enough) {
-  PMUKIT_ASSIGN_OR_RETURN(internal::ScratchFile copy,
-                          internal::CreateScratchFile(absl::StrCat("a copy of ", name_)));
-  std::vector<char> buffer(1 << 20);
-  size_t size = 0;
-  std::string_view piece = already_read;
-  do {
-    PMUKIT_RETURN_IF_ERROR(copy.file.WriteAll(piece, copy.name));
-    size += piece.size();
-    PMUKIT_ASSIGN_OR_RETURN(const size_t count, Read(buffer));
-    piece = {buffer.data(), count};
-  } while (!piece.empty() && size < enough);
-
-  file_ = std::move(copy.file);
-  if (size > 0) return Map(0, size);
-  contents_ = std::string_view();
   return absl::OkStatus();
 }
 

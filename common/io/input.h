@@ -2,10 +2,8 @@
 #define PMUKIT_COMMON_IO_INPUT_H_
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 
@@ -14,6 +12,9 @@
 #include "pmukit/common/io/descriptor.h"
 
 namespace pmukit {
+namespace internal {
+class RawInput;
+}  // namespace internal
 
 // Bytes to read: a file, which is mapped into memory, or a stream such as a pipe.
 class Input {
@@ -26,30 +27,16 @@ class Input {
 
   // For messages.
   const std::string& name() const { return name_; }
-
-  // The rest serves pmukit's readers, and is not API.
-
-  // The whole input, unless it is a stream. It is valid as long as any copy of owner() lives.
-  std::optional<std::string_view> contents() const { return contents_; }
-  const std::shared_ptr<const void>& owner() const { return owner_; }
-
-  // Lets the system reclaim the memory behind a part of contents(), which stays readable.
-  void Evict(std::string_view part) const;
-  // Whether contents() is a file's, so that Evict has any effect.
-  bool is_mapped() const { return contents_.has_value() && file_.is_open(); }
-  // Copies a part of a mapped file's contents() without bringing that part back into memory.
-  absl::Status Reread(std::string_view part, char* copy) const;
-
-  // For a stream: waits for at least one byte, and returns 0 at the end.
-  absl::StatusOr<size_t> Read(std::span<char> buffer);
-  bool ReadWouldWait() const { return file_.ReadWouldWait(); }
-
-  // For a stream: copies the part that was already read, and the rest, to a nameless file in
-  // $TMPDIR, so that it has contents(). It stops once it has `enough` bytes.
-  absl::Status Spool(std::string_view already_read, size_t enough = SIZE_MAX);
+  // A stream has none.
+  std::optional<size_t> size() const {
+    return contents_ ? std::optional(contents_->size()) : std::nullopt;
+  }
 
  private:
+  friend class internal::RawInput;
+
   Input() = default;
+  // Without a file, it maps zeros.
   absl::Status Map(size_t start, size_t end);
 
   std::string name_;

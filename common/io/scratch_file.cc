@@ -10,6 +10,11 @@
 
 namespace pmukit::internal {
 
+void ScratchFile::Release(uint64_t offset, uint64_t size) const {
+  fallocate(file.number(), FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE, static_cast<off_t>(offset),
+            static_cast<off_t>(size));
+}
+
 absl::StatusOr<ScratchFile> CreateScratchFile(std::string_view purpose) {
   const char* const folder = std::getenv("TMPDIR");
   std::string path =

@@ -14,6 +14,9 @@ namespace pmukit::internal {
 
 // A file in $TMPDIR that is in no folder, and so goes when it is closed.
 struct ScratchFile {
+  // Frees the disk behind bytes that are no longer needed, if the file system can.
+  void Release(uint64_t offset, uint64_t size) const;
+
   Descriptor file;
   std::string name;  // For messages. It says what the file is for, and how to move it.
 };

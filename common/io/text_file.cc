@@ -15,13 +15,11 @@ constexpr size_t kEvictionStep = 4 << 20;
 
 }  // namespace
 
-absl::StatusOr<TextFile> TextFile::From(Input input, size_t most_bytes) {
-  if (!input.contents()) {
-    PMUKIT_RETURN_IF_ERROR(input.Spool("", most_bytes + 1));
-  }
+absl::StatusOr<TextFile> TextFile::From(Input given, size_t most_bytes) {
+  PMUKIT_ASSIGN_OR_RETURN(RawInput input, RawInput::Whole(std::move(given), most_bytes));
   const std::string_view text = absl::StripPrefix(input.contents().value_or(""), "\xef\xbb\xbf");
   TextFile file(std::move(input), text);
-  if (file.input_.contents().value_or("").size() > most_bytes) {
+  if (file.input_.size() > most_bytes) {
     return absl::InvalidArgumentError(
         absl::StrCat(file.name(), ": is larger than the limit of ", most_bytes >> 20, " MiB"));
   }

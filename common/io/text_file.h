@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "pmukit/common/io/input.h"
+#include "pmukit/common/io/raw_input.h"
 
 namespace pmukit::internal {
 
@@ -31,9 +32,9 @@ class TextFile {
   absl::Status Error(size_t line, std::string_view cause) const;
 
  private:
-  TextFile(Input input, std::string_view text) : input_(std::move(input)), text_(text) {}
+  TextFile(RawInput input, std::string_view text) : input_(std::move(input)), text_(text) {}
 
-  Input input_;
+  RawInput input_;
   std::string_view text_;
 };
 

@@ -11,6 +11,12 @@ std::string Diagnostics::Message(uint64_t offset, std::string_view cause) const 
                       "): ", cause);
 }
 
+void Diagnostics::GoOnWith(std::string input_name) {
+  if (!warnings_.empty()) of_earlier_inputs_ = warnings();
+  warnings_.clear();
+  input_name_ = std::move(input_name);
+}
+
 absl::Status Diagnostics::Error(uint64_t offset, std::string_view cause) const {
   return absl::InvalidArgumentError(Message(offset, cause));
 }
@@ -25,7 +31,7 @@ void Diagnostics::Warn(uint64_t offset, std::string_view cause) {
 }
 
 std::vector<std::string> Diagnostics::warnings() const {
-  std::vector<std::string> messages;
+  std::vector<std::string> messages = of_earlier_inputs_;
   for (const Warning& warning : warnings_) {
     std::string& message = messages.emplace_back(Message(warning.first_offset, warning.cause));
     if (warning.repeats > 0) absl::StrAppend(&message, " (and ", warning.repeats, " more like it)");

@@ -16,6 +16,9 @@ class Diagnostics {
  public:
   explicit Diagnostics(std::string input_name) : input_name_(std::move(input_name)) {}
 
+  // Each file of a directory has warnings of its own.
+  void GoOnWith(std::string input_name);
+
   absl::Status Error(uint64_t offset, std::string_view cause) const;
 
   // `cause` must be a literal. Warnings with the same cause are told once, at the first offset.
@@ -34,6 +37,7 @@ class Diagnostics {
 
   std::string input_name_;
   std::vector<Warning> warnings_;
+  std::vector<std::string> of_earlier_inputs_;
 };
 
 }  // namespace pmukit::ibs::perfdata::internal

@@ -14,6 +14,8 @@
 namespace pmukit::ibs::perfdata::internal {
 namespace {
 
+using pmukit::internal::RawInput;
+
 constexpr std::string_view kOldMagic = "PERFFILE";
 constexpr std::string_view kSwappedMagic = "2ELIFREP";
 constexpr size_t kOldFileHeaderSize = 72;  // It has no features.
@@ -33,7 +35,7 @@ struct Section {
 };
 
 // As many bytes as `buffer` holds, unless the input ends sooner.
-absl::StatusOr<std::string_view> ReadStart(Input& input, std::span<char> buffer) {
+absl::StatusOr<std::string_view> ReadStart(RawInput& input, std::span<char> buffer) {
   if (const auto contents = input.contents()) return contents->substr(0, buffer.size());
   size_t size = 0;
   while (size < buffer.size()) {
@@ -76,7 +78,7 @@ std::string AdviceFor(std::string_view start) {
 }
 
 // Checks the magic, and returns the size of the header.
-absl::StatusOr<uint64_t> CheckStart(Input& input, std::string_view start,
+absl::StatusOr<uint64_t> CheckStart(RawInput& input, std::string_view start,
                                     const Diagnostics& diagnostics) {
   if (start.empty()) return diagnostics.Error(0, "the input is empty, so it is no perf.data file");
   Cursor cursor(start);
@@ -197,7 +199,7 @@ class SeekableFile {
 
 }  // namespace
 
-absl::StatusOr<DataSection> ReadFileHeader(Input& input, HeaderBuilder& builder,
+absl::StatusOr<DataSection> ReadFileHeader(RawInput& input, HeaderBuilder& builder,
                                            Diagnostics& diagnostics) {
   char buffer[kPipeHeaderSize] = {};
   PMUKIT_ASSIGN_OR_RETURN(const std::string_view start, ReadStart(input, buffer));

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "absl/status/statusor.h"
-#include "pmukit/common/io/input.h"
+#include "pmukit/common/io/raw_input.h"
 #include "pmukit/ibs/perfdata/diagnostics.h"
 #include "pmukit/ibs/perfdata/header_builder.h"
 
@@ -22,14 +22,13 @@ struct DataSection {
   uint64_t start;
   uint64_t size;  // What there is of it. Not set for a stream.
   Ending ending;
-  bool is_of_directory =
-      false;  // More records lie in the files data.0, data.1 and so on beside it.
+  bool is_of_directory = false;  // More records lie in data.0, data.1 and so on beside it.
 };
 
 // Reads all but the records: the events and the features too, unless the capture is in pipe mode.
 // A stream is left at its first record; if it is not in pipe mode, it is spooled first.
-absl::StatusOr<DataSection> ReadFileHeader(Input& input, HeaderBuilder& builder,
-                                           Diagnostics& diagnostics);
+absl::StatusOr<DataSection> ReadFileHeader(pmukit::internal::RawInput& input,
+                                           HeaderBuilder& builder, Diagnostics& diagnostics);
 
 }  // namespace pmukit::ibs::perfdata::internal
 

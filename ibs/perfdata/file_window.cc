@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <utility>
+#include <vector>
 
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/perfdata/record_source.h"
@@ -14,25 +15,30 @@ namespace {
 constexpr size_t kLeastStep = 64 << 10;
 constexpr size_t kMostStep = 4 << 20;
 constexpr size_t kMostMappedAtOnce = 2 << 20;  // By the system, for one touch.
-constexpr size_t kLineSize = 8 << 10;
-constexpr size_t kLineCount = 2048;  // Each CPU's records need one at a time.
+constexpr size_t kCacheSize = 16 << 20;
+constexpr size_t kLongestLine = pmukit::internal::RawInput::kPartAlignment;
 
 uint64_t Before(uint64_t offset, uint64_t distance) { return offset - std::min(offset, distance); }
 
 }  // namespace
 
-// The oldest line makes way for a new one.
+// The oldest line makes way for a new one. Each CPU's records need one at a time. In a directory
+// each read opens a file, so the lines are as long as they can be with two for each CPU.
 struct FileWindow::Cache {
-  Cache() { line_in_slot.fill(UINT64_MAX); }
+  explicit Cache(size_t files)
+      : line_bits(files == 0 ? 13
+                             : std::clamp(23 - static_cast<int>(std::bit_width(files)), 11, 16)),
+        line_in_slot(kCacheSize >> line_bits, UINT64_MAX) {}
 
+  const int line_bits;
   std::array<uint16_t, 1 << 18> likely_slot = {};  // By the low bits of a line's number.
-  std::array<uint64_t, kLineCount> line_in_slot;
+  std::vector<uint64_t> line_in_slot;
   size_t next_slot = 0;
-  std::array<std::array<char, kLineSize>, kLineCount> slots;
-  std::array<char, (64 << 10) + kLineSize> joined;
+  std::array<char, kCacheSize> slots;
+  std::array<char, (64 << 10) + kLongestLine> joined;
 };
 
-FileWindow::FileWindow(const Input& input, size_t most_bytes)
+FileWindow::FileWindow(const pmukit::internal::RawInput& input, size_t most_bytes)
     : input_(input),
       contents_(input.contents().value_or(std::string_view())),
       most_bytes_(most_bytes),
@@ -66,20 +72,22 @@ void FileWindow::Revisit(uint64_t begin, uint64_t end, uint64_t oldest_needed) {
 }
 
 absl::StatusOr<std::string_view> FileWindow::CachedFrom(uint64_t offset) {
-  const uint64_t line = offset / kLineSize;
-  const std::string_view part = contents_.substr(line * kLineSize, kLineSize);
+  const int bits = cache_->line_bits;
+  const uint64_t line = offset >> bits;
+  const std::string_view piece = contents_.substr(line << bits, size_t{1} << bits);
   uint16_t& slot = cache_->likely_slot[line % cache_->likely_slot.size()];
   if (cache_->line_in_slot[slot] != line) {
-    slot = cache_->next_slot++ % kLineCount;
+    slot = cache_->next_slot++ % cache_->line_in_slot.size();
     cache_->line_in_slot[slot] = UINT64_MAX;
-    PMUKIT_RETURN_IF_ERROR(input_.Reread(part, cache_->slots[slot].data()));
+    PMUKIT_RETURN_IF_ERROR(input_.Reread(piece, &cache_->slots[slot << bits]));
     cache_->line_in_slot[slot] = line;
   }
-  return std::string_view(cache_->slots[slot].data(), part.size()).substr(offset % kLineSize);
+  return std::string_view(&cache_->slots[slot << bits], piece.size())
+      .substr(offset - (line << bits));
 }
 
 [[gnu::flatten]] absl::StatusOr<const char*> FileWindow::Reread(const char* record) {
-  if (!cache_) cache_ = std::make_unique_for_overwrite<Cache>();
+  if (!cache_) cache_ = std::make_unique<Cache>(input_.parts().size());
   const uint64_t offset = OffsetOf(record);
   for (size_t size = 0; offset + size < contents_.size() && size < 64 << 10;) {
     PMUKIT_ASSIGN_OR_RETURN(const std::string_view piece, CachedFrom(offset + size));

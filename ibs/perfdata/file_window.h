@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "pmukit/common/io/input.h"
+#include "pmukit/common/io/raw_input.h"
 
 namespace pmukit::ibs::perfdata::internal {
 
@@ -17,7 +17,7 @@ namespace pmukit::ibs::perfdata::internal {
 // For any other input it does nothing.
 class FileWindow {
  public:
-  FileWindow(const Input& input, size_t most_bytes);
+  FileWindow(const pmukit::internal::RawInput& input, size_t most_bytes);
   ~FileWindow();
 
   // Whether reading has come far enough for Move to be worth calling.
@@ -25,8 +25,11 @@ class FileWindow {
   // Leaves what lies well before `oldest_needed`. If that is too far back, it leaves nearly all.
   void Move(uint64_t front, uint64_t oldest_needed);
 
-  bool HasLeft(uint64_t offset) const { return offset < start_; }
-  bool HasLeft(const char* data) const { return HasLeft(OffsetOf(data)); }
+  // All offsets here are in the input's contents, which may join the files of a directory.
+  uint64_t OffsetOf(const char* data) const {
+    return reinterpret_cast<uintptr_t>(data) - reinterpret_cast<uintptr_t>(contents_.data());
+  }
+  bool HasLeft(const char* data) const { return OffsetOf(data) < start_; }
 
   // Whether these bytes can be had for as long as the input lives.
   bool IsInInput(const char* data) const { return OffsetOf(data) < contents_.size(); }
@@ -41,13 +44,10 @@ class FileWindow {
  private:
   struct Cache;
 
-  uint64_t OffsetOf(const char* data) const {
-    return reinterpret_cast<uintptr_t>(data) - reinterpret_cast<uintptr_t>(contents_.data());
-  }
   // From `offset` to the end of its line of the cache.
   absl::StatusOr<std::string_view> CachedFrom(uint64_t offset);
 
-  const Input& input_;
+  const pmukit::internal::RawInput& input_;
   const std::string_view contents_;
   const size_t most_bytes_;
   const size_t step_;

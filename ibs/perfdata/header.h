@@ -15,11 +15,11 @@
 namespace pmukit::ibs::perfdata {
 
 struct Event {
-  size_t index;                   // In Header::events.
-  perf_event_attr attr;           // Members that the file's perf did not have are zero.
-  std::string name;               // Empty if the file does not say.
-  internal::SampleLayout layout;  // Not API.
-  // Not API. Its ids, if the samples of its group hold the counts of all members.
+  size_t index;          // In Header::events.
+  perf_event_attr attr;  // Members that the file's perf did not have are zero.
+  std::string name;      // Empty if the file does not say.
+  internal::SampleLayout layout;
+  // Its ids, if the samples of its group hold the counts of all members.
   std::vector<uint64_t> group_ids = {};
 };
 

@@ -2,108 +2,232 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <span>
 #include <system_error>
 #include <utility>
 
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/io/raw_input.h"
 #include "pmukit/common/text/quote.h"
+#include "pmukit/ibs/perfdata/block_buffer.h"
 #include "pmukit/ibs/perfdata/diagnostics.h"
-#include "pmukit/ibs/perfdata/file_stream.h"
-#include "pmukit/ibs/perfdata/merged_streams.h"
+#include "pmukit/ibs/perfdata/directory.h"
+#include "pmukit/ibs/perfdata/file_header.h"
+#include "pmukit/ibs/perfdata/file_window.h"
+#include "pmukit/ibs/perfdata/header_builder.h"
+#include "pmukit/ibs/perfdata/record_source.h"
+#include "pmukit/ibs/perfdata/record_walker.h"
+#include "pmukit/ibs/perfdata/time_order.h"
 
 namespace pmukit::ibs::perfdata {
+namespace internal {
 namespace {
 
 namespace fs = std::filesystem;
-using internal::RecordStream;
+using pmukit::internal::Printable;
+using pmukit::internal::RawInput;
+using Stop = RecordWalker::Stop;
 
-// The files data.0, data.1 and so on, in that order. perf record --threads writes one for each CPU.
-absl::StatusOr<std::vector<fs::path>> PartsIn(const fs::path& folder) {
-  std::vector<std::pair<uint32_t, fs::path>> numbered;
-  std::error_code error;
-  for (fs::directory_iterator entry(folder, error); entry != fs::directory_iterator();
-       entry.increment(error)) {
-    const std::string name = entry->path().filename();
-    if (uint32_t number = 0;
-        name.starts_with("data.") && absl::SimpleAtoi(name.substr(5), &number)) {
-      numbered.emplace_back(number, entry->path());
-    }
-  }
-  std::ranges::sort(numbered);
-  std::vector<fs::path> parts;
-  for (auto& [number, path] : numbered) {
-    if (number != parts.size()) break;
-    parts.push_back(std::move(path));
-  }
-  if (!parts.empty() && parts.size() == numbered.size()) return parts;
-  return absl::NotFoundError(absl::StrCat(pmukit::internal::Printable(folder.native()),
-                                          ": this directory capture lacks its file data.",
-                                          parts.size()));
-}
-
-absl::StatusOr<std::unique_ptr<RecordStream>> OpenDirectory(const fs::path& header_path,
-                                                            std::string_view name,
-                                                            ReaderOptions options) {
-  PMUKIT_ASSIGN_OR_RETURN(const std::vector<fs::path> paths,
-                          PartsIn(fs::absolute(header_path).parent_path()));
-  constexpr size_t kLeastSortMemory = 1 << 20;
-  options.sort_memory = std::max(options.sort_memory / paths.size(), kLeastSortMemory);
-  options.sort_samples = true;  // Another file's mappings may come between any two.
-  options.progress = {};
-  PMUKIT_ASSIGN_OR_RETURN(Input header_file, Input::Open(header_path.native()));
-  PMUKIT_ASSIGN_OR_RETURN(Input first, Input::Open(header_path.native()));
-  PMUKIT_ASSIGN_OR_RETURN(internal::OpenedFile opened,
-                          internal::OpenFile(std::move(first), options));
-  std::vector<std::unique_ptr<RecordStream>> parts;
-  parts.push_back(std::move(opened.stream));
-  for (const fs::path& path : paths) {
-    if (std::error_code ignored; fs::is_empty(path, ignored)) continue;
-    PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(path.native()));
-    PMUKIT_ASSIGN_OR_RETURN(parts.emplace_back(),
-                            internal::OpenPart(std::move(input), header_file, options));
-  }
-  return MergeByTime(pmukit::internal::Printable(name), std::move(parts));
-}
-
-absl::Status IsOnlyOneFile(const RecordStream& stream) {
-  constexpr uint64_t kPlaceOfFeatures = 72;
-  return internal::Diagnostics(stream.name())
-      .Error(kPlaceOfFeatures,
-             "this is only one file of a directory capture (perf record --threads); name the "
-             "directory");
-}
+constexpr size_t kRecordsPerWalk = 512;
+// Each thread keeps the pages behind its batch in memory, so a batch has few records if they are
+// large.
+constexpr size_t kBytesPerBatch = 1 << 20;
+constexpr size_t kFewestPerBatch = 32;
 
 }  // namespace
 
+// What a Reader reads. The files of a directory are read one after another, as one long round.
+class RecordStream {
+ public:
+  RecordStream(Input input, ReaderOptions options)
+      : input_(std::move(input)), options_(std::move(options)) {}
+
+  // `path` leads to the input, or is empty. `directory_name` serves if it is a directory's header.
+  absl::Status Start(const fs::path& path, std::string_view directory_name) {
+    PMUKIT_ASSIGN_OR_RETURN(const DataSection section,
+                            ReadFileHeader(input_, builder_, diagnostics_));
+    if (section.is_of_directory) {
+      PMUKIT_RETURN_IF_ERROR(JoinDirectory(path, directory_name));
+    }
+    source_ = std::make_unique<RecordSource>(input_, section, diagnostics_);
+    walker_ = std::make_unique<RecordWalker>(*source_, builder_, diagnostics_);
+    window_ = std::make_unique<FileWindow>(input_, options_.sort_memory / 2);
+    order_ = std::make_unique<TimeOrder>(options_.sort_memory, options_.sort_samples, *window_);
+    PMUKIT_RETURN_IF_ERROR(walker_->ReadLeadingDescriptions());
+    if (header().events.empty()) {
+      if (!header().pipe_mode) {
+        return diagnostics_.Error(section.start, "the capture has no events");
+      }
+    } else if (!header().pipe_mode && header().events.front().attr.sample_id_all == 0) {
+      options_.time_order = false;  // As in perf: only the samples would have times.
+    }
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<bool> Read(Batch& batch, size_t limit) {
+    batch.records.clear();
+    batch.copies_.clear();
+    limit = std::min(limit, most_per_batch_);
+    // No walk covers more than a block.
+    while (batch.records.size() < limit && batch.copies_.room() >= BlockBuffer::kBlockSize) {
+      if (!(options_.time_order ? StepInTimeOrder(batch, limit) : StepInFileOrder(batch, limit))) {
+        break;
+      }
+    }
+    if (options_.progress) ShowProgress();
+    if (!batch.records.empty()) return true;
+    PMUKIT_RETURN_IF_ERROR(failure_);
+    return false;
+  }
+
+  const std::string& name() const { return input_.name(); }
+  uint64_t lost() const { return walker_->lost(); }
+  const Header& header() const { return builder_.header(); }
+  std::vector<std::string> warnings() const { return diagnostics_.warnings(); }
+
+ private:
+  absl::Status JoinDirectory(const fs::path& path, std::string_view name) {
+    if (std::error_code ignored; path == "-" || !fs::is_regular_file(path, ignored)) {
+      constexpr uint64_t kPlaceOfFeatures = 72;
+      return diagnostics_.Error(kPlaceOfFeatures,
+                                "this is only one file of a directory capture (perf record "
+                                "--threads); name the directory");
+    }
+    PMUKIT_ASSIGN_OR_RETURN(const std::vector<std::string> files, FilesOfDirectory(path));
+    const std::optional<size_t> size = input_.size();
+    PMUKIT_ASSIGN_OR_RETURN(input_, RawInput::Join(Printable(name), files));
+    if (input_.parts().front().size >= size) return absl::OkStatus();
+    return diagnostics_.Error(input_.parts().front().size, "the file shrank while it was read");
+  }
+
+  void StartNextPart() {
+    const RawInput::Part& part = input_.parts()[++part_];
+    part_start_ = part.start;
+    diagnostics_.GoOnWith(Printable(part.path));
+    source_->Restart(input_.contents().value_or("").substr(part.start, part.size));
+  }
+
+  uint64_t front() const { return part_start_ + source_->bytes_read(); }
+  void ShowProgress() const { options_.progress(front(), input_.size()); }
+
+  [[gnu::noinline]] void MoveWindow(std::span<const Record> walked) {
+    window_->Move(front(), order_->OldestNeeded(front()));
+    if (walked.empty() || source_->in_allocated_block()) return;
+    const size_t usual_size = (source_->bytes_read() - walked.front().offset) / walked.size();
+    most_per_batch_ = std::max(kBytesPerBatch / usual_size, kFewestPerBatch);
+  }
+
+  // A failure ends its file, and is kept until all other records are delivered.
+  void Walk(size_t limit, std::vector<Record>& records) {
+    if (std::exchange(part_has_ended_, false)) StartNextPart();
+    const size_t count_before = records.size();
+    const absl::StatusOr<Stop> stop = walker_->Walk(limit, records);
+    stop_ = stop.value_or(Stop::kEndOfInput);
+    if (stop_ == Stop::kEndOfInput) {
+      failure_.Update(stop.status());
+      part_has_ended_ = part_ + 1 < input_.parts().size();
+      if (part_has_ended_) stop_ = Stop::kMore;
+      if (failure_.ok() && header().events.empty()) {
+        failure_ =
+            diagnostics_.Error(source_->bytes_read(), "the stream ends before its first event");
+      }
+    } else if (window_->ShouldMove(front())) {
+      MoveWindow(std::span(records).subspan(count_before));
+    }
+  }
+
+  bool ShouldNotWalk(const Batch& batch) const {
+    return !batch.records.empty() && source_->PeekWouldWait();
+  }
+
+  // These return false when the batch should be delivered as it is.
+  bool StepInFileOrder(Batch& batch, size_t limit) {
+    if (stop_ == Stop::kEndOfInput || ShouldNotWalk(batch)) return false;
+    const size_t count_before = batch.records.size();
+    Walk(limit, batch.records);
+    if (source_->in_allocated_block()) {
+      for (Record& record : std::span(batch.records).subspan(count_before)) {
+        batch.copies_.Adopt(record);
+      }
+    }
+    return true;
+  }
+
+  bool StepInTimeOrder(Batch& batch, size_t limit) {
+    if (order_->has_ready()) return SortingGoesOn(order_->Take(limit, batch));
+    if (stop_ == Stop::kEndOfInput) {
+      order_->ReleaseAll();
+      return order_->has_ready();
+    }
+    if (stop_ == Stop::kEndOfRound) {
+      if (input_.parts().empty()) order_->EndRound();
+      stop_ = Stop::kMore;
+      return true;
+    }
+    if (order_->is_full()) {
+      if (options_.progress) ShowProgress();  // Without marked rounds, no batch comes for long.
+      return SortingGoesOn(order_->Spill());
+    }
+    if (ShouldNotWalk(batch)) return false;
+    const uint64_t others_before = walker_->other_count();
+    std::vector<Record>& records = order_->RoomFor(kRecordsPerWalk);
+    Walk(records.size() + kRecordsPerWalk, records);
+    order_->Admit(walker_->other_count() == others_before, source_->storage(),
+                  source_->in_allocated_block() ? BlockBuffer::kBlockSize : 0);
+    return true;
+  }
+
+  // After a failure to sort, no more records are given, since they would be out of order.
+  bool SortingGoesOn(const absl::Status& status) {
+    if (status.ok()) return true;
+    failure_ = status;
+    stop_ = Stop::kEndOfInput;
+    options_.time_order = false;
+    return false;
+  }
+
+  RawInput input_;
+  ReaderOptions options_;
+  Diagnostics diagnostics_{input_.name()};
+  HeaderBuilder builder_{diagnostics_};
+  std::unique_ptr<RecordSource> source_;
+  std::unique_ptr<RecordWalker> walker_;
+  std::unique_ptr<FileWindow> window_;
+  std::unique_ptr<TimeOrder> order_;
+  size_t part_ = 0;
+  size_t part_start_ = 0;
+  bool part_has_ended_ = false;
+  size_t most_per_batch_ = SIZE_MAX;
+  Stop stop_ = Stop::kMore;
+  absl::Status failure_;
+};
+
+}  // namespace internal
+
 absl::StatusOr<Reader> Reader::Open(std::string_view path, ReaderOptions options) {
   std::error_code ignored;
-  const bool is_folder = path != "-" && fs::is_directory(path, ignored);
-  const fs::path file = is_folder ? fs::path(path) / "data" : fs::path(path);
-  if (is_folder && !fs::exists(file, ignored)) {
+  const bool is_folder = path != "-" && std::filesystem::is_directory(path, ignored);
+  const std::filesystem::path file =
+      is_folder ? std::filesystem::path(path) / "data" : std::filesystem::path(path);
+  if (is_folder && !std::filesystem::exists(file, ignored)) {
     return absl::InvalidArgumentError(
         pmukit::internal::Printable(path) +
         ": is a directory, but no capture, which has a file named 'data'");
   }
   PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(file.native()));
-  PMUKIT_ASSIGN_OR_RETURN(internal::OpenedFile opened,
-                          internal::OpenFile(std::move(input), options));
-  if (opened.is_of_directory) {
-    if (!fs::is_regular_file(file, ignored)) return IsOnlyOneFile(*opened.stream);
-    PMUKIT_ASSIGN_OR_RETURN(opened.stream, OpenDirectory(file, path, std::move(options)));
-  }
-  return Reader(std::move(opened.stream));
+  Reader reader(std::move(input), std::move(options));
+  PMUKIT_RETURN_IF_ERROR(reader.stream_->Start(file, path));
+  return reader;
 }
 
 absl::StatusOr<Reader> Reader::Open(Input input, ReaderOptions options) {
-  PMUKIT_ASSIGN_OR_RETURN(internal::OpenedFile opened,
-                          internal::OpenFile(std::move(input), std::move(options)));
-  if (opened.is_of_directory) return IsOnlyOneFile(*opened.stream);
-  return Reader(std::move(opened.stream));
+  Reader reader(std::move(input), std::move(options));
+  PMUKIT_RETURN_IF_ERROR(reader.stream_->Start({}, ""));
+  return reader;
 }
 
-Reader::Reader(std::unique_ptr<RecordStream> stream) : stream_(std::move(stream)) {}
+Reader::Reader(Input input, ReaderOptions options)
+    : stream_(std::make_unique<internal::RecordStream>(std::move(input), std::move(options))) {}
 Reader::Reader(Reader&&) noexcept = default;
 Reader& Reader::operator=(Reader&&) noexcept = default;
 Reader::~Reader() = default;

@@ -16,9 +16,6 @@
 #include "pmukit/ibs/perfdata/record.h"
 
 namespace pmukit::ibs::perfdata {
-namespace internal {
-class RecordStream;
-}  // namespace internal
 
 struct ReaderOptions {
   // perf's order, which is by time. File order is faster.
@@ -70,7 +67,7 @@ class Reader {
   std::vector<std::string> warnings() const;
 
  private:
-  explicit Reader(std::unique_ptr<internal::RecordStream> stream);
+  Reader(Input input, ReaderOptions options);
 
   std::unique_ptr<internal::RecordStream> stream_;
 };

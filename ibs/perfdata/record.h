@@ -33,6 +33,9 @@ struct Record {
 
 namespace internal {
 
+class RecordStream;
+class TimeOrder;
+
 // Holds the bytes of records that came from a stream, so that the stream's buffers can be freed.
 class RecordCopies {
  public:
@@ -56,9 +59,15 @@ class RecordCopies {
 }  // namespace internal
 
 // Some records. Reuse one, and reading allocates nothing for each record.
-struct Batch {
+class Batch {
+ public:
   std::vector<Record> records;
-  internal::RecordCopies copies;  // Not API.
+
+ private:
+  friend class internal::RecordStream;
+  friend class internal::TimeOrder;
+
+  internal::RecordCopies copies_;
 };
 
 }  // namespace pmukit::ibs::perfdata

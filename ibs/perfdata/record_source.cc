@@ -13,23 +13,35 @@ namespace pmukit::ibs::perfdata::internal {
 namespace {
 
 using pmukit::internal::LoadLittle;
+using pmukit::internal::RawInput;
 using Ending = DataSection::Ending;
 
 bool StartsWithImpossibleSize(std::string_view bytes) {
   return bytes.size() >= kRecordHeaderSize && LoadLittle<uint16_t>(&bytes[6]) < kRecordHeaderSize;
 }
 
-absl::Status OutOfMemory(const Input& input) {
+absl::Status OutOfMemory(const RawInput& input) {
   return absl::ResourceExhaustedError(input.name() + ": cannot decompress: out of memory");
 }
 
 }  // namespace
 
-RecordSource::RecordSource(Input& input, const DataSection& section, Diagnostics& diagnostics)
+RecordSource::RecordSource(RawInput& input, const DataSection& section, Diagnostics& diagnostics)
     : input_(input), ending_(section.ending), diagnostics_(diagnostics), offset_(section.start) {
   if (const auto contents = input.contents()) {
     outer_ = BlockBuffer(contents->substr(section.start, section.size), input.owner());
   }
+}
+
+void RecordSource::Restart(std::string_view file) {
+  ending_ = Ending::kOpen;
+  outer_ = BlockBuffer(file, input_.owner());
+  offset_ = 0;
+  if (zstd_) ZSTD_DCtx_reset(zstd_.get(), ZSTD_reset_session_only);
+  inflated_.Consume(inflated_.unread().size());
+  compressed_ = {};
+  ended_ = inflating_ = false;
+  piece_is_drained_ = true;
 }
 
 absl::StatusOr<std::string_view> RecordSource::Peek() {

@@ -9,7 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "pmukit/common/base/endian.h"
-#include "pmukit/common/io/input.h"
+#include "pmukit/common/io/raw_input.h"
 #include "pmukit/ibs/perfdata/block_buffer.h"
 #include "pmukit/ibs/perfdata/diagnostics.h"
 #include "pmukit/ibs/perfdata/file_header.h"
@@ -37,7 +37,11 @@ inline bool IsEnvelope(uint32_t type) {
 // the payloads that follow some records.
 class RecordSource {
  public:
-  RecordSource(Input& input, const DataSection& section, Diagnostics& diagnostics);
+  RecordSource(pmukit::internal::RawInput& input, const DataSection& section,
+               Diagnostics& diagnostics);
+
+  // Goes on with another file of a directory, which has only records.
+  void Restart(std::string_view file);
 
   // Bytes that start with a whole record that is no envelope, or none at the end.
   absl::StatusOr<std::string_view> Peek();
@@ -67,8 +71,8 @@ class RecordSource {
   absl::Status EndOfInput();
   absl::Status CutOff(uint64_t record_offset);
 
-  Input& input_;
-  const DataSection::Ending ending_;
+  pmukit::internal::RawInput& input_;
+  DataSection::Ending ending_;
   Diagnostics& diagnostics_;
   bool ended_ = false;
 

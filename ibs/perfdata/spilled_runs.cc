@@ -14,21 +14,24 @@
 namespace pmukit::ibs::perfdata::internal {
 namespace {
 
-// Each run has a buffer and a descriptor, so this many of one length are merged into one.
+// Each run has a buffer, so this many of one length are merged into one.
 constexpr int kMostLikeRuns = 32;
 
 }  // namespace
 
-// A file that is written whole and then read once. It holds Records; a null `data` means that the
-// bytes follow.
+// All runs lie in it one after another, so that they take one descriptor. One is written at a time.
+struct SpilledRuns::File {
+  pmukit::internal::ScratchFile scratch;
+  uint64_t size = 0;
+};
+
+// It is written whole and then read once. It holds Records; a null `data` means that the bytes
+// follow.
 class SpilledRuns::Run {
  public:
-  static absl::StatusOr<std::unique_ptr<Run>> Create() {
-    std::unique_ptr<Run> run = std::make_unique_for_overwrite<Run>();
-    PMUKIT_ASSIGN_OR_RETURN(
-        run->scratch_, pmukit::internal::CreateScratchFile("for sorting beyond --sort-memory"));
-    return run;
-  }
+  explicit Run(std::shared_ptr<File> file)
+      : file_(std::move(file)), start_(file_->size), file_read_(start_), file_end_(start_) {}
+  ~Run() { file_->scratch.Release(start_, file_end_ - start_); }
 
   absl::Status Write(Record record, bool with_bytes) {
     if (buffer_.size() - end_ < kLongestEntry) {
@@ -44,14 +47,15 @@ class SpilledRuns::Run {
   }
 
   absl::Status Flush() {
-    file_size_ += end_;
-    return scratch_.file.WriteAll({buffer_.data(), std::exchange(end_, 0)}, scratch_.name);
+    file_->size = file_end_ += end_;
+    return file_->scratch.file.WriteAll({buffer_.data(), std::exchange(end_, 0)},
+                                        file_->scratch.name);
   }
 
-  bool at_end() const { return next_ == end_ && file_read_ == file_size_; }
+  bool at_end() const { return next_ == end_ && file_read_ == file_end_; }
 
   absl::Status Read(Record& record) {
-    if (end_ - next_ < kLongestEntry && file_read_ < file_size_) {
+    if (end_ - next_ < kLongestEntry && file_read_ < file_end_) {
       PMUKIT_RETURN_IF_ERROR(Refill());
     }
     std::memcpy(&record, &buffer_[next_], sizeof record);
@@ -69,17 +73,18 @@ class SpilledRuns::Run {
   absl::Status Refill() {
     std::memmove(buffer_.data(), buffer_.data() + next_, end_ - next_);
     end_ -= std::exchange(next_, 0);
-    const size_t count = std::min<uint64_t>(buffer_.size() - end_, file_size_ - file_read_);
-    PMUKIT_RETURN_IF_ERROR(pmukit::internal::ReadAt(scratch_.file, file_read_,
-                                                    {&buffer_[end_], count}, scratch_.name));
+    const size_t count = std::min<uint64_t>(buffer_.size() - end_, file_end_ - file_read_);
+    PMUKIT_RETURN_IF_ERROR(pmukit::internal::ReadAt(file_->scratch.file, file_read_,
+                                                    {&buffer_[end_], count}, file_->scratch.name));
     end_ += count;
     file_read_ += count;
     return absl::OkStatus();
   }
 
-  pmukit::internal::ScratchFile scratch_;
-  uint64_t file_size_ = 0;
-  uint64_t file_read_ = 0;
+  const std::shared_ptr<File> file_;
+  const uint64_t start_;
+  uint64_t file_read_;
+  uint64_t file_end_;
   size_t next_ = 0;
   size_t end_ = 0;
   std::array<char, 160 << 10> buffer_;
@@ -89,7 +94,13 @@ SpilledRuns::SpilledRuns(const FileWindow& window) : window_(window) {}
 SpilledRuns::~SpilledRuns() = default;
 
 absl::Status SpilledRuns::Add(size_t count, absl::FunctionRef<const Record&(size_t)> record_at) {
-  PMUKIT_ASSIGN_OR_RETURN(std::unique_ptr<Run> run, Run::Create());
+  std::shared_ptr<File> file = file_.lock();
+  if (!file) {
+    file_ = file = std::make_shared<File>();
+    PMUKIT_ASSIGN_OR_RETURN(
+        file->scratch, pmukit::internal::CreateScratchFile("for sorting beyond --sort-memory"));
+  }
+  auto run = std::make_unique<Run>(std::move(file));
   for (size_t i = 0; i < count; ++i) {
     const Record& record = record_at(i);
     PMUKIT_RETURN_IF_ERROR(run->Write(record, !window_.IsInInput(record.data)));
@@ -140,7 +151,7 @@ absl::Status SpilledRuns::MergeAll(int merges) {
   heap_.erase(like.begin(), like.end());
   std::ranges::make_heap(heap_, IsLater);
   std::ranges::make_heap(parts, IsLater);
-  PMUKIT_ASSIGN_OR_RETURN(std::unique_ptr<Run> run, Run::Create());
+  auto run = std::make_unique<Run>(file_.lock());
   while (!parts.empty()) {
     const Record& record = parts.front().record;
     PMUKIT_RETURN_IF_ERROR(run->Write(record, !window_.IsInInput(record.data)));

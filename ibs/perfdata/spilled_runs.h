@@ -13,8 +13,8 @@
 
 namespace pmukit::ibs::perfdata::internal {
 
-// A queue by time, for records that memory has no room for. It keeps sorted runs of them in scratch
-// files, and merges those. Equal times keep the order in which they were added.
+// A queue by time, for records that memory has no room for. It keeps sorted runs of them in a
+// scratch file, and merges those. Equal times keep the order in which they were added.
 class SpilledRuns {
  public:
   // A record's bytes are written too, unless `window` can have them from the input.
@@ -32,6 +32,7 @@ class SpilledRuns {
   absl::Status Pop() { return PopFrom(heap_); }
 
  private:
+  struct File;
   class Run;
   struct Head {
     Record record;
@@ -46,6 +47,7 @@ class SpilledRuns {
   absl::Status MergeAll(int merges);
 
   const FileWindow& window_;
+  std::weak_ptr<File> file_;  // It goes with its last run.
   std::vector<Head> heap_;
   uint64_t next_sequence_ = 0;
 };

@@ -32,9 +32,8 @@ struct Reading {
   Header header;
 };
 
-inline Reading ReadAll(Input input, const ReaderOptions& options = {}) {
+inline Reading ReadAll(absl::StatusOr<Reader> reader) {
   Reading reading;
-  absl::StatusOr<Reader> reader = Reader::Open(std::move(input), options);
   reading.error = ErrorOf(reader);
   if (!reader.ok()) return reading;
   Batch batch;
@@ -48,6 +47,10 @@ inline Reading ReadAll(Input input, const ReaderOptions& options = {}) {
   reading.warnings = absl::StrJoin(reader->warnings(), "\n");
   reading.header = reader->header();
   return reading;
+}
+
+inline Reading ReadAll(Input input, const ReaderOptions& options = {}) {
+  return ReadAll(Reader::Open(std::move(input), options));
 }
 
 inline Reading ReadAll(std::string bytes, const ReaderOptions& options = {}) {

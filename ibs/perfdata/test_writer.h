@@ -47,6 +47,8 @@ class Writer {
   void EndRound();
 
   std::string Bytes(const Container& container = {}) const;
+  // The records alone, as in the numbered files of a directory capture.
+  std::string Data(const Container& container) const;
   // What perf record leaves when it is killed: data size 0, and nothing after the records.
   std::string KilledBytes(const Container& container = {}) const;
 
@@ -62,7 +64,6 @@ class Writer {
   };
 
   void Append(bool compressible, std::string_view bytes);
-  std::string Data(const Container& container) const;
   std::map<uint64_t, std::string> Features(const Container& container) const;
   std::string Pipe(const Container& container) const;
   std::string Seekable(const Container& container, bool killed) const;

@@ -13,7 +13,7 @@ namespace {
 constexpr size_t kBytesPerRecord = 64;
 constexpr size_t kMostHeld = 1 << 30;
 constexpr size_t kLongestRecord = 64 << 10;
-constexpr size_t kLongPieceBytes = 256 << 10;  // Mapping it again is cheaper than copying it.
+constexpr ptrdiff_t kLongPieceBytes = 256 << 10;  // Mapping it again is cheaper than copying it.
 constexpr size_t kPrefetchDistance = 16;
 
 bool HasTime(const Record& record) { return record.time != 0 && record.time != UINT64_MAX; }
@@ -114,7 +114,9 @@ void TimeOrder::Release(uint64_t limit) {
 }
 
 uint64_t TimeOrder::OldestNeeded(uint64_t front) const {
-  return held_.empty() || storage_size_ != 0 || !spilled_.empty() ? front : held_.front().offset;
+  return held_.empty() || storage_size_ != 0 || !spilled_.empty()
+             ? front
+             : window_.OffsetOf(held_.front().data);
 }
 
 absl::Status TimeOrder::Take(size_t limit, Batch& batch) {
@@ -122,7 +124,7 @@ absl::Status TimeOrder::Take(size_t limit, Batch& batch) {
     TakeUntimed(limit, batch);
     return absl::OkStatus();
   }
-  if (storage_size_ == 0 && spilled_.empty() && !window_.HasLeft(held_.front().offset)) {
+  if (storage_size_ == 0 && spilled_.empty() && !window_.HasLeft(held_.front().data)) {
     TakeViews(limit, batch.records);
   } else if (storage_size_ == 0 && NextPieceIsLong()) {
     TakeFromLongPiece(limit, batch.records);
@@ -136,11 +138,11 @@ absl::Status TimeOrder::Take(size_t limit, Batch& batch) {
 void TimeOrder::TakeUntimed(size_t limit, Batch& batch) {
   const auto append = [&](const Record& record) {
     const bool copy = !window_.IsInInput(record.data);
-    if (batch.records.size() == limit || (copy && record.size() > batch.copies.room())) {
+    if (batch.records.size() == limit || (copy && record.size() > batch.copies_.room())) {
       return false;
     }
     batch.records.push_back(record);
-    if (copy) batch.copies.Adopt(batch.records.back());
+    if (copy) batch.copies_.Adopt(batch.records.back());
     return true;
   };
   untimed_.erase(untimed_.begin(), std::ranges::find_if_not(untimed_, append));
@@ -149,13 +151,14 @@ void TimeOrder::TakeUntimed(size_t limit, Batch& batch) {
 bool TimeOrder::NextPieceIsLong() const {
   if (next_piece_ == pieces_.size()) return false;
   const Piece& piece = pieces_[next_piece_];
-  return held_[piece.end - 1].offset - held_[piece.begin].offset >= kLongPieceBytes;
+  return held_[piece.end - 1].data - held_[piece.begin].data >= kLongPieceBytes;
 }
 
 void TimeOrder::TakeFromLongPiece(size_t limit, std::vector<Record>& records) {
   const Piece piece = pieces_[next_piece_];
   TakeViews(std::min(limit, records.size() + (piece.end - piece.begin)), records);
-  window_.Revisit(held_[piece.begin].offset, records.back().offset, held_.front().offset);
+  window_.Revisit(window_.OffsetOf(held_[piece.begin].data), window_.OffsetOf(records.back().data),
+                  window_.OffsetOf(held_.front().data));
 }
 
 [[gnu::flatten]] void TimeOrder::TakeViews(size_t limit, std::vector<Record>& records) {
@@ -174,7 +177,7 @@ void TimeOrder::TakeFromLongPiece(size_t limit, std::vector<Record>& records) {
 }
 
 [[gnu::flatten]] absl::Status TimeOrder::TakeCopies(size_t limit, Batch& batch) {
-  while (batch.records.size() < limit && batch.copies.room() >= kLongestRecord) {
+  while (batch.records.size() < limit && batch.copies_.room() >= kLongestRecord) {
     const Record* held = nullptr;
     if (next_piece_ < pieces_.size()) {
       held = &held_[pieces_[next_piece_].begin];
@@ -187,7 +190,7 @@ void TimeOrder::TakeFromLongPiece(size_t limit, std::vector<Record>& records) {
     if (window_.HasLeft(record.data)) {
       PMUKIT_ASSIGN_OR_RETURN(record.data, window_.Reread(record.data));
     }
-    batch.copies.Adopt(record);
+    batch.copies_.Adopt(record);
     batch.records.push_back(record);
     if (is_spilled) {
       PMUKIT_RETURN_IF_ERROR(spilled_.Pop());

@@ -52,8 +52,7 @@ class TraceCommand final : public ReportCommand {
   absl::StatusOr<Report> MakeReport(Console& console) override {
     const auto mode = static_cast<cell::TraceMode>(mode_);
     PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(path_));
-    const std::optional<uint64_t> size =
-        input.contents() ? std::optional(input.contents()->size()) : std::nullopt;
+    const std::optional<uint64_t> size = input.size();
     cell::PcHistogram histogram(mode);
     PMUKIT_ASSIGN_OR_RETURN(const auto warnings,
                             ReadTrace(std::move(input), static_cast<cell::TraceEncoding>(encoding_),

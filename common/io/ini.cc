@@ -1,4 +1,4 @@
-#include "pmukit/common/text/ini.h"
+#include "pmukit/common/io/ini.h"
 
 #include <algorithm>
 #include <optional>

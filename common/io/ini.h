@@ -1,5 +1,5 @@
-#ifndef PMUKIT_COMMON_TEXT_INI_H_
-#define PMUKIT_COMMON_TEXT_INI_H_
+#ifndef PMUKIT_COMMON_IO_INI_H_
+#define PMUKIT_COMMON_IO_INI_H_
 
 #include <cstddef>
 #include <map>
@@ -26,4 +26,4 @@ absl::StatusOr<IniValues> ParseIni(const TextFile& file);
 
 }  // namespace pmukit::internal
 
-#endif  // PMUKIT_COMMON_TEXT_INI_H_
+#endif  // PMUKIT_COMMON_IO_INI_H_
