@@ -1,12 +1,9 @@
 #include "pmukit/tools/cli/out_of_memory.h"
 
 #include <malloc.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
 
-#include <csignal>
 #include <cstddef>
-#include <cstdlib>
 #include <exception>
 #include <new>
 
@@ -15,21 +12,12 @@
 namespace pmukit::cli {
 namespace {
 
-// Handlers can reach only static data.
-std::terminate_handler usual_terminate;
-char signal_stack[64 << 10];
+std::terminate_handler usual_terminate;  // A handler can reach only static data.
 
-bool MemoryIsUsedUp() {
-  constexpr size_t kTrial = 1 << 20;
-  void* const trial =
-      mmap(nullptr, kTrial, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (trial == MAP_FAILED) return true;
-  munmap(trial, kTrial);
-  return false;
-}
+[[noreturn]] void ExitOutOfMemory() { ExitAtOnce("pmukit: error: out of memory\n"); }
 
+// The libraries throw bad_alloc when a C library's malloc fails.
 void Terminate() {
-  if (MemoryIsUsedUp()) ExitOutOfMemory();
   try {
     if (const std::exception_ptr cause = std::current_exception()) std::rethrow_exception(cause);
   } catch (const std::bad_alloc&) {
@@ -38,25 +26,6 @@ void Terminate() {
     usual_terminate();
   }
   usual_terminate();
-}
-
-// C libraries abort, or follow a null pointer, when malloc fails. Any other crash stays a crash.
-void EndAfterCrash(int number) {
-  if (MemoryIsUsedUp()) ExitOutOfMemory();
-  EndBySignal(number);
-}
-
-void HandleCrashes() {
-  for (const int number : {SIGSEGV, SIGABRT}) {
-    struct sigaction action = {};
-    sigaction(number, nullptr, &action);
-    if (action.sa_handler != SIG_DFL) return;  // A sanitizer has its own.
-    action.sa_handler = EndAfterCrash;
-    action.sa_flags = SA_ONSTACK;
-    sigaction(number, &action, nullptr);
-  }
-  const stack_t stack = {.ss_sp = signal_stack, .ss_flags = 0, .ss_size = sizeof signal_stack};
-  sigaltstack(&stack, nullptr);
 }
 
 // Each arena that glibc adds for a thread takes 64 MiB of address space, used or not. Under
@@ -71,15 +40,25 @@ void FitArenasToLimit() {
 #endif
 }
 
+// Under `ulimit -v`, a stack that cannot grow is a crash. So it grows now, into room that `new` has
+// just shown to be there.
+[[gnu::noinline]] void GrowStack() {
+  constexpr size_t kDeepest = 1 << 20;
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
+  if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur < 4 * kDeepest) return;
+  void* volatile const room = ::operator new(kDeepest);
+  ::operator delete(room);
+  *static_cast<volatile char*>(__builtin_alloca(kDeepest)) = 0;
+}
+
 }  // namespace
 
 void HandleOutOfMemory() {
   std::set_new_handler(ExitOutOfMemory);
   usual_terminate = std::set_terminate(Terminate);
-  HandleCrashes();
   FitArenasToLimit();
+  GrowStack();
 }
-
-void ExitOutOfMemory() { ExitAtOnce("pmukit: error: out of memory\n"); }
 
 }  // namespace pmukit::cli

@@ -3,12 +3,9 @@
 
 namespace pmukit::cli {
 
-// From now on, lack of memory ends the program with ExitOutOfMemory, whether it shows as a failed
-// `new` on any thread, as an exception that nothing catches, or as a stack that cannot grow.
+// From now on, a failed `new` on any thread, or a bad_alloc that nothing catches, deletes the
+// drafts, says "out of memory" and exits with status 1.
 void HandleOutOfMemory();
-
-// Deletes the drafts, says "out of memory" and exits with status 1. It allocates nothing.
-[[noreturn]] void ExitOutOfMemory();
 
 }  // namespace pmukit::cli
 

@@ -43,18 +43,16 @@ TEST(OutOfMemoryDeathTest, OnAThreadThatCatchesNothing) {
   ExpectOutOfMemory([] { std::thread([] { throw std::bad_alloc(); }).join(); });
 }
 
-TEST(OutOfMemoryDeathTest, WhenTheStackCannotGrow) {
-  ExpectOutOfMemory([] {
+TEST(OutOfMemoryDeathTest, TheStackHasGrownBeforeMemoryRunsOut) {
+  const auto run = [] {
+    const rlimit ample = {rlim_t{1} << 46, rlim_t{1} << 46};
+    setrlimit(RLIMIT_AS, &ample);
+    HandleOutOfMemory();
     UseUpMemory();
-    *static_cast<volatile char*>(__builtin_alloca(4 << 20)) = 0;
-  });
-}
-
-TEST(OutOfMemoryDeathTest, WhenALibraryAborts) {
-  ExpectOutOfMemory([] {
-    UseUpMemory();
-    std::abort();
-  });
+    *static_cast<volatile char*>(__builtin_alloca(900 << 10)) = 0;
+    std::_Exit(0);
+  };
+  EXPECT_EXIT(run(), testing::ExitedWithCode(0), "");
 }
 
 TEST(OutOfMemoryDeathTest, AnotherCrashIsNotBlamedOnMemory) {
@@ -62,6 +60,7 @@ TEST(OutOfMemoryDeathTest, AnotherCrashIsNotBlamedOnMemory) {
     const rlimit no_core = {0, 0};
     setrlimit(RLIMIT_CORE, &no_core);
     HandleOutOfMemory();
+    UseUpMemory();
     std::terminate();
   };
   EXPECT_EXIT(run(), testing::KilledBySignal(SIGABRT), "");

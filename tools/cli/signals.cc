@@ -16,17 +16,17 @@ void DeleteDrafts() {
   for (const char* draft : drafts) unlink(draft);
 }
 
-void EndAfterBusError(int /*number*/) {
-  ExitAtOnce("pmukit: error: an input file shrank or became unreadable while it was being read\n");
-}
-
-}  // namespace
-
 void EndBySignal(int number) {
   DeleteDrafts();
   std::signal(number, SIG_DFL);
   std::raise(number);
 }
+
+void EndAfterBusError(int /*number*/) {
+  ExitAtOnce("pmukit: error: an input file shrank or became unreadable while it was being read\n");
+}
+
+}  // namespace
 
 void ExitAtOnce(std::string_view message) {
   static std::atomic_flag exiting;

@@ -13,9 +13,8 @@ void HandleSignals(std::string_view draft, std::string_view page_draft);
 // outlasts the first one, so that it can read what the writer still sends.
 void OutlastFirstInterrupt();
 
-// These delete the drafts and end the program, from a signal handler too: the first as the signal
-// would have, and the second with status 1 after writing `message` to standard error.
-void EndBySignal(int number);
+// Deletes the drafts, writes `message` to standard error and exits with status 1. It allocates
+// nothing, and a signal handler may call it.
 [[noreturn]] void ExitAtOnce(std::string_view message);
 
 }  // namespace pmukit::cli
