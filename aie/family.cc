@@ -1,7 +1,7 @@
 #include "pmukit/aie/family.h"
 
 #include "pmukit/aie/registers.h"
-#include "pmukit/aie/trace/registers.h"
+#include "pmukit/aie/trace_layouts.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/registers/lookup.h"
 

@@ -12,12 +12,10 @@
 
 namespace pmukit::aie {
 
-// A named list of metrics, as AMD's aie_dtrace and aie_profile plugins know it.
-struct MetricSet {
-  Module module;
-  std::string_view name;
+namespace internal {
+
+struct SetRecipe {
   // As ParseMetric takes them, with '#' for the chosen channel. Empty if the set cannot be planned.
-  // The texts from here on are not API.
   std::string_view metrics = {};
   std::string_view metrics_on_aie1 = {};  // If they differ.
   bool on_one_tile = false;               // Unless tiles are named: column 0, the first core row.
@@ -25,6 +23,15 @@ struct MetricSet {
   std::string_view obstacle = {};  // Why it cannot be planned.
   // The core has an unrelated set of this name, which is the one meant unless a module is given.
   bool is_namesake = false;
+};
+
+}  // namespace internal
+
+// A named list of metrics, as AMD's aie_dtrace and aie_profile plugins know it.
+struct MetricSet {
+  Module module;
+  std::string_view name;
+  internal::SetRecipe recipe;
 };
 
 std::span<const MetricSet> AllMetricSets();

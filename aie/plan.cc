@@ -173,7 +173,7 @@ std::string Describe(const Plan& plan, const Write& write) {
   return DescribeControl(plan, write, LocationOf(plan.array.device, write.address).tile);
 }
 
-absl::Status ToStatus(const Refusal& refusal, Device device) {
+std::string internal::CauseOf(const Refusal& refusal, Device device) {
   const Metric& metric = refusal.metric;
   const internal::ModuleFacts& facts = internal::FactsOf(device, metric.module);
   const std::string reasons[] = {
@@ -187,14 +187,17 @@ absl::Status ToStatus(const Refusal& refusal, Device device) {
       "the module's combo events or DMA selectors are all in use",
   };
   if (facts.counters == 0 && refusal.rule != Refusal::Rule::kNoSuchTile) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("cannot count ", NameOf(metric), ": ", NameOf(device),
-                     metric.module == Module::kMemoryTile && facts.channels > 0
-                         ? " has memory tiles, but their registers are not public"
-                         : " has no such module"));
+    return absl::StrCat(NameOf(device),
+                        metric.module == Module::kMemoryTile && facts.channels > 0
+                            ? " has memory tiles, but their registers are not public"
+                            : " has no such module");
   }
-  return absl::InvalidArgumentError(absl::StrCat("cannot count ", NameOf(metric), ": ",
-                                                 reasons[static_cast<size_t>(refusal.rule)]));
+  return reasons[static_cast<size_t>(refusal.rule)];
+}
+
+absl::Status ToStatus(const Refusal& refusal, Device device) {
+  return absl::InvalidArgumentError(absl::StrCat("cannot count ", NameOf(refusal.metric), ": ",
+                                                 internal::CauseOf(refusal, device)));
 }
 
 }  // namespace pmukit::aie

@@ -53,6 +53,12 @@ std::string Describe(const Plan& plan, const Write& write);
 // Words for a TilePlan's refusal, with the limit that was met.
 absl::Status ToStatus(const Refusal& refusal, Device device);
 
+namespace internal {
+
+// The same, without the metric's name.
+std::string CauseOf(const Refusal& refusal, Device device);
+
+}  // namespace internal
 }  // namespace pmukit::aie
 
 #endif  // PMUKIT_AIE_PLAN_H_

@@ -154,7 +154,7 @@ bool ExplainsBack(const Array& array, const std::vector<Metric>& metrics) {
   if (!plan.ok()) return false;
   Setup setup(array);
   for (const Write& write : plan->writes) {
-    EXPECT_TRUE(setup.IsKnownRegister(write.address)) << write.address;
+    EXPECT_TRUE(aie::internal::IsCountingRegister(setup.array(), write.address)) << write.address;
     setup.Write(write.address, write.value, write.mask);
   }
   std::set<Metric> measured;
@@ -175,7 +175,8 @@ TEST(PlanTest, EverySetExplainsBack) {
            {std::optional<int>(), std::optional(1), std::optional(5)}) {
         const auto metrics = MetricsOf(set, device, channel);
         const bool planned = metrics.ok() && ExplainsBack(Array::Usual(device, 3), *metrics);
-        EXPECT_TRUE(planned || device != kAie2ps || channel || set.metrics.empty()) << set.name;
+        EXPECT_TRUE(planned || device != kAie2ps || channel || set.recipe.metrics.empty())
+            << set.name;
       }
     }
   }

@@ -4,6 +4,7 @@
 #include "absl/strings/str_split.h"
 #include "pmukit/aie/metric_sets.h"
 #include "pmukit/aie/names.h"
+#include "pmukit/aie/tile_plan.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/names.h"
 #include "pmukit/common/text/quote.h"
@@ -86,9 +87,22 @@ absl::StatusOr<Selection> ParseSelection(std::string_view text, Device device) {
       parts.channels.empty() ? std::nullopt : std::optional(parts.channels.front());
   PMUKIT_ASSIGN_OR_RETURN(selection.metrics, MetricsOf(*set, device, channel));
   for (int* const end : {&selection.tiles.last.column, &selection.tiles.last.row}) {
-    if (set->on_one_tile && *end == TileRange::kToEnd) *end = 0;
+    if (set->recipe.on_one_tile && *end == TileRange::kToEnd) *end = 0;
   }
   return selection;
+}
+
+std::string WhyNotPlanned(const MetricSet& set, const Array& array) {
+  const absl::StatusOr<std::vector<Metric>> metrics = MetricsOf(set, array.device);
+  if (!metrics.ok()) return std::string(set.recipe.obstacle);
+  const absl::StatusOr<std::vector<Tile>> tiles = TilesOf(array, set.module, {});
+  if (!tiles.ok()) return std::string(tiles.status().message());
+  TilePlan plan;
+  for (const Tile tile : *tiles) {
+    const std::optional<Refusal> refusal = plan.Make(array.device, tile, *metrics);
+    if (refusal) return internal::CauseOf(*refusal, array.device);
+  }
+  return "";
 }
 
 }  // namespace pmukit::aie

@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "pmukit/aie/device.h"
+#include "pmukit/aie/metric_sets.h"
 #include "pmukit/aie/plan.h"
 
 namespace pmukit::aie {
@@ -15,6 +16,9 @@ namespace pmukit::aie {
 // Reads "[TILES:]WHAT[:CHANNEL]". TILES is "all", "COLUMN", "FIRST:LAST", "{COLUMN,ROW}" or two
 // such corners. WHAT is a metric set, perhaps after "MODULE.", or metrics joined by commas.
 absl::StatusOr<Selection> ParseSelection(std::string_view text, Device device);
+
+// Why the set cannot be planned on all of the array, in words. Empty if it can.
+std::string WhyNotPlanned(const MetricSet& set, const Array& array);
 
 namespace internal {
 

@@ -229,8 +229,8 @@ class SettingsReader {
     for (const auto& [tile, entry] : entries) {
       const auto twin =
           std::ranges::find_if(AllMetricSets(), [&, &entry = entry](const MetricSet& set) {
-            return set.module == other && set.name == entry.set->name && !set.is_namesake &&
-                   !entry.set->is_namesake;
+            return set.module == other && set.name == entry.set->name && !set.recipe.is_namesake &&
+                   !entry.set->recipe.is_namesake;
           });
       if (twin == AllMetricSets().end()) continue;
       SettingEntry& pair = others[tile];

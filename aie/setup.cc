@@ -73,11 +73,11 @@ std::pair<uint32_t, int> ResetOf(const ModuleFacts& facts, int counter) {
 
 }  // namespace
 
-bool Setup::IsKnownRegister(uint32_t address) const {
-  const auto [tile, offset] = LocationOf(array_.device, address);
-  return std::ranges::any_of(ModulesIn(array_, tile.row), [&, offset = offset](Module module) {
-    const ModuleFacts& facts = FactsOf(array_.device, module);
-    const internal::DeviceFacts& device = FactsOf(array_.device);
+bool internal::IsCountingRegister(const Array& array, uint32_t address) {
+  const auto [tile, offset] = LocationOf(array.device, address);
+  return std::ranges::any_of(ModulesIn(array, tile.row), [&, offset = offset](Module module) {
+    const ModuleFacts& facts = FactsOf(array.device, module);
+    const internal::DeviceFacts& device = FactsOf(array.device);
     if (facts.counters == 0) return false;
     if (Within(offset, facts.counter0, facts.counters) || Within(offset, facts.port_select, 2)) {
       return true;
@@ -88,14 +88,18 @@ bool Setup::IsKnownRegister(uint32_t address) const {
         return true;
       }
     }
-    return IsEventRegister(array_.device, module, offset) ||
+    return IsEventRegister(array.device, module, offset) ||
            (module == Module::kMemoryTile && offset == internal::kChannelSelect) ||
            (module == Module::kCore && Within(offset, device.pc_event2, 2));
   });
 }
 
+internal::WrittenWord internal::WordAt(const Setup& setup, Tile tile, uint32_t offset) {
+  return setup.Read(tile, offset);
+}
+
 void Setup::Write(uint32_t address, std::optional<uint32_t> value, uint32_t mask, size_t line) {
-  if (!IsKnownRegister(address)) return;
+  if (!internal::IsCountingRegister(array_, address)) return;
   Word& word = words_[address];
   word = {(word.value & ~mask) | (value.value_or(0) & mask), line,
           !value || (word.unknown && mask != UINT32_MAX)};

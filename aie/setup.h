@@ -28,6 +28,20 @@ struct Measurement {
   std::optional<Metric> metric = {};  // Empty if it is nothing that a plan could ask for.
 };
 
+class Setup;
+
+namespace internal {
+
+struct WrittenWord {
+  uint32_t value = 0;
+  size_t line = 0;       // Of the last write, or 0 for none.
+  bool unknown = false;  // It depends on something that only a run shows.
+};
+WrittenWord WordAt(const Setup& setup, Tile tile, uint32_t offset);
+bool IsCountingRegister(const Array& array, uint32_t address);
+
+}  // namespace internal
+
 // The registers of an array after some writes, followed from counter to event to slot to port. Bits
 // that were never written count as zero.
 class Setup {
@@ -45,16 +59,11 @@ class Setup {
   // The chain behind a measurement, in words.
   std::string Explain(const CounterId& counter) const;
 
-  // The rest serves the checker of scripts, and is not API.
-  struct Word {
-    uint32_t value = 0;
-    size_t line = 0;       // Of the last write, or 0 for none.
-    bool unknown = false;  // It depends on something that only a run shows.
-  };
-  Word Read(Tile tile, uint32_t offset) const;
-  bool IsKnownRegister(uint32_t address) const;
-
  private:
+  using Word = internal::WrittenWord;
+  friend Word internal::WordAt(const Setup& setup, Tile tile, uint32_t offset);
+
+  Word Read(Tile tile, uint32_t offset) const;
   std::optional<Metric> MetricOf(const CounterId& counter, int event) const;
   std::optional<Metric> PortMetric(const CounterId& counter, int slot, Signal signal) const;
   std::optional<Metric> PlainMetric(const CounterId& counter, int event) const;

@@ -28,7 +28,7 @@ std::vector<std::string_view> Split(std::string_view text, char separator) {
 const MetricSet* UnplannableSetIn(std::string_view entry) {
   for (const std::string_view part : Split(entry, ':')) {
     for (const MetricSet& set : AllMetricSets()) {
-      if (set.metrics.empty() && absl::EqualsIgnoreCase(set.name, part)) return &set;
+      if (set.recipe.metrics.empty() && absl::EqualsIgnoreCase(set.name, part)) return &set;
     }
   }
   return nullptr;
@@ -68,7 +68,7 @@ absl::Status ModuleSettings::Add(std::string_view text, std::string_view selecti
   }
   if (const MetricSet* const set = UnplannableSetIn(text); set != nullptr || selection.empty()) {
     LeaveOut(text, line,
-             set != nullptr ? set->obstacle
+             set != nullptr ? set->recipe.obstacle
                             : "only the design's metadata says which tiles it names; use all:all "
                               "or a tile_based key");
     return absl::OkStatus();
@@ -94,10 +94,10 @@ absl::Status ModuleSettings::ChooseMetrics(const SelectionParts& parts, SettingE
   PMUKIT_ASSIGN_OR_RETURN(entry.set, FindMetricSet(parts.what, module_));
   PMUKIT_RETURN_IF_ERROR(TilesOf(array_, module_, {{0, 0}, {0, 0}}).status());
   // XRT ignores a channel where the set has no choice of one, and the tiles of a one-tile set.
-  if (!parts.channels.empty() && absl::StrContains(entry.set->metrics, '#')) {
+  if (!parts.channels.empty() && absl::StrContains(entry.set->recipe.metrics, '#')) {
     entry.channel = parts.channels.front();
   }
-  if (entry.set->on_one_tile) {
+  if (entry.set->recipe.on_one_tile) {
     if (parts.tiles.first != Tile{0, 0}) {
       warn_(
           entry.line,

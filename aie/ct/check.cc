@@ -6,7 +6,8 @@
 namespace pmukit::aie::ct {
 
 std::vector<Finding> Check(const Script& script, const Array& array) {
-  std::vector<Finding> findings = script.findings;
+  std::vector<Finding> findings;
+  if (script.source) findings = script.source->findings;
   internal::CheckCounters(script, array, findings);
   internal::CheckProbes(script, findings);
   std::ranges::sort(findings, {}, [](const Finding& one) {

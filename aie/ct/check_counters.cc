@@ -128,7 +128,7 @@ class CounterChecker {
     const Device device = setup.array().device;
     const hardware::PlainEvent right = hardware::PlainEventOf(device, meant);
     const uint32_t offset = hardware::EventRegisters(device, counter.module).group(right.group);
-    const Setup::Word word = setup.Read(counter.tile, offset);
+    const aie::internal::WrittenWord word = aie::internal::WordAt(setup, counter.tile, offset);
     Add(kWarning, word.line, "the DMA group's mask ", Hex(word.value),
         " is swapped between input and output, so ", NameOf(counter), " measures ",
         NameOf(setup.Measure(counter).metric.value_or(meant)), "; for ", NameOf(meant),
@@ -158,7 +158,7 @@ class CounterChecker {
     if (module.wrong.empty()) return;
     const Counter& first = module.wrong.front();
     for (const auto& [offset, value] : Repair(setup, module.wrong)) {
-      const Setup::Word word = setup.Read(first.tile, offset);
+      const aie::internal::WrittenWord word = aie::internal::WordAt(setup, first.tile, offset);
       const std::string address =
           Hex(aie::AddressOf(setup.array().device, {first.tile, offset}).value_or(0));
       Add(kError, word.line != 0 ? word.line : module.lines[first.index], "register ", address,
@@ -181,7 +181,8 @@ class CounterChecker {
   void CheckSlots(const Setup& setup, const CounterId& place, const ModuleReads& module) {
     const uint32_t port_select = hardware::FactsOf(setup.array().device, place.module).port_select;
     for (int first = 0; first < hardware::kSlotCount && port_select != 0; first += 4) {
-      const Setup::Word word = setup.Read(place.tile, port_select + first);
+      const aie::internal::WrittenWord word =
+          aie::internal::WordAt(setup, place.tile, port_select + first);
       for (int slot = first; slot < first + 4; ++slot) {
         if (module.slots_read[slot] ||
             hardware::PortIn(PortSelect(word.value), slot) == hardware::Port()) {
@@ -221,7 +222,8 @@ class CounterChecker {
       for (const Action& action : probe.actions) {
         const bool read = action.kind == Action::Kind::kRead;
         if (read ? setup.CounterAt(action.address).has_value()
-                 : action.kind != Action::Kind::kWrite || setup.IsKnownRegister(action.address)) {
+                 : action.kind != Action::Kind::kWrite ||
+                       aie::internal::IsCountingRegister(setup.array(), action.address)) {
           continue;
         }
         if (action.item > 0) continue;  // A read_mem counts once.

@@ -36,7 +36,8 @@ Fit FitOf(const Script& script, const Array& array) {
   fit.known_accesses = fit.counter_reads;
   for (const Probe& probe : script.probes) {
     fit.known_accesses += std::ranges::count_if(probe.actions, [&](const Action& action) {
-      return action.kind == Action::Kind::kWrite && setup.IsKnownRegister(action.address);
+      return action.kind == Action::Kind::kWrite &&
+             aie::internal::IsCountingRegister(setup.array(), action.address);
     });
   }
   return fit;

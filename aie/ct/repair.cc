@@ -61,14 +61,15 @@ class Repairer {
       }
     }
     std::erase_if(words_, [&](const auto& word) {
-      return setup_.Read(tile_, word.first).value == word.second;
+      return aie::internal::WordAt(setup_, tile_, word.first).value == word.second;
     });
     return words_;
   }
 
  private:
   uint32_t& Word(uint32_t offset) {
-    return words_.try_emplace(offset, setup_.Read(tile_, offset).value).first->second;
+    return words_.try_emplace(offset, aie::internal::WordAt(setup_, tile_, offset).value)
+        .first->second;
   }
 
   // The selector that a memory tile's DMA event goes through.

@@ -19,7 +19,8 @@ constexpr size_t kMostBytes = 16 << 20;
 
 class ScriptParser {
  public:
-  ScriptParser(const TextFile& file, Script& script) : file_(file), script_(script) {}
+  ScriptParser(internal::ScriptSource& source, Script& script)
+      : file_(source.file), findings_(source.findings), script_(script) {}
 
   absl::Status Run() {
     while (const std::optional<std::string_view> line = lines_.Next()) {
@@ -76,13 +77,14 @@ class ScriptParser {
   }
 
   void Warn(std::string message) {
-    script_.findings.push_back({Finding::Severity::kWarning, lines_.number(), std::move(message)});
+    findings_.push_back({Finding::Severity::kWarning, lines_.number(), std::move(message)});
   }
 
   const TextFile& file_;
+  std::vector<Finding>& findings_;
   Script& script_;
   pmukit::internal::Lines lines_{file_.text()};
-  internal::ActionParser actions_{lines_, script_.findings};
+  internal::ActionParser actions_{lines_, findings_};
   Place place_ = Place::kOutside;
   size_t python_line_ = 0;  // Of an open @blockopen.
 };
@@ -91,9 +93,10 @@ class ScriptParser {
 
 absl::StatusOr<Script> ParseScript(Input input) {
   PMUKIT_ASSIGN_OR_RETURN(TextFile opened, TextFile::From(std::move(input), kMostBytes));
-  const auto file = std::make_shared<const TextFile>(std::move(opened));
-  Script script = {file->name(), {}, {}, {}, file};
-  PMUKIT_RETURN_IF_ERROR(ScriptParser(*file, script).Run());
+  const auto source =
+      std::make_shared<internal::ScriptSource>(internal::ScriptSource{std::move(opened)});
+  Script script = {.name = source->file.name(), .probes = {}, .metadata = {}, .source = source};
+  PMUKIT_RETURN_IF_ERROR(ScriptParser(*source, script).Run());
   return script;
 }
 

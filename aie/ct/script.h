@@ -15,6 +15,7 @@
 #include "pmukit/aie/metric.h"
 #include "pmukit/aie/setup.h"
 #include "pmukit/common/io/input.h"
+#include "pmukit/common/io/text_file.h"
 #include "pmukit/common/text/finding.h"
 
 namespace pmukit::aie::ct {
@@ -60,15 +61,22 @@ struct Label {
 // By the id of the control code file. Entry i describes the i-th read of that file's probe.
 using Metadata = std::map<uint64_t, std::vector<Label>>;
 
+namespace internal {
+
+struct ScriptSource {
+  pmukit::internal::TextFile file;
+  std::vector<Finding> findings = {};  // What the compiler would accept, though it is hardly meant.
+};
+
+}  // namespace internal
+
 // A CT script for AMD's dtrace compiler. Its views live as long as it does.
 struct Script {
   std::string name;
   std::vector<Probe> probes;
   Metadata metadata;
-  // What the compiler would accept, though it is hardly meant. This is not API: call Check.
-  std::vector<Finding> findings;
-  std::shared_ptr<const void> text;  // Not API.
-  std::optional<Array> array = {};   // What the script is for, if pmukit wrote it.
+  std::optional<Array> array = {};  // What the script is for, if pmukit wrote it.
+  std::shared_ptr<const internal::ScriptSource> source;
 };
 
 // Fails, with the line, on what the compiler would refuse.

@@ -26,7 +26,7 @@ TEST(ScriptTest, ReadsEveryKindOfProbe) {
   EXPECT_EQ(script.probes[1].line, 5);
   EXPECT_EQ(script.probes[1].places.at(1).last, 9);
   EXPECT_EQ(script.probes[2].kind, Probe::Kind::kAnnotations);
-  EXPECT_TRUE(script.findings.empty());
+  EXPECT_TRUE(script.source->findings.empty());
 }
 
 TEST(ScriptTest, CountsTheWordsOfEveryAction) {
@@ -45,7 +45,7 @@ TEST(ScriptTest, CountsTheWordsOfEveryAction) {
       }
       @blockclose)"));
   EXPECT_EQ(script.probes.at(0).words, 6 + 4 + 6 + 6 + (7 + 6 + 4) + 10 + 6 + 1);
-  EXPECT_TRUE(script.findings.empty());
+  EXPECT_TRUE(script.source->findings.empty());
 }
 
 TEST(ScriptTest, AMemoryWriteIsAWriteForEachWord) {
@@ -66,11 +66,11 @@ TEST(ScriptTest, WarnsOfWhatTheCompilerSilentlyMisreads) {
            {"v = raed_reg(0x10)", "did you mean read_reg?"},
            {"v = READ_REG(0x10)", "did you mean read_reg?"}}) {
     const Script script = Must(InBegin(line));
-    ASSERT_EQ(script.findings.size(), 1) << line;
-    EXPECT_EQ(script.findings[0].line, 3);
-    EXPECT_THAT(script.findings[0].message, HasSubstr(warning));
+    ASSERT_EQ(script.source->findings.size(), 1) << line;
+    EXPECT_EQ(script.source->findings[0].line, 3);
+    EXPECT_THAT(script.source->findings[0].message, HasSubstr(warning));
   }
-  EXPECT_EQ(Must(Parse("begin {\n")).findings.size(), 2);
+  EXPECT_EQ(Must(Parse("begin {\n")).source->findings.size(), 2);
 }
 
 TEST(ScriptTest, ErrorsNameTheirLine) {

@@ -24,11 +24,6 @@ Unit UnitOf(const Counter& counter, bool is_stream) {
           metric.direction, metric.channel, is_stream};
 }
 
-internal::Origin::Given GivenIn(const AnalysisOptions& options) {
-  return {options.array, options.first_core_row, options.clock_mhz,
-          options.clock_is_given || options.clock_mhz != AnalysisOptions().clock_mhz};
-}
-
 template <typename Figure>
 const Unit* Highest(const std::map<Unit, Total>& totals, Figure figure) {
   const auto figure_of = [&](const auto& entry) { return figure(entry.second.usage).value_or(0); };
@@ -44,7 +39,8 @@ const Unit* Highest(const std::map<Unit, Total>& totals, Figure figure) {
 }  // namespace
 
 Analysis::Analysis(const AnalysisOptions& options, const ct::Script* script)
-    : keeps_intervals_(options.keep_intervals), origin_(GivenIn(options), script) {
+    : keeps_intervals_(options.keep_intervals),
+      origin_({options.array, options.first_core_row, options.clock_mhz}, script) {
   if (script == nullptr) return;
   const ct::internal::DeviceChoice& choice = origin_.choice();
   if (!choice.doubt.empty() && origin_.device_is_given()) warnings_.push_back(choice.doubt);
@@ -178,10 +174,6 @@ void Analysis::AddSeries(const internal::Series& series, FileTally& tally) {
       if (signal != Signal::kRunning) continue;
       total.busiest_share =
           std::max(total.busiest_share.value_or(0), cycles / static_cast<double>(elapsed));
-      if (unit.module == Module::kInterface) {
-        timeline_.Add({unit.direction, unit.tile.column}, run_start + start, run_start + end,
-                      cycles);
-      }
     }
     if (steps.empty()) continue;
     total.usage.Add(signal, all_cycles, steps.back().end - steps.front().start);

@@ -17,7 +17,6 @@
 #include "pmukit/aie/results/layout.h"
 #include "pmukit/aie/results/origin.h"
 #include "pmukit/aie/results/run.h"
-#include "pmukit/aie/results/timeline.h"
 #include "pmukit/aie/results/usage.h"
 #include "pmukit/common/io/input.h"
 #include "pmukit/common/io/text_file.h"
@@ -28,10 +27,9 @@ struct AnalysisOptions {
   // By default what the script or the result shows, or else AIE2PS, with a warning. Its columns and
   // rows do not matter.
   std::optional<Array> array = {};
-  double clock_mhz = 1250;
-  bool keep_intervals = false;  // More than 100,000 is an error.
-  // The clock that an aie_profile file records replaces 1250 MHz, unless this is set.
-  bool clock_is_given = false;
+  // By default the clock that an aie_profile file records, or else 1250 MHz.
+  std::optional<double> clock_mhz = {};
+  bool keep_intervals = false;             // More than 100,000 is an error.
   std::optional<int> first_core_row = {};  // For an array that is not given.
 };
 
@@ -65,8 +63,6 @@ class Analysis {
   size_t runs() const { return runs_; }
   const std::map<Unit, Total>& totals() const { return totals_; }
   const std::vector<Interval>& intervals() const { return intervals_; }
-  // The interface's channels, added up by column. The runs follow one another without a gap.
-  const Timeline& timeline() const { return timeline_; }
   // Show these to the user.
   const std::vector<std::string>& warnings() const { return warnings_; }
 
@@ -103,7 +99,6 @@ class Analysis {
   size_t runs_ = 0;
   std::map<Unit, Total> totals_;
   std::vector<Interval> intervals_;
-  Timeline timeline_;
   internal::History history_;
   std::vector<std::string> warnings_;
 };

@@ -59,8 +59,6 @@ TEST(AnalysisTest, GivesBandwidthEfficiencyAndIntervals) {
   ASSERT_EQ(outcome.analysis.intervals().size(), 4);
   EXPECT_EQ(outcome.analysis.intervals()[1].start, 1000);
   EXPECT_DOUBLE_EQ(outcome.analysis.intervals()[1].usage.efficiency().value(), 0.6);
-  const auto& bins = outcome.analysis.timeline().rows().at({Direction::kMm2s, 0}).cycles;
-  EXPECT_NEAR(std::accumulate(bins.begin(), bins.end(), 0.0), 400 + 600, 1e-6);
 }
 
 TEST(AnalysisTest, FindsEachOfManyReadsInAnyOrder) {
@@ -118,7 +116,7 @@ TEST(AnalysisTest, AddsCoalescedRunsWithoutTheGapsBetweenThem) {
   const Outcome outcome = Analyse(absl::StrCat(R"({"run 0": )", run, R"(, "run 1": )", run, "}"));
   EXPECT_EQ(outcome.analysis.runs(), 2);
   EXPECT_EQ(outcome.usage().cycles(Signal::kRunning), 400);
-  EXPECT_EQ(outcome.analysis.timeline().ticks(), 4000);
+  EXPECT_EQ(outcome.analysis.history().ticks(), 4000);
 }
 
 TEST(AnalysisTest, SetsComputeAgainstStalls) {
@@ -310,13 +308,6 @@ TEST(AnalysisTest, NoticesOtherFiles) {
     EXPECT_THAT(Analyse(two).messages, HasSubstr("a second result starts here"));
   }
   EXPECT_EQ(Analyse(R"({"name": 1})").messages, "r:1: this holds no sample of the script's probes");
-}
-
-TEST(PageTest, TimeThatWasNotMeasuredIsNotZero) {
-  results::Timeline timeline;
-  timeline.Add({Direction::kMm2s, 0}, 0, 256, 0);
-  timeline.Add({Direction::kMm2s, 1}, 0, 1024, 0);
-  EXPECT_EQ(timeline.rows().at({Direction::kMm2s, 0}).measured.count(), 64);
 }
 
 TEST(PageTest, TextStaysText) {

@@ -25,8 +25,8 @@ ct::internal::DeviceChoice ChoiceOf(const Origin::Given& given, const ct::Script
 Origin::Origin(const Given& given, const ct::Script* script)
     : choice_(ChoiceOf(given, script)),
       first_core_row_(given.first_core_row),
-      clock_mhz_(given.clock_mhz),
-      clock_is_given_(given.clock_is_given),
+      clock_mhz_(given.clock_mhz.value_or(1250)),
+      has_given_clock_(given.clock_mhz.has_value()),
       has_script_(script != nullptr) {}
 
 absl::Status Origin::AdoptArray(const TextFile& file, const Array& array, Warnings& warnings) {
@@ -70,7 +70,7 @@ absl::Status Origin::AdoptProfile(const TextFile& file, const ProfileFile& profi
     // The plugin began to record the generation when there came a second.
     choice_.array = Array::Usual(Device::kAie1);
   }
-  if (clock_is_given_) return absl::OkStatus();
+  if (has_given_clock_) return absl::OkStatus();
   if (profile.clock_mhz) return AdoptClock(file, *profile.clock_mhz);
   warnings.push_back(absl::StrCat(file.name(), ": it records no clock, so ", clock_mhz_,
                                   " MHz is assumed; give --clock-mhz"));
@@ -95,7 +95,7 @@ void Origin::Settle(Warnings& warnings) {
     warnings.push_back(absl::StrCat("nothing says which device this is of, so ",
                                     aie::NameOf(device()), " is assumed; give --device"));
   }
-  if (device() == Device::kAie4 && !clock_is_given_ && !clock_is_recorded_) {
+  if (device() == Device::kAie4 && !has_given_clock_ && !clock_is_recorded_) {
     warnings.emplace_back(
         "the clock of aie4 is not public, so 1250 MHz is assumed; give --clock-mhz");
   }

@@ -25,8 +25,7 @@ class Origin {
   struct Given {
     std::optional<Array> array;
     std::optional<int> first_core_row;
-    double clock_mhz;
-    bool clock_is_given;
+    std::optional<double> clock_mhz;
   };
 
   // `script` may be null.
@@ -53,7 +52,7 @@ class Origin {
   ct::internal::DeviceChoice choice_;
   std::optional<int> first_core_row_;
   double clock_mhz_;
-  bool clock_is_given_;
+  bool has_given_clock_;
   bool clock_is_recorded_ = false;
   bool has_script_;
   bool is_settled_ = false;

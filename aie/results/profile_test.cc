@@ -94,7 +94,7 @@ TEST(ProfileTest, GivesBandwidthStallsAndUse) {
   EXPECT_EQ(usage({{6, 2}, true, Module::kMemoryTile, Direction::kMm2s, 4}).share(Signal::kLock),
             0.04);
   EXPECT_EQ(analysis.totals().size(), 4);
-  EXPECT_EQ(Analyse(kNew, {.clock_is_given = true}).rates().clock_mhz, 1250);
+  EXPECT_EQ(Analyse(kNew, {.clock_mhz = 1250}).rates().clock_mhz, 1250);
 }
 
 TEST(ProfileTest, WarnsOfPollsTooFarApartForTheCounters) {

@@ -39,15 +39,6 @@ struct Unit {
 // read.
 class Usage {
  public:
-  // Not API. `elapsed` is 0 if the time is not known.
-  void Add(Signal signal, uint64_t cycles, uint64_t elapsed) {
-    auto count = std::ranges::find(counts_, signal, &Count::signal);
-    if (count == counts_.end()) count = counts_.insert(count, {signal});
-    count->cycles += cycles;
-    count->elapsed += elapsed;
-    count->is_timed &= elapsed > 0;
-  }
-
   uint64_t elapsed() const {
     return counts_.empty() ? 0 : std::ranges::max(counts_, {}, &Count::elapsed).elapsed;
   }
@@ -89,12 +80,23 @@ class Usage {
   }
 
  private:
+  friend class Analysis;
+
   struct Count {
     Signal signal;
     bool is_timed = true;
     uint64_t cycles = 0;
     uint64_t elapsed = 0;
   };
+
+  // `elapsed` is 0 if the time is not known.
+  void Add(Signal signal, uint64_t cycles, uint64_t elapsed) {
+    auto count = std::ranges::find(counts_, signal, &Count::signal);
+    if (count == counts_.end()) count = counts_.insert(count, {signal});
+    count->cycles += cycles;
+    count->elapsed += elapsed;
+    count->is_timed &= elapsed > 0;
+  }
 
   const Count* Of(Signal signal) const {
     const auto count = std::ranges::find(counts_, signal, &Count::signal);

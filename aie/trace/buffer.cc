@@ -17,6 +17,7 @@
 namespace pmukit::aie::trace {
 namespace {
 
+using internal::WordReader;
 using pmukit::internal::IsSpace;
 using pmukit::internal::LoadLittle;
 using pmukit::internal::RawInput;
@@ -110,29 +111,27 @@ absl::Status Buffer::SkipTitle() {
       name() + ":1: this is text, but no line starts with a word in hex, such as 00220001");
 }
 
-std::vector<std::string> Buffer::Places(std::span<const uint64_t> offsets) const {
+std::vector<std::string> WordReader::Places(std::span<const uint64_t> offsets) && {
   std::vector<std::string> places;
-  Reader reader(*this);
   std::vector<uint32_t> skipped(1 << 12);
   uint64_t passed = 0;
   for (const uint64_t offset : offsets) {
-    for (size_t count = 1; is_text_ && count > 0 && passed < offset / 4; passed += count) {
-      count =
-          reader.Read(std::span(skipped).first(std::min(skipped.size(), (offset / 4) - passed)));
+    for (size_t count = 1; buffer_.is_text_ && count > 0 && passed < offset / 4; passed += count) {
+      count = Read(std::span(skipped).first(std::min(skipped.size(), (offset / 4) - passed)));
     }
-    places.push_back(absl::StrCat(name(), is_text_ ? absl::StrCat(":", reader.line()) : "",
+    places.push_back(absl::StrCat(buffer_.name(), buffer_.is_text_ ? absl::StrCat(":", line()) : "",
                                   ": byte offset ", offset, " (0x", absl::Hex(offset), ")"));
   }
   return places;
 }
 
-size_t Buffer::Reader::Read(std::span<uint32_t> words) {
+size_t WordReader::Read(std::span<uint32_t> words) {
   const size_t count = buffer_.is_text_ ? ReadText(words) : ReadRaw(words);
   if (file_position() - evicted_ >= kEvictionStep) Evict();
   return count;
 }
 
-size_t Buffer::Reader::ReadRaw(std::span<uint32_t> words) {
+size_t WordReader::ReadRaw(std::span<uint32_t> words) {
   const size_t count = std::min(words.size(), rest_.size() / 4);
   for (size_t i = 0; i < count; ++i) words[i] = LoadLittle<uint32_t>(&rest_[4 * i]);
   rest_.remove_prefix(4 * count);
@@ -140,7 +139,7 @@ size_t Buffer::Reader::ReadRaw(std::span<uint32_t> words) {
   return count;
 }
 
-size_t Buffer::Reader::ReadText(std::span<uint32_t> words) {
+size_t WordReader::ReadText(std::span<uint32_t> words) {
   size_t count = 0;
   while (status_.ok()) {
     count += ReadCleanLines(words.subspan(count));
@@ -165,7 +164,7 @@ size_t Buffer::Reader::ReadText(std::span<uint32_t> words) {
 }
 
 // Takes lines for as long as each is one word and nothing else.
-size_t Buffer::Reader::ReadCleanLines(std::span<uint32_t> words) {
+size_t WordReader::ReadCleanLines(std::span<uint32_t> words) {
   constexpr ptrdiff_t kLongestLine = 12;
   const char* at = rest_.data();
   const char* const end = at + rest_.size();
@@ -190,7 +189,7 @@ size_t Buffer::Reader::ReadCleanLines(std::span<uint32_t> words) {
   return count;
 }
 
-void Buffer::Reader::SkipToWord() {
+void WordReader::SkipToWord() {
   while (!rest_.empty()) {
     if (IsSeparator(rest_.front())) {
       newlines_ += rest_.front() == '\n' ? 1 : 0;
@@ -203,7 +202,7 @@ void Buffer::Reader::SkipToWord() {
   }
 }
 
-void Buffer::Reader::Evict() {
+void WordReader::Evict() {
   // Reading on can map the end of the last part again, so that is evicted once more.
   const size_t from = evicted_ - std::min(evicted_, kEvictionStep);
   evicted_ = file_position();

@@ -121,7 +121,7 @@ std::vector<std::string> Decoder::Warnings() const {
   std::vector<uint64_t> offsets;
   offsets.reserve(notes_.size());
   for (const Note& note : notes_) offsets.push_back(note.offset);
-  const std::vector<std::string> places = trace_.buffer().Places(offsets);
+  const std::vector<std::string> places = WordReader(trace_.buffer()).Places(offsets);
   for (size_t i = 0; i < places.size(); ++i) {
     warnings.push_back(absl::StrCat(places[i], ": ", notes_[i].text));
   }
@@ -155,7 +155,7 @@ std::vector<std::string> Decoder::Warnings() const {
   warn("these units restarted, probably after an overrun", restarted,
        "Events in the gaps are missing; trace fewer units, or rarer events");
   warn("these units have no Stop, so their trace is cut short", unstopped,
-       trace_.looks_full()
+       trace_.looks_full_
            ? "The buffer is full; make it larger"
            : "The buffer filled, no stop event came, or a last packet still waited for its burst");
   warn("these units were started more than once", rerun, "Their runs are added up");

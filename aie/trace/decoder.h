@@ -24,9 +24,9 @@ class Decoder {
   // also given the damaged packets that may have been its own.
   template <typename Visit>
   void Route(const Visit& visit) {
-    PacketReader reader(trace_.buffer());
+    PacketScanner reader(trace_.buffer());
     for (uint64_t count = 1; const Packet* packet = reader.Next(); ++count) {
-      Pace(trace_.options().progress, trace_.buffer(), reader, count);
+      Pace(trace_.options().progress, reader, count);
       if (packet->payload.back() == 0 && reader.zero_follows()) [[unlikely]] {
         packet = CutIfUnstopped(*packet);
       }

@@ -28,7 +28,7 @@ constexpr uint32_t kFill = 0xfefefefe;
 absl::StatusOr<Words> ReadWords(Input input) {
   const absl::StatusOr<Buffer> buffer = Buffer::Open(std::move(input));
   if (!buffer.ok()) return buffer.status();
-  Buffer::Reader reader(*buffer);
+  internal::WordReader reader(*buffer);
   Words words(1000);
   words.resize(reader.Read(words));
   if (!reader.status().ok()) return reader.status();

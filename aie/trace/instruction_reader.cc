@@ -71,7 +71,7 @@ std::optional<Device> DeviceOf(int generation) {
 uint8_t ByteOf(uint32_t word, int index) { return static_cast<uint8_t>(word >> (8 * index)); }
 
 absl::StatusOr<std::vector<uint32_t>> WordsOf(const Buffer& buffer) {
-  Buffer::Reader reader(buffer);
+  WordReader reader(buffer);
   std::vector<uint32_t> words;
   size_t size = 0;
   while (size == words.size()) {
@@ -98,7 +98,7 @@ absl::StatusOr<Configuration> ReadInstructions(const Buffer& buffer,
                                                const std::optional<Array>& array) {
   const auto error = [&](size_t word, const auto&... cause) {
     return absl::InvalidArgumentError(
-        absl::StrCat(buffer.Places({{4 * word}}).front(), ": ", cause...));
+        absl::StrCat(WordReader(buffer).Places({{4 * word}}).front(), ": ", cause...));
   };
   PMUKIT_ASSIGN_OR_RETURN(const std::vector<uint32_t> words, WordsOf(buffer));
   const std::pair<int, int> version =

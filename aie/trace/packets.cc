@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-namespace pmukit::aie::trace {
+namespace pmukit::aie::trace::internal {
 namespace {
 
 constexpr size_t kWords = Packet::kWords;
@@ -13,10 +13,10 @@ constexpr size_t kWindow = 1 << 12;
 
 }  // namespace
 
-PacketReader::PacketReader(const Buffer& buffer) : reader_(buffer), words_(kWindow) {}
+PacketScanner::PacketScanner(const Buffer& buffer) : reader_(buffer), words_(kWindow) {}
 
 // Makes the next kLookahead words readable, or all that are left. False if there is none.
-bool PacketReader::Fill() {
+bool PacketScanner::Fill() {
   if (size_ - at_ >= kLookahead) return true;
   if (at_ > 0) std::copy(words_.begin() + at_, words_.begin() + size_, words_.begin());
   words_before_ += at_;
@@ -25,7 +25,7 @@ bool PacketReader::Fill() {
   return size_ > 0;
 }
 
-const Packet* PacketReader::Next() {
+const Packet* PacketScanner::Next() {
   while (Fill() && words_[at_] == 0) ++at_;
   if (at_ == size_) {
     if (!reader_.ends_within_word() || !std::exchange(last_word_pending_, false)) return nullptr;
@@ -38,7 +38,7 @@ const Packet* PacketReader::Next() {
   return NextNearDamage();
 }
 
-const Packet* PacketReader::Take(Packet::State state, size_t words) {
+const Packet* PacketScanner::Take(Packet::State state, size_t words) {
   packet_.state = state;
   packet_.header = PacketHeader(words_[at_]);
   packet_.offset = offset();
@@ -49,17 +49,17 @@ const Packet* PacketReader::Take(Packet::State state, size_t words) {
 }
 
 // Whether a packet can end there.
-bool PacketReader::IsBoundary(size_t ahead) const {
+bool PacketScanner::IsBoundary(size_t ahead) const {
   const size_t at = at_ + ahead;
   return at >= size_ ? at == size_ : words_[at] == 0 || IsHeader(words_[at]);
 }
 
 // Payload can look like a header, but seldom twice, a packet apart.
-bool PacketReader::IsSurePacket(size_t ahead) const {
+bool PacketScanner::IsSurePacket(size_t ahead) const {
   return at_ + ahead < size_ && IsHeader(words_[at_ + ahead]) && IsBoundary(ahead + kWords);
 }
 
-const Packet* PacketReader::NextNearDamage() {
+const Packet* PacketScanner::NextNearDamage() {
   if (IsHeader(words_[at_])) {
     if (size_ - at_ < kWords) {
       last_word_pending_ = false;
@@ -88,4 +88,4 @@ const Packet* PacketReader::NextNearDamage() {
   return &packet_;
 }
 
-}  // namespace pmukit::aie::trace
+}  // namespace pmukit::aie::trace::internal

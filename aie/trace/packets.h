@@ -38,23 +38,20 @@ constexpr bool IsHeader(uint32_t word) {
   return (word & ~kFields) == 0 && __builtin_parity(word) != 0;
 }
 
-// Skips the zeros between packets. After damage it finds the next packet, and goes on.
-class PacketReader {
+namespace internal {
+
+// A PacketReader that also tells where it is.
+class PacketScanner {
  public:
-  // The buffer must outlive it.
-  explicit PacketReader(const Buffer& buffer);
+  explicit PacketScanner(const Buffer& buffer);
 
-  // The next packet or damaged stretch, valid until the next call. Null at the end.
   const Packet* Next();
-  // At the end: whether all of the buffer's text was words.
   const absl::Status& status() const { return reader_.status(); }
-
-  // The rest is not API.
 
   // Whether a zero word follows the last packet.
   bool zero_follows() const { return at_ < size_ && words_[at_] == 0; }
   uint64_t offset() const { return 4 * (words_before_ + at_); }
-  size_t file_position() const { return reader_.file_position(); }
+  const WordReader& words() const { return reader_; }
 
  private:
   bool Fill();
@@ -63,13 +60,30 @@ class PacketReader {
   bool IsBoundary(size_t ahead) const;
   bool IsSurePacket(size_t ahead) const;
 
-  Buffer::Reader reader_;
+  WordReader reader_;
   std::vector<uint32_t> words_;
   size_t size_ = 0;
   size_t at_ = 0;
   uint64_t words_before_ = 0;  // Before `words_`.
   bool last_word_pending_ = true;
   Packet packet_;
+};
+
+}  // namespace internal
+
+// Skips the zeros between packets. After damage it finds the next packet, and goes on.
+class PacketReader {
+ public:
+  // The buffer must outlive it.
+  explicit PacketReader(const Buffer& buffer) : scanner_(buffer) {}
+
+  // The next packet or damaged stretch, valid until the next call. Null at the end.
+  const Packet* Next() { return scanner_.Next(); }
+  // At the end: whether all of the buffer's text was words.
+  const absl::Status& status() const { return scanner_.status(); }
+
+ private:
+  internal::PacketScanner scanner_;
 };
 
 }  // namespace pmukit::aie::trace

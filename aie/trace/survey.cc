@@ -59,7 +59,7 @@ absl::StatusOr<Survey> TakeSurvey(const Buffer& buffer, const Progress& progress
   Survey survey;
   UnitIndex index;
   std::vector<FirstFrame> first_frames;
-  PacketReader reader(buffer);
+  PacketScanner reader(buffer);
   while (const Packet* packet = reader.Next()) {
     survey.end_of_data = reader.offset();
     if (packet->state != Packet::State::kWhole) {
@@ -67,12 +67,12 @@ absl::StatusOr<Survey> TakeSurvey(const Buffer& buffer, const Progress& progress
       if (!survey.first_damage) survey.first_damage = *packet;
       continue;
     }
-    Pace(progress, buffer, reader, ++survey.whole_packets);
+    Pace(progress, reader, ++survey.whole_packets);
     const size_t number = index.Find(packet->header).value_or(survey.senders.size());
     if (number == UnitIndex::kMostUnits) {
-      return absl::InvalidArgumentError(absl::StrCat(buffer.Places({{packet->offset}}).front(),
-                                                     ": more than the limit of ", number,
-                                                     " units"));
+      return absl::InvalidArgumentError(
+          absl::StrCat(WordReader(buffer).Places({{packet->offset}}).front(),
+                       ": more than the limit of ", number, " units"));
     }
     if (number == survey.senders.size()) {
       index.Add(packet->header, number);

@@ -59,9 +59,9 @@ struct Survey {
 using Progress = std::function<void(uint64_t, uint64_t)>;
 
 // Tells `progress` of a pass, once in many calls.
-inline void Pace(const Progress& progress, const Buffer& buffer, const PacketReader& reader,
-                 uint64_t packets) {
-  if (packets % (1 << 15) == 0 && progress) progress(reader.file_position(), buffer.file_size());
+inline void Pace(const Progress& progress, const PacketScanner& scanner, uint64_t packets) {
+  if (packets % (1 << 15) == 0 && progress)
+    progress(scanner.words().file_position(), scanner.words().file_size());
 }
 
 absl::StatusOr<Survey> TakeSurvey(const Buffer& buffer, const Progress& progress);

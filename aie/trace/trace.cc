@@ -45,7 +45,7 @@ absl::Status RefuseIfNoTrace(const Buffer& buffer, const Survey& survey,
         ErrorsOf(design)));
   }
   const Packet& damage = *survey.first_damage;
-  const std::string place = buffer.Places({{damage.offset}}).front();
+  const std::string place = internal::WordReader(buffer).Places({{damage.offset}}).front();
   if (damage.state == Packet::State::kCut && good_bytes == 0) {
     return absl::InvalidArgumentError(place + ": the only packet is cut short");
   }

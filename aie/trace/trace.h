@@ -17,6 +17,9 @@
 #include "pmukit/common/io/input.h"
 
 namespace pmukit::aie::trace {
+namespace internal {
+class Decoder;
+}  // namespace internal
 
 struct TraceOptions {
   std::optional<Design> design = {};
@@ -50,10 +53,9 @@ class Trace {
   // Of the design and the units. Each way of decoding adds those of the frames.
   const std::vector<std::string>& warnings() const { return warnings_; }
 
-  // Not API: whether the data reaches the end of a buffer of a usual size.
-  bool looks_full() const { return looks_full_; }
-
  private:
+  friend class internal::Decoder;
+
   Trace(Buffer buffer, TraceOptions options);
   void MatchDesign();
   void ChooseMode(Unit& unit, std::optional<Mode> seen, bool has_start);
@@ -65,7 +67,7 @@ class Trace {
   std::vector<UnitSetup> silent_units_;
   std::optional<int> column_shift_;
   std::vector<std::string> warnings_;
-  bool looks_full_ = false;
+  bool looks_full_ = false;  // The data reaches the end of a buffer of a usual size.
 };
 
 }  // namespace pmukit::aie::trace

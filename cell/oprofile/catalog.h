@@ -14,6 +14,9 @@
 
 // OProfile's `events` and `unit_masks` files, of any CPU.
 namespace pmukit::cell::oprofile {
+namespace internal {
+struct CatalogFiles;
+}  // namespace internal
 
 struct Place {
   std::string_view file;  // Empty for a built-in mask.
@@ -57,8 +60,8 @@ struct Catalog {
 
   std::vector<Event> events;
   std::vector<Mask> masks;
-  std::vector<Finding> findings;     // After Load, only warnings. Show them to the user.
-  std::shared_ptr<const void> text;  // Not API.
+  std::vector<Finding> findings;  // After Load, only warnings. Show them to the user.
+  std::shared_ptr<const internal::CatalogFiles> files;
 };
 
 // Includes resolve from two levels above `folder`. Without a `unit_masks` file, the Cell's masks

@@ -19,6 +19,9 @@
 #include "pmukit/common/text/quote.h"
 
 namespace pmukit::cell::oprofile::internal {
+
+struct CatalogFiles : std::deque<pmukit::internal::TextFile> {};
+
 namespace {
 
 using enum Finding::Severity;
@@ -34,7 +37,7 @@ constexpr size_t kMostEntries = 1024;
 
 class Loader {
  public:
-  explicit Loader(Opener open) : open_(open) { catalog_.text = files_; }
+  explicit Loader(Opener open) : open_(open) { catalog_.files = files_; }
 
   absl::StatusOr<Catalog> Run() && {
     PMUKIT_ASSIGN_OR_RETURN(Input events, open_("", kEvents));
@@ -204,7 +207,7 @@ class Loader {
 
   Opener open_;
   Catalog catalog_;
-  std::shared_ptr<std::deque<TextFile>> files_ = std::make_shared<std::deque<TextFile>>();
+  std::shared_ptr<CatalogFiles> files_ = std::make_shared<CatalogFiles>();
   std::vector<std::string_view> open_files_;
   absl::flat_hash_map<std::string_view, const Mask*> masks_by_name_;
   std::string_view good_masks_;  // Neighbours often name the same.

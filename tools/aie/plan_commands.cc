@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/ct/check.h"
@@ -14,6 +13,7 @@
 #include "pmukit/aie/metric_sets.h"
 #include "pmukit/aie/names.h"
 #include "pmukit/aie/registers.h"
+#include "pmukit/aie/selection.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/tools/aie/arguments.h"
@@ -39,16 +39,14 @@ class SetsCommand final : public ReportCommand {
                    {"metrics", "Metrics"},
                    {"reason", "Why not"}}};
     for (const aie::MetricSet& set : aie::AllMetricSets()) {
-      const absl::StatusOr<std::vector<aie::Metric>> metrics = MetricsOf(set, array.device);
-      const aie::Selection selection = {metrics.value_or(std::vector<aie::Metric>())};
       std::vector<std::string> names;
-      for (const aie::Metric& metric : selection.metrics) names.push_back(NameOf(metric));
-      const absl::Status status =
-          metrics.ok() ? MakePlan(array, {&selection, 1}).status() : metrics.status();
-      // The cause is the message's last part.
-      const std::string_view reason = status.message().substr(status.message().rfind(':') + 1);
-      sets.rows.push_back({set.name, NameOf(set.module), status.ok(), names,
-                           Cell::UnlessEmpty(absl::StripLeadingAsciiWhitespace(reason))});
+      for (const aie::Metric& metric :
+           MetricsOf(set, array.device).value_or(std::vector<aie::Metric>())) {
+        names.push_back(NameOf(metric));
+      }
+      const std::string reason = WhyNotPlanned(set, array);
+      sets.rows.push_back(
+          {set.name, NameOf(set.module), reason.empty(), names, Cell::UnlessEmpty(reason)});
     }
     return Report{{{"device", "Device", NameOf(array.device)}}, {std::move(sets)}, 0};
   }

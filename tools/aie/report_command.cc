@@ -40,10 +40,9 @@ class ResultArguments {
                                    const std::optional<std::string>& script_path,
                                    bool keep_intervals, Console& console) const {
     aie::results::AnalysisOptions options = {.keep_intervals = keep_intervals,
-                                             .clock_is_given = clock_.has_value(),
                                              .first_core_row = device_.first_core_row()};
-    if (clock_ && !(absl::SimpleAtod(*clock_, &options.clock_mhz) && options.clock_mhz >= 1 &&
-                    options.clock_mhz <= 100000)) {
+    if (clock_ && !(absl::SimpleAtod(*clock_, &options.clock_mhz.emplace()) &&
+                    options.clock_mhz >= 1 && options.clock_mhz <= 100000)) {
       return WrongUsage("--clock-mhz must be a number from 1 to 100000");
     }
     std::optional<aie::ct::Script> script;
