@@ -18,6 +18,14 @@ def pmukit_archives():
     )
     maybe(
         http_archive,
+        name = "pmukit_protozero",
+        urls = ["https://github.com/mapbox/protozero/archive/refs/tags/v1.8.1.tar.gz"],
+        sha256 = "6c7a896f1dc08435e8cd4f3780ff688cd0bfce6890599b755f6f3cb36398dc25",
+        strip_prefix = "protozero-1.8.1",
+        build_file = Label(":protozero.BUILD"),
+    )
+    maybe(
+        http_archive,
         name = "pmukit_zycore",
         urls = ["https://github.com/zyantific/zycore-c/archive/refs/tags/v1.5.2.tar.gz"],
         sha256 = "943f91eb9ab2a8cc01ab9f8b785e769a273502071e0ee8011cdfcaad93947cec",

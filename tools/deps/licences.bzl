@@ -8,6 +8,7 @@ _FILES = {
     "Zstandard": Label("@zstd//:LICENSE"),
     "Zycore": Label("@pmukit_zycore//:LICENSE"),
     "Zydis": Label("@pmukit_zydis//:LICENSE"),
+    "protozero": Label("@pmukit_protozero//:LICENSE.md"),
 }
 
 # Otherwise these are the system's, which come with their licences.

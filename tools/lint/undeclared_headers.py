@@ -10,7 +10,8 @@ import sys
 from compile_actions import compile_actions
 
 SYSTEM_COPY = re.compile(
-    r"/usr/(local/)?include/(absl|benchmark|CLI|gmock|gtest|libiberty|nlohmann|rapidjson|re2|zstd|Zy)"
+    r"/usr/(local/)?include/"
+    r"(absl|benchmark|CLI|gmock|gtest|libiberty|nlohmann|protozero|rapidjson|re2|zstd|Zy)"
 )
 
 
