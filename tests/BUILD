@@ -518,6 +518,20 @@ pmukit_test(
     ],
 )
 
+# It finds the sources through the link to the README, so Bazel must not cache its result.
+pmukit_test(
+    name = "layers_test",
+    data = ["//:docs"],
+    tags = [
+        "external",
+        "no-sandbox",
+    ],
+    deps = [
+        "//common/io:test_files",
+        "@re2",
+    ],
+)
+
 cc_binary(
     name = "peak_memory",
     srcs = ["peak_memory.cc"],

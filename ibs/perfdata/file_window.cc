@@ -23,11 +23,12 @@ uint64_t Before(uint64_t offset, uint64_t distance) { return offset - std::min(o
 }  // namespace
 
 // The oldest line makes way for a new one. Each CPU's records need one at a time. In a directory
-// each read opens a file, so the lines are as long as they can be with two for each CPU.
+// each read opens a file, so the lines are as long as they can be with a third of them to spare.
 struct FileWindow::Cache {
   explicit Cache(size_t files)
-      : line_bits(files == 0 ? 13
-                             : std::clamp(23 - static_cast<int>(std::bit_width(files)), 11, 16)),
+      : line_bits(files == 0
+                      ? 13
+                      : std::clamp(24 - static_cast<int>(std::bit_width(files * 3 / 2)), 11, 16)),
         line_in_slot(kCacheSize >> line_bits, UINT64_MAX) {}
 
   const int line_bits;
