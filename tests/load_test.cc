@@ -1,7 +1,6 @@
 // Every family's commands, with large inputs and with little memory.
 
 #include <string>
-#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "gtest/gtest.h"
@@ -44,7 +43,7 @@ TEST(LoadTest, ADirectoryOfManyCpusTakesTheMemoryOfOneFile) {
   Out("mkdir d");
   for (uint32_t cpu = 0; cpu < kCpus; ++cpu) {
     ibs::test::CaptureWriter part(ibs::test::kZen4Machine);
-    for (uint64_t time = 1 + cpu; time < 3000 * kCpus; time += kCpus) {
+    for (uint64_t time = 1 + cpu; time <= 3000 * kCpus; time += kCpus) {
       for (auto* writer : {&whole, &part}) {
         writer->AddSample(ibs::Pmu::kOp, {0x60000, 0x1000, 0, 0, 0, 0, 0, 0},
                           {.time = time, .cpu = cpu});
@@ -54,13 +53,12 @@ TEST(LoadTest, ADirectoryOfManyCpusTakesTheMemoryOfOneFile) {
   }
   WriteTestFile("a", whole.Bytes());
   ibs::test::CaptureWriter header(ibs::test::kZen4Machine);
-  header.AddSample(ibs::Pmu::kOp, std::vector<uint64_t>(8));
   header.SetFeature(24, ibs::perfdata::test::Words({1}));  // DIR_FORMAT
   WriteTestFile("d/data", header.Bytes());
   EXPECT_LT(PeakOf("pmukit ibs dump d -j1 --sort-memory 16"),
             PeakOf("pmukit ibs dump a -j1 --sort-memory 16") + 10);
   EXPECT_EQ(Out("ulimit -n 16; pmukit ibs dump d --sort-memory 1 | grep -c ^ibs_op_ctl"),
-            "768001\n");
+            "768000\n");
   Out("rm -r a d");
 }
 
