@@ -22,7 +22,7 @@ constexpr GenerationName kGenerations[] = {
     {"zen3-ryzen", "Family 19h, models 20-5F"},
     {"zen4", "Family 19h, other models", "genoa"},
     {"zen5", "Family 1Ah, models other than Zen 6's", "turin"},
-    {"zen6", "Family 1Ah, models 50-5F, 80-AF and C0-CF; later families"},
+    {"zen6", "Family 1Ah, models 50-5F, 80-AF, C0-CF and D8-EF; later families"},
 };
 static_assert(std::size(kGenerations) == static_cast<size_t>(Generation::kZen6) + 1);
 
