@@ -44,10 +44,9 @@ absl::StatusOr<std::vector<fs::path>> PartsIn(const fs::path& folder) {
 }
 
 absl::StatusOr<std::unique_ptr<RecordStream>> OpenDirectory(const fs::path& header_path,
+                                                            const std::vector<fs::path>& paths,
                                                             std::string_view name,
                                                             ReaderOptions options) {
-  PMUKIT_ASSIGN_OR_RETURN(const std::vector<fs::path> paths,
-                          PartsIn(fs::absolute(header_path).parent_path()));
   constexpr size_t kLeastSortMemory = 1 << 20;
   options.sort_memory = std::max(options.sort_memory / paths.size(), kLeastSortMemory);
   options.sort_samples = true;  // Another file's mappings may come between any two.
@@ -89,11 +88,15 @@ absl::StatusOr<Reader> Reader::Open(std::string_view path, ReaderOptions options
   PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(file.native()));
   PMUKIT_ASSIGN_OR_RETURN(internal::OpenedFile opened,
                           internal::OpenFile(std::move(input), options));
-  if (opened.is_of_directory) {
-    if (!fs::is_regular_file(file, ignored)) return IsOnlyOneFile(*opened.stream);
-    PMUKIT_ASSIGN_OR_RETURN(opened.stream, OpenDirectory(file, path, std::move(options)));
-  }
-  return Reader(std::move(opened.stream));
+  if (!opened.is_of_directory) return Reader(std::move(opened.stream));
+  if (!fs::is_regular_file(file, ignored)) return IsOnlyOneFile(*opened.stream);
+  PMUKIT_ASSIGN_OR_RETURN(const std::vector<fs::path> parts,
+                          PartsIn(fs::absolute(file).parent_path()));
+  PMUKIT_ASSIGN_OR_RETURN(opened.stream, OpenDirectory(file, parts, path, std::move(options)));
+  Reader reader(std::move(opened.stream));
+  reader.parts_.assign(parts.begin(), parts.end());
+  reader.parts_.push_back(file);
+  return reader;
 }
 
 absl::StatusOr<Reader> Reader::Open(Input input, ReaderOptions options) {

@@ -54,6 +54,8 @@ class Reader {
   ~Reader();
 
   const std::string& name() const;
+  // The paths of all files of a directory capture. Any other has none.
+  const std::vector<std::string>& parts() const { return parts_; }
 
   // It lives as long as the reader. In pipe mode, Read can add to it.
   const Header& header() const;
@@ -73,6 +75,7 @@ class Reader {
   explicit Reader(std::unique_ptr<internal::RecordStream> stream);
 
   std::unique_ptr<internal::RecordStream> stream_;
+  std::vector<std::string> parts_;
 };
 
 }  // namespace pmukit::ibs::perfdata

@@ -114,6 +114,7 @@ pmukit_library(
         ":parser",
         "//common/io:output",
         "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -127,6 +128,7 @@ pmukit_library(
     name = "child",
     visibility = ["//tools:__subpackages__"],
     deps = [
+        "//common/io:descriptor",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],

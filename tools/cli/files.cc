@@ -1,10 +1,12 @@
 #include "pmukit/tools/cli/files.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <filesystem>
 #include <set>
 #include <system_error>
 
+#include "absl/strings/numbers.h"
 #include "pmukit/tools/cli/command.h"
 
 namespace pmukit::cli {
@@ -28,9 +30,27 @@ absl::Status OutputIsAnInput(const std::string& output) {
   return WrongUsage(output + ": is an input too; choose another output file");
 }
 
-absl::Status CheckIsNoInput(const std::string& output, const std::vector<std::string>& inputs) {
+// Every file data.N beside a directory capture's `data` is read as a part of it, even a new one.
+bool IsPartOfCapture(const fs::path& place, const std::string& input) {
   std::error_code ignored;
-  if (output == "-" || !fs::exists(output, ignored)) return absl::OkStatus();
+  const std::string name = place.filename();
+  const fs::path folder = place.parent_path();
+  uint32_t number = 0;
+  return name.starts_with("data.") && absl::SimpleAtoi(name.substr(5), &number) &&
+         fs::exists(folder / "data.0", ignored) &&
+         (fs::equivalent(input, folder, ignored) ||
+          fs::equivalent(input, folder / "data", ignored));
+}
+
+absl::Status CheckIsNoInput(const std::string& output, const std::vector<std::string>& inputs) {
+  if (output == "-") return absl::OkStatus();
+  const auto has_it = [&](const std::string& input) {
+    return IsPartOfCapture(PlaceOf(output), input);
+  };
+  if (std::ranges::any_of(inputs, has_it))
+    return WrongUsage(output + ": names a part of an input; choose another output file");
+  std::error_code ignored;
+  if (!fs::exists(output, ignored)) return absl::OkStatus();
   const fs::path folder = PlaceOf(output).parent_path();
   for (const std::string& input : inputs) {
     if (fs::equivalent(input == "-" ? "/dev/stdin" : input, output, ignored)) {

@@ -11,7 +11,8 @@
 // Checks on the files that a command reads and writes.
 namespace pmukit::cli {
 
-// No output may be an input, a file in an input folder, or the other output.
+// No output may be an input, a file in an input folder, a part of a directory capture that is an
+// input, or the other output.
 absl::Status CheckOutputsStandAlone(const Invocation& invocation);
 
 // Nor may it be a file that the command found by itself.

@@ -71,6 +71,7 @@ absl::StatusOr<ibs::Capture> CaptureArguments::Open(Console& console,
   options.progress = std::bind_front(&Console::Progress, &console);
   PMUKIT_ASSIGN_OR_RETURN(ibs::perfdata::Reader reader,
                           ibs::perfdata::Reader::Open(paths_[index], std::move(options)));
+  PMUKIT_RETURN_IF_ERROR(console.RefuseToReplace(reader.parts()));
   // Even a command that needs no names must not replace a program that was profiled.
   std::vector<std::string> binaries;
   for (const auto& [path, build_id] : reader.header().build_ids) binaries.push_back(path);
