@@ -104,6 +104,11 @@ Request ExplainAttr(const perf_event_attr& attr, Pmu pmu) {
   return request;
 }
 
+Config WithSoftwareFilter(Config config) {
+  config.config2 = Config2(config.config2).WithFlag<"swfilt">(true).raw();
+  return config;
+}
+
 std::vector<std::string> PerfTerms(const Request& request) {
   std::vector<std::string> terms;
   const auto add = [&](Option option, uint64_t value) {

@@ -21,6 +21,10 @@ perf_event_attr ToAttr(const Config& config, uint32_t pmu_type);
 // The inverse: what an event of the given PMU samples. Its period is 0 if it has a frequency.
 Request ExplainAttr(const perf_event_attr& attr, Pmu pmu);
 
+// The same with swfilt, which Pack leaves out for Zen 6. Before 7.1, Linux ignores that CPU's own
+// filter, and so refuses exclude_user and exclude_kernel without it.
+Config WithSoftwareFilter(Config config);
+
 // The request's options as perf's event terms, such as "ldlat=256".
 std::vector<std::string> PerfTerms(const Request& request);
 

@@ -659,6 +659,7 @@ pmukit_test(
     tags = OUTSIDE_BAZEL,
     deps = [
         ":shell",
+        "//common/io:test_files",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
         "@re2",

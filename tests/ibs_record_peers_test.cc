@@ -1,5 +1,9 @@
 // `ibs record` and `ibs annotate` with the real perf, on a software clock.
 
+#include <linux/capability.h>
+#include <sys/xattr.h>
+#include <unistd.h>
+
 #include <csignal>
 #include <map>
 #include <string>
@@ -9,6 +13,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
+#include "pmukit/common/io/test_files.h"
 #include "pmukit/tests/shell.h"
 #include "re2/re2.h"
 
@@ -61,6 +66,71 @@ TEST(IbsRecordPeersTest, ASignalToPmukitAloneEndsTheRecordingOfAProcess) {
       until [ -s perf.data ]; do sleep .1; done; sleep 2; kill $record; wait $record; status=$?; kill $spin; exit $status)"));
   EXPECT_EQ(outcome.status, 0);
   EXPECT_GT(SamplesIn("perf.data"), 10);
+}
+
+TEST(IbsRecordPeersTest, SumsUpCompressedAndDirectoryCapturesAndKeepsThem) {
+  for (const char* options :
+       {"--threads", "-z -m 64", "--threads -z3 --perf-option=--no-bpf-event"}) {
+    const Outcome outcome = Shell(
+        absl::StrCat(kRecord, options, " -o a/ -- sh -c 'for i in $(seq 50000); do :; done'"));
+    EXPECT_GT(SamplesIn("a"), 10) << options;
+    EXPECT_THAT(outcome.err, HasSubstr(absl::StrCat("a has ", SamplesIn("a"), " samples")));
+  }
+  EXPECT_EQ(Shell(kRecord + "--threads --pid 4194305 -o a").status, 1);
+  EXPECT_EQ(Out("ls -dp a a.old*"), "a/\na.old/\na.old.2\n");
+  EXPECT_EQ(Shell("mkdir b; echo mine >b/data; " + kRecord + "-o b -- true").status, 2);
+}
+
+TEST(IbsRecordPeersTest, NoOutputReplacesAPartOfADirectoryCapture) {
+  ASSERT_EQ(Shell(kRecord + "--threads -o d -- seq 100000").status, 0);
+  const std::string before = Out("ln d/data.0 part; ln d/data header; ln -s d link; cksum d/*");
+  for (const char* arguments :
+       {"report d/data -o d/data.0", "report link/data --html d/data.0", "info d -o part",
+        "export d -o header", "info d/data -o d/data.9999"}) {
+    EXPECT_EQ(Shell(absl::StrCat("pmukit ibs ", arguments)).status, 2) << arguments;
+  }
+  EXPECT_EQ(Out("cksum d/*"), before);
+  EXPECT_EQ(Shell("pmukit ibs info d/data -o d/info.txt").status, 0);
+}
+
+TEST(IbsRecordPeersTest, ACaptureMadeUnderSudoIsTheUsers) {
+  EXPECT_EQ(Shell("SUDO_UID=4321 SUDO_GID=4322 " + kRecord + "--threads -o s -- true").status, 0);
+  // Only root can give a file away, and anyone else keeps it.
+  EXPECT_EQ(Out("stat -c %u:%g s s/* | sort -u"),
+            geteuid() == 0 ? "4321:4322\n" : Out("echo $(id -u):$(id -g)"));
+}
+
+TEST(IbsRecordPeersTest, TriesTheEventBeforeItStartsTheCommand) {
+  const std::string script = R"(mkdir -p bin; echo '#!/bin/sh
+      [ $1 = --version ] || { echo Forbidden here. >&2; exit 255; }' >bin/perf; chmod +x bin/perf
+      PATH=$PWD/bin:$PATH )" +
+                             kRecord;
+  const Outcome outcome = Shell(script + "-- true");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("perf cannot open the event: it says \"Forbidden here.\""));
+  EXPECT_EQ(Shell(script + "--dry-run -- true").status, 0);
+}
+
+TEST(IbsRecordPeersTest, TheRulesSeeCapabilitiesOnPerfsFileButNotOnAScript) {
+  Out(R"(mkdir -p m/proc/sys/kernel binary script; touch m/proc/cpuinfo
+      echo 2 >m/proc/sys/kernel/perf_event_paranoid
+      cp /bin/true binary/perf; echo '#!/bin/sh' >script/perf; chmod +x script/perf)");
+  const auto grant = [](const char* file) {
+    const vfs_cap_data perfmon = {
+        .magic_etc = VFS_CAP_REVISION_2 | VFS_CAP_FLAGS_EFFECTIVE,
+        .data = {{}, {.permitted = CAP_TO_MASK(CAP_PERFMON), .inheritable = 0}}};
+    return setxattr(TestPath(file).c_str(), "security.capability", &perfmon, sizeof perfmon, 0) ==
+           0;
+  };
+  const auto may_record_all = [](const char* folder) {
+    return Shell(absl::StrCat("PATH=", folder, ":$PATH ", kRecord, "--root m --dry-run -a"))
+               .status == 0;
+  };
+  EXPECT_FALSE(may_record_all("binary"));
+  const bool is_granted = grant("binary/perf");  // Only root can do that.
+  EXPECT_EQ(may_record_all("binary"), is_granted);
+  EXPECT_EQ(grant("script/perf"), is_granted);
+  EXPECT_FALSE(may_record_all("script"));
 }
 
 // The first group of each match, and the second.

@@ -1,5 +1,6 @@
 // `ibs probe` and `ibs record`, on made-up machines.
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -18,8 +19,9 @@ namespace {
 using nlohmann::json;
 using testing::AllOf;
 using testing::HasSubstr;
+using testing::Not;
 
-// Makes up a Zen 5 in the folder m, with Linux 6.15 and a perf that is never run. Then come
+// Makes up a Zen 5 in the folder m, with Linux 6.15 and a perf that does nothing. Then come
 // `changes`.
 std::string OnMachine(std::string_view changes, std::string_view arguments) {
   return absl::StrCat(R"(rm -rf m; k=m/proc/sys/kernel d=m/sys/bus/event_source/devices
@@ -57,7 +59,8 @@ TEST(IbsProbeTest, NamesEachCauseAndItsRemedy) {
       {"rm $k/perf_event_paranoid", "CONFIG_PERF_EVENTS"},
       {"echo 3 >$k/perf_event_paranoid", "kernel.perf_event_paranoid=0"},
       {"echo 2 >$k/perf_event_paranoid; rm $d/*/format/swfilt", "perf_event_paranoid is 2"},
-      {"echo 1 >$k/perf_event_paranoid; echo 6.1.0 >$k/osrelease", "perf_event_paranoid is 1"}};
+      {"echo 1 >$k/perf_event_paranoid; echo 6.1.0 >$k/osrelease; rm $d/*/format/{swfilt,ldlat}",
+       "perf_event_paranoid is 1"}};
   for (const auto& [changes, cause] : cases) {
     const Outcome outcome = Probe(changes);
     EXPECT_EQ(outcome.status, 1) << changes;
@@ -72,7 +75,7 @@ TEST(IbsProbeTest, ALimitIsToldButIsNoFailure) {
   EXPECT_THAT(outcome.out,
               AllOf(HasSubstr("and not the kernel"), HasSubstr("kernel.kptr_restrict=0")));
   EXPECT_EQ(
-      Probe("echo 4 >$k/perf_event_paranoid; echo CapEff: 4000000000 >m/proc/self/status").status,
+      Probe("echo 2 >$k/perf_event_paranoid; echo CapEff: 4000000000 >m/proc/self/status").status,
       0);
 }
 
@@ -88,7 +91,7 @@ TEST(IbsRecordTest, WritesTheLineForTheCpuAndTheKernel) {
   const Outcome unprivileged = DryRun("echo 2 >$k/perf_event_paranoid", "-- true");
   EXPECT_THAT(unprivileged.out, HasSubstr("ibs_op/swfilt=1/u"));
   EXPECT_THAT(unprivileged.err, HasSubstr("only user code"));
-  const Outcome old = DryRun("echo 5.15.0 >$k/osrelease", "-- true");
+  const Outcome old = DryRun("rm $d/*/format/{swfilt,ldlat}; echo 5.15.0 >$k/osrelease", "-- true");
   EXPECT_THAT(old.out, HasSubstr(" -a "));
   EXPECT_THAT(old.err, HasSubstr("before Linux 6.2"));
 }
@@ -110,17 +113,125 @@ TEST(IbsRecordTest, WithoutIbsItOffersALabelledSoftwareClock) {
   EXPECT_EQ(DryRun("", "--software-clock --l3missonly").status, 1);
 }
 
-TEST(IbsRecordTest, TellsOfLostSamples) {
+TEST(IbsProbeTest, CountsOnlyTheCapabilitiesThatTheKernelHeeds) {
+  const std::string root =
+      "echo 3 >$k/perf_event_paranoid; echo CapEff: 1ffffffffff >m/proc/self/status;";
+  EXPECT_EQ(Probe(root + "echo '  0   0 4294967295' >m/proc/self/uid_map").status, 0);
+  const Outcome contained = Probe(root + "echo 0 1000 1 >m/proc/self/uid_map");
+  EXPECT_EQ(contained.status, 1);
+  EXPECT_THAT(contained.out, HasSubstr("user namespace"));
+  const Outcome debian = Probe(root + "echo CapEff: 4000000000 >m/proc/self/status");
+  EXPECT_EQ(debian.status, 1);
+  EXPECT_THAT(debian.out, HasSubstr("only CAP_SYS_ADMIN"));
+}
+
+TEST(IbsProbeTest, KernelNamesNeedLittleParanoiaOrSyslog) {
+  const std::string paranoid = "echo 2 >$k/perf_event_paranoid; >m/proc/self/status echo CapEff: ";
+  EXPECT_THAT(Probe(paranoid + "4000000000").out, HasSubstr("no names"));
+  EXPECT_THAT(Probe(paranoid + "4400000000").out, Not(HasSubstr("no names")));
+}
+
+TEST(IbsProbeTest, UbuntusScriptWithoutItsPackageIsNoPerf) {
+  const char* const script =
+      R"(printf '#!/bin/sh\necho WARNING: perf not found for kernel 6.15.0 >&2; exit 2' >m/bin/perf)";
+  const Outcome outcome = Probe(script);
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("install linux-tools-6.15.0"));
+  EXPECT_EQ(DryRun(script, "--software-clock -- true").status, 1);
+}
+
+TEST(IbsRecordTest, KnowsWhichOldKernelsFollowAProcess) {
+  const std::pair<std::string, bool> kernels[] = {
+      {"5.14.0-427.13.1.el9_4.x86_64", true}, {"5.14.0-503.el9.x86_64", true},
+      {"5.14.0-70.13.1.el9_0.x86_64", false}, {"5.14.0-1054-oem", false},
+      {"4.18.0-553.el8_10.x86_64", false},    {"6.2.0", true}};
+  for (const auto& [kernel, follows] : kernels) {
+    const Outcome outcome =
+        DryRun("rm $d/*/format/{swfilt,ldlat}; >$k/osrelease echo " + kernel, "-- true");
+    EXPECT_THAT(outcome.out, HasSubstr(follows ? " -d -o " : " -d -a ")) << kernel;
+  }
+  EXPECT_THAT(DryRun("echo 5.15.0 >$k/osrelease", "-- true").out, HasSubstr(" -d -o "));
+}
+
+TEST(IbsRecordTest, Zen6NeedsSwfiltUntilLinuxUsesItsFilter) {
+  const std::string zen6 = "sed -i 's/: 2$/: 216/' m/proc/cpuinfo; echo 2 >$k/perf_event_paranoid;";
+  EXPECT_THAT(DryRun(zen6, "-- true").out, HasSubstr("ibs_op/swfilt=1/u"));
+  const std::string without = zen6 + "rm $d/*/format/swfilt;";
+  EXPECT_EQ(Probe(without).status, 1);
+  EXPECT_THAT(DryRun(without + "echo 7.1.0 >$k/osrelease", "-- true").out, HasSubstr("ibs_op//u"));
+  EXPECT_THAT(Out("pmukit ibs config --cpu zen6 -c 1600 --exclude kernel"),
+              HasSubstr("ibs_op/swfilt=1/u"));
+}
+
+TEST(IbsRecordTest, KeepsBelowTheKernelsSampleRate) {
+  const std::string rate = ">$k/perf_event_max_sample_rate echo ";
+  for (const char* arguments : {"", "--cnt-ctl", "-c 100000", "--l3missonly -c 1000"})
+    EXPECT_EQ(DryRun(rate + "100000", arguments).err, "") << arguments;
+  // Half as much again as 6e9 cycles, or 1e9 nanoseconds, over 2000 samples.
+  const Outcome lengthened = DryRun(rate + "2000", "");
+  EXPECT_THAT(lengthened.out, HasSubstr("-c 4500000 "));
+  EXPECT_THAT(lengthened.err, HasSubstr("perf_event_max_sample_rate is 2000"));
+  EXPECT_THAT(DryRun(rate + "2000", "--software-clock").out, HasSubstr("-c 750000 "));
+  const Outcome given = DryRun(rate + "2000", "-c 250000");
+  EXPECT_THAT(given.out, HasSubstr("-c 250000 "));
+  EXPECT_THAT(given.err, HasSubstr("may throttle"));
+  EXPECT_THAT(Probe(rate + "2000").out, HasSubstr("kernel.perf_event_max_sample_rate=100000"));
+}
+
+TEST(IbsRecordTest, PassesOptionsOnToPerf) {
+  EXPECT_THAT(DryRun("", "-m 16M -z --threads -- true").out,
+              HasSubstr(" -d -m 16M -z --threads -o perf.data -- true"));
+  EXPECT_THAT(DryRun("", "-z3 --threads=core").out,
+              HasSubstr(" --compression-level=3 --threads=core -a "));
+  EXPECT_THAT(DryRun("", R"(--perf-option --kcore --perf-option='-D 5 --vmlinux "a b"')").out,
+              HasSubstr(" --kcore -D 5 --vmlinux 'a b' -a "));
+  EXPECT_EQ(DryRun("", "--perf-option=--output=other").status, 2);
+}
+
+// Records with a perf that only copies these bytes, on a kernel that cannot follow a process.
+Outcome RecordWholeMachine(const std::string& bytes, std::string_view arguments) {
+  WriteTestFile("made", bytes);
+  return Shell(OnMachine(R"(rm $d/*/format/{swfilt,ldlat}; echo 5.15.0 >$k/osrelease
+      printf '#!/bin/sh\n[ $1 = --version ] || /bin/cp made perf.data\n' >m/bin/perf)",
+                         absl::StrCat("record --root m ", arguments)));
+}
+
+void AddSample(ibs::test::CaptureWriter& writer, uint32_t pid) {
+  writer.AddSample(ibs::Pmu::kOp, {0x60000, 0x1000, 0, 0, 0, 0, 0, 0}, {.time = 9000, .pid = pid});
+}
+
+TEST(IbsRecordTest, TellsOfLostSamplesAndOfWhatTheReaderFinds) {
   ibs::test::CaptureWriter writer(ibs::test::kZen4Machine);
-  writer.AddSample(ibs::Pmu::kOp, {0x60000, 0x1000, 0, 0, 0, 0, 0, 0});
+  AddSample(writer, 4100);
   writer.AddRecord(PERF_RECORD_LOST, ibs::perfdata::test::Words({501, 77}));
-  WriteTestFile("made", writer.Bytes());
-  const Outcome outcome =
-      Shell(OnMachine(R"(printf '#!/bin/sh\n/bin/cp made perf.data\n' >m/bin/perf)",
-                      "record --root m -- /bin/true"));
+  const Outcome outcome = RecordWholeMachine(writer.Bytes(), "-a -- /bin/true");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err,
-              AllOf(HasSubstr("lost 77 samples"), HasSubstr("pmukit ibs report perf.data")));
+              AllOf(HasSubstr("lost 77 samples"), HasSubstr("pmukit ibs report perf.data\n")));
+  const std::string killed = RecordWholeMachine(writer.KilledBytes(), "-a -- /bin/true").err;
+  EXPECT_THAT(killed, HasSubstr("warning: perf.data: "));
+}
+
+TEST(IbsRecordTest, OffersToSelectTheProgramsProcessesFromTheWholeMachine) {
+  using ibs::perfdata::test::U32;
+  ibs::test::CaptureWriter writer(ibs::test::kZen4Machine);
+  const auto fork = [&](uint32_t pid, uint32_t parent) {
+    writer.AddRecord(PERF_RECORD_FORK,
+                     U32(pid) + U32(parent) + U32(pid) + U32(parent) + U32(2000) + U32(0),
+                     {.time = 2000, .pid = parent});
+  };
+  writer.AddName(50, "true", {.pid = 50});  // It was running already.
+  writer.AddName(100, "true", {.pid = 100}, PERF_RECORD_MISC_COMM_EXEC);
+  fork(101, 50);
+  for (uint32_t pid = 102; pid <= 120; ++pid) fork(pid, pid == 102 ? 100 : 102);
+  for (uint32_t pid = 100; pid <= 120; ++pid) AddSample(writer, pid);
+  AddSample(writer, 50);
+  EXPECT_THAT(RecordWholeMachine(writer.Bytes(), "-- /bin/true").err,
+              AllOf(HasSubstr("and 20 are"), HasSubstr("report perf.data --pid 100,102-120\n")));
+  EXPECT_THAT(RecordWholeMachine(writer.Bytes(), "--pid 50").err, HasSubstr(" --pid 50,101\n"));
+  EXPECT_THAT(RecordWholeMachine(writer.Bytes(), "--pid 7").err,
+              HasSubstr("no samples of your processes"));
+  EXPECT_THAT(RecordWholeMachine(writer.Bytes(), "-- /bin/sh").err, HasSubstr(" --comm '^sh$'\n"));
 }
 
 }  // namespace

@@ -1,9 +1,7 @@
 #include "pmukit/ibs/record/machine.h"
 
-#include <linux/capability.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cstdio>
 #include <filesystem>
 #include <fstream>
@@ -14,9 +12,11 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "pmukit/ibs/cpu.h"
 #include "pmukit/ibs/family.h"
+#include "pmukit/ibs/record/capabilities.h"
 
 namespace pmukit::ibs {
 namespace {
@@ -73,40 +73,29 @@ void ReadCpu(Fields fields, Machine& machine) {
           .generation();
 }
 
-Obstacle WhyNoPmu(const Machine& machine) {
-  if (!machine.is_amd)
-    return {"this is no AMD CPU, and only those have IBS", "record on an AMD machine"};
-  if (machine.is_virtual) {
-    return {"this is a virtual machine, and its hypervisor does not pass IBS on",
-            "record on the host, or on a bare-metal instance"};
-  }
-  if (!machine.cpu_has_ibs)
-    return {"the CPU does not offer IBS", "enable IBS in the firmware's settings, if they have it"};
-  return {"the kernel has no ibs_op PMU",
-          "check that /sys is mounted, and what 'dmesg | grep -i ibs' says"};
+// Only the first namespace maps every user to itself. A kernel without namespaces has no map.
+bool IsInUserNamespace(const fs::path& uid_map) {
+  std::error_code ignored;
+  std::string ranges = FirstLineOf(uid_map);
+  absl::RemoveExtraAsciiWhitespace(&ranges);
+  return fs::exists(uid_map, ignored) && ranges != "0 0 4294967295";
 }
 
-// The highest perf_event_paranoid at which an ordinary user can sample with IBS.
-int HighestParanoid(const Machine& machine) {
-  if (!internal::FollowsProcesses(machine)) return 0;
-  const bool can_leave_kernel_out = machine.generation >= Generation::kZen6 ||
-                                    std::ranges::any_of(machine.options, [](const auto& pmu) {
-                                      return pmu.second.contains("swfilt");
-                                    });
-  return can_leave_kernel_out ? 2 : 1;
+void AskPerf(const PerfRunner& run, Machine& machine) {
+  const PerfOutcome outcome = run(machine.perf, {"perf", "--version"});
+  if (outcome.status != 0) machine.perf_failure = internal::ComplaintOf(outcome);
+  std::pair<int, int> version;
+  if (std::sscanf(outcome.out.c_str(), "perf version %4d.%4d", &version.first, &version.second) ==
+      2)
+    machine.perf_version = version;
 }
 
-void AddPermissions(const Machine& machine, std::vector<Obstacle>& obstacles) {
-  if (internal::MaySampleAll(machine)) return;
-  const std::string cause =
-      absl::StrCat("perf_event_paranoid is ", *machine.paranoid, ", so an ordinary user may ");
-  const std::string remedy = "run as root, or 'sudo sysctl kernel.perf_event_paranoid=0'";
-  if (*machine.paranoid > HighestParanoid(machine))
-    return obstacles.push_back({cause + "not sample with IBS", remedy});
-  obstacles.push_back({cause + (internal::MaySampleKernel(machine)
-                                    ? "sample only their own processes"
-                                    : "sample only their own processes, and not the kernel"),
-                       remedy, false});
+// Ubuntu's perf is a script that runs the one of the running kernel's package.
+fs::path BinaryOfPerf(const fs::path& root, const Machine& machine) {
+  const fs::path packaged = root / "usr/lib/linux-tools" / machine.kernel / "perf";
+  std::error_code ignored;
+  return internal::IsScript(machine.perf) && fs::exists(packaged, ignored) ? packaged
+                                                                           : fs::path(machine.perf);
 }
 
 }  // namespace
@@ -121,30 +110,36 @@ std::string internal::FindProgram(std::string_view name, std::string_view search
   return "";
 }
 
-bool internal::MaySampleKernel(const Machine& machine) {
-  return machine.is_privileged || machine.paranoid <= 1;
-}
-bool internal::MaySampleAll(const Machine& machine) {
-  return machine.is_privileged || machine.paranoid <= 0;
+std::string internal::ComplaintOf(const PerfOutcome& outcome) {
+  constexpr size_t kMostLines = 4;
+  std::vector<std::string_view> lines;
+  for (const std::string_view padded : absl::StrSplit(outcome.err, '\n', absl::SkipWhitespace())) {
+    const std::string_view line = absl::StripAsciiWhitespace(padded);
+    // What follows these is the same whatever the cause.
+    if (lines.size() == kMostLines || line.starts_with("Usage:") ||
+        line.starts_with("Consider adjusting")) {
+      break;
+    }
+    if (line != "Error:") lines.push_back(line);
+  }
+  return lines.empty() ? absl::StrCat("it exits with ", outcome.status)
+                       : absl::StrCat("it says \"", absl::StrJoin(lines, " "), "\"");
 }
 
-bool internal::FollowsProcesses(const Machine& machine) {
-  std::pair<int, int> version;
-  return std::sscanf(machine.kernel.c_str(), "%4d.%4d", &version.first, &version.second) != 2 ||
-         version >= std::pair(6, 2);
-}
-
-Machine ProbeMachine(const std::string& root, std::string_view search_path) {
+Machine ProbeMachine(const std::string& root, std::string_view search_path, const PerfRunner& run) {
   const fs::path proc = fs::path(root) / "proc";
   Machine machine = {
       .kernel = FirstLineOf(proc / "sys/kernel/osrelease"),
       .paranoid = NumberIn(FirstLineOf(proc / "sys/kernel/perf_event_paranoid")),
       .kptr_restrict = NumberIn(FirstLineOf(proc / "sys/kernel/kptr_restrict")).value_or(0),
+      .max_sample_rate = NumberIn(FirstLineOf(proc / "sys/kernel/perf_event_max_sample_rate")),
+      .in_user_namespace = IsInUserNamespace(proc / "self/uid_map"),
       .perf = internal::FindProgram("perf", search_path)};
   ReadCpu(FieldsOf(proc / "cpuinfo"), machine);
-  if (uint64_t bits = 0; absl::SimpleHexAtoi(FieldsOf(proc / "self/status")["CapEff"], &bits)) {
-    machine.is_privileged = ((bits >> CAP_PERFMON | bits >> CAP_SYS_ADMIN) & 1) != 0;
-    machine.has_syslog = (bits >> CAP_SYSLOG & 1) != 0;
+  if (!machine.perf.empty()) AskPerf(run, machine);
+  if (!machine.in_user_namespace) {
+    machine.perf_capabilities = internal::CapabilitiesAfterExec(
+        FieldsOf(proc / "self/status"), internal::GrantOf(BinaryOfPerf(root, machine)));
   }
   for (const Pmu pmu : {Pmu::kOp, Pmu::kFetch}) {
     const fs::path folder = fs::path(root) / "sys/bus/event_source/devices" / NameOf(pmu);
@@ -153,30 +148,6 @@ Machine ProbeMachine(const std::string& root, std::string_view search_path) {
     machine.caps[pmu] = NamesIn(folder / "caps");
   }
   return machine;
-}
-
-std::vector<Obstacle> ObstaclesOf(const Machine& machine) {
-  std::vector<Obstacle> obstacles;
-  if (machine.options.empty()) obstacles.push_back(WhyNoPmu(machine));
-  if (machine.perf.empty())
-    obstacles.push_back(
-        {"there is no perf on PATH", "install it: the package is linux-perf, linux-tools or perf"});
-  if (!machine.paranoid) {
-    obstacles.push_back({"the kernel has no perf events",
-                         "use one that was built with CONFIG_PERF_EVENTS, and mount /proc"});
-    return obstacles;
-  }
-  AddPermissions(machine, obstacles);
-  if (!machine.options.empty() && !internal::FollowsProcesses(machine)) {
-    obstacles.push_back({"before Linux 6.2, IBS records only the whole machine",
-                         "pick a process afterwards, with --comm or --pid", false});
-  }
-  if (machine.kptr_restrict > 1 || (machine.kptr_restrict == 1 && !machine.has_syslog)) {
-    obstacles.push_back({absl::StrCat("kptr_restrict is ", machine.kptr_restrict,
-                                      ", so the kernel's code will have no names"),
-                         "run 'sudo sysctl kernel.kptr_restrict=0'", false});
-  }
-  return obstacles;
 }
 
 }  // namespace pmukit::ibs

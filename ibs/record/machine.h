@@ -1,19 +1,32 @@
 #ifndef PMUKIT_IBS_RECORD_MACHINE_H_
 #define PMUKIT_IBS_RECORD_MACHINE_H_
 
+#include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "pmukit/ibs/generation.h"
 
-// Whether a Linux machine can sample with IBS.
+// The facts that decide whether a Linux machine can sample with IBS.
 namespace pmukit::ibs {
 
-// What /proc and /sys say.
+struct PerfOutcome {
+  int status = 0;
+  std::string out = {};
+  std::string err = {};
+};
+
+// Runs the perf at `path` out of the user's sight. `words` start with "perf".
+using PerfRunner =
+    std::function<PerfOutcome(const std::string& path, const std::vector<std::string>& words)>;
+
+// What /proc, /sys and perf say.
 struct Machine {
   std::string cpu = {};
   bool is_amd = false;  // Or Hygon.
@@ -26,34 +39,25 @@ struct Machine {
   std::map<Pmu, std::set<std::string>> caps = {};
   std::optional<int> paranoid = {};  // There is none if the kernel has no perf events.
   int kptr_restrict = 0;
-  bool is_privileged = false;  // This process has CAP_PERFMON or CAP_SYS_ADMIN,
-  bool has_syslog = false;     // and CAP_SYSLOG.
-  std::string perf = {};       // Its path. It is empty if there is none.
+  std::optional<int> max_sample_rate = {};  // In a second, for each event and CPU.
+  bool in_user_namespace = false;
+
+  std::string perf = {};          // Its path. It is empty if there is none.
+  std::string perf_failure = {};  // What it says if it cannot even tell its version.
+  std::pair<int, int> perf_version = {};
+  uint64_t perf_capabilities = 0;  // Bits by CAP_ number, of those that the kernel heeds.
 };
 
-// `root` holds proc and sys. `search_path` is like $PATH.
-Machine ProbeMachine(const std::string& root, std::string_view search_path);
-
-struct Obstacle {
-  std::string cause;
-  std::string remedy;
-  bool stops_sampling = true;  // Or else it only limits it.
-};
-
-// Those that stop sampling come first.
-std::vector<Obstacle> ObstaclesOf(const Machine& machine);
+// `root` holds proc and sys. perf is looked for in `search_path`, which is like $PATH.
+Machine ProbeMachine(const std::string& root, std::string_view search_path, const PerfRunner& run);
 
 namespace internal {
 
 // Empty if there is none.
 std::string FindProgram(std::string_view name, std::string_view search_path);
 
-// What this process may sample, whatever the event.
-bool MaySampleKernel(const Machine& machine);
-bool MaySampleAll(const Machine& machine);
-
-// Before Linux 6.2, IBS serves only whole CPUs.
-bool FollowsProcesses(const Machine& machine);
+// The start of what a perf that failed has said, as one line.
+std::string ComplaintOf(const PerfOutcome& outcome);
 
 }  // namespace internal
 }  // namespace pmukit::ibs

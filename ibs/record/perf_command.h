@@ -1,39 +1,25 @@
 #ifndef PMUKIT_IBS_RECORD_PERF_COMMAND_H_
 #define PMUKIT_IBS_RECORD_PERF_COMMAND_H_
 
-#include <cstdint>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "pmukit/ibs/config.h"
 #include "pmukit/ibs/record/machine.h"
+#include "pmukit/ibs/record/recording.h"
 
 namespace pmukit::ibs {
-
-// What to record.
-struct Recording {
-  Request request = {};
-  // A software clock in place of IBS. The request's period is then in nanoseconds, and it may have
-  // no option of IBS.
-  bool software_clock = false;
-  std::string call_graph =
-      {};  // As for perf's --call-graph, such as "fp". Empty for no call chains.
-  // With no command and no process, it is the whole machine.
-  std::vector<std::string> command = {};
-  std::vector<uint64_t> pids = {};
-  bool whole_machine = false;
-  std::string output = "perf.data";
-};
 
 struct PerfCommand {
   std::vector<std::string> words;  // From "perf".
   std::vector<std::string> notes;  // Where it differs from what was asked. Show these to the user.
+  bool records_others = false;     // It takes the whole machine, though processes were asked for.
 };
 
 // The `perf record` that suits this CPU and kernel. It fails, with the cause and the remedy, if
-// none does.
-absl::StatusOr<PerfCommand> PerfCommandFor(const Recording& recording, const Machine& machine);
+// none does. If `trial` is empty, no event is tried.
+absl::StatusOr<PerfCommand> PerfCommandFor(Recording wanted, const Machine& machine,
+                                           const PerfRunner& trial);
 
 }  // namespace pmukit::ibs
 

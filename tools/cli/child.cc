@@ -1,11 +1,15 @@
 #include "pmukit/tools/cli/child.h"
 
+#include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <csignal>
+#include <cstring>
 #include <initializer_list>
 
 #include "absl/strings/ascii.h"
@@ -13,6 +17,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "pmukit/common/io/descriptor.h"
 
 namespace pmukit::cli {
 namespace {
@@ -51,11 +56,22 @@ int Wait(pid_t child, const sigset_t& signals) {
   return 128 + (WTERMSIG(status) == SIGTERM ? received : WTERMSIG(status));
 }
 
+std::vector<char*> PointersTo(std::vector<std::string>& words) {
+  std::vector<char*> pointers(words.size() + 1);
+  std::ranges::transform(words, pointers.begin(), [](std::string& word) { return word.data(); });
+  return pointers;
+}
+
+std::string StartOf(const internal::Descriptor& file) {
+  std::string text(1 << 14, '\0');
+  text.resize(std::max<ssize_t>(pread(file.number(), text.data(), text.size(), 0), 0));
+  return text;
+}
+
 }  // namespace
 
-absl::StatusOr<int> RunChild(const std::string& path, std::vector<std::string> words) {
-  std::vector<char*> arguments(words.size() + 1);
-  std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
+absl::StatusOr<EndedChild> RunChild(const std::string& path, std::vector<std::string> words) {
+  const std::vector<char*> arguments = PointersTo(words);
   std::signal(SIGCHLD, SIG_DFL);
   const sigset_t signals = SignalsToWaitFor();
   const sigset_t ignored_here = SetOf({SIGPIPE, SIGXFSZ});
@@ -75,7 +91,32 @@ absl::StatusOr<int> RunChild(const std::string& path, std::vector<std::string> w
   for (const timespec now = {}; sigtimedwait(&signals, nullptr, &now) > 0;) continue;
   sigprocmask(SIG_SETMASK, &mask, nullptr);
   if (failure != 0) return absl::ErrnoToStatus(failure, path);
-  return status;
+  return EndedChild{.pid = child, .status = status};
+}
+
+EndedChild RunUnseen(const std::string& path, std::vector<std::string> words) {
+  constexpr int kCannotStart = 126;
+  const std::vector<char*> arguments = PointersTo(words);
+  const internal::Descriptor in(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  const internal::Descriptor out(memfd_create("out", MFD_CLOEXEC));
+  const internal::Descriptor err(memfd_create("err", MFD_CLOEXEC));
+  std::signal(SIGCHLD, SIG_DFL);
+  const pid_t child = in.is_open() && out.is_open() && err.is_open() ? fork() : -1;
+  if (child < 0) return {.status = kCannotStart, .err = std::strerror(errno)};
+  if (child == 0) {
+    dup2(in.number(), STDIN_FILENO);
+    dup2(out.number(), STDOUT_FILENO);
+    dup2(err.number(), STDERR_FILENO);
+    execvp(path.c_str(), arguments.data());
+    err.WriteAll(std::strerror(errno), path).IgnoreError();
+    _exit(kCannotStart);
+  }
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  return {.pid = child,
+          .status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status),
+          .out = StartOf(out),
+          .err = StartOf(err)};
 }
 
 std::string ShellLine(const std::vector<std::string>& words) {

@@ -8,9 +8,19 @@
 
 namespace pmukit::cli {
 
+struct EndedChild {
+  int pid = 0;
+  int status = 0;        // Its exit status, or 128 plus the signal that ended it.
+  std::string out = {};  // These two are filled only by RunUnseen.
+  std::string err = {};
+};
+
 // Runs the program at `path`, and waits for it. It gets the signals that would end this process.
-// Returns its exit status, or 128 plus the signal that ended it.
-absl::StatusOr<int> RunChild(const std::string& path, std::vector<std::string> words);
+absl::StatusOr<EndedChild> RunChild(const std::string& path, std::vector<std::string> words);
+
+// Runs it with no input, and collects what it prints. If it cannot be started, the status is 126,
+// as in a shell, and `err` says why.
+EndedChild RunUnseen(const std::string& path, std::vector<std::string> words);
 
 // One line that a shell takes as these words.
 std::string ShellLine(const std::vector<std::string>& words);

@@ -34,6 +34,8 @@ class Arguments {
   virtual void Add(const Spec& spec, bool& flag) = 0;
   virtual void Add(const Spec& spec, std::optional<std::string>& text) = 0;
   virtual void Add(const Spec& spec, std::vector<std::string>& texts) = 0;
+  // The text is empty if the option stands alone.
+  virtual void AddWithOptionalValue(const Spec& spec, std::optional<std::string>& text) = 0;
   // A decimal or 0x number.
   virtual void Add(const Spec& spec, std::optional<uint64_t>& number, uint64_t least = 0) = 0;
   // Items joined by commas. The option can repeat.

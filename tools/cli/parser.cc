@@ -37,6 +37,10 @@ class Cli11Arguments final : public Arguments {
     AddRepeated(spec, [&texts](const std::string& text) { texts.push_back(text); });
   }
 
+  void AddWithOptionalValue(const Spec& spec, std::optional<std::string>& text) override {
+    AddOption(spec, [&text](const std::string& value) { text = value; })->expected(0, 1);
+  }
+
   void Add(const Spec& spec, std::optional<uint64_t>& number, uint64_t least) override {
     AddOption(spec, [&number, least, names = spec.names](const std::string& value) {
       number = ValueOrThrow(names, internal::ParseNumber(value));
@@ -146,8 +150,8 @@ class Cli11Arguments final : public Arguments {
         ->allow_extra_args(!spec.names.starts_with('-'));
   }
 
-  void AddOption(const Spec& spec, const Store& store) {
-    app_.add_option_function(spec.names, store, spec.help)
+  CLI::Option* AddOption(const Spec& spec, const Store& store) {
+    return app_.add_option_function(spec.names, store, spec.help)
         ->type_name(spec.value_name)
         ->required(spec.required);
   }

@@ -19,8 +19,10 @@ pmukit_library(
     deps = [
         ":analysis_arguments",
         ":capture_arguments",
+        ":capture_file",
         ":grouping_arguments",
         ":machine_arguments",
+        ":perf_arguments",
         ":request_arguments",
         ":selection_arguments",
         "//common/base:status_macros",
@@ -43,6 +45,8 @@ pmukit_library(
         "//ibs/diff:tables",
         "//ibs/export:parquet_schema",
         "//ibs/layout:report",
+        "//ibs/record:obstacles",
+        "//ibs/record:own_processes",
         "//ibs/record:perf_command",
         "//tools/cli:child",
         "//tools/cli:command",
@@ -103,9 +107,30 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "perf_arguments",
+    deps = [
+        "//tools/cli:command",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "capture_file",
+    deps = [
+        "//ibs/perfdata:reader",
+        "//tools/cli:command",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
     name = "machine_arguments",
     deps = [
         "//ibs/record:machine",
+        "//tools/cli:child",
         "//tools/cli:command",
     ],
 )

@@ -44,7 +44,13 @@ std::vector<std::string> Notes(const ibs::Config& config, uint64_t asked_period)
     notes.emplace_back(
         "The hardware restarts after each sample that a filter drops, which skews the periods");
   }
-  if (config.config2 != 0) notes.emplace_back("swfilt needs a kernel newer than 6.12");
+  if (config.config2 != 0) {
+    notes.emplace_back("swfilt needs Linux 6.14 or later");
+  } else if (request.exclude_user || request.exclude_kernel) {
+    notes.push_back(
+        absl::StrCat("The CPU's own filter needs Linux 7.1 or later; from 6.14, the event is ",
+                     PerfEventName(WithSoftwareFilter(config))));
+  }
   return notes;
 }
 

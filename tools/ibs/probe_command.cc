@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/family.h"
+#include "pmukit/ibs/record/obstacles.h"
 #include "pmukit/tools/ibs/commands.h"
 #include "pmukit/tools/ibs/machine_arguments.h"
 
@@ -32,7 +33,7 @@ class ProbeCommand final : public ReportCommand {
 
   absl::StatusOr<internal::Report> MakeReport(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const ibs::Machine machine, machine_.Probe());
-    const std::vector<ibs::Obstacle> obstacles = ObstaclesOf(machine);
+    const std::vector<ibs::Obstacle> obstacles = ObstaclesOf(machine, machine_.Trial());
     const bool can_sample = obstacles.empty() || !obstacles.front().stops_sampling;
     if (!can_sample) console.MarkFailed();
     Table table = {"obstacles", {{"cause", ""}, {"remedy", ""}, {"stops_sampling", ""}}};
@@ -56,7 +57,8 @@ class ProbeCommand final : public ReportCommand {
                                       {"kernel", "Kernel", Cell::UnlessEmpty(machine.kernel)},
                                       {"perf", "perf", Cell::UnlessEmpty(machine.perf)},
                                       {"perf_event_paranoid", "", machine.paranoid},
-                                      {"kptr_restrict", "", machine.kptr_restrict}},
+                                      {"kptr_restrict", "", machine.kptr_restrict},
+                                      {"perf_event_max_sample_rate", "", machine.max_sample_rate}},
                             .tables = {PmusOf(machine), std::move(table)},
                             .closing_facts = std::move(words)};
   }

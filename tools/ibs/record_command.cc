@@ -11,11 +11,14 @@
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/quote.h"
 #include "pmukit/ibs/family.h"
+#include "pmukit/ibs/record/own_processes.h"
 #include "pmukit/ibs/record/perf_command.h"
 #include "pmukit/ibs/summary.h"
 #include "pmukit/tools/cli/child.h"
+#include "pmukit/tools/ibs/capture_file.h"
 #include "pmukit/tools/ibs/commands.h"
 #include "pmukit/tools/ibs/machine_arguments.h"
+#include "pmukit/tools/ibs/perf_arguments.h"
 #include "pmukit/tools/ibs/request_arguments.h"
 
 namespace pmukit::cli {
@@ -23,23 +26,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr uint64_t kUsualPeriod = 250'000;
 constexpr int kNotFoundStatus = 127;  // As in a shell.
-
-// Moves an earlier capture to a name that is free, since perf keeps only the last one. Returns that
-// name.
-absl::StatusOr<std::optional<std::string>> MoveAside(const std::string& path) {
-  std::error_code failure;
-  if (!fs::exists(fs::symlink_status(path, failure))) return std::nullopt;
-  if (!fs::is_regular_file(path, failure))
-    return WrongUsage(absl::StrCat("-o: ", path, " is there, and is no ordinary file"));
-  std::string free = path + ".old";
-  for (int i = 2; fs::exists(fs::symlink_status(free, failure)); ++i)
-    free = absl::StrCat(path, ".old.", i);
-  fs::rename(path, free, failure);
-  if (failure) return absl::ErrnoToStatus(failure.value(), path);
-  return free;
-}
 
 absl::StatusOr<ibs::Summary> SummaryOf(const std::string& path, Console& console) {
   PMUKIT_ASSIGN_OR_RETURN(ibs::perfdata::Reader reader,
@@ -68,15 +55,18 @@ class RecordCommand final : public Command {
         call_graph_);
     arguments.AddChoice({"--pmu", "Sample micro-ops or instruction fetches"}, {"op", "fetch"},
                         pmu_);
-    arguments.Add(
-        {"-c,--period",
-         "Cycles, ops, fetches or the clock's nanoseconds between samples (default: 250000)", "N"},
-        period_);
+    arguments.Add({"-c,--period",
+                   "Cycles, ops, fetches or the clock's nanoseconds between samples (default: "
+                   "250000, or more if the kernel limits the rate)",
+                   "N"},
+                  recording_.period);
     options_.Declare(arguments);
     arguments.Add(
         {"--software-clock", "Sample with a timer and NOT with IBS, which works on any machine"},
         recording_.software_clock);
-    arguments.Add({"--dry-run", "Print perf's command line, and run nothing"}, dry_run_);
+    perf_options_.Declare(arguments);
+    arguments.Add({"--dry-run", "Print perf's command line, and neither try nor record anything"},
+                  dry_run_);
     arguments.Add({"--cpu", "The generation, such as zen4 (default: this machine's)", "NAME"},
                   cpu_);
     machine_.Declare(arguments);
@@ -88,7 +78,9 @@ class RecordCommand final : public Command {
     if (cpu_) {
       PMUKIT_ASSIGN_OR_RETURN(machine.generation, ibs::ParseGeneration(*cpu_));
     }
-    PMUKIT_ASSIGN_OR_RETURN(const ibs::PerfCommand perf, PerfCommandFor(recording_, machine));
+    PMUKIT_ASSIGN_OR_RETURN(
+        const ibs::PerfCommand perf,
+        PerfCommandFor(recording_, machine, dry_run_ ? ibs::PerfRunner() : machine_.Trial()));
     console.Warn(perf.notes);
     if (recording_.software_clock) {
       console.Warn(
@@ -96,7 +88,7 @@ class RecordCommand final : public Command {
            "misses or latencies"});
     }
     if (dry_run_) return console.Write(ShellLine(perf.words) + "\n");
-    if (recording_.command.empty()) return Record(machine.perf, perf.words, console);
+    if (recording_.command.empty()) return Record(machine.perf, perf, console);
     const std::string program =
         ibs::internal::FindProgram(recording_.command.front(), SearchPath());
     if (program.empty()) {
@@ -108,69 +100,85 @@ class RecordCommand final : public Command {
     }
     if (std::error_code ignored; fs::equivalent(program, recording_.output, ignored))
       return WrongUsage("-o names the program itself");
-    return Record(machine.perf, perf.words, console);
+    return Record(machine.perf, perf, console);
   }
 
   absl::Status Complete() {
     if (recording_.whole_machine && !recording_.pids.empty())
       return WrongUsage("give --pid or --all-cpus, and not both");
     if (output_ == "-" || output_ == "") return WrongUsage("-o needs the name of a file");
-    recording_.request =
-        options_.RequestOf(static_cast<ibs::Pmu>(pmu_), period_.value_or(kUsualPeriod));
+    recording_.request = options_.RequestOf(static_cast<ibs::Pmu>(pmu_), 0);
     recording_.call_graph = call_graph_.value_or(frame_pointers_ ? "fp" : "");
     recording_.output = output_.value_or(recording_.output);
+    // A shell completes the name of a directory capture with a slash.
+    while (recording_.output.size() > 1 && recording_.output.ends_with('/'))
+      recording_.output.pop_back();
+    PMUKIT_ASSIGN_OR_RETURN(recording_.perf_options, perf_options_.Words());
     return absl::OkStatus();
   }
 
-  absl::Status Record(const std::string& perf, const std::vector<std::string>& words,
+  absl::Status Record(const std::string& perf_path, const ibs::PerfCommand& perf,
                       Console& console) const {
     const std::string& path = recording_.output;
     PMUKIT_ASSIGN_OR_RETURN(const std::optional<std::string> earlier, MoveAside(path));
     if (earlier) PrintMessage("note", absl::StrCat("the earlier ", path, " is now ", *earlier));
     if (recording_.command.empty()) PrintMessage("note", "recording; press Ctrl-C to end");
-    const absl::StatusOr<int> status = RunChild(perf, words);
+    const absl::StatusOr<EndedChild> child = RunChild(perf_path, perf.words);
+    const absl::Status given = GiveToSudoUser(path);
     const absl::StatusOr<ibs::Summary> summary =
-        status.ok() ? SummaryOf(path, console) : status.status();
+        child.ok() ? SummaryOf(path, console) : child.status();
     if (!summary.ok()) {
       std::error_code failure;
-      if (fs::file_size(path, failure) == 0) fs::remove(path, failure);
+      RemoveIfEmpty(path);
       if (earlier && !fs::exists(path, failure)) fs::rename(*earlier, path, failure);
       return absl::AbortedError(absl::StrCat(
           "perf wrote no capture that can be read (", summary.status().message(), ")",
           earlier && !fs::exists(*earlier, failure) ? "; the earlier one has its name again" : ""));
     }
     // Without a command, a signal is the usual way to end.
-    console.PassOn(recording_.command.empty() &&
-                           (*status == 128 + SIGINT || *status == 128 + SIGTERM)
-                       ? 0
-                       : *status);
-    Conclude(*summary, console);
+    const bool was_ended = child->status == 128 + SIGINT || child->status == 128 + SIGTERM;
+    console.PassOn(recording_.command.empty() && was_ended ? 0 : child->status);
+    if (!given.ok()) console.Warn({absl::StrCat("the capture stays root's: ", given.message())});
+    std::optional<ibs::OwnProcesses> own;
+    if (perf.records_others) {
+      PMUKIT_ASSIGN_OR_RETURN(own, FindOwnProcesses(recording_, child->pid));
+    }
+    Conclude(*summary, own, !given.ok(), console);
     return absl::OkStatus();
   }
 
-  void Conclude(const ibs::Summary& summary, Console& console) const {
+  // `own` is given if the capture holds more than was asked for.
+  void Conclude(const ibs::Summary& summary, const std::optional<ibs::OwnProcesses>& own,
+                bool needs_sudo, Console& console) const {
     if (summary.lost != 0) {
-      console.Warn(
-          {absl::StrCat("the kernel lost ", summary.lost,
-                        " samples, which biases the rest; record again with a longer --period")});
+      console.Warn({absl::StrCat(
+          "the kernel lost ", summary.lost,
+          " samples, which biases the rest; record again with a longer --period or a larger -m")});
     }
-    if (summary.samples == 0) {
-      return console.Warn({console.exit_status() == 0
-                               ? "there are no samples; run for longer, or give a shorter --period"
-                               : "there are no samples"});
+    if (summary.samples == 0 || (own && own->samples == 0)) {
+      return console.Warn({absl::StrCat(
+          "there are no samples", own ? " of your processes" : "",
+          console.exit_status() == 0 ? "; run for longer, or give a shorter --period" : "")});
     }
-    PrintMessage("note", absl::StrCat(recording_.output, " has ", summary.samples,
-                                      recording_.software_clock ? " samples of a software clock"
-                                                                : " IBS samples",
-                                      ". To see them, type:\n  ",
-                                      ShellLine({"pmukit", "ibs", "report", recording_.output})));
+    std::vector<std::string> next = {"pmukit", "ibs", "report", recording_.output};
+    if (needs_sudo) next.insert(next.begin(), "sudo");
+    std::string text =
+        absl::StrCat(recording_.output, " has ", summary.samples,
+                     recording_.software_clock ? " samples of a software clock" : " IBS samples");
+    if (own) {
+      next.insert(next.end(), own->selection.begin(), own->selection.end());
+      text += " of the whole machine";
+      if (own->samples) absl::StrAppend(&text, ", and ", *own->samples, " are of your processes");
+    }
+    PrintMessage("note", absl::StrCat(text, ". To see ", own ? "yours" : "them", ", type:\n  ",
+                                      ShellLine(next)));
   }
 
   ibs::Recording recording_;
   RequestArguments options_;
+  PerfArguments perf_options_;
   MachineArguments machine_;
   size_t pmu_ = 0;
-  std::optional<uint64_t> period_;
   std::optional<std::string> output_;
   std::optional<std::string> call_graph_;
   std::optional<std::string> cpu_;

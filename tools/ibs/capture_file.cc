@@ -1,0 +1,82 @@
+#include "pmukit/tools/ibs/capture_file.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdint>
+#include <cstdlib>
+#include <filesystem>
+#include <system_error>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "pmukit/ibs/perfdata/reader.h"
+#include "pmukit/tools/cli/command.h"
+
+namespace pmukit::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// All that is under `path`, and then that itself. It follows no link.
+std::vector<fs::path> TreeOf(const std::string& path) {
+  std::vector<fs::path> tree;
+  std::error_code failure;
+  const fs::file_status status = fs::symlink_status(path, failure);
+  if (fs::is_directory(status)) {
+    for (fs::recursive_directory_iterator one(path, failure);
+         one != fs::recursive_directory_iterator(); one.increment(failure)) {
+      tree.push_back(one->path());
+    }
+  }
+  if (fs::exists(status)) tree.emplace_back(path);
+  return tree;
+}
+
+std::optional<uint32_t> IdIn(const char* variable) {
+  const char* const text = std::getenv(variable);
+  uint32_t id = 0;
+  return text != nullptr && absl::SimpleAtoi(text, &id) ? std::optional(id) : std::nullopt;
+}
+
+}  // namespace
+
+absl::StatusOr<std::optional<std::string>> MoveAside(const std::string& path) {
+  std::error_code failure;
+  if (!fs::exists(fs::symlink_status(path, failure))) return std::nullopt;
+  const bool is_directory_capture =
+      fs::is_regular_file(path + "/data", failure) && ibs::perfdata::Reader::Open(path).ok();
+  if (!fs::is_regular_file(path, failure) && !is_directory_capture) {
+    return WrongUsage(
+        absl::StrCat("-o: ", path, " is there, and is no ordinary file or directory capture"));
+  }
+  std::string free = path + ".old";
+  for (int i = 2; fs::exists(fs::symlink_status(free, failure)); ++i)
+    free = absl::StrCat(path, ".old.", i);
+  fs::rename(path, free, failure);
+  if (failure) return absl::ErrnoToStatus(failure.value(), path);
+  return free;
+}
+
+void RemoveIfEmpty(const std::string& path) {
+  std::error_code ignored;
+  const auto is_empty = [&](const fs::path& one) {
+    return fs::is_directory(one, ignored) || fs::file_size(one, ignored) == 0;
+  };
+  if (std::ranges::all_of(TreeOf(path), is_empty)) fs::remove_all(path, ignored);
+}
+
+absl::Status GiveToSudoUser(const std::string& path) {
+  constexpr gid_t kSameGroup = -1;
+  const std::optional<uint32_t> user = IdIn("SUDO_UID");
+  if (geteuid() != 0 || !user) return absl::OkStatus();
+  for (const fs::path& one : TreeOf(path)) {
+    if (lchown(one.c_str(), *user, IdIn("SUDO_GID").value_or(kSameGroup)) != 0)
+      return absl::ErrnoToStatus(errno, one.native());
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace pmukit::cli
