@@ -61,6 +61,7 @@ class Capture {
   const std::string& name() const { return reader_.name(); }
   const perfdata::Header& header() const { return reader_.header(); }
   uint64_t lost() const { return reader_.lost(); }
+  perfdata::Gaps gaps() const { return reader_.gaps(); }
 
   // What was wrong so far with the capture, though it could be read. Show these to the user.
   std::vector<std::string> warnings() const;

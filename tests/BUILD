@@ -677,6 +677,16 @@ pmukit_test(
 )
 
 pmukit_test(
+    name = "ibs_comparisons_test",
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:capture_writer",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
     name = "ibs_browser_test",
     size = "medium",
     data = ["drive_browser.py"],

@@ -155,7 +155,7 @@ TEST(IbsDiffTest, ComparesLatencyTimesPeriodBySymbolOrMember) {
 TEST(IbsDiffTest, FailsOnlyOnASignificantRegressionAboveTheLimit) {
   Stage("a", 150);
   Stage("b", 300);
-  EXPECT_EQ(Shell("pmukit ibs diff a b --fail-above 50").status, 1);
+  EXPECT_EQ(Shell("pmukit ibs diff a b --fail-above 20").status, 1);
   EXPECT_EQ(Shell("pmukit ibs diff a b --fail-above 150%").status, 0);
   EXPECT_EQ(Shell("pmukit ibs diff b a --fail-above 0").status, 0);
   EXPECT_EQ(Shell("pmukit ibs diff a b --fail-above much").status, 2);

@@ -204,8 +204,10 @@ TEST(IbsRecordTest, TellsOfLostSamplesAndOfWhatTheReaderFinds) {
   ibs::test::CaptureWriter writer(ibs::test::kZen4Machine);
   AddSample(writer, 4100);
   writer.AddRecord(PERF_RECORD_LOST, ibs::perfdata::test::Words({501, 77}));
+  writer.AddRecord(PERF_RECORD_THROTTLE, ibs::perfdata::test::Words({1000, 501, 501}));
   const Outcome outcome = RecordWholeMachine(writer.Bytes(), "-a -- /bin/true");
   EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, HasSubstr("throttled the sampling"));
   EXPECT_THAT(outcome.err,
               AllOf(HasSubstr("lost 77 samples"), HasSubstr("pmukit ibs report perf.data\n")));
   const std::string killed = RecordWholeMachine(writer.KilledBytes(), "-a -- /bin/true").err;

@@ -55,7 +55,7 @@ TEST(IbsReportTest, AnEmptyCsvHasItsHeaderAndAWarning) {
   for (const char* verb :
        {"report --view memory --by line", "report --view tlb --by thread", "report --view branches",
         "report --view ops --by page", "report --view fetch", "report --view sharing",
-        "report --view samples --by process", "export"}) {
+        "report --view samples --by process --event ibs_op", "export"}) {
     const std::string command = absl::StrCat("pmukit ibs ", verb, kExample, "--format csv");
     const Outcome outcome = Shell(command + " --pid 9");
     EXPECT_EQ(outcome.out, Out(command + " | head -1")) << verb;

@@ -15,6 +15,7 @@ namespace pmukit::ibs::test {
 StagedRun::StagedRun(std::string_view source, const std::vector<std::string>& expressions,
                      std::string_view compiler) {
   writer_.RemoveHostName();
+  writer_.CountOps();
   std::string program = absl::StrCat("#include <stdio.h>\n", source, "\nint main() {\n");
   for (const std::string& one : expressions) {
     absl::StrAppend(&program, R"(printf("%lu\n", (unsigned long)()", one, "));\n");

@@ -48,6 +48,7 @@ pmukit_library(
         "//common/text:plain_text",
         "//ibs:capture",
         "//ibs/symbols:task_tracker",
+        "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
@@ -135,6 +136,7 @@ pmukit_library(name = "timeline")
 pmukit_library(
     name = "view_result",
     deps = [
+        ":event_kind",
         ":coverage",
         ":data_names",
         ":moments",
@@ -210,9 +212,21 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "event_kind",
+    deps = [
+        "//common/text:plain_text",
+        "//ibs:capture",
+        "//ibs:family",
+        "//ibs:perf_event",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
     name = "tracked_batch",
     visibility = ["//ibs:__subpackages__"],
     deps = [
+        ":event_kind",
         "//ibs:capture",
         "//ibs/symbols:task_tracker",
     ],
@@ -328,6 +342,7 @@ pmukit_library(
         "//ibs:sample",
         "//ibs/symbols:site",
         "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -577,6 +592,7 @@ pmukit_library(
 pmukit_library(
     name = "origin",
     deps = [
+        ":event_kind",
         ":timeline",
         "@abseil-cpp//absl/strings",
     ],

@@ -6,6 +6,8 @@
 #include <ranges>
 #include <set>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/analysis/batch_reader.h"
@@ -53,9 +55,29 @@ bool NeedsFacts(const Query& query) {
   return query.view != View::kSamples || internal::KeysOf(query).Has(Key::kPage) || query.call_tree;
 }
 
+// One worker's sums of one event.
+struct EventTallies {
+  internal::EventKind kind;
+  std::vector<internal::ViewTally> views;  // By query.
+  internal::TypeTally types = {};
+};
+
+// The merged sums of one event.
+struct EventResults {
+  std::vector<ViewResult> results;  // By query.
+  std::vector<internal::ViewMerger> mergers;
+  std::optional<internal::TypeUses> type_uses;
+};
+
 // What one worker has added up, and not yet merged.
 struct alignas(64) Worker {
-  explicit Worker(std::span<const Query> queries) : views(queries.begin(), queries.end()) {}
+  EventTallies& TalliesOf(const internal::EventKind& kind, std::span<const Query> queries) {
+    auto found = events.find(kind.key);
+    if (found == events.end()) {
+      found = events.emplace(kind.key, EventTallies{kind, {queries.begin(), queries.end()}}).first;
+    }
+    return found->second;
+  }
 
   void Count(const Placer& placer) {
     uses.resize(placer.batch().event_names.size());
@@ -71,14 +93,14 @@ struct alignas(64) Worker {
   }
 
   void AddStacks(const Placer& placer, internal::NamePool& names) {
-    std::vector<uint32_t> events;
-    for (const auto& name : placer.batch().event_names)
-      events.push_back(call_tree.ChildOf(0, names.Intern(name)));
+    std::vector<uint32_t> roots;
+    for (const internal::EventKind& kind : *placer.batch().events)
+      roots.push_back(call_tree.ChildOf(0, names.Intern(kind.name)));
     for (size_t i = 0; i < facts.size(); ++i) {
       const PlacedSample& sample = placer.samples()[i];
       const internal::Weight latency =
           internal::Weight{sample.period} * facts[i].Get(Latency::kDcMiss).value_or(0);
-      uint32_t node = events[sample.event];
+      uint32_t node = roots[sample.event];
       const auto descend = [&](const std::string* name) {
         node = call_tree.ChildOf(node, name);
         call_tree.Add(node, sample.period, latency);
@@ -92,17 +114,19 @@ struct alignas(64) Worker {
 
   size_t size() const {
     size_t parts = threads.size();
-    for (const internal::ViewTally& view : views) parts += view.size();
+    for (const auto& [key, event] : events) {
+      for (const internal::ViewTally& view : event.views) parts += view.size();
+    }
     return parts;
   }
 
   std::vector<internal::Facts> facts;  // Of its batch.
   std::span<KnownPlace* const> places;
   internal::ThreadIndex threads;
-  std::vector<internal::ViewTally> views;
+  std::map<std::string, EventTallies> events;                     // By key.
+  std::shared_ptr<const std::vector<internal::EventKind>> kinds;  // Of its last batch.
   internal::AccessTally accesses;
   internal::ContendedMappings contended;
-  internal::TypeTally types;
   internal::CallTree call_tree;
   std::vector<internal::EventUse> uses;
   internal::CaveatCounts caveats;
@@ -119,35 +143,36 @@ class Analysis::State {
         queries_(queries.begin(), queries.end()),
         with_timeline_(with_timeline),
         needs_facts_(with_timeline || std::ranges::any_of(queries, NeedsFacts)),
+        needs_types_(std::ranges::any_of(queries, internal::NeedsLayouts)),
         shows_types_(std::ranges::any_of(queries, ShowsTypes)),
         filters_types_(selection.filter.type),
         has_symbols_(selection.symbols != nullptr),
         stream_(std::move(selection), NeedsOf(queries)) {
-    for (ViewResult& result : results)
-      mergers_.emplace_back(result, stream_.workers(), stream_.namer(), stream_.data_namer());
     if (std::ranges::count(queries, View::kSharing, &Query::view) > 0) {
       sharing.emplace(stream_.namer());
     }
-    if (std::ranges::any_of(queries, internal::NeedsLayouts))
-      type_uses.emplace(stream_.data_namer());
+    if (needs_types_) type_uses = &no_type_uses_;
     if (std::ranges::any_of(queries, &Query::call_tree)) call_tree.emplace();
   }
 
+  std::string WhyNoSamples() const { return stream_.WhyNoSamples(); }
   internal::Namer& namer() { return stream_.namer(); }
 
   absl::Status Add(Capture& capture) {
     PMUKIT_RETURN_IF_ERROR(exhausted_);
+    SwapChosen();
     absl::Status status = pmukit::internal::CatchOutOfMemory([&] { return Read(capture); });
     if (absl::IsResourceExhausted(status)) {
       exhausted_ = status;
-      for (internal::ViewMerger& merger : mergers_) merger.DropUnfinished();
+      for (internal::ViewMerger* const merger : Mergers()) merger->DropUnfinished();
     }
+    ChooseEvents();
     return status;
   }
 
   std::vector<ViewResult> results;
   std::optional<internal::SharingFinder> sharing;
-  std::optional<internal::TypeUses> type_uses;
+  const internal::TypeUses* type_uses = nullptr;
   std::optional<internal::CallTree> call_tree;
   std::vector<internal::Origin> origins;
   Timeline timeline;
@@ -159,7 +184,8 @@ class Analysis::State {
 
  private:
   absl::Status Read(Capture& capture) {
-    std::vector<Worker> workers(stream_.workers(), Worker(queries_));
+    std::vector<Worker> workers(stream_.workers());
+    const uint64_t samples_before = stream_.samples_read();
     std::optional<uint64_t> origin;
     origins.push_back({capture.name()});
     const auto work = [&](size_t i, Placer& placer) { return Work(workers[i], placer); };
@@ -176,25 +202,34 @@ class Analysis::State {
     internal::SampleStream::Steps steps = {.work = work, .finish = finish};
     if (with_timeline_) steps.emit.emplace(emit);
     PMUKIT_RETURN_IF_ERROR(stream_.Read(capture, steps));
+    origins.back().samples = stream_.samples_read() - samples_before;
     AddTotals(capture, workers);
     return absl::OkStatus();
   }
 
-  absl::Status Work(Worker& worker, Placer& placer) {
+  void FindFacts(Worker& worker, const Placer& placer) const {
     worker.facts.resize(placer.samples().size());
-    if (needs_facts_) {
-      std::ranges::transform(placer.samples(), worker.facts.begin(),
-                             [&](const PlacedSample& one) { return placer.FactsOf(one); });
-      worker.caveats.Add(worker.facts);
-    }
-    worker.Count(placer);
-    worker.threads.StartBatch(placer.batch());
-    for (internal::ViewTally& view : worker.views) view.Add(placer, worker.threads, worker.facts);
-    if (sharing) worker.accesses.Add(placer, worker.threads, worker.facts);
-    if (sharing && has_symbols_) worker.contended.Add(placer, worker.facts);
-    if (type_uses) worker.types.Add(placer, worker.facts);
-    if (call_tree) worker.AddStacks(placer, stream_.names());
+    if (!needs_facts_) return;
+    std::ranges::transform(placer.samples(), worker.facts.begin(),
+                           [&](const PlacedSample& one) { return placer.FactsOf(one); });
+  }
 
+  absl::Status Work(Worker& worker, Placer& placer) {
+    worker.Count(placer);
+    worker.kinds = placer.batch().events;
+    worker.threads.StartBatch(placer.batch());
+    worker.facts.clear();
+    placer.ForEachEvent([&](const internal::EventKind& kind) {
+      EventTallies& event = worker.TalliesOf(kind, queries_);
+      FindFacts(worker, placer);
+      if (needs_facts_) worker.caveats.Add(worker.facts);
+      for (internal::ViewTally& view : event.views) view.Add(placer, worker.threads, worker.facts);
+      if (sharing) worker.accesses.Add(placer, worker.threads, worker.facts);
+      if (sharing && has_symbols_) worker.contended.Add(placer, worker.facts);
+      if (needs_types_) event.types.Add(placer, worker.facts);
+      if (call_tree) worker.AddStacks(placer, stream_.names());
+    });
+    if (with_timeline_ && worker.facts.size() != placer.samples().size()) FindFacts(worker, placer);
     const bool is_full = worker.size() > kMostParts / stream_.workers();
     if (!is_full && !worker.accesses.full()) return absl::OkStatus();
     placer.places().Share();
@@ -205,19 +240,25 @@ class Analysis::State {
   // It always takes the accesses. Names come first, since some keys are names.
   absl::Status Merge(std::span<Worker> workers, bool with_views, size_t jobs) {
     std::vector<KnownPlace*> wanted;
-    std::vector<std::vector<internal::ViewMerger::Input>> inputs(with_views ? queries_.size() : 0);
+    // By event and query.
+    std::map<std::pair<std::string, size_t>, std::vector<internal::ViewMerger::Input>> inputs;
     for (Worker& worker : workers) {
       worker.accesses.ListPlaces(worker.places, wanted);
-      for (size_t i = 0; i < inputs.size(); ++i) {
-        inputs[i].push_back({&worker.views[i], worker.places, &worker.threads});
-        internal::ViewMerger::ListKeyPlaces(inputs[i].back(), wanted);
+      for (auto& [key, event] : worker.events) {
+        for (size_t i = 0; with_views && i < queries_.size(); ++i) {
+          internal::ViewMerger::ListKeyPlaces(
+              inputs[{key, i}].emplace_back(&event.views[i], worker.places, &worker.threads),
+              wanted);
+        }
       }
     }
     PMUKIT_RETURN_IF_ERROR(stream_.namer().Name(wanted, jobs));
-
     const std::lock_guard lock(merging_);
-    for (size_t i = 0; i < inputs.size(); ++i) {
-      PMUKIT_RETURN_IF_ERROR(mergers_[i].Merge(inputs[i], jobs));
+    for (const Worker& worker : workers) {
+      for (const auto& [key, event] : worker.events) AddEvent(event.kind);
+    }
+    for (const auto& [which, some] : inputs) {
+      PMUKIT_RETURN_IF_ERROR(events_.at(which.first).mergers[which.second].Merge(some, jobs));
     }
     for (Worker& worker : workers) {
       if (sharing) sharing->Merge(worker.accesses, worker.places, worker.threads);
@@ -232,17 +273,91 @@ class Analysis::State {
     PMUKIT_RETURN_IF_ERROR(Merge(workers, true, jobs));
     // A group whose key is no name needs only its first place named.
     std::vector<KnownPlace*> wanted;
-    for (const internal::ViewMerger& merger : mergers_) merger.ListFirstPlaces(wanted);
-    for (const Worker& worker : workers) worker.types.ListPlaces(worker.places, wanted);
+    for (const internal::ViewMerger* const merger : Mergers()) merger->ListFirstPlaces(wanted);
+    for (const Worker& worker : workers) {
+      for (const auto& [key, event] : worker.events) event.types.ListPlaces(worker.places, wanted);
+    }
+    RankEvents(workers);
     PMUKIT_RETURN_IF_ERROR(stream_.namer().Name(wanted, jobs));
-    for (internal::ViewMerger& merger : mergers_) PMUKIT_RETURN_IF_ERROR(merger.EndCapture(jobs));
+    for (internal::ViewMerger* const merger : Mergers()) {
+      PMUKIT_RETURN_IF_ERROR(merger->EndCapture(jobs));
+    }
     for (size_t i = 0; i < jobs; ++i) {
-      if (type_uses) type_uses->Merge(workers[i].types, workers[i].places);
+      for (const auto& [key, event] : workers[i].events) {
+        if (needs_types_) events_.at(key).type_uses->Merge(event.types, workers[i].places);
+      }
       if (call_tree) call_tree->Merge(std::exchange(workers[i].call_tree, {}));
       if (shows_types_ || filters_types_) gaps_.Merge(placers[i].gaps());
     }
     if (sharing && has_symbols_) NameContendedData(workers);
     return absl::OkStatus();
+  }
+
+  void AddEvent(const internal::EventKind& kind) {
+    const auto [entry, is_new] = events_.try_emplace(kind.key);
+    if (!is_new) return;
+    EventResults& event = entry->second;
+    for (const Query& query : queries_) event.results.emplace_back(query, kind);
+    for (ViewResult& result : event.results) {
+      event.mergers.emplace_back(result, stream_.workers(), stream_.namer(), stream_.data_namer());
+    }
+    event.type_uses.emplace(stream_.data_namer());
+  }
+
+  std::vector<internal::ViewMerger*> Mergers() {
+    std::vector<internal::ViewMerger*> mergers;
+    for (auto& [key, event] : events_) {
+      for (internal::ViewMerger& merger : event.mergers) mergers.push_back(&merger);
+    }
+    return mergers;
+  }
+
+  // By their first capture, and then as its header lists them.
+  void RankEvents(std::span<const Worker> workers) {
+    std::set<std::pair<size_t, EventResults*>> found;
+    for (const Worker& worker : workers) {
+      for (const auto& [key, event] : worker.events) {
+        const auto kind = std::ranges::find(*worker.kinds, key, &internal::EventKind::key);
+        found.emplace(kind - worker.kinds->begin(), &events_.at(key));
+      }
+    }
+    for (const auto& [index, event] : found) {
+      if (std::ranges::count(ranked_, event) == 0) ranked_.push_back(event);
+    }
+  }
+
+  // Moves the chosen events' results into `results`, or back.
+  void SwapChosen() {
+    for (size_t i = 0; i < chosen_.size(); ++i) {
+      if (chosen_[i] != nullptr) std::swap(results[i], chosen_[i]->results[i]);
+    }
+  }
+
+  // Each view takes the first event that has latencies for it, or else samples.
+  void ChooseEvents() {
+    chosen_.assign(queries_.size(), nullptr);
+    for (size_t i = 0; i < queries_.size(); ++i) {
+      std::vector<EventResults*> events;
+      std::ranges::copy_if(ranked_, std::back_inserter(events), [&](const EventResults* one) {
+        return one->results[i].total().samples() != 0;
+      });
+      std::ranges::stable_partition(events, [&](const EventResults* one) {
+        return one->results[i].total().weighted_latency() > 0;
+      });
+      if (events.empty()) continue;
+      chosen_[i] = events.front();
+      if (internal::NeedsLayouts(queries_[i])) type_uses = &*chosen_[i]->type_uses;
+      if (events.size() == 1) continue;
+      const auto name = [&](std::string* text, const EventResults* one) {
+        *text += one->results[i].event().name;
+      };
+      const std::string note =
+          absl::StrCat("the ", NameOf(queries_[i].view), " view is of the event ",
+                       chosen_[i]->results[i].event().name, " alone; --event picks another: ",
+                       absl::StrJoin(std::span(events).subspan(1), ", ", name));
+      if (std::ranges::count(notes, note) == 0) notes.push_back(note);
+    }
+    SwapChosen();
   }
 
   void NameContendedData(std::span<Worker> workers) {
@@ -297,6 +412,7 @@ class Analysis::State {
   const std::vector<Query> queries_;
   const bool with_timeline_;
   const bool needs_facts_;
+  const bool needs_types_;
   const bool shows_types_;
   const bool filters_types_;
   const bool has_symbols_;
@@ -305,8 +421,11 @@ class Analysis::State {
   internal::CaveatCounts caveats_;
   internal::DataGaps gaps_;
   std::mutex merging_;
-  std::vector<internal::ViewMerger> mergers_;  // By query.
-  absl::Status exhausted_;                     // Once memory has run out, nothing more is added.
+  std::map<std::string, EventResults> events_;  // By key.
+  std::vector<EventResults*> ranked_;
+  std::vector<EventResults*> chosen_;  // By query.
+  const internal::TypeUses no_type_uses_{stream_.data_namer()};
+  absl::Status exhausted_;  // Once memory has run out, nothing more is added.
 };
 
 Analysis::Analysis(std::span<const Query> queries, Selection selection, bool with_timeline)
@@ -318,9 +437,7 @@ std::span<const ViewResult> Analysis::results() const { return state_->results; 
 std::vector<ContendedLine> Analysis::ContendedLines() const {
   return state_->sharing ? state_->sharing->Lines() : std::vector<ContendedLine>();
 }
-const internal::TypeUses* Analysis::type_uses() const {
-  return state_->type_uses ? &*state_->type_uses : nullptr;
-}
+const internal::TypeUses* Analysis::type_uses() const { return state_->type_uses; }
 const internal::CallTree* Analysis::call_tree() const {
   return state_->call_tree ? &*state_->call_tree : nullptr;
 }
@@ -331,6 +448,7 @@ const std::map<std::string, uint64_t>& Analysis::samples_by_event() const {
   return state_->samples_by_event;
 }
 std::optional<std::pair<uint64_t, uint64_t>> Analysis::times() const { return state_->times; }
+std::string Analysis::WhyNoSamples() const { return state_->WhyNoSamples(); }
 uint64_t Analysis::lost() const { return state_->lost; }
 const std::vector<std::string>& Analysis::notes() const { return state_->notes; }
 const std::vector<std::string>& Analysis::warnings() const { return state_->warnings; }

@@ -34,7 +34,7 @@ class Analysis {
   // After a failure, the figures are incomplete.
   absl::Status Add(Capture& capture);
 
-  // One for each query.
+  // One for each query. Each is of one event: the first that has samples for its view.
   std::span<const ViewResult> results() const;
   // If a query has View::kSharing.
   std::vector<ContendedLine> ContendedLines() const;
@@ -44,6 +44,8 @@ class Analysis {
   // Of the first and last sample, in nanoseconds.
   std::optional<std::pair<uint64_t, uint64_t>> times() const;
   uint64_t lost() const;
+  // In a sentence. It is empty if any sample has passed the filters.
+  std::string WhyNoSamples() const;
   // What biases the figures. Show these to the user.
   const std::vector<std::string>& notes() const;
   // What was wrong with the captures, such as being cut off.

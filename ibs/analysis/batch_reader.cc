@@ -1,5 +1,6 @@
 #include "pmukit/ibs/analysis/batch_reader.h"
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/text/plain_text.h"
 
@@ -9,11 +10,6 @@ namespace {
 constexpr size_t kRecordsPerBatch = 2048;
 
 }  // namespace
-
-std::string NameOf(const perfdata::Event& event) {
-  return event.name.empty() ? absl::StrCat("event ", event.index)
-                            : pmukit::internal::PlainText(event.name);
-}
 
 absl::StatusOr<bool> BatchReader::Read(TrackedBatch& batch) {
   if (!more_.value_or(false)) return more_;
@@ -38,9 +34,28 @@ void BatchReader::CopyHeader(TrackedBatch& batch) {
   while (batch.event_names.size() < header.events.size()) {
     batch.event_names.push_back(NameOf(header.events[batch.event_names.size()]));
   }
+  batch.events = Events();
   if (!start_time_ && !batch.raw.samples.empty())
     start_time_ = batch.raw.samples.front().record->time;
   batch.start_time = start_time_.value_or(0);
+}
+
+// Only its first sample may show that an event is IBS.
+std::shared_ptr<const std::vector<EventKind>> BatchReader::Events() {
+  const perfdata::Header& header = capture_.header();
+  const Recognizer& recognizer = CaptureAccess::RecognizerOf(capture_);
+  std::vector<std::optional<Pmu>> pmus;
+  for (const perfdata::Event& event : header.events) pmus.push_back(recognizer.PmuOf(event));
+  if (events_ && pmus == pmus_) return events_;
+  pmus_ = std::move(pmus);
+  std::vector<EventKind> kinds;
+  absl::flat_hash_map<std::string, int> counts;
+  for (const perfdata::Event& event : header.events) {
+    EventKind& kind = kinds.emplace_back(KindOf(header, event, pmus_[event.index]));
+    // Two alike in one capture saw the same work.
+    if (const int earlier = counts[kind.key]++; earlier != 0) absl::StrAppend(&kind.key, earlier);
+  }
+  return events_ = std::make_shared<const std::vector<EventKind>>(std::move(kinds));
 }
 
 void BatchReader::FollowTasks(TrackedBatch& batch) {

@@ -39,6 +39,7 @@ class BatchReader {
   };
 
   void CopyHeader(TrackedBatch& batch);
+  std::shared_ptr<const std::vector<EventKind>> Events();
   void FollowTasks(TrackedBatch& batch);
 
   Capture& capture_;
@@ -46,15 +47,14 @@ class BatchReader {
   TaskTracker tasks_;
   DeferredChains deferred_;
   GroupCounts groups_;
+  std::vector<std::optional<Pmu>> pmus_;  // What `events_` was made from.
+  std::shared_ptr<const std::vector<EventKind>> events_;
   absl::StatusOr<bool> more_ = true;
   std::optional<uint64_t> start_time_;
   uint64_t sequence_ = 0;
   uint64_t epoch_ = 0;
   std::array<Recent, 1024> recent_;
 };
-
-// The event's name, or its number if the capture has none.
-std::string NameOf(const perfdata::Event& event);
 
 }  // namespace pmukit::ibs::internal
 

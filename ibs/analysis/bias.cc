@@ -53,18 +53,14 @@ std::vector<std::string> HardwareFilters(Pmu pmu, const perf_event_attr& attr, u
 
 void Describe(const Capture& capture, std::span<const EventUse> uses, Origin& origin) {
   const perfdata::Header& header = capture.header();
+  origin.gaps = capture.gaps();
   origin.cpu = absl::StripAsciiWhitespace(absl::StrCat(header.cpu_description, " ", header.cpu_id));
   for (size_t i = 0; i < uses.size(); ++i) {
     if (uses[i].samples == 0) continue;
     const perfdata::Event& event = header.events[i];
     const std::optional<Pmu> pmu = CaptureAccess::RecognizerOf(capture).PmuOf(event);
     origin.has_ibs |= pmu.has_value();
-    origin.events.insert(absl::StrCat(
-        pmu ? absl::StrCat(ibs::NameOf(*pmu), "/",
-                           absl::StrJoin(PerfTerms(ExplainAttr(event.attr, *pmu)), ","), "/")
-            : NameOf(event),
-        event.attr.exclude_kernel != 0 ? " in user code" : "",
-        event.attr.exclude_user != 0 ? " in the kernel" : ""));
+    origin.events.insert(KindOf(header, event, pmu).setting);
   }
 }
 
@@ -82,14 +78,12 @@ std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventU
   const Traits traits = recognizer.cpu().TraitsFor(recognizer.first_caps().value_or(Caps()));
   int events = 0;
   uint64_t fields = 0;
-  bool has_others = false;
   for (size_t i = 0; i < uses.size(); ++i) {
     const perfdata::Event& event = capture.header().events[i];
     const std::optional<Pmu> pmu = recognizer.PmuOf(event);
     if (uses[i].samples == 0) continue;
     ++events;
     fields |= event.attr.sample_type;
-    has_others |= !pmu;
     if (!pmu && absl::StrContains(event.name, "ldlat")) {
       note(NameOf(event), " kept only slow loads, so its rates and latencies are biased");
     }
@@ -97,9 +91,6 @@ std::vector<std::string> BiasesOf(const Capture& capture, std::span<const EventU
     for (const std::string& filter : HardwareFilters(*pmu, event.attr, uses[i].control, traits)) {
       note(NameOf(event), " kept only ", filter, ", so its rates and latencies are biased");
     }
-  }
-  if (events > 1 && has_others) {
-    note("shares add up the periods of ", events, " events; pick one with --event");
   }
   for (const KeyField& one : kKeyFields) {
     const auto has_key = [&](const Query& query) { return KeysOf(query).Has(one.key); };

@@ -26,8 +26,8 @@ constexpr Wording kWordings[] = {
      .text = " fetches were killed before they hit or missed, and count in no rate or latency"},
     {.caveat = Caveat::kMissedPrefetch,
      .view = View::kMemory,
-     .text = " misses are software prefetches; their latency is counted, though nothing waited for "
-             "them"},
+     .text =
+         " misses are software prefetches, for which nothing waited, so they have no latency here"},
     {.caveat = Caveat::kHitModifiedInOwnL3,
      .view = View::kSharing,
      .text =

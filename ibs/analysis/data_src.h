@@ -31,6 +31,7 @@ class DataSrc {
 
   bool is_load() const { return (word_.Get<"Op">() & PERF_MEM_OP_LOAD) != 0; }
   bool is_store() const { return (word_.Get<"Op">() & PERF_MEM_OP_STORE) != 0; }
+  bool is_prefetch() const { return (word_.Get<"Op">() & PERF_MEM_OP_PFETCH) != 0; }
   bool hit_modified() const { return (word_.Get<"Snoop">() & PERF_MEM_SNOOP_HITM) != 0; }
   bool locked() const { return (word_.Get<"Lock">() & PERF_MEM_LOCK_LOCKED) != 0; }
 
@@ -53,23 +54,22 @@ class DataSrc {
     const bool remote = word_.Get<"Remote">();
     const bool same_node = word_.Get<"Hops">() == 1;
     const Level cache = !remote ? kLocalCache : same_node ? kPeerCache : kRemoteCache;
-    // By PERF_MEM_LVLNUM.
-    const Level numbered[] = {kUnknown,
-                              kL1,
-                              kL2,
-                              remote ? cache : kL3,
-                              cache,
-                              kMissBuffer,
-                              kUnknown,
-                              kUnknown,
-                              kUncached,
-                              kExtensionMemory,
-                              kIo,
-                              cache,
-                              kMissBuffer,
-                              remote ? kRemoteDram : kLocalDram,
-                              kLongLatencyDimm,
-                              kUnknown};
+    const Level numbered[] = {/*none*/ kUnknown,
+                              /*L1*/ kL1,
+                              /*L2*/ kL2,
+                              /*L3*/ remote ? cache : kL3,
+                              /*L4*/ cache,
+                              /*L2_MHB*/ kMissBuffer,
+                              /*MSC*/ kUnknown,
+                              /*L0*/ kL1,
+                              /*UNC*/ kUncached,
+                              /*CXL*/ kExtensionMemory,
+                              /*IO*/ kIo,
+                              /*ANY_CACHE*/ cache,
+                              /*LFB*/ kMissBuffer,
+                              /*RAM*/ remote ? kRemoteDram : kLocalDram,
+                              /*PMEM*/ kLongLatencyDimm,
+                              /*NA*/ kUnknown};  // By PERF_MEM_LVLNUM.
     if (numbered[word_.Get<"LvlNum">()] != kUnknown) return numbered[word_.Get<"LvlNum">()];
     constexpr std::pair<uint32_t, Level> kFlagged[] = {
         {PERF_MEM_LVL_L1, kL1},
@@ -88,6 +88,16 @@ class DataSrc {
       if ((flags & bits) == bits) return level;
     }
     return kUnknown;
+  }
+
+  std::optional<bool> missed_l1() const {
+    constexpr uint32_t kMemorySideCache = 6;
+    const Level served = level();
+    if (served == Level::kUncached) return std::nullopt;
+    if (served != Level::kUnknown) return served != Level::kL1;
+    const bool says_so =
+        (word_.Get<"Lvl">() & PERF_MEM_LVL_MISS) != 0 || word_.Get<"LvlNum">() == kMemorySideCache;
+    return says_so ? std::optional(true) : std::nullopt;
   }
 
  private:

@@ -50,6 +50,11 @@ Level LevelOf(const OpSample& op) {
   return by_source[static_cast<size_t>(*source)];
 }
 
+// Nothing waits for a software prefetch.
+std::optional<uint32_t> WaitOf(const OpSample& op) {
+  return op.software_prefetch() == true ? std::nullopt : op.dc_miss_latency();
+}
+
 void AddAccess(const OpSample& op, Facts& facts) {
   facts.views |= kAccessViews | (op.l1_tlb_miss().has_value() ? BitOf(View::kTlb) : 0);
   facts.level = LevelOf(op);
@@ -61,7 +66,7 @@ void AddAccess(const OpSample& op, Facts& facts) {
   Set(facts, Flag::kHitModified, When(op.is_load(), op.line_state() == LineState::kModified));
   Set(facts, Flag::kLocked, op.locked());
   Set(facts, Flag::kMisaligned, op.misaligned());
-  Set(facts, Latency::kDcMiss, op.dc_miss_latency());
+  Set(facts, Latency::kDcMiss, WaitOf(op));
   Set(facts, Caveat::kMissedPrefetch, op.software_prefetch() == true && op.dc_miss_latency());
   Set(facts, Caveat::kHitModifiedInOwnL3,
       facts.Is(Flag::kHitModified) && facts.level == Level::kL3);
@@ -69,7 +74,9 @@ void AddAccess(const OpSample& op, Facts& facts) {
       op.linear_address() && !op.registers().data3.Get<"DcPhyAddrValid">());
   Set(facts, Flag::kL1TlbMiss, op.l1_tlb_miss());
   Set(facts, Flag::kL2TlbMiss, op.l2_tlb_miss());
-  if (op.l1_tlb_miss() == true) Set(facts, Latency::kTlbRefill, op.tlb_refill_latency());
+  if (op.l1_tlb_miss() == true && op.software_prefetch() != true) {
+    Set(facts, Latency::kTlbRefill, op.tlb_refill_latency());
+  }
   if (const std::optional<PageSize> size = op.page_size()) {
     Set(facts, Flag::kPage4K, size == PageSize::k4K);
     Set(facts, Flag::kPage2M, size == PageSize::k2M);
@@ -102,16 +109,20 @@ void AddFetch(const FetchSample& fetch, Facts& facts) {
   if (fetch.l1_tlb_miss() == true) Set(facts, Latency::kItlbRefill, fetch.tlb_refill_latency());
 }
 
-[[gnu::noinline]] void AddSummary(const perfdata::Sample& sample, bool is_amd, Facts& facts) {
+[[gnu::noinline]] void AddSummary(const RawSample& raw, Cpu cpu, Facts& facts) {
+  const perfdata::Sample sample(*raw.record);
+  const bool is_amd = raw.pmu || cpu.generation();
   const DataSrc source(sample.Word(perfdata::SampleField::kDataSrc).value_or(0));
   facts.address = sample.addr().value_or(0);
   if (!source.is_load() && !source.is_store()) return;
   facts.views |= kAccessViews | (source.l2_tlb_miss().has_value() ? BitOf(View::kTlb) : 0);
   facts.level = source.level();
-  const bool missed = facts.level != Level::kL1 && facts.level != Level::kUncached;
+  // Linux names every hit of IBS, so there a level is unknown only after a miss.
+  const std::optional<bool> missed =
+      is_amd && facts.level == Level::kUnknown ? true : source.missed_l1();
   Set(facts, Flag::kLoad, source.is_load());
   Set(facts, Flag::kStore, source.is_store());
-  Set(facts, Flag::kDcMiss, When(facts.level != Level::kUncached, missed));
+  Set(facts, Flag::kDcMiss, missed);
   Set(facts, Flag::kHitModified, When(source.is_load(), source.hit_modified()));
   Set(facts, Caveat::kHitModifiedInOwnL3,
       is_amd && facts.Is(Flag::kHitModified) && facts.level == Level::kL3);
@@ -121,7 +132,7 @@ void AddFetch(const FetchSample& fetch, Facts& facts) {
   Set(facts, Flag::kL2TlbMiss, source.l2_tlb_miss());
   // In either form of the weight, the low half is the latency.
   const std::optional<uint64_t> weight = sample.Word(perfdata::SampleField::kWeight);
-  if (weight && missed && source.is_load()) {
+  if (weight && missed == true && source.is_load() && !source.is_prefetch()) {
     Set(facts, Latency::kDcMiss, static_cast<uint32_t>(*weight));
   }
 }
@@ -131,7 +142,7 @@ void AddFetch(const FetchSample& fetch, Facts& facts) {
 [[gnu::flatten]] Facts FactsOf(const RawSample& sample, Cpu cpu) {
   Facts facts;
   if (sample.payload.empty()) {
-    AddSummary(perfdata::Sample(*sample.record), sample.pmu || cpu.generation(), facts);
+    AddSummary(sample, cpu, facts);
     const bool is_of_op = sample.pmu == Pmu::kOp || (cpu.generation() && facts.IsIn(View::kMemory));
     facts.has_stray_ip = is_of_op && (sample.record->misc() & PERF_RECORD_MISC_EXACT_IP) == 0;
   } else if (sample.pmu == Pmu::kOp) {
@@ -146,12 +157,12 @@ void AddFetch(const FetchSample& fetch, Facts& facts) {
   if (sample.payload.empty()) {
     if (!sample.record->event->layout.Has(perfdata::SampleField::kWeight)) return 0;
     Facts facts;
-    AddSummary(perfdata::Sample(*sample.record), false, facts);
+    AddSummary(sample, cpu, facts);
     return facts.Get(Latency::kDcMiss).value_or(0);
   }
   if (sample.pmu != Pmu::kOp) return 0;
   std::optional<OpSample> op = OpSample::Decode(sample.payload, cpu);
-  return op ? op->dc_miss_latency().value_or(0) : 0;
+  return op ? WaitOf(*op).value_or(0) : 0;
 }
 
 }  // namespace pmukit::ibs::internal

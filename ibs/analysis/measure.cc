@@ -34,6 +34,7 @@ struct Catalog {
     Add("misses", kFlag, Flag::kDcMiss);
     Add("miss_rate", kRate, Flag::kDcMiss);
     Add("store_misses", kStoreMiss, 0);
+    Add("load_misses", kLoadMiss, 0);
     for (size_t i = 0; i < kLevelCount; ++i) Add(NameOf(static_cast<Level>(i)), kLevel, i);
   }
 

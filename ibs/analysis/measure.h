@@ -20,6 +20,7 @@ struct Measure {
     kPeriod,
     kFlag,
     kStoreMiss,
+    kLoadMiss,
     kLevel,
     kLatency,
     kRate,

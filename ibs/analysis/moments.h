@@ -68,6 +68,8 @@ class Moments {
         return {weight_if(facts.Is(flag)), 0};
       case Measure::Kind::kStoreMiss:
         return {weight_if(facts.IsStoreMiss()), 0};
+      case Measure::Kind::kLoadMiss:
+        return {weight_if(facts.Get(Latency::kDcMiss).has_value()), 0};
       case Measure::Kind::kLevel:
         return {weight_if(facts.level == static_cast<Level>(measure.index)), 0};
       case Measure::Kind::kLatency:

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "pmukit/ibs/analysis/event_kind.h"
 #include "pmukit/ibs/analysis/timeline.h"
 
 namespace pmukit::ibs::internal {
@@ -17,6 +18,8 @@ struct Origin {
   std::set<std::string> events =
       {};  // Those with samples, each with the settings that choose those.
   bool has_ibs = false;
+  uint64_t samples = 0;  // Whether or not they passed the filters.
+  perfdata::Gaps gaps = {};
   Timeline timeline = {};  // Empty unless one was asked for.
 };
 

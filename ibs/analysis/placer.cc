@@ -35,9 +35,26 @@ absl::Status Placer::Place() {
   if (filter_.type) DropOtherTypes();
   PMUKIT_RETURN_IF_ERROR(needs_.stacks ? BuildStacks() : absl::OkStatus());
   for (size_t i = 0; needs_.targets && i < samples_.size(); ++i) PlaceBranchTarget(samples_[i]);
+  shown_ = samples_;
   if (needs_.names) return NamedPlaces().status();
   places_.ShareIfFree();
   return absl::OkStatus();
+}
+
+void Placer::ForEachEvent(absl::FunctionRef<void(const EventKind&)> visit) {
+  std::vector<size_t> counts(batch_.events->size());
+  for (const PlacedSample& sample : samples_) ++counts[sample.event];
+  for (size_t event = 0; event < counts.size(); ++event) {
+    if (counts[event] == 0) continue;
+    if (counts[event] != samples_.size()) {
+      of_event_.clear();
+      std::ranges::copy_if(samples_, std::back_inserter(of_event_),
+                           [&](const PlacedSample& one) { return one.event == event; });
+      shown_ = of_event_;
+    }
+    visit((*batch_.events)[event]);
+  }
+  shown_ = samples_;
 }
 
 void Placer::TestNames() {

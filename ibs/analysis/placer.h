@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "pmukit/ibs/analysis/chain_reader.h"
@@ -48,7 +49,9 @@ class Placer {
   absl::Status Place();
 
   const TrackedBatch& batch() const { return batch_; }
-  std::span<const PlacedSample> samples() const { return samples_; }
+  std::span<const PlacedSample> samples() const { return shown_; }
+  // Calls `visit` for each event of the batch, while samples() are that event's alone.
+  void ForEachEvent(absl::FunctionRef<void(const EventKind&)> visit);
   Facts FactsOf(const PlacedSample& sample) const {
     return sample.is_member() ? Facts() : internal::FactsOf(*sample.raw, batch_.raw.cpu);
   }
@@ -87,6 +90,8 @@ class Placer {
   PlaceIndex places_;
   size_t named_count_ = 0;
   std::vector<PlacedSample> samples_;
+  std::vector<PlacedSample> of_event_;
+  std::span<const PlacedSample> shown_;  // One of those two.
   ChainReader chain_reader_{places_, namer_};
   std::vector<ChainReader::Chain> chains_;
   StackBuilder stacks_{places_, namer_};

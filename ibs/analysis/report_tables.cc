@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
@@ -79,6 +80,7 @@ Report ViewReport(const Analysis& analysis, const ViewResult& result, size_t top
   report.facts.push_back(
       {"group_count", "Groups", result.query().by ? result.group_count() : Cell()});
   if (KeysOf(result.query()).Meets(kDataKeys)) report.facts.push_back(AttributedShare(result));
+  report.facts.push_back({"view_event", "", Cell::UnlessEmpty(result.event().name)});
   report.closing_facts.push_back({"", "Result", WhyEmpty(analysis, result)});
   for (Table& table : TablesOf(analysis, result, top, is_text)) {
     if (!table.inside_previous) report.csv_table = report.tables.size();
@@ -91,8 +93,10 @@ Report ViewReport(const Analysis& analysis, const ViewResult& result, size_t top
 
 std::string WhyEmpty(const Analysis& analysis, const ViewResult& result) {
   const View view = result.query().view;
-  if (analysis.samples_by_event().empty())
-    return "There are no samples, or none passes the filters.";
+  if (std::string why = analysis.WhyNoSamples(); !why.empty()) {
+    why.front() = absl::ascii_toupper(why.front());
+    return why + ".";
+  }
   if (result.total().samples() == 0) {
     const char* const what = view == View::kFetch ? "instruction fetches, from the event ibs_fetch"
                              : view == View::kBranches ? "branches, from the event ibs_op"

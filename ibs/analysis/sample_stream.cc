@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/analysis/batch_reader.h"
@@ -34,6 +35,16 @@ SampleStream::SampleStream(Selection selection, Needs needs)
               .binaries = needs.listings},
              names_) {}
 
+std::string SampleStream::WhyNoSamples() const {
+  if (samples_passed_ != 0) return "";
+  if (samples_read_ == 0) return "there are no samples";
+  return absl::StrCat("of ", samples_read(), " samples, none passes the filters");
+}
+
+void SampleStream::WarnIfEmpty(Capture& capture) const {
+  if (samples_passed_ == 0) CaptureAccess::Warn(capture, WhyNoSamples());
+}
+
 absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
   if ((needs_.names || needs_.stacks) && !filter_.drops_samples()) {
     PMUKIT_RETURN_IF_ERROR(namer_.Preload(capture.header().build_ids, workers_));
@@ -49,6 +60,8 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
   const auto take = [&](size_t worker) { return reader.Read(placers[worker].batch()); };
   const auto work = [&](size_t worker) {
     PMUKIT_RETURN_IF_ERROR(placers[worker].Place());
+    samples_read_ += placers[worker].batch().raw.samples.size();
+    samples_passed_ += placers[worker].samples().size();
     return steps.work(worker, placers[worker]);
   };
   const auto emit = [&](size_t worker) { return (*steps.emit)(worker, placers[worker]); };

@@ -1,6 +1,7 @@
 #ifndef PMUKIT_IBS_ANALYSIS_SAMPLE_STREAM_H_
 #define PMUKIT_IBS_ANALYSIS_SAMPLE_STREAM_H_
 
+#include <atomic>
 #include <cstddef>
 #include <deque>
 #include <mutex>
@@ -45,9 +46,18 @@ class SampleStream {
   // becomes a warning of the capture.
   absl::Status Read(Capture& capture, const Steps& steps);
 
+  // Of all captures so far, whether or not they passed the filters.
+  uint64_t samples_read() const { return samples_read_; }
+  // In a sentence. It is empty if any sample has passed the filters.
+  std::string WhyNoSamples() const;
+  // For a stream of one capture: makes that a warning of it.
+  void WarnIfEmpty(Capture& capture) const;
+
  private:
   const size_t workers_;
   const Needs needs_;
+  std::atomic<uint64_t> samples_read_ = 0;
+  std::atomic<uint64_t> samples_passed_ = 0;
   std::mutex user_code_;  // A user's functions are called one at a time.
   SampleFilter filter_;
   NamePool names_;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "pmukit/ibs/analysis/event_kind.h"
 #include "pmukit/ibs/capture.h"
 #include "pmukit/ibs/symbols/task_tracker.h"
 
@@ -38,6 +39,7 @@ struct TrackedBatch {
   std::vector<std::unique_ptr<Copy>> copies;
   std::string host;
   std::vector<std::string> event_names;
+  std::shared_ptr<const std::vector<EventKind>> events;
   bool is_of_x86_64 = true;
 };
 

@@ -73,8 +73,9 @@ std::optional<std::pair<Level, double>> Group::MainLevel() const {
 
 DataNames Group::data() const { return internal::NamesOf(data_site); }
 
-ViewResult::ViewResult(Query query)
+ViewResult::ViewResult(Query query, internal::EventKind event)
     : query_(query),
+      event_(std::move(event)),
       total_(query.view, Histogram::Precision::kExact),
       levels_(query.view == View::kMemory ? kLevelCount : 0, total_) {}
 

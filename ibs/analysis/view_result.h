@@ -12,6 +12,7 @@
 
 #include "pmukit/ibs/analysis/coverage.h"
 #include "pmukit/ibs/analysis/data_names.h"
+#include "pmukit/ibs/analysis/event_kind.h"
 #include "pmukit/ibs/analysis/moments.h"
 #include "pmukit/ibs/analysis/query.h"
 #include "pmukit/ibs/analysis/selection.h"
@@ -66,9 +67,11 @@ struct Caller {
 class ViewResult {
  public:
   // Not API: an Analysis makes these.
-  explicit ViewResult(Query query);
+  explicit ViewResult(Query query, internal::EventKind event = {});
 
   Query query() const { return query_; }
+  // The one event whose samples it adds up.
+  const internal::EventKind& event() const { return event_; }
   const Tally& total() const { return total_; }
   // In the memory view.
   const Tally& OfLevel(Level level) const { return levels_[static_cast<size_t>(level)]; }
@@ -108,6 +111,7 @@ class ViewResult {
   const Relatives& RelativesOf(const Group& group) const;
 
   Query query_;
+  internal::EventKind event_;
   Tally total_;
   std::vector<Tally> levels_;
   internal::Coverage coverage_;

@@ -15,13 +15,23 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "comparability",
+    deps = [
+        "//common/text:plain_text",
+        "//ibs/analysis",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_library(
     name = "diff",
     visibility = PUBLIC,
     deps = [
+        ":comparability",
         ":lasting_key",
         ":significance",
         "//common/base:status_macros",
-        "//common/text:plain_text",
         "//ibs/analysis",
         "//ibs/analysis:report",
         "@abseil-cpp//absl/status:statusor",

@@ -3,194 +3,240 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <functional>
+#include <limits>
 #include <map>
-#include <set>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/text/plain_text.h"
 #include "pmukit/ibs/analysis/report_tables.h"
+#include "pmukit/ibs/diff/comparability.h"
 #include "pmukit/ibs/diff/lasting_key.h"
 #include "pmukit/ibs/diff/significance.h"
 
 namespace pmukit::ibs {
 namespace {
 
-using internal::AppendInWords;
+using internal::Estimate;
 using internal::Moments;
-using internal::Origin;
 using internal::Pairing;
+using internal::Run;
+using internal::Sides;
 
-// One group in both captures.
-struct Sides {
-  std::array<Moments, 2> moments;
+// One group, or the total, in every run.
+struct Sums {
+  explicit Sums(const Sides& sides)
+      : moments{std::vector<Moments>(sides[0].size()), std::vector<Moments>(sides[1].size())} {}
+
+  std::array<std::vector<Moments>, 2> moments;
   std::array<uint64_t, 2> samples = {};
 };
 
-Pairing PairingOf(const Sides& sides, Measure measure) {
-  const auto estimate = [&](const Moments& one) {
-    return internal::Estimate{one.Value(measure), one.Variance(measure), one.count()};
+// Every sample that the run lacks could be this group's, and as costly as its others or the run's.
+Estimate EstimateOf(const Moments& group, const Run& run, Measure measure, double missing) {
+  Estimate estimate = {group.Value(measure), group.Variance(measure), group.count()};
+  if (missing == 0) return estimate;
+  const auto per_sample = [&](const Moments& one) {
+    return one.Value(measure).value_or(0) / static_cast<double>(std::max<uint64_t>(one.count(), 1));
   };
-  return {estimate(sides.moments[0]), estimate(sides.moments[1]), measure.is_ratio()};
+  const double each = std::max(per_sample(group), per_sample(run.result->total_moments()));
+  estimate.may_rise = each > 0 ? missing * each : std::numeric_limits<double>::infinity();
+  if (measure.is_ratio()) estimate.may_fall = estimate.may_rise;
+  return estimate;
 }
 
-Change ChangeOf(const Sides& sides, Measure measure, double threshold) {
-  const Pairing pair = PairingOf(sides, measure);
-  Change change = {{}, pair.before.value, pair.after.value, sides.samples[0], sides.samples[1]};
+Pairing PairingOf(const Sums& sums, const Sides& sides, Measure measure, bool has_one_unit) {
+  std::array<std::vector<Estimate>, 2> runs;
+  for (size_t side = 0; side < sides.size(); ++side) {
+    for (size_t i = 0; i < sides[side].size(); ++i) {
+      const Run& run = sides[side][i];
+      const double missing =
+          has_one_unit ? MissingSamples(run) : std::numeric_limits<double>::infinity();
+      runs[side].push_back(EstimateOf(sums.moments[side][i], run, measure, missing));
+    }
+  }
+  return PairingOfRuns(runs[0], runs[1], measure.is_ratio());
+}
+
+Change ChangeOf(const Sums& sums, const Pairing& pair, const Pairing& total, double threshold) {
+  Change change = {{}, pair.before.value, pair.after.value, sums.samples[0], sums.samples[1]};
   if (change.before > 0 && change.after) change.change = (*change.after / *change.before) - 1;
   if (const std::optional<internal::Interval> interval = IntervalOf(pair, threshold)) {
     change.low = interval->low;
     change.high = interval->high;
   }
   change.significant = IsSignificant(pair, threshold);
+  change.least_growth = LeastDifference(pair, threshold);
+  // A group's rate or mean moves the total's by its share of the samples.
+  if (pair.is_ratio && change.least_growth) {
+    *change.least_growth *=
+        static_cast<double>(pair.after.count) / static_cast<double>(total.after.count);
+  }
   return change;
 }
 
-Diff DiffOf(const std::array<const ViewResult*, 2>& results) {
-  const Query query = results[0]->query();
-  Sides total;
-  std::map<internal::LastingKey, Sides> groups;
-  for (size_t side = 0; side < results.size(); ++side) {
-    const ViewResult& result = *results[side];
-    total.moments[side] = result.total_moments();
-    total.samples[side] = result.total().samples();
-    for (const Group* const group : result.Top(SIZE_MAX)) {
-      Sides& sides = groups[internal::LastingKeyOf(*group, internal::KeysOf(query))];
-      sides.moments[side].Merge(result.MomentsOf(*group));
-      sides.samples[side] += group->tally.samples();
+Diff DiffOf(const Sides& sides) {
+  const Query query = sides[0].front().result->query();
+  Sums total(sides);
+  std::map<internal::LastingKey, Sums> groups;
+  for (size_t side = 0; side < sides.size(); ++side) {
+    for (size_t run = 0; run < sides[side].size(); ++run) {
+      const ViewResult& result = *sides[side][run].result;
+      total.moments[side][run] = result.total_moments();
+      total.samples[side] += result.total().samples();
+      for (const Group* const group : result.Top(SIZE_MAX)) {
+        Sums& sums =
+            groups.try_emplace(internal::LastingKeyOf(*group, internal::KeysOf(query)), sides)
+                .first->second;
+        sums.moments[side][run].Merge(result.MomentsOf(*group));
+        sums.samples[side] += group->tally.samples();
+      }
     }
   }
   Diff diff = {query.view, *query.measure};
-  std::vector<Pairing> pairs = {PairingOf(total, diff.measure)};
-  for (const auto& [key, sides] : groups) pairs.push_back(PairingOf(sides, diff.measure));
-  const double threshold = internal::ThresholdFor(pairs);
-  diff.total = ChangeOf(total, diff.measure, threshold);
-  for (const auto& [key, sides] : groups)
-    diff.groups.emplace_back(ChangeOf(sides, diff.measure, threshold)).key = key;
+  const bool has_one_unit = HaveOneUnit(sides);
+  std::vector<Pairing> pairs = {PairingOf(total, sides, diff.measure, has_one_unit)};
+  for (const auto& [key, sums] : groups) {
+    pairs.push_back(PairingOf(sums, sides, diff.measure, has_one_unit));
+  }
+  const std::vector<double> thresholds = internal::ThresholdsFor(pairs);
+  diff.total = ChangeOf(total, pairs[0], pairs[0], thresholds[0]);
+  for (const auto& [key, sums] : groups) {
+    const size_t i = diff.groups.size() + 1;
+    diff.groups.emplace_back(ChangeOf(sums, pairs[i], pairs[0], thresholds[i])).key = key;
+  }
   std::ranges::stable_sort(diff.groups, std::greater(), [](const Change& one) {
     return one.before && one.after ? std::abs(*one.after - *one.before) : -1;
   });
   return diff;
 }
 
-std::string NameOf(const Analysis& analysis) {
-  return analysis.origins().empty() ? "an analysis" : analysis.origins().front().name;
+// Where samples follow time, a load that takes twice as long is also sampled twice as often. Its
+// periods alone then count the wait once.
+std::optional<Measure> MeasureOfTime(View view) {
+  if (view == View::kMemory) return Measure{Measure::Kind::kLoadMiss};
+  return view == View::kOps ? std::optional(Measure{Measure::Kind::kPeriod}) : std::nullopt;
 }
 
-std::vector<std::string> Mismatches(const Analysis& before, const Analysis& after) {
-  std::vector<std::string> warnings;
-  const auto compare = [&](std::string_view what, auto add) {
-    std::array<std::set<std::string>, 2> sides;
-    for (const Origin& origin : before.origins()) add(origin, sides[0]);
-    for (const Origin& origin : after.origins()) add(origin, sides[1]);
-    if (sides[0] == sides[1] || sides[0].empty() || sides[1].empty()) return;
-    warnings.push_back(pmukit::internal::PlainText(
-        absl::StrCat("the captures are not comparable, as their ", what,
-                     " differ: ", absl::StrJoin(sides[0], " and "), " before, but ",
-                     absl::StrJoin(sides[1], " and "), " after")));
-  };
-  compare("events or filters", [](const Origin& origin, auto& all) {
-    all.insert(origin.events.begin(), origin.events.end());
-  });
-  compare("CPUs", [](const Origin& origin, auto& all) {
-    if (!origin.cpu.empty()) all.insert(origin.cpu);
-  });
-  return warnings;
+using Analyses = std::array<std::span<const Analysis>, 2>;
+
+absl::StatusOr<Sides> SidesOf(const Analyses& analyses, Query query) {
+  Sides sides;
+  for (size_t side = 0; side < sides.size(); ++side) {
+    if (analyses[side].empty()) return absl::InvalidArgumentError("each side needs a run");
+    for (const Analysis& analysis : analyses[side]) {
+      if (sides[side].emplace_back(&analysis, internal::ResultOf(analysis, query)).result ==
+          nullptr) {
+        return absl::FailedPreconditionError("an analysis lacks the queries of DiffQueries");
+      }
+    }
+  }
+  return sides;
 }
 
-absl::StatusOr<std::array<const ViewResult*, 2>> ResultsOf(const Analysis& before,
-                                                           const Analysis& after, Query query) {
-  const std::array results = {internal::ResultOf(before, query), internal::ResultOf(after, query)};
-  if (results[0] != nullptr && results[1] != nullptr) return results;
-  return absl::FailedPreconditionError("an analysis lacks the queries of DiffQueries");
+std::vector<Run> AllOf(const Sides& sides) {
+  std::vector<Run> runs = sides[0];
+  runs.insert(runs.end(), sides[1].begin(), sides[1].end());
+  return runs;
+}
+
+// Loads that all hit are a gain, and no lack of latencies.
+std::optional<Run> FirstWithoutLatencies(const std::vector<Run>& runs) {
+  const auto has_any = [](const Run& one) { return one.result->total().weighted_latency() > 0; };
+  if (std::ranges::none_of(runs, has_any)) return runs.front();
+  const auto found =
+      std::ranges::find_if(runs, [](const Run& one) { return !one.result->event().times_loads; });
+  return found != runs.end() ? std::optional(*found) : std::nullopt;
+}
+
+// The results of the query that suits the runs. It adds a note on the choice.
+absl::StatusOr<Sides> Choose(const Analyses& analyses, const DiffOptions& options,
+                             std::vector<std::string>& notes) {
+  const std::vector<Query> queries = DiffQueries(options);
+  PMUKIT_ASSIGN_OR_RETURN(const Sides sides, SidesOf(analyses, queries.front()));
+  const std::vector<Run> runs = AllOf(sides);
+  if (const std::optional<Run> run = FirstWithoutLatencies(runs);
+      run && options.view == View::kMemory && !options.measure) {
+    notes.push_back(
+        run->name() +
+        " has no miss latencies among the chosen samples, so their periods are compared");
+    return SidesOf(analyses, queries.back());
+  }
+  if (queries.front().measure->kind != Measure::Kind::kLatency ||
+      !std::ranges::all_of(runs, [](const Run& one) { return one.result->event().follows_time; })) {
+    return sides;
+  }
+  if (queries.size() > 1) return SidesOf(analyses, queries[1]);
+  notes.emplace_back(
+      "the event counts cycles, so what got slower is also sampled more often, and a sum of "
+      "latencies counts that twice; without --measure it counts once");
+  return sides;
+}
+
+std::string SourceOf(std::span<const Analysis> runs) {
+  const std::string first = absl::StrJoin(runs.front().origins(), "; ", internal::AppendInWords);
+  return runs.size() == 1 ? first
+                          : absl::StrCat("the mean of ", runs.size(), " runs, such as ", first);
 }
 
 }  // namespace
 
 const Change* Diff::RegressionAbove(double fraction) const {
-  // What is gone may only have a new name.
-  double added = 0;
-  double gone = 0;
-  for (const Change& one : groups) {
-    if (one.samples_before == 0) added += one.after.value_or(0);
-    if (one.samples_after == 0) gone += one.before.value_or(0);
-  }
   const auto is_one = [&](const Change& one) {
-    if (!one.significant || one.after < one.before) return false;
-    return one.samples_before == 0 ? added > (1 + fraction) * gone
-                                   : !one.change || *one.change > fraction;
+    return one.least_growth > fraction * total.before.value_or(0);
   };
   const auto group = std::ranges::find_if(groups, is_one);
   return group != groups.end() ? &*group : is_one(total) ? &total : nullptr;
 }
 
 std::vector<Query> DiffQueries(const DiffOptions& options) {
-  std::vector<Query> queries = {
-      {.view = options.view,
-       .by = options.by,
-       .also_by = options.also_by,
-       .children = options.children,
-       .measure = options.measure.value_or(internal::OwnMeasureOf(options.view))}};
-  if (options.view == View::kMemory && !options.measure) {
-    queries.push_back(queries.front());
-    queries.back().view = View::kSamples;
-    queries.back().measure = internal::OwnMeasureOf(View::kSamples);
-  }
+  std::vector<Query> queries;
+  const auto add = [&](View view, Measure measure) {
+    queries.push_back({.view = view,
+                       .by = options.by,
+                       .also_by = options.also_by,
+                       .children = options.children,
+                       .measure = measure});
+  };
+  add(options.view, options.measure.value_or(internal::OwnMeasureOf(options.view)));
+  if (options.measure) return queries;
+  if (const std::optional<Measure> time = MeasureOfTime(options.view)) add(options.view, *time);
+  if (options.view == View::kMemory) add(View::kSamples, internal::OwnMeasureOf(View::kSamples));
   return queries;
 }
 
 absl::StatusOr<Diff> Compare(const Analysis& before, const Analysis& after,
                              const DiffOptions& options) {
-  const std::vector<Query> queries = DiffQueries(options);
-  PMUKIT_ASSIGN_OR_RETURN(auto results, ResultsOf(before, after, queries.front()));
-  const std::array names = {NameOf(before), NameOf(after)};
+  return Compare({&before, 1}, {&after, 1}, options);
+}
+
+absl::StatusOr<Diff> Compare(std::span<const Analysis> before, std::span<const Analysis> after,
+                             const DiffOptions& options) {
   std::vector<std::string> notes;
-  for (size_t side = 0; side < names.size() && queries.size() > 1 && notes.empty(); ++side) {
-    // Loads that all hit are a gain, and no lack of latencies.
-    const bool has_any =
-        results[0]->total().weighted_latency() + results[1]->total().weighted_latency() > 0;
-    const Tally& total = results[side]->total();
-    if (has_any && total.samples() != 0 &&
-        (total.weighted_latency() > 0 || total.count(Flag::kDcMiss) == 0))
-      continue;
-    notes.push_back(absl::StrCat(
-        names[side],
-        " has no miss latencies among the chosen samples, so their periods are compared"));
-    PMUKIT_ASSIGN_OR_RETURN(results, ResultsOf(before, after, queries.back()));
+  PMUKIT_ASSIGN_OR_RETURN(const Sides sides, Choose({before, after}, options, notes));
+  for (const Run& run : AllOf(sides)) {
+    if (run.result->total().samples() == 0) {
+      return absl::FailedPreconditionError(
+          absl::StrCat(run.name(), ": ", internal::WhyEmpty(*run.analysis, *run.result)));
+    }
+    for (const std::string& note : run.analysis->notes()) {
+      notes.push_back(note.starts_with(run.name() + ": ") ? note : run.name() + ": " + note);
+    }
   }
-  for (size_t side = 0; side < names.size(); ++side) {
-    if (results[side]->total().samples() != 0) continue;
-    return absl::FailedPreconditionError(
-        absl::StrCat(names[side], ": no sample passes the filters and has what the ",
-                     NameOf(results[side]->query().view), " view needs"));
-  }
-  Diff diff = DiffOf(results);
-  diff.warnings = Mismatches(before, after);
-  diff.notes = std::move(notes);
-  diff.source_before = absl::StrJoin(before.origins(), "; ", AppendInWords);
-  diff.source_after = absl::StrJoin(after.origins(), "; ", AppendInWords);
-  const auto mean_period = [&](size_t side) {
-    return results[side]->total().weight() / static_cast<double>(results[side]->total().samples());
-  };
-  if (diff.measure.kind == Measure::Kind::kSamples &&
-      std::abs((mean_period(1) / mean_period(0)) - 1) > 0.05) {
-    diff.warnings.emplace_back(
-        "the captures are not comparable by their samples, as their periods differ; compare the "
-        "measure 'period'");
-  }
-  if (internal::KeysOf(queries.front()).Meets({Key::kLine, Key::kAddress, Key::kPage})) {
-    diff.notes.emplace_back(
+  if (internal::KeysOf(sides[0].front().result->query())
+          .Meets({Key::kLine, Key::kAddress, Key::kPage})) {
+    notes.emplace_back(
         "lines, addresses and pages can move between builds or runs, and then show as one group "
         "that fell and another that grew");
   }
-  for (size_t side = 0; side < names.size(); ++side) {
-    for (const std::string& note : (side == 0 ? before : after).notes()) {
-      diff.notes.push_back(
-          note.starts_with(names[side] + ": ") ? note : absl::StrCat(names[side], ": ", note));
-    }
-  }
+  Diff diff = DiffOf(sides);
+  diff.warnings = Obstacles(sides);
+  diff.is_comparable = diff.warnings.empty();
+  diff.notes = std::move(notes);
+  diff.source_before = SourceOf(before);
+  diff.source_after = SourceOf(after);
+  diff.runs_before = before.size();
+  diff.runs_after = after.size();
   return diff;
 }
 

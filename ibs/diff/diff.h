@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "pmukit/ibs/analysis/analysis.h"
 
-// Compares two captures, which may be of different builds.
+// Compares the runs of a program before and after a change.
 namespace pmukit::ibs {
 
 // Whatever is left empty is as in `ibs diff`.
@@ -18,8 +19,7 @@ struct DiffOptions {
   View view = View::kMemory;
   Key by = Key::kSymbol;
   KeySet also_by = {};
-  // One of the view's. Without one it is the view's own, or the period if a capture has no
-  // latencies.
+  // One of the view's. Without one it is the view's own; see docs/ibs-diff.md.
   std::optional<Measure> measure = {};
   bool children = false;  // As in a Query.
 };
@@ -28,7 +28,8 @@ struct Change {
   // What tells the group apart in any build, under the keys of its JSON, such as "symbol". A name
   // that is not known is empty.
   std::vector<std::pair<std::string, std::string>> key = {};
-  std::optional<double> before = {};  // A rate or a mean of nothing has none.
+  // The mean of the runs. A rate or a mean of nothing has none.
+  std::optional<double> before = {};
   std::optional<double> after = {};
   uint64_t samples_before = 0;
   uint64_t samples_after = 0;
@@ -39,17 +40,22 @@ struct Change {
   // If nothing has changed, there is at most one chance in twenty that any change of a Diff has
   // this.
   bool significant = false;
+  // The least that it can have added to the total, in the units of `before`.
+  std::optional<double> least_growth = {};
 };
 
 struct Diff {
-  // The first group, or else the total, that grew significantly and by more than this fraction, or
-  // null. New groups count only if together they exceed, by as much, those that are gone.
+  // The first group, or else the total, that has surely grown by more than this fraction of the
+  // total, or null. A gate should also fail unless `is_comparable`.
   const Change* RegressionAbove(double fraction) const;
 
   View view;
   Measure measure;
   std::string source_before = {};  // The captures, with their events and CPUs, in words.
   std::string source_after = {};
+  size_t runs_before = 1;
+  size_t runs_after = 1;
+  bool is_comparable = true;  // If not, the warnings say why.
   Change total = {};
   std::vector<Change> groups = {};  // The largest difference first.
   // Why the captures may not be comparable. Show these to the user.
@@ -62,6 +68,9 @@ std::vector<Query> DiffQueries(const DiffOptions& options);
 
 // It fails if an analysis lacks those queries, or has no sample for the view.
 absl::StatusOr<Diff> Compare(const Analysis& before, const Analysis& after,
+                             const DiffOptions& options);
+// Likewise, with one analysis for each run. The tests then use the spread between the runs.
+absl::StatusOr<Diff> Compare(std::span<const Analysis> before, std::span<const Analysis> after,
                              const DiffOptions& options);
 
 }  // namespace pmukit::ibs

@@ -18,11 +18,11 @@ using internal::Pairing;
 TEST(SignificanceTest, TheThresholdAllowsOnlyForPairsThatCouldPass) {
   const Pairing large = {{1000, 1000, 1000}, {1000, 1000, 1000}};
   std::vector<Pairing> pairs = {large};
-  EXPECT_NEAR(internal::ThresholdFor(pairs), 1.95996, 1e-4);  // The normal quantiles of 0.025
+  EXPECT_NEAR(internal::ThresholdsFor(pairs)[0], 1.95996, 1e-4);  // The normal quantiles of 0.025
   pairs.resize(50, large);
-  EXPECT_NEAR(internal::ThresholdFor(pairs), 3.29053, 1e-4);  // and 0.0005.
+  EXPECT_NEAR(internal::ThresholdsFor(pairs)[0], 3.29053, 1e-4);  // and 0.0005.
   pairs.resize(5000, {{1, 1, 1}, {2, 2, 2}});
-  EXPECT_NEAR(internal::ThresholdFor(pairs), 3.29053, 1e-4);
+  EXPECT_NEAR(internal::ThresholdsFor(pairs)[0], 3.29053, 1e-4);
 }
 
 TEST(SignificanceTest, AnIntervalHoldsZeroUnlessTheChangeIsSignificant) {
@@ -41,6 +41,7 @@ TEST(SignificanceTest, AnIntervalHoldsZeroUnlessTheChangeIsSignificant) {
 Analysis Draw(uint64_t seed, const DiffOptions& options, double growth = 1,
               bool varies_period = false, double samples = 4000) {
   test::CaptureWriter writer(test::kZen4Machine);
+  writer.CountOps();
   std::mt19937_64 random(seed);
   uint64_t time = 1000;
   for (uint64_t function = 0; function < 100; ++function, samples *= function < 4 ? 0.4 : 0.96) {
@@ -81,12 +82,45 @@ TEST(DiffTest, AtMost16Of200PairsFromOneDistributionDifferSignificantly) {
             16);
 }
 
-TEST(DiffTest, ANewGroupIsARegressionUnlessOneAsLargeIsGone) {
-  Diff diff = {View::kSamples, {}};
-  diff.groups = {{.before = 0, .after = 900, .samples_after = 900, .significant = true}};
-  EXPECT_NE(diff.RegressionAbove(0.05), nullptr);
-  diff.groups.push_back({.before = 880, .after = 0, .samples_before = 880, .significant = true});
-  EXPECT_EQ(diff.RegressionAbove(0.05), nullptr);
+TEST(DiffTest, AGroupFailsTheGateByItsShareOfTheTotalWhateverElseIsGone) {
+  Diff diff = {.view = View::kSamples, .measure = {}, .total = {.before = 10'000}};
+  diff.groups = {{.before = 900, .after = 0, .least_growth = -1000},
+                 {.before = 0, .after = 900, .least_growth = 800}};
+  EXPECT_EQ(diff.RegressionAbove(0.05), &diff.groups[1]);
+  EXPECT_EQ(diff.RegressionAbove(0.1), nullptr);
+}
+
+TEST(SignificanceTest, RepeatedRunsHaveStudentsThresholds) {
+  // The total's risk is 0.025, and these are the tables' quantiles of 0.0125.
+  for (const auto& [runs, quantile] : {std::pair(2, 6.2053), {3, 3.4954}, {5, 2.7515}}) {
+    const std::vector<internal::Estimate> side(runs, {1000, 1000, 1000});
+    const Pairing pair = PairingOfRuns(side, side, false);
+    EXPECT_NEAR(internal::ThresholdsFor({&pair, 1})[0], quantile, 1e-3);
+  }
+  const std::vector<internal::Estimate> four(4, {1000, 1000, 1000});
+  const Pairing lone = PairingOfRuns(four, {four.data(), 1}, false);
+  EXPECT_NEAR(internal::ThresholdsFor({&lone, 1})[0], 4.1765, 1e-3);
+}
+
+TEST(SignificanceTest, RunsThatDifferByATenthSeldomRaiseAnAlarm) {
+  std::mt19937_64 random(1);  // NOLINT(bugprone-random-generator-seed)
+  const auto draw = [&](double size) {
+    std::vector<internal::Estimate> runs(5);
+    for (internal::Estimate& run : runs) {
+      const double value = size * std::lognormal_distribution(0.0, 0.1)(random);
+      run = {value, value, static_cast<uint64_t>(value)};
+    }
+    return runs;
+  };
+  int alarms = 0;
+  for (int trial = 0; trial < 400; ++trial) {
+    std::vector<Pairing> pairs;
+    for (int i = 1; i <= 20; ++i)
+      pairs.push_back(PairingOfRuns(draw(1e5 / i), draw(1e5 / i), false));
+    alarms += !std::ranges::equal(pairs, internal::ThresholdsFor(pairs),
+                                  std::not_fn(internal::IsSignificant));
+  }
+  EXPECT_LE(alarms, 28);  // One in twenty would be 20.
 }
 
 TEST(DiffTest, APlantedChangeOfAFifthIsFound) {
@@ -98,7 +132,7 @@ TEST(DiffTest, APlantedChangeOfAFifthIsFound) {
     EXPECT_TRUE(first.significant);
     EXPECT_LT(first.low, 0.2);
     EXPECT_GT(first.high, 0.2);
-    EXPECT_EQ(diff.RegressionAbove(0.05), &first);
+    EXPECT_EQ(diff.RegressionAbove(0.001), &first);
     EXPECT_EQ(diff.RegressionAbove(0.5), nullptr);
   }
 }

@@ -56,7 +56,7 @@ std::string DiffPage(const Diff& diff, const PageText& text, size_t top) {
           HtmlParagraph(
               "Each sample stands for its period: so many cycles or ops, or nanoseconds of a "
               "software clock. At least and At most bound the change that the samples allow. "
-              "A significant change is larger than sampling alone would explain, given "
+              "A significant change is larger than chance would explain, given "
               "the number of groups. "
               "Totals are compared, so both captures should cover the same work." +
               (top < diff.groups.size() ? cut : "")),

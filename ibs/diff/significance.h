@@ -4,14 +4,20 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
+
+namespace pmukit::ibs::internal {
 
 // Whether two sampled figures differ by more than chance.
-namespace pmukit::ibs::internal {
 
 struct Estimate {
   std::optional<double> value;
   double variance = 0;
   uint64_t count = 0;  // Of the samples that had a say in it.
+  size_t runs = 1;
+  // Samples that are missing could raise or lower the value by so much, which may be infinite.
+  double may_rise = 0;
+  double may_fall = 0;
 };
 
 struct Pairing {
@@ -26,11 +32,19 @@ struct Interval {
   std::optional<double> high;
 };
 
-// In standard errors. If nothing has changed, there is at most one chance in twenty that any of
-// these pairs differs by more.
-double ThresholdFor(std::span<const Pairing> pairs);
+// The means of repeated runs, whose variances are those of the spread between the runs. That is
+// never taken to be less than their sampling error, and a lone run takes the other side's.
+Pairing PairingOfRuns(std::span<const Estimate> before, std::span<const Estimate> after,
+                      bool is_ratio);
+
+// For each pair, a distance in standard errors. If nothing has changed, there is at most one chance
+// in twenty that any differs by more than its own. The first pair is the total of the others.
+std::vector<double> ThresholdsFor(std::span<const Pairing> pairs);
 
 bool IsSignificant(const Pairing& pair, double threshold);
+
+// The least that after - before can be. There is none if too few samples had a say.
+std::optional<double> LeastDifference(const Pairing& pair, double threshold);
 
 // The changes that the samples cannot rule out. It holds 0 unless the change is significant. There
 // is none if too few samples came before.

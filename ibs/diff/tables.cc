@@ -22,6 +22,7 @@ using enum pmukit::internal::Column::Style;
 std::string WhatIsCompared(const Diff& diff) {
   std::string name = NameOf(diff.view, diff.measure);
   if (diff.measure.is_ratio() || diff.measure.kind <= Measure::Kind::kPeriod) return name;
+  if (diff.measure.kind == Measure::Kind::kLoadMiss) return "the periods of the loads that missed";
   return name + (diff.measure.kind == Measure::Kind::kLatency ? " times period"
                                                               : ", each times its period");
 }
@@ -38,9 +39,17 @@ std::string Verdict(const Diff& diff) {
   const std::string groups =
       absl::StrCat("Of ", diff.groups.size(), diff.groups.size() == 1 ? " group, " : " groups, ",
                    count(false), " fell and ", count(true), " grew significantly.");
+  if (!diff.is_comparable && !total.significant)
+    return "The captures cannot be compared. " + groups;
   if (!total.significant) return "The total did not change significantly. " + groups;
   return absl::StrCat("The total ", total.after > total.before ? "grew" : "fell",
                       " significantly. ", groups);
+}
+
+std::string Caution(const Diff& diff) {
+  if (diff.runs_before + diff.runs_after > 2) return "";
+  return " This allows only for sampling error, and two runs can differ by more than that. Record "
+         "several runs of each, and give them as --before FILE... --after FILE...";
 }
 
 std::string TotalInWords(const Change& total) {
@@ -108,7 +117,10 @@ Report ReportOf(const Diff& diff, size_t top, bool for_people) {
                     {"total.samples_after", "", total.samples_after},
                     {"group_count", "", diff.groups.size()},
                     {"", "Change", TotalInWords(total)},
-                    {"", "Verdict", Verdict(diff)}},
+                    {"runs_before", "", diff.runs_before},
+                    {"runs_after", "", diff.runs_after},
+                    {"comparable", "", diff.is_comparable},
+                    {"verdict", "Verdict", Verdict(diff) + Caution(diff)}},
           .tables = {std::move(notes), groups.Take()},
           .csv_table = 1};
 }

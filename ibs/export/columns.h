@@ -64,7 +64,8 @@ void WriteMeasuredColumns(const Facts& facts, const OpSample* op, const FetchSam
   row.template Address<"data_physical_address">(of(op, &OpSample::physical_address));
   row.template Word<"level">(name(When(is_access, facts.level)));
   row.template Flag<"dc_miss">(facts.Get(Flag::kDcMiss));
-  row.template Number<"dc_miss_lat">(facts.Get(Latency::kDcMiss));
+  row.template Number<"dc_miss_lat">(op != nullptr ? op->dc_miss_latency()
+                                                   : facts.Get(Latency::kDcMiss));
   row.template Flag<"miss_joined_another">(of(op, &OpSample::miss_joined_another));
   row.template Number<"open_misses">(of(op, &OpSample::open_misses));
   row.template Word<"data_source">(name(of(op, &OpSample::data_source)));
@@ -78,8 +79,9 @@ void WriteMeasuredColumns(const Facts& facts, const OpSample* op, const FetchSam
   row.template Flag<"l2_miss">(is_fetch ? fetch->l2_miss() : of(op, &OpSample::l2_miss));
   row.template Flag<"l1_tlb_miss">(facts.Get(is_fetch ? Flag::kL1ItlbMiss : Flag::kL1TlbMiss));
   row.template Flag<"l2_tlb_miss">(facts.Get(is_fetch ? Flag::kL2ItlbMiss : Flag::kL2TlbMiss));
-  row.template Number<"tlb_refill_lat">(
-      facts.Get(is_fetch ? Latency::kItlbRefill : Latency::kTlbRefill));
+  row.template Number<"tlb_refill_lat">(facts.Is(Flag::kL1TlbMiss)
+                                            ? of(op, &OpSample::tlb_refill_latency)
+                                            : facts.Get(Latency::kItlbRefill));
   row.template Number<"page_size">(
       When(page.has_value(), static_cast<uint32_t>(page.value_or(PageSize::k4K))));
 

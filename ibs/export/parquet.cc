@@ -66,6 +66,7 @@ absl::Status Export(Capture& capture, const Selection& selection, const ParquetO
     return writer.Add(workers[worker].batch());
   };
   PMUKIT_RETURN_IF_ERROR(stream.Read(capture, {.work = fill, .emit = emit}));
+  stream.WarnIfEmpty(capture);
   rows = writer.rows();
   WarnOfGaps(workers, rows, capture);
   const parquet::KeyValue metadata[] = {

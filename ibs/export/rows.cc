@@ -197,7 +197,9 @@ absl::Status Export(Capture& capture, const Selection& selection, internal::Writ
     return absl::OkStatus();
   };
   const auto emit = [&](size_t worker, const Placer&) { return write(formatters[worker].text()); };
-  return stream.Read(capture, {.work = format, .emit = emit});
+  PMUKIT_RETURN_IF_ERROR(stream.Read(capture, {.work = format, .emit = emit}));
+  stream.WarnIfEmpty(capture);
+  return absl::OkStatus();
 }
 
 template <bool kWithData>

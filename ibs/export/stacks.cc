@@ -80,6 +80,9 @@ size_t ChooseEvent(std::span<const internal::EventWeights> events, StackWeight w
   const size_t chosen =
       (first != events.end() ? first : std::ranges::find_if(events, has(StackWeight::kSamples))) -
       events.begin();
+  if (first == events.end() && chosen < events.size()) {
+    internal::CaptureAccess::Warn(capture, "none of the chosen samples has a miss latency");
+  }
   std::vector<std::string> others;
   for (size_t i = chosen + 1; i < events.size(); ++i) {
     if (events[i].Has(weight)) others.push_back(internal::NameOf(capture.header().events[i]));
@@ -129,6 +132,7 @@ absl::Status ExportStacks(Capture& capture, const Selection& selection, StackFor
       return absl::OkStatus();
     };
     const auto finish = [&](const std::deque<Placer>&, const absl::Status& status) {
+      if (status.ok()) stream.WarnIfEmpty(capture);
       return status.ok() ? WriteStacks(std::move(workers), capture, format, weight, write) : status;
     };
     return stream.Read(capture, {.work = work, .finish = finish});

@@ -8,6 +8,7 @@ pmukit_library(
     deps = [
         ":diagnostics",
         ":file_stream",
+        ":gaps",
         ":merged_streams",
         ":record",
         "//common/base:status_macros",
@@ -147,9 +148,15 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "gaps",
+    visibility = IBS,
+)
+
+pmukit_library(
     name = "loss_counter",
     deps = [
         ":format",
+        ":gaps",
         ":record",
     ],
 )
@@ -271,6 +278,7 @@ pmukit_library(
 pmukit_library(
     name = "record_stream",
     deps = [
+        ":gaps",
         ":record",
         "@abseil-cpp//absl/status:statusor",
     ],

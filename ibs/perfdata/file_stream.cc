@@ -79,7 +79,12 @@ class FileStream final : public RecordStream {
   }
 
   const std::string& name() const override { return input_.name(); }
-  uint64_t lost() const override { return walker_->lost(); }
+  Gaps gaps() const override {
+    Gaps gaps = walker_->gaps();
+    gaps.is_cut = source_->is_cut();
+    gaps.has_aux_trace = source_->has_aux_trace();
+    return gaps;
+  }
   const Header& header() const override { return builder_.header(); }
   std::vector<std::string> warnings() const override { return diagnostics_.warnings(); }
 

@@ -44,9 +44,9 @@ class MergedStreams final : public RecordStream {
     return false;
   }
 
-  uint64_t lost() const override {
-    uint64_t total = 0;
-    for (const Part& part : parts_) total += part.stream->lost();
+  Gaps gaps() const override {
+    Gaps total;
+    for (const Part& part : parts_) total += part.stream->gaps();
     return total;
   }
 

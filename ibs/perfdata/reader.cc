@@ -112,9 +112,25 @@ Reader& Reader::operator=(Reader&&) noexcept = default;
 Reader::~Reader() = default;
 
 const std::string& Reader::name() const { return stream_->name(); }
-uint64_t Reader::lost() const { return stream_->lost(); }
+Gaps Reader::gaps() const { return stream_->gaps(); }
 const Header& Reader::header() const { return stream_->header(); }
-std::vector<std::string> Reader::warnings() const { return stream_->warnings(); }
+std::vector<std::string> Reader::warnings() const {
+  std::vector<std::string> warnings = stream_->warnings();
+  const Gaps missing = gaps();
+  if (missing.throttles != 0) {
+    warnings.push_back(absl::StrCat(
+        name(), ": the kernel throttled the sampling ", missing.throttles, " times, for up to ",
+        (missing.throttled_ns / 1'000'000) + 1,
+        " ms in all, so busy moments are under-counted; record with a longer period, or raise "
+        "kernel.perf_event_max_sample_rate"));
+  }
+  if (missing.has_aux_trace) {
+    warnings.push_back(name() +
+                       ": its AUX trace, such as Arm SPE or Intel PT write, is not decoded; "
+                       "'perf inject --itrace -i FILE -o NEW' turns it into samples");
+  }
+  return warnings;
+}
 
 absl::StatusOr<bool> Reader::Read(Batch& batch, size_t limit) {
   return stream_->Read(batch, std::max<size_t>(limit, 1));

@@ -12,6 +12,7 @@
 
 #include "absl/status/statusor.h"
 #include "pmukit/common/io/input.h"
+#include "pmukit/ibs/perfdata/gaps.h"
 #include "pmukit/ibs/perfdata/header.h"
 #include "pmukit/ibs/perfdata/record.h"
 
@@ -66,7 +67,9 @@ class Reader {
   absl::StatusOr<bool> Read(Batch& batch, size_t limit = 1024);
 
   // How many records the kernel had to drop, of those read so far.
-  uint64_t lost() const;
+  uint64_t lost() const { return gaps().lost; }
+  // That, and all else that is missing so far.
+  Gaps gaps() const;
 
   // What was wrong so far with the input, though it could be read.
   std::vector<std::string> warnings() const;

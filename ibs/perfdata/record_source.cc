@@ -27,6 +27,7 @@ absl::Status OutOfMemory(const Input& input) {
 
 RecordSource::RecordSource(Input& input, const DataSection& section, Diagnostics& diagnostics)
     : input_(input), ending_(section.ending), diagnostics_(diagnostics), offset_(section.start) {
+  is_cut_ = ending_ == Ending::kCut || ending_ == Ending::kKilled;
   if (const auto contents = input.contents()) {
     outer_ = BlockBuffer(contents->substr(section.start, section.size), input.owner());
   }
@@ -74,6 +75,7 @@ absl::Status RecordSource::OpenEnvelope(std::string_view record) {
   uint64_t payload_size = 0;
   if (type == kTracingDataRecord) payload_size = (uint64_t{body.U32()} + 7) / 8 * 8;
   if (type == kAuxTraceRecord) payload_size = body.U64();
+  has_aux_trace_ |= type == kAuxTraceRecord;
   if (type == kCompressedRecord) compressed_ = body.rest();
   if (type == kCompressed2Record) compressed_ = body.Take(body.U64());
   if (!body.ok()) return diagnostics_.Error(offset, "a record is too short for its contents");
@@ -163,6 +165,7 @@ absl::Status RecordSource::CutOff(uint64_t record_offset) {
   if (ending_ == Ending::kStated) {
     return diagnostics_.Error(record_offset, "a record runs past the end of the data section");
   }
+  is_cut_ = true;
   diagnostics_.Warn(record_offset, "the last record is cut off; what is incomplete is left out");
   return absl::OkStatus();
 }

@@ -55,6 +55,10 @@ class RecordSource {
 
   uint64_t bytes_read() const { return offset_; }
 
+  // These tell of what has been read so far.
+  bool is_cut() const { return is_cut_; }
+  bool has_aux_trace() const { return has_aux_trace_; }
+
  private:
   const BlockBuffer& current() const { return inflating_ ? inflated_ : outer_; }
 
@@ -71,6 +75,8 @@ class RecordSource {
   const DataSection::Ending ending_;
   Diagnostics& diagnostics_;
   bool ended_ = false;
+  bool is_cut_ = false;
+  bool has_aux_trace_ = false;
 
   BlockBuffer outer_;
   uint64_t offset_;  // Of the first unread byte of `outer_`.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "pmukit/ibs/perfdata/gaps.h"
 #include "pmukit/ibs/perfdata/header.h"
 #include "pmukit/ibs/perfdata/record.h"
 
@@ -20,7 +21,7 @@ class RecordStream {
   virtual const std::string& name() const = 0;
   virtual const Header& header() const = 0;
   virtual absl::StatusOr<bool> Read(Batch& batch, size_t limit) = 0;
-  virtual uint64_t lost() const = 0;
+  virtual Gaps gaps() const = 0;
   virtual std::vector<std::string> warnings() const = 0;
 };
 

@@ -69,7 +69,7 @@ absl::StatusOr<RecordWalker::Stop> RecordWalker::Walk(size_t limit, std::vector<
     const uint32_t type = record.type();
     if (IsEnvelope(type)) break;
     if (type == PERF_RECORD_SAMPLE) {
-      if (CompleteSample(record)) records.push_back(record);
+      CompleteSample(record) ? records.push_back(record) : losses_.AddDamagedSample();
     } else if (type == kFinishedRoundRecord) {
       stop = Stop::kEndOfRound;
     } else if (IsDescription(type)) {

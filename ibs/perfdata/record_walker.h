@@ -32,7 +32,7 @@ class RecordWalker {
   // current storage. Those that precede an error are appended too.
   absl::StatusOr<Stop> Walk(size_t limit, std::vector<Record>& records);
 
-  uint64_t lost() const { return losses_.total(); }
+  Gaps gaps() const { return losses_.gaps(); }
   // How many of the records appended so far are no samples.
   uint64_t other_count() const { return other_count_; }
 

@@ -8,6 +8,7 @@
 
 #include "pmukit/ibs/generation.h"
 #include "pmukit/ibs/perfdata/test_writer.h"
+#include "pmukit/ibs/registers.h"
 
 namespace pmukit::ibs::test {
 
@@ -50,6 +51,8 @@ class CaptureWriter : public perfdata::test::Writer {
 
   explicit CaptureWriter(const Machine& machine, bool call_chains = false);
 
+  // For samples that are drawn evenly from the ops, however long those took.
+  void CountOps() { attr(0).config = OpCtl().WithFlag<"CntCtl">(true).raw(); }
   // For a capture of programs that are on this machine.
   void RemoveHostName() { RemoveFeature(3); }
 

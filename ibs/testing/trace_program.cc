@@ -43,6 +43,7 @@ class Tracer {
   Tracer(pid_t valgrind, std::string program, uint64_t mean_gap)
       : valgrind_(valgrind), program_(std::move(program)), mean_gap_(mean_gap) {
     writer_.RemoveHostName();
+    writer_.CountOps();
     writer_.AddName(CaptureWriter::kPid, std::filesystem::path(program_).filename(), moment_);
   }
 

@@ -50,7 +50,7 @@ class Arguments {
   virtual void AddInput(const Spec& spec, std::string& path) = 0;
   // The same for a file or a folder that need not be given.
   virtual void AddInput(const Spec& spec, std::optional<std::string>& path) = 0;
-  // The same for several paths.
+  // The same for several paths. An option takes all that follow it.
   virtual void AddInputs(const Spec& spec, std::vector<std::string>& paths) = 0;
   // The file that Console::WritePage goes to. It may not be an input either.
   virtual void AddPage(const Spec& spec, bool& wanted) = 0;

@@ -98,7 +98,7 @@ class Cli11Arguments final : public Arguments {
   void AddInputs(const Spec& spec, std::vector<std::string>& paths) override {
     AddRepeated(spec, [&paths, &all = invocation_.input_paths](const std::string& value) {
       paths.push_back(all.emplace_back(value));
-    });
+    })->allow_extra_args();
   }
 
   void AddPage(const Spec& spec, bool& wanted) override {
@@ -142,9 +142,9 @@ class Cli11Arguments final : public Arguments {
   }
 
   // An option takes one value each time that it is given.
-  void AddRepeated(const Spec& spec, const Store& store) {
+  CLI::Option* AddRepeated(const Spec& spec, const Store& store) {
     const auto store_each = [store](const Words& values) { std::ranges::for_each(values, store); };
-    app_.add_option_function<Words>(spec.names, store_each, spec.help)
+    return app_.add_option_function<Words>(spec.names, store_each, spec.help)
         ->type_name(spec.value_name)
         ->required(spec.required)
         ->allow_extra_args(!spec.names.starts_with('-'));

@@ -49,7 +49,7 @@ absl::StatusOr<ibs::Analysis> AnalysisArguments::Analyse(std::span<const ibs::Qu
     PMUKIT_RETURN_IF_ERROR(Add(i, with_timeline, analysis, console));
   PMUKIT_RETURN_IF_ERROR(selection.FinishSymbols(console));
   if (analysis.samples_by_event().empty()) {
-    console.Warn({"there are no samples, or none passes the filters"});
+    console.Warn({analysis.WhyNoSamples()});
   }
   return analysis;
 }

@@ -24,13 +24,6 @@ void CaptureArguments::DeclareMany(Arguments& arguments) {
   DeclareCpu(arguments);
 }
 
-void CaptureArguments::DeclarePair(Arguments& arguments) {
-  paths_.resize(2);
-  arguments.AddInput({"BEFORE", "A perf.data file from before the change"}, paths_[0]);
-  arguments.AddInput({"AFTER", "One from after it"}, paths_[1]);
-  DeclareCpu(arguments);
-}
-
 void CaptureArguments::DeclareCpu(Arguments& arguments) {
   arguments.Add(
       {"--cpu", "Read the samples as this generation's, such as zen3 (see 'reg list')", "NAME"},

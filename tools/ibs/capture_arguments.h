@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -20,7 +21,9 @@ class CaptureArguments {
   // FILE and --cpu.
   void Declare(Arguments& arguments);
   void DeclareMany(Arguments& arguments);
-  void DeclarePair(Arguments& arguments);
+  // For a command that declares its own files, and then sets them.
+  void DeclareCpu(Arguments& arguments);
+  void SetPaths(std::vector<std::string> paths) { paths_ = std::move(paths); }
   // --jobs and --sort-memory.
   void DeclareWork(Arguments& arguments);
 
@@ -32,8 +35,6 @@ class CaptureArguments {
                                     size_t index = 0) const;
 
  private:
-  void DeclareCpu(Arguments& arguments);
-
   std::vector<std::string> paths_;
   std::optional<std::string> cpu_;
   std::optional<uint64_t> jobs_;

@@ -1,5 +1,8 @@
+#include <array>
 #include <memory>
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,12 +24,18 @@ constexpr size_t kTopOfText = 20;
 
 class DiffCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
-    inputs_.captures.DeclarePair(arguments);
+    arguments.AddInput({"OLD", "A perf.data file from before the change"}, pair_[0]);
+    arguments.AddInput({"NEW", "One from after it"}, pair_[1]);
+    arguments.AddInputs({"--before", "In place of OLD: several runs from before", "FILE"},
+                        runs_[0]);
+    arguments.AddInputs({"--after", "In place of NEW: several runs from after", "FILE"}, runs_[1]);
+    inputs_.captures.DeclareCpu(arguments);
     grouping_.Declare(arguments, "auto", "What to group by (auto is symbol)");
-    arguments.Add(
-        {"--fail-above",
-         "Exit with 1 if the total or a group grew significantly, by more than this", "PERCENT"},
-        limit_);
+    arguments.Add({"--fail-above",
+                   "Exit with 1 if the total or a group surely grew by more than this share of the "
+                   "total, or if the captures cannot be compared",
+                   "PERCENT"},
+                  limit_);
     arguments.Add(
         {"--top", "Groups to show, or 0 for all (default: 20; 1000 on a page; all in JSON and CSV)",
          "N"},
@@ -36,7 +45,38 @@ class DiffCommand final : public ReportCommand {
     inputs_.captures.DeclareWork(arguments);
   }
 
+  absl::Status TakeCaptures() {
+    if (pair_[1] && runs_[0].empty() && runs_[1].empty()) {
+      runs_ = {{{*pair_[0]}, {*pair_[1]}}};
+    } else if (pair_[0] || runs_[0].empty() || runs_[1].empty()) {
+      return WrongUsage("give OLD and NEW, or else --before FILE... --after FILE...");
+    }
+    std::vector<std::string> paths;
+    for (const std::vector<std::string>& side : runs_) {
+      // A run that counted twice would hide the spread.
+      if (std::set(side.begin(), side.end()).size() != side.size()) {
+        return WrongUsage("each run may be given only once on its side");
+      }
+      paths.insert(paths.end(), side.begin(), side.end());
+    }
+    inputs_.captures.SetPaths(std::move(paths));
+    return absl::OkStatus();
+  }
+
+  static void Judge(const ibs::Diff& diff, double percent, Console& console) {
+    const ibs::Change* const worst = diff.RegressionAbove(percent / 100);
+    if (diff.is_comparable && worst == nullptr) return;
+    console.MarkFailed();
+    PrintMessage(
+        "error",
+        worst == nullptr
+            ? "--fail-above cannot judge captures that are not comparable"
+            : absl::StrCat(worst == &diff.total ? "the total" : ibs::internal::LabelOf(*worst),
+                           " grew significantly, by more than ", percent, "% of the total"));
+  }
+
   absl::StatusOr<internal::Report> MakeReport(Console& console) override {
+    PMUKIT_RETURN_IF_ERROR(TakeCaptures());
     double percent = 0;
     if (limit_ && !(absl::SimpleAtod(absl::StripSuffix(*limit_, "%"), &percent) && percent >= 0)) {
       return WrongUsage("--fail-above must be a percentage of 0 or more, such as 5");
@@ -46,28 +86,28 @@ class DiffCommand final : public ReportCommand {
     const ibs::DiffOptions options = {
         chosen.view.value_or(takes_all ? ibs::View::kSamples : ibs::View::kMemory),
         chosen.by.value_or(ibs::Key::kSymbol), chosen.also_by, chosen.measure, chosen.children};
-    PMUKIT_ASSIGN_OR_RETURN(const std::vector<ibs::Analysis> sides,
+    PMUKIT_ASSIGN_OR_RETURN(const std::vector<ibs::Analysis> runs,
                             inputs_.AnalyseEach(DiffQueries(options), console));
-    PMUKIT_ASSIGN_OR_RETURN(const ibs::Diff diff, Compare(sides[0], sides[1], options));
+    PMUKIT_ASSIGN_OR_RETURN(const ibs::Diff diff,
+                            Compare(std::span(runs).first(runs_[0].size()),
+                                    std::span(runs).last(runs_[1].size()), options));
     console.Warn(diff.warnings);
     if (is_csv()) console.Warn(diff.notes);
     const auto top_or = [&](size_t usual) { return top_ == 0 ? SIZE_MAX : top_.value_or(usual); };
     if (html_) {
       ibs::PageText text = inputs_.PageTextOf("", console);
-      text.title = "Changes from " + absl::StrJoin(inputs_.captures.paths(), " to ");
+      text.title = absl::StrCat("Changes from ", absl::StrJoin(runs_[0], ", "), " to ",
+                                absl::StrJoin(runs_[1], ", "));
       PMUKIT_RETURN_IF_ERROR(console.WritePage(DiffPage(diff, text, top_or(kTopOfPage))));
     }
     internal::Report report =
         ibs::internal::ReportOf(diff, top_or(is_text() ? kTopOfText : SIZE_MAX), is_text());
-    if (const ibs::Change* const worst = limit_ ? diff.RegressionAbove(percent / 100) : nullptr) {
-      console.MarkFailed();
-      PrintMessage("error",
-                   absl::StrCat(worst == &diff.total ? "the total" : ibs::internal::LabelOf(*worst),
-                                " grew significantly, by more than ", percent, "%"));
-    }
+    if (limit_) Judge(diff, percent, console);
     return report;
   }
 
+  std::array<std::optional<std::string>, 2> pair_;
+  std::array<std::vector<std::string>, 2> runs_;
   AnalysisArguments inputs_;
   GroupingArguments grouping_;
   std::optional<std::string> limit_;
@@ -79,7 +119,8 @@ class DiffCommand final : public ReportCommand {
 
 Verb IbsDiffVerb() {
   return {"diff", "Say what changed between two captures, and whether that is more than chance",
-          "before.data perf.data --by member --fail-above 5", std::make_shared<DiffCommand>()};
+          "--before before*.data --after perf*.data --by member --fail-above 5",
+          std::make_shared<DiffCommand>()};
 }
 
 }  // namespace pmukit::cli

@@ -58,13 +58,8 @@ class ExportCommand final : public Command {
     PMUKIT_ASSIGN_OR_RETURN(
         ibs::Capture capture,
         capture_.Open(console, {.sort_samples = has_rows() || selection_.needs_sorted_samples()}));
-    const absl::StatusOr<bool> wrote_any = Export(capture, selection, parquet, console);
-    if (wrote_any.ok() && !*wrote_any) {
-      console.Warn({absl::StrCat("there are no samples, or none passes the filters",
-                                 weight_ != 0 ? " and has that weight" : "")});
-    }
+    absl::Status status = Export(capture, selection, parquet, console);
     WarnOfCapture(capture, console);
-    absl::Status status = wrote_any.status();
     status.Update(selection_.FinishSymbols(console));
     return status;
   }
@@ -101,27 +96,15 @@ class ExportCommand final : public Command {
     return options;
   }
 
-  // Returns whether the result has any sample.
-  absl::StatusOr<bool> Export(ibs::Capture& capture, const ibs::Selection& selection,
-                              const ibs::ParquetOptions& parquet, Console& console) const {
-    size_t pieces = 0;
-    const auto write = [&](std::string_view text) {
-      pieces += !text.empty();
-      return console.Write(text);
-    };
-    if (format_ == kParquet) {
-      PMUKIT_ASSIGN_OR_RETURN(const uint64_t rows,
-                              ExportParquet(capture, selection, parquet, write));
-      return rows != 0;
-    }
+  absl::Status Export(ibs::Capture& capture, const ibs::Selection& selection,
+                      const ibs::ParquetOptions& parquet, Console& console) const {
+    const auto write = [&](std::string_view text) { return console.Write(text); };
+    if (format_ == kParquet) return ExportParquet(capture, selection, parquet, write).status();
     const auto export_rows = with_data_ ? ibs::ExportRowsWithData : ibs::ExportRows;
-    PMUKIT_RETURN_IF_ERROR(
-        has_rows()
-            ? export_rows(capture, selection, static_cast<ibs::RowFormat>(format_), write)
-            : ExportStacks(capture, selection, static_cast<ibs::StackFormat>(format_ - kPprof),
-                           static_cast<ibs::StackWeight>(weight_), write));
-    const size_t header_pieces = format_ == kCsv ? 1 : 0;
-    return pieces != header_pieces;
+    return has_rows()
+               ? export_rows(capture, selection, static_cast<ibs::RowFormat>(format_), write)
+               : ExportStacks(capture, selection, static_cast<ibs::StackFormat>(format_ - kPprof),
+                              static_cast<ibs::StackWeight>(weight_), write);
   }
 
   CaptureArguments capture_;

@@ -81,7 +81,8 @@ Table Events(const Header& header, const ibs::Summary& summary) {
   return table;
 }
 
-absl::StatusOr<Report> Describe(const Header& header, const ibs::Summary& summary) {
+absl::StatusOr<Report> Describe(const ibs::Capture& capture, const ibs::Summary& summary) {
+  const Header& header = capture.header();
   std::vector<std::string> capabilities;
   if (summary.caps) {
     PMUKIT_ASSIGN_OR_RETURN(capabilities, Capabilities(*summary.caps));
@@ -114,6 +115,7 @@ absl::StatusOr<Report> Describe(const Header& header, const ibs::Summary& summar
               {"first_time_ns", "First sample", summary.first_time, "ns"},
               {"last_time_ns", "Last sample", summary.last_time, "ns"},
               {"duration_s", "Time span", duration, "s"},
+              {"throttles", "", capture.gaps().throttles},
           },
       .tables = {Events(header, summary)},
   };
@@ -127,7 +129,7 @@ class InfoCommand final : public ReportCommand {
     const absl::StatusOr<ibs::Summary> summary = ibs::Summarize(capture);
     console.Warn(capture.warnings());
     PMUKIT_RETURN_IF_ERROR(summary.status());
-    return Describe(capture.header(), *summary);
+    return Describe(capture, *summary);
   }
 
   CaptureArguments capture_;
