@@ -78,3 +78,13 @@ pmukit_library(
 )
 
 pmukit_library(name = "load_cache")
+
+pmukit_library(
+    name = "diagnostics",
+    implementation_deps = ["@abseil-cpp//absl/strings"],
+)
+
+pmukit_test(
+    name = "diagnostics_test",
+    deps = [":diagnostics"],
+)

@@ -1,0 +1,65 @@
+#ifndef PMUKIT_COMMON_BASE_DIAGNOSTICS_H_
+#define PMUKIT_COMMON_BASE_DIAGNOSTICS_H_
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <vector>
+
+namespace pmukit::internal {
+
+// A warning says that an answer may be incomplete or wrong. A note says how to read it.
+enum class Severity : uint8_t { kWarning, kNote };
+
+// One thing that the user should know about one subject.
+struct Diagnostic {
+  // The wording of all that have one cause. Declare each as a constant.
+  struct Kind {
+    std::string_view name;  // Such as "stripped". Kinds are equal by it.
+    Severity severity = Severity::kWarning;
+    // $0 is the subject, $1 the detail and $2 the weight. Unless it has $2, the weight follows it.
+    std::string_view of_one;
+    // $0 is the number of subjects, and $1 their weight. The heaviest follow it, with their
+    // details. If it is empty, each subject has its own message.
+    std::string_view of_many = {};
+    std::string_view unit = "sample";  // Of the weight.
+  };
+
+  std::string Message() const;
+
+  Kind kind;
+  uint64_t weight = 0;       // How much it affects. It is 0 if that is not known.
+  std::string subject = {};  // Such as the path of a file.
+  std::string detail = {};   // What the kind leaves open, as a clause.
+  std::string remedy = {};   // What the user can do, as a clause.
+};
+
+// Warnings and notes. What it gives does not depend on the order in which they came.
+class Diagnostics {
+ public:
+  // If it differs from an earlier one only in its weight, the two weights add up.
+  void Add(Diagnostic diagnostic);
+  void Merge(const Diagnostics& other);
+
+  bool empty() const { return weights_.empty(); }
+  // The heaviest first.
+  std::vector<Diagnostic> All() const;
+  // One for each kind, the heaviest first.
+  std::vector<std::string> Messages(Severity severity = Severity::kWarning) const;
+
+ private:
+  struct ByAllButWeight {
+    bool operator()(const Diagnostic& a, const Diagnostic& b) const {
+      return std::tie(a.kind.name, a.subject, a.detail, a.remedy) <
+             std::tie(b.kind.name, b.subject, b.detail, b.remedy);
+    }
+  };
+
+  std::map<Diagnostic, uint64_t, ByAllButWeight> weights_;
+};
+
+}  // namespace pmukit::internal
+
+#endif  // PMUKIT_COMMON_BASE_DIAGNOSTICS_H_
