@@ -298,6 +298,19 @@ pmukit_library(
 
 pmukit_library(
     name = "disassembly",
+    srcs = [
+        "disassembly.cc",
+        "gnu_mnemonic.cc",
+        "gnu_syntax.cc",
+    ],
+    hdrs = [
+        "disassembly.h",
+        "gnu_mnemonic.h",
+        "gnu_syntax.h",
+    ],
     implementation_deps = ["@pmukit_zydis//:zydis"],
-    deps = ["@abseil-cpp//absl/strings"],
+    deps = [
+        "@abseil-cpp//absl/algorithm:container",
+        "@abseil-cpp//absl/strings",
+    ],
 )
