@@ -21,6 +21,7 @@ test_suite(
         ":ibs_browser_test",
         ":ibs_duckdb_test",
         ":ibs_layout_peers_test",
+        ":ibs_listing_peers_test",
         ":ibs_machines_test",
         ":ibs_perf_test",
         ":ibs_record_peers_test",
@@ -577,6 +578,30 @@ pmukit_test(
         "//ibs/testing:capture_writer",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_names_test",
+    size = "medium",
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:capture_writer",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_listing_peers_test",
+    size = "large",
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:capture_writer",
+        "@abseil-cpp//absl/strings",
     ],
 )
 

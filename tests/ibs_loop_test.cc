@@ -34,10 +34,10 @@ void Stage(const std::string& name, uint64_t latency = 300, bool has_rare = true
   run.Add({.ip = run["Writer"], .address = run["items"], .is_store = true, .latency = 1}, 200);
   if (has_rare) run.Add({.ip = run["Rare"], .address = run["items"], .latency = 1000}, 4);
   run.Save();
-  Out("mv perf.data " + name);
+  // The program was built anew but is the same, so earlier captures are made newer than it.
+  Out("mv perf.data " + name + "; touch -c a b");
 }
 
-// Each staging builds the program anew, which gets a warning.
 json Json(const std::string& arguments) {
   return json::parse(Shell("pmukit ibs " + arguments + " --format json").out);
 }
@@ -115,9 +115,8 @@ TEST(IbsAnnotateTest, AnInstructionHasItsFiguresMemberAndSource) {
 
 TEST(IbsAnnotateTest, SourcesMayHaveChangedMovedOrGone) {
   Stage("a");
-  EXPECT_THAT(
-      Shell("touch -d tomorrow program.cc; touch -d '2 days' program; pmukit ibs annotate a").err,
-      HasSubstr("program.cc has changed since"));
+  EXPECT_THAT(Shell("touch -d tomorrow program.cc; pmukit ibs annotate a").err,
+              HasSubstr("program.cc has changed since"));
   const Outcome gone = Shell("mkdir moved; mv program.cc moved; pmukit ibs annotate a");
   EXPECT_THAT(gone.out, AllOf(HasSubstr("mov 0xd0(%rdi)"), Not(HasSubstr("return"))));
   EXPECT_THAT(gone.err, HasSubstr("--source-dir"));

@@ -206,7 +206,7 @@ TEST(IbsMachinesTest, SymbolMatchesAliasesButNoVersion) {
   EXPECT_THAT(Top("--symfs / --symbol old").err, HasSubstr("none passes"));
 }
 
-TEST(IbsMachinesTest, WithoutBuildIdsARebuiltBinaryGetsAWarning) {
+TEST(IbsMachinesTest, WithoutBuildIdsARebuiltBinaryLendsNoNames) {
   Build("gcc -O1");
   Record("-B -N -e cpu-clock:u ./app");
   EXPECT_THAT(Top().err, Not(HasSubstr("app has changed")));
@@ -214,6 +214,7 @@ TEST(IbsMachinesTest, WithoutBuildIdsARebuiltBinaryGetsAWarning) {
   EXPECT_THAT(Top().err, HasSubstr("app has changed since the recording"));
   Out("mv new app; touch a");
   EXPECT_THAT(Top().err, HasSubstr("app has changed since the recording")) << "by its inode";
+  EXPECT_THAT(Top().out, HasSubstr("%  app+0x"));
 }
 
 TEST(IbsMachinesTest, WithoutBuildIdsTheKernelAndTheVdsoOfThisBootHaveNames) {

@@ -234,7 +234,8 @@ TEST_F(IbsStacksTest, TheFaultyBuildIdsOfPerf6Dot12AreRead) {
   Add(0x8010);
   EXPECT_EQ(Run("report").err,
             absl::StrCat("pmukit: warning: no symbols for /bin/sh: its build id differs from "
-                         "the recorded one, 0707070707070707070707070707070707070707\n"));
+                         "the recorded one, 0707070707070707070707070707070707070707 (1 sample); "
+                         "give the build that ran with --symfs or --buildid-dir\n"));
 }
 
 }  // namespace

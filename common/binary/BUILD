@@ -85,11 +85,11 @@ pmukit_library(
     deps = [
         ":address_space",
         ":compressed_sections",
+        ":dwarf_damage",
         ":elf_file",
         ":inline_index",
         ":source_line",
         "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
         "@elfutils//:dw",
     ],
 )
@@ -103,6 +103,7 @@ pmukit_library(
         ":data_info",
         ":debug_info",
         ":demangled_names",
+        ":direct_call",
         ":disassembly",
         ":elf_file",
         ":elf_symbols",
@@ -284,6 +285,7 @@ pmukit_library(
     deps = [
         ":compressed_sections",
         ":data_type",
+        ":dwarf_damage",
         ":dwarf_entry",
         ":elf_file",
         ":function_info",
@@ -291,7 +293,6 @@ pmukit_library(
         ":scope_index",
         ":type_reader",
         "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
         "@elfutils//:dw",
     ],
 )
@@ -313,4 +314,22 @@ pmukit_library(
         "@abseil-cpp//absl/algorithm:container",
         "@abseil-cpp//absl/strings",
     ],
+)
+
+pmukit_library(
+    name = "dwarf_damage",
+    deps = [
+        ":dwarf_entry",
+        ":elf_file",
+        "//common/base:status_macros",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
+        "@elfutils//:dw",
+    ],
+)
+
+pmukit_library(
+    name = "direct_call",
+    visibility = PROJECT,
+    deps = ["@abseil-cpp//absl/strings"],
 )

@@ -5,8 +5,8 @@
 #include <new>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "pmukit/common/binary/compressed_sections.h"
+#include "pmukit/common/binary/dwarf_damage.h"
 #include "pmukit/common/binary/dwarf_entry.h"
 #include "pmukit/common/binary/inline_index.h"
 
@@ -41,25 +41,27 @@ Dwarf* DataInfo::Open(ElfFile& file) {
   if (!status_.ok()) return nullptr;
   errno = 0;
   Dwarf* const dwarf = dwarf_begin_elf(own.handle(), DWARF_C_READ, nullptr);
-  if (dwarf != nullptr) {
-    dwarf_new_oom_handler(dwarf, OutOfMemory);
-    return dwarf;
-  }
-  if (errno == ENOMEM) OutOfMemory();
-  status_ = absl::DataLossError(absl::StrCat("its DWARF is damaged: ", dwarf_errmsg(-1)));
-  return nullptr;
+  if (dwarf == nullptr && errno == ENOMEM) OutOfMemory();
+  if (dwarf != nullptr) dwarf_new_oom_handler(dwarf, OutOfMemory);
+  status_ = CheckDwarf(own, dwarf);
+  return dwarf;
 }
 
 absl::Status DataInfo::status() {
   const std::lock_guard lock(mutex_);
-  return types_.met_damage() ? absl::DataLossError("they are damaged, or too large or deep")
-                             : status_;
+  return status_.ok() && types_.met_damage()
+             ? absl::DataLossError("its types are damaged, or too large or deep")
+             : status_;
 }
 
 std::optional<DataInfo::Function> DataInfo::FunctionAt(uint64_t address) {
   const std::lock_guard lock(mutex_);
   const std::optional<Dwarf_Die> entry = scopes_.FunctionAt(address);
-  if (!entry) return std::nullopt;
+  if (!entry) {
+    const std::optional<Dwarf_Die> unit = scopes_.UnitAt(address);
+    if (unit && checked_units_.insert(unit->cu).second) status_.Update(CheckEntries(*unit));
+    return std::nullopt;
+  }
   Function function = {*entry, {}};
   ForEachRange(function.entry, [&](uint64_t start, uint64_t end) {
     if (function.ranges.size() < kMostRanges) function.ranges.push_back({start, end});

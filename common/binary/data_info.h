@@ -7,6 +7,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -61,6 +62,7 @@ class DataInfo {
 
   std::mutex mutex_;  // libdw is for one thread at a time.
   absl::Status status_;
+  std::set<const Dwarf_CU*> checked_units_;
   std::unique_ptr<ElfFile> copy_;
   const std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
   ScopeIndex scopes_{dwarf_.get()};

@@ -4,19 +4,16 @@
 
 #include <cerrno>
 #include <new>
+#include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "pmukit/common/binary/compressed_sections.h"
+#include "pmukit/common/binary/dwarf_damage.h"
 
 namespace pmukit::internal {
 namespace {
 
 // libdw would otherwise end the process.
 [[gnu::noreturn]] void OutOfMemory() { throw std::bad_alloc(); }
-
-absl::Status Damaged() {
-  return absl::DataLossError(absl::StrCat("its DWARF is damaged: ", dwarf_errmsg(-1)));
-}
 
 }  // namespace
 
@@ -25,27 +22,28 @@ DebugInfo::DebugInfo(ElfFile& file) : status_(PrepareDwarf(file)) {
   errno = 0;
   dwarf_.reset(dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr));
   if (errno == ENOMEM) OutOfMemory();
-  if (dwarf_ == nullptr) {
-    if (file.has_dwarf()) status_ = Damaged();
-    return;
-  }
-  dwarf_new_oom_handler(dwarf_.get(), OutOfMemory);
-  if (file.has_dwarf()) IndexUnits();
+  if (dwarf_ != nullptr) dwarf_new_oom_handler(dwarf_.get(), OutOfMemory);
+  status_ = CheckDwarf(file, dwarf_.get());
+  if (dwarf_ != nullptr && file.has_dwarf()) IndexUnits();
 }
 
 // Not every compiler writes .debug_aranges, so the units are indexed here.
 void DebugInfo::IndexUnits() {
   Dwarf_Die entry;
-  int outcome = 0;
-  for (Dwarf_CU* next = nullptr; (outcome = dwarf_get_units(dwarf_.get(), next, &next, nullptr,
-                                                            nullptr, &entry, nullptr)) == 0;) {
+  for (Dwarf_CU* next = nullptr;
+       dwarf_get_units(dwarf_.get(), next, &next, nullptr, nullptr, &entry, nullptr) == 0;) {
     Unit& unit = units_.emplace_back(Unit{entry});
     ForEachRange(entry,
                  [&](uint64_t start, uint64_t end) { by_address_.Map(start, end - start, &unit); });
   }
-  if (outcome < 0 || units_.empty()) status_ = Damaged();
   // The one unit that `perf inject --jit` writes does not say truly where its code is.
   if (units_.size() == 1) by_address_.Map(0, UINT64_MAX, &units_.front());
+}
+
+InlineIndex& DebugInfo::InlinedIn(Unit& unit) {
+  if (unit.inlined) return *unit.inlined;
+  status_.Update(CheckEntries(unit.entry));
+  return unit.inlined.emplace(unit.entry);
 }
 
 // The lines of what the linker dropped start at address 0, and libdw mixes them with the true ones.
@@ -57,7 +55,7 @@ bool DebugInfo::IsUnderDroppedCode(Unit& unit, uint64_t address) {
       dwarf_lineaddr(dwarf_onesrcline(lines, 0), &first) != 0 || first != 0) {
     return false;
   }
-  return address < unit.Inlined().dropped_end();
+  return address < InlinedIn(unit).dropped_end();
 }
 
 SourceLine DebugInfo::LineAt(uint64_t address) {
@@ -66,6 +64,8 @@ SourceLine DebugInfo::LineAt(uint64_t address) {
   Dwarf_Line* const line = dwarf_getsrc_die(&(*unit)->entry, address);
   const char* const source = dwarf_linesrc(line, nullptr, nullptr);
   int number = 0;
+  if (source == nullptr && !std::exchange((*unit)->has_checked_lines, true))
+    status_.Update(CheckLines((*unit)->entry));
   if (source == nullptr || dwarf_lineno(line, &number) != 0 || number == 0) return {};
   return {source, static_cast<uint32_t>(number)};
 }
@@ -81,7 +81,7 @@ std::string DebugInfo::DirectoryAt(uint64_t address) {
 
 std::vector<InlinedCall> DebugInfo::InlinedAt(uint64_t address) {
   Unit* const* const unit = by_address_.Find(address);
-  return unit != nullptr ? (*unit)->Inlined().At(address) : std::vector<InlinedCall>();
+  return unit != nullptr ? InlinedIn(**unit).At(address) : std::vector<InlinedCall>();
 }
 
 }  // namespace pmukit::internal

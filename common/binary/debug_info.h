@@ -23,7 +23,7 @@ class DebugInfo {
   // `file` must outlive it.
   explicit DebugInfo(ElfFile& file);
 
-  // Why the file's DWARF cannot be read, as a clause.
+  // What of the file's DWARF could not be read so far, as a clause.
   const absl::Status& status() const { return status_; }
 
   // Of the innermost inlined code.
@@ -36,14 +36,14 @@ class DebugInfo {
 
  private:
   struct Unit {
-    InlineIndex& Inlined() { return inlined ? *inlined : inlined.emplace(entry); }
-
     Dwarf_Die entry;
     std::optional<InlineIndex> inlined = {};
+    bool has_checked_lines = false;
   };
 
   void IndexUnits();
-  static bool IsUnderDroppedCode(Unit& unit, uint64_t address);
+  InlineIndex& InlinedIn(Unit& unit);
+  bool IsUnderDroppedCode(Unit& unit, uint64_t address);
 
   absl::Status status_;
   std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_{nullptr, dwarf_end};

@@ -33,9 +33,10 @@ absl::StatusOr<std::unique_ptr<ElfFile>> ElfFile::Open(const std::string& path) 
                                                                  : "it is no regular file");
   }
   const Descriptor descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!descriptor.is_open()) return CannotRead();
+  if (!descriptor.is_open() || fstat(descriptor.number(), &status) != 0) return CannotRead();
   StartLibelf();
   std::unique_ptr<ElfFile> file(new ElfFile());
+  file->owner_ = status.st_uid;
   errno = 0;
   Elf* const elf = elf_begin(descriptor.number(), ELF_C_READ_MMAP, nullptr);
   // A file that could not be mapped must not pass for a damaged one.

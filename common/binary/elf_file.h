@@ -2,6 +2,7 @@
 #define PMUKIT_COMMON_BINARY_ELF_FILE_H_
 
 #include <gelf.h>
+#include <sys/types.h>
 
 #include <cstdint>
 #include <deque>
@@ -32,6 +33,8 @@ class ElfFile {
   static absl::StatusOr<std::unique_ptr<ElfFile>> FromBytes(std::string bytes);
 
   std::string_view bytes() const { return bytes_; }
+  // Of the file that was opened. It is root for bytes.
+  uid_t owner() const { return owner_; }
   bool is_x86_64() const;
   std::string build_id() const;  // In hex.
   // The name of its debug file, which is empty if it has none, and that file's checksum.
@@ -60,6 +63,7 @@ class ElfFile {
   std::deque<std::string> buffers_;
   std::unique_ptr<Elf, int (*)(Elf*)> elf_{nullptr, elf_end};
   std::string_view bytes_;
+  uid_t owner_ = 0;
   std::vector<GElf_Phdr> segments_;
 };
 

@@ -13,12 +13,8 @@
 namespace pmukit::internal {
 namespace {
 
-// The C library resolves a call of memcpy to a variant such as __memcpy_evex.
-bool Reaches(std::string_view called, std::string_view function) {
-  called = called.substr(0, called.find('@'));
-  function = function.substr(0, function.find('@'));
-  return function == called || function.starts_with(absl::StrCat("__", called, "_"));
-}
+constexpr char kCall = '\xe8';
+constexpr size_t kCallBytes = 5;
 
 }  // namespace
 
@@ -42,6 +38,10 @@ Module::Module(std::unique_ptr<ElfFile> file, std::unique_ptr<ElfFile> debug_fil
                                      : Symbols::kExported;
   AddStubs(*file_, symbols);
   symbols_ = SymbolTable(std::move(symbols));
+}
+
+std::set<uid_t> Module::owners() const {
+  return {file_->owner(), (debug_file_ ? debug_file_ : file_)->owner()};
 }
 
 absl::Status Module::status() {
@@ -101,28 +101,37 @@ std::vector<std::string> Module::AliasesAt(uint64_t offset) {
   return names;
 }
 
+DirectCall Module::CallAt(uint64_t call, uint64_t bias) {
+  DirectCall found = {call + kCallBytes + LoadLittle<int32_t>(&file_->bytes()[call + 1]), {}};
+  const SymbolTable::Match match = symbols_.Find(found.target + bias);
+  if (match.symbol == nullptr || match.symbol->start != found.target + bias) return found;
+  for (const SymbolTable::Symbol& one : match.aliases) found.names.push_back(names_.Of(one.name));
+  return found;
+}
+
 // Bytes that only look like a call would hardly lead to the start of the right function.
 bool Module::Calls(uint64_t offset, std::span<const std::string> callee) {
   constexpr uint64_t kFarthest = 4096;
-  constexpr size_t kCallBytes = 5;
   const std::optional<uint64_t> address = file_->AddressOf(offset);
   if (!is_x86_64_ || !address) return false;
   const FunctionSpan caller = FunctionAt(offset);
   const std::string_view code = file_->bytes().substr(0, std::min(caller.end, offset + kFarthest));
   for (size_t at = std::max(caller.start, offset - std::min(offset, kFarthest));
-       (at = code.find('\xe8', at)) != std::string_view::npos && at + kCallBytes <= code.size();
+       (at = code.find(kCall, at)) != std::string_view::npos && at + kCallBytes <= code.size();
        ++at) {
-    const uint64_t target =
-        *address - offset + at + kCallBytes + LoadLittle<int32_t>(&code[at + 1]);
-    const SymbolTable::Match match = symbols_.Find(target);
-    if (match.symbol == nullptr || match.symbol->start != target) continue;
-    for (const SymbolTable::Symbol& one : match.aliases) {
-      const std::string name = names_.Of(one.name);
-      const auto is_meant = [&](const std::string& alias) { return Reaches(name, alias); };
-      if (std::ranges::any_of(callee, is_meant)) return true;
-    }
+    if (CallAt(at, *address - offset).Reaches(callee)) return true;
   }
   return false;
+}
+
+std::optional<DirectCall> Module::CallBefore(uint64_t offset) {
+  const uint64_t call = offset - kCallBytes;
+  const std::optional<uint64_t> address = file_->AddressOf(call);
+  if (!is_x86_64_ || !address || offset < kCallBytes || offset > file_->bytes().size() ||
+      file_->bytes()[call] != kCall) {
+    return std::nullopt;
+  }
+  return CallAt(call, *address - call);
 }
 
 ElfFile& Module::dwarf_file() {

@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,6 +15,7 @@
 #include "pmukit/common/binary/data_info.h"
 #include "pmukit/common/binary/debug_info.h"
 #include "pmukit/common/binary/demangled_names.h"
+#include "pmukit/common/binary/direct_call.h"
 #include "pmukit/common/binary/elf_file.h"
 #include "pmukit/common/binary/function_ranges.h"
 #include "pmukit/common/binary/loaded_image.h"
@@ -33,6 +35,8 @@ class Module {
   Module(std::unique_ptr<ElfFile> file, std::unique_ptr<ElfFile> debug_file);
 
   Symbols symbols() const { return kind_of_symbols_; }
+  // Of its file and its debug file.
+  std::set<uid_t> owners() const;
   // What of it could not be read so far, as a clause.
   absl::Status status();
 
@@ -44,6 +48,8 @@ class Module {
   std::vector<std::string> AliasesAt(uint64_t offset);
   // On x86-64: whether that function has a direct call of one with these names, or of its stub.
   bool Calls(uint64_t offset, std::span<const std::string> callee);
+  // On x86-64: the direct call that ends at `offset`.
+  std::optional<DirectCall> CallBefore(uint64_t offset);
 
   SourceLine LineAt(uint64_t offset);
   // On x86-64: that function, or its first MiB.
@@ -59,6 +65,8 @@ class Module {
  private:
   std::string NameOf(const SymbolTable::Symbol& symbol);
   std::string NameOf(const SymbolTable::Match& match);
+  // `call` is the offset of a direct call, whose bytes are in the file.
+  DirectCall CallAt(uint64_t call, uint64_t bias);
   ElfFile& dwarf_file();
   DebugInfo& debug_info();
 

@@ -114,6 +114,11 @@ const ScopeIndex::Contents& ScopeIndex::ContentsOf(Unit& unit, bool is_deep) {
   return *contents;
 }
 
+std::optional<Dwarf_Die> ScopeIndex::UnitAt(uint64_t address) {
+  Unit* const* const unit = by_address_.Find(address);
+  return unit != nullptr ? std::optional((*unit)->entry) : std::nullopt;
+}
+
 std::optional<Dwarf_Die> ScopeIndex::FunctionAt(uint64_t address) {
   Unit* const* const unit = by_address_.Find(address);
   if (unit == nullptr) return std::nullopt;

@@ -32,6 +32,7 @@ class ScopeIndex {
   // `dwarf` may be null, and must outlive it.
   explicit ScopeIndex(Dwarf* dwarf);
 
+  std::optional<Dwarf_Die> UnitAt(uint64_t address);
   // None if its unit has no types, as with -g1.
   std::optional<Dwarf_Die> FunctionAt(uint64_t address);
   // One inside a function is found only in the unit that has the code at `used_at`.

@@ -134,7 +134,7 @@ const UnwindRule& UnwindRule::ByFramePointer() {
 }
 
 UnwindRule::Outcome UnwindRule::Apply(Registers& registers, const StackCopy& stack) const {
-  if (saved.empty() || saved.back().number != Registers::kInstruction) return Outcome::kOutermost;
+  if (!has_caller()) return Outcome::kOutermost;
   Evaluator evaluator(registers, stack);
   const auto failure = [&] {
     return evaluator.left_copy && !is_guess ? Outcome::kBeyondCopy : Outcome::kLost;

@@ -46,6 +46,9 @@ struct UnwindRule {
   // For code that has no such information: it may keep a frame pointer.
   static const UnwindRule& ByFramePointer();
 
+  bool has_caller() const {
+    return !saved.empty() && saved.back().number == Registers::kInstruction;
+  }
   // It changes `registers` only if it finds the caller.
   Outcome Apply(Registers& registers, const StackCopy& stack) const;
 

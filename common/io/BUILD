@@ -108,3 +108,12 @@ pmukit_library(
         "@abseil-cpp//absl/status:statusor",
     ],
 )
+
+pmukit_library(
+    name = "user_access",
+    visibility = PROJECT,
+    deps = [
+        ":descriptor",
+        "@abseil-cpp//absl/status:statusor",
+    ],
+)

@@ -45,6 +45,7 @@ pmukit_library(
         ":deferred_chains",
         ":group_counts",
         ":tracked_batch",
+        ":user_registers",
         "//common/text:plain_text",
         "//ibs:capture",
         "//ibs/symbols:task_tracker",
@@ -81,6 +82,7 @@ pmukit_library(
         ":data_gaps",
         ":facts",
         ":placed_sample",
+        ":sample_counts",
         ":sample_filter",
         ":sampled_access",
         ":stack_builder",
@@ -264,10 +266,12 @@ pmukit_library(
     deps = [
         ":deferred_chains",
         ":placed_sample",
+        ":user_registers",
         "//common/base:endian",
         "//common/binary:unwind_rule",
         "//ibs/symbols:namer",
         "//ibs/symbols:place_index",
+        "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:node_hash_map",
     ],
 )
@@ -276,6 +280,7 @@ pmukit_library(
     name = "stack_builder",
     deps = [
         ":chain_reader",
+        "//common/base:diagnostics",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/strings:str_format",
     ],
@@ -536,6 +541,7 @@ pmukit_library(
     name = "data_gaps",
     deps = [
         "//ibs/data:data_site",
+        "//ibs/symbols:namer",
         "//ibs/symbols:place",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/strings",
@@ -613,6 +619,21 @@ pmukit_library(
     deps = [
         "//common/table:html",
         "//common/text:quote",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "sample_counts",
+    deps = [":placed_sample"],
+)
+
+pmukit_library(
+    name = "user_registers",
+    deps = [
+        "//common/base:endian",
+        "//common/binary:unwind_rule",
+        "//ibs:capture",
         "@abseil-cpp//absl/strings",
     ],
 )

@@ -287,7 +287,7 @@ class Analysis::State {
         if (needs_types_) events_.at(key).type_uses->Merge(event.types, workers[i].places);
       }
       if (call_tree) call_tree->Merge(std::exchange(workers[i].call_tree, {}));
-      if (shows_types_ || filters_types_) gaps_.Merge(placers[i].gaps());
+      if (shows_types_ || filters_types_) gaps_.Merge(placers[i].gaps(), stream_.namer());
     }
     if (sharing && has_symbols_) NameContendedData(workers);
     return absl::OkStatus();

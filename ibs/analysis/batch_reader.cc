@@ -31,6 +31,7 @@ void BatchReader::CopyHeader(TrackedBatch& batch) {
   const perfdata::Header& header = capture_.header();
   batch.host = pmukit::internal::PlainText(header.hostname);
   batch.is_of_x86_64 = header.architecture.empty() || header.architecture == "x86_64";
+  batch.may_have_mixed_registers = mixed_registers_.MayBeIn(batch.raw, header);
   while (batch.event_names.size() < header.events.size()) {
     batch.event_names.push_back(NameOf(header.events[batch.event_names.size()]));
   }

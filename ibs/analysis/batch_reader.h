@@ -11,6 +11,7 @@
 #include "pmukit/ibs/analysis/deferred_chains.h"
 #include "pmukit/ibs/analysis/group_counts.h"
 #include "pmukit/ibs/analysis/tracked_batch.h"
+#include "pmukit/ibs/analysis/user_registers.h"
 #include "pmukit/ibs/capture.h"
 #include "pmukit/ibs/symbols/task_tracker.h"
 
@@ -46,6 +47,7 @@ class BatchReader {
   const Options options_;
   TaskTracker tasks_;
   DeferredChains deferred_;
+  MixedRegisters mixed_registers_;
   GroupCounts groups_;
   std::vector<std::optional<Pmu>> pmus_;  // What `events_` was made from.
   std::shared_ptr<const std::vector<EventKind>> events_;

@@ -1,10 +1,11 @@
 #include "pmukit/ibs/analysis/chain_reader.h"
 
-#include <bit>
+#include <memory>
 #include <utility>
 
 #include "pmukit/common/base/endian.h"
 #include "pmukit/ibs/analysis/deferred_chains.h"
+#include "pmukit/ibs/analysis/user_registers.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -12,29 +13,10 @@ namespace {
 using perfdata::SampleField;
 using pmukit::internal::LoadLittle;
 using pmukit::internal::Registers;
+using pmukit::internal::StackCopy;
 using pmukit::internal::UnwindRule;
 
 constexpr int kMostUnwoundFrames = 4096;
-
-std::optional<Registers> UserRegistersOf(const perfdata::Sample& sample) {
-  // perf's numbers, by DWARF's.
-  constexpr int kPerfNumbers[] = {0, 3, 2, 1, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8};
-  constexpr uint64_t kStackAndInstruction = 3 << 7;
-  const uint64_t mask = sample.event().attr.sample_regs_user;
-  const std::string_view words = sample.Bytes(SampleField::kRegsUser);
-  if (words.size() <= 8 || LoadLittle<uint64_t>(words.data()) != PERF_SAMPLE_REGS_ABI_64 ||
-      (mask & kStackAndInstruction) != kStackAndInstruction) {
-    return std::nullopt;
-  }
-  Registers registers;
-  for (size_t i = 0; i < registers.values.size(); ++i) {
-    const uint64_t bit = uint64_t{1} << kPerfNumbers[i];
-    if ((mask & bit) != 0) {
-      registers.values[i] = LoadLittle<uint64_t>(&words[8 * (1 + std::popcount(mask & (bit - 1)))]);
-    }
-  }
-  return registers;
-}
 
 }  // namespace
 
@@ -80,31 +62,79 @@ const UnwindRule& ChainReader::RuleAt(uint32_t number, uint64_t address) {
   return rule->second ? *rule->second : UnwindRule::ByFramePointer();
 }
 
-void ChainReader::Unwind(const perfdata::Sample& sample, bool is_of_x86_64) {
-  // Its size, its bytes, and how many of those hold the stack. A kernel thread has none.
-  const std::string_view field = sample.Bytes(SampleField::kStackUser);
-  if (field.size() < 16) return;
-  std::optional<Registers> registers = is_of_x86_64 ? UserRegistersOf(sample) : std::nullopt;
-  if (!registers) return void(chain_.end = ChainEnd::kLost);
-  const pmukit::internal::StackCopy stack = {
-      registers->values[Registers::kStackPointer],
-      field.substr(8, field.size() - 16).substr(0, LoadLittle<uint64_t>(&field[field.size() - 8]))};
+ChainReader::Walk ChainReader::WalkUp(Registers registers, const StackCopy& stack) {
+  Walk walk;
   last_was_junk_ = false;
   bool is_return_address = false;
   for (int i = 0; i < kMostUnwoundFrames; ++i) {
     const uint64_t address =
-        registers->values[Registers::kInstruction] - (is_return_address ? 1 : 0);
+        registers.values[Registers::kInstruction] - (is_return_address ? 1 : 0);
     const UnwindRule& rule = RuleAt(Add(context_->user, address), address);
+    if (i == 1) walk.caller = address;
+    walk.lacked_rule |= rule.is_guess && !last_was_junk_;
     using enum UnwindRule::Outcome;
-    const UnwindRule::Outcome outcome = last_was_junk_ ? kLost : rule.Apply(*registers, stack);
+    const UnwindRule::Outcome outcome = last_was_junk_ ? kLost : rule.Apply(registers, stack);
     if (outcome == kBeyondCopy) chain_.end = ChainEnd::kBeyondCopy;
     // Code at which a thread starts may say that by a frame pointer of 0 alone.
-    const bool is_start = rule.is_guess && registers->values[Registers::kFramePointer] == 0;
+    const bool is_start = rule.is_guess && registers.values[Registers::kFramePointer] == 0;
     if (outcome == kLost)
       chain_.end = is_start && !last_was_junk_ ? ChainEnd::kWell : ChainEnd::kLost;
-    if (outcome != kCaller) return;
+    walk.went_astray = outcome == kLost || (outcome == kOutermost && rule.has_caller());
+    if (outcome != kCaller) break;
     is_return_address = !rule.is_signal_frame;
   }
+  return walk;
+}
+
+bool ChainReader::CallsOwnFunction(uint32_t caller, uint64_t address) {
+  const auto [verdict, is_new] = calls_.try_emplace({caller, sample_->place}, false);
+  if (!is_new) return verdict->second;
+  const Place from = index_.PlaceAt(context_->user, address);
+  const Place to = index_.PlaceAt(context_->user, own_address_);
+  if (const auto call = namer_.Load(from.binary)->CallBefore(from.offset + 1)) {
+    const std::shared_ptr<BinaryNames> callee = namer_.Load(to.binary);
+    verdict->second =
+        call->Reaches(callee->AliasesAt(to.offset)) ||
+        (from.binary == to.binary && call->target == callee->FunctionAt(to.offset).start);
+  }
+  return verdict->second;
+}
+
+// If the stack pointer was another function's, the word that was taken for the return address is
+// junk, an old return address, or that of another call.
+void ChainReader::KeepOnlyIfProven(const Walk& walk, size_t own_frame) {
+  const bool has_caller = places_.size() > own_frame + 1;
+  if (has_caller && CallsOwnFunction(places_[own_frame + 1], walk.caller) &&
+      (!walk.went_astray || walk.lacked_rule)) {
+    return;
+  }
+  // Without the binary, or with too small a copy, no kernel would do better.
+  const bool has_other_cause = RuleAt(places_[own_frame], own_address_).is_guess ||
+                               (!has_caller && chain_.end == ChainEnd::kBeyondCopy);
+  if (!has_other_cause) chain_.end = ChainEnd::kMixedRegisters;
+  if (has_other_cause && has_caller) chain_.end = ChainEnd::kLost;
+  if (has_other_cause && !has_caller) return;
+  places_.resize(own_frame + 1);
+  places_.push_back(index_.NumberOf(kJunk, 0, sample_->moment));
+  chain_.count = places_.size() - chain_.first;
+}
+
+void ChainReader::Unwind(const perfdata::Sample& sample, const TrackedBatch& batch) {
+  // Its size, its bytes, and how many of those hold the stack. A kernel thread has none.
+  const std::string_view field = sample.Bytes(SampleField::kStackUser);
+  if (field.size() < 16) return;
+  const std::optional<Registers> registers =
+      batch.is_of_x86_64 ? UserRegistersOf(sample) : std::nullopt;
+  if (!registers) return void(chain_.end = ChainEnd::kLost);
+  const StackCopy stack = {
+      registers->values[Registers::kStackPointer],
+      field.substr(8, field.size() - 16).substr(0, LoadLittle<uint64_t>(&field[field.size() - 8]))};
+  const size_t own_frame = places_.size();
+  const Walk walk = WalkUp(*registers, stack);
+  if (!batch.may_have_mixed_registers || !IsTaggedUserCode(sample.record())) return;
+  // If the interrupt came in the kernel, the stack pointer is the kernel's, and nothing is copied.
+  if (stack.start >> 63 != 0) chain_.end = ChainEnd::kLost;
+  KeepOnlyIfProven(walk, own_frame);
 }
 
 ChainReader::Chain ChainReader::Read(const TrackedBatch& batch, const PlacedSample& sample) {
@@ -123,7 +153,7 @@ ChainReader::Chain ChainReader::Read(const TrackedBatch& batch, const PlacedSamp
     ReadAddresses(batch.extras[sample.raw - batch.raw.samples.data()].user_chain, &context_->user);
   }
   if (chain_.count == chain_.kernel_count && fields.event().layout.Has(SampleField::kStackUser)) {
-    Unwind(fields, batch.is_of_x86_64);
+    Unwind(fields, batch);
   }
   return chain_;
 }

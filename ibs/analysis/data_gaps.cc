@@ -24,11 +24,12 @@ std::string DebugInfoNote(const std::map<std::string, uint64_t>& samples_by_path
 
 }  // namespace
 
-void DataGaps::Merge(const GapCounts& counts) {
+void DataGaps::Merge(const GapCounts& counts, Namer& namer) {
   accesses_ += counts.accesses;
   typed_ += counts.typed;
   for (const auto& [binary, count] : counts.without_debug_info) {
     if (binary == nullptr || binary->binary.kind != Binary::Kind::kFile) continue;
+    if (namer.loader() != nullptr && !namer.Load(binary)->is_sound()) continue;
     without_debug_info_[std::string(PathOf(binary))] += count;
   }
 }

@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/ibs/data/data_site.h"
+#include "pmukit/ibs/symbols/namer.h"
 #include "pmukit/ibs/symbols/place.h"
 
 namespace pmukit::ibs::internal {
@@ -28,7 +29,8 @@ struct GapCounts {
 // Those of all workers and captures.
 class DataGaps {
  public:
-  void Merge(const GapCounts& counts);
+  // A binary that is missing or damaged has a warning of its own, and gets no advice here.
+  void Merge(const GapCounts& counts, Namer& namer);
 
   // Which binaries lack DWARF, with the remedy, and how much a filter on types could not judge.
   std::vector<std::string> Notes(bool filters_types) const;

@@ -29,6 +29,11 @@ inline bool IsInKernel(const perfdata::Record& record) {
   return (record.misc() & PERF_RECORD_MISC_CPUMODE_MASK) == PERF_RECORD_MISC_KERNEL;
 }
 
+inline bool IsOfGuest(const perfdata::Record& record) {
+  const int mode = record.misc() & PERF_RECORD_MISC_CPUMODE_MASK;
+  return mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER;
+}
+
 // For guests and hypervisors.
 inline constinit const Mappings kNowhere;
 

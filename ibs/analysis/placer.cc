@@ -36,6 +36,7 @@ absl::Status Placer::Place() {
   PMUKIT_RETURN_IF_ERROR(needs_.stacks ? BuildStacks() : absl::OkStatus());
   for (size_t i = 0; needs_.targets && i < samples_.size(); ++i) PlaceBranchTarget(samples_[i]);
   shown_ = samples_;
+  counts_.Add(samples_, places_.size());
   if (needs_.names) return NamedPlaces().status();
   places_.ShareIfFree();
   return absl::OkStatus();
@@ -135,9 +136,11 @@ void Placer::FindData() {
   data_.resize(batch_.raw.samples.size());
   for (const PlacedSample& sample : samples_) {
     const internal::Place& place = places_.known()[sample.place]->place;
+    // A guest's addresses are not those of the process that runs it.
+    const Mappings& mappings =
+        IsOfGuest(*sample.raw->record) ? kNowhere : batch_.contexts[sample.context].user;
     const DataSite* const site =
-        data_finder_->Find(sample.place, place, batch_.contexts[sample.context].user,
-                           SampledAccessOf(FactsOf(sample)));
+        data_finder_->Find(sample.place, place, mappings, SampledAccessOf(FactsOf(sample)));
     data_[sample.raw - batch_.raw.samples.data()] = site;
     gaps_.Add(*site, place.binary);
   }

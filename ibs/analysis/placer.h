@@ -16,6 +16,7 @@
 #include "pmukit/ibs/analysis/data_gaps.h"
 #include "pmukit/ibs/analysis/facts.h"
 #include "pmukit/ibs/analysis/placed_sample.h"
+#include "pmukit/ibs/analysis/sample_counts.h"
 #include "pmukit/ibs/analysis/sample_filter.h"
 #include "pmukit/ibs/analysis/stack_builder.h"
 #include "pmukit/ibs/data/data_finder.h"
@@ -64,6 +65,7 @@ class Placer {
     return data_[sample.raw - batch_.raw.samples.data()];
   }
   const GapCounts& gaps() const { return gaps_; }
+  const SampleCounts& counts() const { return counts_; }
   const StackHealth& stack_health() const { return stack_health_; }
 
   PlaceIndex& places() { return places_; }
@@ -99,6 +101,7 @@ class Placer {
   std::optional<DataFinder> data_finder_;
   std::vector<const DataSite*> data_;  // By raw sample.
   GapCounts gaps_;
+  SampleCounts counts_;
 
   // The filter's verdicts.
   std::vector<bool> event_passes_;

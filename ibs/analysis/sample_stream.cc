@@ -13,6 +13,12 @@ namespace {
 
 constexpr size_t kMostWorkers = 16;
 
+constexpr pmukit::internal::Diagnostic::Kind kGuest = {
+    .name = "guest",
+    .of_one =
+        "code that ran in a virtual machine's guest is shown as [unknown], and its data has "
+        "no names, since the host does not know the guest's mappings"};
+
 bool HasChains(const perfdata::Event& event) {
   return (event.attr.sample_type & PERF_SAMPLE_CALLCHAIN) != 0;
 }
@@ -43,6 +49,17 @@ std::string SampleStream::WhyNoSamples() const {
 
 void SampleStream::WarnIfEmpty(Capture& capture) const {
   if (samples_passed_ == 0) CaptureAccess::Warn(capture, WhyNoSamples());
+}
+
+void SampleStream::WeighWarnings(const std::deque<Placer>& placers, Capture& capture) {
+  pmukit::internal::Diagnostic guest = {.kind = kGuest};
+  for (const Placer& placer : placers) {
+    namer_.AddSamples(placer.places().known(), placer.counts().by_place);
+    guest.weight += placer.counts().of_guests;
+  }
+  if (guest.weight == 0) return;
+  if (namer_.loader() != nullptr) return namer_.loader()->Warn(guest);
+  CaptureAccess::Warn(capture, guest.Message());
 }
 
 absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
@@ -85,6 +102,7 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
     CaptureAccess::Warn(capture, "it has no call chains, so no caller is known; record with -g");
   }
   if (steps.finish) status = (*steps.finish)(placers, status);
+  WeighWarnings(placers, capture);
   namer_.EndCapture();
   return status;
 }

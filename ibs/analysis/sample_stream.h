@@ -54,6 +54,8 @@ class SampleStream {
   void WarnIfEmpty(Capture& capture) const;
 
  private:
+  void WeighWarnings(const std::deque<Placer>& placers, Capture& capture);
+
   const size_t workers_;
   const Needs needs_;
   std::atomic<uint64_t> samples_read_ = 0;

@@ -18,11 +18,11 @@ class StackHealth {
  public:
   void Count(ChainEnd end) { ++counts_[static_cast<size_t>(end)]; }
   void Merge(const StackHealth& other);
-  // What the user should know of the broken ones.
+  // What the user should know of the broken ones, the commonest first.
   std::vector<std::string> Warnings() const;
 
  private:
-  std::array<uint64_t, 4> counts_ = {};
+  std::array<uint64_t, 5> counts_ = {};
 };
 
 // One worker's way from a sample and the interrupt's call chain to the sample's own stack.

@@ -41,6 +41,7 @@ struct TrackedBatch {
   std::vector<std::string> event_names;
   std::shared_ptr<const std::vector<EventKind>> events;
   bool is_of_x86_64 = true;
+  bool may_have_mixed_registers = false;  // See MixedRegisters.
 };
 
 }  // namespace pmukit::ibs::internal

@@ -4,8 +4,10 @@ pmukit_library(
     name = "source_files",
     visibility = PUBLIC,
     deps = [
+        "//common/base:diagnostics",
         "//common/base:status_macros",
         "//common/io:text_file",
+        "//common/io:user_access",
         "//common/text:plain_text",
         "@abseil-cpp//absl/strings",
     ],

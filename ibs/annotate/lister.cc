@@ -4,7 +4,6 @@
 #include <map>
 #include <memory>
 #include <optional>
-#include <span>
 #include <utility>
 
 #include "pmukit/common/text/plain_text.h"
@@ -16,15 +15,22 @@ namespace {
 
 using pmukit::internal::Listing;
 using pmukit::internal::PlainText;
-using Instructions = std::map<uint64_t, AnnotatedInstruction>;  // By offset.
 
-void AddCode(const Listing& listing, BinaryNames& binary, std::span<const std::string> made,
-             SourceFiles* sources, Instructions& instructions) {
+// An instruction, and where its source is.
+struct Row {
+  AnnotatedInstruction instruction;
+  std::string directory = {};
+  pmukit::internal::SourceLine line = {};
+};
+using Rows = std::map<uint64_t, Row>;  // By offset.
+
+// Listings may overlap, where a symbol lies inside a function that has none.
+void AddCode(const Listing& listing, BinaryNames& binary, Rows& rows) {
   for (const auto& [offset, address, text, line] : listing.entries) {
-    AnnotatedInstruction& one =
-        instructions[offset] = {address, PlainText(text), PlainText(line.Text())};
-    if (sources != nullptr && line.number != 0)
-      one.source = sources->LineOf(listing.directory, line.file, line.number, made);
+    const auto [row, is_new] = rows.try_emplace(
+        offset, Row{{address, PlainText(text), PlainText(line.Text())}, listing.directory, line});
+    if (!is_new) continue;
+    AnnotatedInstruction& one = row->second.instruction;
     const Access access = binary.data() != nullptr ? binary.data()->AccessAt(offset) : Access();
     if (access.type == nullptr) continue;
     one.type = access.type->name;
@@ -53,6 +59,16 @@ void AddSamples(const SiteSamples& site, AnnotatedInstruction& one) {
   one.member = data.member != nullptr ? *data.member : "";
 }
 
+void AddSources(const Provenance& binary, const std::string& capture, SourceFiles& sources,
+                Rows& rows) {
+  const SourceFiles::Maker maker = {binary.owners, {binary.path, capture}};
+  for (auto& [offset, row] : rows) {
+    if (row.line.number == 0) continue;
+    row.instruction.source = sources.LineOf(maker, row.directory, row.line.file, row.line.number,
+                                            row.instruction.samples);
+  }
+}
+
 }  // namespace
 
 AnnotatedFunction ListingOf(const Analysis& analysis, const FunctionSamples& samples,
@@ -61,29 +77,27 @@ AnnotatedFunction ListingOf(const Analysis& analysis, const FunctionSamples& sam
   const MappedBinary* const mapped = analysis.namer().BinaryOf(&function);
   const bool is_file = mapped != nullptr && mapped->binary.kind == Binary::Kind::kFile;
   const std::shared_ptr<BinaryNames> binary = analysis.namer().Load(is_file ? mapped : nullptr);
-  // The binary may have been built again since, and its code read from perf's copy.
-  const std::string made[] = {*function.binary, analysis.origins().front().name};
-  Instructions instructions;
+  Rows rows;
   std::optional<uint64_t> bias;
   uint64_t listed_to = 0;
   for (const auto& [offset, site] : samples.sites) {
     if (offset >= listed_to) {
       const Listing listing = binary->ListingAt(offset);
-      AddCode(listing, *binary, made, sources, instructions);
+      AddCode(listing, *binary, rows);
       if (!listing.entries.empty()) {
         listed_to = binary->FunctionAt(offset).end;
         bias = listing.entries.front().address - listing.entries.front().offset;
       }
     }
     // A sample at which no instruction starts still counts.
-    AddSamples(
-        site,
-        instructions.try_emplace(offset, AnnotatedInstruction{bias ? offset + *bias : site.address})
-            .first->second);
+    const Row alone = {{bias ? offset + *bias : site.address}};
+    AddSamples(site, rows.try_emplace(offset, alone).first->second.instruction);
   }
+  if (sources != nullptr)
+    AddSources(binary->provenance(), analysis.origins().front().name, *sources, rows);
   AnnotatedFunction listed = {*function.name, *function.binary, samples.samples, samples.period,
                               samples.miss_latency};
-  for (auto& [offset, one] : instructions) listed.instructions.push_back(std::move(one));
+  for (auto& [offset, row] : rows) listed.instructions.push_back(std::move(row.instruction));
   return listed;
 }
 

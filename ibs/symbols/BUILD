@@ -81,6 +81,8 @@ pmukit_library(
     visibility = PROJECT,
     deps = [
         ":place",
+        "//common/base:diagnostics",
+        "//common/binary:direct_call",
         "//common/binary:source_line",
         "//common/binary:unwind_rule",
     ],
@@ -145,6 +147,7 @@ pmukit_library(
 pmukit_library(
     name = "file_search",
     deps = [
+        ":name_warnings",
         ":place",
         ":this_machine",
         "//common/base:status_macros",
@@ -169,7 +172,7 @@ pmukit_library(
         "//common/base:load_cache",
         "//common/base:status_macros",
         "//common/binary:module",
-        "//common/text:plain_text",
+        "//common/text:quote",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
@@ -214,15 +217,22 @@ pmukit_library(
     ],
 )
 
-pmukit_library(name = "warning_list")
-
 pmukit_library(
     name = "module_names",
     deps = [
         ":binary_loader",
-        ":warning_list",
+        ":name_warnings",
         "//common/binary:module",
+        "//common/io:user_access",
         "//ibs/data:module_data",
-        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "name_warnings",
+    deps = [
+        ":place",
+        "//common/base:diagnostics",
+        "//common/text:plain_text",
     ],
 )

@@ -89,6 +89,8 @@ Mapping BinaryList::MappingOf(const MapRecord& record, bool in_kernel,
     mapped.inode_generation = static_cast<uint32_t>(record.inode_generation);
     mapped.recorded_by = recorded_by_;
   }
+  mapped.is_of_other_host =
+      binary.kind == kJit && !header.hostname.empty() && header.hostname != host_;
   // A process of 32 bits, whose addresses are low, has another vdso.
   mapped.is_of_this_kernel = binary.build_id.empty() && header.hostname == host_ &&
                              header.kernel_release == kernel_release_ &&

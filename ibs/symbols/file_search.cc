@@ -1,6 +1,8 @@
 #include "pmukit/ibs/symbols/file_search.h"
 
 #include <algorithm>
+#include <filesystem>
+#include <system_error>
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
@@ -44,7 +46,11 @@ absl::StatusOr<FoundFile> FileSearch::OpenElf(const std::string& path) {
   const std::string id = elf->build_id();
   std::string identity = id.empty() ? StateOf(path).value_or(FileState{path, 0, 0, 0}).identity
                                     : absl::StrCat(id, "/", elf->bytes().size());
-  return FoundFile{std::move(elf), std::move(identity)};
+  return FoundFile{std::move(elf), std::move(identity), path};
+}
+
+std::string FileSearch::OwnPathOf(const Binary& binary) const {
+  return binary.path.starts_with('/') ? root_ + binary.path : "";
 }
 
 absl::StatusOr<FoundFile> FileSearch::FindFile(const MappedBinary& mapped) {
@@ -53,14 +59,13 @@ absl::StatusOr<FoundFile> FileSearch::FindFile(const MappedBinary& mapped) {
   const auto fits = [&](const ElfFile& file) {
     return id.empty() || SameBuild(id, file.build_id());
   };
-  absl::Status cause =
-      absl::NotFoundError("it was not found; give its machine's files with --symfs");
-  const std::string own_path = binary.path.starts_with('/') ? root_ + binary.path : "";
+  absl::Status cause = absl::NotFoundError("it was not found");
+  const std::string own_path = OwnPathOf(binary);
   for (const std::string& path : {own_path, ByBuildId(cache_, id, "/elf"),
                                   ByBuildId(cache_, id, "/vdso"), ByBuildId(cache_, id)}) {
     absl::StatusOr<FoundFile> file = OpenElf(path);
     if (file.ok() && fits(*file->elf)) return file;
-    if (file.ok()) cause = absl::NotFoundError("its build id differs from the recorded one, " + id);
+    if (file.ok()) cause = absl::AbortedError("its build id differs from the recorded one, " + id);
     if (!file.ok() && !absl::IsNotFound(file.status()) && path == own_path) cause = file.status();
   }
   if (binary.path != "[vdso]") return cause;
@@ -68,8 +73,7 @@ absl::StatusOr<FoundFile> FileSearch::FindFile(const MappedBinary& mapped) {
       own.ok() && (id.empty() ? mapped.is_of_this_kernel : fits(**own))) {
     return FoundFile{*std::move(own), binary.path};
   }
-  return absl::NotFoundError(
-      "it is another kernel's, and perf's cache lacks it; see --buildid-dir");
+  return absl::AbortedError("it is another kernel's, and perf's cache lacks it");
 }
 
 absl::StatusOr<FoundFile> FileSearch::FindDebugFile(const Binary& binary, const ElfFile& file) {
@@ -108,13 +112,21 @@ absl::StatusOr<FoundFile> FileSearch::FindDebugFile(const Binary& binary, const 
   return best;
 }
 
-absl::StatusOr<std::string> FileSearch::FindJitMap(const Binary& binary) {
+absl::StatusOr<std::string> FileSearch::FindJitMap(const MappedBinary& mapped) {
+  const Binary& binary = mapped.binary;
   const std::string beside =
       FolderOf(binary.capture) + binary.path.substr(binary.path.rfind('/') + 1);
+  absl::Status cause = absl::NotFoundError("it was not found");
   for (const std::string& path : {beside, root_ + binary.path}) {
-    if (IsRegular(path)) return path;
+    if (!IsRegular(path)) continue;
+    // Any process here with the same pid leaves a map in /tmp, where the capture may lie too.
+    std::error_code ignored;
+    const bool is_local =
+        root_.empty() && std::filesystem::equivalent(FolderOf(path) + ".", "/tmp", ignored);
+    if (!mapped.is_of_other_host || !is_local) return path;
+    cause = absl::AbortedError("it is this machine's");
   }
-  return absl::NotFoundError("it was not found");
+  return cause;
 }
 
 std::vector<std::string> FileSearch::FindKallsyms(const MappedBinary& mapped) {
@@ -131,15 +143,12 @@ std::vector<std::string> FileSearch::FindKallsyms(const MappedBinary& mapped) {
   return paths;
 }
 
-std::optional<std::string> FileSearch::DoubtAbout(const MappedBinary& mapped) const {
+std::optional<NameFault> FileSearch::DoubtAbout(const MappedBinary& mapped) const {
   const Binary& binary = mapped.binary;
   // Copies under another root have their own inodes and times.
   if (!binary.build_id.empty() || root_.find_first_not_of('/') != std::string::npos) return {};
   if (!binary.host.empty() && binary.host != HostName()) {
-    if (!root_.empty()) return {};
-    return absl::StrCat(
-        "the capture is from ", pmukit::internal::Quoted(binary.host),
-        " and lacks build ids, so this machine's files may give wrong names; see --symfs");
+    return root_.empty() ? std::optional(NameFault::kOtherHost) : std::nullopt;
   }
   const std::optional<FileState> state = StateOf(binary.path);
   if (!state) return {};
@@ -148,11 +157,8 @@ std::optional<std::string> FileSearch::DoubtAbout(const MappedBinary& mapped) co
                             (generation == 0 || generation == mapped.inode_generation);
   if (is_same_file && state->changed <= mapped.recorded_by) return {};
   // A new link, such as perf makes in its cache, looks like a copy that kept an older time.
-  const bool may_be_link = is_same_file && state->written <= mapped.recorded_by;
-  return absl::StrCat(
-      PlainText(binary.path),
-      " has changed since the recording, which lacks its build id, so its names may be wrong",
-      may_be_link ? "; or else it only got a new link or owner" : "");
+  return is_same_file && state->written <= mapped.recorded_by ? NameFault::kMayHaveChanged
+                                                              : NameFault::kChanged;
 }
 
 std::vector<std::string> FileSearch::found() const {

@@ -10,7 +10,7 @@
 #include "pmukit/common/base/load_cache.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/binary/module.h"
-#include "pmukit/common/text/plain_text.h"
+#include "pmukit/common/text/quote.h"
 #include "pmukit/ibs/symbols/binary_loader.h"
 #include "pmukit/ibs/symbols/file_search.h"
 #include "pmukit/ibs/symbols/jit_map.h"
@@ -25,10 +25,11 @@ using internal::BinaryNames;
 using internal::FoundFile;
 using internal::Kallsyms;
 using internal::MappedBinary;
+using internal::NameFault;
 using pmukit::internal::LoadCache;
 using pmukit::internal::Module;
-using pmukit::internal::PlainText;
-using Loaded = absl::StatusOr<std::shared_ptr<BinaryNames>>;
+using pmukit::internal::Quoted;
+using Names = std::shared_ptr<BinaryNames>;
 
 // A process may have only so many mappings: 65,530 by default.
 constexpr size_t kBinariesKept = 2048;
@@ -54,22 +55,22 @@ class FileSymbols final : public SymbolSource, public internal::BinaryLoader {
   std::string LineAt(const Binary& binary, uint64_t place) override {
     return Load({binary})->LineAt(place).Text();
   }
-  std::vector<std::string> warnings() const override { return warnings_.all(); }
+  std::vector<std::string> warnings() const override { return warnings_.diagnostics().Messages(); }
   BinaryLoader* parallel_loader() override { return this; }
 
   std::shared_ptr<BinaryNames> Load(const MappedBinary& mapped) override {
     return by_binary_.Get(mapped, [&] {
-      const Binary& binary = mapped.binary;
-      Loaded names = binary.kind == Binary::Kind::kFile  ? LoadFile(mapped)
-                     : binary.kind == Binary::Kind::kJit ? LoadJit(binary)
-                                                         : LoadKernel(mapped);
-      if (names.ok()) return *std::move(names);
-      warnings_.Add(absl::StrCat(
-          "no symbols for ",
-          binary.kind == Binary::Kind::kModule ? "the kernel's modules" : PlainText(binary.path),
-          ": ", names.status().message()));
-      return std::make_shared<BinaryNames>();
+      const Binary::Kind kind = mapped.binary.kind;
+      return kind == Binary::Kind::kFile  ? LoadFile(mapped)
+             : kind == Binary::Kind::kJit ? LoadJit(mapped)
+                                          : LoadKernel(mapped);
     });
+  }
+  void AddSamples(const MappedBinary& mapped, uint64_t samples, uint64_t unnamed) override {
+    warnings_.AddSamples(mapped, samples, unnamed);
+  }
+  void Warn(pmukit::internal::Diagnostic diagnostic) override {
+    warnings_.Add(std::move(diagnostic));
   }
   void Preload(const Binary& binary, bool with_dwarf) override {
     absl::StatusOr<FoundFile> file = search_.FindFile({binary});
@@ -89,33 +90,60 @@ class FileSymbols final : public SymbolSource, public internal::BinaryLoader {
     });
   }
 
-  Loaded LoadFile(const MappedBinary& mapped) {
-    PMUKIT_ASSIGN_OR_RETURN(FoundFile file, search_.FindFile(mapped));
-    absl::StatusOr<FoundFile> debug = search_.FindDebugFile(mapped.binary, *file.elf);
-    if (!debug.ok()) warnings_.Add(absl::StrCat("the debug file ", debug.status().message()));
-    if (std::optional<std::string> doubt = search_.DoubtAbout(mapped))
-      warnings_.Add(*std::move(doubt));
+  Names Without(const MappedBinary& mapped, NameFault fault, std::string_view cause = "") {
+    warnings_.Add(mapped, fault, std::string(cause));
+    return std::make_shared<BinaryNames>();
+  }
+
+  Names LoadFile(const MappedBinary& mapped) {
+    absl::StatusOr<FoundFile> file = search_.FindFile(mapped);
+    if (absl::IsNotFound(file.status())) return Without(mapped, NameFault::kNotFound);
+    if (!file.ok()) {
+      return Without(
+          mapped, absl::IsAborted(file.status()) ? NameFault::kOtherBuild : NameFault::kUnreadable,
+          file.status().message());
+    }
+    const std::optional<NameFault> doubt = search_.DoubtAbout(mapped);
+    if (doubt == NameFault::kChanged) return Without(mapped, *doubt);
+    if (doubt) {
+      warnings_.Add(mapped, *doubt,
+                    doubt == NameFault::kOtherHost ? "from " + Quoted(mapped.binary.host) : "");
+    }
+    absl::StatusOr<FoundFile> debug = search_.FindDebugFile(mapped.binary, *file->elf);
+    if (!debug.ok())
+      warnings_.Add(mapped, NameFault::kUnusableDebugFile, std::string(debug.status().message()));
+    std::string path = file->path;
     return std::make_shared<internal::ModuleNames>(
-        ModuleOf(std::move(file), std::move(debug).value_or(FoundFile())),
-        PlainText(mapped.binary.path), warnings_);
+        ModuleOf(*std::move(file), std::move(debug).value_or(FoundFile())), mapped, std::move(path),
+        search_.OwnPathOf(mapped.binary), warnings_);
   }
 
-  Loaded LoadJit(const Binary& binary) {
-    PMUKIT_ASSIGN_OR_RETURN(const std::string path, search_.FindJitMap(binary));
-    const std::optional<internal::FileState> state = internal::StateOf(path);
-    return jit_maps_.Get(state ? state->identity : path, [&]() -> Loaded {
-      PMUKIT_ASSIGN_OR_RETURN(std::shared_ptr<internal::JitMap> map,
-                              ReadList<internal::JitMap>(path));
-      if (!map->fault().ok())
-        warnings_.Add(absl::StrCat(map->fault().message(), "; only that is skipped"));
-      return map;
-    });
+  Names LoadJit(const MappedBinary& mapped) {
+    const absl::StatusOr<std::string> path = search_.FindJitMap(mapped);
+    if (!path.ok()) {
+      return Without(mapped, absl::IsAborted(path.status()) ? NameFault::kJitMapOfThisHost
+                                                            : NameFault::kNoJitMap);
+    }
+    const std::optional<internal::FileState> state = internal::StateOf(*path);
+    const auto map = jit_maps_.Get(state ? state->identity : *path,
+                                   [&] { return ReadList<internal::JitMap>(*path); });
+    if (!map.ok()) return Without(mapped, NameFault::kUnreadable, map.status().message());
+    if (const absl::Status& fault = (*map)->fault(); !fault.ok())
+      warnings_.Add(mapped, NameFault::kFaultyJitLine, std::string(fault.message()));
+    return *map;
   }
 
-  Loaded LoadKernel(const MappedBinary& mapped) {
+  Names LoadKernel(const MappedBinary& mapped) {
+    absl::StatusOr<Names> names = FindKernelNames(mapped);
+    return names.ok() ? *std::move(names)
+                      : Without(mapped, NameFault::kNoKernelSymbols, names.status().message());
+  }
+
+  absl::StatusOr<Names> FindKernelNames(const MappedBinary& mapped) {
     const Binary& binary = mapped.binary;
     if (given_kallsyms_) return KernelNames(given_kallsyms_, binary, false);
-    Loaded names = absl::NotFoundError("give that machine's /proc/kallsyms with --kallsyms");
+    absl::StatusOr<Names> names =
+        absl::NotFoundError("give that machine's /proc/kallsyms with --kallsyms");
     for (const std::string& path : search_.FindKallsyms(mapped)) {
       const auto list = kallsyms_by_path_.Get(path, [&] { return ReadList<Kallsyms>(path); });
       names = list.ok() ? KernelNames(*list, binary, binary.build_id.empty()) : list.status();
@@ -126,11 +154,12 @@ class FileSymbols final : public SymbolSource, public internal::BinaryLoader {
 
   internal::FileSearch search_;
   const std::shared_ptr<Kallsyms> given_kallsyms_;
-  internal::WarningList warnings_;
-  LoadCache<MappedBinary, std::shared_ptr<BinaryNames>> by_binary_{kBinariesKept};
+  internal::NameWarnings warnings_;
+  LoadCache<MappedBinary, Names> by_binary_{kBinariesKept};
   // By the identity of their files.
   LoadCache<std::string, std::shared_ptr<Module>> modules_{kBinariesKept};
-  LoadCache<std::string, Loaded> jit_maps_{kBinariesKept};
+  LoadCache<std::string, absl::StatusOr<std::shared_ptr<internal::JitMap>>> jit_maps_{
+      kBinariesKept};
   LoadCache<std::string, absl::StatusOr<std::shared_ptr<Kallsyms>>> kallsyms_by_path_{kKernelsKept};
 };
 

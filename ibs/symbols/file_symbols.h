@@ -16,8 +16,9 @@ struct SymbolPaths {
   std::optional<std::string> kallsyms = {};  // Otherwise the cache's, or the running kernel's.
 };
 
-// Names from ELF files, DWARF, kallsyms and JIT maps. A file whose build id differs from the
-// capture's is never used. It fails if `root` or `kallsyms` cannot be read.
+// Names from ELF files, DWARF, kallsyms and JIT maps. A file that is known not to be the
+// one that ran is never used. Warnings of one kind are one, and those about more samples come
+// first. It fails if `root` or `kallsyms` cannot be read.
 absl::StatusOr<std::unique_ptr<SymbolSource>> OpenFileSymbols(SymbolPaths paths);
 
 }  // namespace pmukit::ibs

@@ -3,14 +3,15 @@
 
 #include <atomic>
 #include <memory>
+#include <set>
 #include <string>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "pmukit/common/binary/module.h"
+#include "pmukit/common/io/user_access.h"
 #include "pmukit/ibs/data/module_data.h"
 #include "pmukit/ibs/symbols/binary_loader.h"
-#include "pmukit/ibs/symbols/warning_list.h"
+#include "pmukit/ibs/symbols/name_warnings.h"
 
 namespace pmukit::ibs::internal {
 
@@ -19,40 +20,38 @@ class ModuleNames final : public BinaryNames {
   using Module = pmukit::internal::Module;
 
  public:
-  ModuleNames(std::shared_ptr<Module> module, std::string shown_path, WarningList& warnings)
-      : module_(std::move(module)), path_(std::move(shown_path)), warnings_(warnings) {
-    WarnOfDamage();
+  // It was read from `path`, which is a copy unless it is `own_path`.
+  ModuleNames(std::shared_ptr<Module> module, MappedBinary mapped, std::string path,
+              std::string own_path, NameWarnings& warnings)
+      : module_(std::move(module)),
+        mapped_(std::move(mapped)),
+        path_(std::move(path)),
+        own_path_(std::move(own_path)),
+        warnings_(warnings) {
+    WarnOfDamage(module_->status());
   }
 
   pmukit::internal::FunctionSpan FunctionAt(uint64_t offset) override {
     pmukit::internal::FunctionSpan function = module_->FunctionAt(offset);
     const Module::Symbols symbols = module_->symbols();
     if (function.name.empty() && symbols != Module::Symbols::kAll && !met_unnamed_.exchange(true)) {
-      warnings_.Add(symbols == Module::Symbols::kNone
-                        ? absl::StrCat("no symbols for ", path_, ": it is stripped or damaged")
-                        : path_ +
-                              " is partly stripped, so some functions are shown by their offset; "
-                              "install its debug symbols");
+      warnings_.Add(mapped_, symbols == Module::Symbols::kNone ? NameFault::kStripped
+                                                               : NameFault::kPartlyStripped);
     }
     return function;
   }
 
   pmukit::internal::SourceLine LineAt(uint64_t offset) override {
-    pmukit::internal::SourceLine line = module_->LineAt(offset);
-    if (!read_dwarf_.exchange(true)) WarnOfDamage();
-    return line;
+    return Checked(module_->LineAt(offset));
   }
-
   std::vector<pmukit::internal::InlinedCall> InlinedAt(uint64_t offset) override {
-    std::vector<pmukit::internal::InlinedCall> calls = module_->InlinedAt(offset);
-    if (!read_dwarf_.exchange(true)) WarnOfDamage();
-    return calls;
+    return Checked(module_->InlinedAt(offset));
   }
-
   pmukit::internal::Listing ListingAt(uint64_t offset) override {
-    pmukit::internal::Listing listing = module_->ListingAt(offset);
-    if (!read_dwarf_.exchange(true)) WarnOfDamage();
-    return listing;
+    return Checked(module_->ListingAt(offset));
+  }
+  std::optional<pmukit::internal::DirectCall> CallBefore(uint64_t offset) override {
+    return module_->CallBefore(offset);
   }
   std::vector<std::string> AliasesAt(uint64_t offset) override {
     return module_->AliasesAt(offset);
@@ -64,24 +63,39 @@ class ModuleNames final : public BinaryNames {
     return module_->UnwindRuleAt(offset);
   }
   BinaryData* data() override { return &data_; }
+  bool is_sound() const override { return !met_damage_; }
+
+  // A copy in perf's cache belongs to whoever recorded, so it is the original's owner who counts.
+  Provenance provenance() override {
+    Provenance found = {path_, module_->owners()};
+    auto original = pmukit::internal::Reach(own_path_);
+    found.owners.merge(original.ok() ? std::move(original->owners)
+                                     : std::set{pmukit::internal::kAnyUser});
+    return found;
+  }
 
  private:
-  void WarnOfDamage() {
-    if (const absl::Status status = module_->status(); !status.ok()) {
-      warnings_.Add(
-          absl::StrCat("some names or lines of ", path_, " are missing: ", status.message()));
-    }
+  void WarnOfDamage(const absl::Status& cause) {
+    if (cause.ok()) return;
+    met_damage_ = true;
+    warnings_.Add(mapped_, NameFault::kDamaged, std::string(cause.message()));
+  }
+
+  // DWARF is read piece by piece, so any answer may be the first to meet damage.
+  template <typename Answer>
+  Answer Checked(Answer answer) {
+    if (!met_damage_) WarnOfDamage(module_->status());
+    return answer;
   }
 
   const std::shared_ptr<Module> module_;
+  const MappedBinary mapped_;
   const std::string path_;
-  WarningList& warnings_;
+  const std::string own_path_;
+  NameWarnings& warnings_;
   std::atomic<bool> met_unnamed_ = false;
-  std::atomic<bool> read_dwarf_ = false;
-  ModuleData data_{
-      *module_, [this](const absl::Status& cause) {
-        warnings_.Add(absl::StrCat("some types of ", path_, " are missing: ", cause.message()));
-      }};
+  std::atomic<bool> met_damage_ = false;
+  ModuleData data_{*module_, [this](const absl::Status& cause) { WarnOfDamage(cause); }};
 };
 
 }  // namespace pmukit::ibs::internal

@@ -61,24 +61,39 @@ std::shared_ptr<BinaryNames> Namer::Load(const MappedBinary* mapped) {
   if (mapped != nullptr && mapped->is_function)
     return std::make_shared<OneFunction>(mapped->binary.path);
   if (mapped == nullptr || symbols_ == nullptr) return std::make_shared<BinaryNames>();
-  if (BinaryLoader* const loader = symbols_->parallel_loader()) return loader->Load(*mapped);
+  if (loader() != nullptr) return loader()->Load(*mapped);
   return std::make_shared<UsersNames>(*symbols_, user_code_, mapped->binary);
 }
 
 bool Namer::names_unmapped_kernel() const {
-  const BinaryLoader* const loader = symbols_ != nullptr ? symbols_->parallel_loader() : nullptr;
-  return loader != nullptr && loader->has_given_kallsyms();
+  return loader() != nullptr && loader()->has_given_kallsyms();
+}
+
+void Namer::AddSamples(std::span<KnownPlace* const> places, std::span<const uint64_t> samples) {
+  if (loader() == nullptr) return;
+  struct Sums {
+    uint64_t all = 0;
+    uint64_t unnamed = 0;
+  };
+  absl::flat_hash_map<const MappedBinary*, Sums> by_binary;
+  for (size_t i = 0; i < std::min(places.size(), samples.size()); ++i) {
+    if (samples[i] == 0 || places[i]->place.binary == nullptr) continue;
+    Sums& sums = by_binary[places[i]->place.binary];
+    sums.all += samples[i];
+    sums.unnamed += places[i]->lacks_symbol ? samples[i] : 0;
+  }
+  for (const auto& [mapped, sums] : by_binary)
+    loader()->AddSamples(*mapped, sums.all, sums.unnamed);
 }
 
 absl::Status Namer::Preload(const std::map<std::string, std::string>& build_ids, size_t jobs) {
   // perf lists those that have samples, but can be told to list all that were mapped.
   constexpr size_t kMostBinaries = 64;
-  BinaryLoader* const loader = symbols_ != nullptr ? symbols_->parallel_loader() : nullptr;
-  if (loader == nullptr || build_ids.size() > kMostBinaries) return absl::OkStatus();
+  if (loader() == nullptr || build_ids.size() > kMostBinaries) return absl::OkStatus();
   const std::vector<std::pair<std::string, std::string>> listed(build_ids.begin(), build_ids.end());
   return pmukit::internal::RunInParallel(jobs, listed.size(), [&](size_t i) {
-    loader->Preload({Binary::Kind::kFile, listed[i].first, listed[i].second},
-                    detail_.lines || detail_.inlined);
+    loader()->Preload({Binary::Kind::kFile, listed[i].first, listed[i].second},
+                      detail_.lines || detail_.inlined);
   });
 }
 
@@ -124,6 +139,7 @@ void Namer::NameInOneBinary(std::span<Wanted> places) {
   std::shared_ptr<BinaryNames> source;
   const Function* function = nullptr;
   uint64_t end = 0;
+  bool lacks_symbol = false;
   const std::vector<const std::string*>* aliases = nullptr;
   for (size_t i = 0; i < places.size(); ++i) {
     if (i + kAhead < places.size()) __builtin_prefetch(&places[i + kAhead].second->function);
@@ -133,12 +149,14 @@ void Namer::NameInOneBinary(std::span<Wanted> places) {
     if (offset >= end) {
       FunctionSpan span = source->FunctionAt(offset);
       if (known->place == kJunk) span.name = file_name;
-      if (span.name.empty()) span.name = absl::StrCat(file_name, "+0x", absl::Hex(span.start));
+      lacks_symbol = span.name.empty();
+      if (lacks_symbol) span.name = absl::StrCat(file_name, "+0x", absl::Hex(span.start));
       function = names_.Intern(span.name, path);
       end = span.end;
       if (detail_.aliases) aliases = KeepAliases(source->AliasesAt(offset));
     }
     known->function = function;
+    known->lacks_symbol = lacks_symbol;
     if (detail_.lines) known->line = names_.Intern(source->LineAt(offset));
     if (detail_.inlined) AddInlined(*known, *source);
     if (aliases != nullptr) DetailsOf(*known).aliases = aliases;

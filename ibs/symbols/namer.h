@@ -48,6 +48,14 @@ class Namer {
   // would otherwise come to them one by one, and all its workers would wait for each.
   absl::Status Preload(const std::map<std::string, std::string>& build_ids, size_t jobs);
 
+  // Tells the source of symbols how many samples fell at each of these places, which gives its
+  // warnings their weights. Call it once the places that need names have them.
+  void AddSamples(std::span<KnownPlace* const> places, std::span<const uint64_t> samples);
+  // Null unless the symbols are from OpenFileSymbols.
+  BinaryLoader* loader() const {
+    return symbols_ != nullptr ? symbols_->parallel_loader() : nullptr;
+  }
+
   // For other questions. `mapped` may be null.
   std::shared_ptr<BinaryNames> Load(const MappedBinary* mapped);
   // Of a function that had a site in a capture that has ended. It is null if the function lay in no

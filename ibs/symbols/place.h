@@ -23,6 +23,8 @@ struct MappedBinary {
   // It is one function, such as a BPF program, and its path is that function's name.
   bool is_function = false;
 
+  bool is_of_other_host = false;  // Only for JIT code.
+
   // What may tell, without a build id, whether this machine has the same binary.
   bool is_of_this_kernel = false;   // By its host's name and its release.
   uint64_t inode = 0;               // 0 if it is not known, and
@@ -34,8 +36,8 @@ struct MappedBinary {
   uint32_t id = 0;  // From 1, in its capture. It is no part of the key.
 
   auto Key() const {
-    return std::tie(binary, base, is_function, is_of_this_kernel, inode, inode_generation,
-                    recorded_by, module_build_id);
+    return std::tie(binary, base, is_function, is_of_other_host, is_of_this_kernel, inode,
+                    inode_generation, recorded_by, module_build_id);
   }
   friend bool operator==(const MappedBinary& a, const MappedBinary& b) {
     return a.Key() == b.Key();
@@ -117,6 +119,7 @@ struct KnownPlace {
   const Function* function = nullptr;
   const Line* line = nullptr;
   Details* details = nullptr;
+  bool lacks_symbol = false;
   std::atomic<NamedSite*> site = nullptr;  // Null until one is needed.
 };
 

@@ -36,7 +36,7 @@ class SymbolSource {
   virtual std::string FunctionAt(const Binary& binary, uint64_t place) = 0;
   virtual std::string LineAt(const Binary& binary, uint64_t place) = 0;  // "FILE:LINE"
 
-  // One for each binary that could not be used. Show these to the user.
+  // Why names are missing or in doubt. Show these to the user.
   virtual std::vector<std::string> warnings() const = 0;
 
   // Not API.

@@ -56,7 +56,7 @@ TEST(FileSymbolsTest, MovesTheKernelButNotItsModules) {
               HasSubstr("kptr_restrict"));
 }
 
-TEST(FileSymbolsTest, AWrongOrMissingFileGivesOneWarningAndNoName) {
+TEST(FileSymbolsTest, AWrongOrMissingFileGivesItsCauseAndNoName) {
   const auto symbols = Must(OpenFileSymbols({}));
   const std::string self = std::filesystem::canonical("/proc/self/exe");
   for (const uint64_t place : {0x20000, 0x30000}) {
@@ -67,11 +67,12 @@ TEST(FileSymbolsTest, AWrongOrMissingFileGivesOneWarningAndNoName) {
       EXPECT_EQ(symbols->FunctionAt({kFile, path}, place), "");
     }
   }
-  EXPECT_THAT(symbols->warnings(),
-              testing::UnorderedElementsAre(
-                  HasSubstr("build id differs"), HasSubstr("null: it is no regular file"),
-                  HasSubstr("it is a folder"), HasSubstr("gone: it was not found"),
-                  HasSubstr("text: it is no ELF file")));
+  EXPECT_THAT(
+      symbols->warnings(),
+      testing::UnorderedElementsAre(
+          HasSubstr("build id differs"), HasSubstr("gone: it was not found"),
+          testing::AllOf(HasSubstr("3 files"), HasSubstr("null (it is no regular file)"),
+                         HasSubstr("(it is a folder)"), HasSubstr("text (it is no ELF file)"))));
 }
 
 }  // namespace

@@ -25,6 +25,7 @@ pmukit_library(
         ":perf_arguments",
         ":request_arguments",
         ":selection_arguments",
+        ":source_arguments",
         "//common/base:status_macros",
         "//common/registers:codec",
         "//common/registers:lookup",
@@ -142,5 +143,14 @@ pmukit_library(
         "//tools/cli:command",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "source_arguments",
+    deps = [
+        "//ibs/annotate:source_files",
+        "//tools/cli:command",
+        "@abseil-cpp//absl/status",
     ],
 )

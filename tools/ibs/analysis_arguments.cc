@@ -43,11 +43,17 @@ absl::StatusOr<std::vector<ibs::Analysis>> AnalysisArguments::AnalyseEach(
 
 absl::StatusOr<ibs::Analysis> AnalysisArguments::Analyse(std::span<const ibs::Query> queries,
                                                          bool with_timeline, Console& console) {
+  PMUKIT_ASSIGN_OR_RETURN(ibs::Analysis analysis, Read(queries, with_timeline, console));
+  PMUKIT_RETURN_IF_ERROR(selection.FinishSymbols(console));
+  return analysis;
+}
+
+absl::StatusOr<ibs::Analysis> AnalysisArguments::Read(std::span<const ibs::Query> queries,
+                                                      bool with_timeline, Console& console) {
   PMUKIT_ASSIGN_OR_RETURN(ibs::Selection chosen, SelectionFor(queries));
   ibs::Analysis analysis(queries, std::move(chosen), with_timeline);
   for (size_t i = 0; i < captures.paths().size(); ++i)
     PMUKIT_RETURN_IF_ERROR(Add(i, with_timeline, analysis, console));
-  PMUKIT_RETURN_IF_ERROR(selection.FinishSymbols(console));
   if (analysis.samples_by_event().empty()) {
     console.Warn({analysis.WhyNoSamples()});
   }

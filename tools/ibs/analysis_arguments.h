@@ -22,7 +22,11 @@ struct AnalysisArguments {
   absl::StatusOr<ibs::Analysis> Analyse(std::span<const ibs::Query> queries, bool with_timeline,
                                         Console& console);
 
-  // Likewise, with one analysis for each capture.
+  // Likewise, for work that needs more names afterwards, and then calls FinishSymbols itself.
+  absl::StatusOr<ibs::Analysis> Read(std::span<const ibs::Query> queries, bool with_timeline,
+                                     Console& console);
+
+  // As Analyse, with one analysis for each capture.
   absl::StatusOr<std::vector<ibs::Analysis>> AnalyseEach(std::span<const ibs::Query> queries,
                                                          Console& console);
 

@@ -1,6 +1,5 @@
 #include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "pmukit/common/base/status_macros.h"
@@ -8,6 +7,7 @@
 #include "pmukit/ibs/annotate/tables.h"
 #include "pmukit/tools/ibs/analysis_arguments.h"
 #include "pmukit/tools/ibs/commands.h"
+#include "pmukit/tools/ibs/source_arguments.h"
 
 namespace pmukit::cli {
 namespace {
@@ -20,29 +20,27 @@ class AnnotateCommand final : public ReportCommand {
     arguments.Add(
         {"--top", "Functions to show, or 0 for all (default: 10, or all that match --symbol)", "N"},
         top_);
-    arguments.Add({"--source-dir", "Where sources that have moved are now", "DIR"},
-                  source_folders_);
+    sources_.Declare(arguments);
     inputs_.selection.Declare(arguments);
     inputs_.captures.DeclareWork(arguments);
   }
 
   absl::StatusOr<internal::Report> MakeReport(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const ibs::Analysis analysis,
-                            inputs_.Analyse(ibs::kAnnotationQueries, false, console));
+                            inputs_.Read(ibs::kAnnotationQueries, false, console));
     const uint64_t top = top_.value_or(inputs_.selection.filters_symbols() ? 0 : kUsualTop);
-    ibs::SourceFiles sources(source_folders_);
     PMUKIT_ASSIGN_OR_RETURN(const std::vector<ibs::AnnotatedFunction> functions,
-                            Annotate(analysis, &sources, top == 0 ? SIZE_MAX : top));
-    console.Warn(sources.warnings());
+                            Annotate(analysis, sources_.Open(), top == 0 ? SIZE_MAX : top));
     if (is_csv()) console.Warn(analysis.notes());
     PMUKIT_RETURN_IF_ERROR(inputs_.selection.FinishSymbols(console));
-    PMUKIT_RETURN_IF_ERROR(console.RefuseToReplace(sources.files_read()));
+    console.Warn(sources_.warnings());
+    PMUKIT_RETURN_IF_ERROR(sources_.RefuseToReplace(console));
     return ibs::internal::ReportOf(analysis, functions, format());
   }
 
   AnalysisArguments inputs_;
   std::optional<uint64_t> top_;
-  std::vector<std::string> source_folders_;
+  SourceArguments sources_;
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include "pmukit/tools/ibs/analysis_arguments.h"
 #include "pmukit/tools/ibs/commands.h"
 #include "pmukit/tools/ibs/grouping_arguments.h"
+#include "pmukit/tools/ibs/source_arguments.h"
 
 namespace pmukit::cli {
 namespace {
@@ -29,8 +30,7 @@ class AnalysisCommand final : public ReportCommand {
         {"--html", "Also write a page with every view, a flame graph, annotated code and layouts",
          "FILE"},
         html_);
-    arguments.Add({"--source-dir", "For the page: where sources that have moved are now", "DIR"},
-                  source_folders_);
+    sources_.Declare(arguments);
     inputs_.selection.Declare(arguments);
     inputs_.captures.DeclareWork(arguments);
   }
@@ -50,13 +50,12 @@ class AnalysisCommand final : public ReportCommand {
     return ibs::internal::ReportOf(*analysis_, options, format());
   }
 
-  absl::Status WritePage(size_t top, Console& console) const {
+  absl::Status WritePage(size_t top, Console& console) {
     const bool has_ibs = std::ranges::any_of(analysis_->origins(), &ibs::internal::Origin::has_ibs);
-    ibs::SourceFiles sources(source_folders_);
     const std::string page = HtmlPage(
         *analysis_, inputs_.PageTextOf(has_ibs ? "IBS report: " : "Profile without IBS: ", console),
-        top, &sources);
-    PMUKIT_RETURN_IF_ERROR(console.RefuseToReplace(sources.files_read()));
+        top, sources_.Open());
+    PMUKIT_RETURN_IF_ERROR(sources_.RefuseToReplace(console));
     return console.WritePage(page);
   }
 
@@ -65,7 +64,7 @@ class AnalysisCommand final : public ReportCommand {
   bool callers_ = false;
   std::optional<uint64_t> top_;
   bool html_ = false;
-  std::vector<std::string> source_folders_;
+  SourceArguments sources_;
   std::optional<ibs::Analysis> analysis_;  // The report reads it while it is written.
 };
 

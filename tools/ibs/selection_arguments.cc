@@ -1,6 +1,5 @@
 #include "pmukit/tools/ibs/selection_arguments.h"
 
-#include <algorithm>
 #include <cstdlib>
 #include <utility>
 #include <vector>
@@ -21,8 +20,6 @@ namespace pmukit::cli {
 namespace {
 
 using Ranges = std::vector<ibs::Filter::Range>;
-
-constexpr size_t kMostWarnings = 20;
 
 absl::StatusOr<Ranges> ParseRanges(std::string_view option, const std::vector<std::string>& items) {
   Ranges ranges;
@@ -141,16 +138,7 @@ std::vector<std::string> SelectionArguments::Filters() const {
 }
 
 absl::Status SelectionArguments::FinishSymbols(Console& console) const {
-  std::vector<std::string> warnings = symbols_->warnings();
-  if (warnings.size() > kMostWarnings + 1) {
-    warnings[kMostWarnings] = absl::StrCat("symbols are missing or in doubt for ",
-                                           warnings.size() - kMostWarnings, " more binaries");
-    warnings.resize(kMostWarnings + 1);
-  }
-  std::erase_if(warnings, [&](const std::string& one) {
-    return std::ranges::count(console.warnings(), one) != 0;
-  });
-  console.Warn(warnings);
+  console.Warn(symbols_->warnings());
   return console.RefuseToReplace(symbols_->parallel_loader()->files_read());
 }
 

@@ -26,7 +26,7 @@ class SelectionArguments {
   std::vector<std::string> Filters() const;
   bool filters_symbols() const { return symbol_.has_value(); }
   bool needs_sorted_samples() const { return time_ && time_->find('+') != std::string::npos; }
-  // After the work: gives the new warnings, and fails if an output would replace a file that was
+  // After the work: gives the warnings, and fails if an output would replace a file that was
   // read.
   absl::Status FinishSymbols(Console& console) const;
 

@@ -1,0 +1,60 @@
+#ifndef PMUKIT_IBS_SYMBOLS_NAME_WARNINGS_H_
+#define PMUKIT_IBS_SYMBOLS_NAME_WARNINGS_H_
+
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string>
+#include <utility>
+
+#include "pmukit/common/base/diagnostics.h"
+#include "pmukit/ibs/symbols/place.h"
+
+namespace pmukit::ibs::internal {
+
+// Why a binary's names are missing or in doubt.
+enum class NameFault : uint8_t {
+  kNotFound,
+  kUnreadable,
+  kOtherBuild,
+  kChanged,
+  kMayHaveChanged,
+  kOtherHost,
+  kStripped,
+  kPartlyStripped,
+  kDamaged,
+  kUnusableDebugFile,
+  kNoJitMap,
+  kJitMapOfThisHost,
+  kFaultyJitLine,
+  kNoKernelSymbols,
+};
+
+// Joins the faults of binaries, which loading finds, with the samples that fell in them, which are
+// known only once a capture has been read. Any thread may use it.
+class NameWarnings {
+ public:
+  // A binary keeps the first `detail` of each fault.
+  void Add(const MappedBinary& binary, NameFault fault, std::string detail = "");
+  // `unnamed` of them fell on code without a symbol.
+  void AddSamples(const MappedBinary& binary, uint64_t samples, uint64_t unnamed);
+  // One that is about no binary.
+  void Add(pmukit::internal::Diagnostic diagnostic);
+
+  pmukit::internal::Diagnostics diagnostics() const;
+
+ private:
+  struct Account {
+    uint64_t samples = 0;
+    uint64_t unnamed = 0;
+    std::map<NameFault, std::string> faults;
+  };
+
+  mutable std::mutex mutex_;
+  std::map<MappedBinary, Account> accounts_;
+  pmukit::internal::Diagnostics others_;
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_SYMBOLS_NAME_WARNINGS_H_
