@@ -21,6 +21,7 @@ test_suite(
         ":ibs_browser_test",
         ":ibs_duckdb_test",
         ":ibs_layout_peers_test",
+        ":ibs_listing_peers_test",
         ":ibs_machines_test",
         ":ibs_perf_test",
         ":ibs_record_peers_test",
@@ -595,6 +596,30 @@ pmukit_test(
 )
 
 pmukit_test(
+    name = "ibs_names_test",
+    size = "medium",
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:capture_writer",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_listing_peers_test",
+    size = "large",
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:capture_writer",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
     name = "ibs_machines_test",
     size = "large",
     env_inherit = [
@@ -673,6 +698,7 @@ pmukit_test(
     tags = OUTSIDE_BAZEL,
     deps = [
         ":shell",
+        "//common/io:test_files",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
         "@re2",
@@ -685,6 +711,16 @@ pmukit_test(
         ":shell",
         ":staged_run",
         "//common/io:test_files",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_comparisons_test",
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:capture_writer",
         "@nlohmann_json//:json",
     ],
 )

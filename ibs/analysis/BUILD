@@ -45,9 +45,11 @@ pmukit_library(
         ":deferred_chains",
         ":group_counts",
         ":tracked_batch",
+        ":user_registers",
         "//common/text:plain_text",
         "//ibs:capture",
         "//ibs/symbols:task_tracker",
+        "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
@@ -80,6 +82,7 @@ pmukit_library(
         ":data_gaps",
         ":facts",
         ":placed_sample",
+        ":sample_counts",
         ":sample_filter",
         ":sampled_access",
         ":stack_builder",
@@ -135,6 +138,7 @@ pmukit_library(name = "timeline")
 pmukit_library(
     name = "view_result",
     deps = [
+        ":event_kind",
         ":coverage",
         ":data_names",
         ":moments",
@@ -210,9 +214,21 @@ pmukit_library(
 )
 
 pmukit_library(
+    name = "event_kind",
+    deps = [
+        "//common/text:plain_text",
+        "//ibs:capture",
+        "//ibs:family",
+        "//ibs:perf_event",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
     name = "tracked_batch",
     visibility = ["//ibs:__subpackages__"],
     deps = [
+        ":event_kind",
         "//ibs:capture",
         "//ibs/symbols:task_tracker",
     ],
@@ -250,10 +266,12 @@ pmukit_library(
     deps = [
         ":deferred_chains",
         ":placed_sample",
+        ":user_registers",
         "//common/base:endian",
         "//common/binary:unwind_rule",
         "//ibs/symbols:namer",
         "//ibs/symbols:place_index",
+        "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:node_hash_map",
     ],
 )
@@ -262,6 +280,7 @@ pmukit_library(
     name = "stack_builder",
     deps = [
         ":chain_reader",
+        "//common/base:diagnostics",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/strings:str_format",
     ],
@@ -328,6 +347,7 @@ pmukit_library(
         "//ibs:sample",
         "//ibs/symbols:site",
         "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -521,6 +541,7 @@ pmukit_library(
     name = "data_gaps",
     deps = [
         "//ibs/data:data_site",
+        "//ibs/symbols:namer",
         "//ibs/symbols:place",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/strings",
@@ -577,6 +598,7 @@ pmukit_library(
 pmukit_library(
     name = "origin",
     deps = [
+        ":event_kind",
         ":timeline",
         "@abseil-cpp//absl/strings",
     ],
@@ -597,6 +619,21 @@ pmukit_library(
     deps = [
         "//common/table:html",
         "//common/text:quote",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "sample_counts",
+    deps = [":placed_sample"],
+)
+
+pmukit_library(
+    name = "user_registers",
+    deps = [
+        "//common/base:endian",
+        "//common/binary:unwind_rule",
+        "//ibs:capture",
         "@abseil-cpp//absl/strings",
     ],
 )

@@ -11,6 +11,7 @@
 #include "pmukit/ibs/analysis/deferred_chains.h"
 #include "pmukit/ibs/analysis/group_counts.h"
 #include "pmukit/ibs/analysis/tracked_batch.h"
+#include "pmukit/ibs/analysis/user_registers.h"
 #include "pmukit/ibs/capture.h"
 #include "pmukit/ibs/symbols/task_tracker.h"
 
@@ -39,22 +40,23 @@ class BatchReader {
   };
 
   void CopyHeader(TrackedBatch& batch);
+  std::shared_ptr<const std::vector<EventKind>> Events();
   void FollowTasks(TrackedBatch& batch);
 
   Capture& capture_;
   const Options options_;
   TaskTracker tasks_;
   DeferredChains deferred_;
+  MixedRegisters mixed_registers_;
   GroupCounts groups_;
+  std::vector<std::optional<Pmu>> pmus_;  // What `events_` was made from.
+  std::shared_ptr<const std::vector<EventKind>> events_;
   absl::StatusOr<bool> more_ = true;
   std::optional<uint64_t> start_time_;
   uint64_t sequence_ = 0;
   uint64_t epoch_ = 0;
   std::array<Recent, 1024> recent_;
 };
-
-// The event's name, or its number if the capture has none.
-std::string NameOf(const perfdata::Event& event);
 
 }  // namespace pmukit::ibs::internal
 

@@ -9,12 +9,14 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "pmukit/ibs/analysis/chain_reader.h"
 #include "pmukit/ibs/analysis/data_gaps.h"
 #include "pmukit/ibs/analysis/facts.h"
 #include "pmukit/ibs/analysis/placed_sample.h"
+#include "pmukit/ibs/analysis/sample_counts.h"
 #include "pmukit/ibs/analysis/sample_filter.h"
 #include "pmukit/ibs/analysis/stack_builder.h"
 #include "pmukit/ibs/data/data_finder.h"
@@ -48,7 +50,9 @@ class Placer {
   absl::Status Place();
 
   const TrackedBatch& batch() const { return batch_; }
-  std::span<const PlacedSample> samples() const { return samples_; }
+  std::span<const PlacedSample> samples() const { return shown_; }
+  // Calls `visit` for each event of the batch, while samples() are that event's alone.
+  void ForEachEvent(absl::FunctionRef<void(const EventKind&)> visit);
   Facts FactsOf(const PlacedSample& sample) const {
     return sample.is_member() ? Facts() : internal::FactsOf(*sample.raw, batch_.raw.cpu);
   }
@@ -61,6 +65,7 @@ class Placer {
     return data_[sample.raw - batch_.raw.samples.data()];
   }
   const GapCounts& gaps() const { return gaps_; }
+  const SampleCounts& counts() const { return counts_; }
   const StackHealth& stack_health() const { return stack_health_; }
 
   PlaceIndex& places() { return places_; }
@@ -87,6 +92,8 @@ class Placer {
   PlaceIndex places_;
   size_t named_count_ = 0;
   std::vector<PlacedSample> samples_;
+  std::vector<PlacedSample> of_event_;
+  std::span<const PlacedSample> shown_;  // One of those two.
   ChainReader chain_reader_{places_, namer_};
   std::vector<ChainReader::Chain> chains_;
   StackBuilder stacks_{places_, namer_};
@@ -94,6 +101,7 @@ class Placer {
   std::optional<DataFinder> data_finder_;
   std::vector<const DataSite*> data_;  // By raw sample.
   GapCounts gaps_;
+  SampleCounts counts_;
 
   // The filter's verdicts.
   std::vector<bool> event_passes_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/analysis/batch_reader.h"
@@ -11,6 +12,12 @@ namespace pmukit::ibs::internal {
 namespace {
 
 constexpr size_t kMostWorkers = 16;
+
+constexpr pmukit::internal::Diagnostic::Kind kGuest = {
+    .name = "guest",
+    .of_one =
+        "code that ran in a virtual machine's guest is shown as [unknown], and its data has "
+        "no names, since the host does not know the guest's mappings"};
 
 bool HasChains(const perfdata::Event& event) {
   return (event.attr.sample_type & PERF_SAMPLE_CALLCHAIN) != 0;
@@ -34,6 +41,27 @@ SampleStream::SampleStream(Selection selection, Needs needs)
               .binaries = needs.listings},
              names_) {}
 
+std::string SampleStream::WhyNoSamples() const {
+  if (samples_passed_ != 0) return "";
+  if (samples_read_ == 0) return "there are no samples";
+  return absl::StrCat("of ", samples_read(), " samples, none passes the filters");
+}
+
+void SampleStream::WarnIfEmpty(Capture& capture) const {
+  if (samples_passed_ == 0) CaptureAccess::Warn(capture, WhyNoSamples());
+}
+
+void SampleStream::WeighWarnings(const std::deque<Placer>& placers, Capture& capture) {
+  pmukit::internal::Diagnostic guest = {.kind = kGuest};
+  for (const Placer& placer : placers) {
+    namer_.AddSamples(placer.places().known(), placer.counts().by_place);
+    guest.weight += placer.counts().of_guests;
+  }
+  if (guest.weight == 0) return;
+  if (namer_.loader() != nullptr) return namer_.loader()->Warn(guest);
+  CaptureAccess::Warn(capture, guest.Message());
+}
+
 absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
   if ((needs_.names || needs_.stacks) && !filter_.drops_samples()) {
     PMUKIT_RETURN_IF_ERROR(namer_.Preload(capture.header().build_ids, workers_));
@@ -49,6 +77,8 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
   const auto take = [&](size_t worker) { return reader.Read(placers[worker].batch()); };
   const auto work = [&](size_t worker) {
     PMUKIT_RETURN_IF_ERROR(placers[worker].Place());
+    samples_read_ += placers[worker].batch().raw.samples.size();
+    samples_passed_ += placers[worker].samples().size();
     return steps.work(worker, placers[worker]);
   };
   const auto emit = [&](size_t worker) { return (*steps.emit)(worker, placers[worker]); };
@@ -72,6 +102,7 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
     CaptureAccess::Warn(capture, "it has no call chains, so no caller is known; record with -g");
   }
   if (steps.finish) status = (*steps.finish)(placers, status);
+  WeighWarnings(placers, capture);
   namer_.EndCapture();
   return status;
 }

@@ -18,6 +18,7 @@
 #include "pmukit/ibs/perfdata/record_source.h"
 #include "pmukit/ibs/perfdata/record_walker.h"
 #include "pmukit/ibs/perfdata/time_order.h"
+#include "absl/strings/str_cat.h"
 
 namespace pmukit::ibs::perfdata {
 namespace internal {
@@ -81,7 +82,17 @@ class RecordStream {
   }
 
   const std::string& name() const { return input_.name(); }
-  uint64_t lost() const { return walker_->lost(); }
+  std::vector<std::string> parts() const {
+    std::vector<std::string> paths;
+    for (const RawInput::Part& part : input_.parts()) paths.push_back(part.path);
+    return paths;
+  }
+  Gaps gaps() const {
+    Gaps gaps = walker_->gaps();
+    gaps.is_cut = source_->is_cut();
+    gaps.has_aux_trace = source_->has_aux_trace();
+    return gaps;
+  }
   const Header& header() const { return builder_.header(); }
   std::vector<std::string> warnings() const { return diagnostics_.warnings(); }
 
@@ -233,9 +244,26 @@ Reader& Reader::operator=(Reader&&) noexcept = default;
 Reader::~Reader() = default;
 
 const std::string& Reader::name() const { return stream_->name(); }
-uint64_t Reader::lost() const { return stream_->lost(); }
+std::vector<std::string> Reader::parts() const { return stream_->parts(); }
+Gaps Reader::gaps() const { return stream_->gaps(); }
 const Header& Reader::header() const { return stream_->header(); }
-std::vector<std::string> Reader::warnings() const { return stream_->warnings(); }
+std::vector<std::string> Reader::warnings() const {
+  std::vector<std::string> warnings = stream_->warnings();
+  const Gaps missing = gaps();
+  if (missing.throttles != 0) {
+    warnings.push_back(absl::StrCat(
+        name(), ": the kernel throttled the sampling ", missing.throttles, " times, for up to ",
+        (missing.throttled_ns / 1'000'000) + 1,
+        " ms in all, so busy moments are under-counted; record with a longer period, or raise "
+        "kernel.perf_event_max_sample_rate"));
+  }
+  if (missing.has_aux_trace) {
+    warnings.push_back(name() +
+                       ": its AUX trace, such as Arm SPE or Intel PT write, is not decoded; "
+                       "'perf inject --itrace -i FILE -o NEW' turns it into samples");
+  }
+  return warnings;
+}
 
 absl::StatusOr<bool> Reader::Read(Batch& batch, size_t limit) {
   return stream_->Read(batch, std::max<size_t>(limit, 1));

@@ -34,6 +34,8 @@ class Arguments {
   virtual void Add(const Spec& spec, bool& flag) = 0;
   virtual void Add(const Spec& spec, std::optional<std::string>& text) = 0;
   virtual void Add(const Spec& spec, std::vector<std::string>& texts) = 0;
+  // The text is empty if the option stands alone.
+  virtual void AddWithOptionalValue(const Spec& spec, std::optional<std::string>& text) = 0;
   // A decimal or 0x number.
   virtual void Add(const Spec& spec, std::optional<uint64_t>& number, uint64_t least = 0) = 0;
   // Items joined by commas. The option can repeat.
@@ -48,7 +50,7 @@ class Arguments {
   virtual void AddInput(const Spec& spec, std::string& path) = 0;
   // The same for a file or a folder that need not be given.
   virtual void AddInput(const Spec& spec, std::optional<std::string>& path) = 0;
-  // The same for several paths.
+  // The same for several paths. An option takes all that follow it.
   virtual void AddInputs(const Spec& spec, std::vector<std::string>& paths) = 0;
   // The file that Console::WritePage goes to. It may not be an input either.
   virtual void AddPage(const Spec& spec, bool& wanted) = 0;

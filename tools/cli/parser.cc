@@ -37,6 +37,10 @@ class Cli11Arguments final : public Arguments {
     AddRepeated(spec, [&texts](const std::string& text) { texts.push_back(text); });
   }
 
+  void AddWithOptionalValue(const Spec& spec, std::optional<std::string>& text) override {
+    AddOption(spec, [&text](const std::string& value) { text = value; })->expected(0, 1);
+  }
+
   void Add(const Spec& spec, std::optional<uint64_t>& number, uint64_t least) override {
     AddOption(spec, [&number, least, names = spec.names](const std::string& value) {
       number = ValueOrThrow(names, internal::ParseNumber(value));
@@ -94,7 +98,7 @@ class Cli11Arguments final : public Arguments {
   void AddInputs(const Spec& spec, std::vector<std::string>& paths) override {
     AddRepeated(spec, [&paths, &all = invocation_.input_paths](const std::string& value) {
       paths.push_back(all.emplace_back(value));
-    });
+    })->allow_extra_args();
   }
 
   void AddPage(const Spec& spec, bool& wanted) override {
@@ -138,16 +142,16 @@ class Cli11Arguments final : public Arguments {
   }
 
   // An option takes one value each time that it is given.
-  void AddRepeated(const Spec& spec, const Store& store) {
+  CLI::Option* AddRepeated(const Spec& spec, const Store& store) {
     const auto store_each = [store](const Words& values) { std::ranges::for_each(values, store); };
-    app_.add_option_function<Words>(spec.names, store_each, spec.help)
+    return app_.add_option_function<Words>(spec.names, store_each, spec.help)
         ->type_name(spec.value_name)
         ->required(spec.required)
         ->allow_extra_args(!spec.names.starts_with('-'));
   }
 
-  void AddOption(const Spec& spec, const Store& store) {
-    app_.add_option_function(spec.names, store, spec.help)
+  CLI::Option* AddOption(const Spec& spec, const Store& store) {
+    return app_.add_option_function(spec.names, store, spec.help)
         ->type_name(spec.value_name)
         ->required(spec.required);
   }

@@ -24,13 +24,6 @@ void CaptureArguments::DeclareMany(Arguments& arguments) {
   DeclareCpu(arguments);
 }
 
-void CaptureArguments::DeclarePair(Arguments& arguments) {
-  paths_.resize(2);
-  arguments.AddInput({"BEFORE", "A perf.data file from before the change"}, paths_[0]);
-  arguments.AddInput({"AFTER", "One from after it"}, paths_[1]);
-  DeclareCpu(arguments);
-}
-
 void CaptureArguments::DeclareCpu(Arguments& arguments) {
   arguments.Add(
       {"--cpu", "Read the samples as this generation's, such as zen3 (see 'reg list')", "NAME"},
@@ -71,6 +64,7 @@ absl::StatusOr<ibs::Capture> CaptureArguments::Open(Console& console,
   options.progress = std::bind_front(&Console::Progress, &console);
   PMUKIT_ASSIGN_OR_RETURN(ibs::perfdata::Reader reader,
                           ibs::perfdata::Reader::Open(paths_[index], std::move(options)));
+  PMUKIT_RETURN_IF_ERROR(console.RefuseToReplace(reader.parts()));
   // Even a command that needs no names must not replace a program that was profiled.
   std::vector<std::string> binaries;
   for (const auto& [path, build_id] : reader.header().build_ids) binaries.push_back(path);
