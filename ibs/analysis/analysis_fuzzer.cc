@@ -3,8 +3,8 @@
 #include <string>
 #include <utility>
 
-#include "pmukit/ibs/analysis/export.h"
-#include "pmukit/ibs/analysis/page.h"
+#include "pmukit/ibs/export/export.h"
+#include "pmukit/ibs/page/page.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   namespace ibs = pmukit::ibs;

@@ -1,48 +1,8 @@
 #ifndef PMUKIT_IBS_ANALYSIS_MEASURE_H_
 #define PMUKIT_IBS_ANALYSIS_MEASURE_H_
 
-#include <cstdint>
-#include <string>
-#include <string_view>
+// `ParseMeasure`, which gives what groups are ranked or compared by.
 
-#include "absl/status/statusor.h"
-#include "pmukit/ibs/analysis/measures.h"
-
-namespace pmukit::ibs {
-
-// What groups are ranked or compared by, such as their store misses. Get one from ParseMeasure.
-struct Measure {
-  friend bool operator==(Measure, Measure) = default;
-
-  // The rest is not API.
-  enum class Kind : uint8_t {
-    kSamples,
-    kPeriod,
-    kFlag,
-    kStoreMiss,
-    kLoadMiss,
-    kLevel,
-    kLatency,
-    kRate,
-    kMeanLatency
-  };
-  bool is_ratio() const { return kind >= Kind::kRate; }
-
-  Kind kind = Kind::kPeriod;
-  uint8_t index = 0;  // Of a Flag, Level or Latency.
-};
-
-// By a name of docs/ibs-analysis.md, such as "latency" or "miss_rate". It must be one of the
-// view's.
-absl::StatusOr<Measure> ParseMeasure(View view, std::string_view name);
-std::string NameOf(View view, Measure measure);
-
-namespace internal {
-
-// What the view ranks by, unless it is told otherwise.
-Measure OwnMeasureOf(View view);
-
-}  // namespace internal
-}  // namespace pmukit::ibs
+#include "pmukit/ibs/profile/measure.h"  // IWYU pragma: export
 
 #endif  // PMUKIT_IBS_ANALYSIS_MEASURE_H_

@@ -1,23 +1,8 @@
 #ifndef PMUKIT_IBS_ANALYSIS_PAGE_H_
 #define PMUKIT_IBS_ANALYSIS_PAGE_H_
 
-#include <cstddef>
-#include <string>
-#include <string_view>
+// `HtmlPage`.
 
-#include "pmukit/ibs/analysis/analysis.h"
-#include "pmukit/ibs/analysis/page_text.h"
-#include "pmukit/ibs/annotate/source_files.h"
-
-namespace pmukit::ibs {
-
-// One self-contained page, with charts and sortable tables of up to `top` groups for each of the
-// analysis's queries. With PageQueries, it also has a flame graph, annotated code and layouts.
-// `sources` may be null.
-std::string HtmlPage(const Analysis& analysis, const PageText& text, size_t top,
-                     SourceFiles* sources);
-std::string HtmlPage(const Analysis& analysis, std::string_view title, size_t top);
-
-}  // namespace pmukit::ibs
+#include "pmukit/ibs/page/page.h"  // IWYU pragma: export
 
 #endif  // PMUKIT_IBS_ANALYSIS_PAGE_H_

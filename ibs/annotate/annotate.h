@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "pmukit/ibs/analysis/analysis.h"
+#include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/ibs/annotate/source_files.h"
 
 // A function's instructions and source lines, with what was sampled at each.

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "pmukit/common/text/plain_text.h"
-#include "pmukit/ibs/data/binary_data.h"
+#include "pmukit/common/access/binary_data.h"
 #include "pmukit/ibs/symbols/namer.h"
 
 namespace pmukit::ibs::internal {

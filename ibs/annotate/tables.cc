@@ -11,7 +11,7 @@
 #include "pmukit/common/table/row_builder.h"
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/common/text/short_name.h"
-#include "pmukit/ibs/analysis/report_tables.h"
+#include "pmukit/ibs/report/report_tables.h"
 
 namespace pmukit::ibs::internal {
 namespace {

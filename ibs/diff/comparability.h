@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "pmukit/ibs/analysis/analysis.h"
+#include "pmukit/ibs/tally/analysis.h"
 
 namespace pmukit::ibs::internal {
 

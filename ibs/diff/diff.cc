@@ -9,7 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/ibs/analysis/report_tables.h"
+#include "pmukit/ibs/report/report_tables.h"
 #include "pmukit/ibs/diff/comparability.h"
 #include "pmukit/ibs/diff/lasting_key.h"
 #include "pmukit/ibs/diff/significance.h"

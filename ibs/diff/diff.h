@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "pmukit/ibs/analysis/analysis.h"
+#include "pmukit/ibs/tally/analysis.h"
 
 // Compares the runs of a program before and after a change.
 namespace pmukit::ibs {

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string>
 
-#include "pmukit/ibs/analysis/page_text.h"
+#include "pmukit/ibs/report/page_text.h"
 #include "pmukit/ibs/diff/diff.h"
 
 namespace pmukit::ibs {

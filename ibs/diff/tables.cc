@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "pmukit/common/table/row_builder.h"
-#include "pmukit/ibs/analysis/group_tables.h"
+#include "pmukit/ibs/report/group_tables.h"
 
 namespace pmukit::ibs::internal {
 namespace {

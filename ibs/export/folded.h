@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "pmukit/ibs/analysis/export.h"
+#include "pmukit/ibs/export/export.h"
 #include "pmukit/ibs/export/stack_table.h"
 #include "pmukit/ibs/export/text_buffer.h"
-#include "pmukit/ibs/symbols/name_pool.h"
+#include "pmukit/ibs/profile/name_pool.h"
 
 // The format of flame graphs: "THREAD;OUTER;INNER WEIGHT".
 namespace pmukit::ibs::internal {

@@ -7,10 +7,10 @@
 
 #include "absl/container/node_hash_map.h"
 #include "pmukit/common/parquet/batch.h"
-#include "pmukit/ibs/analysis/export.h"
-#include "pmukit/ibs/analysis/placer.h"
+#include "pmukit/ibs/export/export.h"
+#include "pmukit/ibs/stream/placer.h"
 #include "pmukit/ibs/export/parquet_schema.h"
-#include "pmukit/ibs/symbols/name_pool.h"
+#include "pmukit/ibs/profile/name_pool.h"
 
 namespace pmukit::ibs::internal {
 

@@ -7,7 +7,7 @@
 
 #include "absl/status/status.h"
 #include "pmukit/common/parquet/schema.h"
-#include "pmukit/ibs/analysis/export.h"
+#include "pmukit/ibs/export/export.h"
 
 namespace pmukit::ibs::internal {
 

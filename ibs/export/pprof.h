@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "pmukit/ibs/analysis/export.h"
+#include "pmukit/ibs/export/export.h"
 #include "pmukit/ibs/export/stack_table.h"
 #include "pmukit/ibs/export/text_buffer.h"
 

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "pmukit/ibs/analysis/placed_sample.h"
+#include "pmukit/ibs/stream/placed_sample.h"
 
 // What every format of rows takes from a sample in the same way.
 namespace pmukit::ibs::internal {

@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "pmukit/ibs/analysis/export.h"
-#include "pmukit/ibs/analysis/tally.h"
+#include "pmukit/ibs/export/export.h"
+#include "pmukit/ibs/profile/tally.h"
 
 namespace pmukit::ibs::internal {
 

@@ -5,7 +5,7 @@
 #include <span>
 
 #include "absl/functional/function_ref.h"
-#include "pmukit/ibs/data/data_site.h"
+#include "pmukit/ibs/profile/data_site.h"
 
 namespace pmukit::ibs::internal {
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "pmukit/ibs/data/data_site.h"
+#include "pmukit/ibs/profile/data_site.h"
 
 namespace pmukit::ibs::internal {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/ibs/analysis/type_uses.h"
+#include "pmukit/ibs/profile/type_uses.h"
 #include "pmukit/ibs/layout/type_lookup.h"
 #include "pmukit/ibs/layout/type_profiles.h"
 

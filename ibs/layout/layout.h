@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "pmukit/ibs/analysis/analysis.h"
+#include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/ibs/layout/type_layout.h"
 
 namespace pmukit::ibs {

@@ -8,7 +8,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "pmukit/ibs/data/data_site.h"
+#include "pmukit/ibs/profile/data_site.h"
 
 namespace pmukit::ibs::internal {
 

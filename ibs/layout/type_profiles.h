@@ -8,7 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "pmukit/ibs/analysis/type_uses.h"
+#include "pmukit/ibs/profile/type_uses.h"
 #include "pmukit/ibs/layout/common_start.h"
 #include "pmukit/ibs/layout/enclosures.h"
 #include "pmukit/ibs/layout/flat_struct.h"

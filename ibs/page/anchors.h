@@ -9,7 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/ibs/layout/sections.h"
-#include "pmukit/ibs/symbols/site.h"
+#include "pmukit/ibs/profile/site.h"
 
 namespace pmukit::ibs::internal {
 

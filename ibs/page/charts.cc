@@ -10,7 +10,7 @@
 #include "pmukit/common/table/axes.h"
 #include "pmukit/common/table/html.h"
 #include "pmukit/common/text/quote.h"
-#include "pmukit/ibs/analysis/view_tables.h"
+#include "pmukit/ibs/report/view_tables.h"
 
 namespace pmukit::ibs::internal {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "pmukit/ibs/analysis/analysis.h"
+#include "pmukit/ibs/tally/analysis.h"
 
 // The charts of a page, as HTML. One that would be empty is "".
 namespace pmukit::ibs::internal {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "pmukit/ibs/analysis/call_tree.h"
+#include "pmukit/ibs/tally/call_tree.h"
 #include "pmukit/ibs/page/anchors.h"
 
 namespace pmukit::ibs::internal {

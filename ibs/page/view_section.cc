@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/table/html.h"
-#include "pmukit/ibs/analysis/report_tables.h"
+#include "pmukit/ibs/report/report_tables.h"
 #include "pmukit/ibs/page/charts.h"
 
 namespace pmukit::ibs::internal {

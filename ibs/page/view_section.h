@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string>
 
-#include "pmukit/ibs/analysis/analysis.h"
+#include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/ibs/page/anchors.h"
 #include "pmukit/ibs/page/code_sections.h"
 

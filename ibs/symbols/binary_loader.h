@@ -17,10 +17,12 @@
 #include "pmukit/common/binary/source_line.h"
 #include "pmukit/common/binary/unwind_rule.h"
 #include "pmukit/ibs/symbols/place.h"
+#include "pmukit/common/access/binary_data.h"
 
 namespace pmukit::ibs::internal {
 
-class BinaryData;
+using pmukit::internal::Access;
+using pmukit::internal::BinaryData;
 
 // Where a binary's names come from.
 struct Provenance {

@@ -7,7 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/plain_text.h"
-#include "pmukit/ibs/symbols/this_machine.h"
+#include "pmukit/ibs/tasks/this_machine.h"
 
 namespace pmukit::ibs::internal {
 namespace {

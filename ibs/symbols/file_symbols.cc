@@ -16,7 +16,7 @@
 #include "pmukit/ibs/symbols/jit_map.h"
 #include "pmukit/ibs/symbols/kallsyms.h"
 #include "pmukit/ibs/symbols/module_names.h"
-#include "pmukit/ibs/symbols/this_machine.h"
+#include "pmukit/ibs/tasks/this_machine.h"
 
 namespace pmukit::ibs {
 namespace {

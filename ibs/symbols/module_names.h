@@ -9,7 +9,7 @@
 
 #include "pmukit/common/binary/module.h"
 #include "pmukit/common/io/user_access.h"
-#include "pmukit/ibs/data/module_data.h"
+#include "pmukit/common/access/module_data.h"
 #include "pmukit/ibs/symbols/binary_loader.h"
 #include "pmukit/ibs/symbols/name_warnings.h"
 
@@ -95,7 +95,7 @@ class ModuleNames final : public BinaryNames {
   NameWarnings& warnings_;
   std::atomic<bool> met_unnamed_ = false;
   std::atomic<bool> met_damage_ = false;
-  ModuleData data_{*module_, [this](const absl::Status& cause) { WarnOfDamage(cause); }};
+  pmukit::internal::ModuleData data_{*module_, [this](const absl::Status& cause) { WarnOfDamage(cause); }};
 };
 
 }  // namespace pmukit::ibs::internal

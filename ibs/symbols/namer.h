@@ -17,7 +17,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "pmukit/ibs/symbols/binary_loader.h"
-#include "pmukit/ibs/symbols/name_pool.h"
+#include "pmukit/ibs/profile/name_pool.h"
 #include "pmukit/ibs/symbols/place.h"
 
 namespace pmukit::ibs::internal {

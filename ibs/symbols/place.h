@@ -10,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "pmukit/ibs/symbols/site.h"
+#include "pmukit/ibs/profile/site.h"
 #include "pmukit/ibs/symbols/symbol_source.h"
 
 namespace pmukit::ibs::internal {

@@ -1,34 +1,8 @@
 #ifndef PMUKIT_IBS_SYMBOLS_SITE_H_
 #define PMUKIT_IBS_SYMBOLS_SITE_H_
 
-#include <cstdint>
-#include <string>
+// The `Function`, `Site` and `Thread` of a result.
 
-namespace pmukit::ibs {
-
-// Equal things are one object, so their addresses serve as keys. They never change, and live as
-// long as whatever gave them.
-
-struct Function {
-  const std::string* name;    // Such as "app+0x1f40" if it has none.
-  const std::string* binary;  // Its path, or "[unknown]".
-};
-
-// An instruction.
-struct Site {
-  const Function* function;
-  const std::string* line;  // "FILE:LINE". Null if it is not known, or was not asked for.
-  uint64_t address;         // Where it was first seen.
-};
-
-// A thread, while it and its process keep their names.
-struct Thread {
-  int32_t pid;
-  int32_t tid;
-  const std::string* name;
-  const std::string* process_name;
-};
-
-}  // namespace pmukit::ibs
+#include "pmukit/ibs/profile/site.h"  // IWYU pragma: export
 
 #endif  // PMUKIT_IBS_SYMBOLS_SITE_H_

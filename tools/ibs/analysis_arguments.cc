@@ -5,7 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/ibs/analysis/report_tables.h"
+#include "pmukit/ibs/report/report_tables.h"
 
 namespace pmukit::cli {
 

@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/quote.h"
-#include "pmukit/ibs/analysis/export.h"
+#include "pmukit/ibs/export/export.h"
 #include "pmukit/ibs/export/parquet_schema.h"
 #include "pmukit/tools/ibs/capture_arguments.h"
 #include "pmukit/tools/ibs/commands.h"

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "pmukit/ibs/analysis/report.h"
+#include "pmukit/ibs/report/report.h"
 #include "pmukit/tools/cli/command.h"
 
 namespace pmukit::cli {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/ibs/analysis/page.h"
-#include "pmukit/ibs/analysis/report_tables.h"
+#include "pmukit/ibs/page/page.h"
+#include "pmukit/ibs/report/report_tables.h"
 #include "pmukit/tools/ibs/analysis_arguments.h"
 #include "pmukit/tools/ibs/commands.h"
 #include "pmukit/tools/ibs/grouping_arguments.h"

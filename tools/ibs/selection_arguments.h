@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "pmukit/ibs/analysis/selection.h"
+#include "pmukit/ibs/stream/selection.h"
 #include "pmukit/tools/cli/command.h"
 
 namespace pmukit::cli {

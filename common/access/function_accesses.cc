@@ -1,0 +1,320 @@
+#include "pmukit/common/access/function_accesses.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "pmukit/common/access/claims.h"
+#include "pmukit/common/access/neighbours.h"
+#include "pmukit/common/access/value_uses.h"
+#include "pmukit/common/access/variable_claims.h"
+
+namespace pmukit::internal {
+namespace {
+
+using enum Gpr;
+using Neighbours = Pointer::Neighbours;
+using Operation = Instruction::Operation;
+using Space = Instruction::Memory::Space;
+using Storage = Access::Storage;
+
+constexpr int kMostSweeps = 8;
+
+void NameGlobal(const LoadedImage& image, uint64_t address, Storage storage, Access& access) {
+  const LoadedImage::Object object = image.ObjectAt(address, storage == Storage::kThread);
+  access.storage = storage;
+  access.variable = object.Name();
+  if (object.IsCompilers() && storage == Storage::kImage) {
+    access.attribution = Attribution::kCompilerData;
+  }
+}
+
+// Carries types from the values that DWARF describes to those that are made from them.
+class Inference {
+ public:
+  Inference(const FlowGraph& graph, FunctionInfo function, const LoadedImage& image, DataInfo& info)
+      : graph_(graph),
+        code_(graph.instructions()),
+        function_(std::move(function)),
+        image_(image),
+        info_(info),
+        merges_(graph.blocks().size()) {
+    for (uint32_t number = 0; number < wanted_.size(); ++number) {
+      const Root& root = flow_.terms()[number];
+      if (wanted_[number] && root.kind == Root::Kind::kMerge) merges_[root.a].push_back(number);
+    }
+    AddVariableClaims(function_, graph_, flow_, wanted_, info_, claims_);
+    Settle();
+    ObserveAccesses();
+    if (AddHints() || has_left_a_struct_) Settle();
+  }
+
+  FunctionAccesses Accesses() {
+    FunctionAccesses accesses;
+    for (uint32_t i = 0; i < code_.size(); ++i) {
+      if (code_[i].memory.is_accessed()) accesses.emplace(code_[i].address, AccessAt(i));
+    }
+    return accesses;
+  }
+
+ private:
+  bool IsWanted(Term term) const { return term.root < wanted_.size() && wanted_[term.root]; }
+
+  std::optional<Finding> Find(uint32_t i, const Use& use, bool wants_text = false) {
+    return ChooseForAccess(claims_.LeadsOf(flow_.At(i).address, i, !code_[i].memory.loads), use,
+                           wants_text, [&](const Pointer& place) {
+                             has_left_a_struct_ = true;
+                             return neighbours_.IsInNeighbour(place, use.bytes);
+                           });
+  }
+
+  void ObserveAccesses() {
+    for (uint32_t i = 0; i < code_.size(); ++i) {
+      if (!code_[i].memory.is_accessed()) continue;
+      for (const Lead& lead : claims_.LeadsOf(flow_.At(i).address, i)) {
+        neighbours_.Observe(lead, code_[i].memory.bytes);
+      }
+    }
+  }
+
+  std::optional<Pointer> PointeeOf(const DataType* pointer) {
+    if (pointer == nullptr || pointer->kind != DataType::Kind::kPointer) return std::nullopt;
+    const DataType* const type = info_.PointeeOf(*pointer);
+    if (type->kind == DataType::Kind::kUnknown) return std::nullopt;
+    return Pointer{type};
+  }
+
+  // What the pointer leads to that an instruction loads or stores.
+  std::optional<Pointer> MovedBy(uint32_t i) {
+    const std::optional<Finding> finding = Find(i, {8, Use::As::kPointer});
+    if (!finding) return std::nullopt;
+    const MemberPath& member = finding->member;
+    if (member.is_vtable_pointer) return std::nullopt;
+    std::optional<Pointer> pointer = PointeeOf(member.pointer);
+    // A link to another node leads to no array.
+    if (pointer && member.holder != nullptr &&
+        member.holder->fingerprint == pointer->type->fingerprint) {
+      pointer->neighbours = Neighbours::kIndexed;
+    }
+    return pointer;
+  }
+
+  // The instruction that loaded a value, if one did.
+  std::optional<uint32_t> LoaderOf(Term term) {
+    const Root& root = flow_.terms()[term.root];
+    return root.kind == Root::Kind::kLoaded && term.offset == 0 ? std::optional(root.a)
+                                                                : std::nullopt;
+  }
+
+  // The object whose vtable an instruction reads.
+  std::optional<Finding> ObjectOfVtable(uint32_t i) {
+    const std::optional<uint32_t> loader = LoaderOf({flow_.At(i).address.root, 0});
+    std::optional<Finding> object = loader ? Find(*loader, {8}) : std::nullopt;
+    return object && object->member.is_vtable_pointer ? std::move(object) : std::nullopt;
+  }
+
+  const DataType* ResultOfCall(uint32_t i) {
+    const Instruction& call = code_[i];
+    const auto callee = function_.callees.find(call.end());
+    if (callee != function_.callees.end()) return info_.ResultOf(callee->second);
+    if (call.target.kind == Instruction::Operand::Kind::kConstant) {
+      return info_.ResultAt(call.target.constant);
+    }
+    const std::optional<uint32_t> loader =
+        call.target.gpr != kNoGpr ? LoaderOf(flow_.At(i).registers[call.target.gpr]) : i;
+    if (!loader) return nullptr;
+    if (const std::optional<Finding> object = ObjectOfVtable(*loader)) {
+      // The outermost class that shares the pointer has the most slots.
+      const DataType* const type = object->pointer.type;
+      return info_.ResultOf(object->pointer.offset == 0 ? *type : *object->member.holder,
+                            flow_.At(*loader).address.offset / 8);
+    }
+    const std::optional<Finding> finding = Find(*loader, {8, Use::As::kCode});
+    return finding && finding->member.pointer != nullptr ? info_.ResultOf(*finding->member.pointer)
+                                                         : nullptr;
+  }
+
+  // A struct that is returned in registers may start with a pointer, as an iterator does.
+  std::optional<Pointer> ReturnedIn(const DataType* result, int64_t offset) {
+    if (result == nullptr || result->size > 16) return std::nullopt;
+    const MemberPath member =
+        FindMember(*result, {.offset = offset, .use = {8}, .wants_text = false});
+    return member.is_in_union ? std::nullopt : PointeeOf(member.pointer);
+  }
+
+  // An input of which nothing is known is taken to be like the others, as null is.
+  bool Merge(uint32_t root, uint32_t at) {
+    if (conflicts_.contains(root)) return false;
+    std::optional<Pointer> all;
+    for (const auto& [term, from] : flow_.InputsOf(root)) {
+      const std::optional<Pointer> one = ChoosePointer(claims_.LeadsOf(term, from));
+      if (!one) continue;
+      all = all ? Join(*all, *one, from != at && graph_.Dominates(at, from)) : one;
+      if (!all) {
+        conflicts_.insert(root);
+        break;
+      }
+    }
+    return claims_.Replace({root, 0}, all, at);
+  }
+
+  bool Derive(uint32_t i) {
+    const Instruction& one = code_[i];
+    bool changed = false;
+    if (const Term loaded = flow_.At(i).moved; one.memory.loads && IsWanted(loaded)) {
+      changed |= claims_.Replace(loaded, MovedBy(i), i);
+    }
+    if (one.operation == Operation::kConditionalMove) {
+      const Term chosen = flow_.terms().Of(Root::Kind::kChoice, i);
+      if (IsWanted(chosen)) changed |= Merge(chosen.root, i);
+    }
+    if (one.operation != Operation::kCall) return changed;
+    for (const Gpr gpr : {kRax, kRdx}) {
+      const Term result = flow_.terms().Of(Root::Kind::kResult, i, gpr);
+      if (IsWanted(result)) {
+        changed |= claims_.Replace(result, ReturnedIn(ResultOfCall(i), gpr == kRax ? 0 : 8), i);
+      }
+    }
+    return changed;
+  }
+
+  void Settle() {
+    bool changed = true;
+    for (int sweep = 0; sweep < kMostSweeps && std::exchange(changed, false); ++sweep) {
+      for (const uint32_t number : graph_.order()) {
+        const FlowGraph::Block& block = graph_.blocks()[number];
+        for (const uint32_t root : merges_[number]) changed |= Merge(root, block.first);
+        for (uint32_t i = block.first; i <= block.last; ++i) changed |= Derive(i);
+      }
+    }
+  }
+
+  // A value of which nothing is known has the type of the member that it is stored in, of the
+  // parameter that it is passed as, or of the result that it becomes.
+  bool AddHints() {
+    bool added = false;
+    const auto hint = [&](Term term, uint32_t i, auto find) {
+      const auto is_sure = [](const Lead& lead) {
+        return lead.said <= Lead::Said::kBefore && lead.offset >= 0 &&
+               static_cast<uint64_t>(lead.offset) < lead.type->size;
+      };
+      if (!IsWanted(term) || std::ranges::any_of(claims_.LeadsOf(term, i), is_sure)) return;
+      std::optional<Pointer> pointer = find();
+      if (!pointer) return;
+      pointer->neighbours = Neighbours::kIndexed;
+      claims_.Add(term, *pointer, {i, i}, {}, false);
+      added = true;
+    };
+    for (uint32_t i = 0; i < code_.size(); ++i) {
+      const Instruction& one = code_[i];
+      const ValueFlow::Values& values = flow_.At(i);
+      if (one.memory.stores && !one.memory.loads) hint(values.moved, i, [&] { return MovedBy(i); });
+      if (one.operation == Operation::kReturn) {
+        hint(values.registers[kRax], i,
+             [&] { return ReturnedIn(info_.Read(function_.result), 0); });
+      }
+      if (one.operation != Operation::kCall ||
+          one.target.kind != Instruction::Operand::Kind::kConstant) {
+        continue;
+      }
+      for (const Gpr gpr : {kRdi, kRsi, kRdx, kRcx, kR8, kR9}) {
+        hint(values.registers[gpr], i,
+             [&] { return ReturnedIn(info_.ParameterAt(one.target.constant, gpr), 0); });
+      }
+    }
+    return added;
+  }
+
+  bool IndexesImage(Term address) {
+    const Root& root = flow_.terms()[address.root];
+    return root.kind == Root::Kind::kSum && root.a == Term::kImage;
+  }
+
+  Access AccessAt(uint32_t i) {
+    const Term address = flow_.At(i).address;
+    Access access = AccessOf(code_[i], image_, Attribution::kNotInferred);
+    if (access.attribution == Attribution::kStackOperation) return access;
+    access.use = uses_.UseAt(i);
+    if (std::optional<Finding> finding = Find(i, access.use, true)) {
+      const Home& home = finding->pointer.home;
+      if (home.storage != Storage::kUnknown) access.storage = home.storage;
+      if (home.variable && home.storage == Storage::kStack) {
+        access.variable = info_.NameOf(function_.variables[*home.variable]);
+      } else if (home.variable) {
+        NameGlobal(image_, *home.variable, home.storage, access);
+      }
+      access.attribution = Attribution::kTyped;
+      access.type = finding->pointer.type;
+      access.member = std::move(finding->member);
+      if (code_[i].memory.repeats && access.type->has_members()) {
+        access.member = {.is_indexed = true, .spread = kAnySpread};
+      }
+    } else if (flow_.IsFrame(address.root)) {
+      access.storage = Storage::kStack;
+      if (!claims_.is_exhausted()) access.attribution = Attribution::kSpill;
+    } else if (address.root == Term::kImage || address.root == Term::kThread) {
+      NameGlobal(image_, address.offset,
+                 address.root == Term::kImage ? Storage::kImage : Storage::kThread, access);
+    } else if (IndexesImage(address) && image_.ObjectAt(address.offset, false).IsCompilers()) {
+      NameGlobal(image_, address.offset, Storage::kImage, access);
+    } else if (ObjectOfVtable(i)) {
+      access.attribution = Attribution::kCompilerData;
+    }
+    return access;
+  }
+
+  const FlowGraph& graph_;
+  const std::span<const Instruction> code_;
+  const FunctionInfo function_;
+  const LoadedImage& image_;
+  DataInfo& info_;
+  ValueFlow flow_{graph_, image_};
+  const ValueUses uses_{graph_, flow_};
+  const std::vector<bool>& wanted_ = uses_.in_addresses();
+  Claims claims_{graph_, flow_, image_, info_};
+  NeighbourJudge neighbours_{info_};
+  bool has_left_a_struct_ = false;  // So some types depend on what `neighbours_` has seen.
+  std::vector<std::vector<uint32_t>> merges_;  // Those that are wanted, by block.
+  absl::flat_hash_set<uint32_t> conflicts_;    // Merges of things with nothing in common.
+};
+
+}  // namespace
+
+FunctionAccesses InferAccesses(const DataInfo::Function& function, const LoadedImage& image,
+                               DataInfo& info) {
+  const FlowGraph graph(image, function.ranges);
+  if (graph.instructions().empty()) return {};
+  return Inference(graph, info.InfoOf(function), image, info).Accesses();
+}
+
+Access AccessOf(const Instruction& instruction, const LoadedImage& image, Attribution otherwise) {
+  constexpr int64_t kStackGuard = 0x28;  // From the thread's pointer.
+  const Instruction::Memory& memory = instruction.memory;
+  if (!memory.is_accessed()) {
+    return instruction.uses_stack ? Access{Attribution::kStackOperation, Storage::kStack}
+                                  : Access{Attribution::kNoAccess};
+  }
+  Access access = {.attribution = otherwise,
+                   .storage = memory.base == kRsp              ? Storage::kStack
+                              : memory.space == Space::kThread ? Storage::kThread
+                                                               : Storage::kUnknown,
+                   .loads = memory.loads,
+                   .stores = memory.stores,
+                   .uses_stack = instruction.uses_stack,
+                   .repeats = memory.repeats,
+                   .use = {memory.bytes}};
+  if (memory.base != kNoGpr || memory.scale != 0) return access;
+  if (memory.space == Space::kImage) {
+    NameGlobal(image, memory.displacement, Storage::kImage, access);
+  } else if (memory.space == Space::kThread && memory.displacement < 0) {
+    NameGlobal(image, memory.displacement + image.thread_bytes(), Storage::kThread, access);
+  } else if (memory.space == Space::kThread) {
+    access.attribution = memory.displacement == kStackGuard ? Attribution::kStackOperation
+                                                            : Attribution::kCompilerData;
+  }
+  return access;
+}
+
+}  // namespace pmukit::internal

@@ -1,0 +1,71 @@
+#include "pmukit/common/access/module_data.h"
+
+namespace pmukit::internal {
+
+
+void ModuleData::WarnOfDamage() {
+  if (const absl::Status status = module_.data_info().status(); !status.ok()) warn_(status);
+}
+
+Access ModuleData::AccessAt(uint64_t offset) {
+  const LoadedImage& image = module_.image();
+  const std::optional<uint64_t> address = image.AddressOf(offset);
+  const std::optional<Instruction> instruction =
+      address && image.is_x86_64()
+          ? DecodeInstruction(image.BytesAt(*address), *address)
+          : std::nullopt;
+  if (!instruction) return {Attribution::kNotInferred};
+  Access alone = AccessOf(*instruction, image, Attribution::kNoDebugInfo);
+  if (!instruction->memory.is_accessed()) return alone;
+
+  DataInfo& info = module_.data_info();
+  const std::optional<DataInfo::Function> function = info.FunctionAt(*address);
+  if (!function) {
+    WarnOfDamage();
+    return alone;
+  }
+  const auto accesses = functions_.Get(function->entry.addr, [&] {
+    auto inferred = std::make_shared<const FunctionAccesses>(InferAccesses(*function, image, info));
+    WarnOfDamage();
+    return inferred;
+  });
+  const auto found = accesses->find(*address);
+  return found != accesses->end() ? found->second
+                                  : AccessOf(*instruction, image, Attribution::kNotInferred);
+}
+
+Image ModuleData::image() {
+  const LoadedImage& image = module_.image();
+  return {image.start(), image.end(), image.code_bias()};
+}
+
+Global ModuleData::GlobalAt(uint64_t address, std::optional<uint64_t> used_at) {
+  const LoadedImage& image = module_.image();
+  const LoadedImage::Object object = image.ObjectAt(address, /*is_thread_local=*/false);
+  Global global = {object.Name(), object.start, object.size};
+  if (object.IsCompilers()) {
+    // Stripping takes the names of variables too.
+    if (object.symbol == nullptr && module_.symbols() != Module::Symbols::kAll) {
+      global.attribution = Attribution::kNoDebugInfo;
+    }
+    return global;
+  }
+  const DataType* const type = module_.data_info().TypeOfVariable(
+      {object.start}, used_at ? image.AddressOf(*used_at) : std::nullopt);
+  if (type->kind != DataType::Kind::kUnknown) global.type = type;
+  // A program has a copy of each library's variable that it uses, but no DWARF for that.
+  const std::optional<uint64_t> code = used_at ? image.AddressOf(*used_at) : std::nullopt;
+  global.attribution = global.type != nullptr                          ? Attribution::kTyped
+                       : code && module_.data_info().FunctionAt(*code) ? Attribution::kNotInferred
+                                                                       : Attribution::kNoDebugInfo;
+  WarnOfDamage();
+  return global;
+}
+
+std::vector<const DataType*> ModuleData::TypesNamed(std::string_view name) {
+  std::vector<const DataType*> types = module_.data_info().TypesNamed(name);
+  WarnOfDamage();
+  return types;
+}
+
+}  // namespace pmukit::internal

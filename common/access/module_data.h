@@ -1,0 +1,46 @@
+#ifndef PMUKIT_COMMON_ACCESS_MODULE_DATA_H_
+#define PMUKIT_COMMON_ACCESS_MODULE_DATA_H_
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "pmukit/common/base/load_cache.h"
+#include "pmukit/common/binary/module.h"
+#include "pmukit/common/access/binary_data.h"
+#include "pmukit/common/access/function_accesses.h"
+
+namespace pmukit::internal {
+
+// What a module tells of data. It analyses a function when one of its instructions is first asked
+// for, and several functions at once if several threads ask.
+class ModuleData final : public BinaryData {
+
+ public:
+  // `module` must outlive it. `warn` gets each cause of missing types, as a clause, and may get one
+  // many times.
+  ModuleData(Module& module, std::function<void(const absl::Status&)> warn)
+      : module_(module), warn_(std::move(warn)) {}
+
+  Access AccessAt(uint64_t offset) override;
+  Image image() override;
+  Global GlobalAt(uint64_t address, std::optional<uint64_t> used_at) override;
+  std::vector<const DataType*> TypesNamed(std::string_view name) override;
+
+ private:
+  void WarnOfDamage();
+
+  Module& module_;
+  const std::function<void(const absl::Status&)> warn_;
+  LoadCache<const void*, std::shared_ptr<const FunctionAccesses>> functions_{
+      SIZE_MAX};
+};
+
+}  // namespace pmukit::internal
+
+#endif  // PMUKIT_COMMON_ACCESS_MODULE_DATA_H_

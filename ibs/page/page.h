@@ -1,0 +1,23 @@
+#ifndef PMUKIT_IBS_PAGE_PAGE_H_
+#define PMUKIT_IBS_PAGE_PAGE_H_
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include "pmukit/ibs/tally/analysis.h"
+#include "pmukit/ibs/report/page_text.h"
+#include "pmukit/ibs/annotate/source_files.h"
+
+namespace pmukit::ibs {
+
+// One self-contained page, with charts and sortable tables of up to `top` groups for each of the
+// analysis's queries. With PageQueries, it also has a flame graph, annotated code and layouts.
+// `sources` may be null.
+std::string HtmlPage(const Analysis& analysis, const PageText& text, size_t top,
+                     SourceFiles* sources);
+std::string HtmlPage(const Analysis& analysis, std::string_view title, size_t top);
+
+}  // namespace pmukit::ibs
+
+#endif  // PMUKIT_IBS_PAGE_PAGE_H_

@@ -1,0 +1,52 @@
+#ifndef PMUKIT_IBS_PROFILE_DATA_SITE_H_
+#define PMUKIT_IBS_PROFILE_DATA_SITE_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "pmukit/common/binary/data_type.h"
+#include "pmukit/common/access/attribution.h"
+
+namespace pmukit::ibs::internal {
+
+using pmukit::internal::DataType;
+using pmukit::internal::Attribution;
+using pmukit::internal::kAnySpread;
+using pmukit::internal::kAttributionCount;
+
+// What a sample touched. Equal sites, texts and types are one object, across workers and captures,
+// so their addresses serve as keys. They live as long as the DataNamer that gave them. Whatever is
+// not known is null, and no text is empty.
+struct DataSite {
+  std::optional<uint64_t> exact_offset() const {
+    return type != nullptr && !is_indexed ? std::optional(offset) : std::nullopt;
+  }
+
+  friend bool operator==(const DataSite&, const DataSite&) = default;
+
+  // A file's path, "[heap]", "[stack]", "[anon]", "[tls]", "[kernel]" or the like.
+  const std::string* mapping = nullptr;
+  const std::string* variable = nullptr;  // A global, thread-local or local one.
+  // The outermost type known, but never an array: for one of those, it is the element's. Types of
+  // one name differ if their layouts do, as between two builds.
+  const DataType* type = nullptr;
+  const std::string* type_name = nullptr;
+  // A path from the type, such as "top.p" or "entries[].key". As in C++, base classes and
+  // anonymous members are no part of it. Null for a type without members, and where it is not known
+  // which member of a union, or which of the bit fields in a byte, was meant.
+  const std::string* member = nullptr;
+  // In the type. If `is_indexed`, an index into an array among its members hides the true offset,
+  // and this is what it would be in that array's first element.
+  uint64_t offset = 0;
+  bool is_indexed = false;
+  // If it is not 0, the access is of some member in so many bytes from `offset`, and `is_indexed`.
+  uint16_t spread = 0;
+  uint16_t bytes = 0;  // The width of the access, if it has a type. It may take in more members.
+  Attribution attribution = Attribution::kNoAccess;
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_PROFILE_DATA_SITE_H_

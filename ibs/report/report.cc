@@ -1,0 +1,74 @@
+#include "pmukit/ibs/report/report.h"
+
+#include <algorithm>
+#include <iterator>
+
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/table/render.h"
+#include "pmukit/ibs/report/report_tables.h"
+
+namespace pmukit::ibs {
+namespace {
+
+// Fetches and branches are not about data.
+ReportOptions WithoutDataKeys(ReportOptions options) {
+  const KeySet keys = internal::KeysOf({View::kSamples, options.by, options.also_by});
+  if (!keys.Meets(internal::kDataKeys)) return options;
+  options.by = std::nullopt;
+  options.also_by = {};
+  for (const Key key : internal::kAllKeys) {
+    if (!keys.Has(key) || internal::kDataKeys.Has(key)) continue;
+    options.by ? options.also_by.Add(key) : void(options.by = key);
+  }
+  return options;
+}
+
+Query QueryOf(View view, ReportOptions options) {
+  if (view == View::kFetch || view == View::kBranches) options = WithoutDataKeys(options);
+  if (view != options.view.value_or(View::kMemory)) options.measure = std::nullopt;
+  const bool needs_groups = options.measure || options.by || options.callers || options.children;
+  if (view == View::kSharing && !needs_groups) return {view};
+  return {view,
+          options.by.value_or(view == View::kBranches && !options.children ? Key::kAddress
+                                                                           : Key::kSymbol),
+          options.also_by,
+          options.callers,
+          options.children,
+          false,
+          options.measure};
+}
+
+}  // namespace
+
+std::vector<Query> ReportQueries(const ReportOptions& options) {
+  if (options.view) return {QueryOf(*options.view, options)};
+  return {QueryOf(View::kMemory, options),
+          {View::kTlb},
+          {View::kBranches},
+          {View::kFetch},
+          QueryOf(View::kSamples, options)};
+}
+
+std::vector<Query> PageQueries(const ReportOptions& options) {
+  std::vector<Query> queries;
+  for (int view = 0; view <= static_cast<int>(View::kSamples); ++view) {
+    queries.push_back(QueryOf(static_cast<View>(view), options));
+  }
+  queries.back().call_tree = true;
+  Query& memory = queries.front();
+  memory.layouts = internal::KeysOf(memory).Meets(internal::kTypeKeys) && !memory.children;
+  if (!memory.layouts)
+    queries.push_back({.view = View::kMemory, .by = Key::kMember, .layouts = true});
+  std::ranges::copy(internal::kListingQueries, std::back_inserter(queries));
+  return queries;
+}
+
+absl::StatusOr<std::string> RenderReport(const Analysis& analysis, const ReportOptions& options,
+                                         ReportFormat format) {
+  PMUKIT_ASSIGN_OR_RETURN(pmukit::internal::Report report,
+                          internal::ReportOf(analysis, options, format));
+  report.closing_facts.push_back({"warnings", "", analysis.warnings()});
+  return pmukit::internal::Render(report, format);
+}
+
+}  // namespace pmukit::ibs

@@ -1,0 +1,185 @@
+#include "pmukit/ibs/report/report_tables.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "pmukit/ibs/report/data_tables.h"
+#include "pmukit/ibs/report/group_tables.h"
+#include "pmukit/ibs/report/sharing_tables.h"
+#include "pmukit/ibs/report/view_tables.h"
+
+namespace pmukit::ibs::internal {
+namespace {
+
+using pmukit::internal::Cell;
+using pmukit::internal::Report;
+using pmukit::internal::RowBuilder;
+using pmukit::internal::Table;
+
+constexpr size_t kTopOfOverview = 5;
+constexpr size_t kTopOfText = 20;
+
+struct Headline {
+  View view;
+  Flag flag;
+  const char* label;
+  const char* unit;
+};
+
+constexpr Headline kHeadlines[] = {
+    {.view = View::kMemory, .flag = Flag::kDcMiss, .label = "L1 misses", .unit = "of accesses"},
+    {.view = View::kTlb, .flag = Flag::kL1TlbMiss, .label = "L1 TLB misses", .unit = "of accesses"},
+    {.view = View::kTlb, .flag = Flag::kL2TlbMiss, .label = "L2 TLB misses", .unit = "of accesses"},
+    {.view = View::kBranches,
+     .flag = Flag::kMispredicted,
+     .label = "Mispredicted",
+     .unit = "of branches"},
+    {.view = View::kFetch, .flag = Flag::kIcMiss, .label = "IC misses", .unit = "of fetches"},
+};
+
+void Append(std::vector<Table> more, std::vector<Table>& tables) {
+  std::ranges::move(more, std::back_inserter(tables));
+}
+
+Report OverviewOf(const Analysis& analysis, Query query, size_t top, bool is_text) {
+  Report report = SummaryOf(analysis);
+  for (const Headline& headline : kHeadlines) {
+    const std::optional<double> rate =
+        ResultOf(analysis, {headline.view})->total().rate(headline.flag);
+    report.facts.push_back({absl::StrCat(NameOf(headline.flag), "_rate"), "", rate});
+    report.facts.push_back({"", headline.label,
+                            rate ? absl::StrFormat("%.1f%%", 100 * *rate) : Cell(), headline.unit});
+  }
+  const ViewResult& memory = *ResultOf(analysis, query);
+  query.view = View::kSamples;
+  query.measure = std::nullopt;
+  report.closing_facts.push_back({"", "Result", WhyEmpty(analysis, *ResultOf(analysis, query))});
+  if (KeysOf(query).Meets(kDataKeys)) {
+    const ViewResult& covered = memory.total().samples() != 0 ? memory : *ResultOf(analysis, query);
+    report.facts.push_back(AttributedShare(covered));
+    report.tables.push_back(CoverageTable(covered));
+  }
+  report.csv_table = report.tables.size();
+  report.tables.push_back(LevelTable(memory, "levels"));
+  Append(GroupTables(memory, top, "slowest", is_text), report.tables);
+  if (memory.total().samples() == 0) report.csv_table = report.tables.size();
+  Append(GroupTables(*ResultOf(analysis, query), top, "hottest", is_text), report.tables);
+  return report;
+}
+
+Report ViewReport(const Analysis& analysis, const ViewResult& result, size_t top, bool is_text) {
+  Report report = SummaryOf(analysis);
+  report.facts.push_back({"view_samples",
+                          result.query().view == View::kSamples ? "" : "In this view",
+                          result.total().samples()});
+  report.facts.push_back(
+      {"group_count", "Groups", result.query().by ? result.group_count() : Cell()});
+  if (KeysOf(result.query()).Meets(kDataKeys)) report.facts.push_back(AttributedShare(result));
+  report.facts.push_back({"view_event", "", Cell::UnlessEmpty(result.event().name)});
+  report.closing_facts.push_back({"", "Result", WhyEmpty(analysis, result)});
+  for (Table& table : TablesOf(analysis, result, top, is_text)) {
+    if (!table.inside_previous) report.csv_table = report.tables.size();
+    report.tables.push_back(std::move(table));
+  }
+  return report;
+}
+
+}  // namespace
+
+std::string WhyEmpty(const Analysis& analysis, const ViewResult& result) {
+  const View view = result.query().view;
+  if (std::string why = analysis.WhyNoSamples(); !why.empty()) {
+    why.front() = absl::ascii_toupper(why.front());
+    return why + ".";
+  }
+  if (result.total().samples() == 0) {
+    const char* const what = view == View::kFetch ? "instruction fetches, from the event ibs_fetch"
+                             : view == View::kBranches ? "branches, from the event ibs_op"
+                             : view == View::kOps      ? "ops, from the event ibs_op"
+                                                       : "loads or stores, from the event ibs_op";
+    return absl::StrCat("No sample has what the ", NameOf(view), " view needs: ", what, ".");
+  }
+  if (view == View::kSharing && result.total().count(Flag::kHitModified) == 0) {
+    return "No cache line was contended: no sampled load took a line that another core had "
+           "modified.";
+  }
+  return "";
+}
+
+const ViewResult* ResultOf(const Analysis& analysis, Query query) {
+  const auto found = std::ranges::find_if(analysis.results(), [&](const ViewResult& one) {
+    const Query own = one.query();
+    return own.view == query.view && own.listings == query.listings &&
+           (!query.by || (KeysOf(own) == KeysOf(query) && own.callers == query.callers &&
+                          own.children == query.children && own.measure == query.measure));
+  });
+  return found != analysis.results().end() ? &*found : nullptr;
+}
+
+bool NeedsSymbols(Query query) {
+  return query.view == View::kSharing || KeysOf(query).Meets(kNameKeys) ||
+         KeysOf(query).Meets(kDataKeys) || NeedsStacks(query) ||
+         (query.by && query.view == View::kBranches);
+}
+
+Report SummaryOf(const Analysis& analysis) {
+  uint64_t samples = 0;
+  RowBuilder events("events");
+  for (const auto& [name, count] : analysis.samples_by_event()) {
+    samples += count;
+    events.Next().Add("name", "", name).Add("samples", "", count);
+  }
+  const auto times = analysis.times();
+  const auto seconds = [](uint64_t time) {
+    return absl::StrFormat("%d.%06d", time / 1'000'000'000, time % 1'000'000'000 / 1000);
+  };
+  Table notes = {"notes", {{"message", "Note"}}};
+  for (const std::string& note : analysis.notes()) notes.rows.push_back({note});
+  const std::string of_events =
+      absl::StrJoin(analysis.samples_by_event(), ", ", absl::PairFormatter(" "));
+  return {
+      {{"samples", "Samples", samples, samples == 0 ? "" : absl::StrCat("(", of_events, ")")},
+       {"lost", "", analysis.lost()},
+       {"first_time_ns", "", times ? times->first : Cell()},
+       {"last_time_ns", "", times ? times->second : Cell()},
+       {"", "Time",
+        times ? absl::StrCat(seconds(times->first), " to ", seconds(times->second + 999)) : Cell(),
+        "s"}},
+      {events.Take(), std::move(notes)}};
+}
+
+std::vector<Table> TablesOf(const Analysis& analysis, const ViewResult& result, size_t top,
+                            bool for_people) {
+  std::vector<Table> tables;
+  if (result.query().view == View::kSharing) {
+    tables = SharingTables(analysis.ContendedLines(), top, !for_people);
+  }
+  Append(TotalTables(result), tables);
+  if (KeysOf(result.query()).Meets(kDataKeys)) tables.push_back(CoverageTable(result));
+  if (result.query().by) Append(GroupTables(result, top, "groups", for_people), tables);
+  return tables;
+}
+
+absl::StatusOr<Report> ReportOf(const Analysis& analysis, const ReportOptions& options,
+                                ReportFormat format) {
+  const std::vector<Query> queries = ReportQueries(options);
+  for (const Query& query : queries) {
+    if (ResultOf(analysis, query) != nullptr) continue;
+    return absl::FailedPreconditionError(
+        absl::StrCat("the analysis lacks this report's query of the ", NameOf(query.view),
+                     " view; see ReportQueries"));
+  }
+  const bool is_text = format == ReportFormat::kText;
+  if (!options.view) {
+    return OverviewOf(analysis, queries.front(), options.top.value_or(kTopOfOverview), is_text);
+  }
+  return ViewReport(analysis, *ResultOf(analysis, queries.front()),
+                    options.top.value_or(is_text ? kTopOfText : SIZE_MAX), is_text);
+}
+
+}  // namespace pmukit::ibs::internal

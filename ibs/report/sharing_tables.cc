@@ -1,0 +1,88 @@
+#include "pmukit/ibs/report/sharing_tables.h"
+
+#include <algorithm>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "pmukit/common/text/numbers.h"
+#include "pmukit/ibs/report/data_tables.h"
+#include "pmukit/ibs/report/group_tables.h"
+
+namespace pmukit::ibs::internal {
+namespace {
+
+using pmukit::internal::Cell;
+using pmukit::internal::Hex;
+using pmukit::internal::RowBuilder;
+using pmukit::internal::Table;
+
+std::vector<LineAccess> Busiest(std::vector<LineAccess> accesses) {
+  constexpr size_t kShown = 6;
+  std::ranges::stable_sort(accesses, {},
+                           [](const LineAccess& one) { return ~(one.hits_modified + one.stores); });
+  accesses.resize(std::min(accesses.size(), kShown));
+  std::ranges::stable_sort(accesses, {}, &LineAccess::offset);
+  return accesses;
+}
+
+// By offset, each once.
+std::vector<std::string> MembersOf(const ContendedLine& line) {
+  std::vector<std::string> labels;
+  std::set<std::string> seen = {""};
+  for (const LineAccess& access : line.accesses) {
+    std::string label = LabelOf(access.data());
+    if (seen.insert(label).second) labels.push_back(std::move(label));
+  }
+  return labels;
+}
+
+}  // namespace
+
+std::vector<Table> SharingTables(std::vector<ContendedLine> lines, size_t top, bool every_access) {
+  constexpr std::string_view kVerdicts[] = {"unknown", "false_sharing", "true_sharing"};
+  lines.resize(std::min(lines.size(), top));
+  const bool none = lines.empty();
+  if (none) lines.emplace_back();
+  RowBuilder line_rows("cache_lines");
+  RowBuilder access_rows("accesses");
+  for (const ContendedLine& line : lines) {
+    const size_t number = &line - lines.data() + 1;
+    std::set<int64_t> threads;
+    std::set<int64_t> offsets;
+    for (const LineAccess& access : line.accesses) {
+      threads.insert(access.thread->tid);
+      offsets.insert(access.offset);
+    }
+    for (const LineAccess& access : every_access ? line.accesses : Busiest(line.accesses)) {
+      access_rows.Next()
+          .Add("number", "Cache line", number)
+          .Add("offset", "Offset", access.offset)
+          .Add("bytes", "Bytes", access.bytes != 0 ? access.bytes : Cell())
+          .Add("loads", "Loads", access.loads)
+          .Add("stores", "Stores", access.stores)
+          .Add("hitm", "HITM", access.hits_modified)
+          .Add("tid", "TID", access.thread->tid)
+          .Add("thread", "Thread", *access.thread->name);
+      AddDataOfAccess(access_rows, access.data_site);
+      AddCode(access_rows, *access.site, {Key::kAddress});
+    }
+    line_rows.Next()
+        .Add("number", "Cache line", number)
+        .Add("data_address", "Data address", Hex(line.address))
+        .Add("pid", "PID", line.pid)
+        .Add("hitm", "HITM", line.hits_modified)
+        .Add("sharing", "Sharing", kVerdicts[static_cast<size_t>(line.sharing)])
+        .Add("threads", "Threads", threads.size())
+        .Add("offsets", "Offsets", std::vector(offsets.begin(), offsets.end()))
+        .Add("evidence", "Evidence", line.has_weak_evidence ? "weak" : "strong")
+        .Add("members", "Members", MembersOf(line));
+  }
+  std::vector<Table> tables = {none ? line_rows.TakeColumns() : line_rows.Take(),
+                               access_rows.Take()};
+  tables.back().inside_previous = true;
+  return tables;
+}
+
+}  // namespace pmukit::ibs::internal

@@ -1,0 +1,31 @@
+#ifndef PMUKIT_IBS_REPORT_VIEW_TABLES_H_
+#define PMUKIT_IBS_REPORT_VIEW_TABLES_H_
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pmukit/common/table/report.h"
+#include "pmukit/common/table/row_builder.h"
+#include "pmukit/ibs/profile/view_result.h"
+
+// The figures of a view, as tables.
+namespace pmukit::ibs::internal {
+
+// Those of all its samples together.
+std::vector<pmukit::internal::Table> TotalTables(const ViewResult& result);
+// Of the memory view.
+pmukit::internal::Table LevelTable(const ViewResult& result, const std::string& key);
+
+// The columns of one of its groups.
+void AddFigures(pmukit::internal::RowBuilder& rows, const ViewResult& result, const Group& group);
+// More of those in the memory view, for JSON and CSV.
+void AddMisses(pmukit::internal::RowBuilder& rows, const Tally& tally, uint64_t store_misses);
+
+// Such as "L1 TLB miss" for "l1_tlb_miss".
+std::string Heading(std::string_view name);
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_REPORT_VIEW_TABLES_H_

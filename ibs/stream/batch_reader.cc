@@ -1,0 +1,85 @@
+#include "pmukit/ibs/stream/batch_reader.h"
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "pmukit/common/text/plain_text.h"
+
+namespace pmukit::ibs::internal {
+namespace {
+
+constexpr size_t kRecordsPerBatch = 2048;
+
+}  // namespace
+
+absl::StatusOr<bool> BatchReader::Read(TrackedBatch& batch) {
+  if (!more_.value_or(false)) return more_;
+  more_ = CaptureAccess::Read(capture_, batch.raw, kRecordsPerBatch);
+  CopyHeader(batch);
+  FollowTasks(batch);
+  batch.extras.clear();
+  batch.copies.clear();
+  groups_.AddMembers(capture_.header(), batch);
+  if (!more_.value_or(false) && !deferred_.ReleaseAll(batch)) return more_;
+  if (more_.value_or(false) && options_.joins_deferred_chains) deferred_.Join(batch);
+  batch.first_sequence = sequence_;
+  sequence_ += batch.raw.samples.size();
+  return true;
+}
+
+// A pipe can add to the header, so workers get a copy of what they need of it.
+void BatchReader::CopyHeader(TrackedBatch& batch) {
+  const perfdata::Header& header = capture_.header();
+  batch.host = pmukit::internal::PlainText(header.hostname);
+  batch.is_of_x86_64 = header.architecture.empty() || header.architecture == "x86_64";
+  batch.may_have_mixed_registers = mixed_registers_.MayBeIn(batch.raw, header);
+  while (batch.event_names.size() < header.events.size()) {
+    batch.event_names.push_back(NameOf(header.events[batch.event_names.size()]));
+  }
+  batch.events = Events();
+  if (!start_time_ && !batch.raw.samples.empty())
+    start_time_ = batch.raw.samples.front().record->time;
+  batch.start_time = start_time_.value_or(0);
+}
+
+// Only its first sample may show that an event is IBS.
+std::shared_ptr<const std::vector<EventKind>> BatchReader::Events() {
+  const perfdata::Header& header = capture_.header();
+  const Recognizer& recognizer = CaptureAccess::RecognizerOf(capture_);
+  std::vector<std::optional<Pmu>> pmus;
+  for (const perfdata::Event& event : header.events) pmus.push_back(recognizer.PmuOf(event));
+  if (events_ && pmus == pmus_) return events_;
+  pmus_ = std::move(pmus);
+  std::vector<EventKind> kinds;
+  absl::flat_hash_map<std::string, int> counts;
+  for (const perfdata::Event& event : header.events) {
+    EventKind& kind = kinds.emplace_back(KindOf(header, event, pmus_[event.index]));
+    // Two alike in one capture saw the same work.
+    if (const int earlier = counts[kind.key]++; earlier != 0) absl::StrAppend(&kind.key, earlier);
+  }
+  return events_ = std::make_shared<const std::vector<EventKind>>(std::move(kinds));
+}
+
+void BatchReader::FollowTasks(TrackedBatch& batch) {
+  batch.contexts.clear();
+  batch.context_of.resize(batch.raw.samples.size());
+  uint32_t* context = batch.context_of.data();
+  ++epoch_;
+  for (const perfdata::Record& record : batch.raw.records.records) {
+    if (!record.is_sample()) [[unlikely]] {
+      if (tasks_.Apply(record, capture_.header())) ++epoch_;
+      continue;
+    }
+    const perfdata::Sample sample(record);
+    const int32_t pid = sample.pid().value_or(-1);
+    const int32_t tid = sample.tid().value_or(-1);
+    const uint64_t both = static_cast<uint32_t>(pid) | uint64_t{static_cast<uint32_t>(tid)} << 32;
+    Recent& recent = recent_[static_cast<uint32_t>(tid) % recent_.size()];
+    if (recent.pid_and_tid != both || recent.epoch != epoch_) [[unlikely]] {
+      recent = {both, epoch_, static_cast<uint32_t>(batch.contexts.size())};
+      batch.contexts.push_back(tasks_.ContextOf(pid, tid));
+    }
+    *context++ = recent.context;
+  }
+}
+
+}  // namespace pmukit::ibs::internal

@@ -1,0 +1,64 @@
+#ifndef PMUKIT_IBS_STREAM_BATCH_READER_H_
+#define PMUKIT_IBS_STREAM_BATCH_READER_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "pmukit/ibs/stream/deferred_chains.h"
+#include "pmukit/ibs/stream/group_counts.h"
+#include "pmukit/ibs/stream/tracked_batch.h"
+#include "pmukit/ibs/stream/user_registers.h"
+#include "pmukit/ibs/capture.h"
+#include "pmukit/ibs/tasks/task_tracker.h"
+#include "pmukit/ibs/stream/events.h"
+
+namespace pmukit::ibs::internal {
+
+// The one step of a sample's way that is serial. It must outlive the use of its batches.
+class BatchReader {
+ public:
+  struct Options {
+    bool joins_deferred_chains = false;  // Their samples then come late.
+    bool maps_kernel = false;            // As for TaskTracker.
+  };
+
+  BatchReader(Capture& capture, NamePool& names, Options options)
+      : capture_(capture), options_(options), tasks_(capture.name(), names, options.maps_kernel) {}
+
+  // Refills `batch`, or returns false at the end.
+  absl::StatusOr<bool> Read(TrackedBatch& batch);
+
+ private:
+  // A thread's context in the batch, unless `epoch` is over.
+  struct Recent {
+    uint64_t pid_and_tid = 0;
+    uint64_t epoch = 0;
+    uint32_t context = 0;
+  };
+
+  void CopyHeader(TrackedBatch& batch);
+  std::shared_ptr<const std::vector<EventKind>> Events();
+  void FollowTasks(TrackedBatch& batch);
+
+  Capture& capture_;
+  const Options options_;
+  TaskTracker tasks_;
+  DeferredChains deferred_;
+  MixedRegisters mixed_registers_;
+  GroupCounts groups_;
+  std::vector<std::optional<Pmu>> pmus_;  // What `events_` was made from.
+  std::shared_ptr<const std::vector<EventKind>> events_;
+  absl::StatusOr<bool> more_ = true;
+  std::optional<uint64_t> start_time_;
+  uint64_t sequence_ = 0;
+  uint64_t epoch_ = 0;
+  std::array<Recent, 1024> recent_;
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_STREAM_BATCH_READER_H_

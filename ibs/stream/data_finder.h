@@ -1,0 +1,98 @@
+#ifndef PMUKIT_IBS_STREAM_DATA_FINDER_H_
+#define PMUKIT_IBS_STREAM_DATA_FINDER_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "pmukit/common/access/binary_data.h"
+#include "pmukit/ibs/stream/data_namer.h"
+#include "pmukit/ibs/profile/data_site.h"
+#include "pmukit/ibs/tasks/mappings.h"
+
+namespace pmukit::ibs::internal {
+
+// What the hardware said of a sample's access.
+struct SampledAccess {
+  enum class Kind : uint8_t { kUnknown, kNone, kLoad, kStore, kLoadAndStore };
+
+  Kind kind = Kind::kUnknown;
+  uint16_t bytes = 0;         // 0 if it is not known.
+  uint64_t address = 0;       // Likewise.
+  bool has_stray_ip = false;  // Its place is not that of the instruction that made it.
+};
+
+// One worker's step from the samples of one capture to their data. It joins what a sample's
+// instruction tells, which it asks once for each place, with what its data address does.
+class DataFinder {
+ public:
+  explicit DataFinder(DataNamer& namer) : namer_(namer) {}
+
+  // Never null. `number` is small, and stands for `place`. `mappings` are those of its process.
+  const DataSite* Find(uint32_t number, const Place& place, const Mappings& mappings,
+                       const SampledAccess& sampled);
+
+ private:
+  // Addresses that are all of one mapping, and either all in one binary's image or all in none.
+  struct Region {
+    bool Has(const Mappings& mappings, uint64_t address) const {
+      return version == mappings.version() && address - first <= last - first;
+    }
+
+    uint64_t version = UINT64_MAX;
+    uint64_t first = 0;
+    uint64_t last = 0;
+    const std::string* name = nullptr;
+    const MappedBinary* image = nullptr;
+    uint64_t bias = 0;  // An address, less the one that the image's linker gave it.
+  };
+  // A Global whose name and type are interned.
+  struct Variable {
+    const MappedBinary* image = nullptr;
+    uint64_t start = 0;
+    uint64_t size = 0;
+    DataSite site = {};
+    bool is_array = false;  // Of the site's type.
+  };
+  // An instruction, and what it touched last.
+  struct Code {
+    Access access;  // Without its type and texts, which `site` has.
+    DataSite site;
+    Region region = {};
+    Variable variable = {};
+    const DataSite* last_site = nullptr;
+  };
+
+  std::unique_ptr<Code> CodeOf(const Place& place, Access access);
+  BinaryData& DataOf(const MappedBinary* binary);
+  Region RegionAt(const Mappings& mappings, uint64_t address);
+  const std::string* NameOf(const Mapping& mapping);
+  const Variable& VariableAt(const Place& place, Code& code, uint64_t address);
+  DataSite InVariable(const Code& code, uint64_t offset, const SampledAccess& sampled);
+  DataSite ByInstruction(const Code& code, const SampledAccess& sampled) const;
+  DataSite WithMember(DataSite site, const pmukit::internal::MemberPath& member, uint16_t bytes);
+
+  DataNamer& namer_;
+  const std::string* const stack_ = namer_.Intern("[stack]");
+  const std::string* const heap_ = namer_.Intern("[heap]");
+  const std::string* const anonymous_ = namer_.Intern("[anon]");
+  const std::string* const thread_local_ = namer_.Intern("[tls]");
+  const std::string* const kernel_ = namer_.Intern("[kernel]");
+  const DataSite* const no_access_ = namer_.Intern(DataSite());
+
+  std::vector<std::unique_ptr<Code>> codes_;  // Two for each number, the second for stray IPs.
+  // These only save time, and are emptied when they grow large.
+  absl::flat_hash_map<const MappedBinary*, std::shared_ptr<BinaryData>> binaries_;
+  absl::flat_hash_map<const MappedBinary*, const std::string*> mapping_names_;
+  absl::flat_hash_map<std::tuple<const Code*, const DataType*, uint64_t, uint16_t>, DataSite>
+      members_;
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_STREAM_DATA_FINDER_H_

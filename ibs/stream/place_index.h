@@ -1,0 +1,105 @@
+#ifndef PMUKIT_IBS_STREAM_PLACE_INDEX_H_
+#define PMUKIT_IBS_STREAM_PLACE_INDEX_H_
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <mutex>
+#include <span>
+#include <vector>
+
+#include "pmukit/ibs/tasks/mappings.h"
+#include "pmukit/ibs/symbols/place.h"
+#include "pmukit/ibs/stream/place_table.h"
+
+namespace pmukit::ibs::internal {
+
+// The places that any worker has seen in one capture.
+class PlaceRegistry {
+ public:
+  // Frees what only the workers need.
+  void Close() { numbers_ = {}; }
+
+ private:
+  friend class PlaceIndex;
+
+  std::mutex mutex_;
+  PlaceTable numbers_;
+  std::deque<KnownPlace> places_;
+};
+
+// Numbers the places that one worker sees, from 0, and remembers where each was first seen.
+class PlaceIndex {
+ public:
+  explicit PlaceIndex(PlaceRegistry& registry) : registry_(&registry) {}
+
+  // Of the code at `address`.
+  Place PlaceAt(const Mappings& mappings, uint64_t address) {
+    Span& span = spans_[((address >> 16) + (mappings.version() << 32)) * 0x9e3779b97f4a7c15 >>
+                        (64 - kSpanBits)];
+    if (span.version != mappings.version() || address - span.first > span.extent) [[unlikely]] {
+      span = SpanAt(mappings, address);
+    }
+    return {span.binary, address - span.bias};
+  }
+
+  // Sequences must not fall from call to call.
+  uint32_t NumberOf(const Place& place, uint64_t address, const Moment& moment) {
+    const uint32_t number = numbers_.Find(place);
+    if (number == PlaceTable::kNone ||
+        (moment.time < latest_first_time_ && moment.time < first_times_[number])) [[unlikely]] {
+      return Enter(place, number, {moment, address});
+    }
+    return number;
+  }
+  // With many places, NumberOf misses the cache. Call this a few lookups ahead.
+  [[gnu::always_inline]] void Prefetch(const Place& place) const { numbers_.Prefetch(place); }
+
+  size_t size() const { return first_times_.size(); }
+
+  // Tells the registry of new places, and of earlier sightings.
+  void Share();
+  // The same, unless that means waiting for another worker.
+  void ShareIfFree();
+  // By number, as of the last Share.
+  std::span<KnownPlace* const> known() const { return known_; }
+  // Right after Share: gives the next number to a frame that an inlined function lies in.
+  uint32_t AddOuterFrame(KnownPlace* frame);
+
+  // Frees what only NumberOf needs.
+  void Close() { numbers_ = {}; }
+
+ private:
+  static constexpr int kSpanBits = 10;
+
+  // Addresses that all have one binary. It starts as all those of no mappings.
+  struct Span {
+    uint64_t version = 0;
+    uint64_t first = 0;
+    uint64_t extent = UINT64_MAX;
+    uint64_t bias = 0;
+    const MappedBinary* binary = nullptr;
+  };
+  struct News {
+    Place place;
+    Sighting sighting;
+    uint32_t number;
+  };
+
+  static Span SpanAt(const Mappings& mappings, uint64_t address);
+  uint32_t Enter(const Place& place, uint32_t number, const Sighting& sighting);
+  void TellNews();
+
+  PlaceRegistry* registry_;
+  std::array<Span, 1 << kSpanBits> spans_;
+  PlaceTable numbers_;
+  std::vector<uint64_t> first_times_;
+  uint64_t latest_first_time_ = 0;
+  std::vector<News> news_;
+  std::vector<KnownPlace*> known_;
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_STREAM_PLACE_INDEX_H_

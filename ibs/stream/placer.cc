@@ -1,0 +1,191 @@
+#include "pmukit/ibs/stream/placer.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/ibs/stream/sampled_access.h"
+
+namespace pmukit::ibs::internal {
+namespace {
+
+constexpr size_t kMostPlacesInCache = 2048;
+constexpr size_t kPrefetchDistance = 16;
+
+uint64_t PeriodOf(const perfdata::Sample& sample) {
+  const perf_event_attr& attr = sample.event().attr;
+  return sample.period().value_or(attr.freq == 0 && attr.sample_period != 0 ? attr.sample_period
+                                                                            : 1);
+}
+
+// Gives `verdicts` one for each place that lacks it.
+void Extend(std::vector<bool>& verdicts, std::span<KnownPlace* const> places, auto passes) {
+  for (const KnownPlace* const known : places.subspan(verdicts.size()))
+    verdicts.push_back(passes(*known));
+}
+
+}  // namespace
+
+absl::Status Placer::Place() {
+  if (filter_.tests_fields()) TestNames();
+  PlaceOwnAddresses();
+  if (filter_.binary) DropOtherBinaries();
+  PMUKIT_RETURN_IF_ERROR(filter_.symbol ? DropOtherSymbols() : absl::OkStatus());
+  if (needs_.data) FindData();
+  if (filter_.type) DropOtherTypes();
+  PMUKIT_RETURN_IF_ERROR(needs_.stacks ? BuildStacks() : absl::OkStatus());
+  for (size_t i = 0; needs_.targets && i < samples_.size(); ++i) PlaceBranchTarget(samples_[i]);
+  shown_ = samples_;
+  counts_.Add(samples_, places_.size());
+  if (needs_.names) return NamedPlaces().status();
+  places_.ShareIfFree();
+  return absl::OkStatus();
+}
+
+void Placer::ForEachEvent(absl::FunctionRef<void(const EventKind&)> visit) {
+  std::vector<size_t> counts(batch_.events->size());
+  for (const PlacedSample& sample : samples_) ++counts[sample.event];
+  for (size_t event = 0; event < counts.size(); ++event) {
+    if (counts[event] == 0) continue;
+    if (counts[event] != samples_.size()) {
+      of_event_.clear();
+      std::ranges::copy_if(samples_, std::back_inserter(of_event_),
+                           [&](const PlacedSample& one) { return one.event == event; });
+      shown_ = of_event_;
+    }
+    visit((*batch_.events)[event]);
+  }
+  shown_ = samples_;
+}
+
+void Placer::TestNames() {
+  while (event_passes_.size() < batch_.event_names.size()) {
+    event_passes_.push_back(filter_.event.Passes(batch_.event_names[event_passes_.size()]));
+  }
+  context_passes_.clear();
+  for (const Context& context : batch_.contexts) {
+    context_passes_.push_back(filter_.command.Passes(*context.thread.name) ||
+                              filter_.command.Passes(*context.thread.process_name));
+  }
+}
+
+[[gnu::flatten]] void Placer::PlaceOwnAddresses() {
+  samples_.resize(batch_.raw.samples.size());
+  PlacedSample* next = samples_.data();
+  const bool tests_fields = filter_.tests_fields();
+  const bool has_extras = !batch_.extras.empty();
+  const size_t prefetched = places_.size() > kMostPlacesInCache ? samples_.size() : 0;
+  for (size_t i = 0; i < samples_.size(); ++i) {
+    if (const size_t later = i + kPrefetchDistance; later < prefetched) {
+      const perfdata::Record& record = *batch_.raw.samples[later].record;
+      places_.Prefetch(
+          places_.PlaceAt(MappingsOf(batch_.contexts[batch_.context_of[later]], record),
+                          perfdata::Sample(record).ip().value_or(0)));
+    }
+    const RawSample& raw = batch_.raw.samples[i];
+    const perfdata::Sample sample(*raw.record);
+    const uint32_t context = batch_.context_of[i];
+    const bool is_member = has_extras && batch_.extras[i].member != nullptr;
+    const auto event =
+        static_cast<uint32_t>(is_member ? batch_.extras[i].member->index : sample.event().index);
+    if (tests_fields && !(event_passes_[event] && context_passes_[context] &&
+                          filter_.PassesFields(sample, batch_.start_time))) {
+      continue;
+    }
+    const Moment moment = {raw.record->time, batch_.first_sequence + i};
+    const uint64_t address = sample.ip().value_or(0);
+    const uint32_t place = places_.NumberOf(
+        places_.PlaceAt(MappingsOf(batch_.contexts[context], *raw.record), address), address,
+        moment);
+    *next++ = {&raw,  moment,  is_member ? batch_.extras[i].count : PeriodOf(sample),
+               event, context, place};
+  }
+  samples_.resize(next - samples_.data());
+}
+
+void Placer::PlaceBranchTarget(PlacedSample& sample) {
+  if (sample.raw->pmu != Pmu::kOp) return;
+  const std::optional<OpSample> op = OpSample::Decode(sample.raw->payload, batch_.raw.cpu);
+  const std::optional<uint64_t> target =
+      op && op->branch_taken() == true ? op->branch_target() : std::nullopt;
+  if (!target) return;
+  const Context& context = batch_.contexts[sample.context];
+  sample.target =
+      places_.NumberOf(places_.PlaceAt(*target >> 63 != 0 ? context.kernel : context.user, *target),
+                       *target, sample.moment);
+}
+
+void Placer::DropOtherBinaries() {
+  places_.Share();
+  Extend(binary_passes_, places_.known(), [&](const KnownPlace& known) {
+    return filter_.binary.Passes(*namer_.names().Intern(PathOf(known.place.binary)));
+  });
+  std::erase_if(samples_, [&](const PlacedSample& one) { return !binary_passes_[one.place]; });
+}
+
+absl::Status Placer::DropOtherSymbols() {
+  PMUKIT_ASSIGN_OR_RETURN(const std::span<KnownPlace* const> named, NamedPlaces());
+  Extend(symbol_passes_, named,
+         [&](const KnownPlace& known) { return filter_.symbol.Passes(known); });
+  std::erase_if(samples_, [&](const PlacedSample& one) { return !symbol_passes_[one.place]; });
+  return absl::OkStatus();
+}
+
+void Placer::FindData() {
+  places_.Share();
+  data_.resize(batch_.raw.samples.size());
+  for (const PlacedSample& sample : samples_) {
+    const internal::Place& place = places_.known()[sample.place]->place;
+    // A guest's addresses are not those of the process that runs it.
+    const Mappings& mappings =
+        IsOfGuest(*sample.raw->record) ? kNowhere : batch_.contexts[sample.context].user;
+    const DataSite* const site =
+        data_finder_->Find(sample.place, place, mappings, SampledAccessOf(FactsOf(sample)));
+    data_[sample.raw - batch_.raw.samples.data()] = site;
+    gaps_.Add(*site, place.binary);
+  }
+}
+
+void Placer::DropOtherTypes() {
+  std::erase_if(samples_, [&](const PlacedSample& one) {
+    const std::string* const name = DataOf(one)->type_name;
+    const auto [verdict, is_new] = type_passes_.try_emplace(name, false);
+    if (is_new && name != nullptr) verdict->second = filter_.type.Passes(*name);
+    return !verdict->second;
+  });
+}
+
+absl::Status Placer::BuildStacks() {
+  chain_reader_.StartBatch();
+  chains_.clear();
+  for (const PlacedSample& sample : samples_) chains_.push_back(chain_reader_.Read(batch_, sample));
+  PMUKIT_RETURN_IF_ERROR(NamedPlaces().status());
+  stacks_.StartBatch();
+  named_count_ = places_.size();
+  if (filter_.on_stack) {
+    Extend(frame_passes_, places_.known(),
+           [&](const KnownPlace& known) { return filter_.on_stack.Passes(known); });
+  }
+  for (size_t i = 0; i < samples_.size(); ++i) {
+    const ChainReader::Chain& chain = chains_[i];
+    stacks_.Build(samples_[i], std::span(chain_reader_.places()).subspan(chain.first, chain.count),
+                  chain.kernel_count);
+    stack_health_.Count(chain.end);
+  }
+  if (!filter_.on_stack) return absl::OkStatus();
+  std::erase_if(samples_, [&](const PlacedSample& one) {
+    return std::ranges::none_of(StackOf(one),
+                                [&](uint32_t frame) -> bool { return frame_passes_[frame]; });
+  });
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::span<KnownPlace* const>> Placer::NamedPlaces() {
+  places_.Share();
+  const std::span<KnownPlace* const> known = places_.known();
+  PMUKIT_RETURN_IF_ERROR(namer_.Name(known.subspan(named_count_), 1));
+  named_count_ = known.size();
+  return known;
+}
+
+}  // namespace pmukit::ibs::internal

@@ -1,0 +1,118 @@
+#ifndef PMUKIT_IBS_STREAM_PLACER_H_
+#define PMUKIT_IBS_STREAM_PLACER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "pmukit/ibs/stream/chain_reader.h"
+#include "pmukit/ibs/stream/data_gaps.h"
+#include "pmukit/ibs/profile/facts.h"
+#include "pmukit/ibs/stream/placed_sample.h"
+#include "pmukit/ibs/stream/sample_counts.h"
+#include "pmukit/ibs/stream/sample_filter.h"
+#include "pmukit/ibs/stream/stack_builder.h"
+#include "pmukit/ibs/stream/data_finder.h"
+#include "pmukit/ibs/symbols/namer.h"
+#include "pmukit/ibs/stream/place_index.h"
+#include "pmukit/ibs/stream/decoder.h"
+
+namespace pmukit::ibs::internal {
+
+// What some work needs of each sample, besides its own place and function.
+struct Needs {
+  bool lines = false;
+  bool targets = false;
+  bool stacks = false;
+  bool names = false;     // Of every place, as it comes.
+  bool callers = false;   // Stacks of one frame would mislead.
+  bool data = false;      // What each sample touched.
+  bool listings = false;  // The Namer keeps the binaries of sites.
+};
+
+// One worker's step from a batch to the samples that count, and their places.
+class Placer {
+ public:
+  Placer(SampleFilter& filter, PlaceRegistry& registry, Namer& namer, DataNamer& data_namer,
+         Needs needs)
+      : filter_(filter), namer_(namer), needs_(needs), places_(registry) {
+    if (needs.data) data_finder_.emplace(data_namer);
+  }
+
+  // Fill the batch, and then place it.
+  TrackedBatch& batch() { return batch_; }
+  absl::Status Place();
+
+  const TrackedBatch& batch() const { return batch_; }
+  std::span<const PlacedSample> samples() const { return shown_; }
+  // Calls `visit` for each event of the batch, while samples() are that event's alone.
+  void ForEachEvent(absl::FunctionRef<void(const EventKind&)> visit);
+  Facts FactsOf(const PlacedSample& sample) const {
+    return sample.is_member() ? Facts() : internal::FactsOf(*sample.raw, batch_.raw.cpu);
+  }
+  // With Needs::stacks: from the sample's own place outwards. They have their names.
+  std::span<const uint32_t> StackOf(const PlacedSample& sample) const {
+    return stacks_.FramesOf(sample);
+  }
+  // With Needs::data. It is never null, and lives as long as the SampleStream.
+  const DataSite* DataOf(const PlacedSample& sample) const {
+    return data_[sample.raw - batch_.raw.samples.data()];
+  }
+  const GapCounts& gaps() const { return gaps_; }
+  const SampleCounts& counts() const { return counts_; }
+  const StackHealth& stack_health() const { return stack_health_; }
+
+  PlaceIndex& places() { return places_; }
+  const PlaceIndex& places() const { return places_; }
+  // By number, those that have been named so far: all, with Needs::names, and every frame, with
+  // Needs::stacks.
+  std::span<KnownPlace* const> named() const { return places_.known().first(named_count_); }
+
+ private:
+  absl::StatusOr<std::span<KnownPlace* const>> NamedPlaces();
+  void TestNames();
+  void PlaceOwnAddresses();
+  void PlaceBranchTarget(PlacedSample& sample);
+  void DropOtherBinaries();
+  absl::Status DropOtherSymbols();
+  absl::Status BuildStacks();
+  void FindData();
+  void DropOtherTypes();
+
+  SampleFilter& filter_;
+  Namer& namer_;
+  const Needs needs_;
+  TrackedBatch batch_;
+  PlaceIndex places_;
+  size_t named_count_ = 0;
+  std::vector<PlacedSample> samples_;
+  std::vector<PlacedSample> of_event_;
+  std::span<const PlacedSample> shown_;  // One of those two.
+  ChainReader chain_reader_{places_, namer_};
+  std::vector<ChainReader::Chain> chains_;
+  StackBuilder stacks_{places_, namer_};
+  StackHealth stack_health_;
+  std::optional<DataFinder> data_finder_;
+  std::vector<const DataSite*> data_;  // By raw sample.
+  GapCounts gaps_;
+  SampleCounts counts_;
+
+  // The filter's verdicts.
+  std::vector<bool> event_passes_;
+  std::vector<bool> context_passes_;
+  std::vector<bool> binary_passes_;  // These three are by place.
+  std::vector<bool> symbol_passes_;
+  std::vector<bool> frame_passes_;
+  absl::flat_hash_map<const std::string*, bool> type_passes_;
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_STREAM_PLACER_H_

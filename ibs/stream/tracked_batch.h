@@ -1,0 +1,49 @@
+#ifndef PMUKIT_IBS_STREAM_TRACKED_BATCH_H_
+#define PMUKIT_IBS_STREAM_TRACKED_BATCH_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "pmukit/ibs/profile/event_kind.h"
+#include "pmukit/ibs/capture.h"
+#include "pmukit/ibs/tasks/task_tracker.h"
+
+namespace pmukit::ibs::internal {
+
+// Some samples, with all that a worker needs to know of the capture at their time.
+struct TrackedBatch {
+  // What a sample's record does not tell by itself.
+  struct Extra {
+    // Unless it is null, the sample stands for a member of its event's group, which counted so
+    // much.
+    const perfdata::Event* member = nullptr;
+    uint64_t count = 0;
+    std::string_view user_chain = {};  // The addresses that its call chain deferred.
+  };
+  // A sample of an earlier batch, which waited for its call chain.
+  struct Copy {
+    std::string bytes;
+    perfdata::Record record;
+    RawSample raw;
+  };
+
+  SampleBatch raw;
+  uint64_t first_sequence = 0;
+  uint64_t start_time = 0;  // Of the capture's first sample.
+  std::vector<Context> contexts;
+  std::vector<uint32_t> context_of;  // By sample.
+  std::vector<Extra> extras;         // By sample, or empty if none has any.
+  std::vector<std::unique_ptr<Copy>> copies;
+  std::string host;
+  std::vector<std::string> event_names;
+  std::shared_ptr<const std::vector<EventKind>> events;
+  bool is_of_x86_64 = true;
+  bool may_have_mixed_registers = false;  // See MixedRegisters.
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_STREAM_TRACKED_BATCH_H_

@@ -1,0 +1,33 @@
+#ifndef PMUKIT_IBS_STREAM_USER_REGISTERS_H_
+#define PMUKIT_IBS_STREAM_USER_REGISTERS_H_
+
+#include <optional>
+
+#include "pmukit/common/binary/unwind_rule.h"
+#include "pmukit/ibs/capture.h"
+
+// The registers from which a copy of the user's stack is unwound.
+namespace pmukit::ibs::internal {
+
+// Of a thread of x86-64. There are none unless the sample has at least its stack and instruction.
+std::optional<pmukit::internal::Registers> UserRegistersOf(const perfdata::Sample& sample);
+
+// Whether the sample's address is that of a tagged instruction of the user's, and not the
+// interrupt's. On AMD only IBS gives that, even for an event such as cycles:p.
+bool IsTaggedUserCode(const perfdata::Record& record);
+
+// Until a fix of October 2026, Linux put the address of the instruction that IBS tagged among the
+// interrupt's user registers. Unwinding then applies one function's rule to what may be another's
+// frame. This follows one capture, to tell whether its kernel may have that fault.
+class MixedRegisters {
+ public:
+  // Give it every batch, in order.
+  bool MayBeIn(const SampleBatch& batch, const perfdata::Header& header);
+
+ private:
+  bool is_kernel_fixed_ = false;
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_STREAM_USER_REGISTERS_H_

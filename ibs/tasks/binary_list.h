@@ -1,0 +1,42 @@
+#ifndef PMUKIT_IBS_TASKS_BINARY_LIST_H_
+#define PMUKIT_IBS_TASKS_BINARY_LIST_H_
+
+#include <cstdint>
+#include <string>
+
+#include "absl/container/node_hash_set.h"
+#include "pmukit/ibs/perfdata/header.h"
+#include "pmukit/ibs/perfdata/task_records.h"
+#include "pmukit/ibs/tasks/mappings.h"
+
+namespace pmukit::ibs::internal {
+
+// The binaries that one capture maps. They live as long as it does, and never change.
+class BinaryList {
+ public:
+  explicit BinaryList(std::string capture);
+
+  // `record` must have a size. Data that comes from no file gets a binary of Kind::kUnknown, with a
+  // path such as "[heap]".
+  Mapping MappingOf(const perfdata::internal::MapRecord& record, bool in_kernel,
+                    const perfdata::Header& header);
+  // Code that the kernel made, such as a BPF program. It must have a size.
+  Mapping MappingOf(const perfdata::internal::KernelSymbolRecord& record);
+  // All the kernel's addresses, for a capture that does not say where it is.
+  Mapping WholeKernel();
+
+ private:
+  MappedBinary Describe(const perfdata::internal::MapRecord& record, bool in_kernel) const;
+  Mapping Keep(MappedBinary mapped, uint64_t start, uint64_t size);
+
+  const std::string capture_;
+  const std::string host_;
+  const std::string kernel_release_;
+  int64_t recorded_by_ = INT64_MAX;
+  absl::node_hash_set<MappedBinary> binaries_;
+  Binary kernel_;
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_TASKS_BINARY_LIST_H_
