@@ -18,11 +18,12 @@ absl::StatusOr<bool> Capture::Read(internal::SampleBatch& batch, size_t limit) {
   return more;
 }
 
-std::vector<std::string> Capture::warnings() const {
-  std::vector<std::string> messages = reader_.warnings();
-  std::ranges::move(recognizer_.warnings(), std::back_inserter(messages));
-  messages.insert(messages.end(), later_warnings_.begin(), later_warnings_.end());
-  return messages;
+pmukit::internal::Diagnostics Capture::diagnostics() const {
+  pmukit::internal::Diagnostics all = found_later_;
+  for (const std::vector<std::string>& warnings : {reader_.warnings(), recognizer_.warnings()}) {
+    for (const std::string& one : warnings) all.Add(pmukit::internal::Diagnostic::Warning(one));
+  }
+  return all;
 }
 
 }  // namespace pmukit::ibs

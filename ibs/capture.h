@@ -5,10 +5,12 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "pmukit/common/base/diagnostics.h"
 #include "pmukit/ibs/cpu.h"
 #include "pmukit/ibs/fetch_sample.h"
 #include "pmukit/ibs/generation.h"
@@ -64,7 +66,8 @@ class Capture {
   perfdata::Gaps gaps() const { return reader_.gaps(); }
 
   // What was wrong so far with the capture, though it could be read. Show these to the user.
-  std::vector<std::string> warnings() const;
+  std::vector<std::string> warnings() const { return diagnostics().Messages(); }
+  pmukit::internal::Diagnostics diagnostics() const;
 
  private:
   friend class internal::CaptureAccess;
@@ -75,7 +78,7 @@ class Capture {
 
   perfdata::Reader reader_;
   internal::Recognizer recognizer_;
-  std::vector<std::string> later_warnings_;
+  pmukit::internal::Diagnostics found_later_;
   bool finished_ = false;
 };
 
@@ -88,7 +91,10 @@ class internal::CaptureAccess {
   }
   static const Recognizer& RecognizerOf(const Capture& capture) { return capture.recognizer_; }
   static void Warn(Capture& capture, const std::string& cause) {
-    capture.later_warnings_.push_back(capture.name() + ": " + cause);
+    Add(capture, pmukit::internal::Diagnostic::Warning(capture.name() + ": " + cause));
+  }
+  static void Add(Capture& capture, pmukit::internal::Diagnostic diagnostic) {
+    capture.found_later_.Add(std::move(diagnostic));
   }
 };
 

@@ -10,12 +10,11 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
-#include "pmukit/common/binary/data_info.h"
 #include "pmukit/common/access/lead.h"
 #include "pmukit/common/access/value_flow.h"
+#include "pmukit/common/binary/data_info.h"
 
 namespace pmukit::internal {
-
 
 // All that a function says of what its values point to, and where it says so. Casts make several
 // things true of one value.

@@ -56,8 +56,7 @@ bool FlowGraph::Decode(const LoadedImage& image, std::span<const CodeRange> rang
   for (const CodeRange& range : ranges_) {
     std::string_view code = image.BytesAt(range.start).substr(0, range.end - range.start);
     uint64_t address = range.start;
-    while (const std::optional<Instruction> one =
-               DecodeInstruction(code, address)) {
+    while (const std::optional<Instruction> one = DecodeInstruction(code, address)) {
       if (one->operation != Operation::kNothing) instructions_.push_back(*one);
       code.remove_prefix(one->length);
       address = one->end();

@@ -13,7 +13,6 @@
 
 namespace pmukit::internal {
 
-
 // A function's instructions, but for padding, and the ways from one to another. Instructions and
 // blocks are numbered in the order of their addresses.
 class FlowGraph {

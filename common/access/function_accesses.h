@@ -4,10 +4,10 @@
 #include <cstdint>
 
 #include "absl/container/flat_hash_map.h"
+#include "pmukit/common/access/binary_data.h"
 #include "pmukit/common/binary/data_info.h"
 #include "pmukit/common/binary/instruction.h"
 #include "pmukit/common/binary/loaded_image.h"
-#include "pmukit/common/access/binary_data.h"
 
 namespace pmukit::internal {
 
@@ -15,13 +15,11 @@ namespace pmukit::internal {
 using FunctionAccesses = absl::flat_hash_map<uint64_t, Access>;
 
 // Infers what all of a function's instructions touch. It gives none if the function is too large.
-FunctionAccesses InferAccesses(const DataInfo::Function& function,
-                               const LoadedImage& image,
+FunctionAccesses InferAccesses(const DataInfo::Function& function, const LoadedImage& image,
                                DataInfo& info);
 
 // What an instruction tells by itself. `otherwise` is for an operand of which it tells nothing.
-Access AccessOf(const Instruction& instruction,
-                const LoadedImage& image, Attribution otherwise);
+Access AccessOf(const Instruction& instruction, const LoadedImage& image, Attribution otherwise);
 
 }  // namespace pmukit::internal
 

@@ -79,8 +79,7 @@ std::vector<JumpTable> FindJumpTables(const LoadedImage& image, std::span<const 
       const Instruction* const load = after != loads.begin() ? *std::prev(after) : *after;
       tables[load->memory.displacement].jumps.push_back(i);
     } else if (!Before(code, i, [](const Instruction& one) {
-                 return (one.written >> kRsp & 1) != 0 &&
-                        one.operation != Operation::kCall;
+                 return (one.written >> kRsp & 1) != 0 && one.operation != Operation::kCall;
                })) {
       found.front().jumps.push_back(i);
     }

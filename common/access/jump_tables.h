@@ -19,8 +19,7 @@ struct JumpTable {
 
 // The tables of a function's switches. The first is for the jumps whose table was not found, such
 // as computed gotos, and has no targets. Tail calls are left out.
-std::vector<JumpTable> FindJumpTables(const LoadedImage& image,
-                                      std::span<const Instruction> code,
+std::vector<JumpTable> FindJumpTables(const LoadedImage& image, std::span<const Instruction> code,
                                       absl::FunctionRef<bool(uint64_t address)> is_in_function);
 
 }  // namespace pmukit::internal

@@ -11,9 +11,9 @@
 #include "absl/strings/str_cat.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "pmukit/common/access/test_binary.h"
 #include "pmukit/common/base/test_status.h"
 #include "pmukit/common/binary/dwarf_entry.h"
-#include "pmukit/common/access/test_binary.h"
 
 namespace pmukit::test {
 namespace {

@@ -2,7 +2,6 @@
 
 namespace pmukit::internal {
 
-
 void ModuleData::WarnOfDamage() {
   if (const absl::Status status = module_.data_info().status(); !status.ok()) warn_(status);
 }
@@ -11,9 +10,8 @@ Access ModuleData::AccessAt(uint64_t offset) {
   const LoadedImage& image = module_.image();
   const std::optional<uint64_t> address = image.AddressOf(offset);
   const std::optional<Instruction> instruction =
-      address && image.is_x86_64()
-          ? DecodeInstruction(image.BytesAt(*address), *address)
-          : std::nullopt;
+      address && image.is_x86_64() ? DecodeInstruction(image.BytesAt(*address), *address)
+                                   : std::nullopt;
   if (!instruction) return {Attribution::kNotInferred};
   Access alone = AccessOf(*instruction, image, Attribution::kNoDebugInfo);
   if (!instruction->memory.is_accessed()) return alone;

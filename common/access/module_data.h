@@ -10,17 +10,16 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "pmukit/common/base/load_cache.h"
-#include "pmukit/common/binary/module.h"
 #include "pmukit/common/access/binary_data.h"
 #include "pmukit/common/access/function_accesses.h"
+#include "pmukit/common/base/load_cache.h"
+#include "pmukit/common/binary/module.h"
 
 namespace pmukit::internal {
 
 // What a module tells of data. It analyses a function when one of its instructions is first asked
 // for, and several functions at once if several threads ask.
 class ModuleData final : public BinaryData {
-
  public:
   // `module` must outlive it. `warn` gets each cause of missing types, as a clause, and may get one
   // many times.
@@ -37,8 +36,7 @@ class ModuleData final : public BinaryData {
 
   Module& module_;
   const std::function<void(const absl::Status&)> warn_;
-  LoadCache<const void*, std::shared_ptr<const FunctionAccesses>> functions_{
-      SIZE_MAX};
+  LoadCache<const void*, std::shared_ptr<const FunctionAccesses>> functions_{SIZE_MAX};
 };
 
 }  // namespace pmukit::internal

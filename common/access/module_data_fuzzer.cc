@@ -6,13 +6,12 @@
 #include <utility>
 #include <vector>
 
+#include "pmukit/common/access/module_data.h"
 #include "pmukit/common/binary/elf_symbols.h"
 #include "pmukit/common/binary/type_pool.h"
-#include "pmukit/common/access/module_data.h"
 
 namespace pmukit::internal {
 namespace {
-
 
 constexpr uint64_t kMostBytesTried = 512;  // Of each function.
 constexpr size_t kMostFunctionsTried = 64;

@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "absl/container/flat_hash_set.h"
-#include "pmukit/common/binary/data_info.h"
 #include "pmukit/common/access/lead.h"
+#include "pmukit/common/binary/data_info.h"
 
 namespace pmukit::internal {
 

@@ -9,8 +9,8 @@
 #include "absl/strings/str_split.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "pmukit/common/io/test_files.h"
 #include "pmukit/common/access/test_binary.h"
+#include "pmukit/common/io/test_files.h"
 #include "re2/re2.h"
 
 namespace pmukit::test {

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "pmukit/common/binary/module.h"
 #include "pmukit/common/access/module_data.h"
+#include "pmukit/common/binary/module.h"
 
 namespace pmukit::test {
 

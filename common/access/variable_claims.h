@@ -3,11 +3,10 @@
 
 #include <vector>
 
-#include "pmukit/common/binary/function_info.h"
 #include "pmukit/common/access/claims.h"
+#include "pmukit/common/binary/function_info.h"
 
 namespace pmukit::internal {
-
 
 // Adds what DWARF's variables say of the roots that are `wanted`, and reads no other's type.
 void AddVariableClaims(const FunctionInfo& function, const FlowGraph& graph, ValueFlow& flow,

@@ -23,7 +23,8 @@ struct Group {
 
 // Such as " (3 samples: it is a folder)".
 std::string Aside(const Diagnostic& one, std::string_view detail) {
-  if (one.weight == 0) return detail.empty() ? "" : absl::StrCat(" (", detail, ")");
+  if (one.weight == 0 || one.weight == Diagnostic::kAll)
+    return detail.empty() ? "" : absl::StrCat(" (", detail, ")");
   return absl::StrCat(" (", one.weight, " ", one.kind.unit, one.weight == 1 ? "" : "s",
                       detail.empty() ? "" : ": ", detail, ")");
 }
@@ -56,11 +57,12 @@ std::string Diagnostic::Message() const {
 
 void Diagnostics::Add(Diagnostic diagnostic) {
   const uint64_t weight = std::exchange(diagnostic.weight, 0);
-  weights_[std::move(diagnostic)] += weight;
+  uint64_t& sum = weights_[std::move(diagnostic)];
+  sum = std::min(sum + std::min(weight, Diagnostic::kAll), Diagnostic::kAll);
 }
 
 void Diagnostics::Merge(const Diagnostics& other) {
-  for (const auto& [diagnostic, weight] : other.weights_) weights_[diagnostic] += weight;
+  for (Diagnostic& one : other.All()) Add(std::move(one));
 }
 
 std::vector<Diagnostic> Diagnostics::All() const {
@@ -81,7 +83,7 @@ std::vector<std::string> Diagnostics::Messages(Severity severity) const {
                               ? groups.size()
                               : numbers.try_emplace(one.kind.name, groups.size()).first->second;
     if (number == groups.size()) groups.emplace_back();
-    groups[number].weight += one.weight;
+    groups[number].weight = std::min(groups[number].weight + one.weight, Diagnostic::kAll);
     groups[number].members.push_back(&one);
   }
   std::ranges::stable_sort(groups, std::greater(), &Group::weight);

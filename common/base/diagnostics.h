@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 namespace pmukit::internal {
@@ -26,6 +27,17 @@ struct Diagnostic {
     std::string_view of_many = {};
     std::string_view unit = "sample";  // Of the weight.
   };
+
+  // The weight of what affects a whole input. It comes first, and is not shown.
+  static constexpr uint64_t kAll = uint64_t{1} << 62;
+
+  // One that is worded already, and shares its message with no other.
+  static Diagnostic Warning(std::string text) {
+    return {{"warning", Severity::kWarning, "$0"}, kAll, std::move(text)};
+  }
+  static Diagnostic Note(std::string text) {
+    return {{"note", Severity::kNote, "$0"}, kAll, std::move(text)};
+  }
 
   std::string Message() const;
 

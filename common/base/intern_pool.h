@@ -1,10 +1,12 @@
 #ifndef PMUKIT_COMMON_BASE_INTERN_POOL_H_
 #define PMUKIT_COMMON_BASE_INTERN_POOL_H_
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <deque>
 #include <mutex>
+#include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/hash/hash.h"
@@ -12,7 +14,7 @@
 namespace pmukit::internal {
 
 // Keeps one value for each key, at an address that never changes. Any thread may use it.
-// `KeyOf()(value)` gives a value's key.
+// `KeyOf()(value)` gives a value's key. If values have an `id`, each gets a small one of its own.
 template <typename Value, typename KeyOf>
 class InternPool {
  public:
@@ -25,7 +27,21 @@ class InternPool {
     if (const auto found = shard.slots.find(wanted); found != shard.slots.end()) {
       return found->value;
     }
-    return shard.slots.insert({wanted.hash, &shard.values.emplace_back(value)}).first->value;
+    Value& kept = shard.values.emplace_back(value);
+    if constexpr (requires { kept.id; }) {
+      kept.id = shard.values.size() << kShardBits | (&shard - shards_.data());
+    }
+    return shard.slots.insert({wanted.hash, &kept}).first->value;
+  }
+
+  // All values, each at the index of its id. No thread may be adding any.
+  std::vector<const Value*> ById() const {
+    std::vector<const Value*> all;
+    for (const Shard& shard : shards_) {
+      all.resize(std::max(all.size(), (shard.values.size() + 1) << kShardBits));
+      for (const Value& value : shard.values) all[value.id] = &value;
+    }
+    return all;
   }
 
  private:

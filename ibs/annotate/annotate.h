@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/ibs/annotate/source_files.h"
+#include "pmukit/ibs/tally/analysis.h"
 
 // A function's instructions and source lines, with what was sampled at each.
 namespace pmukit::ibs {

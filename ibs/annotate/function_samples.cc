@@ -4,13 +4,13 @@
 #include <tuple>
 
 #include "absl/container/flat_hash_map.h"
-#include "pmukit/ibs/symbols/place.h"
 
 namespace pmukit::ibs::internal {
 namespace {
 
 void Add(View view, const Group& group, FunctionSamples& function) {
-  SiteSamples& site = function.sites[static_cast<const NamedSite*>(group.site)->offset];
+  SiteSamples& site = function.sites[group.site->offset];
+  site.address = group.site->address;
   if (view == View::kBranches) return void(site.branches = &group);
   if (view == View::kMemory) {
     site.memory = &group;
@@ -21,7 +21,6 @@ void Add(View view, const Group& group, FunctionSamples& function) {
       function.samples_by_level[i] += group.samples_by_level[i];
     return;
   }
-  site.address = group.site->address;
   site.samples += group.tally.samples();
   site.period += group.tally.weight();
   function.samples += group.tally.samples();
@@ -43,7 +42,9 @@ absl::StatusOr<std::vector<FunctionSamples>> SamplesByFunction(const Analysis& a
     }
     for (const Group* const group : result->Top(SIZE_MAX)) {
       const auto [number, is_new] = numbers.try_emplace(group->site->function, functions.size());
-      if (is_new) functions.push_back({group->site->function});
+      if (is_new) functions.push_back({group->site->function, group->site->binary});
+      const MappedBinary*& binary = functions[number->second].binary;
+      if (binary != nullptr && binary->module != group->site->module) binary = nullptr;
       Add(query.view, *group, functions[number->second]);
     }
   }

@@ -24,6 +24,7 @@ struct SiteSamples {
 // What was sampled in one function.
 struct FunctionSamples {
   const Function* function = nullptr;
+  const MappedBinary* binary = nullptr;  // Null if it lay in none, or in two builds of one.
   uint64_t samples = 0;
   double period = 0;
   double miss_latency = 0;

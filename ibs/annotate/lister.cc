@@ -6,9 +6,9 @@
 #include <optional>
 #include <utility>
 
-#include "pmukit/common/text/plain_text.h"
 #include "pmukit/common/access/binary_data.h"
-#include "pmukit/ibs/symbols/namer.h"
+#include "pmukit/common/text/plain_text.h"
+#include "pmukit/ibs/symbols/symbol_source.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -74,9 +74,10 @@ void AddSources(const Provenance& binary, const std::string& capture, SourceFile
 AnnotatedFunction ListingOf(const Analysis& analysis, const FunctionSamples& samples,
                             SourceFiles* sources) {
   const Function& function = *samples.function;
-  const MappedBinary* const mapped = analysis.namer().BinaryOf(&function);
+  const MappedBinary* const mapped = samples.binary;
   const bool is_file = mapped != nullptr && mapped->binary.kind == Binary::Kind::kFile;
-  const std::shared_ptr<BinaryNames> binary = analysis.namer().Load(is_file ? mapped : nullptr);
+  const std::shared_ptr<BinaryNames> binary =
+      NamesOf(is_file ? mapped : nullptr, analysis.symbols());
   Rows rows;
   std::optional<uint64_t> bias;
   uint64_t listed_to = 0;

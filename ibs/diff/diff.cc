@@ -9,10 +9,10 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/ibs/report/report_tables.h"
 #include "pmukit/ibs/diff/comparability.h"
-#include "pmukit/ibs/diff/lasting_key.h"
 #include "pmukit/ibs/diff/significance.h"
+#include "pmukit/ibs/profile/key_table.h"
+#include "pmukit/ibs/report/report_tables.h"
 
 namespace pmukit::ibs {
 namespace {
@@ -86,8 +86,7 @@ Diff DiffOf(const Sides& sides) {
       total.samples[side] += result.total().samples();
       for (const Group* const group : result.Top(SIZE_MAX)) {
         Sums& sums =
-            groups.try_emplace(internal::LastingKeyOf(*group, internal::KeysOf(query)), sides)
-                .first->second;
+            groups.try_emplace(internal::LastingKeyOf(*group, query.by), sides).first->second;
         sums.moments[side][run].Merge(result.MomentsOf(*group));
         sums.samples[side] += group->tally.samples();
       }
@@ -194,7 +193,7 @@ std::vector<Query> DiffQueries(const DiffOptions& options) {
   const auto add = [&](View view, Measure measure) {
     queries.push_back({.view = view,
                        .by = options.by,
-                       .also_by = options.also_by,
+
                        .children = options.children,
                        .measure = measure});
   };
@@ -223,8 +222,7 @@ absl::StatusOr<Diff> Compare(std::span<const Analysis> before, std::span<const A
       notes.push_back(note.starts_with(run.name() + ": ") ? note : run.name() + ": " + note);
     }
   }
-  if (internal::KeysOf(sides[0].front().result->query())
-          .Meets({Key::kLine, Key::kAddress, Key::kPage})) {
+  if (sides[0].front().result->query().by.Meets({Key::kLine, Key::kAddress, Key::kPage})) {
     notes.emplace_back(
         "lines, addresses and pages can move between builds or runs, and then show as one group "
         "that fell and another that grew");

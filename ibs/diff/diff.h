@@ -17,8 +17,7 @@ namespace pmukit::ibs {
 // Whatever is left empty is as in `ibs diff`.
 struct DiffOptions {
   View view = View::kMemory;
-  Key by = Key::kSymbol;
-  KeySet also_by = {};
+  KeySet by = Key::kSymbol;
   // One of the view's. Without one it is the view's own; see docs/ibs-diff.md.
   std::optional<Measure> measure = {};
   bool children = false;  // As in a Query.

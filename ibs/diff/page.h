@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <string>
 
-#include "pmukit/ibs/report/page_text.h"
 #include "pmukit/ibs/diff/diff.h"
+#include "pmukit/ibs/report/page_text.h"
 
 namespace pmukit::ibs {
 

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "pmukit/common/table/row_builder.h"
+#include "pmukit/ibs/profile/key_table.h"
 #include "pmukit/ibs/report/group_tables.h"
 
 namespace pmukit::ibs::internal {
@@ -70,9 +71,11 @@ void AddGroup(RowBuilder& rows, const Diff& diff, const Change& one) {
       .Add("samples_before", "", one.samples_before)
       .Add("samples_after", "", one.samples_after);
   for (const auto& [key, name] : one.key) {
-    uint64_t cpu = 0;
+    const auto row = std::ranges::find(AllKeys(), key, &KeyRow::name);
+    uint64_t number = 0;
     rows.Add(key, "",
-             key == "cpu" && absl::SimpleAtoi(name, &cpu) ? Cell(cpu) : Cell::UnlessEmpty(name));
+             row->lasting == nullptr && absl::SimpleAtoi(name, &number) ? Cell(number)
+                                                                        : Cell::UnlessEmpty(name));
   }
   rows.Add("", "Group", LabelOf(one), kName);
 }

@@ -5,9 +5,9 @@
 #include <string_view>
 
 #include "pmukit/common/registers/register_value.h"
-#include "pmukit/ibs/profile/facts.h"
 #include "pmukit/ibs/fetch_sample.h"
 #include "pmukit/ibs/op_sample.h"
+#include "pmukit/ibs/profile/facts.h"
 
 namespace pmukit::ibs::internal {
 

@@ -9,8 +9,8 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "pmukit/ibs/stream/selection.h"
 #include "pmukit/ibs/capture.h"
+#include "pmukit/ibs/stream/selection.h"
 
 // Each gives `write` its output in order, from one thread at a time, in pieces that are valid
 // during the call.

@@ -12,16 +12,19 @@
 namespace pmukit::ibs::internal {
 namespace {
 
+using Texts = std::span<const std::string* const>;
+
 // From the thread's, which is 0, to the innermost frame's.
-const std::string* NameAt(const Stack& stack, size_t depth) {
-  if (depth == 0) return stack.thread_name;
-  return static_cast<const std::string*>(stack.frames[stack.frames.size() - depth]);
+uint32_t IdAt(const Stack& stack, size_t depth) {
+  return depth == 0 ? IdOf(stack.thread_name) : stack.frames[stack.frames.size() - depth];
 }
 
 // Sorts stacks as their lines would sort, without making those: by their first name, then each run
 // of equal ones by their second, and so on. Each distinct name of a run is compared as text.
 class LineSorter {
  public:
+  explicit LineSorter(Texts names) : names_(names) {}
+
   void Sort(std::span<const Stack*> stacks) {
     runs_ = {{stacks, 0}};
     while (!runs_.empty()) {
@@ -33,7 +36,7 @@ class LineSorter {
 
  private:
   // A name, and whether a ";" follows it.
-  using Token = std::pair<const std::string*, bool>;
+  using Token = std::pair<uint32_t, bool>;
   struct Branch {
     size_t text_start;
     size_t text_size;
@@ -42,7 +45,7 @@ class LineSorter {
 
   void Split(std::span<const Stack*> run, size_t depth) {
     const auto token_of = [&](const Stack* one) {
-      return Token(NameAt(*one, depth), depth < one->frames.size());
+      return Token(IdAt(*one, depth), depth < one->frames.size());
     };
     const auto is_like_first = [&](const Stack* one) { return token_of(one) == token_of(run[0]); };
     if (run.size() < 2) return;
@@ -58,8 +61,9 @@ class LineSorter {
       const Token token = token_of(stack);
       const auto [entry, is_new] = numbers.try_emplace(token, branches_.size());
       if (is_new) {
-        branches_.push_back({texts_.size(), token.first->size() + token.second, entry->second});
-        texts_.append(*token.first).append(token.second, ';');
+        branches_.push_back(
+            {texts_.size(), names_[token.first]->size() + token.second, entry->second});
+        texts_.append(*names_[token.first]).append(token.second, ';');
         counts_.push_back(0);
       }
       ++counts_[entry->second];
@@ -77,6 +81,7 @@ class LineSorter {
     for (const auto& [stack, number] : numbered_) run[counts_[number]++] = stack;
   }
 
+  const Texts names_;
   std::vector<std::pair<std::span<const Stack*>, size_t>> runs_;  // To sort, from a depth.
   std::string texts_;
   std::vector<Branch> branches_;
@@ -93,23 +98,25 @@ const std::string* FoldedName(const std::string* name, NamePool& names) {
   return names.Intern(text);
 }
 
-absl::Status WriteFolded(const std::vector<Stack>& stacks, StackWeight weight, Write write) {
+absl::Status WriteFolded(const std::vector<Stack>& stacks,
+                         std::span<const std::string* const> names, StackWeight weight,
+                         Write write) {
   const auto shown = static_cast<size_t>(weight);
   std::vector<const Stack*> lines;
   for (const Stack& stack : stacks) {
     if (stack.weights[shown] != 0) lines.push_back(&stack);
   }
-  LineSorter().Sort(lines);
+  LineSorter(names).Sort(lines);
   std::string text;
   for (size_t i = 0; i < lines.size(); ++i) {
     if (i + 8 < lines.size()) {
       __builtin_prefetch(lines[i + 8]);
       __builtin_prefetch(lines[i + 4]->frames.data());
-      __builtin_prefetch(lines[i + 2]->frames.back());
+      __builtin_prefetch(names[lines[i + 2]->frames.back()]);
     }
     const Stack& stack = *lines[i];
     for (size_t depth = 0; depth <= stack.frames.size(); ++depth) {
-      text += *NameAt(stack, depth);
+      text += *names[IdAt(stack, depth)];
       text += depth < stack.frames.size() ? ';' : ' ';
     }
     absl::StrAppend(&text, static_cast<uint64_t>(stack.weights[shown]), "\n");

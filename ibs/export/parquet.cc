@@ -8,10 +8,10 @@
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/parquet/writer.h"
 #include "pmukit/ibs/export/export.h"
-#include "pmukit/ibs/stream/sample_stream.h"
 #include "pmukit/ibs/export/parquet_rows.h"
 #include "pmukit/ibs/export/parquet_schema.h"
 #include "pmukit/ibs/export/text_buffer.h"
+#include "pmukit/ibs/stream/sample_stream.h"
 
 namespace pmukit::ibs {
 namespace {

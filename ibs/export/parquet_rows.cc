@@ -101,11 +101,11 @@ void ParquetRows::LearnNames(const Placer& placer) {
   for (const KnownPlace* const known : placer.named().subspan(codes_.size())) {
     const auto [binary, is_new] = binaries_.try_emplace(known->place.binary);
     if (is_new) {
-      binary->second = {.path = TextOf(known->function->binary),
+      binary->second = {.path = Kept(PathOf(known->place.binary)),
                         .build_id = Kept(BuildIdOf(known->place.binary))};
     }
     codes_.push_back({.symbol = known->function->name->c_str(),
-                      .line = known->line != nullptr ? TextOf(&known->line->text) : nullptr,
+                      .line = TextOf(known->line),
                       .binary = &binary->second,
                       .offset = CodeOffsetOf(known->place).value_or(Code::kNoOffset)});
   }

@@ -8,9 +8,9 @@
 #include "absl/container/node_hash_map.h"
 #include "pmukit/common/parquet/batch.h"
 #include "pmukit/ibs/export/export.h"
-#include "pmukit/ibs/stream/placer.h"
 #include "pmukit/ibs/export/parquet_schema.h"
 #include "pmukit/ibs/profile/name_pool.h"
+#include "pmukit/ibs/stream/placer.h"
 
 namespace pmukit::ibs::internal {
 

@@ -57,11 +57,11 @@ enum LineField : uint8_t { kFunctionId = 1, kLineNumber };
 enum FunctionField : uint8_t { kName = 2, kSourceFile = 4 };
 constexpr int kId = 1;
 
-const KnownPlace& PlaceOf(Frame frame) { return *static_cast<const KnownPlace*>(frame); }
-
 // The fields of a message may come in any order, so each is written as soon as it is known.
 class ProfileWriter {
  public:
+  explicit ProfileWriter(std::span<const KnownPlace* const> places) : places_(places) {}
+
   absl::Status Run(std::span<const Stack> stacks, StackWeight shown, bool has_one_period,
                    Write write) {
     constexpr std::string_view kTypes[] = {"samples", "miss_latency"};
@@ -72,7 +72,7 @@ class ProfileWriter {
       profile_.Add(kSampleType, Message().Add(kType, Text(kTypes[i])).Add(kUnit, Text(units[i])));
     }
     // pprof takes the first mapping for the program.
-    const auto in_user_code = std::ranges::find_if(stacks, [](const Stack& stack) {
+    const auto in_user_code = std::ranges::find_if(stacks, [&](const Stack& stack) {
       return PlaceOf(stack.frames[0]).function->binary->starts_with('/');
     });
     if (in_user_code != stacks.end()) LocationOf(PlaceOf(in_user_code->frames[0]));
@@ -80,7 +80,7 @@ class ProfileWriter {
     for (const Stack& stack : stacks) {
       sample.bytes().clear();
       for (const Frame frame : stack.frames) {
-        if (!PlaceOf(frame).is_outer()) sample.Add(kLocationId, LocationOf(PlaceOf(frame)));
+        sample.Add(kLocationId, LocationOf(PlaceOf(frame)));
       }
       for (const Weight weight : stack.weights) sample.Add(kValue, static_cast<uint64_t>(weight));
       sample.Add(kLabel,
@@ -93,6 +93,8 @@ class ProfileWriter {
   }
 
  private:
+  const KnownPlace& PlaceOf(Frame frame) const { return *places_[frame]; }
+
   uint64_t Text(std::string_view text) {
     const auto [entry, is_new] = texts_.try_emplace(text, texts_.size());
     if (is_new) profile_.Add(kString, text);
@@ -136,6 +138,7 @@ class ProfileWriter {
     });
   }
 
+  const std::span<const KnownPlace* const> places_;
   Message profile_;
   absl::flat_hash_map<std::string_view, uint64_t> texts_;
   absl::flat_hash_map<const KnownPlace*, uint64_t> locations_;
@@ -145,10 +148,10 @@ class ProfileWriter {
 
 }  // namespace
 
-absl::Status WritePprof(std::vector<Stack> stacks, StackWeight shown, bool has_one_period,
-                        Write write) {
+absl::Status WritePprof(std::vector<Stack> stacks, std::span<const KnownPlace* const> places,
+                        StackWeight shown, bool has_one_period, Write write) {
   std::ranges::sort(stacks, {}, &Stack::first);
-  return ProfileWriter().Run(stacks, shown, has_one_period, write);
+  return ProfileWriter(places).Run(stacks, shown, has_one_period, write);
 }
 
 }  // namespace pmukit::ibs::internal

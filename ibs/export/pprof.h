@@ -1,18 +1,20 @@
 #ifndef PMUKIT_IBS_EXPORT_PPROF_H_
 #define PMUKIT_IBS_EXPORT_PPROF_H_
 
+#include <span>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "pmukit/ibs/export/export.h"
-#include "pmukit/ibs/export/stack_table.h"
 #include "pmukit/ibs/export/text_buffer.h"
+#include "pmukit/ibs/profile/stack_table.h"
+#include "pmukit/ibs/symbols/place.h"
 
 namespace pmukit::ibs::internal {
 
-// A profile.proto message, which pprof reads without gzip too. Each frame is a KnownPlace.
-absl::Status WritePprof(std::vector<Stack> stacks, StackWeight shown, bool has_one_period,
-                        Write write);
+// A profile.proto message, which pprof reads without gzip too. Frames are ids in `places`.
+absl::Status WritePprof(std::vector<Stack> stacks, std::span<const KnownPlace* const> places,
+                        StackWeight shown, bool has_one_period, Write write);
 
 }  // namespace pmukit::ibs::internal
 

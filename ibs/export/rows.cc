@@ -11,12 +11,12 @@
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/table/render.h"
-#include "pmukit/ibs/export/export.h"
-#include "pmukit/ibs/stream/sample_stream.h"
 #include "pmukit/ibs/export/columns.h"
+#include "pmukit/ibs/export/export.h"
 #include "pmukit/ibs/export/row_writer.h"
 #include "pmukit/ibs/export/sample_columns.h"
 #include "pmukit/ibs/export/text_buffer.h"
+#include "pmukit/ibs/stream/sample_stream.h"
 
 namespace pmukit::ibs {
 namespace {
@@ -101,8 +101,8 @@ class alignas(64) Formatter {
   }
 
   // Each name is escaped once.
-  std::string_view Cached(const void* name, auto format) {
-    std::string_view& columns = cache_[name];
+  std::string_view Cached(const void* name, auto format, const void* beside = nullptr) {
+    std::string_view& columns = cache_[{name, beside}];
     if (columns.empty()) {
       const std::string text = format();
       char* const kept = static_cast<char*>(cached_texts_.allocate(text.size(), 1));
@@ -136,13 +136,14 @@ class alignas(64) Formatter {
     }
     for (const internal::KnownPlace* const known : placer.named().subspan(codes_.size())) {
       const Function& function = *known->function;
-      const std::string* const line = known->line != nullptr ? &known->line->text : nullptr;
-      codes_.push_back({Cached(&function,
-                               [&] {
-                                 return Column("symbol", function.name) +
-                                        Column("binary", function.binary);
-                               }),
-                        Cached(line, [&] { return Column("line", line); })});
+      const std::string* const line = known->line;
+      const internal::MappedBinary* const mapped = known->place.binary;
+      const std::string* const path = mapped != nullptr ? mapped->path : function.binary;
+      codes_.push_back(
+          {Cached(
+               function.name,
+               [&] { return Column("symbol", function.name) + Column("binary", path); }, path),
+           Cached(line, [&] { return Column("line", line); })});
     }
   }
 
@@ -184,7 +185,7 @@ class alignas(64) Formatter {
   std::vector<std::string_view> threads_;       // By context.
   std::vector<Code> codes_;                     // By place.
   const std::string empty_rest_ = EmptyRest();  // Of a sample that measured nothing.
-  absl::flat_hash_map<const void*, std::string_view> cache_;
+  absl::flat_hash_map<std::pair<const void*, const void*>, std::string_view> cache_;
   std::pmr::monotonic_buffer_resource cached_texts_;
 };
 

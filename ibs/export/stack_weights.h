@@ -5,28 +5,28 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 
 #include "pmukit/ibs/export/export.h"
+#include "pmukit/ibs/profile/stack_table.h"
 #include "pmukit/ibs/profile/tally.h"
 
 namespace pmukit::ibs::internal {
 
-// Sums of periods, and of periods times miss latency. By StackWeight.
-using StackWeights = std::array<Weight, 2>;
-
 // All the samples of one event, which decide the unit of its stacks' weights.
 class EventWeights {
  public:
-  void Add(uint64_t period, uint64_t latency) {
+  void AddPeriod(uint64_t period) {
     least_ = std::min(least_, period);
     most_ = std::max(most_, period);
-    totals_[0] += period;
-    totals_[1] += Weight{period} * latency;
   }
+  // Only its name and its periods.
   void Merge(const EventWeights& other) {
-    least_ = std::min(least_, other.least_);
-    most_ = std::max(most_, other.most_);
-    for (size_t i = 0; i < totals_.size(); ++i) totals_[i] += other.totals_[i];
+    name = other.name;
+    for (const uint64_t period : {other.least_, other.most_}) AddPeriod(period);
+  }
+  void AddWeights(const StackWeights& more) {
+    for (size_t i = 0; i < totals_.size(); ++i) totals_[i] += more[i];
   }
 
   bool Has(StackWeight weight) const { return totals_[static_cast<size_t>(weight)] != 0; }
@@ -40,6 +40,8 @@ class EventWeights {
     }
     return weights;
   }
+
+  std::string name;
 
  private:
   uint64_t least_ = UINT64_MAX;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <string>
 #include <utility>
 #include <vector>
@@ -8,113 +9,86 @@
 #include "absl/strings/str_join.h"
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/ibs/stream/batch_reader.h"
 #include "pmukit/ibs/export/export.h"
-#include "pmukit/ibs/stream/sample_stream.h"
 #include "pmukit/ibs/export/folded.h"
 #include "pmukit/ibs/export/pprof.h"
-#include "pmukit/ibs/export/stack_table.h"
 #include "pmukit/ibs/export/stack_weights.h"
+#include "pmukit/ibs/profile/stack_table.h"
+#include "pmukit/ibs/stream/batch_reader.h"
+#include "pmukit/ibs/stream/sample_stream.h"
+#include "pmukit/ibs/tally/stack_tally.h"
 
 namespace pmukit::ibs {
 namespace {
 
-using internal::Frame;
-using internal::KnownPlace;
-using internal::PlacedSample;
+using internal::EventWeights;
 using internal::Placer;
 
-// One worker's stacks. Places are named as they come, so that folded stacks, which show only
-// functions, are not kept apart by their instructions.
-class alignas(64) StackWorker {
- public:
-  StackWorker(StackFormat format, internal::NamePool& names)
-      : is_folded_(format == StackFormat::kFolded), names_(names) {}
-
-  void Add(const Placer& placer) {
-    for (const KnownPlace* const known : placer.named().subspan(frame_of_.size())) {
-      frame_of_.push_back(is_folded_ ? Frame(Shown(known->function->name)) : known);
-    }
-    thread_names_.clear();
-    for (const internal::Context& context : placer.batch().contexts) {
-      thread_names_.push_back(Shown(context.thread.name));
-    }
-    events.resize(placer.batch().event_names.size());
-    for (const PlacedSample& sample : placer.samples()) {
-      const std::span<const uint32_t> stack = placer.StackOf(sample);
-      frames_.resize(stack.size());
-      for (size_t i = 0; i < stack.size(); ++i) frames_[i] = frame_of_[stack[i]];
-      const uint64_t latency =
-          sample.is_member() ? 0 : internal::MissLatencyOf(*sample.raw, placer.batch().raw.cpu);
-      events[sample.event].Add(sample.period, latency);
-      table.Add({{sample.period, internal::Weight{sample.period} * latency},
-                 thread_names_[sample.context],
-                 frames_,
-                 sample.moment,
-                 sample.event});
-    }
+struct Worker {
+  void Add(Placer& placer) {
+    placer.ForEachEvent([&](const internal::EventKind& event) {
+      stacks.Add(placer, event);
+      EventWeights& weights = events[event.id];
+      weights.name = event.name;
+      for (const internal::PlacedSample& sample : placer.samples())
+        weights.AddPeriod(sample.period);
+    });
   }
 
-  internal::StackTable table;
-  std::vector<internal::EventWeights> events;
-
- private:
-  const std::string* Shown(const std::string* name) {
-    return is_folded_ ? internal::FoldedName(name, names_) : name;
-  }
-
-  bool is_folded_;
-  internal::NamePool& names_;
-  std::vector<Frame> frame_of_;                   // By place.
-  std::vector<const std::string*> thread_names_;  // By context.
-  std::vector<Frame> frames_;
+  internal::StackTally stacks;
+  std::map<uint32_t, EventWeights> events = {};
 };
 
-// The first that has the weight, or else the first with samples. It tells of those left out.
-size_t ChooseEvent(std::span<const internal::EventWeights> events, StackWeight weight,
-                   Capture& capture) {
-  const auto has = [](StackWeight kind) {
-    return [kind](const auto& one) { return one.Has(kind); };
-  };
-  const auto first = std::ranges::find_if(events, has(weight));
-  const size_t chosen =
-      (first != events.end() ? first : std::ranges::find_if(events, has(StackWeight::kSamples))) -
-      events.begin();
-  if (first == events.end() && chosen < events.size()) {
-    internal::CaptureAccess::Warn(capture, "none of the chosen samples has a miss latency");
+// The first that has the weight, or else the first. It tells of those left out.
+uint32_t ChooseEvent(const std::map<uint32_t, EventWeights>& events, StackWeight weight,
+                     Capture& capture) {
+  std::vector<uint32_t> ids;
+  for (const auto& [id, event] : events) {
+    if (event.Has(weight)) ids.push_back(id);
   }
-  std::vector<std::string> others;
-  for (size_t i = chosen + 1; i < events.size(); ++i) {
-    if (events[i].Has(weight)) others.push_back(internal::NameOf(capture.header().events[i]));
+  if (ids.empty()) {
+    if (!events.empty())
+      internal::CaptureAccess::Warn(capture, "none of the chosen samples has a miss latency");
+    return events.empty() ? 0 : events.begin()->first;
   }
-  if (!others.empty()) {
+  const auto append_name = [&](std::string* text, uint32_t id) { *text += events.at(id).name; };
+  if (ids.size() > 1) {
     internal::CaptureAccess::Warn(
-        capture, absl::StrCat("the stacks are those of the event ",
-                              internal::NameOf(capture.header().events[chosen]),
-                              " alone; --event picks another: ", absl::StrJoin(others, ", ")));
+        capture, absl::StrCat("the stacks are those of the event ", events.at(ids.front()).name,
+                              " alone; --event picks another: ",
+                              absl::StrJoin(std::span(ids).subspan(1), ", ", append_name)));
   }
-  return chosen;
+  return ids.front();
 }
 
-absl::Status WriteStacks(std::vector<StackWorker> workers, Capture& capture, StackFormat format,
-                         StackWeight weight, internal::Write write) {
-  std::vector<internal::EventWeights> events(capture.header().events.size());
-  for (const StackWorker& worker : workers) {
-    for (size_t i = 0; i < worker.events.size(); ++i) events[i].Merge(worker.events[i]);
+// The stacks of one event, in its unit. Their frames lie in `table`.
+std::pair<std::vector<internal::Stack>, EventWeights> Merge(std::vector<Worker> workers,
+                                                            StackWeight weight, Capture& capture,
+                                                            internal::StackTable& table) {
+  std::map<uint32_t, EventWeights> events;
+  for (Worker& worker : workers) {
+    for (const auto& [id, event] : worker.events) events[id].Merge(event);
+    table.Merge(std::move(worker.stacks.table));
   }
-  internal::StackTable table = std::move(workers.front().table);
-  for (; workers.size() > 1; workers.pop_back()) table.Merge(std::move(workers.back().table));
-  workers.clear();
-
-  const size_t event = ChooseEvent(events, weight, capture);
-  const internal::EventWeights weights =
-      event < events.size() ? events[event] : internal::EventWeights();
   std::vector<internal::Stack> stacks = table.TakeStacks();
+  for (const internal::Stack& stack : stacks) events[stack.event].AddWeights(stack.weights);
+  const uint32_t event = ChooseEvent(events, weight, capture);
+  const EventWeights& weights = events[event];
   std::erase_if(stacks, [&](const internal::Stack& one) { return one.event != event; });
   for (internal::Stack& stack : stacks) stack.weights = weights.Scaled(stack.weights);
-  return format == StackFormat::kPprof
-             ? WritePprof(std::move(stacks), weight, weights.has_one_period(), write)
-             : WriteFolded(stacks, weight, write);
+  return {std::move(stacks), weights};
+}
+
+// By id.
+std::vector<const internal::KnownPlace*> PlacesOf(const std::deque<Placer>& placers) {
+  std::vector<const internal::KnownPlace*> places;
+  for (const Placer& placer : placers) {
+    for (const internal::KnownPlace* const known : placer.named()) {
+      places.resize(std::max<size_t>(places.size(), known->id + 1));
+      if (!known->is_outer()) places[known->id] = known;
+    }
+  }
+  return places;
 }
 
 }  // namespace
@@ -123,17 +97,22 @@ absl::Status ExportStacks(Capture& capture, const Selection& selection, StackFor
                           StackWeight weight,
                           absl::FunctionRef<absl::Status(std::string_view)> write) {
   return pmukit::internal::CatchOutOfMemory([&] {
-    internal::SampleStream stream(selection,
-                                  {.lines = format == StackFormat::kPprof, .stacks = true});
-    std::vector<StackWorker> workers;
-    while (workers.size() < stream.workers()) workers.emplace_back(format, stream.names());
+    const bool is_folded = format == StackFormat::kFolded;
+    internal::SampleStream stream(selection, {.lines = !is_folded, .stacks = true});
+    std::vector<Worker> workers(stream.workers(),
+                                {{is_folded ? internal::FoldedName : nullptr, stream.names()}});
     const auto work = [&](size_t i, Placer& placer) {
       workers[i].Add(placer);
       return absl::OkStatus();
     };
-    const auto finish = [&](const std::deque<Placer>&, const absl::Status& status) {
-      if (status.ok()) stream.WarnIfEmpty(capture);
-      return status.ok() ? WriteStacks(std::move(workers), capture, format, weight, write) : status;
+    const auto finish = [&](const std::deque<Placer>& placers, const absl::Status& status) {
+      PMUKIT_RETURN_IF_ERROR(status);
+      stream.WarnIfEmpty(capture);
+      internal::StackTable table;
+      auto [stacks, event] = Merge(std::move(workers), weight, capture, table);
+      return is_folded ? WriteFolded(stacks, stream.names().Texts(), weight, write)
+                       : WritePprof(std::move(stacks), PlacesOf(placers), weight,
+                                    event.has_one_period(), write);
     };
     return stream.Read(capture, {.work = work, .finish = finish});
   });

@@ -17,7 +17,7 @@ constexpr uint64_t kMostAccessesPerStore = 100;
 constexpr int64_t kFewestHitsModified = 8;
 
 using Threads = std::set<int32_t>;
-using Address = std::pair<int32_t, uint64_t>;  // With its process.
+using Address = std::pair<int64_t, uint64_t>;  // With its process.
 
 // The steady use of one address.
 struct Spot {
@@ -113,7 +113,7 @@ class Finder {
     return spots;
   }
 
-  void Judge(const Spot& written, const Spot& used, int32_t pid) {
+  void Judge(const Spot& written, const Spot& used, int64_t pid) {
     if (!Disturbs(written, used) || !Counts(used)) return;
     if (written.object && used.object && written.object != used.object) {
       found_.across_objects.insert(written.field);

@@ -1,13 +1,15 @@
 #include "pmukit/ibs/layout/layout.h"
 
 #include <algorithm>
+#include <memory>
 #include <string>
 #include <utility>
 
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/ibs/profile/type_uses.h"
 #include "pmukit/ibs/layout/type_lookup.h"
 #include "pmukit/ibs/layout/type_profiles.h"
+#include "pmukit/ibs/profile/type_uses.h"
+#include "pmukit/ibs/symbols/symbol_source.h"
 
 namespace pmukit::ibs {
 namespace {
@@ -23,8 +25,25 @@ absl::StatusOr<TypeProfiles> ProfilesOf(const Analysis& analysis) {
         "the analysis lacks a query for layouts; see kLayoutQuery");
   }
   constexpr auto kNotInferred = static_cast<size_t>(internal::Attribution::kNotInferred);
-  return TypeProfiles(*analysis.type_uses(), memory->total().weighted_latency(),
+  return TypeProfiles(analysis.TypeUsesOf(*memory), memory->total().weighted_latency(),
                       memory->coverage().by_attribution[kNotInferred].cost);
+}
+
+// The distinct structs, classes and unions with this qualified name, or with a typedef of it, in
+// the order of the sampled binaries' paths. It reads the top level of all their DWARF.
+std::vector<const DataType*> TypesNamed(const Analysis& analysis, std::string_view name) {
+  std::vector<const internal::MappedBinary*> binaries(analysis.binaries().begin(),
+                                                      analysis.binaries().end());
+  std::ranges::sort(binaries, [](const auto* a, const auto* b) { return *a < *b; });
+  std::vector<const DataType*> types;
+  for (const internal::MappedBinary* const binary : binaries) {
+    const std::shared_ptr<internal::BinaryData> data = DataOf(binary, analysis.symbols());
+    for (const DataType* const found : data->TypesNamed(name)) {
+      const DataType* const type = analysis.names().Intern(*found);
+      if (std::ranges::count(types, type) == 0) types.push_back(type);
+    }
+  }
+  return types;
 }
 
 }  // namespace
@@ -46,9 +65,7 @@ absl::StatusOr<std::vector<TypeLayout>> RankLayouts(const Analysis& analysis, si
 absl::StatusOr<std::vector<TypeLayout>> LayoutsNamed(const Analysis& analysis,
                                                      std::string_view name) {
   PMUKIT_ASSIGN_OR_RETURN(const TypeProfiles profiles, ProfilesOf(analysis));
-  const auto in_binaries = [&](std::string_view exact) {
-    return analysis.type_uses()->TypesNamed(exact);
-  };
+  const auto in_binaries = [&](std::string_view exact) { return TypesNamed(analysis, exact); };
   PMUKIT_ASSIGN_OR_RETURN(const std::vector<const DataType*> types,
                           internal::LookUpTypes(name, profiles.ranked(), in_binaries));
   std::vector<TypeLayout> layouts;

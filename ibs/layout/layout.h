@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/ibs/layout/type_layout.h"
+#include "pmukit/ibs/tally/analysis.h"
 
 namespace pmukit::ibs {
 

@@ -9,7 +9,7 @@
 namespace pmukit::ibs::internal {
 namespace {
 
-using Object = std::pair<int32_t, uint64_t>;  // A process, and where the object starts.
+using Object = std::pair<int64_t, uint64_t>;  // A process, and where the object starts.
 
 constexpr size_t kMany = 16;
 // One object in so many may be a stray, such as a copy on the stack.

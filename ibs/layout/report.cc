@@ -9,10 +9,10 @@
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/table/html.h"
 #include "pmukit/common/table/render.h"
-#include "pmukit/ibs/report/data_tables.h"
-#include "pmukit/ibs/report/report_tables.h"
 #include "pmukit/ibs/layout/sections.h"
 #include "pmukit/ibs/layout/tables.h"
+#include "pmukit/ibs/report/data_tables.h"
+#include "pmukit/ibs/report/report_tables.h"
 
 namespace pmukit::ibs {
 namespace {

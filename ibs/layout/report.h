@@ -9,8 +9,8 @@
 #include "absl/status/statusor.h"
 #include "pmukit/common/table/report.h"
 #include "pmukit/common/table/report_format.h"
-#include "pmukit/ibs/report/page_text.h"
 #include "pmukit/ibs/layout/layout.h"
+#include "pmukit/ibs/report/page_text.h"
 
 // What `ibs layout` prints. These fail as the functions of layout.h do.
 namespace pmukit::ibs {

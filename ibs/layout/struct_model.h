@@ -61,7 +61,7 @@ struct Touch {
 
 // One sample, with its real address.
 struct ObjectAccess {
-  int32_t pid;
+  int64_t pid;
   int32_t tid;
   uint64_t address;
   std::optional<uint64_t> object;  // Its start. An array's element does not tell that.

@@ -25,8 +25,8 @@ AccessSums TotalOf(const SiteUse& use) {
   return total;
 }
 
-uint64_t MostThreadsOfOneProcess(const std::set<std::pair<int32_t, int32_t>>& threads) {
-  std::map<int32_t, uint64_t> counts;
+uint64_t MostThreadsOfOneProcess(const std::set<std::pair<int64_t, int32_t>>& threads) {
+  std::map<int64_t, uint64_t> counts;
   uint64_t most = 0;
   for (const auto& [pid, tid] : threads) most = std::max(most, ++counts[pid]);
   return most;
@@ -90,7 +90,7 @@ std::vector<Reach> ReachesOf(const Enclosure& access, uint64_t bytes, const Flat
 
 TypeProfiles::TypeProfiles(const TypeUses& uses, double all_latency, Weight not_inferred_latency)
     : uses_(&uses), all_latency_(all_latency), not_inferred_latency_(not_inferred_latency) {
-  for (const auto& [site, use] : uses.by_site()) {
+  for (const auto& [site, use] : uses.by_site) {
     const AccessSums total = TotalOf(use);
     for (const Enclosure& enclosure : EnclosuresOf(*site)) {
       Profile& profile = profiles_[enclosure.type];
@@ -173,9 +173,9 @@ TypeLayout TypeProfiles::LayoutOf(const DataType& type) const {
 void TypeProfiles::CountMembers(const Profile& profile, const FlatStruct& flat,
                                 TypeLayout& layout) const {
   std::vector<AccessSums> sums(layout.members.size());
-  std::vector<std::set<std::pair<int32_t, int32_t>>> writers(sums.size());
+  std::vector<std::set<std::pair<int64_t, int32_t>>> writers(sums.size());
   for (const auto& [site, access] : profile.sites) {
-    const SiteUse& use = uses_->by_site().at(site);
+    const SiteUse& use = uses_->by_site.at(site);
     if (const std::optional<size_t> member = flat.MemberOf(access)) {
       sums[*member] += TotalOf(use);
       writers[*member].insert(use.writers.begin(), use.writers.end());
@@ -199,7 +199,7 @@ std::vector<Touch> TypeProfiles::TouchesOf(const Profile& profile, const FlatStr
   for (const auto& [site, access] : profile.sites) {
     if (site->spread == kAnySpread) continue;
     for (const Reach& reach : ReachesOf(access, std::max(site->bytes, site->spread), flat)) {
-      for (auto [function, sums] : uses_->by_site().at(site).sums) {
+      for (auto [function, sums] : uses_->by_site.at(site).sums) {
         if (!reach.is_main) sums.latency = 0;
         auto& [whole, total] = all[{*function->name, *function->binary}]
                                    .try_emplace({reach.member, reach.part}, reach, AccessSums())

@@ -8,12 +8,12 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "pmukit/ibs/profile/type_uses.h"
 #include "pmukit/ibs/layout/common_start.h"
 #include "pmukit/ibs/layout/enclosures.h"
 #include "pmukit/ibs/layout/flat_struct.h"
 #include "pmukit/ibs/layout/struct_model.h"
 #include "pmukit/ibs/layout/type_layout.h"
+#include "pmukit/ibs/profile/type_uses.h"
 
 namespace pmukit::ibs::internal {
 
@@ -40,7 +40,7 @@ class TypeProfiles {
     bool may_be_on_heap = false;
   };
 
-  using Object = std::pair<int32_t, uint64_t>;  // A process, and where the object starts.
+  using Object = std::pair<int64_t, uint64_t>;  // A process, and where the object starts.
 
   std::vector<Object> ObjectsOf(const DataType* type) const;
   CommonStart CommonStartOf(const DataType& type) const;

@@ -17,23 +17,10 @@ namespace {
 
 using Node = CallTree::Node;
 
-// A frame is kept if it has one in so many parts of either weight of its event.
-constexpr int kMostParts = 2000;
-constexpr size_t kDeepest = 128;
-
-// Those that are wide enough, by name.
+// By name.
 std::vector<std::vector<uint32_t>> ChildrenOf(std::span<const Node> nodes) {
   std::vector<std::vector<uint32_t>> children(nodes.size());
-  std::vector<uint32_t> events(nodes.size());
-  for (uint32_t i = 1; i < nodes.size(); ++i) {
-    const Node& node = nodes[i];
-    const Node& event = nodes[events[i] = node.parent == 0 ? i : events[node.parent]];
-    const auto is_wide = [](Weight part, Weight whole) {
-      return part != 0 && part * kMostParts >= whole;
-    };
-    if (is_wide(node.periods, event.periods) || is_wide(node.miss_latency, event.miss_latency))
-      children[node.parent].push_back(i);
-  }
+  for (uint32_t i = 1; i < nodes.size(); ++i) children[nodes[i].parent].push_back(i);
   for (std::vector<uint32_t>& some : children) {
     std::ranges::sort(some, {}, [&](uint32_t i) { return std::string_view(*nodes[i].name); });
   }
@@ -61,7 +48,7 @@ class DataWriter {
       absl::StrAppendFormat(&rows_, "%s[%d,%d,%.9g,%.9g]", rows_.empty() ? "" : ",", depth,
                             NumberOf(node.name), static_cast<double>(node.periods),
                             static_cast<double>(node.miss_latency));
-      if (depth < kDeepest) AddChildren(child, depth + 1);
+      AddChildren(child, depth + 1);
     }
   }
 

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "pmukit/ibs/tally/call_tree.h"
 #include "pmukit/ibs/page/anchors.h"
+#include "pmukit/ibs/page/call_tree.h"
 
 namespace pmukit::ibs::internal {
 

@@ -11,14 +11,14 @@
 #include "absl/strings/str_join.h"
 #include "pmukit/common/table/html.h"
 #include "pmukit/common/text/short_name.h"
-#include "pmukit/ibs/report/report_tables.h"
-#include "pmukit/ibs/report/view_tables.h"
 #include "pmukit/ibs/layout/layout.h"
 #include "pmukit/ibs/layout/sections.h"
 #include "pmukit/ibs/page/charts.h"
 #include "pmukit/ibs/page/code_sections.h"
 #include "pmukit/ibs/page/flame_graph.h"
 #include "pmukit/ibs/page/view_section.h"
+#include "pmukit/ibs/report/report_tables.h"
+#include "pmukit/ibs/report/view_tables.h"
 
 namespace pmukit::ibs {
 namespace {
@@ -56,9 +56,9 @@ std::string Foremost(const ViewResult& result, const internal::Anchors& anchors)
   const DataNames data = group.data();
   std::string name;
   std::string id;
-  if (internal::KeysOf(query) == KeySet{Key::kSymbol}) {
+  if (query.by == KeySet{Key::kSymbol}) {
     std::tie(name, id) = std::pair(*group.site->function->name, anchors.Of(group.site->function));
-  } else if (internal::KeysOf(query) == KeySet{Key::kMember} && data.member != nullptr) {
+  } else if (query.by == KeySet{Key::kMember} && data.member != nullptr) {
     std::tie(name, id) = std::pair(absl::StrCat(*data.type, ".", *data.member),
                                    anchors.Of(*data.type, *data.member));
   } else {
@@ -119,14 +119,12 @@ std::string HtmlPage(const Analysis& analysis, const PageText& text, size_t top,
   anchors.Add(types);
   const internal::CodeSections code(analysis, anchors);
   Body body;
-  if (analysis.call_tree() != nullptr)
-    body.Add("Flame graph", FlameGraph(*analysis.call_tree(), anchors));
+  body.Add("Flame graph", FlameGraph(internal::CallTree(analysis), anchors));
   for (const ViewResult& result : analysis.results()) {
     const Query query = result.query();
     const bool is_first = &result == internal::ResultOf(analysis, {query.view});
     if (query.listings || (!is_first && result.total().samples() == 0)) continue;
-    body.Add(absl::StrCat(internal::Heading(NameOf(query.view)),
-                          is_first || !query.by ? "" : absl::StrCat(" by ", NameOf(*query.by))),
+    body.Add(absl::StrCat(internal::Heading(NameOf(query.view)), is_first ? "" : " by member"),
              ViewSection(analysis, result, top, anchors, code));
   }
   body.Add("Timeline", Timelines(analysis.origins()));

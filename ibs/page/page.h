@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
-#include "pmukit/ibs/tally/analysis.h"
-#include "pmukit/ibs/report/page_text.h"
 #include "pmukit/ibs/annotate/source_files.h"
+#include "pmukit/ibs/report/page_text.h"
+#include "pmukit/ibs/tally/analysis.h"
 
 namespace pmukit::ibs {
 

@@ -5,8 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/table/html.h"
-#include "pmukit/ibs/report/report_tables.h"
 #include "pmukit/ibs/page/charts.h"
+#include "pmukit/ibs/report/report_tables.h"
 
 namespace pmukit::ibs::internal {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <string>
 
-#include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/ibs/page/anchors.h"
 #include "pmukit/ibs/page/code_sections.h"
+#include "pmukit/ibs/tally/analysis.h"
 
 namespace pmukit::ibs::internal {
 

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "pmukit/ibs/profile/tally.h"
 #include "pmukit/ibs/profile/data_site.h"
+#include "pmukit/ibs/profile/tally.h"
 
 namespace pmukit::ibs::internal {
 

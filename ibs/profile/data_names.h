@@ -1,7 +1,9 @@
 #ifndef PMUKIT_IBS_PROFILE_DATA_NAMES_H_
 #define PMUKIT_IBS_PROFILE_DATA_NAMES_H_
 
+#include <iterator>
 #include <string>
+#include <string_view>
 
 #include "pmukit/ibs/profile/data_site.h"
 
@@ -17,6 +19,27 @@ struct DataNames {
 };
 
 namespace internal {
+
+struct AttributionWords {
+  std::string_view key;
+  std::string_view text;
+};
+
+// By Attribution.
+inline constexpr AttributionWords kAttributions[] = {
+    {.key = "attributed", .text = "has a type"},
+    {.key = "no_access", .text = "no access"},
+    {.key = "stack_operation", .text = "push, pop, call or return"},
+    {.key = "spill", .text = "spill"},
+    {.key = "compiler_data", .text = "compiler's data"},
+    {.key = "no_debug_info", .text = "no debug information"},
+    {.key = "not_inferred", .text = "not inferred"},
+};
+static_assert(std::size(kAttributions) == kAttributionCount);
+
+inline AttributionWords WordsFor(Attribution attribution) {
+  return kAttributions[static_cast<size_t>(attribution)];
+}
 
 inline DataNames NamesOf(const DataSite* site) {
   if (site == nullptr) return {};

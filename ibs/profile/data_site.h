@@ -6,18 +6,18 @@
 #include <optional>
 #include <string>
 
-#include "pmukit/common/binary/data_type.h"
 #include "pmukit/common/access/attribution.h"
+#include "pmukit/common/binary/data_type.h"
 
 namespace pmukit::ibs::internal {
 
-using pmukit::internal::DataType;
 using pmukit::internal::Attribution;
+using pmukit::internal::DataType;
 using pmukit::internal::kAnySpread;
 using pmukit::internal::kAttributionCount;
 
 // What a sample touched. Equal sites, texts and types are one object, across workers and captures,
-// so their addresses serve as keys. They live as long as the DataNamer that gave them. Whatever is
+// so their addresses serve as keys. They live as long as the NamePool that gave them. Whatever is
 // not known is null, and no text is empty.
 struct DataSite {
   std::optional<uint64_t> exact_offset() const {

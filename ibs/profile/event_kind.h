@@ -15,8 +15,8 @@ struct EventKind {
   bool follows_time = false;  // It counts cycles or nanoseconds, so slow code has more samples.
   bool times_loads = false;
   double most_per_ns = 0;  // One CPU counts no faster.
+  uint32_t id = 0;         // In a profile, in the order in which its captures list their events.
 };
-
 
 }  // namespace pmukit::ibs::internal
 

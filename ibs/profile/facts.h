@@ -42,7 +42,6 @@ struct Facts {
   uint64_t address = 0;  // Likewise.
 };
 
-
 }  // namespace pmukit::ibs::internal
 
 #endif  // PMUKIT_IBS_PROFILE_FACTS_H_

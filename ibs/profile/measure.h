@@ -14,7 +14,6 @@ namespace pmukit::ibs {
 struct Measure {
   friend bool operator==(Measure, Measure) = default;
 
-  // The rest is not API.
   enum class Kind : uint8_t {
     kSamples,
     kPeriod,

@@ -1,5 +1,7 @@
 #include "pmukit/ibs/profile/name_pool.h"
 
+#include <utility>
+
 #include "pmukit/common/text/plain_text.h"
 
 namespace pmukit::ibs::internal {
@@ -20,13 +22,39 @@ const Function* NamePool::Intern(std::string_view function, const std::string* b
 const Line* NamePool::Intern(const pmukit::internal::SourceLine& line) {
   if (line.file.empty() && line.number == 0) return nullptr;
   if (IsPlainAscii(line.file))
-    return lines_.Intern(Line{line.Text(), line.file.size(), line.number});
+    return lines_.Intern(Line{{line.Text()}, line.file.size(), line.number});
   const pmukit::internal::SourceLine plain = {PlainText(line.file), line.number};
-  return lines_.Intern(Line{plain.Text(), plain.file.size(), plain.number});
+  return lines_.Intern(Line{{plain.Text()}, plain.file.size(), plain.number});
 }
 
-const Thread* NamePool::Intern(const Thread& thread) { return threads_.Intern(thread); }
-NamedSite* NamePool::Intern(const NamedSite& site) { return sites_.Intern(site); }
+const MappedBinary* NamePool::Intern(MappedBinary binary) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = binaries_.find(binary); found != binaries_.end()) return &*found;
+  binary.id = binary.module = binaries_.size() + 1;
+  binary.path = binary.module_path = Intern(binary.binary.path);
+  const bool has_build_id =
+      binary.binary.kind == Binary::Kind::kFile && !binary.binary.build_id.empty();
+  const MappedBinary*& of_path = by_path_[binary.path];
+  const MappedBinary*& first = has_build_id ? by_build_id_[binary.binary.build_id] : of_path;
+  // A capture that lacks build ids may have the same build.
+  if (first == nullptr && of_path != nullptr && of_path->binary.build_id.empty()) first = of_path;
+  if (first != nullptr)
+    std::tie(binary.module, binary.module_path) = std::tie(first->module, first->module_path);
+  const MappedBinary* const kept = &*binaries_.insert(std::move(binary)).first;
+  if (first == nullptr) first = kept;
+  if (of_path == nullptr || of_path->binary.build_id.empty()) of_path = kept;
+  return kept;
+}
+
+uint32_t NamePool::IdOf(const EventKind& event) {
+  const std::lock_guard lock(mutex_);
+  return events_.try_emplace(event.key, events_.size()).first->second;
+}
+
+std::vector<const std::string*> NamePool::Texts() const {
+  const std::vector<const Text*> texts = texts_.ById();
+  return {texts.begin(), texts.end()};
+}
 
 const Site* NamePool::Moved(const NamedSite& site, uint64_t address) {
   if (address == site.address) return &site;

@@ -6,9 +6,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "pmukit/ibs/profile/event_kind.h"
-#include "pmukit/ibs/profile/timeline.h"
 #include "pmukit/ibs/perfdata/gaps.h"
+#include "pmukit/ibs/profile/timeline.h"
 
 namespace pmukit::ibs::internal {
 

@@ -11,7 +11,7 @@ namespace pmukit::ibs {
 
 struct Function {
   const std::string* name;    // Such as "app+0x1f40" if it has none.
-  const std::string* binary;  // Its path, or "[unknown]".
+  const std::string* binary;  // The first path of its module, or "[unknown]".
 };
 
 // An instruction.
@@ -27,6 +27,7 @@ struct Thread {
   int32_t tid;
   const std::string* name;
   const std::string* process_name;
+  const std::string* host = nullptr;  // Empty if the capture names none.
 };
 
 }  // namespace pmukit::ibs

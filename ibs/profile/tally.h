@@ -24,7 +24,6 @@ using Weight = __uint128_t;
 // latency of that view.
 class Tally {
  public:
-  // Not API: an Analysis makes these.
   Tally(View view, Histogram::Precision precision)
       : first_flag_(internal::ShapeOf(view).first_flag),
         first_latency_(internal::ShapeOf(view).first_latency),
@@ -52,8 +51,6 @@ class Tally {
   }
   // The main latency of each sample, times its period.
   double weighted_latency() const { return static_cast<double>(weighted_latency_); }
-
-  // The rest is not API.
 
   template <View kView>
   void Add(const internal::Facts& facts, uint64_t period) {

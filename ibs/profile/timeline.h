@@ -17,12 +17,17 @@ class Timeline {
     uint64_t miss_latency = 0;
   };
 
-  // `time` counts nanoseconds from the capture's first sample. This is not API.
-  void Add(uint64_t time, uint32_t miss_latency) {
+  // `time` counts nanoseconds from the capture's first sample.
+  void Add(uint64_t time, const Bin& more) {
     while (time / bin_width_ >= kMostBins) Widen();
     bins_.resize(std::max<size_t>(bins_.size(), (time / bin_width_) + 1));
-    ++bins_[time / bin_width_].samples;
-    bins_[time / bin_width_].miss_latency += miss_latency;
+    bins_[time / bin_width_].samples += more.samples;
+    bins_[time / bin_width_].miss_latency += more.miss_latency;
+  }
+
+  void Merge(const Timeline& other) {
+    while (!other.bins_.empty() && bin_width_ < other.bin_width_) Widen();
+    for (size_t i = 0; i < other.bins_.size(); ++i) Add(i * other.bin_width_, other.bins_[i]);
   }
 
   const std::vector<Bin>& bins() const { return bins_; }

@@ -4,17 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <string_view>
-#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "pmukit/ibs/profile/facts.h"
-#include "pmukit/ibs/stream/placer.h"
+#include "pmukit/ibs/profile/data_site.h"
+#include "pmukit/ibs/profile/site.h"
 #include "pmukit/ibs/profile/tally.h"
-#include "pmukit/ibs/stream/data_namer.h"
 
 // How the members of structs were used, which is what advice on their layout needs.
 namespace pmukit::ibs::internal {
@@ -40,7 +37,7 @@ class PickedSamples {
     uint64_t rank;
     uint64_t address;
     const DataSite* site;
-    int32_t pid;
+    int64_t pid;  // With the number of its capture above it.
     int32_t tid;
     bool is_store;
     bool hit_modified;  // From beyond the core's own L3.
@@ -62,45 +59,16 @@ class PickedSamples {
   uint64_t worst_rank_ = UINT64_MAX;
 };
 
-// One worker's share of one capture.
-class TypeTally {
- public:
-  void Add(const Placer& placer, std::span<const Facts> facts);
-  // Appends the places that must be named before it is merged.
-  void ListPlaces(std::span<KnownPlace* const> known, std::vector<KnownPlace*>& places) const;
-
- private:
-  friend class TypeUses;
-
-  absl::flat_hash_map<std::pair<const DataSite*, uint32_t>, AccessSums> sums_;  // With a place.
-  absl::flat_hash_set<std::tuple<const DataSite*, int32_t, int32_t>> writers_;
-  absl::flat_hash_map<const DataType*, PickedSamples> picks_;
-};
-
 struct SiteUse {
   absl::flat_hash_map<const Function*, AccessSums> sums;
-  absl::flat_hash_set<std::pair<int32_t, int32_t>> writers;  // Processes and threads.
+  absl::flat_hash_set<std::pair<int64_t, int32_t>> writers;  // Processes and threads.
 };
 
-class TypeUses {
- public:
-  explicit TypeUses(DataNamer& namer) : namer_(namer) {}
-
-  // `known` is the worker's places, by number.
-  void Merge(const TypeTally& tally, std::span<KnownPlace* const> known);
-
-  // The sites that are in a struct, class or union.
-  const absl::flat_hash_map<const DataSite*, SiteUse>& by_site() const { return by_site_; }
+struct TypeUses {
   std::span<const PickedSamples::Pick> PicksOf(const DataType* type) const;
-  // Whether or not they were accessed.
-  std::vector<const DataType*> TypesNamed(std::string_view name) const {
-    return namer_.TypesNamed(name);
-  }
 
- private:
-  DataNamer& namer_;
-  absl::flat_hash_map<const DataSite*, SiteUse> by_site_;
-  absl::flat_hash_map<const DataType*, PickedSamples> picks_;
+  absl::flat_hash_map<const DataSite*, SiteUse> by_site;  // Those in a struct, class or union.
+  absl::flat_hash_map<const DataType*, PickedSamples> picks;
 };
 
 }  // namespace pmukit::ibs::internal

@@ -66,11 +66,4 @@ std::string_view NameOf(View view) {
   return kNames[static_cast<size_t>(view)];
 }
 
-std::string_view NameOf(Key key) {
-  constexpr std::string_view kNames[] = {"symbol",  "line",   "address",  "binary",
-                                         "process", "thread", "cpu",      "page",
-                                         "type",    "member", "variable", "mapping"};
-  return kNames[static_cast<size_t>(key)];
-}
-
 }  // namespace pmukit::ibs

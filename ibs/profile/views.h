@@ -67,22 +67,6 @@ inline constexpr size_t kLatencyCount = static_cast<size_t>(Latency::kItlbRefill
 // Each takes some of the samples, and counts some flags and latencies.
 enum class View : uint8_t { kMemory, kTlb, kBranches, kOps, kFetch, kSharing, kSamples };
 
-enum class Key : uint8_t {
-  kSymbol,
-  kLine,
-  kAddress,
-  kBinary,
-  kProcess,
-  kThread,
-  kCpu,
-  kPage,
-  // What was accessed. Types and variables need OpenFileSymbols.
-  kType,
-  kMember,
-  kVariable,
-  kMapping,
-};
-
 std::span<const Flag> FlagsOf(View view);
 std::span<const Latency> LatenciesOf(View view);  // The first is the view's main one.
 
@@ -91,7 +75,6 @@ std::string_view NameOf(Level level);
 std::string_view NameOf(Flag flag);
 std::string_view NameOf(Latency latency);
 std::string_view NameOf(View view);
-std::string_view NameOf(Key key);
 
 namespace internal {
 

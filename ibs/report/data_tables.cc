@@ -17,29 +17,8 @@ using pmukit::internal::RowBuilder;
 
 constexpr Column::Style kName = Column::Style::kName;
 
-struct Wording {
-  std::string_view key;
-  std::string_view text;
-};
-
-// By Attribution.
-constexpr Wording kAttributions[] = {
-    {.key = "attributed", .text = "has a type"},
-    {.key = "no_access", .text = "no access"},
-    {.key = "stack_operation", .text = "push, pop, call or return"},
-    {.key = "spill", .text = "spill"},
-    {.key = "compiler_data", .text = "compiler's data"},
-    {.key = "no_debug_info", .text = "no debug information"},
-    {.key = "not_inferred", .text = "not inferred"},
-};
-static_assert(std::size(kAttributions) == kAttributionCount);
-
-Wording WordingOf(const DataSite& site) {
-  return kAttributions[static_cast<size_t>(site.attribution)];
-}
-
 struct Outcome {
-  Wording wording;
+  AttributionWords wording;
   Portion portion;
 };
 
@@ -62,7 +41,7 @@ Portion TotalOf(const Coverage& coverage) {
 // They add up to all samples. The first is of those that have the name.
 std::vector<Outcome> OutcomesOf(const ViewResult& result) {
   const Coverage& coverage = result.coverage();
-  const KeySet keys = KeysOf(result.query());
+  const KeySet keys = result.query().by;
   std::vector<Outcome> outcomes;
   if (keys.Meets(kTypeKeys)) {
     for (size_t i = 0; i < kAttributionCount; ++i) {
@@ -92,28 +71,9 @@ std::string CostHeading(View view) {
 
 }  // namespace
 
-void AddData(RowBuilder& rows, const DataSite& site, KeySet keys) {
-  if (keys.Meets(kTypeKeys)) {
-    const Wording why = WordingOf(site);
-    rows.Add("type", "", CellOf(site.type_name));
-    if (keys.Has(Key::kMember)) rows.Add("member", "Member", CellOf(site.member), kName);
-    rows.Add("", "Type",
-             site.type_name != nullptr ? *site.type_name : absl::StrCat("(", why.text, ")"), kName)
-        .Add("attribution", "", why.key);
-  }
-  if (keys.Has(Key::kVariable)) {
-    rows.Add("variable", "", CellOf(site.variable))
-        .Add("", "Variable", site.variable != nullptr ? *site.variable : "(none known)", kName);
-  }
-  if (keys.Meets({Key::kVariable, Key::kMapping})) {
-    rows.Add("mapping", "", CellOf(site.mapping))
-        .Add("", "Mapping", site.mapping != nullptr ? *site.mapping : "(none known)", kName);
-  }
-}
-
 void AddDataOfAccess(RowBuilder& rows, const DataSite* site) {
   const DataNames names = NamesOf(site);
-  const Wording why = site != nullptr ? WordingOf(*site) : Wording();
+  const AttributionWords why = site != nullptr ? WordsFor(site->attribution) : AttributionWords();
   std::string label = LabelOf(names);
   if (label.empty() && site != nullptr) label = absl::StrCat("(", why.text, ")");
   rows.Add("", "Data", std::move(label), kName)

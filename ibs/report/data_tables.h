@@ -11,8 +11,6 @@
 // The names of data, and how many samples have them, as tables.
 namespace pmukit::ibs::internal {
 
-// The columns that name a group's data, as far as the keys tell it apart.
-void AddData(pmukit::internal::RowBuilder& rows, const DataSite& site, KeySet keys);
 // All the names of one access, whose `site` may be null. Text has its label, or why there is none.
 void AddDataOfAccess(pmukit::internal::RowBuilder& rows, const DataSite* site);
 // Such as "Stats.reads". It is empty if neither type nor variable is known.

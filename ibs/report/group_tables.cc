@@ -24,27 +24,13 @@ using Groups = std::vector<const Group*>;
 
 // Of a group's targets or callers, in text and CSV.
 constexpr size_t kMostShown = 3;
-constexpr Column::Style kName = Column::Style::kName;
 
 // A table without rows learns its columns from a row of these.
 const std::string kNoName;
 constexpr Function kNoFunction = {&kNoName, &kNoName};
-constexpr Site kNoSite = {&kNoFunction, nullptr, 0};
+constexpr NamedSite kNoSite = {{&kNoFunction, nullptr, 0}, 0};
 constexpr DataSite kNoData;
 constexpr Thread kNoThread = {0, 0, &kNoName, &kNoName};
-
-void AddKeys(RowBuilder& rows, const Group& group, KeySet keys) {
-  if (keys.Meets(kDataKeys)) AddData(rows, *group.data_site, keys);
-  if (keys.Meets(kCodeKeys)) AddCode(rows, *group.site, keys);
-  if (keys.Meets(kThreadKeys)) rows.Add("pid", "PID", group.thread->pid);
-  if (keys.Has(Key::kProcess)) rows.Add("process", "Process", *group.thread->process_name, kName);
-  if (keys.Has(Key::kThread)) {
-    rows.Add("tid", "TID", group.thread->tid).Add("thread", "Thread", *group.thread->name, kName);
-  }
-  if (keys.Has(Key::kCpu)) rows.Add("cpu", "CPU", group.cpu);
-  if (keys.Has(Key::kPage))
-    rows.Add("page", "Page", group.number ? Hex(*group.number) : Cell(), kName);
-}
 
 std::vector<std::string> MainTargets(const ViewResult& result, const Group& group) {
   std::vector<std::string> texts;
@@ -94,7 +80,7 @@ void AddGroup(RowBuilder& rows, const ViewResult& result, const Group& group) {
   }
   if (query.children)
     rows.Add("self_share", "Self", result.SelfShareOf(group), Column::Style::kPercent);
-  AddKeys(rows, group, KeysOf(query));
+  AddKeyColumns(group, query.by, rows);
   if (query.view == View::kBranches) rows.Add("targets", "Targets", MainTargets(result, group));
   if (query.callers) rows.Add("callers", "", MainCallers(result, group));
   if (query.view == View::kMemory) {
@@ -198,22 +184,12 @@ Column::Style StyleOf(Measure measure) {
                                               : Column::Style::kPlain;
 }
 
-void AddCode(RowBuilder& rows, const Site& site, KeySet keys) {
-  if (keys.Has(Key::kAddress)) rows.Add("address", "Address", Hex(site.address), kName);
-  if (keys.Meets({Key::kAddress, Key::kLine})) {
-    rows.Add("line", "Line", site.line != nullptr ? *site.line : Cell(), kName);
-  }
-  if (keys.Meets(kNameKeys)) rows.Add("symbol", "Symbol", *site.function->name, kName);
-  rows.Add("binary", keys.Has(Key::kBinary) ? "Binary" : "", *site.function->binary, kName);
-}
-
 std::vector<Table> GroupTables(const ViewResult& result, size_t top, const std::string& key,
                                bool for_people) {
   const Query query = result.query();
   const Groups groups = result.Top(top);
   RowBuilder first(key);
-  AddGroup(first.Next(), result,
-           {&kNoSite, &kNoThread, std::nullopt, result.total(), {}, {}, &kNoData});
+  AddGroup(first.Next(), result, {{&kNoSite, &kNoThread, &kNoData}, result.total()});
   std::vector<Table> tables = {first.TakeColumns()};
   Table& table = tables.front();
   table.made_rows = {groups.size(),

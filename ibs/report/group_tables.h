@@ -18,9 +18,6 @@ std::vector<pmukit::internal::Table> GroupTables(const ViewResult& result, size_
 
 pmukit::internal::Column::Style StyleOf(Measure measure);
 
-// The columns that name `site`, as far as the keys tell it apart.
-void AddCode(pmukit::internal::RowBuilder& rows, const Site& site, KeySet keys);
-
 }  // namespace pmukit::ibs::internal
 
 #endif  // PMUKIT_IBS_REPORT_GROUP_TABLES_H_

@@ -10,32 +10,22 @@
 namespace pmukit::ibs {
 namespace {
 
-// Fetches and branches are not about data.
-ReportOptions WithoutDataKeys(ReportOptions options) {
-  const KeySet keys = internal::KeysOf({View::kSamples, options.by, options.also_by});
-  if (!keys.Meets(internal::kDataKeys)) return options;
-  options.by = std::nullopt;
-  options.also_by = {};
-  for (const Key key : internal::kAllKeys) {
-    if (!keys.Has(key) || internal::kDataKeys.Has(key)) continue;
-    options.by ? options.also_by.Add(key) : void(options.by = key);
-  }
-  return options;
-}
-
 Query QueryOf(View view, ReportOptions options) {
-  if (view == View::kFetch || view == View::kBranches) options = WithoutDataKeys(options);
+  // Fetches and branches are not about data.
+  if (view == View::kFetch || view == View::kBranches) {
+    options.by = internal::KeysThatNeed(options.by, internal::Stage::kData, /*need=*/false);
+  }
   if (view != options.view.value_or(View::kMemory)) options.measure = std::nullopt;
-  const bool needs_groups = options.measure || options.by || options.callers || options.children;
-  if (view == View::kSharing && !needs_groups) return {view};
-  return {view,
-          options.by.value_or(view == View::kBranches && !options.children ? Key::kAddress
-                                                                           : Key::kSymbol),
-          options.also_by,
-          options.callers,
-          options.children,
-          false,
-          options.measure};
+  if (options.by.empty()) {
+    if (view == View::kSharing && !options.measure && !options.callers && !options.children)
+      return {view};
+    options.by = view == View::kBranches && !options.children ? Key::kAddress : Key::kSymbol;
+  }
+  return {.view = view,
+          .by = options.by,
+          .callers = options.callers,
+          .children = options.children,
+          .measure = options.measure};
 }
 
 }  // namespace
@@ -56,7 +46,7 @@ std::vector<Query> PageQueries(const ReportOptions& options) {
   }
   queries.back().call_tree = true;
   Query& memory = queries.front();
-  memory.layouts = internal::KeysOf(memory).Meets(internal::kTypeKeys) && !memory.children;
+  memory.layouts = memory.by.Meets(internal::kTypeKeys) && !memory.children;
   if (!memory.layouts)
     queries.push_back({.view = View::kMemory, .by = Key::kMember, .layouts = true});
   std::ranges::copy(internal::kListingQueries, std::back_inserter(queries));

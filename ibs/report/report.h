@@ -16,10 +16,9 @@ namespace pmukit::ibs {
 // Whatever is left empty is as in the command.
 struct ReportOptions {
   std::optional<View> view = {};  // Without one, it is the overview.
-  std::optional<Key> by = {};
+  KeySet by = {};
   std::optional<size_t> top = {};  // The most groups to show.
   // As in a Query.
-  KeySet also_by = {};
   bool callers = false;
   bool children = false;
   std::optional<Measure> measure = {};  // One of that view, or for the overview of the memory view.

@@ -59,7 +59,7 @@ Report OverviewOf(const Analysis& analysis, Query query, size_t top, bool is_tex
   query.view = View::kSamples;
   query.measure = std::nullopt;
   report.closing_facts.push_back({"", "Result", WhyEmpty(analysis, *ResultOf(analysis, query))});
-  if (KeysOf(query).Meets(kDataKeys)) {
+  if (Need(query.by, Stage::kData)) {
     const ViewResult& covered = memory.total().samples() != 0 ? memory : *ResultOf(analysis, query);
     report.facts.push_back(AttributedShare(covered));
     report.tables.push_back(CoverageTable(covered));
@@ -78,8 +78,8 @@ Report ViewReport(const Analysis& analysis, const ViewResult& result, size_t top
                           result.query().view == View::kSamples ? "" : "In this view",
                           result.total().samples()});
   report.facts.push_back(
-      {"group_count", "Groups", result.query().by ? result.group_count() : Cell()});
-  if (KeysOf(result.query()).Meets(kDataKeys)) report.facts.push_back(AttributedShare(result));
+      {"group_count", "Groups", !result.query().by.empty() ? result.group_count() : Cell()});
+  if (Need(result.query().by, Stage::kData)) report.facts.push_back(AttributedShare(result));
   report.facts.push_back({"view_event", "", Cell::UnlessEmpty(result.event().name)});
   report.closing_facts.push_back({"", "Result", WhyEmpty(analysis, result)});
   for (Table& table : TablesOf(analysis, result, top, is_text)) {
@@ -115,16 +115,15 @@ const ViewResult* ResultOf(const Analysis& analysis, Query query) {
   const auto found = std::ranges::find_if(analysis.results(), [&](const ViewResult& one) {
     const Query own = one.query();
     return own.view == query.view && own.listings == query.listings &&
-           (!query.by || (KeysOf(own) == KeysOf(query) && own.callers == query.callers &&
-                          own.children == query.children && own.measure == query.measure));
+           (query.by.empty() || (own.by == query.by && own.callers == query.callers &&
+                                 own.children == query.children && own.measure == query.measure));
   });
   return found != analysis.results().end() ? &*found : nullptr;
 }
 
 bool NeedsSymbols(Query query) {
-  return query.view == View::kSharing || KeysOf(query).Meets(kNameKeys) ||
-         KeysOf(query).Meets(kDataKeys) || NeedsStacks(query) ||
-         (query.by && query.view == View::kBranches);
+  return query.view == View::kSharing || Need(query.by, Stage::kFunction | Stage::kData) ||
+         NeedsStacks(query) || (!query.by.empty() && query.view == View::kBranches);
 }
 
 Report SummaryOf(const Analysis& analysis) {
@@ -160,8 +159,8 @@ std::vector<Table> TablesOf(const Analysis& analysis, const ViewResult& result, 
     tables = SharingTables(analysis.ContendedLines(), top, !for_people);
   }
   Append(TotalTables(result), tables);
-  if (KeysOf(result.query()).Meets(kDataKeys)) tables.push_back(CoverageTable(result));
-  if (result.query().by) Append(GroupTables(result, top, "groups", for_people), tables);
+  if (Need(result.query().by, Stage::kData)) tables.push_back(CoverageTable(result));
+  if (!result.query().by.empty()) Append(GroupTables(result, top, "groups", for_people), tables);
   return tables;
 }
 

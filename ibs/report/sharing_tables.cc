@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "pmukit/common/text/numbers.h"
+#include "pmukit/ibs/profile/key_table.h"
 #include "pmukit/ibs/report/data_tables.h"
-#include "pmukit/ibs/report/group_tables.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -66,7 +66,8 @@ std::vector<Table> SharingTables(std::vector<ContendedLine> lines, size_t top, b
           .Add("tid", "TID", access.thread->tid)
           .Add("thread", "Thread", *access.thread->name);
       AddDataOfAccess(access_rows, access.data_site);
-      AddCode(access_rows, *access.site, {Key::kAddress});
+      const NamedSite site = {*access.site, 0};
+      AddKeyColumns({&site}, Key::kAddress, access_rows);
     }
     line_rows.Next()
         .Add("number", "Cache line", number)

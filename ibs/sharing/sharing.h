@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "pmukit/ibs/profile/data_names.h"
-#include "pmukit/ibs/profile/views.h"
 #include "pmukit/ibs/profile/site.h"
+#include "pmukit/ibs/profile/views.h"
 
 namespace pmukit::ibs {
 
@@ -21,8 +21,8 @@ struct LineAccess {
   uint64_t loads;
   uint64_t stores;  // Locked accesses included.
   uint64_t hits_modified;
-  bool is_locked = false;                         // Some of them were.
-  const internal::DataSite* data_site = nullptr;  // Not API.
+  bool is_locked = false;  // Some of them were.
+  const internal::DataSite* data_site = nullptr;
 };
 
 // A cache line that some load took from another core's modified copy, or in which two threads made

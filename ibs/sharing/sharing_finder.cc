@@ -94,7 +94,7 @@ void SharingFinder::Merge(AccessTally& tally, std::span<KnownPlace* const> known
 }
 
 void SharingFinder::NameData(const ContendedMappings& mappings, std::span<KnownPlace* const> places,
-                             DataNamer& data_namer) {
+                             Namer& namer) {
   const size_t first = std::exchange(named_accesses_, accesses_.size());
   if (hits_modified_.empty()) return;
   absl::flat_hash_map<Target, AccessTally::Counts> targets;
@@ -109,7 +109,7 @@ void SharingFinder::NameData(const ContendedMappings& mappings, std::span<KnownP
 
   absl::flat_hash_map<const NamedSite*, uint32_t> numbers;
   for (uint32_t i = 0; i < places.size(); ++i) numbers.try_emplace(places[i]->site, i);
-  DataFinder finder(data_namer);
+  DataFinder finder(namer);
   for (const auto& [target, sum] : targets) {
     const auto [pid, address, site] = target;
     const uint32_t number = numbers.at(site);

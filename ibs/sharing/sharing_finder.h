@@ -11,9 +11,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/common/io/scratch_log.h"
 #include "pmukit/ibs/profile/facts.h"
-#include "pmukit/ibs/stream/placer.h"
 #include "pmukit/ibs/sharing/sharing.h"
-#include "pmukit/ibs/tally/thread_index.h"
+#include "pmukit/ibs/stream/placer.h"
+#include "pmukit/ibs/stream/thread_index.h"
 
 namespace pmukit::ibs::internal {
 
@@ -87,7 +87,7 @@ class SharingFinder {
   // At the end of a capture: finds what its accesses to contended lines touched, and no others'.
   // `places` are all those of its workers.
   void NameData(const ContendedMappings& mappings, std::span<KnownPlace* const> places,
-                DataNamer& data_namer);
+                Namer& namer);
 
   // The most contended first.
   std::vector<ContendedLine> Lines() const;

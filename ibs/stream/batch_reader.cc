@@ -36,6 +36,12 @@ void BatchReader::CopyHeader(TrackedBatch& batch) {
     batch.event_names.push_back(NameOf(header.events[batch.event_names.size()]));
   }
   batch.events = Events();
+  tasks_.SetHost(header.hostname);
+  if (!topology_ || topology_->node_of_cpu.size() != header.node_of_cpu.size() ||
+      topology_->ccx_of_cpu.size() != header.ccx_of_cpu.size()) {
+    topology_ = std::make_shared<const Topology>(Topology{header.node_of_cpu, header.ccx_of_cpu});
+  }
+  batch.topology = topology_;
   if (!start_time_ && !batch.raw.samples.empty())
     start_time_ = batch.raw.samples.front().record->time;
   batch.start_time = start_time_.value_or(0);
@@ -55,6 +61,7 @@ std::shared_ptr<const std::vector<EventKind>> BatchReader::Events() {
     EventKind& kind = kinds.emplace_back(KindOf(header, event, pmus_[event.index]));
     // Two alike in one capture saw the same work.
     if (const int earlier = counts[kind.key]++; earlier != 0) absl::StrAppend(&kind.key, earlier);
+    kind.id = names_.IdOf(kind);
   }
   return events_ = std::make_shared<const std::vector<EventKind>>(std::move(kinds));
 }

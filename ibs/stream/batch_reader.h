@@ -8,13 +8,13 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "pmukit/ibs/capture.h"
 #include "pmukit/ibs/stream/deferred_chains.h"
+#include "pmukit/ibs/stream/events.h"
 #include "pmukit/ibs/stream/group_counts.h"
 #include "pmukit/ibs/stream/tracked_batch.h"
 #include "pmukit/ibs/stream/user_registers.h"
-#include "pmukit/ibs/capture.h"
 #include "pmukit/ibs/tasks/task_tracker.h"
-#include "pmukit/ibs/stream/events.h"
 
 namespace pmukit::ibs::internal {
 
@@ -27,7 +27,10 @@ class BatchReader {
   };
 
   BatchReader(Capture& capture, NamePool& names, Options options)
-      : capture_(capture), options_(options), tasks_(capture.name(), names, options.maps_kernel) {}
+      : capture_(capture),
+        names_(names),
+        options_(options),
+        tasks_(capture.name(), names, options.maps_kernel) {}
 
   // Refills `batch`, or returns false at the end.
   absl::StatusOr<bool> Read(TrackedBatch& batch);
@@ -45,6 +48,7 @@ class BatchReader {
   void FollowTasks(TrackedBatch& batch);
 
   Capture& capture_;
+  NamePool& names_;
   const Options options_;
   TaskTracker tasks_;
   DeferredChains deferred_;
@@ -52,6 +56,7 @@ class BatchReader {
   GroupCounts groups_;
   std::vector<std::optional<Pmu>> pmus_;  // What `events_` was made from.
   std::shared_ptr<const std::vector<EventKind>> events_;
+  std::shared_ptr<const Topology> topology_;
   absl::StatusOr<bool> more_ = true;
   std::optional<uint64_t> start_time_;
   uint64_t sequence_ = 0;

@@ -11,9 +11,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/node_hash_map.h"
 #include "pmukit/common/binary/unwind_rule.h"
+#include "pmukit/ibs/stream/place_index.h"
 #include "pmukit/ibs/stream/placed_sample.h"
 #include "pmukit/ibs/symbols/namer.h"
-#include "pmukit/ibs/stream/place_index.h"
 
 namespace pmukit::ibs::internal {
 

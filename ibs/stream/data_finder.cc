@@ -97,19 +97,20 @@ const DataSite* DataFinder::Find(uint32_t number, const Place& place, const Mapp
       site.mapping = region.name;
     }
   }
-  if (code.last_site == nullptr || *code.last_site != site) code.last_site = namer_.Intern(site);
+  if (code.last_site == nullptr || *code.last_site != site)
+    code.last_site = namer_.names().Intern(site);
   return code.last_site;
 }
 
 BinaryData& DataFinder::DataOf(const MappedBinary* binary) {
   if (binaries_.size() > kMostBinariesHeld) binaries_.clear();
   std::shared_ptr<BinaryData>& data = binaries_[binary];
-  if (data == nullptr) data = namer_.Load(binary);
+  if (data == nullptr) data = internal::DataOf(binary, namer_.symbols());
   return *data;
 }
 
 DataSite DataFinder::WithMember(DataSite site, const MemberPath& member, uint16_t bytes) {
-  site.member = namer_.Intern(member.text);
+  site.member = Intern(member.text);
   site.offset = member.offset;
   site.is_indexed = member.is_indexed;
   site.spread = member.spread;
@@ -118,14 +119,14 @@ DataSite DataFinder::WithMember(DataSite site, const MemberPath& member, uint16_
 }
 
 std::unique_ptr<DataFinder::Code> DataFinder::CodeOf(const Place& place, Access access) {
-  DataSite site = {.variable = namer_.Intern(access.variable), .attribution = access.attribution};
+  DataSite site = {.variable = Intern(access.variable), .attribution = access.attribution};
   site.mapping = access.storage == Storage::kStack    ? stack_
                  : access.storage == Storage::kThread ? thread_local_
-                 : access.storage == Storage::kImage  ? namer_.Intern(PathOf(place.binary))
+                 : access.storage == Storage::kImage  ? Intern(PathOf(place.binary))
                                                       : nullptr;
   if (access.type != nullptr) {
-    site.type = namer_.Intern(std::exchange(access.type, nullptr));
-    site.type_name = namer_.Intern(site.type->name);
+    site.type = namer_.names().Intern(*std::exchange(access.type, nullptr));
+    site.type_name = Intern(site.type->name);
     site = WithMember(site, std::exchange(access.member, {}), access.use.bytes);
   }
   return std::make_unique<Code>(Code{std::move(access), site});
@@ -153,7 +154,7 @@ const std::string* DataFinder::NameOf(const Mapping& mapping) {
     const std::string_view path = binary.path;
     name = binary.kind == Binary::Kind::kJit || path.empty() || path == "//anon" ? anonymous_
            : path.starts_with("[stack")                                          ? stack_
-                                        : namer_.Intern(path);
+                                                                                 : Intern(path);
   }
   return name;
 }
@@ -202,11 +203,11 @@ const DataFinder::Variable& DataFinder::VariableAt(const Place& place, Code& cod
   variable = {image,
               global.start,
               global.size,
-              {.variable = namer_.Intern(global.name), .attribution = global.attribution}};
+              {.variable = Intern(global.name), .attribution = global.attribution}};
   if (global.type != nullptr) {
     variable.is_array = global.type->kind == DataType::Kind::kArray;
-    variable.site.type = namer_.Intern(&ElementOf(*global.type));
-    variable.site.type_name = namer_.Intern(variable.site.type->name);
+    variable.site.type = namer_.names().Intern(ElementOf(*global.type));
+    variable.site.type_name = Intern(variable.site.type->name);
   }
   return variable;
 }

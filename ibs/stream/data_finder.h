@@ -5,14 +5,15 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/common/access/binary_data.h"
-#include "pmukit/ibs/stream/data_namer.h"
 #include "pmukit/ibs/profile/data_site.h"
+#include "pmukit/ibs/symbols/namer.h"
 #include "pmukit/ibs/tasks/mappings.h"
 
 namespace pmukit::ibs::internal {
@@ -31,7 +32,7 @@ struct SampledAccess {
 // instruction tells, which it asks once for each place, with what its data address does.
 class DataFinder {
  public:
-  explicit DataFinder(DataNamer& namer) : namer_(namer) {}
+  explicit DataFinder(Namer& namer) : namer_(namer) {}
 
   // Never null. `number` is small, and stands for `place`. `mappings` are those of its process.
   const DataSite* Find(uint32_t number, const Place& place, const Mappings& mappings,
@@ -69,6 +70,10 @@ class DataFinder {
   };
 
   std::unique_ptr<Code> CodeOf(const Place& place, Access access);
+  // Null for an empty text.
+  const std::string* Intern(std::string_view text) {
+    return text.empty() ? nullptr : namer_.names().Intern(text);
+  }
   BinaryData& DataOf(const MappedBinary* binary);
   Region RegionAt(const Mappings& mappings, uint64_t address);
   const std::string* NameOf(const Mapping& mapping);
@@ -77,13 +82,13 @@ class DataFinder {
   DataSite ByInstruction(const Code& code, const SampledAccess& sampled) const;
   DataSite WithMember(DataSite site, const pmukit::internal::MemberPath& member, uint16_t bytes);
 
-  DataNamer& namer_;
-  const std::string* const stack_ = namer_.Intern("[stack]");
-  const std::string* const heap_ = namer_.Intern("[heap]");
-  const std::string* const anonymous_ = namer_.Intern("[anon]");
-  const std::string* const thread_local_ = namer_.Intern("[tls]");
-  const std::string* const kernel_ = namer_.Intern("[kernel]");
-  const DataSite* const no_access_ = namer_.Intern(DataSite());
+  Namer& namer_;
+  const std::string* const stack_ = Intern("[stack]");
+  const std::string* const heap_ = Intern("[heap]");
+  const std::string* const anonymous_ = Intern("[anon]");
+  const std::string* const thread_local_ = Intern("[tls]");
+  const std::string* const kernel_ = Intern("[kernel]");
+  const DataSite* const no_access_ = namer_.names().Intern(DataSite());
 
   std::vector<std::unique_ptr<Code>> codes_;  // Two for each number, the second for stray IPs.
   // These only save time, and are emptied when they grow large.

@@ -2,14 +2,10 @@
 #define PMUKIT_IBS_STREAM_DATA_GAPS_H_
 
 #include <cstdint>
-#include <map>
-#include <string>
-#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/ibs/profile/data_site.h"
-#include "pmukit/ibs/symbols/namer.h"
-#include "pmukit/ibs/symbols/place.h"
+#include "pmukit/ibs/symbols/symbol_source.h"
 
 namespace pmukit::ibs::internal {
 
@@ -21,25 +17,21 @@ struct GapCounts {
     if (site.attribution == Attribution::kNoDebugInfo) ++without_debug_info[code];
   }
 
+  void Merge(const GapCounts& other) {
+    accesses += other.accesses;
+    typed += other.typed;
+    for (const auto& [code, count] : other.without_debug_info) without_debug_info[code] += count;
+  }
+
   uint64_t accesses = 0;
   uint64_t typed = 0;
   absl::flat_hash_map<const MappedBinary*, uint64_t> without_debug_info;
 };
 
-// Those of all workers and captures.
-class DataGaps {
- public:
-  // A binary that is missing or damaged has a warning of its own, and gets no advice here.
-  void Merge(const GapCounts& counts, Namer& namer);
-
-  // Which binaries lack DWARF, with the remedy, and how much a filter on types could not judge.
-  std::vector<std::string> Notes(bool filters_types) const;
-
- private:
-  uint64_t accesses_ = 0;
-  uint64_t typed_ = 0;
-  std::map<std::string, uint64_t> without_debug_info_;  // By path.
-};
+// Which binaries lack DWARF, with the remedy, and how much a filter on types could not judge. A
+// binary that is missing or damaged has a warning of its own.
+void NoteGaps(const GapCounts& counts, bool filters_types, SymbolSource* symbols,
+              pmukit::internal::Diagnostics& diagnostics);
 
 }  // namespace pmukit::ibs::internal
 

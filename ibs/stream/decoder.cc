@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "pmukit/ibs/stream/data_src.h"
 #include "pmukit/ibs/fetch_sample.h"
 #include "pmukit/ibs/op_sample.h"
 #include "pmukit/ibs/perfdata/sample.h"
+#include "pmukit/ibs/stream/data_src.h"
 
 namespace pmukit::ibs::internal {
 namespace {

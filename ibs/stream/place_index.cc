@@ -43,7 +43,7 @@ void PlaceIndex::TellNews() {
     uint32_t number = numbers.Find(news_[i].place);
     if (number == PlaceTable::kNone) {
       number = places.size();
-      places.emplace_back(news_[i].place);
+      places.emplace_back(news_[i].place, number);
       numbers.Add(news_[i].place, number);
     }
     known_.push_back(&places[number]);

@@ -9,9 +9,9 @@
 #include <span>
 #include <vector>
 
-#include "pmukit/ibs/tasks/mappings.h"
-#include "pmukit/ibs/symbols/place.h"
 #include "pmukit/ibs/stream/place_table.h"
+#include "pmukit/ibs/symbols/place.h"
+#include "pmukit/ibs/tasks/mappings.h"
 
 namespace pmukit::ibs::internal {
 

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
-#include "pmukit/ibs/stream/tracked_batch.h"
 #include "pmukit/ibs/stream/place_table.h"
+#include "pmukit/ibs/stream/tracked_batch.h"
 
 namespace pmukit::ibs::internal {
 

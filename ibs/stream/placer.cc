@@ -36,7 +36,7 @@ absl::Status Placer::Place() {
   PMUKIT_RETURN_IF_ERROR(needs_.stacks ? BuildStacks() : absl::OkStatus());
   for (size_t i = 0; needs_.targets && i < samples_.size(); ++i) PlaceBranchTarget(samples_[i]);
   shown_ = samples_;
-  counts_.Add(samples_, places_.size());
+  Count();
   if (needs_.names) return NamedPlaces().status();
   places_.ShareIfFree();
   return absl::OkStatus();
@@ -56,6 +56,14 @@ void Placer::ForEachEvent(absl::FunctionRef<void(const EventKind&)> visit) {
     visit((*batch_.events)[event]);
   }
   shown_ = samples_;
+}
+
+void Placer::Count() {
+  samples_by_place_.resize(places_.size());
+  for (const PlacedSample& sample : samples_) {
+    ++samples_by_place_[sample.place];
+    samples_of_guests_ += IsOfGuest(*sample.raw->record) ? 1 : 0;
+  }
 }
 
 void Placer::TestNames() {

@@ -12,17 +12,16 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "pmukit/ibs/stream/chain_reader.h"
-#include "pmukit/ibs/stream/data_gaps.h"
 #include "pmukit/ibs/profile/facts.h"
+#include "pmukit/ibs/stream/chain_reader.h"
+#include "pmukit/ibs/stream/data_finder.h"
+#include "pmukit/ibs/stream/data_gaps.h"
+#include "pmukit/ibs/stream/decoder.h"
+#include "pmukit/ibs/stream/place_index.h"
 #include "pmukit/ibs/stream/placed_sample.h"
-#include "pmukit/ibs/stream/sample_counts.h"
 #include "pmukit/ibs/stream/sample_filter.h"
 #include "pmukit/ibs/stream/stack_builder.h"
-#include "pmukit/ibs/stream/data_finder.h"
 #include "pmukit/ibs/symbols/namer.h"
-#include "pmukit/ibs/stream/place_index.h"
-#include "pmukit/ibs/stream/decoder.h"
 
 namespace pmukit::ibs::internal {
 
@@ -31,19 +30,17 @@ struct Needs {
   bool lines = false;
   bool targets = false;
   bool stacks = false;
-  bool names = false;     // Of every place, as it comes.
-  bool callers = false;   // Stacks of one frame would mislead.
-  bool data = false;      // What each sample touched.
-  bool listings = false;  // The Namer keeps the binaries of sites.
+  bool names = false;    // Of every place, as it comes.
+  bool callers = false;  // Stacks of one frame would mislead.
+  bool data = false;     // What each sample touched.
 };
 
 // One worker's step from a batch to the samples that count, and their places.
 class Placer {
  public:
-  Placer(SampleFilter& filter, PlaceRegistry& registry, Namer& namer, DataNamer& data_namer,
-         Needs needs)
+  Placer(SampleFilter& filter, PlaceRegistry& registry, Namer& namer, Needs needs)
       : filter_(filter), namer_(namer), needs_(needs), places_(registry) {
-    if (needs.data) data_finder_.emplace(data_namer);
+    if (needs.data) data_finder_.emplace(namer);
   }
 
   // Fill the batch, and then place it.
@@ -66,7 +63,9 @@ class Placer {
     return data_[sample.raw - batch_.raw.samples.data()];
   }
   const GapCounts& gaps() const { return gaps_; }
-  const SampleCounts& counts() const { return counts_; }
+  // Of all its batches.
+  std::span<const uint64_t> samples_by_place() const { return samples_by_place_; }
+  uint64_t samples_of_guests() const { return samples_of_guests_; }
   const StackHealth& stack_health() const { return stack_health_; }
 
   PlaceIndex& places() { return places_; }
@@ -77,6 +76,7 @@ class Placer {
 
  private:
   absl::StatusOr<std::span<KnownPlace* const>> NamedPlaces();
+  void Count();
   void TestNames();
   void PlaceOwnAddresses();
   void PlaceBranchTarget(PlacedSample& sample);
@@ -102,7 +102,8 @@ class Placer {
   std::optional<DataFinder> data_finder_;
   std::vector<const DataSite*> data_;  // By raw sample.
   GapCounts gaps_;
-  SampleCounts counts_;
+  std::vector<uint64_t> samples_by_place_;
+  uint64_t samples_of_guests_ = 0;
 
   // The filter's verdicts.
   std::vector<bool> event_passes_;

@@ -8,8 +8,8 @@
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
-#include "pmukit/ibs/stream/selection.h"
 #include "pmukit/ibs/perfdata/sample.h"
+#include "pmukit/ibs/stream/selection.h"
 #include "pmukit/ibs/symbols/place.h"
 
 namespace pmukit::ibs::internal {

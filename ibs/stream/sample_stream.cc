@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
+#include "absl/container/flat_hash_map.h"
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/ibs/profile/profile.h"
 #include "pmukit/ibs/stream/batch_reader.h"
 
 namespace pmukit::ibs::internal {
@@ -34,45 +35,54 @@ SampleStream::SampleStream(Selection selection, Needs needs)
              needs.callers || selection.filter.on_stack,
              needs.data || selection.filter.type},
       filter_(std::move(selection.filter), user_code_),
-      namer_(selection.symbols, user_code_,
+      namer_(selection.symbols,
              {.lines = needs.lines,
               .inlined = selection.inlined,
-              .aliases = filter_.symbol || filter_.on_stack,
-              .binaries = needs.listings},
-             names_) {}
-
-std::string SampleStream::WhyNoSamples() const {
-  if (samples_passed_ != 0) return "";
-  if (samples_read_ == 0) return "there are no samples";
-  return absl::StrCat("of ", samples_read(), " samples, none passes the filters");
-}
+              .aliases = filter_.symbol || filter_.on_stack},
+             *names_) {}
 
 void SampleStream::WarnIfEmpty(Capture& capture) const {
-  if (samples_passed_ == 0) CaptureAccess::Warn(capture, WhyNoSamples());
+  if (samples_passed_ == 0) CaptureAccess::Warn(capture, WhyNonePassed(samples_read_));
 }
 
 void SampleStream::WeighWarnings(const std::deque<Placer>& placers, Capture& capture) {
-  pmukit::internal::Diagnostic guest = {.kind = kGuest};
+  struct Sums {
+    uint64_t all = 0;
+    uint64_t unnamed = 0;
+  };
+  absl::flat_hash_map<const MappedBinary*, Sums> by_binary;
+  uint64_t of_guests = 0;
   for (const Placer& placer : placers) {
-    namer_.AddSamples(placer.places().known(), placer.counts().by_place);
-    guest.weight += placer.counts().of_guests;
+    of_guests += placer.samples_of_guests();
+    const std::span<KnownPlace* const> places = placer.places().known();
+    const std::span<const uint64_t> samples = placer.samples_by_place();
+    for (size_t i = 0; i < std::min(places.size(), samples.size()); ++i) {
+      if (samples[i] == 0 || places[i]->place.binary == nullptr) continue;
+      Sums& sums = by_binary[places[i]->place.binary];
+      sums.all += samples[i];
+      sums.unnamed += places[i]->lacks_symbol ? samples[i] : 0;
+    }
   }
-  if (guest.weight == 0) return;
-  if (namer_.loader() != nullptr) return namer_.loader()->Warn(guest);
-  CaptureAccess::Warn(capture, guest.Message());
+  sampled_binaries_.clear();
+  for (const auto& [binary, sums] : by_binary) {
+    sampled_binaries_.push_back(binary);
+    if (namer_.symbols() != nullptr) namer_.symbols()->AddSamples(*binary, sums.all, sums.unnamed);
+  }
+  if (of_guests != 0) CaptureAccess::Add(capture, {.kind = kGuest, .weight = of_guests});
 }
 
 absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
   if ((needs_.names || needs_.stacks) && !filter_.drops_samples()) {
     PMUKIT_RETURN_IF_ERROR(namer_.Preload(capture.header().build_ids, workers_));
   }
+  samples_read_ = samples_passed_ = 0;
   BatchReader reader(
-      capture, names_,
-      {.joins_deferred_chains = needs_.stacks, .maps_kernel = namer_.names_unmapped_kernel()});
+      capture, *names_,
+      {.joins_deferred_chains = needs_.stacks,
+       .maps_kernel = namer_.symbols() != nullptr && namer_.symbols()->names_unmapped_kernel()});
   PlaceRegistry registry;
   std::deque<Placer> placers;
-  while (placers.size() < workers_)
-    placers.emplace_back(filter_, registry, namer_, data_namer_, needs_);
+  while (placers.size() < workers_) placers.emplace_back(filter_, registry, namer_, needs_);
 
   const auto take = [&](size_t worker) { return reader.Read(placers[worker].batch()); };
   const auto work = [&](size_t worker) {
@@ -97,7 +107,7 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
     placer.places().Close();
     health.Merge(placer.stack_health());
   }
-  for (const std::string& warning : health.Warnings()) CaptureAccess::Warn(capture, warning);
+  health.Warn(capture);
   if (needs_.callers && std::ranges::none_of(capture.header().events, HasChains)) {
     CaptureAccess::Warn(capture, "it has no call chains, so no caller is known; record with -g");
   }

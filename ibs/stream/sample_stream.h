@@ -4,17 +4,19 @@
 #include <atomic>
 #include <cstddef>
 #include <deque>
+#include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "pmukit/ibs/capture.h"
+#include "pmukit/ibs/profile/name_pool.h"
 #include "pmukit/ibs/stream/placer.h"
 #include "pmukit/ibs/stream/sample_filter.h"
 #include "pmukit/ibs/stream/selection.h"
-#include "pmukit/ibs/capture.h"
-#include "pmukit/ibs/stream/data_namer.h"
-#include "pmukit/ibs/profile/name_pool.h"
 #include "pmukit/ibs/symbols/namer.h"
 
 namespace pmukit::ibs::internal {
@@ -38,19 +40,17 @@ class SampleStream {
   SampleStream(Selection selection, Needs needs);
 
   size_t workers() const { return workers_; }
-  NamePool& names() { return names_; }
+  const std::shared_ptr<NamePool>& shared_names() const { return names_; }
+  NamePool& names() { return *names_; }
   Namer& namer() { return namer_; }
-  DataNamer& data_namer() { return data_namer_; }
 
   // The capture's sites have their addresses once it returns. What was wrong with the stacks
   // becomes a warning of the capture.
   absl::Status Read(Capture& capture, const Steps& steps);
 
-  // Of all captures so far, whether or not they passed the filters.
+  // These are of the last capture. The samples are counted whether or not they passed the filters.
   uint64_t samples_read() const { return samples_read_; }
-  // In a sentence. It is empty if any sample has passed the filters.
-  std::string WhyNoSamples() const;
-  // For a stream of one capture: makes that a warning of it.
+  std::span<const MappedBinary* const> sampled_binaries() const { return sampled_binaries_; }
   void WarnIfEmpty(Capture& capture) const;
 
  private:
@@ -58,13 +58,13 @@ class SampleStream {
 
   const size_t workers_;
   const Needs needs_;
-  std::atomic<uint64_t> samples_read_ = 0;
-  std::atomic<uint64_t> samples_passed_ = 0;
   std::mutex user_code_;  // A user's functions are called one at a time.
   SampleFilter filter_;
-  NamePool names_;
+  const std::shared_ptr<NamePool> names_ = std::make_shared<NamePool>();
   Namer namer_;
-  DataNamer data_namer_{namer_};
+  std::atomic<uint64_t> samples_read_ = 0;
+  std::atomic<uint64_t> samples_passed_ = 0;
+  std::vector<const MappedBinary*> sampled_binaries_;
 };
 
 }  // namespace pmukit::ibs::internal

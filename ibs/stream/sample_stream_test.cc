@@ -8,10 +8,10 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "pmukit/common/base/test_status.h"
-#include "pmukit/ibs/tally/analysis.h"
-#include "pmukit/ibs/stream/batch_reader.h"
 #include "pmukit/ibs/export/export.h"
 #include "pmukit/ibs/report/report.h"
+#include "pmukit/ibs/stream/batch_reader.h"
+#include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/ibs/testing/capture_writer.h"
 
 namespace pmukit::ibs::test {

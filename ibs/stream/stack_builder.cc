@@ -14,7 +14,7 @@ void StackHealth::Merge(const StackHealth& other) {
   for (size_t i = 0; i < counts_.size(); ++i) counts_[i] += other.counts_[i];
 }
 
-std::vector<std::string> StackHealth::Warnings() const {
+void StackHealth::Warn(Capture& capture) const {
   struct Fault {
     ChainEnd end;
     Diagnostic::Kind kind;
@@ -22,38 +22,40 @@ std::vector<std::string> StackHealth::Warnings() const {
   };
   constexpr Fault kFaults[] = {
       {.end = ChainEnd::kInJunk,
-       .kind = {.name = "stack_in_junk",
-                .of_one =
-                    "$2 of $1 lead through addresses that are no code, which show as [unknown]"},
+       .kind =
+           {.name = "stack_in_junk",
+            .of_one =
+                "$0: $2 of $1 lead through addresses that are no code, which show as [unknown]"},
        .remedy = "build with frame pointers (-fno-omit-frame-pointer), or record with --call-graph "
                  "dwarf"},
       {.end = ChainEnd::kBeyondCopy,
-       .kind = {.name = "stack_beyond_copy",
-                .of_one =
-                    "$2 of $1 are deeper than perf's copy of them, and lack their outer frames"},
+       .kind =
+           {.name = "stack_beyond_copy",
+            .of_one =
+                "$0: $2 of $1 are deeper than perf's copy of them, and lack their outer frames"},
        .remedy = "record with --call-graph dwarf,65528"},
       {.end = ChainEnd::kLost,
-       .kind = {.name = "stack_lost", .of_one = "$2 of $1 could not be unwound to their end"},
+       .kind = {.name = "stack_lost", .of_one = "$0: $2 of $1 could not be unwound to their end"},
        .remedy = "that needs code for x86-64, and its binaries with their .eh_frame"},
       {.end = ChainEnd::kMixedRegisters,
-       .kind = {.name = "stack_of_mixed_registers",
-                .of_one =
-                    "$2 of $1 have [unknown] for their callers, because this kernel gives an IBS "
-                    "sample the tagged instruction's address with the later interrupt's stack"},
+       .kind =
+           {.name = "stack_of_mixed_registers",
+            .of_one =
+                "$0: $2 of $1 have [unknown] for their callers, because this kernel gives an IBS "
+                "sample the tagged instruction's address with the later interrupt's stack"},
        .remedy =
            "build with -fno-omit-frame-pointer and record with -g, or use Linux 7.3.8 or later"}};
   const uint64_t total = std::accumulate(counts_.begin(), counts_.end(), uint64_t{0});
-  pmukit::internal::Diagnostics warnings;
   for (const auto& [end, kind, remedy] : kFaults) {
     const uint64_t count = counts_[static_cast<size_t>(end)];
     if (count == 0) continue;
     const double percent = 100.0 * static_cast<double>(count) / static_cast<double>(total);
-    warnings.Add({.kind = kind,
-                  .weight = count,
-                  .detail = absl::StrFormat("%d stacks (%.1f%%)", total, percent),
-                  .remedy = remedy});
+    CaptureAccess::Add(capture, {.kind = kind,
+                                 .weight = count,
+                                 .subject = capture.name(),
+                                 .detail = absl::StrFormat("%d stacks (%.1f%%)", total, percent),
+                                 .remedy = remedy});
   }
-  return warnings.Messages();
 }
 
 void StackBuilder::StartBatch() {

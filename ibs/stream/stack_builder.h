@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "pmukit/ibs/capture.h"
 #include "pmukit/ibs/stream/chain_reader.h"
 
 namespace pmukit::ibs::internal {
@@ -18,8 +19,8 @@ class StackHealth {
  public:
   void Count(ChainEnd end) { ++counts_[static_cast<size_t>(end)]; }
   void Merge(const StackHealth& other);
-  // What the user should know of the broken ones, the commonest first.
-  std::vector<std::string> Warnings() const;
+  // Of the broken ones.
+  void Warn(Capture& capture) const;
 
  private:
   std::array<uint64_t, 5> counts_ = {};

@@ -7,8 +7,9 @@
 #include <string_view>
 #include <vector>
 
-#include "pmukit/ibs/profile/event_kind.h"
 #include "pmukit/ibs/capture.h"
+#include "pmukit/ibs/profile/event_kind.h"
+#include "pmukit/ibs/stream/topology.h"
 #include "pmukit/ibs/tasks/task_tracker.h"
 
 namespace pmukit::ibs::internal {
@@ -40,6 +41,7 @@ struct TrackedBatch {
   std::string host;
   std::vector<std::string> event_names;
   std::shared_ptr<const std::vector<EventKind>> events;
+  std::shared_ptr<const Topology> topology;
   bool is_of_x86_64 = true;
   bool may_have_mixed_registers = false;  // See MixedRegisters.
 };

@@ -11,8 +11,8 @@
 
 #include "absl/status/statusor.h"
 #include "pmukit/common/binary/elf_file.h"
+#include "pmukit/ibs/profile/binary.h"
 #include "pmukit/ibs/symbols/name_warnings.h"
-#include "pmukit/ibs/symbols/place.h"
 
 namespace pmukit::ibs::internal {
 

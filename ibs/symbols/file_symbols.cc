@@ -11,7 +11,7 @@
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/binary/module.h"
 #include "pmukit/common/text/quote.h"
-#include "pmukit/ibs/symbols/binary_loader.h"
+#include "pmukit/ibs/symbols/binary_names.h"
 #include "pmukit/ibs/symbols/file_search.h"
 #include "pmukit/ibs/symbols/jit_map.h"
 #include "pmukit/ibs/symbols/kallsyms.h"
@@ -44,7 +44,7 @@ absl::StatusOr<std::shared_ptr<List>> ReadList(const std::string& path) {
 }
 
 // Loads each file once, however many paths, captures and hosts lead to it.
-class FileSymbols final : public SymbolSource, public internal::BinaryLoader {
+class FileSymbols final : public SymbolSource {
  public:
   FileSymbols(const SymbolPaths& paths, std::shared_ptr<Kallsyms> kallsyms)
       : search_(paths.root, paths.build_id_cache), given_kallsyms_(std::move(kallsyms)) {}
@@ -55,8 +55,9 @@ class FileSymbols final : public SymbolSource, public internal::BinaryLoader {
   std::string LineAt(const Binary& binary, uint64_t place) override {
     return Load({binary})->LineAt(place).Text();
   }
-  std::vector<std::string> warnings() const override { return warnings_.diagnostics().Messages(); }
-  BinaryLoader* parallel_loader() override { return this; }
+  std::vector<std::string> warnings() const override { return diagnostics().Messages(); }
+  pmukit::internal::Diagnostics diagnostics() const override { return warnings_.diagnostics(); }
+  bool is_concurrent() const override { return true; }
 
   std::shared_ptr<BinaryNames> Load(const MappedBinary& mapped) override {
     return by_binary_.Get(mapped, [&] {
@@ -69,9 +70,7 @@ class FileSymbols final : public SymbolSource, public internal::BinaryLoader {
   void AddSamples(const MappedBinary& mapped, uint64_t samples, uint64_t unnamed) override {
     warnings_.AddSamples(mapped, samples, unnamed);
   }
-  void Warn(pmukit::internal::Diagnostic diagnostic) override {
-    warnings_.Add(std::move(diagnostic));
-  }
+
   void Preload(const Binary& binary, bool with_dwarf) override {
     absl::StatusOr<FoundFile> file = search_.FindFile({binary});
     if (!file.ok()) return;
@@ -80,7 +79,7 @@ class FileSymbols final : public SymbolSource, public internal::BinaryLoader {
         ModuleOf(*std::move(file), std::move(debug).value_or(FoundFile()));
     if (with_dwarf) module->ReadDwarf();
   }
-  bool has_given_kallsyms() const override { return given_kallsyms_ != nullptr; }
+  bool names_unmapped_kernel() const override { return given_kallsyms_ != nullptr; }
   std::vector<std::string> files_read() const override { return search_.found(); }
 
  private:

@@ -10,7 +10,7 @@
 #include "pmukit/common/binary/address_space.h"
 #include "pmukit/common/binary/demangled_names.h"
 #include "pmukit/common/io/input.h"
-#include "pmukit/ibs/symbols/binary_loader.h"
+#include "pmukit/ibs/symbols/binary_names.h"
 
 namespace pmukit::ibs::internal {
 

@@ -13,7 +13,8 @@
 
 #include "absl/status/statusor.h"
 #include "pmukit/common/io/input.h"
-#include "pmukit/ibs/symbols/binary_loader.h"
+#include "pmukit/ibs/profile/binary.h"
+#include "pmukit/ibs/symbols/binary_names.h"
 
 namespace pmukit::ibs::internal {
 

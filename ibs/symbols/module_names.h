@@ -7,10 +7,11 @@
 #include <string>
 #include <utility>
 
+#include "pmukit/common/access/module_data.h"
 #include "pmukit/common/binary/module.h"
 #include "pmukit/common/io/user_access.h"
-#include "pmukit/common/access/module_data.h"
-#include "pmukit/ibs/symbols/binary_loader.h"
+#include "pmukit/ibs/profile/binary.h"
+#include "pmukit/ibs/symbols/binary_names.h"
 #include "pmukit/ibs/symbols/name_warnings.h"
 
 namespace pmukit::ibs::internal {
@@ -95,7 +96,8 @@ class ModuleNames final : public BinaryNames {
   NameWarnings& warnings_;
   std::atomic<bool> met_unnamed_ = false;
   std::atomic<bool> met_damage_ = false;
-  pmukit::internal::ModuleData data_{*module_, [this](const absl::Status& cause) { WarnOfDamage(cause); }};
+  pmukit::internal::ModuleData data_{*module_,
+                                     [this](const absl::Status& cause) { WarnOfDamage(cause); }};
 };
 
 }  // namespace pmukit::ibs::internal

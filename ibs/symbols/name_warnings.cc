@@ -111,14 +111,9 @@ void NameWarnings::AddSamples(const MappedBinary& binary, uint64_t samples, uint
   account.unnamed += unnamed;
 }
 
-void NameWarnings::Add(Diagnostic diagnostic) {
-  const std::lock_guard lock(mutex_);
-  others_.Add(std::move(diagnostic));
-}
-
 Diagnostics NameWarnings::diagnostics() const {
   const std::lock_guard lock(mutex_);
-  Diagnostics all = others_;
+  Diagnostics all;
   for (const auto& [mapped, account] : accounts_) {
     for (const auto& [fault, detail] : account.faults) {
       const Wording& wording = *std::ranges::find(kWordings, fault, &Wording::fault);

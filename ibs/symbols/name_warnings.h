@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "pmukit/common/base/diagnostics.h"
-#include "pmukit/ibs/symbols/place.h"
+#include "pmukit/ibs/profile/binary.h"
 
 namespace pmukit::ibs::internal {
 
@@ -38,8 +38,6 @@ class NameWarnings {
   void Add(const MappedBinary& binary, NameFault fault, std::string detail = "");
   // `unnamed` of them fell on code without a symbol.
   void AddSamples(const MappedBinary& binary, uint64_t samples, uint64_t unnamed);
-  // One that is about no binary.
-  void Add(pmukit::internal::Diagnostic diagnostic);
 
   pmukit::internal::Diagnostics diagnostics() const;
 
@@ -52,7 +50,6 @@ class NameWarnings {
 
   mutable std::mutex mutex_;
   std::map<MappedBinary, Account> accounts_;
-  pmukit::internal::Diagnostics others_;
 };
 
 }  // namespace pmukit::ibs::internal

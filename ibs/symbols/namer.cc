@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/radix_sort.h"
@@ -16,83 +15,19 @@ namespace pmukit::ibs::internal {
 namespace {
 
 using pmukit::internal::FunctionSpan;
-using pmukit::internal::SourceLine;
 
 constexpr size_t kAhead = 12;  // How far to prefetch.
 
-class OneFunction final : public BinaryNames {
- public:
-  explicit OneFunction(const std::string& name) : name_(name) {}
-  FunctionSpan FunctionAt(uint64_t offset) override { return {name_, offset, UINT64_MAX}; }
-
- private:
-  const std::string& name_;
-};
-
-// A user's own source, which expects one thread at a time.
-class UsersNames final : public BinaryNames {
- public:
-  UsersNames(SymbolSource& source, std::mutex& mutex, const Binary& binary)
-      : source_(source), mutex_(mutex), binary_(binary) {}
-
-  FunctionSpan FunctionAt(uint64_t offset) override {
-    const std::lock_guard lock(mutex_);
-    return {source_.FunctionAt(binary_, offset), offset, offset + 1};
-  }
-
-  SourceLine LineAt(uint64_t offset) override {
-    const std::lock_guard lock(mutex_);
-    std::string text = source_.LineAt(binary_, offset);
-    const size_t colon = text.rfind(':');
-    SourceLine line = {text.substr(0, colon)};
-    if (absl::SimpleAtoi(text.substr(colon + 1), &line.number) && line.Text() == text) return line;
-    return {std::move(text)};
-  }
-
- private:
-  SymbolSource& source_;
-  std::mutex& mutex_;
-  const Binary& binary_;
-};
-
 }  // namespace
-
-std::shared_ptr<BinaryNames> Namer::Load(const MappedBinary* mapped) {
-  if (mapped != nullptr && mapped->is_function)
-    return std::make_shared<OneFunction>(mapped->binary.path);
-  if (mapped == nullptr || symbols_ == nullptr) return std::make_shared<BinaryNames>();
-  if (loader() != nullptr) return loader()->Load(*mapped);
-  return std::make_shared<UsersNames>(*symbols_, user_code_, mapped->binary);
-}
-
-bool Namer::names_unmapped_kernel() const {
-  return loader() != nullptr && loader()->has_given_kallsyms();
-}
-
-void Namer::AddSamples(std::span<KnownPlace* const> places, std::span<const uint64_t> samples) {
-  if (loader() == nullptr) return;
-  struct Sums {
-    uint64_t all = 0;
-    uint64_t unnamed = 0;
-  };
-  absl::flat_hash_map<const MappedBinary*, Sums> by_binary;
-  for (size_t i = 0; i < std::min(places.size(), samples.size()); ++i) {
-    if (samples[i] == 0 || places[i]->place.binary == nullptr) continue;
-    Sums& sums = by_binary[places[i]->place.binary];
-    sums.all += samples[i];
-    sums.unnamed += places[i]->lacks_symbol ? samples[i] : 0;
-  }
-  for (const auto& [mapped, sums] : by_binary)
-    loader()->AddSamples(*mapped, sums.all, sums.unnamed);
-}
 
 absl::Status Namer::Preload(const std::map<std::string, std::string>& build_ids, size_t jobs) {
   // perf lists those that have samples, but can be told to list all that were mapped.
   constexpr size_t kMostBinaries = 64;
-  if (loader() == nullptr || build_ids.size() > kMostBinaries) return absl::OkStatus();
+  if (symbols_ == nullptr || !is_concurrent() || build_ids.size() > kMostBinaries)
+    return absl::OkStatus();
   const std::vector<std::pair<std::string, std::string>> listed(build_ids.begin(), build_ids.end());
   return pmukit::internal::RunInParallel(jobs, listed.size(), [&](size_t i) {
-    loader()->Preload({Binary::Kind::kFile, listed[i].first, listed[i].second},
+    symbols_->Preload({Binary::Kind::kFile, listed[i].first, listed[i].second},
                       detail_.lines || detail_.inlined);
   });
 }
@@ -132,7 +67,8 @@ void Namer::AddInlined(KnownPlace& known, BinaryNames& source) {
 void Namer::NameInOneBinary(std::span<Wanted> places) {
   pmukit::internal::RadixSort(places, &Wanted::first);
   const MappedBinary* const mapped = places.front().second->place.binary;
-  const std::string* const path = names_.Intern(PathOf(mapped));
+  const std::string* const path =
+      mapped != nullptr ? mapped->module_path : names_.Intern(PathOf(mapped));
   const std::string_view file_name = std::string_view(*path).substr(path->rfind('/') + 1);
   const std::lock_guard lock(
       binary_locks_[(mapped != nullptr ? mapped->id : 0) % binary_locks_.size()]);
@@ -165,11 +101,9 @@ void Namer::NameInOneBinary(std::span<Wanted> places) {
 
 const NamedSite* Namer::SiteOf(KnownPlace& known) {
   if (const NamedSite* const site = known.site.load(std::memory_order_acquire)) return site;
-  const auto [mapped, offset] = known.place;
-  NamedSite* const site = names_.Intern(
-      NamedSite{{known.function, known.line != nullptr ? &known.line->text : nullptr, 0},
-                offset - (mapped != nullptr ? mapped->base : 0),
-                capture_});
+  NamedSite unplaced = known.AsSite(/*is_named=*/true);
+  unplaced.capture = capture_;
+  NamedSite* const site = names_.Intern(unplaced);
   known.site.store(site, std::memory_order_release);
   const std::lock_guard lock(mutex_);
   places_with_sites_.push_back(&known);
@@ -198,36 +132,18 @@ absl::Status Namer::Name(std::span<KnownPlace* const> places, size_t jobs) {
   // The longest tasks start first, so that the workers end together.
   std::ranges::sort(tasks, std::greater(), &std::span<Wanted>::size);
   // A user's source stays on the caller's thread, where more would only wait for it.
-  const bool is_users = symbols_ != nullptr && symbols_->parallel_loader() == nullptr;
-  return pmukit::internal::RunInParallel(is_users ? 1 : jobs, tasks.size(),
+  return pmukit::internal::RunInParallel(is_concurrent() ? jobs : 1, tasks.size(),
                                          [&](size_t i) { NameInOneBinary(tasks[i]); });
 }
 
-void Namer::KeepBinaries() {
-  absl::flat_hash_map<const MappedBinary*, const MappedBinary*> kept = {{nullptr, nullptr}};
-  for (const KnownPlace* const known : places_with_sites_) {
-    const auto [copy, is_new] = kept.try_emplace(known->place.binary);
-    if (is_new) copy->second = &*binaries_.insert(*known->place.binary).first;
-    const MappedBinary*& own = binary_of_.try_emplace(known->function, copy->second).first->second;
-    if (own != nullptr &&
-        (copy->second == nullptr || own->binary.build_id != copy->second->binary.build_id))
-      own = nullptr;
-  }
-}
-
-const MappedBinary* Namer::BinaryOf(const Function* function) const {
-  const auto found = binary_of_.find(function);
-  return found != binary_of_.end() ? found->second : nullptr;
-}
-
 void Namer::EndCapture() {
-  if (detail_.binaries) KeepBinaries();
   for (const KnownPlace* const known : std::exchange(places_with_sites_, {})) {
     const Sighting& first = (known->is_outer() ? known->details->innermost : known)->first;
     NamedSite* const site = known->site.load(std::memory_order_relaxed);
     if (site->capture != capture_ || site->first < first.moment) continue;
     site->first = first.moment;
     site->address = first.address;
+    site->binary = known->place.binary;
   }
   details_.clear();
   outer_frames_.clear();

@@ -8,17 +8,16 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <set>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
-#include "pmukit/ibs/symbols/binary_loader.h"
 #include "pmukit/ibs/profile/name_pool.h"
+#include "pmukit/ibs/symbols/binary_names.h"
 #include "pmukit/ibs/symbols/place.h"
+#include "pmukit/ibs/symbols/symbol_source.h"
 
 namespace pmukit::ibs::internal {
 
@@ -30,12 +29,11 @@ class Namer {
     bool lines = false;
     bool inlined = false;
     bool aliases = false;
-    bool binaries = false;  // For BinaryOf.
   };
 
-  // `symbols` may be null. Unless it has a loader, it is called only under `user_code`.
-  Namer(SymbolSource* symbols, std::mutex& user_code, Detail detail, NamePool& names)
-      : symbols_(symbols), user_code_(user_code), detail_(detail), names_(names) {}
+  // `symbols` may be null.
+  Namer(SymbolSource* symbols, Detail detail, NamePool& names)
+      : symbols_(symbols), detail_(detail), names_(names) {}
 
   // Names those that have no name yet, with up to `jobs` binaries in work at once. The caller may
   // afterwards read the functions, lines and details of these places.
@@ -48,20 +46,12 @@ class Namer {
   // would otherwise come to them one by one, and all its workers would wait for each.
   absl::Status Preload(const std::map<std::string, std::string>& build_ids, size_t jobs);
 
-  // Tells the source of symbols how many samples fell at each of these places, which gives its
-  // warnings their weights. Call it once the places that need names have them.
-  void AddSamples(std::span<KnownPlace* const> places, std::span<const uint64_t> samples);
-  // Null unless the symbols are from OpenFileSymbols.
-  BinaryLoader* loader() const {
-    return symbols_ != nullptr ? symbols_->parallel_loader() : nullptr;
+  // For other questions. `mapped` may be null.
+  std::shared_ptr<BinaryNames> Load(const MappedBinary* mapped) {
+    return NamesOf(mapped, symbols_);
   }
 
-  // For other questions. `mapped` may be null.
-  std::shared_ptr<BinaryNames> Load(const MappedBinary* mapped);
-  // Of a function that had a site in a capture that has ended. It is null if the function lay in no
-  // binary, or in two builds of one.
-  const MappedBinary* BinaryOf(const Function* function) const;
-  bool names_unmapped_kernel() const;
+  SymbolSource* symbols() const { return symbols_; }
   NamePool& names() { return names_; }
 
   // Gives each new site the address at which it was first seen, and frees the places' details.
@@ -74,16 +64,13 @@ class Namer {
   KnownPlace::Details& DetailsOf(KnownPlace& known);
   // Null if the function has but one name.
   const std::vector<const std::string*>* KeepAliases(const std::vector<std::string>& names);
-  void KeepBinaries();
+  bool is_concurrent() const { return symbols_ == nullptr || symbols_->is_concurrent(); }
   void AddInlined(KnownPlace& known, BinaryNames& source);
 
   SymbolSource* const symbols_;
-  std::mutex& user_code_;
   const Detail detail_;
   NamePool& names_;
   uint32_t capture_ = 0;
-  std::set<MappedBinary> binaries_;
-  absl::flat_hash_map<const Function*, const MappedBinary*> binary_of_;
 
   // Of the capture being read.
   std::mutex mutex_;

@@ -5,8 +5,8 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "pmukit/common/base/test_status.h"
-#include "pmukit/ibs/stream/data_src.h"
 #include "pmukit/ibs/export/export.h"
+#include "pmukit/ibs/stream/data_src.h"
 #include "pmukit/ibs/testing/program.h"
 
 namespace pmukit::ibs::test {

@@ -6,9 +6,9 @@
 #include "gtest/gtest.h"
 #include "pmukit/common/base/test_status.h"
 #include "pmukit/common/io/test_files.h"
-#include "pmukit/ibs/tally/analysis.h"
-#include "pmukit/ibs/export/export.h"
 #include "pmukit/ibs/dump.h"
+#include "pmukit/ibs/export/export.h"
+#include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/ibs/testing/program.h"
 
 namespace pmukit::ibs::test {

@@ -20,40 +20,42 @@ Weight CostOf(View view, const Facts& facts, uint64_t period) {
 
 ViewTally::ViewTally(Query query)
     : query_(query),
-      keys_(KeysOf(query)),
-      by_place_alone_(!keys_.empty() && keys_.IsWithin(kCodeKeys)),
-      by_thread_alone_(!keys_.empty() && keys_.IsWithin(kThreadKeys)),
-      totals_(query.view == View::kMemory ? kLevelCount : 1,
-              Tally(query.view, Histogram::Precision::kExact)) {}
+      stages_(StagesOf(query.by)),
+      by_place_alone_(stages_ != 0 && (stages_ & ~Stage::kCode) == 0),
+      by_thread_alone_(stages_ == Stage::kThread),
+      totals_(query.view) {}
 
-ViewTally::Numbers ViewTally::NumbersOf(const Visit& visit) const {
-  Numbers numbers;
-  const std::optional<uint32_t> cpu = perfdata::Sample(*visit.sample.raw->record).cpu();
-  if (keys_.Has(Key::kCpu) && cpu) numbers.cpu = *cpu;
-  if (keys_.Has(Key::kPage) && visit.facts.address != 0) {
-    numbers.page = visit.facts.address / kPageBytes * kPageBytes;
-  }
-  return numbers;
+std::optional<uint32_t> ViewTally::CpuOf(const Visit& visit) const {
+  return Has(Stage::kProcessor) ? perfdata::Sample(*visit.sample.raw->record).cpu() : std::nullopt;
+}
+
+uint64_t ViewTally::PageOf(const Visit& visit) const {
+  return Has(Stage::kPage) && visit.facts.address != 0
+             ? visit.facts.address / kPageBytes * kPageBytes
+             : kUnknownId;
 }
 
 [[gnu::noinline]] uint32_t& ViewTally::PartOfManyKeys(const Visit& visit) {
-  const uint64_t place = keys_.Meets(kCodeKeys) ? visit.place : 0;
-  const uint64_t thread = keys_.Meets(kThreadKeys) ? visit.thread : 0;
-  const Numbers numbers = NumbersOf(visit);
-  if (keys_.Meets(kDataKeys)) {
+  const uint64_t place = Has(Stage::kCode) ? visit.place : 0;
+  const uint64_t thread = Has(Stage::kThread) ? visit.thread : 0;
+  const uint64_t cpu = CpuOf(visit).value_or(UINT32_MAX);
+  if (Has(Stage::kData)) {
     return part_by_data_
-        .try_emplace(
-            {placer_->DataOf(visit.sample), place << 32 | thread, numbers.cpu, numbers.page},
-            kNoPart)
+        .try_emplace({placer_->DataOf(visit.sample), place << 32 | thread, cpu, PageOf(visit)},
+                     kNoPart)
         .first->second;
   }
-  return part_by_keys_.try_emplace({place << 32 | thread, numbers.cpu, numbers.page}, kNoPart)
+  return part_by_keys_.try_emplace({place << 32 | thread, cpu, PageOf(visit)}, kNoPart)
       .first->second;
 }
 
 [[gnu::noinline]] uint32_t ViewTally::NewPart(const Visit& visit) {
-  if (keys_.Meets({Key::kCpu, Key::kPage})) numbers_.push_back(NumbersOf(visit));
-  if (keys_.Meets(kDataKeys)) data_.push_back(placer_->DataOf(visit.sample));
+  if (Has(Stage::kProcessor | Stage::kPage)) {
+    const std::optional<uint32_t> cpu = CpuOf(visit);
+    numbers_.push_back(
+        {PageOf(visit), cpu ? placer_->batch().topology->ProcessorOf(*cpu) : Processor()});
+  }
+  if (Has(Stage::kData)) data_.push_back(placer_->DataOf(visit.sample));
   if (query_.view == View::kMemory) latencies_.emplace_back();
   if (query_.view == View::kBranches || NeedsStacks(query_) || query_.measure) {
     relatives_.emplace_back();
@@ -96,7 +98,7 @@ inline uint32_t ViewTally::AddToPart(const Visit& visit) {
 template <View kView>
 [[gnu::noinline]] void ViewTally::AddStack(const Visit& own, std::span<const uint32_t> stack) {
   const Portion portion = {1, CostOf(kView, own.facts, own.sample.period)};
-  const size_t count = query_.children && keys_.Meets(kCodeKeys) ? stack.size() : 1;
+  const size_t count = query_.children && Has(Stage::kCode) ? stack.size() : 1;
   for (size_t i = count; i-- > 0;) {
     // A function that calls itself has each sample once, with the caller that it was entered from.
     const uint64_t sequence = own.sample.moment.sequence;
@@ -115,7 +117,7 @@ void ViewTally::AddAll(const Placer& placer, const ThreadIndex& threads,
   const std::span<const PlacedSample> samples = placer.samples();
   const size_t prefetched =
       by_place_alone_ && parts_.size() > kMostPartsInCache ? samples.size() : 0;
-  const bool has_groups = query_.by.has_value();
+  const bool has_groups = stages_ != 0;
   const bool has_stacks = NeedsStacks(query_);
   const bool has_measure = query_.measure.has_value();
   for (size_t i = 0; i < samples.size(); ++i) {
@@ -132,10 +134,10 @@ void ViewTally::AddAll(const Placer& placer, const ThreadIndex& threads,
     const Facts& facts = all_facts[i];
     if (kView != View::kSamples && !facts.IsIn(kView)) continue;
     const PlacedSample& sample = samples[i];
-    totals_[kView == View::kMemory ? static_cast<size_t>(facts.level) : 0].template Add<kView>(
-        facts, sample.period);
+    totals_.by_level[kView == View::kMemory ? static_cast<size_t>(facts.level) : 0]
+        .template Add<kView>(facts, sample.period);
     if (kView == View::kMemory)
-      store_misses_[static_cast<size_t>(facts.level)] += facts.IsStoreMiss() ? 1 : 0;
+      totals_.store_misses[static_cast<size_t>(facts.level)] += facts.IsStoreMiss() ? 1 : 0;
     if (!has_groups) continue;
     const Visit own = {sample, facts, threads.NumberOf(sample), sample.place};
     if (has_stacks) {
@@ -148,17 +150,10 @@ void ViewTally::AddAll(const Placer& placer, const ThreadIndex& threads,
 }
 
 void ViewTally::FindKin(std::span<KnownPlace* const> named) {
-  const bool by_address = keys_.Has(Key::kAddress);
-  const bool by_line = by_address || keys_.Has(Key::kLine);
-  const bool by_function = by_line || keys_.Has(Key::kSymbol);
+  const GroupIds ids(KeysThatNeed(query_.by, Stage::kCode));
   for (const KnownPlace* const known : named.subspan(kin_.size())) {
-    const void* const code =
-        by_function ? static_cast<const void*>(known->function) : known->function->binary;
-    kin_.push_back({first_of_kin_
-                        .try_emplace({code, by_line ? known->line : nullptr,
-                                      by_address ? known->place.offset : 0},
-                                     kin_.size())
-                        .first->second});
+    const NamedSite site = known->AsSite(/*is_named=*/true);
+    kin_.push_back({first_of_kin_.try_emplace(ids.Of({&site}), kin_.size()).first->second});
   }
 }
 
@@ -169,7 +164,7 @@ void ViewTally::FindKin(std::span<KnownPlace* const> named) {
 void ViewTally::AddTotalMoments(std::span<const Facts> facts) {
   for (size_t i = 0; i < facts.size(); ++i) {
     if (facts[i].IsIn(query_.view))
-      total_moments_.Add(*query_.measure, facts[i], placer_->samples()[i].period);
+      totals_.moments.Add(*query_.measure, facts[i], placer_->samples()[i].period);
   }
 }
 
@@ -177,7 +172,8 @@ void ViewTally::AddCoverage(std::span<const Facts> facts) {
   for (size_t i = 0; i < facts.size(); ++i) {
     if (!facts[i].IsIn(query_.view)) continue;
     const PlacedSample& sample = placer_->samples()[i];
-    coverage_.Add(*placer_->DataOf(sample), {1, CostOf(query_.view, facts[i], sample.period)});
+    totals_.coverage.Add(*placer_->DataOf(sample),
+                         {1, CostOf(query_.view, facts[i], sample.period)});
   }
 }
 
@@ -185,9 +181,9 @@ void ViewTally::Add(const Placer& placer, const ThreadIndex& threads,
                     std::span<const Facts> facts) {
   if (by_place_alone_) part_by_index_.resize(placer.places().size(), kNoPart);
   if (by_thread_alone_) part_by_index_.resize(threads.size(), kNoPart);
-  if (query_.by && query_.children) FindKin(placer.named());
+  if (stages_ != 0 && query_.children) FindKin(placer.named());
   placer_ = &placer;
-  if (keys_.Meets(kDataKeys)) AddCoverage(facts);
+  if (Has(Stage::kData)) AddCoverage(facts);
   if (query_.measure) AddTotalMoments(facts);
   using enum View;
   constexpr decltype(&ViewTally::Add) kByView[] = {

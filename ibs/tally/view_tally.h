@@ -1,57 +1,27 @@
 #ifndef PMUKIT_IBS_TALLY_VIEW_TALLY_H_
 #define PMUKIT_IBS_TALLY_VIEW_TALLY_H_
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <optional>
 #include <span>
 #include <tuple>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "pmukit/ibs/profile/facts.h"
+#include "pmukit/ibs/profile/query.h"
+#include "pmukit/ibs/profile/view_sums.h"
 #include "pmukit/ibs/stream/placer.h"
-#include "pmukit/ibs/profile/tally.h"
-#include "pmukit/ibs/tally/thread_index.h"
-#include "pmukit/ibs/profile/view_result.h"
+#include "pmukit/ibs/stream/thread_index.h"
 
 namespace pmukit::ibs::internal {
-
-// Accesses, for the few levels that have any.
-class LevelSums {
- public:
-  struct Sum {
-    Weight latency;  // Weighted by period.
-    uint64_t samples;
-    Level level;
-  };
-
-  void Add(const Sum& more) {
-    for (Sum& sum : sums_) {
-      if (sum.level != more.level) continue;
-      sum.latency += more.latency;
-      sum.samples += more.samples;
-      return;
-    }
-    sums_.push_back(more);
-  }
-
-  std::span<const Sum> sums() const { return sums_; }
-
-  uint64_t store_misses = 0;
-
- private:
-  std::vector<Sum> sums_;
-};
 
 // One worker's share of one query. It needs no names, so it adds up by place, thread or number; a
 // ViewMerger makes groups of those parts.
 class ViewTally {
  public:
-  static constexpr uint64_t kNoNumber = UINT64_MAX;
-
   struct Part {
     // Of its earliest sample.
     Moment first;
@@ -62,8 +32,8 @@ class ViewTally {
     Weight weight = 0;
   };
   struct Numbers {
-    uint64_t cpu = kNoNumber;
-    uint64_t page = kNoNumber;
+    uint64_t page = kUnknownId;
+    Processor processor = {};
   };
 
   explicit ViewTally(Query query);
@@ -98,7 +68,9 @@ class ViewTally {
   void AddStack(const Visit& own, std::span<const uint32_t> stack);
   uint32_t& PartOfManyKeys(const Visit& visit);
   uint32_t NewPart(const Visit& visit);
-  Numbers NumbersOf(const Visit& visit) const;
+  bool Has(unsigned stages) const { return (stages_ & stages) != 0; }
+  std::optional<uint32_t> CpuOf(const Visit& visit) const;
+  uint64_t PageOf(const Visit& visit) const;
   void AddMoments(uint32_t part, const Visit& visit);
   void AddTotalMoments(std::span<const Facts> facts);
   void AddCoverage(std::span<const Facts> facts);
@@ -109,13 +81,10 @@ class ViewTally {
   }
 
   Query query_;
-  KeySet keys_;
+  unsigned stages_;
   bool by_place_alone_;
   bool by_thread_alone_;
-  std::vector<Tally> totals_;  // In the memory view, by level. Otherwise there is one.
-  Coverage coverage_;
-  Moments total_moments_;
-  std::array<uint64_t, kLevelCount> store_misses_ = {};
+  ViewTotals totals_;
   const Placer* placer_ = nullptr;  // Of the batch being added.
   // A vector would touch twice the memory as it grows, and fresh memory is what costs most here.
   std::deque<Part> parts_;
@@ -131,7 +100,7 @@ class ViewTally {
   absl::flat_hash_map<std::tuple<const DataSite*, uint64_t, uint64_t, uint64_t>, uint32_t>
       part_by_data_;
   std::vector<Kin> kin_;  // By place.
-  absl::flat_hash_map<std::tuple<const void*, const void*, uint64_t>, uint32_t> first_of_kin_;
+  absl::flat_hash_map<GroupId, uint32_t> first_of_kin_;
 };
 
 }  // namespace pmukit::ibs::internal

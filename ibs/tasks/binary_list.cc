@@ -26,8 +26,11 @@ bool IsAnonymous(std::string_view path) {
 
 }  // namespace
 
-BinaryList::BinaryList(std::string capture)
-    : capture_(std::move(capture)), host_(HostName()), kernel_release_(KernelRelease()) {
+BinaryList::BinaryList(std::string capture, NamePool& names)
+    : names_(names),
+      capture_(std::move(capture)),
+      host_(HostName()),
+      kernel_release_(KernelRelease()) {
   // A capture's file is written until the recording ends.
   const bool is_piped = capture_ == "standard input";
   for (const std::string& path : {is_piped ? "/dev/stdin" : capture_, capture_ + "/data"}) {
@@ -36,11 +39,10 @@ BinaryList::BinaryList(std::string capture)
 }
 
 Mapping BinaryList::Keep(MappedBinary mapped, uint64_t start, uint64_t size) {
-  mapped.id = binaries_.size() + 1;
   return {.first = start,
           .last = start + std::min(size - 1, ~start),
           .bias = 0,
-          .binary = &*binaries_.insert(std::move(mapped)).first,
+          .binary = names_.Intern(std::move(mapped)),
           .executable = true};
 }
 

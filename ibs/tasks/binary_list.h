@@ -4,17 +4,17 @@
 #include <cstdint>
 #include <string>
 
-#include "absl/container/node_hash_set.h"
 #include "pmukit/ibs/perfdata/header.h"
 #include "pmukit/ibs/perfdata/task_records.h"
+#include "pmukit/ibs/profile/name_pool.h"
 #include "pmukit/ibs/tasks/mappings.h"
 
 namespace pmukit::ibs::internal {
 
-// The binaries that one capture maps. They live as long as it does, and never change.
+// Describes the binaries that one capture maps. They live as long as the pool.
 class BinaryList {
  public:
-  explicit BinaryList(std::string capture);
+  BinaryList(std::string capture, NamePool& names);
 
   // `record` must have a size. Data that comes from no file gets a binary of Kind::kUnknown, with a
   // path such as "[heap]".
@@ -29,11 +29,11 @@ class BinaryList {
   MappedBinary Describe(const perfdata::internal::MapRecord& record, bool in_kernel) const;
   Mapping Keep(MappedBinary mapped, uint64_t start, uint64_t size);
 
+  NamePool& names_;
   const std::string capture_;
   const std::string host_;
   const std::string kernel_release_;
   int64_t recorded_by_ = INT64_MAX;
-  absl::node_hash_set<MappedBinary> binaries_;
   Binary kernel_;
 };
 

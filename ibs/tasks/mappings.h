@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <memory>
 
-#include "pmukit/ibs/symbols/place.h"
+#include "pmukit/ibs/profile/binary.h"
 
 namespace pmukit::ibs::internal {
 

@@ -10,7 +10,7 @@
 namespace pmukit::ibs::internal {
 
 TaskTracker::TaskTracker(std::string capture, NamePool& names, bool map_kernel)
-    : names_(names), binaries_(std::move(capture)), kernel_is_assumed_(map_kernel) {
+    : names_(names), binaries_(std::move(capture), names), kernel_is_assumed_(map_kernel) {
   if (map_kernel) kernel_.Add(binaries_.WholeKernel(), ++last_number_);
   LiveTask(0, 0).name = names_.Intern("swapper");
   processes_[0].name = names_.Intern("swapper");
@@ -24,7 +24,7 @@ Context TaskTracker::ContextOf(int32_t pid, int32_t tid) const {
       process.name != nullptr ? process.name : names_.Intern(absl::StrCat(":", pid));
   const auto task = tasks_.find(tid);
   const bool has_name = task != tasks_.end() && task->second.name != nullptr;
-  return {{pid, tid, has_name ? task->second.name : process_name, process_name},
+  return {{pid, tid, has_name ? task->second.name : process_name, process_name, host_},
           process.mappings,
           kernel_};
 }

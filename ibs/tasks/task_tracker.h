@@ -5,13 +5,14 @@
 #include <cstdint>
 #include <deque>
 #include <string>
+#include <string_view>
 
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/ibs/perfdata/header.h"
 #include "pmukit/ibs/perfdata/record.h"
+#include "pmukit/ibs/profile/name_pool.h"
 #include "pmukit/ibs/tasks/binary_list.h"
 #include "pmukit/ibs/tasks/mappings.h"
-#include "pmukit/ibs/profile/name_pool.h"
 
 namespace pmukit::ibs::internal {
 
@@ -35,7 +36,7 @@ class TaskTracker {
   // Takes any record but a sample, in time order. Returns whether a context may have changed.
   bool Apply(const perfdata::Record& record, const perfdata::Header& header);
 
-  // Its binaries live as long as the tracker does.
+  void SetHost(std::string_view host) { host_ = names_.Intern(host); }
   Context ContextOf(int32_t pid, int32_t tid) const;
 
  private:
@@ -65,6 +66,7 @@ class TaskTracker {
   void ApplyMapping(const perfdata::Record& record, const perfdata::Header& header);
 
   NamePool& names_;
+  const std::string* host_ = names_.Intern("");
   BinaryList binaries_;
   Mappings kernel_;
   bool kernel_is_assumed_;

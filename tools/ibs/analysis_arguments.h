@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/ibs/report/page_text.h"
+#include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/tools/ibs/capture_arguments.h"
 #include "pmukit/tools/ibs/selection_arguments.h"
 

@@ -85,7 +85,7 @@ class DiffCommand final : public ReportCommand {
     const bool takes_all = chosen.measure && chosen.measure->kind <= ibs::Measure::Kind::kPeriod;
     const ibs::DiffOptions options = {
         chosen.view.value_or(takes_all ? ibs::View::kSamples : ibs::View::kMemory),
-        chosen.by.value_or(ibs::Key::kSymbol), chosen.also_by, chosen.measure, chosen.children};
+        chosen.by.empty() ? ibs::Key::kSymbol : chosen.by, chosen.measure, chosen.children};
     PMUKIT_ASSIGN_OR_RETURN(const std::vector<ibs::Analysis> runs,
                             inputs_.AnalyseEach(DiffQueries(options), console));
     PMUKIT_ASSIGN_OR_RETURN(const ibs::Diff diff,

@@ -3,15 +3,16 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "pmukit/ibs/profile/key_table.h"
 
 namespace pmukit::cli {
 namespace {
 
 using ibs::Key;
 using ibs::View;
+using ibs::internal::Stage;
 
 constexpr size_t kViews = static_cast<size_t>(View::kSamples) + 1;
-constexpr size_t kKeys = std::size(ibs::internal::kAllKeys);
 
 // The names of an enumeration, and then one for the default.
 template <typename Enum>
@@ -26,7 +27,8 @@ std::vector<std::string> Choices(size_t count, const char* last) {
 void GroupingArguments::Declare(Arguments& arguments, const char* view, const char* keys_help) {
   view_ = kViews;
   arguments.AddChoice({"--view", "What to look into"}, Choices<View>(kViews, view), view_);
-  arguments.AddChoices({"--by", keys_help}, Choices<Key>(kKeys, "auto"), by_);
+  arguments.AddChoices({"--by", keys_help}, Choices<Key>(ibs::internal::AllKeys().size(), "auto"),
+                       by_);
   arguments.Add(
       {"--measure",
        "What counts, such as store_misses, miss_rate or mean (default: the view's own)", "NAME"},
@@ -38,12 +40,12 @@ void GroupingArguments::Declare(Arguments& arguments, const char* view, const ch
 absl::StatusOr<ibs::ReportOptions> GroupingArguments::Parse() const {
   ibs::ReportOptions options = {.children = children_};
   if (view_ != kViews) options.view = static_cast<View>(view_);
-  for (const Key key : ibs::internal::kAllKeys) {
-    if (!by_.contains(std::string(NameOf(key)))) continue;
-    options.by ? options.also_by.Add(key) : void(options.by = key);
+  for (const ibs::internal::KeyRow& row : ibs::internal::AllKeys()) {
+    if (by_.contains(std::string(row.name))) options.by.Add(row.key);
   }
-  if (by_.contains("auto") && options.by) return WrongUsage("--by auto takes no other key");
-  if (children_ && options.by > Key::kBinary) {
+  if (by_.contains("auto") && !options.by.empty())
+    return WrongUsage("--by auto takes no other key");
+  if (children_ && !options.by.empty() && !ibs::internal::Need(options.by, Stage::kCode)) {
     return WrongUsage(
         "--children needs a key that tells code apart: symbol, line, address or binary");
   }
@@ -51,8 +53,7 @@ absl::StatusOr<ibs::ReportOptions> GroupingArguments::Parse() const {
     return WrongUsage("--by page groups by data, which a fetch does not have");
   }
   if ((options.view == View::kFetch || options.view == View::kBranches) &&
-      ibs::internal::KeysOf({*options.view, options.by, options.also_by})
-          .Meets(ibs::internal::kDataKeys)) {
+      ibs::internal::Need(options.by, Stage::kData)) {
     return WrongUsage(
         absl::StrCat("the ", NameOf(*options.view),
                      " view is of code, and has no type, member, variable or mapping"));

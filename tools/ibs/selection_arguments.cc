@@ -11,7 +11,7 @@
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/common/text/quote.h"
-#include "pmukit/ibs/symbols/binary_loader.h"
+#include "pmukit/ibs/symbols/binary_names.h"
 #include "pmukit/ibs/symbols/file_symbols.h"
 #include "pmukit/tools/cli/search.h"
 #include "re2/re2.h"
@@ -139,7 +139,7 @@ std::vector<std::string> SelectionArguments::Filters() const {
 
 absl::Status SelectionArguments::FinishSymbols(Console& console) const {
   console.Warn(symbols_->warnings());
-  return console.RefuseToReplace(symbols_->parallel_loader()->files_read());
+  return console.RefuseToReplace(symbols_->files_read());
 }
 
 }  // namespace pmukit::cli

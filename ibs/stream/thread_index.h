@@ -1,5 +1,5 @@
-#ifndef PMUKIT_IBS_TALLY_THREAD_INDEX_H_
-#define PMUKIT_IBS_TALLY_THREAD_INDEX_H_
+#ifndef PMUKIT_IBS_STREAM_THREAD_INDEX_H_
+#define PMUKIT_IBS_STREAM_THREAD_INDEX_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -35,4 +35,4 @@ class ThreadIndex {
 
 }  // namespace pmukit::ibs::internal
 
-#endif  // PMUKIT_IBS_TALLY_THREAD_INDEX_H_
+#endif  // PMUKIT_IBS_STREAM_THREAD_INDEX_H_

@@ -1,5 +1,5 @@
-#ifndef PMUKIT_IBS_EXPORT_STACK_TABLE_H_
-#define PMUKIT_IBS_EXPORT_STACK_TABLE_H_
+#ifndef PMUKIT_IBS_PROFILE_STACK_TABLE_H_
+#define PMUKIT_IBS_PROFILE_STACK_TABLE_H_
 
 #include <array>
 #include <cstddef>
@@ -10,13 +10,16 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "pmukit/ibs/export/stack_weights.h"
-#include "pmukit/ibs/symbols/place.h"
+#include "pmukit/ibs/profile/moment.h"
+#include "pmukit/ibs/profile/tally.h"
 
 namespace pmukit::ibs::internal {
 
-// Whatever a format tells frames apart by, such as a place or a name. Equal ones are one object.
-using Frame = const void*;
+// The id of whatever tells frames apart, such as a function's name or a place.
+using Frame = uint32_t;
+
+// Sums of periods, and of periods times miss latency.
+using StackWeights = std::array<Weight, 2>;
 
 struct Stack {
   StackWeights weights;
@@ -34,6 +37,7 @@ class StackTable {
   void Merge(StackTable other);
 
   // In no order. Their frames live as long as the table.
+  const std::vector<Stack>& stacks() const { return stacks_; }
   std::vector<Stack> TakeStacks();
 
  private:
@@ -64,10 +68,10 @@ class StackTable {
 
   absl::flat_hash_set<Slot, SlotHash, SlotEqual> slots_;
   std::vector<Stack> stacks_;
-  std::vector<std::unique_ptr<Frame[]>> blocks_;
-  std::span<Frame> room_;
+  std::vector<std::shared_ptr<Frame[]>> blocks_;  // Copies of the table share them.
+  std::span<Frame> room_;                         // In the last.
 };
 
 }  // namespace pmukit::ibs::internal
 
-#endif  // PMUKIT_IBS_EXPORT_STACK_TABLE_H_
+#endif  // PMUKIT_IBS_PROFILE_STACK_TABLE_H_

@@ -1,4 +1,4 @@
-#include "pmukit/ibs/export/stack_table.h"
+#include "pmukit/ibs/profile/stack_table.h"
 
 #include <algorithm>
 #include <iterator>
@@ -29,7 +29,7 @@ bool StackTable::AddInPlace(const Stack& stack, size_t hash) {
 }
 
 std::span<const Frame> StackTable::Keep(std::span<const Frame> frames) {
-  if (frames.size() > room_.size()) {
+  if (frames.size() >= room_.size() || blocks_.back().use_count() > 1) {
     const size_t size = std::max<size_t>(frames.size(), 1 << 15);
     room_ = {blocks_.emplace_back(std::make_unique_for_overwrite<Frame[]>(size)).get(), size};
   }
@@ -46,8 +46,9 @@ void StackTable::Add(const Stack& stack) {
 }
 
 void StackTable::Merge(StackTable other) {
+  if (stacks_.empty()) return void(*this = std::move(other));
   for (const Slot& slot : other.slots_) AddInPlace(other.stacks_[slot.index], slot.hash);
-  std::ranges::move(other.blocks_, std::back_inserter(blocks_));
+  blocks_.insert(blocks_.begin(), other.blocks_.begin(), other.blocks_.end());
 }
 
 std::vector<Stack> StackTable::TakeStacks() {

@@ -1,0 +1,89 @@
+#ifndef PMUKIT_IBS_PROFILE_PROFILE_H_
+#define PMUKIT_IBS_PROFILE_PROFILE_H_
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "pmukit/common/base/diagnostics.h"
+#include "pmukit/ibs/profile/name_pool.h"
+#include "pmukit/ibs/profile/origin.h"
+#include "pmukit/ibs/profile/stack_table.h"
+#include "pmukit/ibs/profile/type_uses.h"
+#include "pmukit/ibs/profile/view_result.h"
+
+namespace pmukit::ibs {
+
+namespace internal {
+
+// What accumulators add to.
+struct ProfileSums {
+  std::shared_ptr<NamePool> names;
+  std::vector<ViewResult> results;              // By query.
+  std::map<uint32_t, EventKind> events = {};    // Those with samples, by id.
+  std::map<uint32_t, TypeUses> type_uses = {};  // By event.
+  StackTable stacks = {};                       // Their frames are the names of functions.
+  std::vector<Origin> origins = {};
+  std::vector<const MappedBinary*> binaries = {};  // Those with samples.
+  std::map<std::string, uint64_t> samples_by_event = {};
+  std::optional<std::pair<uint64_t, uint64_t>> times = {};
+  pmukit::internal::Diagnostics diagnostics = {};
+};
+
+}  // namespace internal
+
+// The sums of some captures, by the ids of their events, code, threads and data. It is a plain
+// value, and outlives the captures and the Analysis that made it. Its names live as long as any
+// copy of it does.
+class Profile {
+ public:
+  // One for each query.
+  std::span<const ViewResult> results() const { return sums_.results; }
+
+  // These count the samples that passed the filters.
+  const std::map<std::string, uint64_t>& samples_by_event() const { return sums_.samples_by_event; }
+  // Of the first and last sample, in nanoseconds.
+  std::optional<std::pair<uint64_t, uint64_t>> times() const { return sums_.times; }
+  uint64_t lost() const;
+  // In a sentence. It is empty if any sample has passed the filters.
+  std::string WhyNoSamples() const;
+
+  // Show both to the user: what biases the figures, and what was wrong with the captures.
+  std::vector<std::string> notes() const {
+    return diagnostics().Messages(pmukit::internal::Severity::kNote);
+  }
+  std::vector<std::string> warnings() const { return diagnostics().Messages(); }
+  pmukit::internal::Diagnostics diagnostics() const;
+
+  // For the layers that make answers of it.
+  internal::NamePool& names() const { return *sums_.names; }
+  const std::map<uint32_t, internal::EventKind>& events() const { return sums_.events; }
+  std::span<const internal::Origin> origins() const { return sums_.origins; }
+  std::span<const internal::MappedBinary* const> binaries() const { return sums_.binaries; }
+  const internal::StackTable& stacks() const { return sums_.stacks; }
+  const internal::TypeUses& TypeUsesOf(const ViewResult& result) const;
+
+ protected:
+  explicit Profile(internal::ProfileSums sums) : sums_(std::move(sums)) {}
+
+  internal::ProfileSums& sums() { return sums_; }
+
+ private:
+  internal::ProfileSums sums_;
+};
+
+namespace internal {
+
+// In a sentence, for so many samples of which none passed the filters.
+std::string WhyNonePassed(uint64_t samples);
+
+}  // namespace internal
+
+}  // namespace pmukit::ibs
+
+#endif  // PMUKIT_IBS_PROFILE_PROFILE_H_
