@@ -22,7 +22,9 @@
 #include "pmukit/ebb/runtime/probe.h"
 #include "pmukit/ebb/runtime/sampler.h"
 #include "pmukit/ibs/analysis/analysis.h"
+#include "pmukit/ibs/annotate/report.h"
 #include "pmukit/ibs/config.h"
+#include "pmukit/ibs/diff/report.h"
 #include "pmukit/ibs/layout/layout.h"
 #include "pmukit/ibs/op_sample.h"
 #include "pmukit/ibs/perf_event.h"
@@ -145,6 +147,29 @@ absl::StatusOr<std::string> SlowestFunction(std::string_view path) {
   return *analysis.results()[0].Top(1).at(0)->site->function->name;
 }
 
+absl::StatusOr<std::string> Listing(std::string_view path) {
+  ibs::Capture capture(ibs::perfdata::Reader::Open(path).value());
+  const auto symbols = ibs::OpenFileSymbols({}).value();
+  ibs::Analysis analysis(ibs::kAnnotationQueries, {.symbols = symbols.get()});
+  if (absl::Status status = analysis.Add(capture); !status.ok()) return status;
+  const auto functions = ibs::Annotate(analysis, /*sources=*/nullptr, /*most=*/3);
+  if (!functions.ok()) return functions.status();
+  return ibs::RenderAnnotation(analysis, *functions, ReportFormat::kText);
+}
+
+ibs::Analysis ForDiff(std::string_view path) {
+  ibs::Capture capture(ibs::perfdata::Reader::Open(path).value());
+  ibs::Analysis analysis(ibs::DiffQueries({}), {});
+  EXPECT_TRUE(analysis.Add(capture).ok());
+  return analysis;
+}
+
+absl::StatusOr<std::string> Changes(const ibs::Analysis& before, const ibs::Analysis& after) {
+  const absl::StatusOr<ibs::Diff> diff = ibs::Compare(before, after, {});
+  if (!diff.ok()) return diff.status();
+  return ibs::RenderDiff(*diff, ReportFormat::kText);
+}
+
 absl::StatusOr<std::vector<ibs::TypeLayout>> CostliestTypes(std::string_view path) {
   ibs::Capture capture(ibs::perfdata::Reader::Open(path).value());
   const auto symbols = ibs::OpenFileSymbols({}).value();
@@ -159,6 +184,9 @@ TEST(SnippetsTest, DoWhatTheDocsSay) {
   EXPECT_EQ(MissLatency(ibs::test::Payload(0xbff, {0x60000, 0, 0, 0, 0x68'00000081, 0, 0, 0})),
             0x68);
   EXPECT_EQ(*SlowestFunction("examples/synthetic-join.data"), "probe_table");
+  EXPECT_NE(Listing("examples/synthetic-join.data")->find("\nprobe_table: "), std::string::npos);
+  const ibs::Analysis join = ForDiff("examples/synthetic-join.data");
+  EXPECT_NE(Changes(join, join)->find("The total did not change"), std::string::npos);
   // Its code has no DWARF.
   EXPECT_TRUE(CostliestTypes("examples/synthetic-join.data").value().empty());
   EXPECT_EQ(*FirstPortSelection(), 9);

@@ -18,7 +18,7 @@ TEST(AieBrowserTest, ThePageDrawsItsChartsAndKeepsNamesAsText) {
   EXPECT_EQ(EvaluateInBrowser("page.html", R"(
     const wide = (selector) => document.querySelector(selector).getBoundingClientRect().width > 500;
     const count = (selector) => document.querySelectorAll(selector).length;
-    return [wide('#timeline [fill=none]'), wide('#heat-map'), count('#heat-map rect') >= 22, count('img, [src], [href]')];)"),
+    return [wide('#timeline .mean'), wide('#heat-map'), count('#heat-map rect') >= 22, count('img, [src], [href]')];)"),
             "true,true,true,0");
 }
 
@@ -48,7 +48,7 @@ TEST(AieBrowserTest, BurstsStallsAndRunsAreDrawnWhereTheyWere) {
     };
     const y = (selector) => document.querySelector(selector).getBoundingClientRect().top;
     return [top(first, '.peak.running'), top(second, '.mean.stalled'),
-            (first.querySelector('.runs').getBBox().x - 70) / 3.6, y('#verdict') < y('#timeline')];)"),
+            (first.querySelector('.dividers').getBBox().x - 70) / 3.6, y('#verdict') < y('#timeline')];)"),
             "12.5 95,25 40,50,true");
 }
 

@@ -261,5 +261,14 @@ TEST(RegTest, EveryListedRegisterEncodesWhatItDecodes) {
   }
 }
 
+TEST(CliTest, AFileNameStaysTextInResultsMessagesAndPages) {
+  const std::string all = Out(R"(name=$'caf\xe9\e[2J'; cp examples/synthetic-zen4.data "$name"
+    pmukit ibs diff "$name" "$name" --html page 2>&1; cat page; pmukit ibs info "$name.lost" 2>&1; true)");
+  EXPECT_EQ(all.find_first_of("\x1b\xe9"), std::string::npos);
+  for (const std::string lead : {"warning: ", " in ", "<title>Changes from ", "error: "}) {
+    EXPECT_THAT(all, HasSubstr(lead + "caf\uFFFD\\x1b[2J"));
+  }
+}
+
 }  // namespace
 }  // namespace pmukit

@@ -2,28 +2,25 @@
 #define PMUKIT_AIE_RESULTS_CHARTS_H_
 
 #include <span>
-#include <string>
 #include <string_view>
 
 #include "pmukit/aie/results/analysis.h"
 #include "pmukit/aie/results/tables.h"
+#include "pmukit/common/document/document.h"
 
-// The charts of the page, as HTML. Time that was not measured is a gap, never a zero. The analysis
+// The charts of the page. Time that was not measured is a gap, never a zero. The analysis
 // must have some time.
 namespace pmukit::aie::results::internal {
 
-// The charts below need this once in their page.
-std::string_view HatchPattern();
-
 // The sums of `totals`, which are of one kind of tile, on one axis.
-std::string SumChart(const Analysis& analysis, std::span<const SideTotal> totals,
-                     std::string_view id);
+pmukit::internal::Plot SumChart(const Analysis& analysis, std::span<const SideTotal> totals,
+                                std::string_view id);
 
 // A strip for each unit's work, and one for its largest stall.
-std::string HeatMap(const Analysis& analysis, std::span<const Unit> units);
+pmukit::internal::Section HeatMap(const Analysis& analysis, std::span<const Unit> units);
 
 // A figure for each unit, with all its counters. They share their axes.
-std::string UnitCharts(const Analysis& analysis, std::span<const Unit> units);
+pmukit::internal::Section UnitCharts(const Analysis& analysis, std::span<const Unit> units);
 
 }  // namespace pmukit::aie::results::internal
 

@@ -17,8 +17,8 @@ namespace pmukit::aie::results::internal {
 namespace {
 
 using pmukit::internal::Column;
+using pmukit::internal::Document;
 using pmukit::internal::Fact;
-using pmukit::internal::Report;
 
 struct Figure {
   // Empty unless both have it, and it was not 0.
@@ -95,23 +95,26 @@ std::string Summary(const Figure& figure, std::string_view unit) {
 
 }  // namespace
 
-Report ComparisonOf(const Analysis& before, const Analysis& after) {
+Document ComparisonOf(const Analysis& before, const Analysis& after) {
   Figures figures;
   figures.Add(before, 0);
   figures.Add(after, 1);
-  Report report = {.tables = {{"changes",
-                               {{"unit", "Where"},
-                                {"figure", "Figure"},
-                                {"before", "Before"},
-                                {"after", "After"},
-                                {"change", "Change", Column::Style::kPercent}}}},
-                   .csv_table = 0};
+  Document document = {.csv = "changes", .warnings = before.warnings()};
+  document.warnings.insert(document.warnings.end(), after.warnings().begin(),
+                           after.warnings().end());
+  pmukit::internal::Table changes = {"changes",
+                                     {{"unit", "Where"},
+                                      {"figure", "Figure"},
+                                      {"before", "Before"},
+                                      {"after", "After"},
+                                      {"change", "Change", Column::Style::kPercent}}};
+  pmukit::internal::Facts verdicts;
   for (const auto& [key, label, analysis] :
        {std::tuple("before", "Before", &before), std::tuple("after", "After", &after)}) {
     const std::string_view device = aie::NameOf(analysis->device());
     const double clock = analysis->rates().clock_mhz;
-    report.facts.insert(
-        report.facts.end(),
+    document.facts.insert(
+        document.facts.end(),
         {Fact{absl::StrCat(key, ".device"), "", device},
          Fact{absl::StrCat(key, ".run_count"), "", analysis->runs()},
          Fact{absl::StrCat(key, ".clock_mhz"), "", clock},
@@ -120,20 +123,22 @@ Report ComparisonOf(const Analysis& before, const Analysis& after) {
                            device, " at ", clock, " MHz")}});
   }
   for (const auto& [key, figure] : figures.all()) {
-    report.tables[0].rows.push_back(
+    changes.rows.push_back(
         {figure.where, figure.name, figure.values[0], figure.values[1], figure.change()});
     const auto part = std::get<Figures::Part>(key);
     if (part == Figures::Part::kRun) {
-      report.closing_facts.push_back({"", "Time of a run", Summary(figure, "us")});
+      verdicts.push_back({"", "Time of a run", Summary(figure, "us")});
     } else if (part == Figures::Part::kTotal && figure.name == "average_gb_per_s") {
-      report.closing_facts.push_back({"", figure.where, Summary(figure, "GB/s")});
+      verdicts.push_back({"", figure.where, Summary(figure, "GB/s")});
     } else if (figure.name == "channel_count" && figure.change().value_or(0) != 0) {
-      report.closing_facts.push_back({"", figure.where + " covers",
-                                      absl::StrCat(figure.values[0].value_or(0), " -> ",
-                                                   figure.values[1].value_or(0), " channels")});
+      verdicts.push_back({"", figure.where + " covers",
+                          absl::StrCat(figure.values[0].value_or(0), " -> ",
+                                       figure.values[1].value_or(0), " channels")});
     }
   }
-  return report;
+  document.parts.emplace_back(std::move(changes));
+  document.parts.emplace_back(std::move(verdicts));
+  return document;
 }
 
 }  // namespace pmukit::aie::results::internal

@@ -2,12 +2,12 @@
 #define PMUKIT_AIE_RESULTS_COMPARISON_H_
 
 #include "pmukit/aie/results/analysis.h"
-#include "pmukit/common/table/report.h"
+#include "pmukit/common/document/document.h"
 
 namespace pmukit::aie::results::internal {
 
-// The facts and the table of `aie compare`, less its warnings.
-pmukit::internal::Report ComparisonOf(const Analysis& before, const Analysis& after);
+// What `aie compare` prints.
+pmukit::internal::Document ComparisonOf(const Analysis& before, const Analysis& after);
 
 }  // namespace pmukit::aie::results::internal
 

@@ -9,42 +9,42 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/results/charts.h"
 #include "pmukit/aie/results/tables.h"
-#include "pmukit/common/table/html.h"
+#include "pmukit/common/web/page.h"
 
 namespace pmukit::aie::results {
 namespace {
 
-using pmukit::internal::HtmlText;
+using pmukit::internal::Document;
+using pmukit::internal::Paragraph;
+using pmukit::internal::Part;
+using pmukit::internal::Phrase;
+using pmukit::internal::Prose;
+using pmukit::internal::Section;
 
 constexpr size_t kMostUnits = 256;
 
-std::string Verdict(const Analysis& analysis) {
-  std::string html = R"(<div id="verdict">)";
+Section Verdict(const Analysis& analysis) {
+  Section section = {.id = "verdict"};
   for (const pmukit::internal::Fact& fact : internal::VerdictsOf(analysis)) {
     const auto* const text = std::get_if<std::string>(&fact.value.value);
     if (fact.label.empty() || text == nullptr) continue;
-    absl::StrAppend(&html, "<p><b>", fact.label, ":</b> ", HtmlText(*text), "</p>\n");
+    section.parts.emplace_back(Paragraph{{{fact.label + ": ", Phrase::Style::kStrong}, {*text}}});
   }
-  html += "</div>\n";
-  for (const std::string& warning : analysis.warnings()) {
-    absl::StrAppend(&html, "<p><b>Warning:</b> ", HtmlText(warning), "</p>\n");
-  }
-  return html;
+  return section;
 }
 
-std::string Sums(const Analysis& analysis) {
-  std::string html;
+void AddSums(const Analysis& analysis, std::vector<Part>& parts) {
   for (const Module module : {Module::kInterface, Module::kMemoryTile}) {
     std::vector<internal::SideTotal> totals = internal::TotalsOf(analysis);
     std::erase_if(totals, [&](const auto& total) { return total.side.first != module; });
     if (totals.empty()) continue;
     const bool is_interface = module == Module::kInterface;
-    absl::StrAppend(
-        &html, "<h2>Bandwidth ", is_interface ? "at the interface" : "of the memory tiles",
-        "</h2><p>A sum is drawn only where all its channels were measured.</p>",
-        internal::SumChart(analysis, totals, is_interface ? "timeline" : "memory-tile-timeline"));
+    parts.emplace_back(
+        Section{is_interface ? "Bandwidth at the interface" : "Bandwidth of the memory tiles",
+                {Prose("A sum is drawn only where all its channels were measured."),
+                 internal::SumChart(analysis, totals,
+                                    is_interface ? "timeline" : "memory-tile-timeline")}});
   }
-  return html;
 }
 
 // Those with the highest peaks, in the order of the tables.
@@ -62,35 +62,51 @@ std::vector<Unit> UnitsToDraw(const Analysis& analysis) {
   return units;
 }
 
-std::string Charts(const Analysis& analysis) {
-  const std::vector<Unit> units = UnitsToDraw(analysis);
-  if (units.empty())
-    return "<p>No counter was read at two times, so there is nothing to draw.</p>\n";
-  std::string html =
-      absl::StrCat(internal::HatchPattern(), "<p>Any time that was not measured is hatched.</p>\n");
-  if (analysis.runs() > 1) {
-    absl::StrAppend(&html, "<p>The ", analysis.runs(),
-                    " runs are drawn one after another, with dashed lines between them.</p>\n");
-  }
-  absl::StrAppend(&html, Sums(analysis), "<h2>Each channel and tile</h2>");
+Section EachUnit(const Analysis& analysis, const std::vector<Unit>& units) {
+  Section section = {"Each channel and tile"};
   if (const size_t all = analysis.history().tracks().size(); all > units.size()) {
-    absl::StrAppend(&html, "<p>Of ", all, ", these are the ", units.size(),
-                    " with the highest peaks. The figures below have them all.</p>");
+    section.parts.emplace_back(
+        Prose(absl::StrCat("Of ", all, ", these are the ", units.size(),
+                           " with the highest peaks. The figures below have them all.")));
   }
-  absl::StrAppend(
-      &html, internal::HeatMap(analysis, units),
-      "<p>Below, percentages are of the time. Where there are too many intervals to draw, "
-      "a thick line is their mean, and a thin line their peak.</p>",
-      internal::UnitCharts(analysis, units));
-  return html;
+  section.parts.emplace_back(internal::HeatMap(analysis, units));
+  section.parts.emplace_back(
+      Prose("Below, percentages are of the time. Where there are too many intervals to draw, "
+            "a thick line is their mean, and a thin line their peak."));
+  section.parts.emplace_back(internal::UnitCharts(analysis, units));
+  return section;
+}
+
+void AddCharts(const Analysis& analysis, std::vector<Part>& parts) {
+  const std::vector<Unit> units = UnitsToDraw(analysis);
+  parts.emplace_back(Prose(units.empty()
+                               ? "No counter was read at two times, so there is nothing to draw."
+                               : "Any time that was not measured is hatched."));
+  if (units.empty()) return;
+  if (analysis.runs() > 1) {
+    parts.emplace_back(
+        Prose(absl::StrCat("The ", analysis.runs(),
+                           " runs are drawn one after another, with dashed lines between them.")));
+  }
+  AddSums(analysis, parts);
+  parts.emplace_back(EachUnit(analysis, units));
 }
 
 }  // namespace
 
+Document internal::PageOf(const Analysis& analysis, std::string title, Part figures) {
+  Document page = {
+      .parts = {Verdict(analysis)}, .warnings = analysis.warnings(), .title = std::move(title)};
+  AddCharts(analysis, page.parts);
+  Section last = {.heading = "Figures", .layout = Section::Layout::kAsText};
+  last.parts.push_back(std::move(figures));
+  page.parts.emplace_back(std::move(last));
+  return page;
+}
+
 std::string HtmlPage(const Analysis& analysis, std::string_view title, std::string_view summary) {
-  return pmukit::internal::HtmlDocument(
-      title, absl::StrCat(Verdict(analysis), Charts(analysis), "<h2>Figures</h2><pre>",
-                          HtmlText(summary), "</pre>"));
+  return RenderPage(
+      internal::PageOf(analysis, std::string(title), pmukit::internal::Verbatim(summary)));
 }
 
 }  // namespace pmukit::aie::results

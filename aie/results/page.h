@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "pmukit/aie/results/analysis.h"
+#include "pmukit/common/document/document.h"
 
 namespace pmukit::aie::results {
 
@@ -12,6 +13,13 @@ namespace pmukit::aie::results {
 // with its stalls and peaks, and `summary` as plain text below them.
 std::string HtmlPage(const Analysis& analysis, std::string_view title, std::string_view summary);
 
+namespace internal {
+
+// That page, with `figures` in place of the summary.
+pmukit::internal::Document PageOf(const Analysis& analysis, std::string title,
+                                  pmukit::internal::Part figures);
+
+}  // namespace internal
 }  // namespace pmukit::aie::results
 
 #endif  // PMUKIT_AIE_RESULTS_PAGE_H_

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "pmukit/aie/results/analysis.h"
-#include "pmukit/common/table/report_format.h"
+#include "pmukit/common/document/report_format.h"
 
 namespace pmukit::aie::results {
 

@@ -19,8 +19,8 @@ namespace {
 
 using pmukit::internal::Cell;
 using pmukit::internal::Column;
+using pmukit::internal::Document;
 using pmukit::internal::Fact;
-using pmukit::internal::Report;
 using pmukit::internal::Table;
 using Row = std::vector<Cell>;
 
@@ -250,7 +250,7 @@ std::vector<Fact> VerdictsOf(const Analysis& analysis) {
   return facts;
 }
 
-Report TablesOf(const Analysis& analysis) {
+Document DocumentOf(const Analysis& analysis) {
   const Rates rates = analysis.rates();
   Table channels = ChannelTable("channels", {});
   channels.columns.insert(channels.columns.end(),
@@ -288,19 +288,21 @@ Report TablesOf(const Analysis& analysis) {
   }
   Table totals = TotalsTable(analysis);
 
-  Report report = {
+  Document document = {
       .facts = {{"device", "Device", aie::NameOf(analysis.device())},
                 {"device_source", "Device from", ct::internal::NameOf(analysis.device_source())},
                 {"run_count", "Runs", analysis.runs()},
                 {"clock_mhz", "Clock", rates.clock_mhz, "MHz"},
                 {"stream_bytes", "Stream width", rates.stream_bytes, "bytes"}},
-      .closing_facts = VerdictsOf(analysis)};
+      .warnings = analysis.warnings()};
   for (Table* const table :
        {&intervals, &core_intervals, &channels, &cores, &others, &other_intervals, &totals}) {
-    if (!report.csv_table && !table->rows.empty()) report.csv_table = report.tables.size();
-    report.tables.push_back(std::move(*table));
+    auto& csv = std::get<std::string>(document.csv);
+    if (csv.empty() && !table->rows.empty()) csv = table->key;
+    document.parts.emplace_back(std::move(*table));
   }
-  return report;
+  document.parts.emplace_back(VerdictsOf(analysis));
+  return document;
 }
 
 }  // namespace pmukit::aie::results::internal

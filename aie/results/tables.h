@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "pmukit/aie/results/analysis.h"
-#include "pmukit/common/table/report.h"
+#include "pmukit/common/document/document.h"
 
 namespace pmukit::aie::results::internal {
 
@@ -18,8 +18,8 @@ inline constexpr std::array<std::string_view, 7> kTableKeys = {
     "intervals",      "core_intervals",  "channels", "cores",
     "other_counters", "other_intervals", "totals"};
 
-// The facts and tables of `aie report`, less its warnings.
-pmukit::internal::Report TablesOf(const Analysis& analysis);
+// What `aie report` prints.
+pmukit::internal::Document DocumentOf(const Analysis& analysis);
 
 // Its closing facts. Those with a label are sentences for people.
 std::vector<pmukit::internal::Fact> VerdictsOf(const Analysis& analysis);

@@ -1,4 +1,5 @@
 load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
+load("//tools/build:embed.bzl", "pmukit_embed")
 
 pmukit_library(
     name = "registers",
@@ -697,5 +698,14 @@ pmukit_fuzzer(
     deps = [
         ":design_reader",
         ":plan",
+    ],
+)
+
+pmukit_embed(
+    name = "embedded",
+    srcs = [
+        "timeline.css",
+        "timeline.html",
+        "timeline.js",
     ],
 )

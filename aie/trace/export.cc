@@ -12,7 +12,7 @@
 #include "pmukit/aie/trace/timeline.h"
 #include "pmukit/aie/trace/wording.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/table/render.h"
+#include "pmukit/common/document/writer.h"
 #include "pmukit/common/text/text_writer.h"
 
 namespace pmukit::aie::trace {

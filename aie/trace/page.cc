@@ -2,32 +2,33 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/escaping.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
-#include "pmukit/aie/trace/page_script.h"
-#include "pmukit/aie/trace/report.h"
+#include "pmukit/aie/trace/tables.h"
+#include "pmukit/aie/trace/timeline.css.h"
 #include "pmukit/aie/trace/timeline.h"
+#include "pmukit/aie/trace/timeline.html.h"
+#include "pmukit/aie/trace/timeline.js.h"
 #include "pmukit/aie/trace/track.h"
-#include "pmukit/common/table/html.h"
-#include "pmukit/common/table/render.h"
-#include "pmukit/common/text/plain_text.h"
+#include "pmukit/common/document/row_builder.h"
+#include "pmukit/common/web/page.h"
 
 namespace pmukit::aie::trace {
 namespace {
 
 using internal::Track;
+using pmukit::internal::Document;
+using pmukit::internal::RowBuilder;
+using pmukit::internal::Section;
+using pmukit::internal::Table;
+using pmukit::internal::Widget;
 
 constexpr uint64_t kMostPieces = 2'000'000;
 constexpr int kCalls = kPositions;
 constexpr int kGaps = kPositions + 1;
 constexpr int kTracks = kPositions + 2;
-
-std::string Escaped(std::string_view text) {
-  return pmukit::internal::HtmlText(pmukit::internal::PlainText(text));
-}
 
 uint64_t SpansOf(const UnitSummary& unit, int track) {
   if (track < kPositions) return unit.events[track].spans;
@@ -79,50 +80,65 @@ std::string_view KindOf(const Unit& unit, int track) {
   return (unit.MaskOf({Signal::kRunning}) >> track & 1) != 0 ? "port" : "event";
 }
 
-// No name has a '<', since all come from our own tables.
-std::string TimelineData(const Trace& trace, const Summary& summary) {
+Table TracksOf(const Unit& unit, std::array<Track, kTracks>& tracks) {
+  RowBuilder rows;
+  for (const int track : {kCalls, 0, 1, 2, 3, 4, 5, 6, 7, kGaps}) {
+    const std::string pieces = tracks[track].Finish();
+    if (pieces.empty() && (track >= kPositions || unit.EventAt(track) == nullptr)) continue;
+    rows.Next()
+        .Add("name", "",
+             track < kPositions ? unit.LabelOf(track)
+             : track == kCalls  ? "kernel call"
+                                : "overrun or damage")
+        .Add("kind", "", KindOf(unit, track))
+        .Add("grain", "", tracks[track].grain())
+        .Add("pieces", "", absl::Base64Escape(pieces));
+  }
+  return rows.Take();
+}
+
+Widget TimelineOf(const Trace& trace, const Summary& summary) {
   TrackViewer viewer(summary);
   internal::Show(trace, viewer);
-  std::string json = absl::StrFormat(R"({"clock":%.15g,"units":[)", trace.clock_mhz());
+  RowBuilder units("units");
   for (size_t i = 0; i < summary.units.size(); ++i) {
     const Unit& unit = trace.units()[i];
     if (unit.mode != Mode::kEventTime) continue;
-    absl::StrAppendFormat(&json, R"(%s{"name":"%s","start":%d,"end":%d,"tracks":[)",
-                          json.back() == '[' ? "" : ",", NameOf(unit), unit.start.value_or(0),
-                          summary.units[i].end);
-    for (const int track : {kCalls, 0, 1, 2, 3, 4, 5, 6, 7, kGaps}) {
-      const std::string pieces = viewer.tracks[i][track].Finish();
-      if (pieces.empty() && (track >= kPositions || unit.EventAt(track) == nullptr)) continue;
-      const std::string name = track < kPositions ? unit.LabelOf(track)
-                               : track == kCalls  ? "kernel call"
-                                                  : "overrun or damage";
-      absl::StrAppendFormat(&json, R"(%s{"name":%s,"kind":"%s","grain":%d,"pieces":"%s"})",
-                            json.back() == '[' ? "" : ",", pmukit::internal::JsonText(name),
-                            KindOf(unit, track), viewer.tracks[i][track].grain(),
-                            absl::Base64Escape(pieces));
-    }
-    json += "]}";
+    units.Next()
+        .Add("name", "", NameOf(unit))
+        .Add("start", "", unit.start.value_or(0))
+        .Add("end", "", summary.units[i].end)
+        .AddInner("tracks", "", Inner(TracksOf(unit, viewer.tracks[i])));
   }
-  return json + "]}";
+  Widget widget = {.name = "timeline",
+                   .html = pmukit::internal::kTimelineHtml,
+                   .css = pmukit::internal::kTimelineCss,
+                   .script = pmukit::internal::kTimelineJs,
+                   .facts = {{"clock", "", trace.clock_mhz()}}};
+  widget.tables.push_back(units.Take());
+  return widget;
 }
 
 }  // namespace
 
-std::string HtmlPage(const Trace& trace, const Summary& summary, std::string_view title) {
-  std::string body;
-  for (const std::string& warning : summary.warnings) {
-    absl::StrAppend(&body, "<p><b>Warning:</b> ", Escaped(warning), "</p>\n");
-  }
+Document internal::PageOf(const Trace& trace, const Summary& summary, std::string title) {
+  Document page = {.warnings = summary.warnings, .title = std::move(title)};
   if (std::ranges::count(trace.units(), Mode::kEventTime, &Unit::mode) == 0) {
-    body += "<p>Event-PC mode has no time, so there is no timeline to draw.</p>\n";
+    page.parts.emplace_back(
+        pmukit::internal::Prose("Event-PC mode has no time, so there is no timeline to draw."));
   } else {
-    absl::StrAppend(&body, R"(<script id="data" type="application/json">)",
-                    TimelineData(trace, summary), "</script>\n", internal::kTimelineHtml);
+    Section timeline = {"Timeline"};
+    timeline.parts.emplace_back(TimelineOf(trace, summary));
+    page.parts.emplace_back(std::move(timeline));
   }
-  absl::StrAppend(&body, "<h2>Figures</h2><pre>",
-                  pmukit::internal::HtmlText(RenderReport(trace, summary, ReportFormat::kText)),
-                  "</pre>");
-  return pmukit::internal::HtmlDocument(pmukit::internal::PlainText(title), body);
+  Section figures = AsSection(DocumentOf(trace, summary), "Figures");
+  figures.layout = Section::Layout::kAsText;
+  page.parts.emplace_back(std::move(figures));
+  return page;
+}
+
+std::string HtmlPage(const Trace& trace, const Summary& summary, std::string_view title) {
+  return RenderPage(internal::PageOf(trace, summary, std::string(title)));
 }
 
 }  // namespace pmukit::aie::trace

@@ -6,6 +6,7 @@
 
 #include "pmukit/aie/trace/summary.h"
 #include "pmukit/aie/trace/trace.h"
+#include "pmukit/common/document/document.h"
 
 namespace pmukit::aie::trace {
 
@@ -13,6 +14,12 @@ namespace pmukit::aie::trace {
 // the trace's. Past two million spans, the busiest rows join neighbouring spans, and say so.
 std::string HtmlPage(const Trace& trace, const Summary& summary, std::string_view title);
 
+namespace internal {
+
+// That page. The trace and the summary must outlive it.
+pmukit::internal::Document PageOf(const Trace& trace, const Summary& summary, std::string title);
+
+}  // namespace internal
 }  // namespace pmukit::aie::trace
 
 #endif  // PMUKIT_AIE_TRACE_PAGE_H_

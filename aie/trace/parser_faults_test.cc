@@ -66,7 +66,7 @@ TEST(ParserFaultTest, TheColumnShiftHoldsIfTheLowestTileIsSilent) {
       {Encode({Start(), Stop()}, {.tile = {3, 2}}), Encode({Start(), Stop()}, {.tile = {5, 2}})});
   const Trace trace = OpenWords(words, WithDesign({0, 1, 3}));
   EXPECT_EQ(trace.column_shift(), 2);
-  EXPECT_THAT(ReportOf(trace, ReportFormat::kText),
+  EXPECT_THAT(DocumentOf(trace, ReportFormat::kText),
               testing::ContainsRegex("Column shift +2 \\(inferred"));
 
   TraceOptions options = WithDesign({0, 1, 3});
@@ -79,7 +79,7 @@ TEST(ParserFaultTest, TheColumnShiftHoldsIfTheLowestTileIsSilent) {
 TEST(ParserFaultTest, SilentUnitsAreListed) {
   const Trace trace = OpenWords(Encode({Start(), Stop()}, {.tile = {1, 2}}), WithDesign({0, 2}));
   EXPECT_THAT(WarningsOf(trace), HasSubstr("configured but sent nothing: column 3, row 2, core"));
-  EXPECT_EQ(json::parse(ReportOf(trace, ReportFormat::kJson))["silent_units"],
+  EXPECT_EQ(json::parse(DocumentOf(trace, ReportFormat::kJson))["silent_units"],
             json::parse(R"([{"column": 3, "row": 2, "module": "core"}])"));
 }
 

@@ -5,7 +5,7 @@
 
 #include "pmukit/aie/trace/summary.h"
 #include "pmukit/aie/trace/trace.h"
-#include "pmukit/common/table/report_format.h"
+#include "pmukit/common/document/report_format.h"
 
 namespace pmukit::aie::trace {
 

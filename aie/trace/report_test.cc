@@ -24,7 +24,7 @@ TEST(ReportTest, JsonHasUnitsEventsAndCalls) {
                               Pulse(kBegin), Pulse(kEnd, 19), Stop(18)},
                              {.tile = {1, 2}});
   const json unit =
-      json::parse(ReportOf(OpenWords(words, options), ReportFormat::kJson))["units"][0];
+      json::parse(DocumentOf(OpenWords(words, options), ReportFormat::kJson))["units"][0];
   EXPECT_EQ(unit["column"], 1);
   EXPECT_EQ(unit["module"], "core");
   EXPECT_EQ(unit["cycles"], 100);
@@ -38,7 +38,7 @@ TEST(ReportTest, JsonHasUnitsEventsAndCalls) {
       json::parse(R"({"position": 6, "name": "S2MM 0 running", "hardware_name": "PORT_RUNNING_0",
       "cycles": 50, "share": 0.5, "spans": 1, "bytes": 200, "gb_per_s": 1})"));
 
-  const json unnamed = json::parse(ReportOf(OpenWords(words), ReportFormat::kJson))["units"][0];
+  const json unnamed = json::parse(DocumentOf(OpenWords(words), ReportFormat::kJson))["units"][0];
   EXPECT_EQ(unnamed["events"][2]["position"], 6);
   EXPECT_EQ(unnamed["events"][2]["name"], nullptr);
   EXPECT_EQ(unnamed["events"][2]["bytes"], nullptr);
@@ -47,7 +47,7 @@ TEST(ReportTest, JsonHasUnitsEventsAndCalls) {
 TEST(ReportTest, TextEndsWithWhatHoldsTheCoreBack) {
   const auto last_line = [](const std::vector<Frame>& frames, TraceOptions options = WithDesign()) {
     const std::string text =
-        ReportOf(OpenWords(Encode(frames), std::move(options)), ReportFormat::kText);
+        DocumentOf(OpenWords(Encode(frames), std::move(options)), ReportFormat::kText);
     return text.substr(text.rfind('\n', text.size() - 2) + 1);
   };
   const std::vector<Frame> stalled = {Start(),           Pulse(kStreamStall), Repeat(59),

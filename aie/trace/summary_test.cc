@@ -166,7 +166,7 @@ TEST(SummaryTest, EventPcModeCountsAddressesAndHasNoTime) {
   const Trace trace = OpenWords(Encode(
       {Start(), AtPc(kLockStall, 0x330), Repeat(99), AtPc(kVector | kLockStall, 0x40), Stop(9)},
       {.mode = Mode::kEventPc}));
-  const json unit = json::parse(ReportOf(trace, ReportFormat::kJson))["units"][0];
+  const json unit = json::parse(DocumentOf(trace, ReportFormat::kJson))["units"][0];
   EXPECT_EQ(unit["mode"], "event_pc");
   EXPECT_EQ(unit["cycles"], nullptr);
   EXPECT_EQ(unit["events"][1]["cycles"], 101);

@@ -9,23 +9,23 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_split.h"
 #include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
 #include "pmukit/aie/trace/arrays.h"
 #include "pmukit/aie/trace/bottleneck.h"
 #include "pmukit/aie/trace/wording.h"
-#include "pmukit/common/table/render.h"
-#include "pmukit/common/table/row_builder.h"
+#include "pmukit/common/document/row_builder.h"
 #include "pmukit/common/text/numbers.h"
 
 namespace pmukit::aie::trace::internal {
 namespace {
 
 using pmukit::internal::Cell;
+using pmukit::internal::Document;
 using pmukit::internal::Fact;
-using pmukit::internal::Report;
+using pmukit::internal::Preformatted;
 using pmukit::internal::RowBuilder;
+using pmukit::internal::Section;
 using pmukit::internal::Table;
 using Style = pmukit::internal::Column::Style;
 
@@ -47,7 +47,7 @@ void AddPlace(RowBuilder& row, Tile tile, Module module) {
       .Add("module", "", aie::NameOf(module));
 }
 
-// The rows of one unit. `begin` starts each, in a table that may hold other units too.
+// What is said of one unit.
 class UnitRows {
  public:
   UnitRows(const Trace& trace, const Summary& summary, size_t number)
@@ -73,10 +73,13 @@ class UnitRows {
         .Add("calls.max", "", If(calls_.count > 0, calls_.max))
         .Add("calls.vector_share", "", Ratio(calls_.vector_cycles, calls_.cycles))
         .Add("calls.stall_share", "", Ratio(calls_.stall_cycles, calls_.cycles))
-        .Add("bottleneck", "", BottleneckOf(unit_, sums_));
+        .Add("bottleneck", "", BottleneckOf(unit_, sums_))
+        .AddInner("events", "", [*this] { return Events(); })
+        .AddInner("addresses", "", [*this] { return Addresses(SIZE_MAX); });
   }
 
-  void AddEvents(RowBuilder& row, const auto& begin) const {
+  // `names_unit` is for a table that holds other units too.
+  void AddEvents(RowBuilder& row, bool names_unit) const {
     // Nothing is known of the cycles that an overrun hid.
     const uint64_t seen = sums_.cycles - sums_.lost_cycles;
     for (int position = 0; position < kPositions; ++position) {
@@ -85,7 +88,11 @@ class UnitRows {
       if (event == nullptr && total.cycles == 0) continue;
       const std::optional<uint64_t> bytes = BytesAt(position);
       const std::optional<double> bytes_per_cycle = Ratio(bytes, seen);
-      begin(row.Next());
+      row.Next();
+      if (names_unit) {
+        AddPlace(row, unit_.tile, unit_.module);
+        row.Add("unit_cycles", "", If(is_timed_, sums_.cycles));
+      }
       row.Add("position", "Position", position)
           .Add("name", "Event", event != nullptr ? event->name : Cell())
           .Add("hardware_name", "", event != nullptr ? event->hardware_name : Cell())
@@ -98,33 +105,36 @@ class UnitRows {
     }
   }
 
-  void AddAddresses(RowBuilder& row, size_t most, const auto& begin) const {
+  Section ForPeople() const {
+    Preformatted notes = {.lines = {}, .is_attached = true};
+    if (sums_.addresses.size() > kAddressesInText) {
+      notes.lines.push_back(
+          absl::StrCat("JSON has ", sums_.addresses.size() - kAddressesInText, " more addresses"));
+    }
+    if (sums_.calls) notes.lines.push_back(CallsLine());
+    return {Heading(), {Events(), Addresses(kAddressesInText), std::move(notes)}};
+  }
+
+ private:
+  Table Events() const {
+    RowBuilder rows;
+    AddEvents(rows, /*names_unit=*/false);
+    return rows.Take();
+  }
+
+  Table Addresses(size_t most) const {
+    RowBuilder rows;
     for (size_t i = 0; i < std::min(most, sums_.addresses.size()); ++i) {
       const AddressTotal& total = sums_.addresses[i];
-      begin(row.Next());
-      row.Add("address", "Address", pmukit::internal::Hex(total.address, 16))
+      rows.Next()
+          .Add("address", "Address", pmukit::internal::Hex(total.address, 16))
           .Add("position", "", total.position)
           .Add("", "Event", unit_.LabelOf(total.position))
           .Add("cycles", "Cycles", total.cycles);
     }
+    return rows.Take();
   }
 
-  std::string Text() const {
-    const auto plain = [](RowBuilder& /*row*/) {};
-    RowBuilder events("");
-    RowBuilder addresses("");
-    AddEvents(events, plain);
-    AddAddresses(addresses, kAddressesInText, plain);
-    std::string text =
-        absl::StrCat(Heading(), "\n", RenderText(Report{{}, {events.Take(), addresses.Take()}}));
-    if (sums_.addresses.size() > kAddressesInText) {
-      absl::StrAppend(&text, "JSON has ", sums_.addresses.size() - kAddressesInText,
-                      " more addresses\n");
-    }
-    return sums_.calls ? absl::StrCat(text, CallsLine(), "\n") : text;
-  }
-
- private:
   double Microseconds() const { return static_cast<double>(sums_.cycles) / trace_.clock_mhz(); }
 
   // A port moves one word in each cycle that it runs.
@@ -188,7 +198,7 @@ std::vector<Fact> FactsOf(const Trace& trace) {
 }
 
 // One line for each core. Of a tile's two units, one that times stalls knows best.
-std::string Bottlenecks(const Trace& trace, const Summary& summary) {
+Section Bottlenecks(const Trace& trace, const Summary& summary) {
   std::map<Tile, std::pair<bool, std::string>> causes;
   for (size_t i = 0; i < summary.units.size(); ++i) {
     const Unit& unit = trace.units()[i];
@@ -197,64 +207,39 @@ std::string Bottlenecks(const Trace& trace, const Summary& summary) {
       causes[unit.tile] = {summary.units[i].stall_cycles && unit.mode == Mode::kEventTime, *cause};
     }
   }
-  std::string text = causes.empty() ? "" : "\nWhat holds each core back\n";
+  Preformatted text;
   for (const auto& [tile, cause] : causes)
-    absl::StrAppend(&text, aie::NameOf(tile), ": ", cause.second, "\n");
-  return text;
+    text.lines.push_back(absl::StrCat(aie::NameOf(tile), ": ", cause.second));
+  return {causes.empty() ? "" : "What holds each core back", {std::move(text)}};
 }
 
-Report TextOf(const Trace& trace, const Summary& summary) {
-  std::string text = RenderText(Report{FactsOf(trace)});
-  for (size_t i = 0; i < summary.units.size(); ++i)
-    absl::StrAppend(&text, "\n", UnitRows(trace, summary, i).Text());
-  if (!trace.silent_units().empty()) text += '\n';
+Section SilentUnits(const Trace& trace) {
+  RowBuilder rows("silent_units");
+  Preformatted text;
   for (const UnitSetup& unit : trace.silent_units()) {
-    absl::StrAppend(&text, UnitName(unit.tile, unit.module), ": configured, but sent nothing\n");
+    AddPlace(rows.Next(), unit.tile, unit.module);
+    text.lines.push_back(UnitName(unit.tile, unit.module) + ": configured, but sent nothing");
   }
-  text += Bottlenecks(trace, summary);
-  text.pop_back();
-  return {.text = absl::StrSplit(text, '\n')};
-}
-
-Report CsvOf(const Trace& trace, const Summary& summary) {
-  RowBuilder events("events");
-  for (size_t i = 0; i < summary.units.size(); ++i) {
-    const Unit& unit = trace.units()[i];
-    UnitRows(trace, summary, i).AddEvents(events, [&](RowBuilder& row) {
-      AddPlace(row, unit.tile, unit.module);
-      row.Add("unit_cycles", "", If(unit.mode == Mode::kEventTime, summary.units[i].cycles));
-    });
-  }
-  return {.tables = {events.Take()}, .csv_table = 0};
-}
-
-Report JsonOf(const Trace& trace, const Summary& summary) {
-  RowBuilder units("units");
-  RowBuilder events("events");
-  RowBuilder addresses("addresses");
-  RowBuilder silent("silent_units");
-  for (size_t i = 0; i < summary.units.size(); ++i) {
-    const auto begin = [i](RowBuilder& row) { row.Add("unit", "", i + 1); };
-    const UnitRows rows(trace, summary, i);
-    rows.AddUnit(units);
-    rows.AddEvents(events, begin);
-    rows.AddAddresses(addresses, SIZE_MAX, begin);
-  }
-  for (const UnitSetup& unit : trace.silent_units())
-    AddPlace(silent.Next(), unit.tile, unit.module);
-  Report report = {FactsOf(trace)};
-  for (RowBuilder* const rows : {&units, &events, &addresses, &silent}) {
-    Table& table = report.tables.emplace_back(rows->Take());
-    table.inside_previous = rows == &events || rows == &addresses;
-  }
-  return report;
+  return {.parts = {rows.Take(), std::move(text)}};
 }
 
 }  // namespace
 
-Report TablesOf(const Trace& trace, const Summary& summary, ReportFormat format) {
-  if (format == ReportFormat::kJson) return JsonOf(trace, summary);
-  return format == ReportFormat::kCsv ? CsvOf(trace, summary) : TextOf(trace, summary);
+Document DocumentOf(const Trace& trace, const Summary& summary) {
+  Document document = {.facts = FactsOf(trace), .warnings = summary.warnings};
+  RowBuilder events;
+  for (size_t i = 0; i < summary.units.size(); ++i) {
+    const UnitRows rows(trace, summary, i);
+    rows.AddEvents(events, /*names_unit=*/true);
+    document.parts.emplace_back(rows.ForPeople());
+  }
+  document.csv = events.Take();
+  document.parts.emplace_back(RowBuilder("units").TakeLazy(
+      summary.units.size(),
+      [&](RowBuilder& rows, size_t i) { UnitRows(trace, summary, i).AddUnit(rows); }));
+  document.parts.emplace_back(SilentUnits(trace));
+  document.parts.emplace_back(Bottlenecks(trace, summary));
+  return document;
 }
 
 }  // namespace pmukit::aie::trace::internal

@@ -3,13 +3,12 @@
 
 #include "pmukit/aie/trace/summary.h"
 #include "pmukit/aie/trace/trace.h"
-#include "pmukit/common/table/report.h"
-#include "pmukit/common/table/report_format.h"
+#include "pmukit/common/document/document.h"
 
 namespace pmukit::aie::trace::internal {
 
-// The summary for that format, without its warnings.
-pmukit::internal::Report TablesOf(const Trace& trace, const Summary& summary, ReportFormat format);
+// What `aie trace` prints. The arguments must outlive it.
+pmukit::internal::Document DocumentOf(const Trace& trace, const Summary& summary);
 
 }  // namespace pmukit::aie::trace::internal
 

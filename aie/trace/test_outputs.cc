@@ -25,7 +25,7 @@ std::string WarningsOf(const Trace& trace) {
   return absl::StrJoin(Summarize(trace).warnings, "\n");
 }
 
-std::string ReportOf(const Trace& trace, ReportFormat format) {
+std::string DocumentOf(const Trace& trace, ReportFormat format) {
   return RenderReport(trace, Summarize(trace), format);
 }
 

@@ -17,7 +17,7 @@ std::vector<Span> SpansOf(const Trace& trace);
 std::vector<Span> SpansOf(const std::vector<Frame>& frames);
 
 std::string WarningsOf(const Trace& trace);
-std::string ReportOf(const Trace& trace, ReportFormat format);
+std::string DocumentOf(const Trace& trace, ReportFormat format);
 std::string Exported(const Trace& trace, ExportFormat format);
 std::string RefusalOf(const Words& words, TraceOptions options = {});
 

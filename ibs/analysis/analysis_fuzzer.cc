@@ -27,6 +27,6 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   const ibs::Query query = {static_cast<ibs::View>(choice / 4 % 7),
                             static_cast<ibs::Key>(choice / 32)};
   ibs::Analysis analysis({&query, 1}, {}, true);
-  if (analysis.Add(capture).ok()) HtmlPage(analysis, "", 5);
+  if (analysis.Add(capture).ok()) HtmlPage(analysis, {""}, 5, nullptr);
   return 0;
 }

@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/table/render.h"
+#include "pmukit/common/document/writer.h"
 #include "pmukit/ibs/export/columns.h"
 #include "pmukit/ibs/export/export.h"
 #include "pmukit/ibs/export/row_writer.h"

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <iterator>
 #include <utility>
 #include <vector>
 
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/table/html.h"
-#include "pmukit/common/table/render.h"
+#include "pmukit/common/document/writer.h"
+#include "pmukit/common/web/page.h"
 #include "pmukit/ibs/layout/sections.h"
 #include "pmukit/ibs/layout/tables.h"
 #include "pmukit/ibs/report/data_tables.h"
@@ -17,8 +16,7 @@
 namespace pmukit::ibs {
 namespace {
 
-using internal::Section;
-using pmukit::internal::Report;
+using pmukit::internal::Document;
 using Types = std::vector<TypeLayout>;
 
 constexpr size_t kTopForPeople = 20;
@@ -30,50 +28,52 @@ absl::StatusOr<Types> TypesOf(const Analysis& analysis, const LayoutOptions& opt
 }
 
 // The captures' totals and notes, and how many of their accesses have a type.
-Report PrefaceOf(const Analysis& analysis) {
+Document PrefaceOf(const Analysis& analysis) {
   const ViewResult& memory =
       *std::ranges::find_if(analysis.results(), internal::NeedsLayouts, &ViewResult::query);
-  Report report = internal::SummaryOf(analysis);
-  report.facts.push_back({"view_samples", "Loads and stores", memory.total().samples()});
-  report.facts.push_back(internal::AttributedShare(memory));
-  report.tables.push_back(internal::CoverageTable(memory));
-  return report;
+  Document document = internal::SummaryOf(analysis);
+  document.facts.push_back({"view_samples", "Loads and stores", memory.total().samples()});
+  document.facts.push_back(internal::AttributedShare(memory));
+  document.parts.emplace_back(internal::CoverageTable(memory));
+  return document;
 }
 
 }  // namespace
 
-absl::StatusOr<Report> internal::ReportOf(const Analysis& analysis, const LayoutOptions& options,
-                                          ReportFormat format) {
-  PMUKIT_ASSIGN_OR_RETURN(const Types types,
-                          TypesOf(analysis, options, format == ReportFormat::kText));
-  Report report = PrefaceOf(analysis);
-  if (format == ReportFormat::kJson) {
-    std::ranges::move(NestedTables(types), std::back_inserter(report.tables));
-    return report;
-  }
-  if (format == ReportFormat::kCsv) {
-    return Report{.tables = {options.type ? FlatTable(types) : TypeTable(types)}, .csv_table = 0};
-  }
-  std::vector<Section> sections = options.type ? TypeSections(types) : RankingSections(types);
-  sections.insert(sections.begin(), Section{.tables = std::move(report)});
-  return Report{.text = LinesOf(sections, options.shortens_names)};
+absl::StatusOr<Document> internal::DocumentOf(const Analysis& analysis,
+                                              const LayoutOptions& options, bool for_people) {
+  PMUKIT_ASSIGN_OR_RETURN(const Types types, TypesOf(analysis, options, for_people));
+  Document document = PrefaceOf(analysis);
+  document.shortens_names = options.shortens_names;
+  document.csv = "types";
+  if (!for_people || !options.type) AddRanking(types, document.parts);
+  if (for_people) (options.type ? AddTypes : AddChanges)(types, document.parts);
+  if (!for_people && options.type) document.csv = FlatTable(types);
+  return document;
+}
+
+absl::StatusOr<Document> internal::PageOf(const Analysis& analysis, const LayoutOptions& options,
+                                          const PageText& text) {
+  PMUKIT_ASSIGN_OR_RETURN(const Types types, TypesOf(analysis, options, /*for_people=*/true));
+  pmukit::internal::Section layouts = AsSection(PrefaceOf(analysis));
+  if (!options.type) AddRanking(types, layouts.parts);
+  AddTypes(types, layouts.parts);
+  Document page = BeginPage(text, analysis.warnings());
+  page.parts.emplace_back(std::move(layouts));
+  return page;
 }
 
 absl::StatusOr<std::string> RenderLayouts(const Analysis& analysis, const LayoutOptions& options,
                                           ReportFormat format) {
-  PMUKIT_ASSIGN_OR_RETURN(Report report, internal::ReportOf(analysis, options, format));
-  report.closing_facts.push_back({"warnings", "", analysis.warnings()});
-  return pmukit::internal::Render(report, format);
+  PMUKIT_ASSIGN_OR_RETURN(const Document document,
+                          internal::DocumentOf(analysis, options, format == ReportFormat::kText));
+  return Render(document, format);
 }
 
 absl::StatusOr<std::string> LayoutPage(const Analysis& analysis, const LayoutOptions& options,
                                        const PageText& text) {
-  PMUKIT_ASSIGN_OR_RETURN(const Types types, TypesOf(analysis, options, true));
-  std::vector<Section> sections =
-      options.type ? internal::TypeSections(types) : internal::PageSections(types);
-  sections.insert(sections.begin(), Section{.tables = PrefaceOf(analysis)});
-  return pmukit::internal::HtmlDocument(
-      text.title, internal::HeadOf(text, analysis.warnings()) + internal::HtmlOf(sections));
+  PMUKIT_ASSIGN_OR_RETURN(const Document page, internal::PageOf(analysis, options, text));
+  return RenderPage(page);
 }
 
 }  // namespace pmukit::ibs

@@ -7,8 +7,8 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "pmukit/common/table/report.h"
-#include "pmukit/common/table/report_format.h"
+#include "pmukit/common/document/document.h"
+#include "pmukit/common/document/report_format.h"
 #include "pmukit/ibs/layout/layout.h"
 #include "pmukit/ibs/report/page_text.h"
 
@@ -31,10 +31,13 @@ absl::StatusOr<std::string> LayoutPage(const Analysis& analysis, const LayoutOpt
 
 namespace internal {
 
-// What RenderLayouts writes, but for the warnings.
-absl::StatusOr<pmukit::internal::Report> ReportOf(const Analysis& analysis,
+// What those two write.
+absl::StatusOr<pmukit::internal::Document> DocumentOf(const Analysis& analysis,
+                                                      const LayoutOptions& options,
+                                                      bool for_people);
+absl::StatusOr<pmukit::internal::Document> PageOf(const Analysis& analysis,
                                                   const LayoutOptions& options,
-                                                  ReportFormat format);
+                                                  const PageText& text);
 
 }  // namespace internal
 }  // namespace pmukit::ibs

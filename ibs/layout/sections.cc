@@ -1,32 +1,28 @@
 #include "pmukit/ibs/layout/sections.h"
 
 #include <algorithm>
-#include <iterator>
-#include <string_view>
+#include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
-#include "pmukit/common/table/html.h"
-#include "pmukit/common/table/render.h"
-#include "pmukit/common/table/row_builder.h"
-#include "pmukit/common/text/quote.h"
+#include "pmukit/common/document/row_builder.h"
 #include "pmukit/ibs/layout/struct_model.h"
 #include "pmukit/ibs/layout/tables.h"
 #include "pmukit/ibs/layout/wording.h"
+#include "pmukit/ibs/profile/page_ids.h"
 
 namespace pmukit::ibs::internal {
 namespace {
 
 using pmukit::internal::Cell;
 using pmukit::internal::Column;
-using pmukit::internal::HtmlText;
+using pmukit::internal::Facts;
+using pmukit::internal::Part;
+using pmukit::internal::Prose;
 using pmukit::internal::RowBuilder;
+using pmukit::internal::Section;
 using pmukit::internal::Table;
-
-constexpr size_t kWidth = 100;
 
 // Such as "2", or "0-3".
 std::string LineRangeOf(const MemberLayout& member) {
@@ -35,7 +31,7 @@ std::string LineRangeOf(const MemberLayout& member) {
   return first == last ? absl::StrCat(first) : absl::StrCat(first, "-", last);
 }
 
-void AddRow(RowBuilder& rows, const MemberLayout& member, bool has_figures) {
+void AddRow(RowBuilder& rows, const MemberLayout& member, bool has_figures, std::string id = "") {
   const auto figure = [&](auto value) { return has_figures ? Cell(value) : Cell(); };
   const bool has_bits = member.bit_size != 0;
   rows.Next()
@@ -51,15 +47,16 @@ void AddRow(RowBuilder& rows, const MemberLayout& member, bool has_figures) {
       .Add("", "Heat", figure(NameOf(member.heat)))
       .Add("", "Member", member.name, Column::Style::kName)
       .Add("", "Inherited from", member.base)
-      .Add("", "Type", member.type);
+      .Add("", "Type", member.type)
+      .SetId(std::move(id));
 }
 
 // As in pahole, a hole's odd bits and its whole bytes are told apart.
 Table MembersAndHoles(const TypeLayout& type) {
-  RowBuilder rows("");
+  RowBuilder rows;
   uint64_t end_bit = 0;
   for (const MemberLayout& member : type.members) {
-    AddRow(rows, member, type.samples != 0);
+    AddRow(rows, member, type.samples != 0, PageIdOfMember(type.name, member.name));
     const uint64_t bits = member.bit_size != 0 ? member.bit_size : 8 * member.size;
     end_bit = std::max(end_bit, (8 * member.offset) + member.bit_offset + bits);
     const std::string name = &member == &type.members.back() ? "(padding)" : "(hole)";
@@ -84,14 +81,11 @@ Table MembersAndHoles(const TypeLayout& type) {
   return rows.Take();
 }
 
-std::string HeadingOf(const TypeLayout& type) { return absl::StrCat(type.keyword, " ", type.name); }
-
-std::vector<std::string> AdviceOf(const TypeLayout& type) {
-  std::vector<std::string> paragraphs;
+Section WithAdvice(const TypeLayout& type, std::vector<Part> parts) {
   for (const LayoutAdvice& advice : type.advice) {
-    paragraphs.push_back(absl::StrCat("Advice (", NameOf(advice.kind), "): ", advice.message));
+    parts.emplace_back(Prose(absl::StrCat("Advice (", NameOf(advice.kind), "): ", advice.message)));
   }
-  return paragraphs;
+  return {absl::StrCat(type.keyword, " ", type.name), std::move(parts), PageIdOfType(type.name)};
 }
 
 Section SectionOf(const TypeLayout& type) {
@@ -101,17 +95,11 @@ Section SectionOf(const TypeLayout& type) {
   const std::string share = type.latency_share ? absl::StrFormat("with %.1f%% of all miss latency",
                                                                  100 * *type.latency_share)
                                                : "";
-  return {HeadingOf(type),
-          {.facts = {{"", "Size", type.cost.size, extent},
-                     {"", "Samples", type.samples, share},
-                     {"", "Of no one member", type.unassigned != 0 ? type.unassigned : Cell()}},
-           .tables = {MembersAndHoles(type)}},
-          AdviceOf(type)};
-}
-
-Section RankingOf(std::span<const TypeLayout> types) {
-  if (types.empty()) return {.paragraphs = {"No sample is of a known struct, class or union."}};
-  return {.tables = {.tables = {TypeTable(types)}}};
+  return WithAdvice(
+      type, {Facts{{"", "Size", type.cost.size, extent},
+                   {"", "Samples", type.samples, share},
+                   {"", "Of no one member", type.unassigned != 0 ? type.unassigned : Cell()}},
+             MembersAndHoles(type)});
 }
 
 // Contention also stalls stores, which have no latency, so it is told at any share.
@@ -125,98 +113,21 @@ bool IsWorthTelling(const TypeLayout& type) {
           !std::ranges::all_of(type.advice, saves_lines));
 }
 
-void AddWrapped(std::string_view paragraph, std::vector<std::string>& lines) {
-  lines.emplace_back();
-  for (const std::string_view word : absl::StrSplit(paragraph, ' ')) {
-    if (!lines.back().empty() && lines.back().size() + word.size() >= kWidth) {
-      lines.emplace_back(" ");
-    }
-    absl::StrAppend(&lines.back(), lines.back().empty() ? "" : " ", word);
-  }
-}
-
 }  // namespace
 
-std::vector<Section> TypeSections(std::span<const TypeLayout> types) {
-  std::vector<Section> sections;
-  std::ranges::transform(types, std::back_inserter(sections), SectionOf);
-  return sections;
+void AddRanking(std::span<const TypeLayout> types, std::vector<Part>& parts) {
+  if (types.empty()) parts.emplace_back(Prose("No sample is of a known struct, class or union."));
+  parts.emplace_back(TypeTable(types));
 }
 
-std::vector<Section> RankingSections(std::span<const TypeLayout> types) {
-  std::vector<Section> sections = {RankingOf(types)};
+void AddTypes(std::span<const TypeLayout> types, std::vector<Part>& parts) {
+  for (const TypeLayout& type : types) parts.emplace_back(SectionOf(type));
+}
+
+void AddChanges(std::span<const TypeLayout> types, std::vector<Part>& parts) {
   for (const TypeLayout& type : types) {
-    if (IsWorthTelling(type)) sections.push_back({HeadingOf(type), {}, AdviceOf(type)});
+    if (IsWorthTelling(type)) parts.emplace_back(WithAdvice(type, {}));
   }
-  return sections;
-}
-
-std::vector<Section> PageSections(std::span<const TypeLayout> types) {
-  std::vector<Section> sections = TypeSections(types);
-  Section ranking = RankingOf(types);
-  for (size_t type = 0; type < types.size(); ++type) {
-    Section& section = sections[type];
-    ranking.row_targets.push_back(section.id = IdOfType(type));
-    for (size_t i = 0; i < types[type].members.size(); ++i) {
-      const uint64_t hole_bits = types[type].members[i].hole_bits;
-      section.row_ids.push_back(IdOfMember(type, i));
-      section.row_ids.resize(section.row_ids.size() + (hole_bits % 8 != 0 ? 1 : 0) +
-                             (hole_bits >= 8 ? 1 : 0));
-    }
-  }
-  sections.insert(sections.begin(), std::move(ranking));
-  return sections;
-}
-
-std::string IdOfType(size_t type) { return absl::StrCat("type-", type); }
-std::string IdOfMember(size_t type, size_t member) {
-  return absl::StrCat("member-", type, "-", member);
-}
-
-std::vector<std::string> LinesOf(std::span<const Section> sections, bool shortens_names) {
-  std::vector<std::string> lines;
-  for (const Section& section : sections) {
-    if (!lines.empty()) lines.emplace_back();
-    if (!section.heading.empty()) lines.push_back(section.heading);
-    pmukit::internal::Report report = section.tables;
-    report.shortens_names = shortens_names;
-    const std::string tables = RenderText(report);
-    if (!tables.empty()) {
-      for (const std::string_view line : absl::StrSplit(absl::StripSuffix(tables, "\n"), '\n')) {
-        lines.emplace_back(line);
-      }
-      if (!section.paragraphs.empty()) lines.emplace_back();
-    }
-    for (const std::string& paragraph : section.paragraphs) AddWrapped(paragraph, lines);
-  }
-  return lines;
-}
-
-std::string HtmlOf(std::span<const Section> sections) {
-  const auto text = [](std::string_view bytes) {
-    return HtmlText(pmukit::internal::Printable(bytes));
-  };
-  std::string html;
-  for (const Section& section : sections) {
-    if (!section.heading.empty()) {
-      absl::StrAppend(&html, "<h3", section.id.empty() ? "" : " id=", section.id, ">",
-                      text(section.heading), "</h3>\n");
-    }
-    const auto at = [](const std::vector<std::string>& ids, size_t row) {
-      return row < ids.size() ? ids[row] : "";
-    };
-    const pmukit::internal::RowLinks links = {
-        [&](size_t row) { return at(section.row_ids, row); },
-        [&](size_t row, std::string_view heading) {
-          return heading == "Type" ? at(section.row_targets, row) : "";
-        }};
-    html += RenderHtml(pmukit::internal::Report{section.tables.facts});
-    for (const Table& table : section.tables.tables) html += RenderHtml(table, links);
-    for (const std::string& one : section.paragraphs) {
-      absl::StrAppend(&html, "<p>", text(one), "</p>\n");
-    }
-  }
-  return html;
 }
 
 }  // namespace pmukit::ibs::internal

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "pmukit/common/table/row_builder.h"
+#include "pmukit/common/document/row_builder.h"
 #include "pmukit/ibs/layout/struct_model.h"
+#include "pmukit/ibs/profile/page_ids.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -21,9 +23,9 @@ TypeLayout Blank() { return {.name = "", .keyword = "", .members = {{"", ""}}}; 
 
 Table TableOf(std::span<const TypeLayout> types, const char* key, auto add_rows) {
   RowBuilder rows(key);
-  for (size_t i = 0; i < types.size(); ++i) add_rows(rows, i + 1, types[i]);
+  for (const TypeLayout& type : types) add_rows(rows, type);
   if (!types.empty()) return rows.Take();
-  add_rows(rows, size_t{1}, Blank());
+  add_rows(rows, Blank());
   return rows.TakeColumns();
 }
 
@@ -112,10 +114,23 @@ void AddAdvice(RowBuilder& rows, const TypeLayout& type, const LayoutAdvice& adv
   AddCostAfter(rows, advice.after);
 }
 
+Table MemberTable(const TypeLayout& type) {
+  const std::vector<Fate> fates = FatesOf(type);
+  RowBuilder rows;
+  for (size_t i = 0; i < fates.size(); ++i) AddMember(rows.Next(), type, i, fates[i]);
+  return rows.Take();
+}
+
+Table AdviceTable(const TypeLayout& type) {
+  RowBuilder rows;
+  for (const LayoutAdvice& advice : type.advice) AddAdvice(rows.Next(), type, advice);
+  return rows.Take();
+}
+
 }  // namespace
 
 Table TypeTable(std::span<const TypeLayout> types) {
-  return TableOf(types, "types", [](RowBuilder& rows, size_t, const TypeLayout& type) {
+  return TableOf(types, "types", [](RowBuilder& rows, const TypeLayout& type) {
     rows.Next()
         .Add("type", "", type.name)
         .Add("keyword", "", type.keyword)
@@ -130,27 +145,12 @@ Table TypeTable(std::span<const TypeLayout> types) {
         .Add("padding", "", PaddingOf(type))
         .Add("cache_lines", "", CacheLinesOf(type));
     AddLines(rows, type);
-    rows.Add("advice", "Advice", KindsOf(type)).Add("", "Type", type.name, kName);
+    rows.Add("advice", "Advice", KindsOf(type))
+        .Add("", "Type", type.name, kName)
+        .LinkTo(PageIdOfType(type.name))
+        .AddInner("members", "", Inner(MemberTable(type)))
+        .AddInner("advice", "", Inner(AdviceTable(type)));
   });
-}
-
-std::vector<Table> NestedTables(std::span<const TypeLayout> types) {
-  std::vector<Table> tables = {
-      TypeTable(types),
-      TableOf(types, "members",
-              [](RowBuilder& rows, size_t number, const TypeLayout& type) {
-                const std::vector<Fate> fates = FatesOf(type);
-                for (size_t i = 0; i < fates.size(); ++i) {
-                  AddMember(rows.Next().Add("number", "", number), type, i, fates[i]);
-                }
-              }),
-      TableOf(types, "advice", [](RowBuilder& rows, size_t number, const TypeLayout& type) {
-        for (const LayoutAdvice& advice : type.advice) {
-          AddAdvice(rows.Next().Add("number", "", number), type, advice);
-        }
-      })};
-  tables[1].inside_previous = tables[2].inside_previous = true;
-  return tables;
 }
 
 Table FlatTable(std::span<const TypeLayout> types) {
@@ -158,7 +158,7 @@ Table FlatTable(std::span<const TypeLayout> types) {
       std::ranges::any_of(types, [](const auto& one) { return !one.members.empty(); });
   return TableOf(
       has_members ? types : types.first(0), "members",
-      [](RowBuilder& rows, size_t, const TypeLayout& type) {
+      [](RowBuilder& rows, const TypeLayout& type) {
         const std::vector<Fate> fates = FatesOf(type);
         for (size_t i = 0; i < fates.size(); ++i) {
           AddMember(rows.Next().Add("type", "", type.name), type, i, fates[i]);

@@ -4,18 +4,15 @@
 #include <cstdint>
 #include <span>
 #include <string_view>
-#include <vector>
 
-#include "pmukit/common/table/report.h"
+#include "pmukit/common/document/document.h"
 #include "pmukit/ibs/layout/type_layout.h"
 
 // Layouts as tables, with the keys of JSON and CSV.
 namespace pmukit::ibs::internal {
 
-// One row for each type. It is also the ranking in text.
+// One row for each type, with its members and advice inside. It is also the ranking for people.
 pmukit::internal::Table TypeTable(std::span<const TypeLayout> types);
-// That, and inside its rows the members and the advice.
-std::vector<pmukit::internal::Table> NestedTables(std::span<const TypeLayout> types);
 // One row for each member, which also tells its type's name and advice.
 pmukit::internal::Table FlatTable(std::span<const TypeLayout> types);
 

@@ -1,4 +1,5 @@
 load("//tools/build:defs.bzl", "pmukit_library")
+load("//tools/build:embed.bzl", "pmukit_embed")
 
 package(default_visibility = ["//ibs/analysis:__pkg__"])
 
@@ -64,5 +65,14 @@ pmukit_library(
         "//ibs/analysis",
         "//ibs/analysis:report",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_embed(
+    name = "embedded",
+    srcs = [
+        "flame_graph.css",
+        "flame_graph.html",
+        "flame_graph.js",
     ],
 )

@@ -3,18 +3,21 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "pmukit/common/table/axes.h"
-#include "pmukit/common/table/html.h"
-#include "pmukit/common/text/quote.h"
+#include "pmukit/common/document/axes.h"
 #include "pmukit/ibs/report/view_tables.h"
 
 namespace pmukit::ibs::internal {
 namespace {
 
+using pmukit::internal::Colour;
+using pmukit::internal::Plot;
+using pmukit::internal::Section;
 using pmukit::internal::Tick;
 
 struct Bar {
@@ -22,40 +25,36 @@ struct Bar {
   std::string tip;
 };
 
-std::string Figure(std::string_view caption, int height, std::string_view shapes) {
-  return absl::StrFormat(
-      R"(<figure><figcaption>%s</figcaption><svg viewBox="0 0 480 %d">%s</svg></figure>)", caption,
-      height, shapes);
-}
-
-std::string Columns(std::string_view caption, const std::vector<Bar>& bars,
-                    const std::vector<Tick>& ticks) {
-  constexpr pmukit::internal::Plot kPlot = {.left = 56, .top = 10, .width = 398, .height = 128};
+void AddColumns(std::string title, const std::vector<Bar>& bars, const std::vector<Tick>& ticks,
+                Section& charts) {
   const double highest = bars.empty() ? 0 : std::ranges::max(bars, {}, &Bar::value).value;
-  if (highest <= 0) return "";
+  if (highest <= 0) return;
   const pmukit::internal::Axis axis = pmukit::internal::ValueAxis(highest, "", 1);
-  std::string shapes = kPlot.GridLines(axis.ticks) + kPlot.BottomTicks(ticks);
-  const auto count = static_cast<double>(bars.size());
-  for (size_t i = 0; i < bars.size(); ++i) {
-    const double share = bars[i].value / axis.end;
-    absl::StrAppendFormat(
-        &shapes,
-        R"(<rect x="%.1f" y="%.1f" width="%.1f" height="%.1f" fill="#1f6fb4"><title>%s</title></rect>)",
-        kPlot.X(static_cast<double>(i) / count), kPlot.Y(share), 0.9 * kPlot.width / count,
-        kPlot.height * share, bars[i].tip);
+  Plot plot = {.title = std::move(title),
+               .frame = {.left = 56, .top = 10, .width = 398, .height = 128, .whole_width = 480},
+               .left_ticks = axis.ticks,
+               .bottom_ticks = ticks};
+  const double width = 1 / static_cast<double>(bars.size());
+  for (const Bar& bar : bars) {
+    const double left = width * static_cast<double>(plot.boxes.size());
+    plot.boxes.push_back({.left = left,
+                          .right = left + (0.9 * width),
+                          .top = bar.value / axis.end,
+                          .colour = Colour::kBlue,
+                          .tip = bar.tip});
   }
-  return Figure(caption, 162, shapes);
+  charts.parts.emplace_back(std::move(plot));
 }
 
 }  // namespace
 
 // Four bars to each doubling.
-std::string DistributionChart(Latency latency, const Histogram& histogram) {
+void AddDistributionChart(Latency latency, const Histogram& histogram, Section& charts) {
   const auto bar_of = [](uint32_t value) {
     return static_cast<int>(4 * std::log2(std::max(value, 1U)));
   };
   const std::vector<Histogram::Bin> bins = histogram.Bins();
-  if (bins.empty()) return "";
+  if (bins.empty()) return;
   const int first = bar_of(bins.front().first) / 4 * 4;
   std::vector<Bar> bars(bar_of(bins.back().first) - first + 1);
   for (const auto& [value, times] : bins) {
@@ -71,28 +70,39 @@ std::string DistributionChart(Latency latency, const Histogram& histogram) {
       ticks.push_back({static_cast<double>(i) / static_cast<double>(bars.size()), start});
     }
   }
-  return Columns(Heading(NameOf(latency)) + ": samples by cycles", bars, ticks);
+  AddColumns(Heading(NameOf(latency)) + ": samples by cycles", bars, ticks, charts);
 }
 
-std::string LevelChart(const ViewResult& memory) {
-  std::string shapes;
-  int y = 0;
+void AddLevelChart(const ViewResult& memory, Section& charts) {
+  constexpr size_t kLeastRows = 6;
+  std::vector<Level> levels;
   for (size_t i = 0; i < kLevelCount; ++i) {
-    const double latency = memory.OfLevel(static_cast<Level>(i)).weighted_latency();
-    if (latency == 0) continue;
-    const double share = latency / memory.total().weighted_latency();
-    absl::StrAppendFormat(
-        &shapes,
-        R"(<text x="120" y="%d" text-anchor="end">%s</text><rect x="128" y="%d" width="%.1f" height="16" fill="#d9650b"/><text x="%.1f" y="%d">%.1f%%</text>)",
-        y + 14, NameOf(static_cast<Level>(i)), y + 2, 300 * share, 134 + (300 * share), y + 14,
-        100 * share);
-    y += 22;
+    if (memory.OfLevel(static_cast<Level>(i)).weighted_latency() != 0)
+      levels.push_back(static_cast<Level>(i));
   }
-  return y == 0 ? "" : Figure("Miss latency by data source", std::max(y, 162), shapes);
+  if (levels.empty()) return;
+  const auto rows = static_cast<double>(std::max(levels.size(), kLeastRows));
+  Plot plot = {
+      .title = "Miss latency by data source",
+      .frame = {.left = 128, .top = 0, .width = 300, .height = 23 * rows, .whole_width = 480},
+      .has_grid = false};
+  for (const Level level : levels) {
+    const double share =
+        memory.OfLevel(level).weighted_latency() / memory.total().weighted_latency();
+    const double middle = 1 - ((static_cast<double>(plot.boxes.size()) + 0.5) / rows);
+    plot.left_ticks.push_back({middle, std::string(NameOf(level))});
+    plot.boxes.push_back({.left = 0,
+                          .right = share,
+                          .bottom = middle - (0.35 / rows),
+                          .top = middle + (0.35 / rows),
+                          .colour = Colour::kOrange,
+                          .label = absl::StrFormat("%.1f%%", 100 * share)});
+  }
+  charts.parts.emplace_back(std::move(plot));
 }
 
-std::string TimelineCharts(const Timeline& timeline, std::string_view capture) {
-  if (timeline.bins().empty()) return "";
+void AddTimelineCharts(const Timeline& timeline, std::string_view capture, Section& charts) {
+  if (timeline.bins().empty()) return;
   std::vector<Bar> samples;
   std::vector<Bar> latencies;
   double microseconds = 0;
@@ -105,12 +115,10 @@ std::string TimelineCharts(const Timeline& timeline, std::string_view capture) {
         {static_cast<double>(bin.miss_latency), absl::StrCat(bin.miss_latency, " cycles", start)});
     microseconds += static_cast<double>(timeline.bin_width()) / 1000;
   }
-  const std::string of =
-      capture.empty() ? ""
-                      : " in " + pmukit::internal::HtmlText(pmukit::internal::Printable(capture));
+  const std::string of = capture.empty() ? "" : absl::StrCat(" in ", capture);
   const std::vector<Tick> ticks = pmukit::internal::TimeAxis(microseconds).ticks;
-  return Columns("Samples over time" + of, samples, ticks) +
-         Columns("Cycles of miss latency over time" + of, latencies, ticks);
+  AddColumns("Samples over time" + of, samples, ticks, charts);
+  AddColumns("Cycles of miss latency over time" + of, latencies, ticks, charts);
 }
 
 }  // namespace pmukit::ibs::internal

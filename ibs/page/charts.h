@@ -1,18 +1,20 @@
 #ifndef PMUKIT_IBS_PAGE_CHARTS_H_
 #define PMUKIT_IBS_PAGE_CHARTS_H_
 
-#include <string>
 #include <string_view>
 
+#include "pmukit/common/document/document.h"
 #include "pmukit/ibs/tally/analysis.h"
 
-// The charts of a page, as HTML. One that would be empty is "".
+// These add the charts of a page to a section, but none that would be empty.
 namespace pmukit::ibs::internal {
 
-std::string DistributionChart(Latency latency, const Histogram& histogram);
-std::string LevelChart(const ViewResult& memory);
+void AddDistributionChart(Latency latency, const Histogram& histogram,
+                          pmukit::internal::Section& charts);
+void AddLevelChart(const ViewResult& memory, pmukit::internal::Section& charts);
 // `capture` is its name, or "" if there is but one.
-std::string TimelineCharts(const Timeline& timeline, std::string_view capture);
+void AddTimelineCharts(const Timeline& timeline, std::string_view capture,
+                       pmukit::internal::Section& charts);
 
 }  // namespace pmukit::ibs::internal
 

@@ -6,18 +6,19 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "pmukit/common/table/html.h"
-#include "pmukit/common/table/row_builder.h"
+#include "pmukit/common/document/document.h"
+#include "pmukit/common/document/row_builder.h"
 #include "pmukit/ibs/annotate/lister.h"
-#include "pmukit/ibs/annotate/tables.h"
+#include "pmukit/ibs/annotate/report.h"
+#include "pmukit/ibs/profile/page_ids.h"
 
 namespace pmukit::ibs::internal {
 namespace {
 
 using pmukit::internal::Cell;
-using pmukit::internal::HtmlParagraph;
-using pmukit::internal::HtmlText;
+using pmukit::internal::Prose;
 using pmukit::internal::RowBuilder;
+using pmukit::internal::Section;
 using enum pmukit::internal::Column::Style;
 
 constexpr size_t kMostListed = 10;  // By miss latency, and again by periods.
@@ -39,9 +40,8 @@ std::vector<size_t> Largest(std::span<const FunctionSamples> functions, size_t m
 
 }  // namespace
 
-CodeSections::CodeSections(const Analysis& analysis, Anchors& anchors)
+CodeSections::CodeSections(const Analysis& analysis)
     : analysis_(analysis),
-      anchors_(anchors),
       functions_(SamplesByFunction(analysis).value_or(std::vector<FunctionSamples>())) {
   const auto list = [&](const std::vector<size_t>& numbers) {
     listed_.insert(numbers.begin(), numbers.end());
@@ -50,7 +50,6 @@ CodeSections::CodeSections(const Analysis& analysis, Anchors& anchors)
                [](const FunctionSamples& one) { return one.miss_latency; }));
   list(Largest(functions_, kMostListed, [](const FunctionSamples& one) { return one.period; }));
   for (size_t level = 0; level < kLevelCount; ++level) list(ServedBy(static_cast<Level>(level)));
-  for (const size_t number : listed_) anchors.Add(functions_[number].function);
 }
 
 std::vector<size_t> CodeSections::ServedBy(Level level) const {
@@ -60,12 +59,14 @@ std::vector<size_t> CodeSections::ServedBy(Level level) const {
                  });
 }
 
-std::string CodeSections::IdOf(Level level) const {
-  return ServedBy(level).empty() ? "" : absl::StrCat("level-", static_cast<int>(level));
+std::vector<const Function*> CodeSections::Listed() const {
+  std::vector<const Function*> listed;
+  for (const size_t number : listed_) listed.push_back(functions_[number].function);
+  return listed;
 }
 
-std::string CodeSections::Levels() const {
-  std::string html;
+Section CodeSections::Levels() const {
+  Section levels = {"Functions by level"};
   for (size_t i = 0; i < kLevelCount; ++i) {
     const auto level = static_cast<Level>(i);
     const std::vector<size_t> numbers = ServedBy(level);
@@ -76,53 +77,52 @@ std::string CodeSections::Levels() const {
       latency += one.latency_by_level[i];
       count += one.samples_by_level[i] != 0 ? 1 : 0;
     }
-    RowBuilder rows("");
+    RowBuilder rows;
     for (const size_t number : numbers) {
       const FunctionSamples& one = functions_[number];
       rows.Next()
           .Add("", "Symbol", *one.function->name, kName)
+          .LinkTo(PageIdOf(*one.function))
           .Add("", "Accesses", one.samples_by_level[i])
           .Add("", "Share of this level's miss latency",
                latency > 0 ? one.latency_by_level[i] / latency : Cell(), kPercent);
     }
-    const auto target = [&](size_t row, std::string_view heading) {
-      return heading == "Symbol" ? anchors_.Of(functions_[numbers[row]].function) : "";
-    };
-    absl::StrAppend(&html, "<h3 id=", IdOf(level), ">Served by ", NameOf(level), "</h3>\n",
-                    count > numbers.size()
-                        ? HtmlParagraph(absl::StrCat("These are the first ", numbers.size(), " of ",
-                                                     count, " functions."))
-                        : "",
-                    RenderHtml(rows.Take(), {.target = target}));
+    Section section = {.heading = absl::StrCat("Served by ", NameOf(level)), .id = PageIdOf(level)};
+    if (count > numbers.size()) {
+      section.parts.emplace_back(Prose(
+          absl::StrCat("These are the first ", numbers.size(), " of ", count, " functions.")));
+    }
+    section.parts.emplace_back(rows.Take());
+    levels.parts.emplace_back(std::move(section));
   }
-  return html;
+  return levels;
 }
 
-std::string CodeSections::Listings(SourceFiles* sources) const {
-  if (listed_.empty()) return "";
+Section CodeSections::Listings(SourceFiles* sources) const {
+  if (listed_.empty()) return {};
   double all_latency = 0;
   for (const FunctionSamples& one : functions_) all_latency += one.miss_latency;
-  std::string html = absl::StrCat(
-      "<style>.code .name { white-space: pre-wrap; font-family: monospace; min-width: 16em; "
-      "max-width: 44em }</style>\n",
-      HtmlParagraph(absl::StrCat("These are the costliest ", listed_.size(), " of ",
-                                 functions_.size(),
-                                 " functions. A share in a listing is of that function. A long one "
-                                 "shows only the instructions near its samples.")));
+  Section listings = {"Annotated code"};
   for (const size_t number : listed_) {
     const AnnotatedFunction function = ListingOf(analysis_, functions_[number], sources);
-    const ListingTable listing =
-        TableOf(function, function.instructions.size() > kLongestWhole ? kReach : SIZE_MAX);
-    const auto target = [&](size_t row, std::string_view heading) {
-      const AnnotatedInstruction* const one = listing.instructions[row];
-      return heading == "Data" && one != nullptr ? anchors_.Of(one->type, one->member) : "";
-    };
-    absl::StrAppend(&html, "<h3 id=", anchors_.Of(functions_[number].function), ">",
-                    HtmlText(function.name), "</h3>\n",
-                    HtmlParagraph(CaptionOf(function, all_latency)), "<div class=code>",
-                    RenderHtml(listing.table, {.target = target, .sorts = false}), "</div>\n");
+    const size_t reach = function.instructions.size() > kLongestWhole ? kReach : SIZE_MAX;
+    Section listing = {function.name,
+                       {Prose(CaptionOf(function, all_latency))},
+                       PageIdOf(*functions_[number].function)};
+    listing.parts.emplace_back(ListingTable(function, reach));
+    listings.parts.emplace_back(std::move(listing));
   }
-  return html;
+  std::vector<pmukit::internal::Part> head;
+  if (sources != nullptr) {
+    for (const std::string& warning : sources->warnings())
+      head.emplace_back(pmukit::internal::Warning(warning));
+  }
+  head.emplace_back(
+      Prose(absl::StrCat("These are the costliest ", listed_.size(), " of ", functions_.size(),
+                         " functions. A share in a listing is of that function. A long one "
+                         "shows only the instructions near its samples.")));
+  listings.parts.insert(listings.parts.begin(), head.begin(), head.end());
+  return listings;
 }
 
 }  // namespace pmukit::ibs::internal

@@ -3,12 +3,11 @@
 
 #include <cstddef>
 #include <set>
-#include <string>
 #include <vector>
 
+#include "pmukit/common/document/document.h"
 #include "pmukit/ibs/annotate/function_samples.h"
 #include "pmukit/ibs/annotate/source_files.h"
-#include "pmukit/ibs/page/anchors.h"
 
 namespace pmukit::ibs::internal {
 
@@ -16,21 +15,19 @@ namespace pmukit::ibs::internal {
 // All are empty unless the analysis has kListingQueries.
 class CodeSections {
  public:
-  // It gives the functions that it shows their anchors. Both must outlive it.
-  CodeSections(const Analysis& analysis, Anchors& anchors);
+  // The analysis must outlive it.
+  explicit CodeSections(const Analysis& analysis);
 
-  std::string Levels() const;
-  std::string Listings(SourceFiles* sources) const;
-
-  // "" if Levels has no part for it.
-  std::string IdOf(Level level) const;
+  pmukit::internal::Section Levels() const;
+  pmukit::internal::Section Listings(SourceFiles* sources) const;
+  // Those that have a listing.
+  std::vector<const Function*> Listed() const;
 
  private:
   // The first few, by miss latency and then by accesses.
   std::vector<size_t> ServedBy(Level level) const;
 
   const Analysis& analysis_;
-  const Anchors& anchors_;
   std::vector<FunctionSamples> functions_;
   std::set<size_t> listed_;
 };

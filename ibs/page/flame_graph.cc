@@ -2,15 +2,17 @@
 
 #include <algorithm>
 #include <span>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
-#include "absl/strings/str_replace.h"
-#include "pmukit/common/table/render.h"
-#include "pmukit/ibs/page/flame_script.h"
+#include "pmukit/common/document/row_builder.h"
+#include "pmukit/ibs/page/flame_graph.css.h"
+#include "pmukit/ibs/page/flame_graph.html.h"
+#include "pmukit/ibs/page/flame_graph.js.h"
+#include "pmukit/ibs/profile/page_ids.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -27,60 +29,55 @@ std::vector<std::vector<uint32_t>> ChildrenOf(std::span<const Node> nodes) {
   return children;
 }
 
-class DataWriter {
- public:
-  DataWriter(const CallTree& tree, const Anchors& anchors)
-      : nodes_(tree.nodes()), children_(ChildrenOf(nodes_)), anchors_(anchors) {}
-
-  bool empty() const { return children_.front().empty(); }
-
-  std::string Json() {
-    AddChildren(0, 0);
-    // No name can end the script.
-    return absl::StrReplaceAll(absl::StrCat(R"({"names":[)", names_, R"(],"nodes":[)", rows_, "]}"),
-                               {{"<", R"(\u003c)"}});
-  }
-
- private:
+// The data of flame_graph.js.
+struct Frames {
   void AddChildren(uint32_t parent, size_t depth) {
-    for (const uint32_t child : children_[parent]) {
-      const Node& node = nodes_[child];
-      absl::StrAppendFormat(&rows_, "%s[%d,%d,%.9g,%.9g]", rows_.empty() ? "" : ",", depth,
-                            NumberOf(node.name), static_cast<double>(node.periods),
-                            static_cast<double>(node.miss_latency));
+    for (const uint32_t child : children[parent]) {
+      const Node& node = nodes[child];
+      const auto [number, is_new] = numbers.try_emplace(node.name, names.size());
+      if (is_new) names.push_back(*node.name);
+      rows.Next()
+          .Add("depth", "", depth)
+          .Add("name", "", number->second)
+          .Add("periods", "", static_cast<double>(node.periods))
+          .Add("latency", "", static_cast<double>(node.miss_latency));
       AddChildren(child, depth + 1);
     }
   }
 
-  size_t NumberOf(const std::string* name) {
-    const auto [number, is_new] = numbers_.try_emplace(name, numbers_.size());
-    if (is_new) {
-      absl::StrAppend(&names_, names_.empty() ? "[" : ",[", pmukit::internal::JsonText(*name),
-                      ",\"", anchors_.OfFunctionNamed(*name), "\"]");
-    }
-    return number->second;
-  }
-
-  const std::span<const Node> nodes_;
-  const std::vector<std::vector<uint32_t>> children_;
-  const Anchors& anchors_;
-  absl::flat_hash_map<const std::string*, size_t> numbers_;
-  std::string names_;
-  std::string rows_;
+  std::span<const Node> nodes;
+  std::vector<std::vector<uint32_t>> children = ChildrenOf(nodes);
+  absl::flat_hash_map<const std::string*, size_t> numbers = {};
+  std::vector<std::string> names = {};
+  pmukit::internal::RowBuilder rows{"frames"};
 };
 
 }  // namespace
 
-std::string FlameGraph(const CallTree& tree, const Anchors& anchors) {
-  DataWriter data(tree, anchors);
-  if (data.empty()) return "";
-  return absl::StrCat(
-      "<p>Under each thread are the functions that it ran, and under each of those the ones that "
-      "it called, if call chains were "
-      "recorded. Click a box to zoom, or use the arrow keys, Enter and Escape. Boxes under 0.05%, "
-      "or over 128 deep, are left out, "
-      "from searches too.</p>\n<script id=flame-data type=application/json>",
-      data.Json(), "</script>\n", kFlameHtml);
+pmukit::internal::Section FlameGraph(const CallTree& tree,
+                                     std::span<const Function* const> listed) {
+  Frames frames = {tree.nodes()};
+  frames.AddChildren(0, 0);
+  if (frames.names.empty()) return {};
+  pmukit::internal::Widget widget = {.name = "flame",
+                                     .html = pmukit::internal::kFlameGraphHtml,
+                                     .css = pmukit::internal::kFlameGraphCss,
+                                     .script = pmukit::internal::kFlameGraphJs,
+                                     .facts = {{"names", "", frames.names}}};
+  widget.tables.push_back(frames.rows.Take());
+  for (const std::string& name : frames.names) {
+    const auto found =
+        std::ranges::find_if(listed, [&](const Function* one) { return *one->name == name; });
+    widget.links.push_back(found != listed.end() ? PageIdOf(**found) : "");
+  }
+  pmukit::internal::Section section = {
+      "Flame graph",
+      {pmukit::internal::Prose("Under each thread are the functions that it ran, and under each of "
+                               "those the ones that it called, if call chains were recorded. Click "
+                               "a box to zoom, or use the arrow keys, Enter and Escape. Boxes "
+                               "under 0.05%, or over 128 deep, are left out, from searches too.")}};
+  section.parts.emplace_back(std::move(widget));
+  return section;
 }
 
 }  // namespace pmukit::ibs::internal

@@ -3,8 +3,8 @@
 
 #include <cstddef>
 #include <string>
-#include <string_view>
 
+#include "pmukit/common/document/document.h"
 #include "pmukit/ibs/annotate/source_files.h"
 #include "pmukit/ibs/report/page_text.h"
 #include "pmukit/ibs/tally/analysis.h"
@@ -16,7 +16,14 @@ namespace pmukit::ibs {
 // `sources` may be null.
 std::string HtmlPage(const Analysis& analysis, const PageText& text, size_t top,
                      SourceFiles* sources);
-std::string HtmlPage(const Analysis& analysis, std::string_view title, size_t top);
+
+namespace internal {
+
+// That page. The analysis must outlive it.
+pmukit::internal::Document PageOf(const Analysis& analysis, const PageText& text, size_t top,
+                                  SourceFiles* sources);
+
+}  // namespace internal
 
 }  // namespace pmukit::ibs
 

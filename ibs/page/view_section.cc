@@ -1,83 +1,65 @@
 #include "pmukit/ibs/page/view_section.h"
 
 #include <string_view>
-#include <vector>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "pmukit/common/table/html.h"
 #include "pmukit/ibs/page/charts.h"
 #include "pmukit/ibs/report/report_tables.h"
+#include "pmukit/ibs/report/view_tables.h"
 
 namespace pmukit::ibs::internal {
 namespace {
 
-using pmukit::internal::HtmlParagraph;
-using pmukit::internal::RowLinks;
+using pmukit::internal::Prose;
+using pmukit::internal::Section;
 using pmukit::internal::Table;
 
-std::string ChartsOf(const ViewResult& result) {
+Section ChartsOf(const ViewResult& result) {
   const View view = result.query().view;
-  if (view == View::kBranches || view == View::kSharing) return "";
-  std::string charts = view == View::kMemory ? LevelChart(result) : "";
-  for (const Latency latency : LatenciesOf(view))
-    charts += DistributionChart(latency, result.total().histogram(latency));
-  return absl::StrCat("<div class=charts>", charts, "</div>\n");
-}
-
-std::string CutNote(size_t shown, size_t all, std::string_view things, std::string_view measure) {
-  if (shown >= all) return "";
-  return HtmlParagraph(absl::StrCat(
-      "This table has the first ", shown, " of ", all, " ", things, ", by ", measure,
-      ". Sorting reorders only these, so the worst by another column may be missing."));
-}
-
-std::string GroupsOf(const ViewResult& result, const Table& table, size_t top,
-                     const Anchors& anchors) {
-  const Query query = result.query();
-  const std::vector<const Group*> groups = result.Top(top);
-  const auto target = [&](size_t row, std::string_view heading) -> std::string {
-    const DataNames data = groups[row]->data();
-    if (heading == "Symbol") return anchors.Of(groups[row]->site->function);
-    if ((heading != "Member" && heading != "Type") || data.type == nullptr) return "";
-    return anchors.Of(*data.type,
-                      heading == "Member" && data.member != nullptr ? *data.member : "");
-  };
-  // Callers are rows between the groups, so those neither sort nor link.
-  return CutNote(groups.size(), result.group_count(), "groups",
-                 NameOf(query.view, query.measure.value_or(OwnMeasureOf(query.view)))) +
-         RenderHtml(table, query.callers ? RowLinks{.sorts = false} : RowLinks{.target = target});
-}
-
-std::string LevelsOf(const ViewResult& memory, const Table& table, const CodeSections& code) {
-  std::vector<std::string> ids;
-  for (size_t i = 0; i < kLevelCount; ++i) {
-    if (memory.OfLevel(static_cast<Level>(i)).samples() != 0)
-      ids.push_back(code.IdOf(static_cast<Level>(i)));
+  if (view == View::kBranches || view == View::kSharing) return {};
+  Section charts = {.layout = Section::Layout::kSideBySide};
+  if (view == View::kMemory) AddLevelChart(result, charts);
+  for (const Latency latency : LatenciesOf(view)) {
+    AddDistributionChart(latency, result.total().histogram(latency), charts);
   }
-  return RenderHtml(table, {.target = [&](size_t row, std::string_view heading) {
-                      return heading == "Level" ? ids[row] : "";
-                    }});
+  return charts;
+}
+
+void AddCutNote(size_t top, size_t all, std::string_view things, std::string_view measure,
+                Section& section) {
+  if (top >= all) return;
+  section.parts.emplace_back(Prose(absl::StrCat(
+      "This table has the first ", top, " of ", all, " ", things, ", by ", measure,
+      ". Sorting reorders only these, so the worst by another column may be missing.")));
 }
 
 }  // namespace
 
-std::string ViewSection(const Analysis& analysis, const ViewResult& result, size_t top,
-                        const Anchors& anchors, const CodeSections& code) {
-  if (const std::string why = WhyEmpty(analysis, result); !why.empty()) return HtmlParagraph(why);
+Section ViewSection(const Analysis& analysis, const ViewResult& result, size_t top) {
+  const Query query = result.query();
   // A second result of one view has the same totals.
-  const bool has_totals = &result == ResultOf(analysis, {result.query().view});
-  std::string html = has_totals ? ChartsOf(result) : "";
-  for (const Table& table : TablesOf(analysis, result, top, true)) {
-    if (table.key == "groups") {
-      html += GroupsOf(result, table, top, anchors);
-    } else if (table.key == "cache_lines") {
-      html += CutNote(table.size(), analysis.ContendedLines().size(), "cache lines", "hitm") +
-              RenderHtml(table, {});
-    } else if (has_totals || table.key == "attribution") {
-      html += table.key == "levels" ? LevelsOf(result, table, code) : RenderHtml(table, {});
-    }
+  const bool is_first = &result == ResultOf(analysis, {query.view});
+  if (query.listings || (!is_first && result.total().samples() == 0)) return {};
+  Section section = {Heading(NameOf(query.view))};
+  if (!is_first) section.heading += " by member";
+  if (std::string why = WhyEmpty(analysis, result); !why.empty()) {
+    section.parts.emplace_back(Prose(std::move(why)));
+    return section;
   }
-  return html;
+  if (is_first) section.parts.emplace_back(ChartsOf(result));
+  for (Table& table : TablesOf(analysis, result, top, /*for_people=*/true)) {
+    if (table.key == "groups") {
+      AddCutNote(top, result.group_count(), "groups",
+                 NameOf(query.view, query.measure.value_or(OwnMeasureOf(query.view))), section);
+    } else if (table.key == "cache_lines") {
+      AddCutNote(top, analysis.ContendedLines().size(), "cache lines", "hitm", section);
+    } else if (!is_first && table.key != "attribution") {
+      continue;
+    }
+    section.parts.emplace_back(std::move(table));
+  }
+  return section;
 }
 
 }  // namespace pmukit::ibs::internal

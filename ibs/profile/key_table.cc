@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/ibs/profile/data_names.h"
+#include "pmukit/ibs/profile/page_ids.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -54,9 +55,13 @@ void AddType(const Subject& one, KeySet keys, RowBuilder& rows) {
   const DataSite& data = *one.data_site;
   const AttributionWords why = WordsFor(data.attribution);
   rows.Add("type", "", CellOf(data.type_name));
-  if (keys.Has(Key::kMember)) rows.Add("member", "Member", CellOf(data.member), kName);
-  rows.Add("", "Type",
-           data.type_name != nullptr ? *data.type_name : absl::StrCat("(", why.text, ")"), kName)
+  const bool has_type = data.type_name != nullptr;
+  if (keys.Has(Key::kMember)) {
+    rows.Add("member", "Member", CellOf(data.member), kName)
+        .LinkTo(has_type ? PageIdOfMember(*data.type_name, TextOf(data.member)) : "");
+  }
+  rows.Add("", "Type", has_type ? *data.type_name : absl::StrCat("(", why.text, ")"), kName)
+      .LinkTo(has_type ? PageIdOfType(*data.type_name) : "")
       .Add("attribution", "", why.key);
 }
 
@@ -145,7 +150,8 @@ constexpr KeyRow kRows[] = {
      .order = [](const Subject& one) { return CodeOrder(*one.site, 0, nullptr, 0); },
      .add_columns =
          [](const Subject& one, KeySet keys, RowBuilder& rows) {
-           rows.Add("symbol", "Symbol", *one.site->function->name, kName);
+           rows.Add("symbol", "Symbol", *one.site->function->name, kName)
+               .LinkTo(PageIdOf(*one.site->function));
            if (!keys.Has(Key::kBinary)) rows.Add("binary", "", *one.site->function->binary, kName);
          },
      .lasting = [](const Subject& one) { return *one.site->function->name; }},

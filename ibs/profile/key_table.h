@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
-#include "pmukit/common/table/row_builder.h"
+#include "pmukit/common/document/row_builder.h"
 #include "pmukit/ibs/profile/data_site.h"
 #include "pmukit/ibs/profile/key.h"
 #include "pmukit/ibs/profile/name_pool.h"

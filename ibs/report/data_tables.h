@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "pmukit/common/table/report.h"
-#include "pmukit/common/table/row_builder.h"
+#include "pmukit/common/document/document.h"
+#include "pmukit/common/document/row_builder.h"
 #include "pmukit/ibs/profile/data_names.h"
 #include "pmukit/ibs/profile/view_result.h"
 

@@ -1,14 +1,15 @@
 #include "pmukit/ibs/report/group_tables.h"
 
 #include <algorithm>
-#include <memory>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "pmukit/common/text/numbers.h"
+#include "pmukit/ibs/profile/page_ids.h"
 #include "pmukit/ibs/report/data_tables.h"
 #include "pmukit/ibs/report/view_tables.h"
 
@@ -62,6 +63,33 @@ std::vector<std::string> LevelsOf(const Group& group) {
   return texts;
 }
 
+Table TargetTable(const ViewResult& result, const Group& group) {
+  Table table = {"", {{"address", ""}, {"symbol", ""}, {"samples", ""}}};
+  for (const auto& [site, count] : result.TargetsOf(group)) {
+    table.rows.push_back({Hex(site->address), *site->function->name, count});
+  }
+  return table;
+}
+
+Table CallerTable(const ViewResult& result, const Group& group) {
+  Table table = {"", {{"symbol", ""}, {"binary", ""}, {"samples", ""}, {"share", ""}}};
+  for (const auto& [function, samples, share] : result.CallersOf(group)) {
+    table.rows.push_back({*function->name, *function->binary, samples, share});
+  }
+  return table;
+}
+
+Table LevelsTable(const Group& group) {
+  Table table = {"", {{"level", ""}, {"samples", ""}, {"latency_share", ""}}};
+  const double latency = group.tally.weighted_latency();
+  for (size_t i = 0; i < group.samples_by_level.size(); ++i) {
+    if (group.samples_by_level[i] == 0) continue;
+    table.rows.push_back({NameOf(static_cast<Level>(i)), group.samples_by_level[i],
+                          latency > 0 ? Cell(group.latency_by_level[i] / latency) : Cell()});
+  }
+  return table;
+}
+
 std::string HeadingOf(View view, Measure measure) {
   const bool is_weighted = !measure.is_ratio() && measure.kind > Measure::Kind::kPeriod;
   return absl::StrCat("By ", NameOf(view, measure), is_weighted ? " times period" : "");
@@ -81,19 +109,23 @@ void AddGroup(RowBuilder& rows, const ViewResult& result, const Group& group) {
   if (query.children)
     rows.Add("self_share", "Self", result.SelfShareOf(group), Column::Style::kPercent);
   AddKeyColumns(group, query.by, rows);
-  if (query.view == View::kBranches) rows.Add("targets", "Targets", MainTargets(result, group));
-  if (query.callers) rows.Add("callers", "", MainCallers(result, group));
+  if (query.view == View::kBranches) {
+    rows.Add("targets", "Targets", MainTargets(result, group)).AddInner("targets", "", [&] {
+      return TargetTable(result, group);
+    });
+  }
+  if (query.callers) {
+    rows.Add("callers", "", MainCallers(result, group)).AddInner("callers", "", [&] {
+      return CallerTable(result, group);
+    });
+  }
   if (query.view == View::kMemory) {
     AddMisses(rows, group.tally, group.store_misses);
-    rows.Add("levels", "", LevelsOf(group));
+    rows.Add("levels", "", LevelsOf(group)).AddInner("levels", "", [&] {
+      return LevelsTable(group);
+    });
   }
   if (query.measure) rows.Add("measure", "", measure);
-}
-
-std::vector<Cell> RowOf(const ViewResult& result, const Group& group) {
-  RowBuilder row;
-  AddGroup(row.Next(), result, group);
-  return row.TakeRow();
 }
 
 // Text leaves out the binary, unless a name would then stand for two functions.
@@ -109,71 +141,24 @@ void TellNamesApart(const Groups& groups, Table& table) {
 }
 
 // Each group's row is followed by one for each of its main callers.
-pmukit::internal::MadeRows WithCallerRows(const ViewResult& result, const Groups& groups,
-                                          const Table& table) {
+void AddCallerRows(const ViewResult& result, const Groups& groups, Table& table) {
   size_t column = 0;
   for (size_t i = 0; i < table.columns.size() && table.columns[column].key != "symbol"; ++i) {
     if (!table.columns[i].heading.empty()) column = i;
   }
-  std::vector<std::pair<const Group*, size_t>> rows;  // The caller's number is from 1.
-  for (const Group* const group : groups) {
-    const size_t callers = std::min(result.CallersOf(*group).size(), kMostShown);
-    for (size_t i = 0; i <= callers; ++i) rows.emplace_back(group, i);
-  }
-  const size_t count = rows.size();
-  return {count, [&result, column, width = table.columns.size(), rows = std::move(rows)](size_t i) {
-            const auto [group, caller] = rows[i];
-            if (caller == 0) return RowOf(result, *group);
-            std::vector<Cell> row(width);
-            row[column] = "  <- " + MainCallers(result, *group)[caller - 1];
-            return row;
-          }};
-}
-
-Table TargetTable(const ViewResult& result, const Groups& groups) {
-  Table table = {
-      "targets", {{"group", ""}, {"address", ""}, {"symbol", ""}, {"samples", ""}}, {}, true};
-  for (size_t i = 0; i < groups.size(); ++i) {
-    for (const auto& [site, count] : result.TargetsOf(*groups[i])) {
-      table.rows.push_back({i + 1, Hex(site->address), *site->function->name, count});
-    }
-  }
-  return table;
-}
-
-Table LevelsTable(const Groups& groups) {
-  std::vector<std::pair<size_t, size_t>> rows;
-  for (size_t i = 0; i < groups.size(); ++i) {
-    for (size_t level = 0; level < groups[i]->samples_by_level.size(); ++level) {
-      if (groups[i]->samples_by_level[level] != 0) rows.emplace_back(i, level);
-    }
-  }
-  const size_t count = rows.size();
-  auto make = [groups, rows = std::move(rows)](size_t row) -> std::vector<Cell> {
-    const auto [i, level] = rows[row];
-    const Group& group = *groups[i];
-    const double latency = group.tally.weighted_latency();
-    return {i + 1, NameOf(static_cast<Level>(level)), group.samples_by_level[level],
-            latency > 0 ? Cell(group.latency_by_level[level] / latency) : Cell()};
+  table.kind = Table::Kind::kOrdered;
+  table.lazy_rows = [&result, groups, column, own = table](pmukit::internal::RowSink sink) {
+    auto group = groups.begin();
+    return own.ForEachRow([&](const std::vector<Cell>& row) {
+      bool goes_on = sink(row);
+      std::vector<Cell> under(row.size());
+      for (const std::string& caller : MainCallers(result, **group++)) {
+        under[column] = "  <- " + caller;
+        goes_on = goes_on && sink(under);
+      }
+      return goes_on;
+    });
   };
-  return {"levels",
-          {{"group", ""}, {"level", ""}, {"samples", ""}, {"latency_share", ""}},
-          {},
-          true,
-          {count, std::move(make)}};
-}
-
-Table CallerTable(const ViewResult& result, const Groups& groups) {
-  Table table = {"callers",
-                 {{"group", ""}, {"symbol", ""}, {"binary", ""}, {"samples", ""}, {"share", ""}},
-                 {},
-                 true};
-  for (size_t i = 0; i < groups.size(); ++i) {
-    for (const auto& [function, samples, share] : result.CallersOf(*groups[i])) {
-      table.rows.push_back({i + 1, *function->name, *function->binary, samples, share});
-    }
-  }
-  return table;
 }
 
 }  // namespace
@@ -184,25 +169,16 @@ Column::Style StyleOf(Measure measure) {
                                               : Column::Style::kPlain;
 }
 
-std::vector<Table> GroupTables(const ViewResult& result, size_t top, const std::string& key,
-                               bool for_people) {
-  const Query query = result.query();
+Table GroupTable(const ViewResult& result, size_t top, const std::string& key, bool for_people) {
   const Groups groups = result.Top(top);
   RowBuilder first(key);
   AddGroup(first.Next(), result, {{&kNoSite, &kNoThread, &kNoData}, result.total()});
-  std::vector<Table> tables = {first.TakeColumns()};
-  Table& table = tables.front();
-  table.made_rows = {groups.size(),
-                     [&result, groups](size_t i) { return RowOf(result, *groups[i]); }};
-  if (for_people) {
-    TellNamesApart(groups, table);
-    if (query.callers) table.made_rows = WithCallerRows(result, groups, table);
-    return tables;
-  }
-  if (query.view == View::kBranches) tables.push_back(TargetTable(result, groups));
-  if (query.view == View::kMemory) tables.push_back(LevelsTable(groups));
-  if (query.callers) tables.push_back(CallerTable(result, groups));
-  return tables;
+  Table table = first.TakeLazy(groups.size(), [&result, groups](RowBuilder& rows, size_t i) {
+    AddGroup(rows.Next(), result, *groups[i]);
+  });
+  if (for_people) TellNamesApart(groups, table);
+  if (for_people && result.query().callers) AddCallerRows(result, groups, table);
+  return table;
 }
 
 }  // namespace pmukit::ibs::internal

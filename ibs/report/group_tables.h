@@ -3,18 +3,16 @@
 
 #include <cstddef>
 #include <string>
-#include <vector>
 
-#include "pmukit/common/table/report.h"
-#include "pmukit/common/table/row_builder.h"
+#include "pmukit/common/document/document.h"
+#include "pmukit/common/document/row_builder.h"
 #include "pmukit/ibs/profile/view_result.h"
 
 namespace pmukit::ibs::internal {
 
-// A table of up to `top` groups, and then those that JSON puts inside its rows. For people, callers
-// are rows of the first. The result must outlive them.
-std::vector<pmukit::internal::Table> GroupTables(const ViewResult& result, size_t top,
-                                                 const std::string& key, bool for_people);
+// Up to `top` groups. For people, their main callers are rows too. The result must outlive it.
+pmukit::internal::Table GroupTable(const ViewResult& result, size_t top, const std::string& key,
+                                   bool for_people);
 
 pmukit::internal::Column::Style StyleOf(Measure measure);
 

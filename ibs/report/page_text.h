@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "pmukit/common/document/document.h"
+
 namespace pmukit::ibs {
 
 // What a page cannot learn from an Analysis. Its reader may never see the command that made it.
@@ -16,8 +18,9 @@ struct PageText {
 
 namespace internal {
 
-// The filters and all the warnings, as HTML.
-std::string HeadOf(const PageText& text, std::span<const std::string> more_warnings);
+// A page that so far has its title, all the warnings and the filters.
+pmukit::internal::Document BeginPage(const PageText& text,
+                                     std::span<const std::string> more_warnings);
 
 }  // namespace internal
 }  // namespace pmukit::ibs

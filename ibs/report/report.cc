@@ -4,7 +4,7 @@
 #include <iterator>
 
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/table/render.h"
+#include "pmukit/common/document/writer.h"
 #include "pmukit/ibs/report/report_tables.h"
 
 namespace pmukit::ibs {
@@ -55,10 +55,9 @@ std::vector<Query> PageQueries(const ReportOptions& options) {
 
 absl::StatusOr<std::string> RenderReport(const Analysis& analysis, const ReportOptions& options,
                                          ReportFormat format) {
-  PMUKIT_ASSIGN_OR_RETURN(pmukit::internal::Report report,
-                          internal::ReportOf(analysis, options, format));
-  report.closing_facts.push_back({"warnings", "", analysis.warnings()});
-  return pmukit::internal::Render(report, format);
+  PMUKIT_ASSIGN_OR_RETURN(const pmukit::internal::Document document,
+                          internal::DocumentOf(analysis, options, format));
+  return Render(document, format);
 }
 
 }  // namespace pmukit::ibs

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "pmukit/common/table/report_format.h"
+#include "pmukit/common/document/report_format.h"
 #include "pmukit/ibs/tally/analysis.h"
 
 // What `ibs report` prints.

@@ -17,7 +17,8 @@ namespace pmukit::ibs::internal {
 namespace {
 
 using pmukit::internal::Cell;
-using pmukit::internal::Report;
+using pmukit::internal::Document;
+using pmukit::internal::Facts;
 using pmukit::internal::RowBuilder;
 using pmukit::internal::Table;
 
@@ -42,51 +43,48 @@ constexpr Headline kHeadlines[] = {
     {.view = View::kFetch, .flag = Flag::kIcMiss, .label = "IC misses", .unit = "of fetches"},
 };
 
-void Append(std::vector<Table> more, std::vector<Table>& tables) {
-  std::ranges::move(more, std::back_inserter(tables));
-}
-
-Report OverviewOf(const Analysis& analysis, Query query, size_t top, bool is_text) {
-  Report report = SummaryOf(analysis);
+Document OverviewOf(const Analysis& analysis, Query query, size_t top, bool is_text) {
+  Document document = SummaryOf(analysis);
   for (const Headline& headline : kHeadlines) {
     const std::optional<double> rate =
         ResultOf(analysis, {headline.view})->total().rate(headline.flag);
-    report.facts.push_back({absl::StrCat(NameOf(headline.flag), "_rate"), "", rate});
-    report.facts.push_back({"", headline.label,
-                            rate ? absl::StrFormat("%.1f%%", 100 * *rate) : Cell(), headline.unit});
+    document.facts.push_back({absl::StrCat(NameOf(headline.flag), "_rate"), "", rate});
+    document.facts.push_back({"", headline.label,
+                              rate ? absl::StrFormat("%.1f%%", 100 * *rate) : Cell(),
+                              headline.unit});
   }
   const ViewResult& memory = *ResultOf(analysis, query);
   query.view = View::kSamples;
   query.measure = std::nullopt;
-  report.closing_facts.push_back({"", "Result", WhyEmpty(analysis, *ResultOf(analysis, query))});
   if (Need(query.by, Stage::kData)) {
     const ViewResult& covered = memory.total().samples() != 0 ? memory : *ResultOf(analysis, query);
-    report.facts.push_back(AttributedShare(covered));
-    report.tables.push_back(CoverageTable(covered));
+    document.facts.push_back(AttributedShare(covered));
+    document.parts.emplace_back(CoverageTable(covered));
   }
-  report.csv_table = report.tables.size();
-  report.tables.push_back(LevelTable(memory, "levels"));
-  Append(GroupTables(memory, top, "slowest", is_text), report.tables);
-  if (memory.total().samples() == 0) report.csv_table = report.tables.size();
-  Append(GroupTables(*ResultOf(analysis, query), top, "hottest", is_text), report.tables);
-  return report;
+  document.csv = memory.total().samples() != 0 ? "levels" : "hottest";
+  document.parts.emplace_back(LevelTable(memory, "levels"));
+  document.parts.emplace_back(GroupTable(memory, top, "slowest", is_text));
+  document.parts.emplace_back(GroupTable(*ResultOf(analysis, query), top, "hottest", is_text));
+  document.parts.emplace_back(
+      Facts{{"", "Result", WhyEmpty(analysis, *ResultOf(analysis, query))}});
+  return document;
 }
 
-Report ViewReport(const Analysis& analysis, const ViewResult& result, size_t top, bool is_text) {
-  Report report = SummaryOf(analysis);
-  report.facts.push_back({"view_samples",
-                          result.query().view == View::kSamples ? "" : "In this view",
-                          result.total().samples()});
-  report.facts.push_back(
+Document ViewReport(const Analysis& analysis, const ViewResult& result, size_t top, bool is_text) {
+  Document document = SummaryOf(analysis);
+  document.facts.push_back({"view_samples",
+                            result.query().view == View::kSamples ? "" : "In this view",
+                            result.total().samples()});
+  document.facts.push_back(
       {"group_count", "Groups", !result.query().by.empty() ? result.group_count() : Cell()});
-  if (Need(result.query().by, Stage::kData)) report.facts.push_back(AttributedShare(result));
-  report.facts.push_back({"view_event", "", Cell::UnlessEmpty(result.event().name)});
-  report.closing_facts.push_back({"", "Result", WhyEmpty(analysis, result)});
+  if (Need(result.query().by, Stage::kData)) document.facts.push_back(AttributedShare(result));
+  document.facts.push_back({"view_event", "", Cell::UnlessEmpty(result.event().name)});
   for (Table& table : TablesOf(analysis, result, top, is_text)) {
-    if (!table.inside_previous) report.csv_table = report.tables.size();
-    report.tables.push_back(std::move(table));
+    document.csv = table.key;
+    document.parts.emplace_back(std::move(table));
   }
-  return report;
+  document.parts.emplace_back(Facts{{"", "Result", WhyEmpty(analysis, result)}});
+  return document;
 }
 
 }  // namespace
@@ -126,7 +124,7 @@ bool NeedsSymbols(Query query) {
          NeedsStacks(query) || (!query.by.empty() && query.view == View::kBranches);
 }
 
-Report SummaryOf(const Analysis& analysis) {
+Document SummaryOf(const Analysis& analysis) {
   uint64_t samples = 0;
   RowBuilder events("events");
   for (const auto& [name, count] : analysis.samples_by_event()) {
@@ -149,23 +147,24 @@ Report SummaryOf(const Analysis& analysis) {
        {"", "Time",
         times ? absl::StrCat(seconds(times->first), " to ", seconds(times->second + 999)) : Cell(),
         "s"}},
-      {events.Take(), std::move(notes)}};
+      {events.Take(), std::move(notes)},
+      "",
+      analysis.warnings()};
 }
 
 std::vector<Table> TablesOf(const Analysis& analysis, const ViewResult& result, size_t top,
                             bool for_people) {
-  std::vector<Table> tables;
+  std::vector<Table> tables = TotalTables(result);
   if (result.query().view == View::kSharing) {
-    tables = SharingTables(analysis.ContendedLines(), top, !for_people);
+    tables.push_back(SharingTable(analysis.ContendedLines(), top, !for_people));
   }
-  Append(TotalTables(result), tables);
   if (Need(result.query().by, Stage::kData)) tables.push_back(CoverageTable(result));
-  if (!result.query().by.empty()) Append(GroupTables(result, top, "groups", for_people), tables);
+  if (!result.query().by.empty()) tables.push_back(GroupTable(result, top, "groups", for_people));
   return tables;
 }
 
-absl::StatusOr<Report> ReportOf(const Analysis& analysis, const ReportOptions& options,
-                                ReportFormat format) {
+absl::StatusOr<Document> DocumentOf(const Analysis& analysis, const ReportOptions& options,
+                                    ReportFormat format) {
   const std::vector<Query> queries = ReportQueries(options);
   for (const Query& query : queries) {
     if (ResultOf(analysis, query) != nullptr) continue;

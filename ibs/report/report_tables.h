@@ -6,19 +6,19 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "pmukit/common/table/report.h"
+#include "pmukit/common/document/document.h"
 #include "pmukit/ibs/report/report.h"
 
 // Reports as tables, for the command and the page. The analysis must outlive them.
 namespace pmukit::ibs::internal {
 
-// What RenderReport writes, but for the warnings.
-absl::StatusOr<pmukit::internal::Report> ReportOf(const Analysis& analysis,
-                                                  const ReportOptions& options,
-                                                  ReportFormat format);
+// What RenderReport writes.
+absl::StatusOr<pmukit::internal::Document> DocumentOf(const Analysis& analysis,
+                                                      const ReportOptions& options,
+                                                      ReportFormat format);
 
-// The totals of the captures, and their notes.
-pmukit::internal::Report SummaryOf(const Analysis& analysis);
+// The totals of the captures, with their notes and warnings.
+pmukit::internal::Document SummaryOf(const Analysis& analysis);
 
 // The tables of one view, with up to `top` groups. For people, they leave out some detail.
 std::vector<pmukit::internal::Table> TablesOf(const Analysis& analysis, const ViewResult& result,

@@ -1,6 +1,7 @@
 #include "pmukit/ibs/report/sharing_tables.h"
 
 #include <algorithm>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
@@ -38,52 +39,57 @@ std::vector<std::string> MembersOf(const ContendedLine& line) {
   return labels;
 }
 
+Table AccessTable(const std::vector<LineAccess>& accesses) {
+  RowBuilder rows;
+  for (const LineAccess& access : accesses) {
+    rows.Next()
+        .Add("offset", "Offset", access.offset)
+        .Add("bytes", "Bytes", access.bytes != 0 ? access.bytes : Cell())
+        .Add("loads", "Loads", access.loads)
+        .Add("stores", "Stores", access.stores)
+        .Add("hitm", "HITM", access.hits_modified)
+        .Add("tid", "TID", access.thread->tid)
+        .Add("thread", "Thread", *access.thread->name);
+    AddDataOfAccess(rows, access.data_site);
+    const NamedSite site = {*access.site, 0};
+    AddKeyColumns({&site}, Key::kAddress, rows);
+  }
+  return rows.Take();
+}
+
+void AddLine(RowBuilder& rows, size_t number, const ContendedLine& line, bool every_access) {
+  constexpr std::string_view kVerdicts[] = {"unknown", "false_sharing", "true_sharing"};
+  std::set<int64_t> threads;
+  std::set<int64_t> offsets;
+  for (const LineAccess& access : line.accesses) {
+    threads.insert(access.thread->tid);
+    offsets.insert(access.offset);
+  }
+  rows.Next()
+      .Add("number", "Cache line", number)
+      .Add("data_address", "Data address", Hex(line.address))
+      .Add("pid", "PID", line.pid)
+      .Add("hitm", "HITM", line.hits_modified)
+      .Add("sharing", "Sharing", kVerdicts[static_cast<size_t>(line.sharing)])
+      .Add("threads", "Threads", threads.size())
+      .Add("offsets", "Offsets", std::vector(offsets.begin(), offsets.end()))
+      .Add("evidence", "Evidence", line.has_weak_evidence ? "weak" : "strong")
+      .Add("members", "Members", MembersOf(line))
+      .AddInner("accesses", "Accesses", [&line, every_access] {
+        return AccessTable(every_access ? line.accesses : Busiest(line.accesses));
+      });
+}
+
 }  // namespace
 
-std::vector<Table> SharingTables(std::vector<ContendedLine> lines, size_t top, bool every_access) {
-  constexpr std::string_view kVerdicts[] = {"unknown", "false_sharing", "true_sharing"};
+Table SharingTable(std::vector<ContendedLine> lines, size_t top, bool every_access) {
   lines.resize(std::min(lines.size(), top));
-  const bool none = lines.empty();
-  if (none) lines.emplace_back();
-  RowBuilder line_rows("cache_lines");
-  RowBuilder access_rows("accesses");
-  for (const ContendedLine& line : lines) {
-    const size_t number = &line - lines.data() + 1;
-    std::set<int64_t> threads;
-    std::set<int64_t> offsets;
-    for (const LineAccess& access : line.accesses) {
-      threads.insert(access.thread->tid);
-      offsets.insert(access.offset);
-    }
-    for (const LineAccess& access : every_access ? line.accesses : Busiest(line.accesses)) {
-      access_rows.Next()
-          .Add("number", "Cache line", number)
-          .Add("offset", "Offset", access.offset)
-          .Add("bytes", "Bytes", access.bytes != 0 ? access.bytes : Cell())
-          .Add("loads", "Loads", access.loads)
-          .Add("stores", "Stores", access.stores)
-          .Add("hitm", "HITM", access.hits_modified)
-          .Add("tid", "TID", access.thread->tid)
-          .Add("thread", "Thread", *access.thread->name);
-      AddDataOfAccess(access_rows, access.data_site);
-      const NamedSite site = {*access.site, 0};
-      AddKeyColumns({&site}, Key::kAddress, access_rows);
-    }
-    line_rows.Next()
-        .Add("number", "Cache line", number)
-        .Add("data_address", "Data address", Hex(line.address))
-        .Add("pid", "PID", line.pid)
-        .Add("hitm", "HITM", line.hits_modified)
-        .Add("sharing", "Sharing", kVerdicts[static_cast<size_t>(line.sharing)])
-        .Add("threads", "Threads", threads.size())
-        .Add("offsets", "Offsets", std::vector(offsets.begin(), offsets.end()))
-        .Add("evidence", "Evidence", line.has_weak_evidence ? "weak" : "strong")
-        .Add("members", "Members", MembersOf(line));
-  }
-  std::vector<Table> tables = {none ? line_rows.TakeColumns() : line_rows.Take(),
-                               access_rows.Take()};
-  tables.back().inside_previous = true;
-  return tables;
+  const auto shown = std::make_shared<const std::vector<ContendedLine>>(std::move(lines));
+  RowBuilder blank("cache_lines");
+  AddLine(blank, 0, {}, every_access);
+  return blank.TakeLazy(shown->size(), [shown, every_access](RowBuilder& rows, size_t i) {
+    AddLine(rows, i + 1, (*shown)[i], every_access);
+  });
 }
 
 }  // namespace pmukit::ibs::internal

@@ -4,14 +4,14 @@
 #include <cstddef>
 #include <vector>
 
-#include "pmukit/common/table/report.h"
+#include "pmukit/common/document/document.h"
 #include "pmukit/ibs/sharing/sharing.h"
 
 namespace pmukit::ibs::internal {
 
-// The first `top` lines, and then their accesses: all, or the busiest few of each.
-std::vector<pmukit::internal::Table> SharingTables(std::vector<ContendedLine> lines, size_t top,
-                                                   bool every_access);
+// The first `top` lines, each with its accesses: all, or the busiest few.
+pmukit::internal::Table SharingTable(std::vector<ContendedLine> lines, size_t top,
+                                     bool every_access);
 
 }  // namespace pmukit::ibs::internal
 

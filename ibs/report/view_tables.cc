@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "pmukit/ibs/profile/page_ids.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -121,8 +122,8 @@ Table LevelTable(const ViewResult& result, const std::string& key) {
     const auto level = static_cast<Level>(i);
     const Tally& tally = result.OfLevel(level);
     if (tally.samples() == 0) continue;
-    AddMemory(rows.Next().Add("level", "Level", NameOf(level)), tally, result.StoreMissesOf(level),
-              result.total());
+    AddMemory(rows.Next().Add("level", "Level", NameOf(level)).LinkTo(PageIdOf(level)), tally,
+              result.StoreMissesOf(level), result.total());
     AddMisses(rows, tally, result.StoreMissesOf(level));
   }
   // The level itself tells whether its accesses missed.

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "pmukit/common/table/report.h"
-#include "pmukit/common/table/row_builder.h"
+#include "pmukit/common/document/document.h"
+#include "pmukit/common/document/row_builder.h"
 #include "pmukit/ibs/profile/view_result.h"
 
 // The figures of a view, as tables.

@@ -23,14 +23,14 @@ namespace pmukit::cli {
 namespace {
 
 using internal::Cell;
+using internal::Document;
 using internal::Hex;
-using internal::Report;
 using internal::Table;
 
 class SetsCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override { device_.Declare(arguments); }
 
-  absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
+  absl::StatusOr<Document> MakeDocument(Console& /*console*/) override {
     PMUKIT_ASSIGN_OR_RETURN(const aie::Array array, device_.Array());
     Table sets = {"sets",
                   {{"name", "Set"},
@@ -48,7 +48,7 @@ class SetsCommand final : public ReportCommand {
       sets.rows.push_back(
           {set.name, NameOf(set.module), reason.empty(), names, Cell::UnlessEmpty(reason)});
     }
-    return Report{{{"device", "Device", NameOf(array.device)}}, {std::move(sets)}, 0};
+    return Document{{{"device", "Device", NameOf(array.device)}}, {std::move(sets)}, "sets"};
   }
 
   DeviceArguments device_;
@@ -57,7 +57,7 @@ class SetsCommand final : public ReportCommand {
 class PlanCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override { plan_.Declare(arguments); }
 
-  absl::StatusOr<Report> MakeReport(Console& console) override {
+  absl::StatusOr<Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const aie::Plan plan, plan_.Plan(console));
     const aie::Device device = plan.array.device;
     Table writes = {"writes",
@@ -85,12 +85,12 @@ class PlanCommand final : public ReportCommand {
                                counter.tile.row, counter.index, NameOf(counter.metric)});
     }
     PMUKIT_ASSIGN_OR_RETURN(const std::optional<aie::Device> given, plan_.device().Device());
-    return Report{{{"device", "Device", NameOf(device)},
-                   {"device_source", "Device from", given ? "option" : "assumed"},
-                   {"column_count", "Columns", plan.array.columns,
-                    plan_.has_columns() ? "" : "(give --columns for more)"}},
-                  {std::move(writes), std::move(counters)},
-                  0};
+    return Document{{{"device", "Device", NameOf(device)},
+                     {"device_source", "Device from", given ? "option" : "assumed"},
+                     {"column_count", "Columns", plan.array.columns,
+                      plan_.has_columns() ? "" : "(give --columns for more)"}},
+                    {std::move(writes), std::move(counters)},
+                    "writes"};
   }
 
   PlanArguments plan_;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "absl/strings/numbers.h"
@@ -14,7 +15,6 @@
 #include "pmukit/aie/results/analysis.h"
 #include "pmukit/aie/results/comparison.h"
 #include "pmukit/aie/results/page.h"
-#include "pmukit/aie/results/report.h"
 #include "pmukit/aie/results/tables.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/tools/aie/arguments.h"
@@ -92,7 +92,7 @@ class BandwidthCommand final : public ReportCommand {
     results_.Declare(arguments);
   }
 
-  absl::StatusOr<internal::Report> MakeReport(Console& console) override {
+  absl::StatusOr<internal::Document> MakeDocument(Console& console) override {
     const bool has_table = table_ < kTableKeys.size();
     if (has_table && !is_csv())
       return WrongUsage("--table needs --format csv; the other formats have every table");
@@ -100,22 +100,23 @@ class BandwidthCommand final : public ReportCommand {
     PMUKIT_ASSIGN_OR_RETURN(const Analysis analysis,
                             results_.Analyse(paths_, script_, intervals, console));
     PMUKIT_RETURN_IF_ERROR(html_ ? console.WritePage(Page(analysis)) : absl::OkStatus());
-    internal::Report report = aie::results::internal::TablesOf(analysis);
+    internal::Document document = aie::results::internal::DocumentOf(analysis);
     if (has_table) {
-      report.csv_table = table_;
+      document.csv = std::string(kTableKeys[table_]);
     } else if (is_csv()) {
-      WarnOfOtherTables(report, console);
+      WarnOfOtherTables(document, console);
     }
-    return report;
+    return document;
   }
 
   // Only of those whose counters are missing from the CSV altogether.
-  void WarnOfOtherTables(const internal::Report& report, Console& console) const {
+  void WarnOfOtherTables(const internal::Document& document, Console& console) const {
     std::vector<std::string_view> keys;
-    for (const internal::Table& table : report.tables) {
-      if (!table.rows.empty() && table.key != "totals" &&
-          table.key.ends_with("intervals") == intervals_) {
-        keys.emplace_back(table.key);
+    for (const internal::Part& part : document.parts) {
+      const auto* const table = std::get_if<internal::Table>(&part);
+      if (table != nullptr && !table->rows.empty() && table->key != "totals" &&
+          table->key.ends_with("intervals") == intervals_) {
+        keys.emplace_back(table->key);
       }
     }
     if (keys.size() < 2) return;
@@ -123,10 +124,11 @@ class BandwidthCommand final : public ReportCommand {
                                absl::StrJoin(keys.begin() + 1, keys.end(), " or "))});
   }
 
-  std::string Page(const Analysis& analysis) const {
+  internal::Document Page(const Analysis& analysis) const {
     const std::string title =
         absl::StrCat("AI Engine bandwidth: ", paths_.front(), paths_.size() > 1 ? " and more" : "");
-    return HtmlPage(analysis, title, RenderReport(analysis, ReportFormat::kText));
+    return aie::results::internal::PageOf(analysis, title,
+                                          AsSection(aie::results::internal::DocumentOf(analysis)));
   }
 
   std::vector<std::string> paths_;
@@ -147,7 +149,7 @@ class CompareCommand final : public ReportCommand {
     results_.Declare(arguments);
   }
 
-  absl::StatusOr<internal::Report> MakeReport(Console& console) override {
+  absl::StatusOr<internal::Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const Analysis before,
                             results_.Analyse({&paths_[0], 1}, script_, false, console));
     PMUKIT_ASSIGN_OR_RETURN(

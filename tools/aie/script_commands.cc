@@ -23,7 +23,7 @@ namespace {
 using aie::ct::internal::DeviceChoice;
 using aie::ct::internal::DeviceSource;
 using internal::Cell;
-using internal::Report;
+using internal::Document;
 using internal::Table;
 
 class ScriptCommand : public ReportCommand {
@@ -32,7 +32,7 @@ class ScriptCommand : public ReportCommand {
     device_.Declare(arguments);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& console) final {
+  absl::StatusOr<Document> MakeDocument(Console& console) final {
     PMUKIT_ASSIGN_OR_RETURN(const aie::ct::Script script, OpenScript(path_));
     PMUKIT_ASSIGN_OR_RETURN(const std::optional<aie::Array> given, device_.Given(script.array));
     const DeviceChoice device =
@@ -40,16 +40,16 @@ class ScriptCommand : public ReportCommand {
     return Describe(script, device, console);
   }
 
-  virtual Report Describe(const aie::ct::Script& script, const DeviceChoice& device,
-                          Console& console) = 0;
+  virtual Document Describe(const aie::ct::Script& script, const DeviceChoice& device,
+                            Console& console) = 0;
 
   std::string path_;
   DeviceArguments device_;
 };
 
 class ExplainCommand final : public ScriptCommand {
-  Report Describe(const aie::ct::Script& script, const DeviceChoice& device,
-                  Console& console) override {
+  Document Describe(const aie::ct::Script& script, const DeviceChoice& device,
+                    Console& console) override {
     const aie::Array& array = device.array;
     if (!device.doubt.empty()) console.Warn({absl::StrCat(script.name, ": ", device.doubt)});
     Table reads = {"reads",
@@ -80,13 +80,13 @@ class ExplainCommand final : public ScriptCommand {
              {"device_source", "Device from", NameOf(device.source)},
              {"read_count", "Reads", count}},
             {std::move(reads)},
-            0};
+            "reads"};
   }
 };
 
 class CheckCommand final : public ScriptCommand {
-  Report Describe(const aie::ct::Script& script, const DeviceChoice& device,
-                  Console& console) override {
+  Document Describe(const aie::ct::Script& script, const DeviceChoice& device,
+                    Console& console) override {
     std::vector<Finding> findings = Check(script, device.array);
     const std::string_view name = NameOf(device.array.device);
     if (!device.doubt.empty()) {
@@ -101,10 +101,10 @@ class CheckCommand final : public ScriptCommand {
               : absl::StrCat("checked as ", name, ", which its registers fit best");
       findings.insert(findings.begin(), {Finding::Severity::kNote, 1, note, script.name});
     }
-    Report report = FindingsReport(script.name, findings, console);
-    report.facts.insert(report.facts.end(),
-                        {{"device", "", name}, {"device_source", "", NameOf(device.source)}});
-    return report;
+    Document document = FindingsDocument(script.name, findings, console);
+    document.facts.insert(document.facts.end(),
+                          {{"device", "", name}, {"device_source", "", NameOf(device.source)}});
+    return document;
   }
 };
 

@@ -100,23 +100,27 @@ class TraceArguments {
 
 class SummaryCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
-    trace_.Declare(arguments);
+    arguments_.Declare(arguments);
     arguments.AddPage({"--html", "Also write a page with a timeline that zooms", "FILE"}, html_);
   }
 
-  absl::StatusOr<internal::Report> MakeReport(Console& console) override {
-    PMUKIT_ASSIGN_OR_RETURN(const Trace trace, trace_.Open(console));
-    const aie::trace::Summary summary = Summarize(trace);
-    console.Warn(summary.warnings);
+  absl::StatusOr<internal::Document> MakeDocument(Console& console) override {
+    PMUKIT_ASSIGN_OR_RETURN(Trace opened, arguments_.Open(console));
+    const Trace& trace = trace_.emplace(std::move(opened));
+    summary_ = Summarize(trace);
+    console.Warn(summary_.warnings);
     if (html_) {
-      PMUKIT_RETURN_IF_ERROR(
-          console.WritePage(HtmlPage(trace, summary, "AI Engine trace: " + trace.buffer().name())));
+      PMUKIT_RETURN_IF_ERROR(console.WritePage(aie::trace::internal::PageOf(
+          trace, summary_, "AI Engine trace: " + trace.buffer().name())));
     }
-    return aie::trace::internal::TablesOf(trace, summary, format());
+    return aie::trace::internal::DocumentOf(trace, summary_);
   }
 
-  TraceArguments trace_;
+  TraceArguments arguments_;
   bool html_ = false;
+  // The document reads these while it is written.
+  std::optional<Trace> trace_;
+  aie::trace::Summary summary_;
 };
 
 class ExportCommand final : public Command {
@@ -148,13 +152,13 @@ class DesignCheckCommand final : public ReportCommand {
     design_.Declare(arguments);
   }
 
-  absl::StatusOr<internal::Report> MakeReport(Console& console) override {
+  absl::StatusOr<internal::Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const DesignOptions options, design_.Options());
     PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(path_));
     const std::string name = input.name();
     PMUKIT_ASSIGN_OR_RETURN(const std::vector<Finding> findings,
                             aie::trace::CheckDesign(std::move(input), options));
-    return FindingsReport(name, findings, console);
+    return FindingsDocument(name, findings, console);
   }
 
   std::string path_;

@@ -5,14 +5,11 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
 #include "pmukit/aie/trace/arrays.h"
 #include "pmukit/aie/trace/plan.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/table/render.h"
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/tools/aie/commands.h"
 
@@ -20,8 +17,8 @@ namespace pmukit::cli {
 namespace {
 
 using aie::trace::TracePlan;
+using internal::Document;
 using internal::Hex;
-using internal::Report;
 using internal::Table;
 
 Table WritesOf(const TracePlan& plan) {
@@ -76,7 +73,7 @@ class TracePlanCommand final : public ReportCommand {
     arguments.Add({"--mlir", "Print only the aie.trace lines, as a whole design"}, only_mlir_);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& console) override {
+  absl::StatusOr<Document> MakeDocument(Console& console) override {
     if (only_mlir_ && !is_text()) return WrongUsage("--mlir goes with no other --format than text");
     PMUKIT_ASSIGN_OR_RETURN(const aie::Array array,
                             aie::trace::ParseArray(device_.value_or("npu1")));
@@ -87,18 +84,14 @@ class TracePlanCommand final : public ReportCommand {
     PMUKIT_ASSIGN_OR_RETURN(const TracePlan plan, aie::trace::PlanTrace(array, requests_, options));
     console.Warn(plan.warnings);
 
-    Report report = {{{"device", "", NameOf(array.device)},
-                      {"", "Device", aie::trace::internal::ProductOf(array)}},
-                     {PositionsOf(plan), WritesOf(plan)},
-                     1};
-    if (is_text()) {
-      const std::string tables = absl::StrCat(
-          RenderText(report), "\nThe same for mlir-aie, which also routes the packets:\n");
-      report.text = absl::StrSplit((only_mlir_ ? "" : tables) + plan.mlir, '\n');
-      report.text.pop_back();
-    }
-    report.closing_facts.push_back({"mlir", "", plan.mlir});
-    return report;
+    if (only_mlir_) return Document{.parts = {internal::Verbatim(plan.mlir)}};
+    return Document{{{"device", "", NameOf(array.device)},
+                     {"", "Device", aie::trace::internal::ProductOf(array)}},
+                    {PositionsOf(plan), WritesOf(plan),
+                     internal::Section{"The same for mlir-aie, which also routes the packets:",
+                                       {internal::Verbatim(plan.mlir),
+                                        internal::Facts{{"mlir", "", plan.mlir}}}}},
+                    "writes"};
   }
 
   std::vector<std::string> requests_;

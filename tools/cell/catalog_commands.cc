@@ -26,8 +26,8 @@ namespace {
 
 using cell::EventNames;
 using internal::Cell;
+using internal::Document;
 using internal::Hex;
-using internal::Report;
 using internal::Table;
 
 const cell::Group* GroupIn(const EventNames& names, const EventNames::Entry& entry) {
@@ -100,7 +100,7 @@ class EventsCommand final : public ReportCommand {
     catalog_.Declare(arguments);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& console) override {
+  absl::StatusOr<Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const Search matches, SearchFor(pattern_));
     PMUKIT_ASSIGN_OR_RETURN(const EventNames names, catalog_.Load(console));
     std::optional<cell::Island> island;
@@ -123,7 +123,7 @@ class EventsCommand final : public ReportCommand {
       }
     }
     if (events.rows.empty()) console.Warn({"no event matches"});
-    return Report{{}, {std::move(events)}, 0};
+    return Document{{}, {std::move(events)}, "events"};
   }
 
   std::optional<std::string> pattern_;
@@ -138,7 +138,7 @@ class ShowCommand final : public ReportCommand {
     catalog_.Declare(arguments);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& console) override {
+  absl::StatusOr<Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const EventNames names, catalog_.Load(console));
     PMUKIT_ASSIGN_OR_RETURN(const size_t index, names.Find(*text_));
     console.Warn(cell::internal::MisnomerWarnings(names, *text_));
@@ -148,43 +148,43 @@ class ShowCommand final : public ReportCommand {
     constexpr const char* kLabels[] = {"Number",      "Name",       "In libpfm", "Island",
                                        "Group",       "",           "Counts",    "PS3 group",
                                        "Least count", "Description"};
-    Report report = {.tables = {{"mask_entries",
-                                 {{"value", "Mask"},
-                                  {"name", "Name"},
-                                  {"extra", "Extra"},
-                                  {"description", "Meaning"}}}}};
+    Document document;
+    Table masks = {
+        "mask_entries",
+        {{"value", "Mask"}, {"name", "Name"}, {"extra", "Extra"}, {"description", "Meaning"}}};
     for (size_t i = 0; i < row.size(); ++i) {
-      report.facts.push_back({columns[i].key, kLabels[i], row[i]});
+      document.facts.push_back({columns[i].key, kLabels[i], row[i]});
     }
     const cell::Group* const group = GroupIn(names, entry);
-    report.facts.push_back(
+    document.facts.push_back(
         {"path", "Path",
          group ? absl::StrCat(group->description, ", on ", cell::internal::DescribeWords(*group))
                : Cell()});
     if (const cell::oprofile::Catalog* const catalog = catalog_.catalog()) {
-      AddFromCatalog(*catalog, catalog->events[index], report);
+      AddFromCatalog(*catalog, catalog->events[index], document, masks);
     } else {
-      AddBuiltInMask(entry.number, report);
+      AddBuiltInMask(entry.number, document, masks);
     }
-    report.facts.push_back({"oprofile_name", "", OprofileName(names, entry)});
+    document.facts.push_back({"oprofile_name", "", OprofileName(names, entry)});
     const std::string_view wrong_name = cell::internal::WrongName(entry.number, entry.name);
-    if (!wrong_name.empty()) report.facts.push_back({"", "Mistaken name", wrong_name});
-    return report;
+    if (!wrong_name.empty()) document.facts.push_back({"", "Mistaken name", wrong_name});
+    document.parts.emplace_back(std::move(masks));
+    return document;
   }
 
-  static void AddBuiltInMask(uint32_t signal, Report& report) {
-    report.facts.push_back(
+  static void AddBuiltInMask(uint32_t signal, Document& document, Table& masks) {
+    document.facts.push_back(
         {"default_mask", "Default mask", Hex(cell::internal::DefaultMaskOf(signal))});
     for (const auto& [word, bits, meaning] : cell::internal::MaskChoicesOf(signal)) {
-      report.tables[0].rows.push_back({Hex(bits), word, {}, meaning});
+      masks.rows.push_back({Hex(bits), word, {}, meaning});
     }
   }
 
   static void AddFromCatalog(const cell::oprofile::Catalog& catalog,
-                             const cell::oprofile::Event& event, Report& report) {
+                             const cell::oprofile::Event& event, Document& document, Table& masks) {
     const std::optional<cell::oprofile::Mask> mask = catalog.MaskOf(event);
-    report.facts.insert(
-        report.facts.end(),
+    document.facts.insert(
+        document.facts.end(),
         {{"place", "Defined at", absl::StrCat(event.place.file, ":", event.place.line)},
          {"counters", "Counters", Cell::UnlessEmpty(event.counters)},
          {"ext", "Extension", Cell::UnlessEmpty(event.ext)},
@@ -194,7 +194,7 @@ class ShowCommand final : public ReportCommand {
          {"default_mask", "Default mask", mask ? Hex(mask->default_value) : Cell()}});
     if (!mask) return;
     for (const auto& [value, name, extra, description] : mask->entries) {
-      report.tables[0].rows.push_back(
+      masks.rows.push_back(
           {Hex(value), Cell::UnlessEmpty(name), Cell::UnlessEmpty(extra), description});
     }
   }
@@ -208,9 +208,9 @@ class LintCommand final : public ReportCommand {
     arguments.AddInput({"DIR", "One CPU's folder of OProfile files", "", true}, folder_);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& console) override {
+  absl::StatusOr<Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const auto catalog, LoadCatalogWithErrors(*folder_, console));
-    return FindingsReport(*folder_, cell::oprofile::internal::FindingsOf(catalog), console);
+    return FindingsDocument(*folder_, cell::oprofile::internal::FindingsOf(catalog), console);
   }
 
   std::optional<std::string> folder_;

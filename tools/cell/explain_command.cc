@@ -17,7 +17,7 @@ namespace pmukit::cli {
 namespace {
 
 using internal::Cell;
-using internal::Report;
+using internal::Document;
 
 absl::StatusOr<uint32_t> Word(std::string_view name, uint64_t value) {
   if (value <= UINT32_MAX) return static_cast<uint32_t>(value);
@@ -71,7 +71,7 @@ class ExplainCommand final : public ReportCommand {
     return run;
   }
 
-  absl::StatusOr<Report> MakeReport(Console& console) override {
+  absl::StatusOr<Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const cell::Run run, ParseRun());
     internal::Table counters = {"counters",
                                 {{"counter", "Counter"},
@@ -101,11 +101,11 @@ class ExplainCommand final : public ReportCommand {
     if (pm_control_ && !control.Get<"Enable">()) {
       console.Warn({"pm_control does not enable the monitor"});
     }
-    return Report{
+    return Document{
         {{"count_mode", "Count mode",
           pm_control_ ? NameOf(static_cast<cell::CountMode>(control.Get<"CountMode">())) : Cell()}},
         {std::move(counters), std::move(caveats)},
-        0};
+        "counters"};
   }
 
   std::vector<uint64_t> controls_;

@@ -13,6 +13,7 @@
 #include "pmukit/cell/signal.h"
 #include "pmukit/cell/spu_interval.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/document/row_builder.h"
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/tools/cell/catalog_argument.h"
 #include "pmukit/tools/cell/commands.h"
@@ -22,9 +23,24 @@ namespace pmukit::cli {
 namespace {
 
 using internal::Cell;
+using internal::Document;
 using internal::Hex;
-using internal::Report;
+using internal::RowBuilder;
 using internal::Table;
+
+Table RoutingOf(const cell::Run& run) {
+  RowBuilder rows;
+  for (const cell::Route& route : run.routing()) {
+    rows.Next()
+        .Add("route", "Route", ToString(route))
+        .Add("group", "Group", route.group)
+        .Add("words", "Word mask", Hex(route.words))
+        .Add("spe", "SPE", route.spe)
+        .Add("bit", "Bit", route.bit)
+        .Add("ps3_group", "PS3 group", cell::FindGroup(route.group)->ps3_group);
+  }
+  return rows.Take();
+}
 
 class PlanTables {
  public:
@@ -33,93 +49,68 @@ class PlanTables {
 
   void Add(const cell::PlannedRun& planned) {
     const cell::Run& run = planned.run;
-    const size_t number = runs_.rows.size() + 1;
     const cell::Event& first = events_[planned.events.front()];
     const bool spu_cycles = first.signal == cell::kSpuCycles;
     const cell::SpuInterval interval =
         spu_cycles ? cell::SpuIntervalFor(first.count) : cell::SpuInterval();
-    runs_.rows.push_back({number, Hex(run.pm_control, 32), Hex(run.group_control, 32),
-                          Hex(run.debug_bus_control, 32), Hex(run.pm_status, 32),
-                          Hex(run.pm_interval, 32), spu_cycles ? interval.cycles : Cell(),
-                          spu_cycles ? Hex(interval.lfsr, 24) : Cell(),
-                          Cell::UnlessEmpty(planned.why_apart)});
+    Table counters = {"",
+                      {{"counter", "Counter"},
+                       {"event", "Event"},
+                       {"name", "Name"},
+                       {"spe", "SPE"},
+                       {"word", "Word"},
+                       {"counts", "Counts"},
+                       {"polarity", "Polarity"},
+                       {"count", "Count"},
+                       {"pm07_control", "pm07_control"},
+                       {"reset", "Reset"}}};
     if (spu_cycles) {
-      counters_.rows.push_back({number,
-                                {},
-                                first.signal,
-                                names_[planned.events.front()],
-                                {},
-                                {},
-                                {},
-                                {},
-                                interval.cycles,
-                                {},
-                                Hex(interval.lfsr, 24)});
+      const std::string& name = names_[planned.events.front()];
+      counters.rows.push_back(
+          {{}, first.signal, name, {}, {}, {}, {}, interval.cycles, {}, Hex(interval.lfsr, 24)});
     }
-    for (const cell::Reading& reading : Explain(run)) AddCounter(planned, reading);
-    for (const cell::Route& route : run.routing()) {
-      routing_.rows.push_back({number, ToString(route), route.group, Hex(route.words), route.spe,
-                               route.bit, cell::FindGroup(route.group)->ps3_group});
-    }
-    for (const auto& [id, message] : CaveatsOf(run)) caveats_.rows.push_back({number, id, message});
+    for (const cell::Reading& reading : Explain(run))
+      counters.rows.push_back(RowOf(planned, reading));
+    Table caveats = {"", {{"id", "Caveat"}, {"message", "Message"}}};
+    for (const auto& [id, message] : CaveatsOf(run)) caveats.rows.push_back({id, message});
+    runs_.Next()
+        .Add("run", "Run", ++run_count_)
+        .Add("pm_control", "pm_control", Hex(run.pm_control, 32))
+        .Add("group_control", "group_control", Hex(run.group_control, 32))
+        .Add("debug_bus_control", "debug_bus_control", Hex(run.debug_bus_control, 32))
+        .Add("pm_status", "pm_status", Hex(run.pm_status, 32))
+        .Add("pm_interval", "pm_interval", Hex(run.pm_interval, 32))
+        .Add("interval", "SPU interval", spu_cycles ? interval.cycles : Cell())
+        .Add("lfsr", "LFSR", spu_cycles ? Hex(interval.lfsr, 24) : Cell())
+        .Add("why_apart", "Apart from run 1 because", Cell::UnlessEmpty(planned.why_apart))
+        .AddInner("counters", "Counters", Inner(std::move(counters)))
+        .AddInner("routing", "Routing", Inner(RoutingOf(run)))
+        .AddInner("caveats", "Caveats", Inner(std::move(caveats)));
   }
 
-  std::vector<Table> Take() {
-    return {std::move(runs_), std::move(counters_), std::move(routing_), std::move(caveats_)};
-  }
+  Table Take() { return runs_.Take(); }
 
  private:
-  void AddCounter(const cell::PlannedRun& planned, const cell::Reading& reading) {
+  std::vector<Cell> RowOf(const cell::PlannedRun& planned, const cell::Reading& reading) const {
     const size_t index = planned.events[reading.counter];
     const cell::Event& event = events_[index];
     const cell::Group* const group = cell::GroupOf(event.signal);
-    counters_.rows.push_back(
-        {runs_.rows.size(), reading.counter, event.signal, names_[index],
-         group != nullptr && group->has_spe() ? event.spe : Cell(),
-         reading.event ? reading.event->word : Cell(), event.cycles == true ? "cycles" : "edges",
-         event.positive ? "positive" : "negative", event.count != 0 ? event.count : Cell(),
-         Hex(planned.run.pm07_control[reading.counter], 32),
-         Hex(planned.run.reset[reading.counter], 32)});
+    return {reading.counter,
+            event.signal,
+            names_[index],
+            group != nullptr && group->has_spe() ? event.spe : Cell(),
+            reading.event ? reading.event->word : Cell(),
+            event.cycles == true ? "cycles" : "edges",
+            event.positive ? "positive" : "negative",
+            event.count != 0 ? event.count : Cell(),
+            Hex(planned.run.pm07_control[reading.counter], 32),
+            Hex(planned.run.reset[reading.counter], 32)};
   }
 
   const std::vector<cell::Event>& events_;
   const std::vector<std::string>& names_;
-  Table runs_ = {"runs",
-                 {{"run", "Run"},
-                  {"pm_control", "pm_control"},
-                  {"group_control", "group_control"},
-                  {"debug_bus_control", "debug_bus_control"},
-                  {"pm_status", "pm_status"},
-                  {"pm_interval", "pm_interval"},
-                  {"interval", "SPU interval"},
-                  {"lfsr", "LFSR"},
-                  {"why_apart", "Apart from run 1 because"}}};
-  Table counters_ = {"counters",
-                     {{"run", "Run"},
-                      {"counter", "Counter"},
-                      {"event", "Event"},
-                      {"name", "Name"},
-                      {"spe", "SPE"},
-                      {"word", "Word"},
-                      {"counts", "Counts"},
-                      {"polarity", "Polarity"},
-                      {"count", "Count"},
-                      {"pm07_control", "pm07_control"},
-                      {"reset", "Reset"}},
-                     {},
-                     true};
-  Table routing_ = {"routing",
-                    {{"run", "Run"},
-                     {"route", "Route"},
-                     {"group", "Group"},
-                     {"words", "Word mask"},
-                     {"spe", "SPE"},
-                     {"bit", "Bit"},
-                     {"ps3_group", "PS3 group"}},
-                    {},
-                    true};
-  Table caveats_ = {
-      "caveats", {{"run", "Run"}, {"id", "Caveat"}, {"message", "Message"}}, {}, true};
+  RowBuilder runs_{"runs"};
+  size_t run_count_ = 0;
 };
 
 class PlanCommand final : public ReportCommand {
@@ -135,7 +126,7 @@ class PlanCommand final : public ReportCommand {
     catalog_.Declare(arguments);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& console) override {
+  absl::StatusOr<Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const cell::EventNames known, catalog_.Load(console));
     const auto width = static_cast<cell::Width>(width_);
     if (specs_ == std::vector<std::string>{"all"}) NameAll(known);
@@ -172,9 +163,10 @@ class PlanCommand final : public ReportCommand {
       }
     }
     if (is_csv()) console.Warn({unseen.begin(), unseen.end()});
-    Report report = {{{"run_count", "Runs", plan.runs.size()}}, tables.Take(), 1};
-    AddLowerBound(plan.runs.size(), plan.lower_bound, report);
-    return report;
+    Document document = {
+        {{"run_count", "Runs", plan.runs.size()}}, {tables.Take()}, "runs.counters"};
+    AddLowerBound(plan.runs.size(), plan.lower_bound, document);
+    return document;
   }
 
   void NameAll(const cell::EventNames& known) {

@@ -17,23 +17,23 @@ namespace pmukit::cli {
 namespace {
 
 using internal::Cell;
+using internal::Document;
 using internal::Hex;
-using internal::Report;
 
 class IntervalCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
     arguments.Add({"N", "The cycles wanted between two samples", "", true}, count_);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& console) override {
+  absl::StatusOr<Document> MakeDocument(Console& console) override {
     if (count_ == 0) return absl::InvalidArgumentError("an interval is at least 1 cycle");
     const cell::SpuInterval interval = cell::SpuIntervalFor(*count_);
     if (interval.cycles < *count_) {
       console.Warn({absl::StrCat("the longest interval is ", interval.cycles, " cycles")});
     }
-    return Report{{{"interval", "Interval", interval.cycles, "cycles"},
-                   {"lfsr", "LFSR", Hex(interval.lfsr, 24)},
-                   {"firmware_argument", "For firmware", Hex(interval.firmware_argument(), 32)}}};
+    return Document{{{"interval", "Interval", interval.cycles, "cycles"},
+                     {"lfsr", "LFSR", Hex(interval.lfsr, 24)},
+                     {"firmware_argument", "For firmware", Hex(interval.firmware_argument(), 32)}}};
   }
 
   std::optional<uint64_t> count_;
@@ -49,7 +49,7 @@ class TraceCommand final : public ReportCommand {
     arguments.Add({"--top", "Only the N most frequent addresses of each SPU; 0 is all", "N"}, top_);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& console) override {
+  absl::StatusOr<Document> MakeDocument(Console& console) override {
     const auto mode = static_cast<cell::TraceMode>(mode_);
     PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(path_));
     const std::optional<uint64_t> size = input.size();
@@ -74,7 +74,7 @@ class TraceCommand final : public ReportCommand {
       table.rows.push_back({mode == cell::TraceMode::kCycles ? spu : Cell(), Hex(pc, 18), count,
                             count / static_cast<double>(histogram.records())});
     }
-    return Report{{{"records", "Records", histogram.records()}}, {std::move(table)}, 0};
+    return Document{{{"records", "Records", histogram.records()}}, {std::move(table)}, "histogram"};
   }
 
   std::string path_;

@@ -1,7 +1,7 @@
 #include "pmukit/tools/cli/command.h"
 
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/table/render.h"
+#include "pmukit/common/document/writer.h"
 
 namespace pmukit::cli {
 namespace {
@@ -22,12 +22,12 @@ void ReportCommand::Declare(Arguments& arguments) {
 }
 
 absl::Status ReportCommand::Run(Console& console) {
-  PMUKIT_ASSIGN_OR_RETURN(internal::Report report, MakeReport(console));
-  report.closing_facts.push_back({"warnings", "", console.warnings()});
-  report.shortens_names = console.output_is_terminal();
+  PMUKIT_ASSIGN_OR_RETURN(internal::Document document, MakeDocument(console));
+  document.warnings = console.warnings();
+  document.shortens_names = console.output_is_terminal();
   console.EndProgress();
   absl::Status status;
-  internal::RenderInPieces(report, format(), [&](std::string_view piece) {
+  internal::Write(document, format(), [&](std::string_view piece) {
     status = console.Write(piece);
     return status.ok();
   });

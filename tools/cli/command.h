@@ -11,9 +11,9 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "pmukit/common/document/document.h"
+#include "pmukit/common/document/report_format.h"
 #include "pmukit/common/registers/family.h"
-#include "pmukit/common/table/report.h"
-#include "pmukit/common/table/report_format.h"
 #include "pmukit/tools/cli/console.h"
 
 namespace pmukit::cli {
@@ -69,7 +69,7 @@ class Command {
   virtual absl::Status Run(Console& console) = 0;
 };
 
-// A command whose result is a Report. It gets --format.
+// A command whose result is a Document. It gets --format.
 class ReportCommand : public Command {
  public:
   void Declare(Arguments& arguments) final;
@@ -82,7 +82,7 @@ class ReportCommand : public Command {
 
  private:
   virtual void DeclareOwn(Arguments& arguments) = 0;
-  virtual absl::StatusOr<internal::Report> MakeReport(Console& console) = 0;
+  virtual absl::StatusOr<internal::Document> MakeDocument(Console& console) = 0;
 
   size_t format_ = 0;
 };

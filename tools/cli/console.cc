@@ -6,7 +6,10 @@
 #include <utility>
 
 #include "absl/strings/str_format.h"
-#include "pmukit/common/text/utf8.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "pmukit/common/text/plain_text.h"
+#include "pmukit/common/web/page.h"
 
 namespace pmukit::cli {
 namespace {
@@ -17,7 +20,11 @@ constexpr std::string_view kClearLine = "\r\x1b[K";
 }  // namespace
 
 void PrintMessage(std::string_view severity, std::string_view text) {
-  absl::FPrintF(stderr, "pmukit: %s: %s\n", severity, internal::ValidUtf8(text));
+  const auto append = [](std::string* out, std::string_view line) {
+    *out += internal::PlainText(line);
+  };
+  absl::FPrintF(stderr, "pmukit: %s: %s\n", severity,
+                absl::StrJoin(absl::StrSplit(text, '\n'), "\n", append));
 }
 
 Console::Console(const internal::Output& output, const internal::Output* page,
@@ -34,10 +41,19 @@ absl::Status Console::Write(std::string_view text) {
   return output_.Write(text);
 }
 
+absl::Status Console::WritePage(const internal::Document& document) const {
+  absl::Status status;
+  internal::WritePage(document, [&](std::string_view piece) {
+    status = page_->Write(piece);
+    return status.ok();
+  });
+  return status;
+}
+
 void Console::Warn(const std::vector<std::string>& warnings) {
   EndProgress();
   for (const std::string& warning : warnings) {
-    PrintMessage("warning", warnings_.emplace_back(warning));
+    PrintMessage("warning", internal::PlainText(warnings_.emplace_back(warning)));
   }
 }
 

@@ -11,11 +11,12 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "pmukit/common/document/document.h"
 #include "pmukit/common/io/output.h"
 
 namespace pmukit::cli {
 
-// "pmukit: SEVERITY: TEXT" on standard error.
+// "pmukit: SEVERITY: TEXT" on standard error. Of the control characters, only line ends stay.
 void PrintMessage(std::string_view severity, std::string_view text);
 
 // Where a command sends its result, its warnings and its progress.
@@ -28,7 +29,7 @@ class Console {
   ~Console() { EndProgress(); }
 
   absl::Status Write(std::string_view text);
-  absl::Status WritePage(std::string_view html) const { return page_->Write(html); }
+  absl::Status WritePage(const internal::Document& document) const;
   bool output_is_terminal() const { return output_is_terminal_; }
   const std::string& output_name() const { return output_.name(); }
   void Warn(const std::vector<std::string>& warnings);

@@ -8,12 +8,11 @@
 
 namespace pmukit::cli {
 
-internal::Report FindingsReport(std::string_view subject, std::span<const Finding> findings,
-                                Console& console) {
+internal::Document FindingsDocument(std::string_view subject, std::span<const Finding> findings,
+                                    Console& console) {
   constexpr std::string_view kSeverities[] = {"error", "warning", "note"};
-  internal::Table table = {
-      "findings",
-      {{"file", "File"}, {"line", "Line"}, {"severity", "Severity"}, {"message", "Message"}}};
+  internal::Table table = {"findings",
+                           {{"file", ""}, {"line", ""}, {"severity", ""}, {"message", ""}}};
   std::vector<std::string> lines;
   for (const auto& [severity, line, message, file] : findings) {
     const std::string_view kind = kSeverities[static_cast<size_t>(severity)];
@@ -26,10 +25,9 @@ internal::Report FindingsReport(std::string_view subject, std::span<const Findin
   lines.push_back(absl::StrCat(subject, ": ", errors, errors == 1 ? " error, " : " errors, ",
                                warnings, warnings == 1 ? " warning" : " warnings"));
   if (errors > 0) console.MarkFailed();
-  return {{{"error_count", "Errors", errors}, {"warning_count", "Warnings", warnings}},
-          {std::move(table)},
-          0,
-          std::move(lines)};
+  return {{{"error_count", "", errors}, {"warning_count", "", warnings}},
+          {std::move(table), internal::Preformatted{std::move(lines)}},
+          "findings"};
 }
 
 }  // namespace pmukit::cli

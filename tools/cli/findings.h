@@ -4,15 +4,15 @@
 #include <span>
 #include <string_view>
 
-#include "pmukit/common/table/report.h"
+#include "pmukit/common/document/document.h"
 #include "pmukit/common/text/finding.h"
 #include "pmukit/tools/cli/console.h"
 
 namespace pmukit::cli {
 
 // The result of a command that checks `subject`. An error makes the exit status 1.
-internal::Report FindingsReport(std::string_view subject, std::span<const Finding> findings,
-                                Console& console);
+internal::Document FindingsDocument(std::string_view subject, std::span<const Finding> findings,
+                                    Console& console);
 
 }  // namespace pmukit::cli
 

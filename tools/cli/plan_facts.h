@@ -3,15 +3,15 @@
 
 #include <cstddef>
 
-#include "pmukit/common/table/report.h"
+#include "pmukit/common/document/document.h"
 
 namespace pmukit::cli {
 
 // Says whether a plan of `parts` runs or groups could have fewer.
-inline void AddLowerBound(size_t parts, size_t lower_bound, internal::Report& report) {
+inline void AddLowerBound(size_t parts, size_t lower_bound, internal::Document& document) {
   const bool proved = lower_bound == parts;
-  report.facts.push_back({"proved_fewest", "Proved fewest", proved});
-  report.facts.push_back({"lower_bound", proved ? "" : "Needs at least", lower_bound});
+  document.facts.push_back({"proved_fewest", "Proved fewest", proved});
+  document.facts.push_back({"lower_bound", proved ? "" : "Needs at least", lower_bound});
 }
 
 }  // namespace pmukit::cli

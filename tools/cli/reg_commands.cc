@@ -17,8 +17,8 @@ namespace pmukit::cli {
 namespace {
 
 using internal::Cell;
+using internal::Document;
 using internal::Hex;
-using internal::Report;
 using internal::Table;
 using Families = std::vector<const RegisterFamily*>;
 
@@ -27,7 +27,7 @@ std::vector<internal::Fact> Heading(const RegisterLayout& layout) {
           {"generation", "Generation", layout.generation_name()}};
 }
 
-Report DescribeValue(const RegisterLayout& layout, uint64_t raw) {
+Document DescribeValue(const RegisterLayout& layout, uint64_t raw) {
   const int width = layout.description->width;
   Table fields = {"fields",
                   {{"bits", "Bits"},
@@ -51,30 +51,32 @@ Report DescribeValue(const RegisterLayout& layout, uint64_t raw) {
          {},
          absl::StrCat("Set, but no field owns them on ", layout.generation_name())});
   }
-  Report report = {Heading(layout), {std::move(fields)}, 0};
-  report.facts.push_back({"value", "Value", Hex(raw, width)});
-  return report;
+  Document document = {Heading(layout), {std::move(fields)}, "fields"};
+  document.facts.push_back({"value", "Value", Hex(raw, width)});
+  return document;
 }
 
-Report DescribeFields(const RegisterLayout& layout, bool for_people) {
+Document DescribeFields(const RegisterLayout& layout, bool for_people) {
   Table fields = {"fields",
                   {{"bits", "Bits"},
                    {"name", "Field"},
                    {"meaning", "Meaning"},
                    {"scale", ""},
-                   {"values", "Values"}}};
-  Table values = {"values", {{"field", ""}, {"value", ""}, {"name", ""}}, {}, true};
+                   {"values", "Values"},
+                   {"values", "", internal::Column::Style::kInner}}};
   for (const FieldInstance& field : FieldsOf(layout)) {
+    Table values = {"", {{"value", ""}, {"name", ""}}};
     std::vector<std::string> summary;
     for (const NamedValue& named : field.field->values) {
       summary.push_back(absl::StrCat(named.value, "=", named.name));
-      values.rows.push_back({fields.rows.size() + 1, named.value, named.name});
+      values.rows.push_back({named.value, named.name});
     }
     const uint64_t scale = field.field->placement.scale;
     if (for_people && scale != 1) summary.push_back(absl::StrCat("multiples of ", scale));
-    fields.rows.push_back({field.bits(), field.name, field.field->meaning, scale, summary});
+    fields.rows.push_back(
+        {field.bits(), field.name, field.field->meaning, scale, summary, Inner(std::move(values))});
   }
-  return {Heading(layout), {std::move(fields), std::move(values)}, 0};
+  return {Heading(layout), {std::move(fields)}, "fields"};
 }
 
 std::vector<std::string> NamesOf(const RegisterFamily& family, GenerationSet generations) {
@@ -86,8 +88,8 @@ std::vector<std::string> NamesOf(const RegisterFamily& family, GenerationSet gen
 }
 
 // With `generation_name`, leaves out the families that have no such generation.
-absl::StatusOr<Report> ListRegisters(const Families& families,
-                                     const std::optional<std::string>& generation_name) {
+absl::StatusOr<Document> ListRegisters(const Families& families,
+                                       const std::optional<std::string>& generation_name) {
   Table registers = {"registers",
                      {{"name", "Register"},
                       {"width", "Bits"},
@@ -124,7 +126,7 @@ absl::StatusOr<Report> ListRegisters(const Families& families,
     }
   }
   if (failures.size() == families.size()) return absl::NotFoundError(absl::StrJoin(failures, "\n"));
-  return Report{{}, {std::move(registers), std::move(generations)}, 0};
+  return Document{{}, {std::move(registers), std::move(generations)}, "registers"};
 }
 
 class RegCommand : public ReportCommand {
@@ -153,7 +155,7 @@ class ListCommand final : public RegCommand {
     DeclareRegister(arguments, "A register whose fields to list, or a family", false);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
+  absl::StatusOr<Document> MakeDocument(Console& /*console*/) override {
     if (!name_) return ListRegisters(families_, generation_);
     for (const RegisterFamily* family : families_) {
       if (internal::SameName(*name_, family->name)) return ListRegisters({family}, generation_);
@@ -171,7 +173,7 @@ class DecodeCommand final : public RegCommand {
     arguments.Add({"VALUE", "A decimal or 0x hex number", "", true}, value_);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& console) override {
+  absl::StatusOr<Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const RegisterLayout layout, Layout());
     const absl::StatusOr<uint64_t> raw = internal::ParseNumber(*value_);
     if (!raw.ok()) return WrongUsage(raw.status().message());
@@ -197,14 +199,15 @@ class EncodeCommand final : public RegCommand {
     arguments.Add({"--from", "Start from this value instead of zero", "VALUE"}, base_);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
+  absl::StatusOr<Document> MakeDocument(Console& /*console*/) override {
     PMUKIT_ASSIGN_OR_RETURN(const RegisterLayout layout, Layout());
     PMUKIT_ASSIGN_OR_RETURN(const uint64_t raw,
                             EncodeRegister(layout, assignments_, base_.value_or(0)));
-    Report report = DescribeValue(layout, raw);
-    report.csv_table.reset();
-    report.text = {Hex(raw, layout.description->width)};
-    return report;
+    if (is_text())
+      return Document{.parts = {internal::Verbatim(Hex(raw, layout.description->width))}};
+    Document document = DescribeValue(layout, raw);
+    document.csv = "";
+    return document;
   }
 
   std::vector<std::string> assignments_;

@@ -18,8 +18,8 @@ namespace pmukit::cli {
 namespace {
 
 using internal::Cell;
+using internal::Document;
 using internal::Hex;
-using internal::Report;
 using internal::Table;
 
 class EventsCommand final : public ReportCommand {
@@ -29,7 +29,7 @@ class EventsCommand final : public ReportCommand {
     catalog_.Declare(arguments, ebb::Cpu::kPower9);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& console) override {
+  absl::StatusOr<Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const Search matches, SearchFor(pattern_));
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Cpu cpu, catalog_.Cpu());
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Catalog catalog, catalog_.Catalog(cpu, console));
@@ -54,7 +54,7 @@ class EventsCommand final : public ReportCommand {
           {name, Hex(code), pmc == 0 ? Cell() : pmc, others, description, others});
     }
     if (events.rows.empty()) console.Warn({"no event matches"});
-    return Report{{{"cpu", "CPU", NameOf(cpu)}}, {std::move(events)}, 0};
+    return Document{{{"cpu", "CPU", NameOf(cpu)}}, {std::move(events)}, "events"};
   }
 
   std::optional<std::string> pattern_;

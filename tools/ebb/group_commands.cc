@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/document/row_builder.h"
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/ebb/alternatives.h"
 #include "pmukit/ebb/catalog.h"
@@ -27,8 +28,9 @@ namespace pmukit::cli {
 namespace {
 
 using internal::Cell;
+using internal::Document;
 using internal::Hex;
-using internal::Report;
+using internal::RowBuilder;
 using internal::Table;
 
 absl::Status InEvent(size_t index, const absl::Status& status) {
@@ -82,7 +84,7 @@ class PlanCommand final : public ReportCommand {
     exclude_.Declare(arguments);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& console) override {
+  absl::StatusOr<Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Cpu cpu, catalog_.Cpu());
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Catalog catalog, catalog_.Catalog(cpu, console));
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Exclude exclude, exclude_.Parse());
@@ -97,50 +99,51 @@ class PlanCommand final : public ReportCommand {
     }
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Plan plan, MakePlan(cpu, requests));
     WarnOfShortPeriods(plan, console);
-    Table groups = {"groups", {{"group", "Group"}, {"why_apart", "Apart from group 1 because"}}};
-    // Text leaves out the columns that have no heading.
-    Table events = {"events",
-                    {{"group", "Group"},
-                     {"name", "Event"},
-                     {"", "Alternative code"},
-                     {"pmc", "PMC"},
-                     {"period", "Period"},
-                     {"preload", "Preload"},
-                     {"attr.type", ""},
-                     {"attr.config", "config"},
-                     {"attr.config1", "config1"},
-                     {"attr.pinned", "pinned"},
-                     {"attr.exclusive", "exclusive"},
-                     {"attr.disabled", "disabled"},
-                     {"attr.exclude_user", ""},
-                     {"attr.exclude_kernel", ""},
-                     {"attr.exclude_hv", ""},
-                     {"attr.exclude_idle", ""},
-                     {"code", ""},
-                     {"alternative_code", ""}}};
-    events.inside_previous = true;
-    for (const ebb::PlannedGroup& group : plan.groups) {
-      groups.rows.push_back({groups.rows.size() + 1, Cell::UnlessEmpty(group.why_apart)});
-      for (const ebb::PlannedCounter& planned : group.counters) {
-        const std::optional<ebb::Period> period = planned.counter.period;
-        const perf_event_attr attr =
-            ToAttr(planned.counter.event, &planned == group.counters.data(), exclude);
-        const CodeCells codes = CodeCellsOf(planned, requests);
-        events.rows.push_back(
-            {groups.rows.size(), NameOfRequest(planned.request), codes.both, planned.pmc,
-             period ? period->events() : Cell(), Hex(period ? period->preload() : 0, 32), attr.type,
-             Hex(attr.config, 64), Hex(attr.config1, 64), attr.pinned != 0, attr.exclusive != 0,
-             attr.disabled != 0, attr.exclude_user != 0, attr.exclude_kernel != 0,
-             attr.exclude_hv != 0, attr.exclude_idle != 0, codes.asked, codes.alternative});
-      }
+    RowBuilder groups("groups");
+    for (size_t i = 0; i < plan.groups.size(); ++i) {
+      groups.Next()
+          .Add("group", "Group", i + 1)
+          .Add("why_apart", "Apart from group 1 because",
+               Cell::UnlessEmpty(plan.groups[i].why_apart))
+          .AddInner("events", "Events", Inner(EventsOf(plan.groups[i], requests, exclude)));
     }
-    Report report = {{{"cpu", "CPU", NameOf(cpu)},
-                      {"exclude", "Exclude", NamesOf(exclude)},
-                      {"group_count", "Groups", plan.groups.size()}},
-                     {std::move(groups), std::move(events)},
-                     1};
-    AddLowerBound(plan.groups.size(), plan.lower_bound, report);
-    return report;
+    Document document = {{{"cpu", "CPU", NameOf(cpu)},
+                          {"exclude", "Exclude", NamesOf(exclude)},
+                          {"group_count", "Groups", plan.groups.size()}},
+                         {groups.Take()},
+                         "groups.events"};
+    AddLowerBound(plan.groups.size(), plan.lower_bound, document);
+    return document;
+  }
+
+  Table EventsOf(const ebb::PlannedGroup& group, const std::vector<ebb::Counter>& requests,
+                 ebb::Exclude exclude) const {
+    RowBuilder rows;
+    for (const ebb::PlannedCounter& planned : group.counters) {
+      const std::optional<ebb::Period> period = planned.counter.period;
+      const perf_event_attr attr =
+          ToAttr(planned.counter.event, &planned == group.counters.data(), exclude);
+      const CodeCells codes = CodeCellsOf(planned, requests);
+      rows.Next()
+          .Add("name", "Event", NameOfRequest(planned.request))
+          .Add("", "Alternative code", codes.both)
+          .Add("pmc", "PMC", planned.pmc)
+          .Add("period", "Period", period ? period->events() : Cell())
+          .Add("preload", "Preload", Hex(period ? period->preload() : 0, 32))
+          .Add("attr.type", "", attr.type)
+          .Add("attr.config", "config", Hex(attr.config, 64))
+          .Add("attr.config1", "config1", Hex(attr.config1, 64))
+          .Add("attr.pinned", "pinned", attr.pinned != 0)
+          .Add("attr.exclusive", "exclusive", attr.exclusive != 0)
+          .Add("attr.disabled", "disabled", attr.disabled != 0)
+          .Add("attr.exclude_user", "", attr.exclude_user != 0)
+          .Add("attr.exclude_kernel", "", attr.exclude_kernel != 0)
+          .Add("attr.exclude_hv", "", attr.exclude_hv != 0)
+          .Add("attr.exclude_idle", "", attr.exclude_idle != 0)
+          .Add("code", "", codes.asked)
+          .Add("alternative_code", "", codes.alternative);
+    }
+    return rows.Take();
   }
 
   // It is no error, since a program may have a handler of its own.
@@ -185,7 +188,7 @@ class CheckCommand final : public ReportCommand {
                   bare_metal_);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
+  absl::StatusOr<Document> MakeDocument(Console& /*console*/) override {
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Cpu cpu, ebb::ParseCpu(*cpu_));
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Exclude exclude, exclude_.Parse());
     std::vector<ebb::Event> events;
@@ -197,7 +200,7 @@ class CheckCommand final : public ReportCommand {
     const Packed<ebb::Group, ebb::Refusal> group = PackGroup(
         cpu, events, exclude, bare_metal_ ? ebb::Platform::kBareMetal : ebb::Platform::kGuest);
     if (!group.ok()) return ToStatus(group.refusal(), cpu, events);
-    return Report{{
+    return Document{{
         {"cpu", "CPU", NameOf(cpu)},
         {"pmcs", "PMCs",
          std::vector<int64_t>(group->pmcs.data(), group->pmcs.data() + events.size())},

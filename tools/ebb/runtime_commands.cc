@@ -15,18 +15,18 @@ namespace pmukit::cli {
 namespace {
 
 using internal::Cell;
-using internal::Report;
+using internal::Document;
 
 class PreloadCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
     arguments.Add({"PERIOD", "Events from one overflow to the next: 1 to 2^31", "", true}, events_);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& /*console*/) override {
+  absl::StatusOr<Document> MakeDocument(Console& /*console*/) override {
     PMUKIT_ASSIGN_OR_RETURN(const ebb::Period period, ebb::CheckedPeriod(*events_));
     const std::string preload = internal::Hex(period.preload(), 32);
-    return Report{.facts = {{"period", "Period", period.events()}, {"preload", "Preload", preload}},
-                  .text = {preload}};
+    return Document{.facts = {{"period", "", period.events()}, {"preload", "", preload}},
+                    .parts = {internal::Preformatted{{preload}}}};
   }
 
   std::optional<uint64_t> events_;
@@ -35,12 +35,12 @@ class PreloadCommand final : public ReportCommand {
 class ProbeCommand final : public ReportCommand {
   void DeclareOwn(Arguments& /*arguments*/) override {}
 
-  absl::StatusOr<Report> MakeReport(Console& console) override {
+  absl::StatusOr<Document> MakeDocument(Console& console) override {
     const absl::StatusOr<ebb::Cpu> cpu = ebb::Probe();
     if (!cpu.ok()) console.MarkFailed();
-    return Report{{{"supported", "Supported", cpu.ok()},
-                   {"cpu", "CPU", cpu.ok() ? NameOf(*cpu) : Cell()},
-                   {"reason", "Reason", Cell::UnlessEmpty(cpu.status().message())}}};
+    return Document{{{"supported", "Supported", cpu.ok()},
+                     {"cpu", "CPU", cpu.ok() ? NameOf(*cpu) : Cell()},
+                     {"reason", "Reason", Cell::UnlessEmpty(cpu.status().message())}}};
   }
 };
 

@@ -4,7 +4,7 @@
 
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/annotate/annotate.h"
-#include "pmukit/ibs/annotate/tables.h"
+#include "pmukit/ibs/annotate/report.h"
 #include "pmukit/tools/ibs/analysis_arguments.h"
 #include "pmukit/tools/ibs/commands.h"
 #include "pmukit/tools/ibs/source_arguments.h"
@@ -25,21 +25,22 @@ class AnnotateCommand final : public ReportCommand {
     inputs_.captures.DeclareWork(arguments);
   }
 
-  absl::StatusOr<internal::Report> MakeReport(Console& console) override {
+  absl::StatusOr<internal::Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const ibs::Analysis analysis,
                             inputs_.Read(ibs::kAnnotationQueries, false, console));
     const uint64_t top = top_.value_or(inputs_.selection.filters_symbols() ? 0 : kUsualTop);
-    PMUKIT_ASSIGN_OR_RETURN(const std::vector<ibs::AnnotatedFunction> functions,
+    PMUKIT_ASSIGN_OR_RETURN(functions_,
                             Annotate(analysis, sources_.Open(), top == 0 ? SIZE_MAX : top));
     if (is_csv()) console.Warn(analysis.notes());
     PMUKIT_RETURN_IF_ERROR(inputs_.selection.FinishSymbols(console));
     console.Warn(sources_.warnings());
     PMUKIT_RETURN_IF_ERROR(sources_.RefuseToReplace(console));
-    return ibs::internal::ReportOf(analysis, functions, format());
+    return ibs::internal::DocumentOf(analysis, functions_, is_text());
   }
 
   AnalysisArguments inputs_;
   std::optional<uint64_t> top_;
+  std::vector<ibs::AnnotatedFunction> functions_;  // The document reads them while it is written.
   SourceArguments sources_;
 };
 

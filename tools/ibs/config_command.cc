@@ -17,8 +17,8 @@ namespace pmukit::cli {
 namespace {
 
 using internal::Cell;
+using internal::Document;
 using internal::Hex;
-using internal::Report;
 
 // What the user may not expect of the result.
 std::vector<std::string> Notes(const ibs::Config& config, uint64_t asked_period) {
@@ -59,7 +59,7 @@ const char* PeriodUnit(const ibs::Request& request) {
   return request.cnt_ctl ? "ops" : "cycles";
 }
 
-Report Describe(const ibs::Config& config, ibs::Generation generation, uint64_t asked_period) {
+Document Describe(const ibs::Config& config, ibs::Generation generation, uint64_t asked_period) {
   const ibs::Request& request = config.request;
   const std::string control_name = request.pmu == ibs::Pmu::kOp ? "ibs.op_ctl" : "ibs.fetch_ctl";
   const perf_event_attr attr = ibs::ToAttr(config, 0);
@@ -86,7 +86,7 @@ Report Describe(const ibs::Config& config, ibs::Generation generation, uint64_t 
               {"event", "Event", PerfEventName(config)},
               {"command", "Command", PerfRecordCommand(config)},
           },
-      .tables = {notes},
+      .parts = {notes},
   };
 }
 
@@ -99,7 +99,7 @@ class ConfigCommand final : public ReportCommand {
     options_.Declare(arguments);
   }
 
-  absl::StatusOr<Report> MakeReport(Console& console) override {
+  absl::StatusOr<Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const ibs::Generation generation,
                             ibs::ParseGeneration(cpu_.value_or("")));
     const ibs::Request request =

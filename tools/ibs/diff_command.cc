@@ -11,16 +11,13 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/ibs/diff/page.h"
-#include "pmukit/ibs/diff/tables.h"
+#include "pmukit/ibs/diff/report.h"
 #include "pmukit/tools/ibs/analysis_arguments.h"
 #include "pmukit/tools/ibs/commands.h"
 #include "pmukit/tools/ibs/grouping_arguments.h"
 
 namespace pmukit::cli {
 namespace {
-
-constexpr size_t kTopOfText = 20;
 
 class DiffCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
@@ -75,7 +72,7 @@ class DiffCommand final : public ReportCommand {
                            " grew significantly, by more than ", percent, "% of the total"));
   }
 
-  absl::StatusOr<internal::Report> MakeReport(Console& console) override {
+  absl::StatusOr<internal::Document> MakeDocument(Console& console) override {
     PMUKIT_RETURN_IF_ERROR(TakeCaptures());
     double percent = 0;
     if (limit_ && !(absl::SimpleAtod(absl::StripSuffix(*limit_, "%"), &percent) && percent >= 0)) {
@@ -93,17 +90,16 @@ class DiffCommand final : public ReportCommand {
                                     std::span(runs).last(runs_[1].size()), options));
     console.Warn(diff.warnings);
     if (is_csv()) console.Warn(diff.notes);
-    const auto top_or = [&](size_t usual) { return top_ == 0 ? SIZE_MAX : top_.value_or(usual); };
+    const std::optional<size_t> top = top_ == 0 ? SIZE_MAX : top_;
     if (html_) {
       ibs::PageText text = inputs_.PageTextOf("", console);
       text.title = absl::StrCat("Changes from ", absl::StrJoin(runs_[0], ", "), " to ",
                                 absl::StrJoin(runs_[1], ", "));
-      PMUKIT_RETURN_IF_ERROR(console.WritePage(DiffPage(diff, text, top_or(kTopOfPage))));
+      PMUKIT_RETURN_IF_ERROR(
+          console.WritePage(ibs::internal::PageOf(diff, text, top.value_or(kTopOfPage))));
     }
-    internal::Report report =
-        ibs::internal::ReportOf(diff, top_or(is_text() ? kTopOfText : SIZE_MAX), is_text());
     if (limit_) Judge(diff, percent, console);
-    return report;
+    return ibs::internal::DocumentOf(diff, top, is_text());
   }
 
   std::array<std::optional<std::string>, 2> pair_;

@@ -20,8 +20,8 @@ namespace {
 
 using ibs::perfdata::Header;
 using internal::Cell;
+using internal::Document;
 using internal::Hex;
-using internal::Report;
 using internal::Table;
 
 // The fields that are set in the caps word.
@@ -81,7 +81,7 @@ Table Events(const Header& header, const ibs::Summary& summary) {
   return table;
 }
 
-absl::StatusOr<Report> Describe(const ibs::Capture& capture, const ibs::Summary& summary) {
+absl::StatusOr<Document> Describe(const ibs::Capture& capture, const ibs::Summary& summary) {
   const Header& header = capture.header();
   std::vector<std::string> capabilities;
   if (summary.caps) {
@@ -91,7 +91,7 @@ absl::StatusOr<Report> Describe(const ibs::Capture& capture, const ibs::Summary&
   if (summary.first_time && summary.last_time) {
     duration = static_cast<double>(*summary.last_time - *summary.first_time) / 1e9;
   }
-  return Report{
+  return Document{
       .facts =
           {
               {"cpu", "CPU", Cell::UnlessEmpty(header.cpu_description)},
@@ -117,14 +117,14 @@ absl::StatusOr<Report> Describe(const ibs::Capture& capture, const ibs::Summary&
               {"duration_s", "Time span", duration, "s"},
               {"throttles", "", capture.gaps().throttles},
           },
-      .tables = {Events(header, summary)},
+      .parts = {Events(header, summary)},
   };
 }
 
 class InfoCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override { capture_.Declare(arguments); }
 
-  absl::StatusOr<Report> MakeReport(Console& console) override {
+  absl::StatusOr<Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture, capture_.Open(console, {.time_order = false}));
     const absl::StatusOr<ibs::Summary> summary = ibs::Summarize(capture);
     console.Warn(capture.warnings());

@@ -23,9 +23,9 @@ class LayoutCommand final : public ReportCommand {
     inputs_.captures.DeclareWork(arguments);
   }
 
-  absl::StatusOr<internal::Report> MakeReport(Console& console) override {
+  absl::StatusOr<internal::Document> MakeDocument(Console& console) override {
     if (type_ && top_) return WrongUsage("--top is for the ranking, which --type replaces");
-    ibs::LayoutOptions options = {.type = type_, .shortens_names = console.output_is_terminal()};
+    ibs::LayoutOptions options = {.type = type_};
     if (top_) options.top = *top_ == 0 ? SIZE_MAX : *top_;
     PMUKIT_ASSIGN_OR_RETURN(const ibs::Analysis analysis,
                             inputs_.Analyse({&ibs::kLayoutQuery, 1}, false, console));
@@ -33,16 +33,17 @@ class LayoutCommand final : public ReportCommand {
       PMUKIT_RETURN_IF_ERROR(inputs_.CheckHasSamples(analysis, ibs::View::kMemory,
                                                      "name a --type to see its layout alone"));
     }
-    absl::StatusOr<internal::Report> report = ibs::internal::ReportOf(analysis, options, format());
+    absl::StatusOr<internal::Document> document =
+        ibs::internal::DocumentOf(analysis, options, is_text());
     // A note may tell why a type was not found.
-    if (is_csv() || !report.ok()) console.Warn(analysis.notes());
-    if (html_ && report.ok()) {
+    if (is_csv() || !document.ok()) console.Warn(analysis.notes());
+    if (html_ && document.ok()) {
       PMUKIT_ASSIGN_OR_RETURN(
-          const std::string page,
-          LayoutPage(analysis, options, inputs_.PageTextOf("IBS layout: ", console)));
+          const internal::Document page,
+          ibs::internal::PageOf(analysis, options, inputs_.PageTextOf("IBS layout: ", console)));
       PMUKIT_RETURN_IF_ERROR(console.WritePage(page));
     }
-    return report;
+    return document;
   }
 
   AnalysisArguments inputs_;

@@ -31,7 +31,7 @@ Table PmusOf(const ibs::Machine& machine) {
 class ProbeCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override { machine_.Declare(arguments); }
 
-  absl::StatusOr<internal::Report> MakeReport(Console& console) override {
+  absl::StatusOr<internal::Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(const ibs::Machine machine, machine_.Probe());
     const std::vector<ibs::Obstacle> obstacles = ObstaclesOf(machine, machine_.Trial());
     const bool can_sample = obstacles.empty() || !obstacles.front().stops_sampling;
@@ -49,18 +49,18 @@ class ProbeCommand final : public ReportCommand {
                        absl::StrCat("pmukit ibs record", can_sample ? "" : " --software-clock",
                                     " -- COMMAND")});
     }
-    return internal::Report{.facts = {{"can_sample", "Can sample with IBS", can_sample},
-                                      {"cpu", "CPU", Cell::UnlessEmpty(machine.cpu)},
-                                      {"generation", "Generation",
-                                       machine.generation ? NameOf(*machine.generation) : Cell()},
-                                      {"virtual_machine", "Virtual machine", machine.is_virtual},
-                                      {"kernel", "Kernel", Cell::UnlessEmpty(machine.kernel)},
-                                      {"perf", "perf", Cell::UnlessEmpty(machine.perf)},
-                                      {"perf_event_paranoid", "", machine.paranoid},
-                                      {"kptr_restrict", "", machine.kptr_restrict},
-                                      {"perf_event_max_sample_rate", "", machine.max_sample_rate}},
-                            .tables = {PmusOf(machine), std::move(table)},
-                            .closing_facts = std::move(words)};
+    return internal::Document{
+        .facts = {{"can_sample", "Can sample with IBS", can_sample},
+                  {"cpu", "CPU", Cell::UnlessEmpty(machine.cpu)},
+                  {"generation", "Generation",
+                   machine.generation ? NameOf(*machine.generation) : Cell()},
+                  {"virtual_machine", "Virtual machine", machine.is_virtual},
+                  {"kernel", "Kernel", Cell::UnlessEmpty(machine.kernel)},
+                  {"perf", "perf", Cell::UnlessEmpty(machine.perf)},
+                  {"perf_event_paranoid", "", machine.paranoid},
+                  {"kptr_restrict", "", machine.kptr_restrict},
+                  {"perf_event_max_sample_rate", "", machine.max_sample_rate}},
+        .parts = {PmusOf(machine), std::move(table), std::move(words)}};
   }
 
   MachineArguments machine_;

@@ -35,7 +35,7 @@ class AnalysisCommand final : public ReportCommand {
     inputs_.captures.DeclareWork(arguments);
   }
 
-  absl::StatusOr<internal::Report> MakeReport(Console& console) override {
+  absl::StatusOr<internal::Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(ibs::ReportOptions options, grouping_.Parse());
     options.callers = callers_;
     if (top_) options.top = *top_ == 0 ? SIZE_MAX : *top_;
@@ -47,12 +47,12 @@ class AnalysisCommand final : public ReportCommand {
       PMUKIT_RETURN_IF_ERROR(
           inputs_.CheckHasSamples(*analysis_, *options.view, "use --view samples"));
     if (html_) PMUKIT_RETURN_IF_ERROR(WritePage(options.top.value_or(kTopOfPage), console));
-    return ibs::internal::ReportOf(*analysis_, options, format());
+    return ibs::internal::DocumentOf(*analysis_, options, format());
   }
 
   absl::Status WritePage(size_t top, Console& console) {
     const bool has_ibs = std::ranges::any_of(analysis_->origins(), &ibs::internal::Origin::has_ibs);
-    const std::string page = HtmlPage(
+    const internal::Document page = ibs::internal::PageOf(
         *analysis_, inputs_.PageTextOf(has_ibs ? "IBS report: " : "Profile without IBS: ", console),
         top, sources_.Open());
     PMUKIT_RETURN_IF_ERROR(sources_.RefuseToReplace(console));
@@ -65,7 +65,7 @@ class AnalysisCommand final : public ReportCommand {
   std::optional<uint64_t> top_;
   bool html_ = false;
   SourceArguments sources_;
-  std::optional<ibs::Analysis> analysis_;  // The report reads it while it is written.
+  std::optional<ibs::Analysis> analysis_;  // The document reads it while it is written.
 };
 
 }  // namespace

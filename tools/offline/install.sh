@@ -39,6 +39,16 @@ need_conda() {
   touch "$prefix/installed"
 }
 
+# Usage: need_npm PREFIX FOLDER
+# Installs what the lock file in FOLDER names, beside a copy of its files.
+need_npm() {
+  mkdir -p "$1" && cp "$2"/* "$1" || exit
+  ! cmp -s "$1/package-lock.json" "$1/installed" || return 0
+  npm ci --prefix "$1" --ignore-scripts --no-audit --no-fund ||
+    give_up "npm could not install the packages of $2."
+  cp "$1/package-lock.json" "$1/installed"
+}
+
 need_bazel() {
   need_conda "$bazel_prefix" "bazel=${bazel_prefix##*-}" buildifier
 }

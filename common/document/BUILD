@@ -1,0 +1,34 @@
+load("//tools/build:defs.bzl", "PROJECT", "pmukit_library", "pmukit_test")
+
+package(default_visibility = PROJECT)
+
+pmukit_library(
+    name = "document",
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["*_test.cc"],
+    ),
+    hdrs = glob(["*.h"]),
+    deps = [
+        "//common/text",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/functional:overload",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+        "@rapidjson",
+    ],
+)
+
+pmukit_test(
+    name = "axes_test",
+    deps = [":document"],
+)
+
+pmukit_test(
+    name = "writer_test",
+    deps = [
+        ":document",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)

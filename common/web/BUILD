@@ -1,0 +1,38 @@
+load("//tools/build:defs.bzl", "PROJECT", "pmukit_library", "pmukit_test")
+load("//tools/build:embed.bzl", "pmukit_embed")
+
+package(default_visibility = PROJECT)
+
+pmukit_embed(
+    name = "embedded",
+    srcs = [
+        "hatching.html",
+        "page.css",
+        "sort.js",
+    ],
+)
+
+pmukit_library(
+    name = "web",
+    srcs = [
+        "charts.cc",
+        "page.cc",
+    ],
+    hdrs = glob(["*.h"]),
+    deps = [
+        ":embedded",
+        "//common/document",
+        "//common/text",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_test(
+    name = "page_test",
+    deps = [
+        ":web",
+        "//common/document",
+    ],
+)

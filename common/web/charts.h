@@ -1,0 +1,17 @@
+#ifndef PMUKIT_COMMON_WEB_CHARTS_H_
+#define PMUKIT_COMMON_WEB_CHARTS_H_
+
+#include <string>
+#include <string_view>
+
+#include "pmukit/common/document/chart.h"
+
+namespace pmukit::internal {
+
+// `id` is that of the plot's element, if it has one.
+std::string HtmlOf(const Plot& plot, std::string_view id);
+std::string HtmlOf(const BarPairs& bars);
+
+}  // namespace pmukit::internal
+
+#endif  // PMUKIT_COMMON_WEB_CHARTS_H_

@@ -1,0 +1,240 @@
+#include "pmukit/common/web/page.h"
+
+#include <algorithm>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "pmukit/common/document/grid.h"
+#include "pmukit/common/web/charts.h"
+#include "pmukit/common/web/hatching.html.h"
+#include "pmukit/common/web/html_text.h"
+#include "pmukit/common/web/page.css.h"
+#include "pmukit/common/web/sort.js.h"
+
+namespace pmukit::internal {
+namespace {
+
+constexpr std::string_view kHead = R"(<!DOCTYPE html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+)";
+
+// A table with more rows scrolls by itself, and is laid out only once it is in view.
+constexpr size_t kMostRowsInView = 29;
+constexpr size_t kLongestWord = 40;
+
+// The id in that cell, if its column has that style.
+std::string_view IdAt(const Table& table, const std::vector<Cell>& row, size_t index,
+                      Column::Style style) {
+  if (index >= row.size() || table.columns[index].style != style) return "";
+  const auto* const id = std::get_if<std::string>(&row[index].value);
+  return id != nullptr ? *id : std::string_view();
+}
+
+size_t IdColumnOf(const Table& table) {
+  return std::ranges::find(table.columns, Column::Style::kRowId, &Column::style) -
+         table.columns.begin();
+}
+
+// Gives the ids of a document's sections, plots and rows their elements.
+class Elements {
+ public:
+  explicit Elements(const Document& document) {
+    ForEachPart(document.parts, [this](const Part& part) {
+      if (const auto* const section = std::get_if<Section>(&part)) Add(section->id);
+      if (const auto* const plot = std::get_if<Plot>(&part)) Add(plot->id);
+      const auto* const table = std::get_if<Table>(&part);
+      if (table == nullptr || IdColumnOf(*table) == table->columns.size()) return;
+      table->ForEachRow([&](const std::vector<Cell>& row) {
+        Add(IdAt(*table, row, IdColumnOf(*table), Column::Style::kRowId));
+        return true;
+      });
+    });
+  }
+
+  // Only the first part with an id gets its element.
+  std::string Claim(std::string_view id) {
+    const auto found = elements_.find(id);
+    if (found == elements_.end() || std::exchange(found->second.is_claimed, true)) return "";
+    return found->second.name;
+  }
+
+  // Where a link leads, or "".
+  std::string Find(std::string_view id) const {
+    auto found = elements_.find(id);
+    if (found == elements_.end()) found = elements_.find(id.substr(0, id.rfind(kBetweenNamesOfId)));
+    return found != elements_.end() ? found->second.name : "";
+  }
+
+ private:
+  struct Element {
+    std::string name;
+    bool is_claimed = false;
+  };
+
+  void Add(std::string_view id) {
+    if (id.empty()) return;
+    const bool is_plain =
+        std::ranges::all_of(id, [](char c) { return absl::ascii_isalnum(c) || c == '-'; });
+    elements_.try_emplace(
+        id, Element{is_plain ? std::string(id) : absl::StrCat("_", elements_.size())});
+  }
+
+  absl::flat_hash_map<std::string, Element> elements_;
+};
+
+class PageForm {
+ public:
+  PageForm(const Document& document, TextSink sink) : elements_(document), out_(sink) {
+    const std::string title = HtmlText(document.title);
+    Append(kHead, "<title>", title, "</title>\n<style>\n", kPageCss, "</style>\n");
+    AddScript(kSortJs);
+    Append(kHatchingHtml, "<h1>", title, "</h1>\n");
+    for (const std::string& warning : document.warnings) Add(Warning(warning));
+    Add(document.facts);
+    AddAll(document.parts);
+    Append("</html>\n");
+  }
+
+ private:
+  void Append(const auto&... texts) { absl::StrAppend(&out_.text(), texts...); }
+
+  std::string IdAttribute(std::string_view id) {
+    const std::string element = elements_.Claim(id);
+    return element.empty() ? "" : " id=" + element;
+  }
+
+  std::string Linked(const std::string& html, std::string_view id) const {
+    const std::string element = id.empty() || html.empty() ? "" : elements_.Find(id);
+    return element.empty() ? html : absl::StrCat("<a href=#", element, ">", html, "</a>");
+  }
+
+  // The block keeps one script's names from the next.
+  void AddScript(std::string_view script) {
+    Append("<script>\"use strict\"; {\n", script, "}</script>\n");
+  }
+
+  void AddAll(const std::vector<Part>& parts) {
+    for (const Part& part : parts) {
+      if (out_.EndRow()) std::visit([this](const auto& one) { Add(one); }, part);
+    }
+  }
+
+  void Add(const Section& section) {
+    const std::string id = IdAttribute(section.id);
+    const bool has_heading = !section.heading.empty();
+    if (has_heading) Append("<h", level_, id, ">", HtmlText(section.heading), "</h", level_, ">\n");
+    const bool is_side_by_side = section.layout == Section::Layout::kSideBySide;
+    const bool has_box = is_side_by_side || (!has_heading && !id.empty());
+    if (has_box) Append("<div", has_heading ? "" : id, is_side_by_side ? " class=charts>" : ">");
+    ++level_;
+    section.layout == Section::Layout::kAsText ? AddAsText(section.parts) : AddAll(section.parts);
+    --level_;
+    if (has_box) Append("</div>\n");
+  }
+
+  void AddAsText(const std::vector<Part>& parts) {
+    Append("<pre>");
+    WriteText({}, parts, /*shortens_names=*/false, [this](std::string_view text) {
+      Append(absl::StrReplaceAll(text, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}}));
+      return out_.EndRow();
+    });
+    Append("</pre>\n");
+  }
+
+  void Add(const Preformatted& text) { AddAsText({text}); }
+
+  void Add(const Paragraph& paragraph) {
+    constexpr std::string_view kStarts[] = {"<p>", "<p class=warning>", "<p class=item>", "<nav>"};
+    Append(kStarts[static_cast<size_t>(paragraph.kind)]);
+    for (const auto& [text, style, link] : paragraph.phrases) {
+      const std::string html = Linked(HtmlText(text), link);
+      const char* const tag = style == Phrase::Style::kStrong ? "b" : "code";
+      style == Phrase::Style::kPlain ? Append(html) : Append("<", tag, ">", html, "</", tag, ">");
+    }
+    Append(paragraph.kind == Paragraph::Kind::kContents ? "</nav>\n" : "</p>\n");
+  }
+
+  void Add(const Plot& plot) { Append(HtmlOf(plot, elements_.Claim(plot.id))); }
+  void Add(const BarPairs& bars) { Append(HtmlOf(bars)); }
+
+  void Add(const Widget& widget) {
+    std::vector<std::string> links;
+    for (const std::string& id : widget.links) links.push_back(elements_.Find(id));
+    Facts facts = widget.facts;
+    facts.push_back({"links", "", std::move(links)});
+    Append("<style>\n", widget.css, "</style>\n", widget.html);
+    Append("<script id=", widget.name, "-data type=application/json>");
+    WriteCompactJson(facts, widget.tables, [this](std::string_view json) {
+      Append(absl::StrReplaceAll(json, {{"<", R"(\u003c)"}}));  // No name can end the script.
+      return out_.EndRow();
+    });
+    Append("</script>\n");
+    AddScript(widget.script);
+  }
+
+  void Add(const Facts& facts) {
+    ForEachGrid(facts, [this](const Grid& grid) { AddGrid(grid); });
+  }
+
+  void Add(const Table& table) {
+    ForEachGrid(table, /*shortens_names=*/false, [this](const Grid& grid) { AddGrid(grid); });
+  }
+
+  static std::string_view ClassOf(const Grid::Shown& column, std::string_view text) {
+    return column.is_number             ? " class=number"
+           : column.is_name             ? " class=name"
+           : text.size() > kLongestWord ? " class=prose"
+                                        : "";
+  }
+
+  void AddGrid(Grid grid) {
+    const Table& table = grid.table;
+    std::ranges::stable_partition(grid.columns, &Grid::Shown::is_name);
+    Append("<div class=\"table", grid.row_count > kMostRowsInView ? " long" : "",
+           table.kind == Table::Kind::kListing ? " code" : "", "\"><table>");
+    if (grid.has_headings) {
+      const bool sorts = table.kind == Table::Kind::kSortable;
+      Append("<thead><tr>");
+      for (const Grid::Shown& column : grid.columns) {
+        Append("<th", ClassOf(column, column.heading), sorts ? "><button>" : ">",
+               HtmlText(column.heading), sorts ? "</button>" : "");
+      }
+      Append("<tbody>\n");
+    }
+    table.ForEachRow([&, id_column = IdColumnOf(table)](const std::vector<Cell>& row) {
+      Append("<tr", IdAttribute(IdAt(table, row, id_column, Column::Style::kRowId)), ">");
+      for (const Grid::Shown& column : grid.columns) {
+        const std::string text = grid.TextOf(row, column);
+        Append("<td", ClassOf(column, text), ">",
+               Linked(HtmlText(text), IdAt(table, row, column.index + 1, Column::Style::kLink)));
+      }
+      Append("\n");
+      return out_.EndRow();
+    });
+    Append("</table></div>\n");
+  }
+
+  Elements elements_;
+  Pieces out_;
+  int level_ = 2;  // Of the next heading.
+};
+
+}  // namespace
+
+void WritePage(const Document& document, TextSink sink) { const PageForm form(document, sink); }
+
+std::string RenderPage(const Document& document) {
+  std::string html;
+  WritePage(document, [&](std::string_view piece) {
+    html += piece;
+    return true;
+  });
+  return html;
+}
+
+}  // namespace pmukit::internal
