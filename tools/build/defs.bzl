@@ -13,15 +13,22 @@ def _if_precompiling(values):
 def _is_all_cxx(srcs):
     return srcs and not any([src.endswith((".c", ".S")) for src in srcs])
 
-def pmukit_library(name, **kwargs):
+def pmukit_library(name, files = None, but = [], **kwargs):
     """A cc_library whose headers are included as "pmukit/PACKAGE/FILE".
 
     Args:
-      name: the target; NAME.h and NAME.cc are its default sources.
+      name: the target.
+      files: its headers and sources, without their endings; NAME by default. "*" is all of the
+        package's that are not for tests.
+      but: those that "*" leaves out.
       **kwargs: passed to cc_library.
     """
-    kwargs.setdefault("hdrs", native.glob([name + ".h"], allow_empty = True))
-    kwargs.setdefault("srcs", native.glob([name + ".cc"], allow_empty = True))
+    left_out = [stem + ".*" for stem in but]
+    if files == ["*"]:
+        left_out += ["*_test.cc", "*_fuzzer.cc", "test_*"]
+    for attribute, endings in (("hdrs", [".h"]), ("srcs", [".cc", ".c"])):
+        patterns = [stem + ending for stem in files or [name] for ending in endings]
+        kwargs.setdefault(attribute, native.glob(patterns, exclude = left_out, allow_empty = True))
 
     # Otherwise GCC inlines no public function into position-independent code.
     copts = ["-fno-semantic-interposition"]
