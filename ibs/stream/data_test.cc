@@ -29,6 +29,7 @@ namespace {
 
 using perfdata::test::RecordBytes;
 using perfdata::test::Words;
+using pmukit::test::Compile;
 using testing::ElementsAre;
 
 // Each function starts with its access.

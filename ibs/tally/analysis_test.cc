@@ -157,7 +157,9 @@ TEST(AnalysisTest, SaysWhatBiasesIt) {
   writer.AddRecord(PERF_RECORD_LOST, Words({501, 9}));
   EXPECT_THAT(Analyse(writer, {View::kOps})->notes(),
               ElementsAre(HasSubstr("lost 9"), HasSubstr("l3missonly"), HasSubstr("ldlat")));
-  EXPECT_THAT(Analyse(CaptureWriter(kZen3Machine), {View::kSharing})->notes(),
+  CaptureWriter zen3(kZen3Machine);
+ zen3.AddSample(Pmu::kOp, {0x60000, 0x1000, 0, 0, 0, 0, 0, 0});
+ EXPECT_THAT(Analyse(zen3, {View::kSharing})->notes(),
               ElementsAre(HasSubstr("Zen 3")));
 }
 

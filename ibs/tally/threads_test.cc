@@ -10,6 +10,8 @@
 #include "pmukit/ibs/export/export.h"
 #include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/ibs/testing/program.h"
+#include "absl/strings/substitute.h"
+#include "pmukit/ibs/testing/built_program.h"
 
 namespace pmukit::ibs::test {
 namespace {
@@ -45,6 +47,39 @@ std::string AllOutputs(const std::string& bytes, size_t jobs) {
 TEST(ThreadsTest, ChangeNoResult) {
   const std::string bytes = RecordProgram(12000).Bytes({.pipe_mode = true});
   EXPECT_TRUE(AllOutputs(bytes, 1) == AllOutputs(bytes, 4));
+}
+
+// Many functions and types, so that threads read DWARF and follow data flow at the same time.
+TEST(ThreadsTest, ChangeNoNameLineOrMember) {
+  constexpr int kFunctions = 40;
+  std::string source;
+  for (int i = 0; i < kFunctions; ++i) {
+    source += absl::Substitute("struct S$0 { char pad[$0 + 1]; long key; };\nlong F$0(S$0* p) { return p->key + $0; }\n", i);
+  }
+  const auto outputs = [&](size_t jobs) {
+    const BuiltProgram program(source);
+    CaptureWriter writer = program.NewCapture();
+    for (uint64_t i = 0; i < 400; ++i) {
+      program.Add(writer, {.function = absl::StrCat("F", i / 10), .moment = {.time = 100 * (i + 1)}}, 40);
+    }
+    const Selection selection = {.symbols = program.symbols(), .jobs = jobs, .inlined = true};
+    std::string text;
+    Capture rows = Open(writer);
+    Must(ExportRowsWithData(rows, selection, RowFormat::kCsv, [&](std::string_view piece) {
+      text += piece;
+      return absl::OkStatus();
+    }));
+    const Query queries[] = {{.view = View::kMemory, .by = {Key::kLine, Key::kMember}, .layouts = true, .call_tree = true}};
+    Analysis analysis(queries, selection);
+    Capture sums = Open(writer);
+    Must(analysis.Add(sums));
+    EXPECT_EQ(analysis.results()[0].group_count(), kFunctions);
+    for (const Group* const group : analysis.results()[0].Top(kFunctions)) {
+      absl::StrAppend(&text, *group->site->line, *group->data().type, *group->data().member);
+    }
+    return text;
+  };
+  EXPECT_TRUE(outputs(1) == outputs(4));
 }
 
 }  // namespace

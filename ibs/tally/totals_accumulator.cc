@@ -16,9 +16,8 @@ namespace {
 constexpr pmukit::internal::Diagnostic::Kind kLost = {
     .name = "lost",
     .severity = pmukit::internal::Severity::kNote,
-    .of_one = "$0: the kernel lost $2 records, so busy moments are under-counted",
-    .of_many = "the kernel lost records of $0 captures, so busy moments are under-counted",
-    .unit = "record"};
+    .of_one = "$0: the kernel lost $1, so busy moments are under-counted",
+    .of_many = "the kernel lost records of $0 captures, so busy moments are under-counted"};
 
 class Totals final : public Accumulator {
  public:
@@ -55,7 +54,7 @@ class Totals final : public Accumulator {
     origin.cpu =
         absl::StripAsciiWhitespace(absl::StrCat(header.cpu_description, " ", header.cpu_id));
     origin.gaps = capture_.gaps();
-    if (origin.gaps.lost != 0) sums_.diagnostics.Add({kLost, origin.gaps.lost, capture_.name()});
+    if (origin.gaps.lost != 0) sums_.diagnostics.Add({kLost, pmukit::internal::Diagnostic::kAll, capture_.name(), absl::StrCat(origin.gaps.lost, " records")});
     for (const Part& part : parts_) {
       for (const auto& [id, use] : part.uses) {
         sums_.events.try_emplace(id, use.kind);
