@@ -71,7 +71,7 @@ class Analysis {
   const Unit* BusiestChannel() const;
   const Unit* MostStalledChannel() const;
 
-  // These two serve the tables and the page, and are not API.
+  // These two serve the tables and the page.
   ct::internal::DeviceSource device_source() const { return origin_.choice().source; }
   const internal::History& history() const { return history_; }
 

@@ -1,7 +1,8 @@
-#include "pmukit/common/base/test_status.h"
+#include "pmukit/ibs/annotate/annotate.h"
+
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "pmukit/ibs/annotate/annotate.h"
+#include "pmukit/common/base/test_status.h"
 #include "pmukit/ibs/testing/built_program.h"
 
 namespace pmukit::ibs::test {

@@ -28,7 +28,7 @@ class SourceFiles {
   // Show these to the user.
   std::vector<std::string> warnings() const { return diagnostics_.Messages(); }
 
-  // The rest is not API.
+  const pmukit::internal::Diagnostics& diagnostics() const { return diagnostics_; }
 
   // The binary that names a source.
   struct Maker {

@@ -1,10 +1,12 @@
-#include "pmukit/common/base/test_status.h"
+#include "pmukit/ibs/page/call_tree.h"
+
+#include <set>
+
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "pmukit/ibs/page/call_tree.h"
+#include "pmukit/common/base/test_status.h"
 #include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/ibs/testing/built_program.h"
-#include <set>
 
 namespace pmukit::ibs::test {
 namespace {
@@ -12,7 +14,9 @@ namespace {
 using testing::ElementsAre;
 
 TEST(CallTreeTest, KeepsFramesThatAreWideByEitherWeight) {
-  const BuiltProgram program("int Hot(int* p) { return *p; } int Slow(int* p) { return p[1]; } int Rare(int* p) { return p[2]; }");
+  const BuiltProgram program(
+      "int Hot(int* p) { return *p; } int Slow(int* p) { return p[1]; } int Rare(int* p) { return "
+      "p[2]; }");
   CaptureWriter writer = program.NewCapture();
   program.Add(writer, {.function = "Hot", .latency = 0}, 3000);
   program.Add(writer, {.function = "Slow", .latency = 500});

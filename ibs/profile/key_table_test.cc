@@ -1,8 +1,9 @@
+#include "pmukit/ibs/profile/key_table.h"
+
 #include <set>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "pmukit/ibs/profile/key_table.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -22,12 +23,17 @@ TEST(KeyTableTest, EveryKeyHasOneRowWithANameOfItsOwn) {
 
 TEST(KeyTableTest, WhatLastsHasNoPidFolderOrLoadAddress) {
   NamePool names;
-  const NamedSite site = {{names.Intern("scan", names.Intern("/opt/app")), names.Intern(pmukit::internal::SourceLine{"/src/a.c", 7}), 0x5500'0040}, 0x40};
+  const NamedSite site = {{names.Intern("scan", names.Intern("/opt/app")),
+                           names.Intern(pmukit::internal::SourceLine{"/src/a.c", 7}), 0x5500'0040},
+                          0x40};
   const Thread thread = {7, 8, names.Intern("worker"), names.Intern("app")};
-  const Subject subject = {.site = &site, .thread = &thread, .processor = {.cpu = 5, .node = 1, .ccx = {}}};
-  EXPECT_THAT(LastingKeyOf(subject, {Key::kAddress, Key::kLine, Key::kBinary, Key::kThread, Key::kNode, Key::kCcx}),
-              ElementsAre(Pair("address", "0x40"), Pair("line", "a.c:7"), Pair("symbol", "scan"), Pair("binary", "app"),
-                          Pair("thread", "worker"), Pair("node", "1"), Pair("ccx", "")));
+  const Subject subject = {
+      .site = &site, .thread = &thread, .processor = {.cpu = 5, .node = 1, .ccx = {}}};
+  EXPECT_THAT(LastingKeyOf(subject, {Key::kAddress, Key::kLine, Key::kBinary, Key::kThread,
+                                     Key::kNode, Key::kCcx}),
+              ElementsAre(Pair("address", "0x40"), Pair("line", "a.c:7"), Pair("symbol", "scan"),
+                          Pair("binary", "app"), Pair("thread", "worker"), Pair("node", "1"),
+                          Pair("ccx", "")));
 }
 
 TEST(KeyTableTest, TypesOfOneNameDifferByTheirLayouts) {
@@ -36,7 +42,8 @@ TEST(KeyTableTest, TypesOfOneNameDifferByTheirLayouts) {
   DataType large;
   small.fingerprint = 1;
   large.fingerprint = 2;
-  const DataSite a = {.type = &small, .type_name = names.Intern("node"), .member = names.Intern("key")};
+  const DataSite a = {
+      .type = &small, .type_name = names.Intern("node"), .member = names.Intern("key")};
   DataSite b = a;
   b.offset = 4;
   const GroupIds ids(Key::kMember);
@@ -47,7 +54,9 @@ TEST(KeyTableTest, TypesOfOneNameDifferByTheirLayouts) {
 
 TEST(NamePoolTest, AModuleIsOneBuildAtAnyPath) {
   NamePool names;
-  const auto map = [&](const char* path, const char* build_id) { return names.Intern(MappedBinary{{Binary::Kind::kFile, path, build_id}}); };
+  const auto map = [&](const char* path, const char* build_id) {
+    return names.Intern(MappedBinary{{Binary::Kind::kFile, path, build_id}});
+  };
   const MappedBinary* const first = map("/a/app", "ab12");
   EXPECT_EQ(map("/b/app", "ab12")->module, first->module);
   EXPECT_EQ(*map("/b/app", "ab12")->module_path, "/a/app");

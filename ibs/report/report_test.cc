@@ -1,7 +1,8 @@
-#include "pmukit/common/base/test_status.h"
+#include "pmukit/ibs/report/report.h"
+
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "pmukit/ibs/report/report.h"
+#include "pmukit/common/base/test_status.h"
 #include "pmukit/ibs/testing/built_program.h"
 
 namespace pmukit::ibs::test {
@@ -11,7 +12,8 @@ TEST(ReportTest, AKeyGivesItsColumnsAndAMissingQueryIsAnError) {
   const BuiltProgram program("int Load(int* p) { return *p; }");
   CaptureWriter writer = program.NewCapture();
   program.Add(writer, {.function = "Load", .moment = {.cpu = 3}}, 2);
-  const ReportOptions options = {.view = View::kSamples, .by = {Key::kThread, Key::kCpu, Key::kNode}};
+  const ReportOptions options = {.view = View::kSamples,
+                                 .by = {Key::kThread, Key::kCpu, Key::kNode}};
   Analysis analysis(ReportQueries(options), {});
   Capture capture = Open(writer);
   Must(analysis.Add(capture));

@@ -158,9 +158,8 @@ TEST(AnalysisTest, SaysWhatBiasesIt) {
   EXPECT_THAT(Analyse(writer, {View::kOps})->notes(),
               ElementsAre(HasSubstr("lost 9"), HasSubstr("l3missonly"), HasSubstr("ldlat")));
   CaptureWriter zen3(kZen3Machine);
- zen3.AddSample(Pmu::kOp, {0x60000, 0x1000, 0, 0, 0, 0, 0, 0});
- EXPECT_THAT(Analyse(zen3, {View::kSharing})->notes(),
-              ElementsAre(HasSubstr("Zen 3")));
+  zen3.AddSample(Pmu::kOp, {0x60000, 0x1000, 0, 0, 0, 0, 0, 0});
+  EXPECT_THAT(Analyse(zen3, {View::kSharing})->notes(), ElementsAre(HasSubstr("Zen 3")));
 }
 
 TEST(ExportTest, StacksStartAtTheSamplesOwnAddress) {

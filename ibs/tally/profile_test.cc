@@ -1,9 +1,9 @@
 // What a profile keeps of synthetic samples of a real program.
 
 #include "absl/strings/str_cat.h"
-#include "pmukit/common/base/test_status.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "pmukit/common/base/test_status.h"
 #include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/ibs/testing/built_program.h"
 
@@ -16,9 +16,11 @@ using perfdata::test::Words;
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-constexpr std::string_view kSource = "struct Pair { long a, b; }; long First(Pair* p) { return p->a; }";
+constexpr std::string_view kSource =
+    "struct Pair { long a, b; }; long First(Pair* p) { return p->a; }";
 
-Profile ProfileOf(const BuiltProgram& program, const std::vector<CaptureWriter>& captures, KeySet keys) {
+Profile ProfileOf(const BuiltProgram& program, const std::vector<CaptureWriter>& captures,
+                  KeySet keys) {
   const Query query = {View::kMemory, keys};
   Analysis analysis({&query, 1}, {.symbols = program.symbols()});
   for (const CaptureWriter& writer : captures) {

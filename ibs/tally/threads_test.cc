@@ -3,15 +3,15 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/substitute.h"
 #include "gtest/gtest.h"
 #include "pmukit/common/base/test_status.h"
 #include "pmukit/common/io/test_files.h"
 #include "pmukit/ibs/dump.h"
 #include "pmukit/ibs/export/export.h"
 #include "pmukit/ibs/tally/analysis.h"
-#include "pmukit/ibs/testing/program.h"
-#include "absl/strings/substitute.h"
 #include "pmukit/ibs/testing/built_program.h"
+#include "pmukit/ibs/testing/program.h"
 
 namespace pmukit::ibs::test {
 namespace {
@@ -54,13 +54,16 @@ TEST(ThreadsTest, ChangeNoNameLineOrMember) {
   constexpr int kFunctions = 40;
   std::string source;
   for (int i = 0; i < kFunctions; ++i) {
-    source += absl::Substitute("struct S$0 { char pad[$0 + 1]; long key; };\nlong F$0(S$0* p) { return p->key + $0; }\n", i);
+    source += absl::Substitute(
+        "struct S$0 { char pad[$0 + 1]; long key; };\nlong F$0(S$0* p) { return p->key + $0; }\n",
+        i);
   }
   const auto outputs = [&](size_t jobs) {
     const BuiltProgram program(source);
     CaptureWriter writer = program.NewCapture();
     for (uint64_t i = 0; i < 400; ++i) {
-      program.Add(writer, {.function = absl::StrCat("F", i / 10), .moment = {.time = 100 * (i + 1)}}, 40);
+      program.Add(writer,
+                  {.function = absl::StrCat("F", i / 10), .moment = {.time = 100 * (i + 1)}}, 40);
     }
     const Selection selection = {.symbols = program.symbols(), .jobs = jobs, .inlined = true};
     std::string text;
@@ -69,7 +72,10 @@ TEST(ThreadsTest, ChangeNoNameLineOrMember) {
       text += piece;
       return absl::OkStatus();
     }));
-    const Query queries[] = {{.view = View::kMemory, .by = {Key::kLine, Key::kMember}, .layouts = true, .call_tree = true}};
+    const Query queries[] = {{.view = View::kMemory,
+                              .by = {Key::kLine, Key::kMember},
+                              .layouts = true,
+                              .call_tree = true}};
     Analysis analysis(queries, selection);
     Capture sums = Open(writer);
     Must(analysis.Add(sums));

@@ -54,7 +54,9 @@ class Totals final : public Accumulator {
     origin.cpu =
         absl::StripAsciiWhitespace(absl::StrCat(header.cpu_description, " ", header.cpu_id));
     origin.gaps = capture_.gaps();
-    if (origin.gaps.lost != 0) sums_.diagnostics.Add({kLost, pmukit::internal::Diagnostic::kAll, capture_.name(), absl::StrCat(origin.gaps.lost, " records")});
+    if (origin.gaps.lost != 0)
+      sums_.diagnostics.Add({kLost, pmukit::internal::Diagnostic::kAll, capture_.name(),
+                             absl::StrCat(origin.gaps.lost, " records")});
     for (const Part& part : parts_) {
       for (const auto& [id, use] : part.uses) {
         sums_.events.try_emplace(id, use.kind);

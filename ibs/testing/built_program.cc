@@ -15,11 +15,14 @@ constexpr uint64_t kBase = 0x5500'0000'0000;
 }  // namespace
 
 BuiltProgram::BuiltProgram(std::string_view source) : symbols_(Must(OpenFileSymbols({}))) {
-  const std::string bytes = pmukit::test::Compile("g++ -g -O2 -fPIE -pie -fcf-protection=none",
-                                    absl::StrCat("extern \"C\" {", source, "}\nint main() {}"));
+  const std::string bytes =
+      pmukit::test::Compile("g++ -g -O2 -fPIE -pie -fcf-protection=none",
+                            absl::StrCat("extern \"C\" {", source, "}\nint main() {}"));
   path_ = WriteTestFile("built-program", bytes);
   ForEachSymbol(*Must(pmukit::internal::ElfFile::FromBytes(bytes)),
-                [&](const GElf_Sym& symbol, const char* name) { addresses_[name] = kBase + symbol.st_value; });
+                [&](const GElf_Sym& symbol, const char* name) {
+                  addresses_[name] = kBase + symbol.st_value;
+                });
 }
 
 CaptureWriter BuiltProgram::NewCapture(const std::string& path) const {
@@ -40,7 +43,9 @@ void BuiltProgram::Add(CaptureWriter& capture, const Access& access, int times) 
                              .With<"DcMissLat">(access.latency);
   Moment moment = access.moment;
   for (int i = 0; i < times; ++i, ++moment.time) {
-    capture.AddSample(Pmu::kOp, {0x60000, addresses_.at(access.function), 0, 0, data3.raw(), access.address, 0, 0}, moment);
+    capture.AddSample(
+        Pmu::kOp,
+        {0x60000, addresses_.at(access.function), 0, 0, data3.raw(), access.address, 0, 0}, moment);
   }
 }
 

@@ -20,44 +20,38 @@ absl::StatusOr<ibs::Selection> AnalysisArguments::SelectionFor(
   return chosen;
 }
 
-absl::Status AnalysisArguments::Add(size_t capture, bool with_timeline, ibs::Analysis& analysis,
-                                    Console& console) const {
-  const bool sorts = with_timeline || selection.needs_sorted_samples();
-  PMUKIT_ASSIGN_OR_RETURN(ibs::Capture opened,
-                          captures.Open(console, {.sort_samples = sorts}, capture));
-  absl::Status status = analysis.Add(opened);
-  console.Warn(opened.warnings());
-  return status;
-}
-
-absl::StatusOr<std::vector<ibs::Analysis>> AnalysisArguments::AnalyseEach(
-    std::span<const ibs::Query> queries, Console& console) {
+absl::StatusOr<std::vector<ibs::Analysis>> AnalysisArguments::Read(
+    std::span<const ibs::Query> queries, Way way, Console& console) {
   PMUKIT_ASSIGN_OR_RETURN(const ibs::Selection chosen, SelectionFor(queries));
+  const bool sorts = way.with_timeline || selection.needs_sorted_samples();
   std::vector<ibs::Analysis> analyses;
   for (size_t i = 0; i < captures.paths().size(); ++i) {
-    PMUKIT_RETURN_IF_ERROR(Add(i, false, analyses.emplace_back(queries, chosen), console));
+    if (i == 0 || way.keeps_apart) analyses.emplace_back(queries, chosen, way.with_timeline);
+    PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture,
+                            captures.Open(console, {.sort_samples = sorts}, i));
+    if (const absl::Status status = analyses.back().Add(capture); !status.ok()) {
+      console.Warn(capture.warnings());
+      return status;
+    }
   }
-  PMUKIT_RETURN_IF_ERROR(selection.FinishSymbols(console));
   return analyses;
+}
+
+absl::Status AnalysisArguments::Finish(std::span<const ibs::Analysis> analyses, Console& console,
+                                       internal::Diagnostics diagnostics) const {
+  for (const ibs::Analysis& analysis : analyses) diagnostics.Merge(analysis.diagnostics());
+  if (const std::string why = analyses.front().WhyNoSamples(); !why.empty()) {
+    diagnostics.Add(internal::Diagnostic::Warning(why));
+  }
+  return selection.Finish(std::move(diagnostics), console);
 }
 
 absl::StatusOr<ibs::Analysis> AnalysisArguments::Analyse(std::span<const ibs::Query> queries,
                                                          bool with_timeline, Console& console) {
-  PMUKIT_ASSIGN_OR_RETURN(ibs::Analysis analysis, Read(queries, with_timeline, console));
-  PMUKIT_RETURN_IF_ERROR(selection.FinishSymbols(console));
-  return analysis;
-}
-
-absl::StatusOr<ibs::Analysis> AnalysisArguments::Read(std::span<const ibs::Query> queries,
-                                                      bool with_timeline, Console& console) {
-  PMUKIT_ASSIGN_OR_RETURN(ibs::Selection chosen, SelectionFor(queries));
-  ibs::Analysis analysis(queries, std::move(chosen), with_timeline);
-  for (size_t i = 0; i < captures.paths().size(); ++i)
-    PMUKIT_RETURN_IF_ERROR(Add(i, with_timeline, analysis, console));
-  if (analysis.samples_by_event().empty()) {
-    console.Warn({analysis.WhyNoSamples()});
-  }
-  return analysis;
+  PMUKIT_ASSIGN_OR_RETURN(std::vector<ibs::Analysis> analyses,
+                          Read(queries, {.with_timeline = with_timeline}, console));
+  PMUKIT_RETURN_IF_ERROR(Finish(analyses, console));
+  return std::move(analyses.front());
 }
 
 absl::Status AnalysisArguments::CheckHasSamples(const ibs::Analysis& analysis, ibs::View view,

@@ -18,17 +18,20 @@ inline constexpr size_t kTopOfPage = 1000;
 
 // What the commands that add captures up take.
 struct AnalysisArguments {
-  // Reads all the captures, and gives their warnings. The result must not outlive this.
+  struct Way {
+    bool with_timeline = false;
+    bool keeps_apart = false;  // Each capture gets an analysis of its own.
+  };
+
+  // The results must not outlive this.
+  absl::StatusOr<std::vector<ibs::Analysis>> Read(std::span<const ibs::Query> queries, Way way,
+                                                  Console& console);
+  // Once no more names are needed: gives all the warnings, the weightiest first.
+  absl::Status Finish(std::span<const ibs::Analysis> analyses, Console& console,
+                      internal::Diagnostics diagnostics = {}) const;
+  // Both of those, for one analysis of all the captures.
   absl::StatusOr<ibs::Analysis> Analyse(std::span<const ibs::Query> queries, bool with_timeline,
                                         Console& console);
-
-  // Likewise, for work that needs more names afterwards, and then calls FinishSymbols itself.
-  absl::StatusOr<ibs::Analysis> Read(std::span<const ibs::Query> queries, bool with_timeline,
-                                     Console& console);
-
-  // As Analyse, with one analysis for each capture.
-  absl::StatusOr<std::vector<ibs::Analysis>> AnalyseEach(std::span<const ibs::Query> queries,
-                                                         Console& console);
 
   // Fails if the captures have samples, but none for `view`. The user could do `otherwise`.
   absl::Status CheckHasSamples(const ibs::Analysis& analysis, ibs::View view,
@@ -42,8 +45,6 @@ struct AnalysisArguments {
 
  private:
   absl::StatusOr<ibs::Selection> SelectionFor(std::span<const ibs::Query> queries);
-  absl::Status Add(size_t capture, bool with_timeline, ibs::Analysis& analysis,
-                   Console& console) const;
 };
 
 }  // namespace pmukit::cli

@@ -26,14 +26,14 @@ class AnnotateCommand final : public ReportCommand {
   }
 
   absl::StatusOr<internal::Document> MakeDocument(Console& console) override {
-    PMUKIT_ASSIGN_OR_RETURN(const ibs::Analysis analysis,
-                            inputs_.Read(ibs::kAnnotationQueries, false, console));
+    PMUKIT_ASSIGN_OR_RETURN(const std::vector<ibs::Analysis> analyses,
+                            inputs_.Read(ibs::kAnnotationQueries, {}, console));
+    const ibs::Analysis& analysis = analyses.front();
     const uint64_t top = top_.value_or(inputs_.selection.filters_symbols() ? 0 : kUsualTop);
     PMUKIT_ASSIGN_OR_RETURN(functions_,
                             Annotate(analysis, sources_.Open(), top == 0 ? SIZE_MAX : top));
     if (is_csv()) console.Warn(analysis.notes());
-    PMUKIT_RETURN_IF_ERROR(inputs_.selection.FinishSymbols(console));
-    console.Warn(sources_.warnings());
+    PMUKIT_RETURN_IF_ERROR(inputs_.Finish(analyses, console, sources_.diagnostics()));
     PMUKIT_RETURN_IF_ERROR(sources_.RefuseToReplace(console));
     return ibs::internal::DocumentOf(analysis, functions_, is_text());
   }

@@ -72,12 +72,13 @@ absl::StatusOr<ibs::Capture> CaptureArguments::Open(Console& console,
   return ibs::Capture(std::move(reader), generation);
 }
 
-void WarnOfCapture(const ibs::Capture& capture, Console& console) {
-  console.Warn(capture.warnings());
-  if (capture.lost() == 0) return;
-  console.Warn({absl::StrCat(
-      capture.name(), ": the kernel lost ", capture.lost(),
-      " records, which biases the rest; record with a longer period or a larger -m")});
+internal::Diagnostics WarningsOf(const ibs::Capture& capture) {
+  internal::Diagnostics warnings = capture.diagnostics();
+  if (capture.lost() == 0) return warnings;
+  warnings.Add(internal::Diagnostic::Warning(
+      absl::StrCat(capture.name(), ": the kernel lost ", capture.lost(),
+                   " records, which biases the rest; record with a longer period or a larger -m")));
+  return warnings;
 }
 
 }  // namespace pmukit::cli

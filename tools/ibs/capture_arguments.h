@@ -42,7 +42,7 @@ class CaptureArguments {
 };
 
 // Its warnings, and its lost records.
-void WarnOfCapture(const ibs::Capture& capture, Console& console);
+internal::Diagnostics WarningsOf(const ibs::Capture& capture);
 
 }  // namespace pmukit::cli
 

@@ -84,7 +84,8 @@ class DiffCommand final : public ReportCommand {
         chosen.view.value_or(takes_all ? ibs::View::kSamples : ibs::View::kMemory),
         chosen.by.empty() ? ibs::Key::kSymbol : chosen.by, chosen.measure, chosen.children};
     PMUKIT_ASSIGN_OR_RETURN(const std::vector<ibs::Analysis> runs,
-                            inputs_.AnalyseEach(DiffQueries(options), console));
+                            inputs_.Read(DiffQueries(options), {.keeps_apart = true}, console));
+    PMUKIT_RETURN_IF_ERROR(inputs_.Finish(runs, console));
     PMUKIT_ASSIGN_OR_RETURN(const ibs::Diff diff,
                             Compare(std::span(runs).first(runs_[0].size()),
                                     std::span(runs).last(runs_[1].size()), options));

@@ -21,7 +21,7 @@ class DumpCommand final : public Command {
     const ibs::DumpOptions options = {static_cast<ibs::PerfVersion>(version_), capture_.jobs()};
     absl::Status status =
         ibs::Dump(capture, options, [&](std::string_view text) { return console.Write(text); });
-    WarnOfCapture(capture, console);
+    console.Warn(WarningsOf(capture).Messages());
     return status;
   }
 

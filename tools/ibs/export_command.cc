@@ -59,8 +59,7 @@ class ExportCommand final : public Command {
         ibs::Capture capture,
         capture_.Open(console, {.sort_samples = has_rows() || selection_.needs_sorted_samples()}));
     absl::Status status = Export(capture, selection, parquet, console);
-    WarnOfCapture(capture, console);
-    status.Update(selection_.FinishSymbols(console));
+    status.Update(selection_.Finish(WarningsOf(capture), console));
     return status;
   }
 

@@ -137,8 +137,9 @@ std::vector<std::string> SelectionArguments::Filters() const {
   return filters;
 }
 
-absl::Status SelectionArguments::FinishSymbols(Console& console) const {
-  console.Warn(symbols_->warnings());
+absl::Status SelectionArguments::Finish(internal::Diagnostics diagnostics, Console& console) const {
+  diagnostics.Merge(symbols_->diagnostics());
+  console.Warn(diagnostics.Messages());
   return console.RefuseToReplace(symbols_->files_read());
 }
 

@@ -26,9 +26,9 @@ class SelectionArguments {
   std::vector<std::string> Filters() const;
   bool filters_symbols() const { return symbol_.has_value(); }
   bool needs_sorted_samples() const { return time_ && time_->find('+') != std::string::npos; }
-  // After the work: gives the warnings, and fails if an output would replace a file that was
-  // read.
-  absl::Status FinishSymbols(Console& console) const;
+  // After the work: gives its warnings together with those about names, and fails if an output
+  // would replace a file that was read.
+  absl::Status Finish(internal::Diagnostics diagnostics, Console& console) const;
 
  private:
   std::vector<std::string> pids_;

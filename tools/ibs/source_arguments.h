@@ -24,8 +24,8 @@ class SourceArguments {
   ibs::SourceFiles* Open() { return shows_none_ ? nullptr : &sources_.emplace(folders_); }
 
   // After the work.
-  std::vector<std::string> warnings() const {
-    return sources_ ? sources_->warnings() : std::vector<std::string>();
+  internal::Diagnostics diagnostics() const {
+    return files_ ? files_->diagnostics() : internal::Diagnostics();
   }
   absl::Status RefuseToReplace(Console& console) const {
     return sources_ ? console.RefuseToReplace(sources_->files_read()) : absl::OkStatus();
