@@ -43,10 +43,10 @@ pmukit_library(
 
 pmukit_library(
     name = "device",
-    hdrs = [
-        "device.h",
-        "metric.h",
-        "registers.h",
+    files = [
+        "device",
+        "metric",
+        "registers",
     ],
     visibility = PUBLIC,
     deps = ["//common/registers"],
@@ -54,11 +54,15 @@ pmukit_library(
 
 pmukit_library(
     name = "events",
-    hdrs = [
-        "events.h",
-        "plain_events.h",
+    files = [
+        "events",
+        "plain_events",
     ],
-    visibility = ["//aie:__subpackages__"],
+    visibility = [
+        "//aie/ct:__pkg__",
+        "//aie/results:__pkg__",
+        "//aie/trace:__pkg__",
+    ],
     deps = [
         ":device",
         "//common/registers",
@@ -79,7 +83,7 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":device",
-        "//aie/trace:registers",
+        ":trace_layouts",
         "//common/base:status_macros",
         "//common/registers",
         "//common/registers:lookup",
@@ -93,8 +97,7 @@ pmukit_library(
     deps = [
         ":device",
         "//common/base:status_macros",
-        "//common/text:names",
-        "//common/text:quote",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@re2",
@@ -109,7 +112,7 @@ pmukit_library(
         ":events",
         ":names",
         "//common/base:status_macros",
-        "//common/text:names",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
@@ -139,21 +142,12 @@ pmukit_library(
         ":metric_sets",
         ":names",
         ":plan",
+        ":tile_plan",
         "//common/base:status_macros",
-        "//common/text:names",
-        "//common/text:quote",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@re2",
-    ],
-)
-
-pmukit_library(
-    name = "runtime_config",
-    deps = [
-        "//common/text:json_walk",
-        "//common/text:quote",
-        "@abseil-cpp//absl/status:statusor",
     ],
 )
 
@@ -174,20 +168,22 @@ pmukit_library(
 
 pmukit_library(
     name = "settings",
+    files = [
+        "runtime_config",
+        "settings",
+    ],
     visibility = PUBLIC,
     deps = [
         ":device",
         ":metric_sets",
         ":names",
         ":plan",
-        ":runtime_config",
         ":tile_settings",
         "//common/base:status_macros",
+        "//common/io:ini",
         "//common/io:input",
         "//common/io:text_file",
-        "//common/text:ini",
-        "//common/text:names",
-        "//common/text:quote",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@re2",
@@ -223,9 +219,19 @@ pmukit_test(
 pmukit_test(
     name = "settings_test",
     deps = [
+        ":metric_sets",
         ":names",
         ":settings",
         "//common/base:test_status",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "trace_layouts",
+    visibility = ["//aie/trace:__pkg__"],
+    deps = [
+        ":device",
+        "//common/registers",
     ],
 )

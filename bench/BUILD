@@ -7,14 +7,14 @@ package(default_testonly = True)
 
 pmukit_library(
     name = "hot_paths",
-    srcs = [
-        "aie_paths.cc",
-        "cell_paths.cc",
-        "core_paths.cc",
-        "ebb_paths.cc",
-        "ibs_paths.cc",
+    files = [
+        "aie_paths",
+        "cell_paths",
+        "core_paths",
+        "ebb_paths",
+        "hot_path",
+        "ibs_paths",
     ],
-    hdrs = ["hot_path.h"],
     deps = [
         ":real_code",
         "//aie:metric_sets",
@@ -56,8 +56,7 @@ pmukit_library(
     ],
     deps = [
         "//common/base:test_status",
-        "//common/binary:elf_file",
-        "//common/binary:instruction",
+        "//common/binary",
         "//ibs/testing:capture_writer",
     ],
 )
@@ -118,9 +117,7 @@ pmukit_test(
         "no-sandbox",
     ],
     visibility = ["//tests:__pkg__"],
-    deps = [
-        "//tests:shell",
-    ],
+    deps = ["//tests:shell"],
 )
 
 sh_binary(
@@ -142,11 +139,12 @@ sh_binary(
 cc_binary(
     name = "touch_records",
     srcs = ["touch_records.cc"],
-    deps = ["//common/base:endian"],
+    deps = ["//common/base"],
 )
 
 pmukit_library(
     name = "ebb_cost_loop",
+    srcs = [],
     hdrs = ["ebb_cost.h"],
 )
 

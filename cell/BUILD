@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
+load("//tools/build:defs.bzl", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
 
 pmukit_library(
     name = "cell",
@@ -33,9 +33,7 @@ pmukit_library(
 pmukit_library(
     name = "registers",
     visibility = PUBLIC,
-    deps = [
-        "//common/registers",
-    ],
+    deps = ["//common/registers"],
 )
 
 pmukit_library(
@@ -54,22 +52,19 @@ pmukit_library(
 
 pmukit_library(
     name = "signal",
-    srcs = [
-        "signal.cc",
-        "signal_table.cc",
-    ],
-    hdrs = [
-        "misnomers.h",
-        "signal.h",
+    files = [
+        "misnomers",
+        "signal",
+        "signal_table",
     ],
     visibility = PUBLIC,
 )
 
 pmukit_library(
     name = "run",
-    hdrs = [
-        "bus.h",
-        "run.h",
+    files = [
+        "bus",
+        "run",
     ],
     visibility = PUBLIC,
     deps = [
@@ -102,8 +97,7 @@ pmukit_library(
         ":run",
         ":signal",
         "//common/base:status_macros",
-        "//common/text:numbers",
-        "//common/text:quote",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
@@ -127,7 +121,7 @@ pmukit_library(
     deps = [
         ":describe",
         ":run",
-        "//common/base:partition",
+        "//common/base",
         "//common/base:status_macros",
         "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/status:statusor",
@@ -138,7 +132,7 @@ pmukit_library(
 pmukit_library(
     name = "test_events",
     testonly = True,
-    visibility = PROJECT,
+    visibility = ["//bench:__pkg__"],
     deps = [
         ":group",
         ":run",
@@ -160,15 +154,16 @@ pmukit_test(
 
 pmukit_library(
     name = "unit_mask",
-    visibility = PROJECT,
+    visibility = [
+        "//tests:__pkg__",
+        "//tools/cell:__pkg__",
+    ],
     deps = [
         ":registers",
         ":run",
         ":signal",
         "//common/base:status_macros",
-        "//common/text:names",
-        "//common/text:numbers",
-        "//common/text:quote",
+        "//common/text",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
     ],
@@ -185,10 +180,7 @@ pmukit_library(
         ":unit_mask",
         "//cell/oprofile:catalog",
         "//common/base:status_macros",
-        "//common/text:names",
-        "//common/text:numbers",
-        "//common/text:quote",
-        "//common/text:spaces",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
@@ -201,7 +193,7 @@ pmukit_test(
         ":group",
         ":signal",
         "//common/base:test_status",
-        "//common/text:names",
+        "//common/text",
         "@abseil-cpp//absl/strings",
     ],
 )
@@ -214,9 +206,7 @@ pmukit_library(
 pmukit_library(
     name = "spu_trace",
     visibility = PUBLIC,
-    deps = [
-        ":registers",
-    ],
+    deps = [":registers"],
 )
 
 pmukit_library(
@@ -224,12 +214,12 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":spu_trace",
-        "//common/base:endian",
+        "//common/base",
         "//common/base:status_macros",
         "//common/io:input",
+        "//common/io:raw_input",
         "//common/io:text_file",
-        "//common/text:quote",
-        "//common/text:spaces",
+        "//common/text",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -247,7 +237,5 @@ pmukit_test(
 
 pmukit_fuzzer(
     name = "trace_file_fuzzer",
-    deps = [
-        ":trace_file",
-    ],
+    deps = [":trace_file"],
 )

@@ -37,21 +37,17 @@ pmukit_library(
 
 pmukit_test(
     name = "period_test",
-    deps = [
-        ":period",
-    ],
+    deps = [":period"],
 )
 
 pmukit_library(
     name = "registers",
-    hdrs = [
-        "cpu.h",
-        "registers.h",
+    files = [
+        "cpu",
+        "registers",
     ],
     visibility = PUBLIC,
-    deps = [
-        "//common/registers",
-    ],
+    deps = ["//common/registers"],
 )
 
 pmukit_library(
@@ -69,24 +65,18 @@ pmukit_library(
 pmukit_library(
     name = "branch_history",
     visibility = PUBLIC,
-    deps = [
-        ":registers",
-    ],
+    deps = [":registers"],
 )
 
 pmukit_test(
     name = "branch_history_test",
-    deps = [
-        ":branch_history",
-    ],
+    deps = [":branch_history"],
 )
 
 pmukit_library(
     name = "event",
     visibility = PUBLIC,
-    deps = [
-        ":period",
-    ],
+    deps = [":period"],
 )
 
 pmukit_library(
@@ -99,13 +89,10 @@ pmukit_library(
 
 pmukit_library(
     name = "group",
-    srcs = [
-        "group.cc",
-        "group_explain.cc",
-    ],
-    hdrs = [
-        "group.h",
-        "group_rules.h",
+    files = [
+        "group",
+        "group_explain",
+        "group_rules",
     ],
     visibility = PUBLIC,
     deps = [
@@ -148,7 +135,7 @@ pmukit_library(
         ":group",
         ":registers",
         "//common/registers:codec",
-        "//common/text:numbers",
+        "//common/text",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
     ],
@@ -157,20 +144,24 @@ pmukit_library(
 pmukit_library(
     name = "perf_event",
     visibility = PUBLIC,
-    deps = [
-        ":event",
-    ],
+    deps = [":event"],
 )
 
 pmukit_library(
     name = "plan",
+    files = [
+        "arranger",
+        "plan",
+    ],
     visibility = PUBLIC,
     deps = [
-        ":arranger",
+        ":alternatives",
         ":event",
         ":event_fields",
+        ":group",
+        ":refusal",
         ":registers",
-        "//common/base:partition",
+        "//common/base",
         "@abseil-cpp//absl/container:inlined_vector",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -190,17 +181,17 @@ pmukit_test(
 
 pmukit_library(
     name = "catalog",
+    files = [
+        "catalog",
+        "generic_events",
+    ],
     visibility = PUBLIC,
     deps = [
         ":event",
         ":family",
-        ":generic_events",
         ":registers",
         "//common/base:status_macros",
-        "//common/text:names",
-        "//common/text:numbers",
-        "//common/text:quote",
-        "//common/text:spaces",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
@@ -216,10 +207,7 @@ pmukit_library(
         "//common/base:status_macros",
         "//common/io:input",
         "//common/io:text_file",
-        "//common/text:json_walk",
-        "//common/text:numbers",
-        "//common/text:quote",
-        "//common/text:spaces",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
@@ -256,20 +244,6 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "arranger",
-    deps = [
-        ":alternatives",
-        ":event",
-        ":event_fields",
-        ":group",
-        ":refusal",
-        ":registers",
-        "@abseil-cpp//absl/container:inlined_vector",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
     name = "short_period",
     visibility = [
         "//ebb/runtime:__pkg__",
@@ -279,16 +253,6 @@ pmukit_library(
         ":event",
         ":period",
         ":registers",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
-    name = "generic_events",
-    visibility = ["//ebb/runtime:__pkg__"],
-    deps = [
-        ":registers",
-        "//common/text:names",
         "@abseil-cpp//absl/strings",
     ],
 )

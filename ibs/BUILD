@@ -35,10 +35,10 @@ pmukit_library(
 
 pmukit_library(
     name = "registers",
-    hdrs = [
-        "cpu.h",
-        "generation.h",
-        "registers.h",
+    files = [
+        "cpu",
+        "generation",
+        "registers",
     ],
     visibility = PUBLIC,
     deps = ["//common/registers"],
@@ -58,16 +58,16 @@ pmukit_library(
 
 pmukit_library(
     name = "sample",
-    hdrs = [
-        "fetch_sample.h",
-        "op_sample.h",
-        "payload.h",
-        "sample_values.h",
+    files = [
+        "fetch_sample",
+        "op_sample",
+        "payload",
+        "sample_values",
     ],
     visibility = PUBLIC,
     deps = [
         ":registers",
-        "//common/base:endian",
+        "//common/base",
     ],
 )
 
@@ -94,13 +94,13 @@ pmukit_library(
 
 pmukit_library(
     name = "recognizer",
-    visibility = ["//ibs:__subpackages__"],
+    visibility = ["//ibs/stream:__pkg__"],
     deps = [
         ":family",
         ":registers",
         ":sample",
-        "//common/text:numbers",
-        "//ibs/perfdata:diagnostics",
+        "//common/text",
+        "//ibs/perfdata:reader",
         "//ibs/perfdata:record",
         "@abseil-cpp//absl/strings",
         "@re2",
@@ -114,6 +114,7 @@ pmukit_library(
         ":recognizer",
         ":registers",
         ":sample",
+        "//common/base",
         "//ibs/perfdata:reader",
         "//ibs/perfdata:record",
         "@abseil-cpp//absl/status",
@@ -127,32 +128,24 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "perf_text",
-    hdrs = [
-        "perf_line.h",
-        "perf_text.h",
+    name = "dump",
+    files = [
+        "dump",
+        "perf_line",
+        "perf_text",
     ],
+    visibility = PUBLIC,
     deps = [
+        ":capture",
         ":perf_version",
         ":recognizer",
         ":registers",
         ":sample",
-        "//common/registers",
-        "//common/text:text_writer",
-        "//ibs/perfdata:record",
-    ],
-)
-
-pmukit_library(
-    name = "dump",
-    visibility = PUBLIC,
-    deps = [
-        ":capture",
-        ":perf_text",
-        ":perf_version",
-        "//common/base:pipeline",
+        "//common/base",
         "//common/base:status_macros",
-        "//ibs/perfdata:format",
+        "//common/registers",
+        "//common/text",
+        "//ibs/perfdata:record",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
@@ -203,7 +196,6 @@ pmukit_test(
     name = "dump_test",
     deps = [
         ":dump",
-        ":perf_text",
         "//common/base:test_status",
         "//ibs/testing:synthetic",
         "@abseil-cpp//absl/strings",

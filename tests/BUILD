@@ -130,7 +130,7 @@ pmukit_test(
 pmukit_test(
     name = "ibs_memory_test",
     size = "medium",
-    tags = ["no-asan"],  # ASan reserves far more than the cap.
+    tags = ["no-asan"],
     deps = [
         ":shell",
         "//common/io:test_files",
@@ -201,7 +201,11 @@ pmukit_test(
     tags = OUTSIDE_BAZEL,
     deps = [
         ":shell",
-        "//aie:core",
+        "//aie:family",
+        "//aie:metric_sets",
+        "//aie:names",
+        "//aie:plan",
+        "//aie:setup",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
     ],
@@ -514,9 +518,7 @@ DEPENDENCY_LISTS = {
 pmukit_test(
     name = "dependencies_test",
     data = DEPENDENCY_LISTS.keys(),
-    deps = [
-        "//common/io:test_files",
-    ],
+    deps = ["//common/io:test_files"],
 )
 
 # It finds the sources through the link to the README, so Bazel must not cache its result.
@@ -567,9 +569,7 @@ pmukit_test(
         "//:dist",
     ],
     tags = OUTSIDE_BAZEL,
-    deps = [
-        ":shell",
-    ],
+    deps = [":shell"],
 )
 
 pmukit_test(

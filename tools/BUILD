@@ -8,7 +8,7 @@ cc_binary(
     deps = [
         "//tools/aie:commands",
         "//tools/cell:commands",
-        "//tools/cli:main",
+        "//tools/cli",
         "//tools/ebb:commands",
         "//tools/ibs:commands",
     ],
@@ -19,7 +19,7 @@ cc_binary(
     srcs = ["pmukit_ibs_main.cc"],
     visibility = PUBLIC,
     deps = [
-        "//tools/cli:main",
+        "//tools/cli",
         "//tools/ibs:commands",
     ],
 )
@@ -30,7 +30,7 @@ cc_binary(
     visibility = PUBLIC,
     deps = [
         "//tools/aie:commands",
-        "//tools/cli:main",
+        "//tools/cli",
     ],
 )
 
@@ -39,7 +39,7 @@ cc_binary(
     srcs = ["pmukit_ebb_main.cc"],
     visibility = PUBLIC,
     deps = [
-        "//tools/cli:main",
+        "//tools/cli",
         "//tools/ebb:commands",
     ],
 )
@@ -50,6 +50,6 @@ cc_binary(
     visibility = PUBLIC,
     deps = [
         "//tools/cell:commands",
-        "//tools/cli:main",
+        "//tools/cli",
     ],
 )

@@ -2,17 +2,11 @@ load("//tools/build:defs.bzl", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmu
 
 pmukit_library(
     name = "script",
-    srcs = [
-        "action_parser.cc",
-        "metadata.cc",
-        "probe_header.cc",
-        "script.cc",
-    ],
-    hdrs = [
-        "action_parser.h",
-        "metadata.h",
-        "probe_header.h",
-        "script.h",
+    files = [
+        "action_parser",
+        "metadata",
+        "probe_header",
+        "script",
     ],
     visibility = PUBLIC,
     deps = [
@@ -23,12 +17,8 @@ pmukit_library(
         "//common/base:status_macros",
         "//common/io:input",
         "//common/io:text_file",
+        "//common/text",
         "//common/text:finding",
-        "//common/text:json_walk",
-        "//common/text:names",
-        "//common/text:numbers",
-        "//common/text:quote",
-        "//common/text:spaces",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
@@ -53,7 +43,7 @@ pmukit_library(
 pmukit_library(
     name = "device_choice",
     visibility = [
-        "//aie:__subpackages__",
+        "//aie/results:__pkg__",
         "//tools/aie:__pkg__",
     ],
     deps = [
@@ -73,8 +63,7 @@ pmukit_library(
         "//common/base:status_macros",
         "//common/io:input",
         "//common/io:text_file",
-        "//common/text:numbers",
-        "//common/text:quote",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@re2",
@@ -90,39 +79,30 @@ pmukit_library(
         "//aie:device",
         "//aie:family",
         "//common/base:status_macros",
-        "//common/text:quote",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
 )
 
 pmukit_library(
-    name = "repair",
-    deps = [
-        "//aie:device",
-        "//aie:events",
-        "//aie:setup",
-    ],
-)
-
-pmukit_library(
     name = "check",
-    srcs = [
-        "check.cc",
-        "check_counters.cc",
-        "check_probes.cc",
+    files = [
+        "check",
+        "check_counters",
+        "check_probes",
+        "repair",
     ],
     visibility = PUBLIC,
     deps = [
         ":explain",
-        ":repair",
         ":script",
         "//aie:device",
         "//aie:events",
         "//aie:family",
         "//aie:names",
-        "//common/text:numbers",
-        "//common/text:quote",
+        "//aie:setup",
+        "//common/text",
         "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/strings",
     ],
@@ -139,7 +119,7 @@ pmukit_library(
         "//aie:plan",
         "//common/base:status_macros",
         "//common/io:input",
-        "//common/text:quote",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
+load("//tools/build:defs.bzl", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
 load("//tools/build:embed.bzl", "pmukit_embed")
 
 pmukit_library(
@@ -6,6 +6,7 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         "//aie:device",
+        "//aie:trace_layouts",
         "//common/registers",
     ],
 )
@@ -14,11 +15,11 @@ pmukit_library(
     name = "buffer",
     visibility = PUBLIC,
     deps = [
-        "//common/base:endian",
+        "//common/base",
         "//common/base:status_macros",
         "//common/io:input",
-        "//common/text:quote",
-        "//common/text:spaces",
+        "//common/io:raw_input",
+        "//common/text",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -41,7 +42,7 @@ pmukit_library(
     deps = [
         ":packets",
         ":registers",
-        "//common/base:endian",
+        "//common/base",
     ],
 )
 
@@ -53,7 +54,7 @@ pmukit_library(
         ":packets",
         ":registers",
         "//aie:device",
-        "//common/base:endian",
+        "//common/base",
         "@abseil-cpp//absl/strings",
     ],
 )
@@ -66,7 +67,7 @@ pmukit_library(
         "//aie:device",
         "//aie:family",
         "//common/base:status_macros",
-        "//common/text:names",
+        "//common/text",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -119,28 +120,23 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "matching",
-    deps = [
-        ":design",
-        ":unit",
-    ],
-)
-
-pmukit_library(
     name = "trace",
+    files = [
+        "matching",
+        "trace",
+    ],
     visibility = PUBLIC,
     deps = [
         ":arrays",
         ":buffer",
         ":design",
-        ":matching",
         ":survey",
         ":unit",
         ":wording",
         "//aie:device",
         "//common/base:status_macros",
         "//common/io:input",
-        "//common/text:numbers",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
@@ -162,7 +158,7 @@ pmukit_library(
         ":trace",
         ":unit_decoder",
         ":wording",
-        "//common/text:numbers",
+        "//common/text",
         "@abseil-cpp//absl/strings",
     ],
 )
@@ -219,31 +215,22 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "bottleneck",
-    deps = [
-        ":summary",
-        ":unit",
-        "@abseil-cpp//absl/strings",
-        "@abseil-cpp//absl/strings:str_format",
-    ],
-)
-
-pmukit_library(
     name = "tables",
+    files = [
+        "bottleneck",
+        "tables",
+    ],
     visibility = ["//tools/aie:__pkg__"],
     deps = [
         ":arrays",
-        ":bottleneck",
         ":summary",
         ":trace",
+        ":unit",
         ":wording",
         "//aie:family",
         "//aie:names",
-        "//common/table:render",
-        "//common/table:report",
-        "//common/table:report_format",
-        "//common/table:row_builder",
-        "//common/text:numbers",
+        "//common/document",
+        "//common/text",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],
@@ -256,46 +243,28 @@ pmukit_library(
         ":summary",
         ":tables",
         ":trace",
-        "//common/table:render",
-        "//common/table:report_format",
-    ],
-)
-
-pmukit_library(
-    name = "record_writer",
-    deps = [
-        "//common/text:text_writer",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/status",
-    ],
-)
-
-pmukit_library(
-    name = "mlir_aie_export",
-    deps = [
-        ":decoder",
-        ":record_writer",
-        ":span_builder",
-        ":trace",
-        "//common/text:text_writer",
-        "@abseil-cpp//absl/strings",
-        "@abseil-cpp//absl/strings:str_format",
+        "//common/document",
     ],
 )
 
 pmukit_library(
     name = "export",
+    files = [
+        "export",
+        "mlir_aie_export",
+        "record_writer",
+    ],
     visibility = PUBLIC,
     deps = [
-        ":mlir_aie_export",
-        ":record_writer",
+        ":decoder",
+        ":span_builder",
         ":timeline",
         ":trace",
         ":wording",
         "//aie:names",
         "//common/base:status_macros",
-        "//common/table:render",
-        "//common/text:text_writer",
+        "//common/document",
+        "//common/text",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
@@ -305,28 +274,21 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "track",
-)
-
-pmukit_library(
-    name = "page_script",
-)
-
-pmukit_library(
     name = "page",
+    files = [
+        "page",
+        "track",
+    ],
     visibility = ["//tools/aie:__pkg__"],
     deps = [
-        ":page_script",
-        ":report",
+        ":embedded",
         ":summary",
+        ":tables",
         ":timeline",
         ":trace",
-        ":track",
-        "//common/table:html",
-        "//common/table:render",
-        "//common/text:plain_text",
+        "//common/document",
+        "//common/web",
         "@abseil-cpp//absl/strings",
-        "@abseil-cpp//absl/strings:str_format",
     ],
 )
 
@@ -338,7 +300,7 @@ pmukit_library(
         "//aie:names",
         "//common/base:status_macros",
         "//common/registers",
-        "//common/text:names",
+        "//common/text",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -391,22 +353,9 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "check",
-    deps = [
-        ":configuration",
-        ":event_names",
-        ":meaning",
-        ":registers",
-        ":wording",
-        "//common/text:finding",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
     name = "mlir_tokens",
     deps = [
-        "//common/text:spaces",
+        "//common/text",
         "@abseil-cpp//absl/strings",
     ],
 )
@@ -420,123 +369,45 @@ pmukit_library(
         ":module_writer",
         ":wording",
         "//aie:device",
-        "//common/text:quote",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
-    name = "mlir_device",
-    deps = [
-        ":configuration",
-        ":declaration",
-        ":registers",
-        "//aie:device",
-        "//common/text:quote",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
-    name = "mlir_reader",
-    deps = [
-        ":arrays",
-        ":configuration",
-        ":mlir_device",
-        ":mlir_tokens",
-        "//aie:device",
-        "//common/base:endian",
-        "//common/base:status_macros",
-        "//common/io:text_file",
-        "//common/text:quote",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
-    name = "instruction_reader",
-    deps = [
-        ":buffer",
-        ":configuration",
-        "//aie:device",
-        "//common/base:status_macros",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
-    name = "xdp_reader",
-    deps = [
-        ":configuration",
-        ":module_writer",
-        ":wording",
-        "//aie:device",
-        "//aie:events",
-        "//aie:family",
-        "//common/base:status_macros",
-        "//common/io:text_file",
-        "//common/text:json_walk",
-        "//common/text:spaces",
-        "@abseil-cpp//absl/status:statusor",
+        "//common/text",
         "@abseil-cpp//absl/strings",
     ],
 )
 
 pmukit_library(
     name = "design_reader",
+    files = [
+        "check",
+        "design_reader",
+        "instruction_reader",
+        "mlir_device",
+        "mlir_reader",
+        "xdp_reader",
+    ],
     visibility = PUBLIC,
     deps = [
         ":arrays",
         ":buffer",
-        ":check",
+        ":configuration",
+        ":declaration",
         ":design",
-        ":instruction_reader",
-        ":meaning",
-        ":mlir_reader",
-        ":wording",
-        ":xdp_reader",
-        "//aie:device",
-        "//common/base:status_macros",
-        "//common/io:input",
-        "//common/io:text_file",
-        "//common/text:finding",
-        "//common/text:json_walk",
-        "//common/text:quote",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-        "@re2",
-    ],
-)
-
-pmukit_library(
-    name = "trace_sets",
-    deps = [
-        "//aie:device",
-        "//aie:names",
-        "//common/base:status_macros",
-        "//common/text:names",
-        "//common/text:quote",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
-    name = "unit_plan",
-    deps = [
         ":event_names",
+        ":meaning",
+        ":mlir_tokens",
         ":module_writer",
-        ":ports",
+        ":registers",
+        ":wording",
         "//aie:device",
         "//aie:events",
-        "//aie:names",
+        "//aie:family",
+        "//common/base",
         "//common/base:status_macros",
-        "//common/text:names",
-        "//common/text:quote",
-        "@abseil-cpp//absl/status",
+        "//common/io:input",
+        "//common/io:raw_input",
+        "//common/io:text_file",
+        "//common/text",
+        "//common/text:finding",
+        "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@re2",
@@ -545,22 +416,29 @@ pmukit_library(
 
 pmukit_library(
     name = "plan",
+    files = [
+        "plan",
+        "trace_sets",
+        "unit_plan",
+    ],
     visibility = PUBLIC,
     deps = [
         ":arrays",
         ":configuration",
         ":declaration",
         ":design",
+        ":event_names",
         ":meaning",
         ":module_writer",
+        ":ports",
         ":registers",
-        ":trace_sets",
-        ":unit_plan",
         ":wording",
         "//aie:device",
+        "//aie:events",
         "//aie:names",
         "//common/base:status_macros",
-        "//common/text:quote",
+        "//common/text",
+        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
@@ -571,7 +449,10 @@ pmukit_library(
 pmukit_library(
     name = "test_traces",
     testonly = True,
-    visibility = PROJECT,
+    visibility = [
+        "//bench:__pkg__",
+        "//tests:__pkg__",
+    ],
     deps = [
         ":design",
         ":design_reader",

@@ -2,27 +2,19 @@ load("//tools/build:defs.bzl", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmu
 
 pmukit_library(
     name = "catalog",
-    srcs = [
-        "catalog.cc",
-        "cell_masks.cc",
-        "line_parser.cc",
-        "loader.cc",
-    ],
-    hdrs = [
-        "catalog.h",
-        "cell_masks.h",
-        "line_parser.h",
-        "loader.h",
+    files = [
+        "catalog",
+        "cell_masks",
+        "line_parser",
+        "loader",
     ],
     visibility = PUBLIC,
     deps = [
         "//common/base:status_macros",
         "//common/io:input",
         "//common/io:text_file",
+        "//common/text",
         "//common/text:finding",
-        "//common/text:numbers",
-        "//common/text:quote",
-        "//common/text:spaces",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
@@ -37,8 +29,7 @@ pmukit_library(
     deps = [
         ":catalog",
         "//common/base:status_macros",
-        "//common/text:numbers",
-        "//common/text:quote",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],

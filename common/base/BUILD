@@ -1,16 +1,22 @@
 load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_library", "pmukit_test")
 
-package(default_visibility = PROJECT)
-
-pmukit_library(name = "endian")
-
-pmukit_library(name = "huge_pages")
-
-pmukit_library(name = "radix_sort")
-
-pmukit_test(
-    name = "radix_sort_test",
-    deps = [":radix_sort"],
+pmukit_library(
+    name = "base",
+    but = [
+        "packed",
+        "status_macros",
+    ],
+    files = ["*"],
+    visibility = PROJECT,
+    deps = [
+        ":status_macros",
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/hash",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
 )
 
 pmukit_library(
@@ -19,46 +25,44 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "pipeline",
-    linkopts = ["-pthread"],
-    deps = [
-        ":status_macros",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-    ],
+    name = "status_macros",
+    visibility = PROJECT,
+    deps = ["@abseil-cpp//absl/status"],
+)
+
+pmukit_test(
+    name = "radix_sort_test",
+    deps = [":base"],
 )
 
 pmukit_test(
     name = "pipeline_test",
-    deps = [":pipeline"],
-)
-
-pmukit_library(
-    name = "status_macros",
-    deps = ["@abseil-cpp//absl/status"],
+    deps = [":base"],
 )
 
 pmukit_library(
     name = "test_status",
     testonly = True,
+    visibility = PROJECT,
     deps = [
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
     ],
 )
 
-pmukit_library(name = "partition")
-
 pmukit_library(
     name = "test_partition",
     testonly = True,
+    visibility = [
+        "//cell:__pkg__",
+        "//ebb:__pkg__",
+    ],
 )
 
 pmukit_test(
     name = "partition_test",
     deps = [
-        ":partition",
+        ":base",
         ":test_partition",
     ],
 )
@@ -66,25 +70,11 @@ pmukit_test(
 pmukit_library(
     name = "test_allocations",
     testonly = True,
+    visibility = PROJECT,
     alwayslink = True,
-)
-
-pmukit_library(
-    name = "intern_pool",
-    deps = [
-        "@abseil-cpp//absl/container:flat_hash_set",
-        "@abseil-cpp//absl/hash",
-    ],
-)
-
-pmukit_library(name = "load_cache")
-
-pmukit_library(
-    name = "diagnostics",
-    implementation_deps = ["@abseil-cpp//absl/strings"],
 )
 
 pmukit_test(
     name = "diagnostics_test",
-    deps = [":diagnostics"],
+    deps = [":base"],
 )

@@ -1,20 +1,17 @@
 load("//tools/build:defs.bzl", "PROJECT", "pmukit_library", "pmukit_test")
 
-package(default_visibility = PROJECT)
-
 pmukit_library(
     name = "document",
-    srcs = glob(
-        ["*.cc"],
-        exclude = ["*_test.cc"],
-    ),
-    hdrs = glob(["*.h"]),
+    files = ["*"],
+    visibility = PROJECT,
     deps = [
         "//common/text",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/functional:overload",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
+        "@googletest//:gtest",
+        "@nlohmann_json//:json",
         "@rapidjson",
     ],
 )

@@ -2,7 +2,12 @@ load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_library", "pmukit_te
 
 pmukit_library(
     name = "descriptor",
-    visibility = PROJECT,
+    visibility = [
+        "//common/binary:__pkg__",
+        "//ebb/runtime:__pkg__",
+        "//ibs/tasks:__pkg__",
+        "//tools/cli:__pkg__",
+    ],
     deps = [
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
@@ -15,12 +20,10 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":descriptor",
-        ":scratch_file",
         "//common/base:status_macros",
-        "//common/text:quote",
+        "//common/text",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -28,6 +31,7 @@ pmukit_test(
     name = "input_test",
     deps = [
         ":input",
+        ":raw_input",
         ":test_files",
         "//common/base:test_status",
     ],
@@ -35,11 +39,11 @@ pmukit_test(
 
 pmukit_library(
     name = "output",
-    visibility = PROJECT,
+    visibility = ["//tools/cli:__pkg__"],
     deps = [
         ":descriptor",
         "//common/base:status_macros",
-        "//common/text:quote",
+        "//common/text",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -57,7 +61,7 @@ pmukit_test(
 
 pmukit_library(
     name = "scratch_file",
-    visibility = PROJECT,
+    visibility = ["//ibs/perfdata:__pkg__"],
     deps = [
         ":descriptor",
         "@abseil-cpp//absl/status",
@@ -84,8 +88,9 @@ pmukit_library(
     visibility = PROJECT,
     deps = [
         ":input",
+        ":raw_input",
         "//common/base:status_macros",
-        "//common/text:spaces",
+        "//common/text",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -102,7 +107,7 @@ pmukit_test(
 
 pmukit_library(
     name = "scratch_log",
-    visibility = PROJECT,
+    visibility = ["//ibs/sharing:__pkg__"],
     deps = [
         ":scratch_file",
         "@abseil-cpp//absl/status:statusor",
@@ -111,9 +116,42 @@ pmukit_library(
 
 pmukit_library(
     name = "user_access",
-    visibility = PROJECT,
+    visibility = [
+        "//ibs/annotate:__pkg__",
+        "//ibs/symbols:__pkg__",
+    ],
     deps = [
         ":descriptor",
         "@abseil-cpp//absl/status:statusor",
+    ],
+)
+
+pmukit_library(
+    name = "ini",
+    visibility = ["//aie:__pkg__"],
+    deps = [
+        ":text_file",
+        "//common/text",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "raw_input",
+    visibility = [
+        "//aie/trace:__pkg__",
+        "//cell:__pkg__",
+        "//ibs/perfdata:__pkg__",
+    ],
+    deps = [
+        ":descriptor",
+        ":input",
+        ":scratch_file",
+        "//common/base:status_macros",
+        "//common/text",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )

@@ -3,12 +3,12 @@ load("//tools/build:defs.bzl", "PUBLIC", "pmukit_library", "pmukit_test")
 # Declarations and their compile-time accessors: headers only, with no dependencies.
 pmukit_library(
     name = "registers",
-    hdrs = [
-        "family.h",
-        "field.h",
-        "generation_set.h",
-        "register.h",
-        "register_value.h",
+    files = [
+        "family",
+        "field",
+        "generation_set",
+        "register",
+        "register_value",
     ],
     visibility = PUBLIC,
 )
@@ -19,7 +19,7 @@ pmukit_library(
     deps = [
         ":registers",
         "//common/base:status_macros",
-        "//common/text:names",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
@@ -32,9 +32,7 @@ pmukit_library(
         ":lookup",
         ":registers",
         "//common/base:status_macros",
-        "//common/text:names",
-        "//common/text:numbers",
-        "//common/text:quote",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],

@@ -1,24 +1,10 @@
 load("//tools/build:defs.bzl", "PROJECT", "pmukit_library", "pmukit_test")
 load("//tools/build:embed.bzl", "pmukit_embed")
 
-package(default_visibility = PROJECT)
-
-pmukit_embed(
-    name = "embedded",
-    srcs = [
-        "hatching.html",
-        "page.css",
-        "sort.js",
-    ],
-)
-
 pmukit_library(
     name = "web",
-    srcs = [
-        "charts.cc",
-        "page.cc",
-    ],
-    hdrs = glob(["*.h"]),
+    files = ["*"],
+    visibility = PROJECT,
     deps = [
         ":embedded",
         "//common/document",
@@ -26,6 +12,15 @@ pmukit_library(
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
+    ],
+)
+
+pmukit_embed(
+    name = "embedded",
+    srcs = [
+        "hatching.html",
+        "page.css",
+        "sort.js",
     ],
 )
 

@@ -59,9 +59,9 @@ pmukit_library(
 
 pmukit_library(
     name = "profiler",
-    hdrs = [
-        "profiler.h",
-        "sample_buffer.h",
+    files = [
+        "profiler",
+        "sample_buffer",
     ],
     visibility = PUBLIC,
     deps = [
@@ -137,7 +137,19 @@ cc_binary(
     tags = ["manual"],
     visibility = PROJECT,
     deps = [
-        ":guest_test_body",
+        ":hardware",
+        ":kernel_group",
+        ":probe",
+        ":profiler",
+        ":test_workloads",
+        "//common/base:test_status",
+        "//ebb:catalog",
+        "//ebb:group",
+        "//ebb:perf_event",
+        "//ebb:plan",
+        "//ebb:refusal",
+        "//ebb:test_events",
+        "@googletest//:gtest",
         "@googletest//:gtest_main",
     ],
 )

@@ -1,68 +1,33 @@
-load("//tools/build:defs.bzl", "PUBLIC", "pmukit_library")
-
-pmukit_library(
-    name = "source_files",
-    visibility = PUBLIC,
-    deps = [
-        "//common/base:diagnostics",
-        "//common/base:status_macros",
-        "//common/io:text_file",
-        "//common/io:user_access",
-        "//common/text:plain_text",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
-    name = "function_samples",
-    visibility = ["//ibs/page:__pkg__"],
-    deps = [
-        "//ibs/analysis",
-        "//ibs/symbols:place",
-        "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/status:statusor",
-    ],
-)
+load("//tools/build:defs.bzl", "PUBLIC", "pmukit_library", "pmukit_test")
 
 pmukit_library(
     name = "annotate",
-    srcs = [
-        "annotate.cc",
-        "lister.cc",
-    ],
-    hdrs = [
-        "annotate.h",
-        "lister.h",
-    ],
+    files = ["*"],
     visibility = PUBLIC,
     deps = [
-        ":function_samples",
-        ":source_files",
+        "//common/access:values",
+        "//common/base",
         "//common/base:status_macros",
-        "//common/text:plain_text",
-        "//ibs/analysis",
-        "//ibs/data:binary_data",
-        "//ibs/symbols:namer",
+        "//common/document",
+        "//common/io:text_file",
+        "//common/io:user_access",
+        "//common/text",
+        "//ibs/profile",
+        "//ibs/report",
+        "//ibs/symbols:symbol_source",
+        "//ibs/tally",
+        "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
     ],
 )
 
-pmukit_library(
-    name = "tables",
-    visibility = [
-        "//ibs/page:__pkg__",
-        "//tools/ibs:__pkg__",
-    ],
+pmukit_test(
+    name = "annotate_test",
     deps = [
         ":annotate",
-        "//common/table:render",
-        "//common/table:report",
-        "//common/table:report_format",
-        "//common/table:row_builder",
-        "//common/text:numbers",
-        "//common/text:short_name",
-        "//ibs/analysis:report",
-        "@abseil-cpp//absl/strings",
-        "@abseil-cpp//absl/strings:str_format",
+        "//common/base:test_status",
+        "//ibs/testing:built_program",
     ],
 )

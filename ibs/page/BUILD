@@ -1,70 +1,27 @@
-load("//tools/build:defs.bzl", "pmukit_library")
+load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
 load("//tools/build:embed.bzl", "pmukit_embed")
 
-package(default_visibility = ["//ibs/analysis:__pkg__"])
-
 pmukit_library(
-    name = "charts",
-    deps = [
-        "//common/table:axes",
-        "//common/table:html",
-        "//common/text:quote",
-        "//ibs/analysis",
-        "//ibs/analysis:view_tables",
-        "@abseil-cpp//absl/strings",
-        "@abseil-cpp//absl/strings:str_format",
-    ],
-)
-
-pmukit_library(
-    name = "anchors",
-    deps = [
-        "//ibs/layout:sections",
-        "//ibs/symbols:site",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
-    name = "flame_graph",
-    hdrs = [
-        "flame_graph.h",
-        "flame_script.h",
+    name = "page",
+    files = ["*"],
+    visibility = [
+        "//ibs/analysis:__pkg__",
+        "//tools/ibs:__pkg__",
     ],
     deps = [
-        ":anchors",
-        "//common/table:render",
-        "//ibs/analysis:call_tree",
+        ":embedded",
+        "//common/document",
+        "//common/text",
+        "//common/web",
+        "//ibs/annotate",
+        "//ibs/layout",
+        "//ibs/layout:report",
+        "//ibs/profile",
+        "//ibs/report",
+        "//ibs/tally",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
-    ],
-)
-
-pmukit_library(
-    name = "code_sections",
-    deps = [
-        ":anchors",
-        "//common/table:html",
-        "//common/table:row_builder",
-        "//ibs/annotate",
-        "//ibs/annotate:function_samples",
-        "//ibs/annotate:source_files",
-        "//ibs/annotate:tables",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
-    name = "view_section",
-    deps = [
-        ":anchors",
-        ":charts",
-        ":code_sections",
-        "//common/table:html",
-        "//ibs/analysis",
-        "//ibs/analysis:report",
-        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -74,5 +31,15 @@ pmukit_embed(
         "flame_graph.css",
         "flame_graph.html",
         "flame_graph.js",
+    ],
+)
+
+pmukit_test(
+    name = "call_tree_test",
+    deps = [
+        ":page",
+        "//common/base:test_status",
+        "//ibs/tally",
+        "//ibs/testing:built_program",
     ],
 )

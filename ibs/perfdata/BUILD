@@ -1,129 +1,28 @@
-load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
-
-IBS = ["//ibs:__pkg__"]
+load("//tools/build:defs.bzl", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
 
 pmukit_library(
     name = "reader",
+    but = [
+        "cursor",
+        "format",
+        "gaps",
+        "header",
+        "record",
+        "sample",
+        "sample_layout",
+    ],
+    files = ["*"],
     visibility = PUBLIC,
     deps = [
-        ":diagnostics",
-        ":file_stream",
-        ":gaps",
-        ":merged_streams",
         ":record",
+        "//common/base",
         "//common/base:status_macros",
         "//common/io:input",
-        "//common/text:quote",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-# For :file_stream, which takes the options that this header declares.
-pmukit_library(
-    name = "reader_header",
-    srcs = [],
-    hdrs = ["reader.h"],
-    deps = [
-        ":record",
-        "//common/io:input",
-        "@abseil-cpp//absl/status:statusor",
-    ],
-)
-
-pmukit_library(
-    name = "file_stream",
-    deps = [
-        ":diagnostics",
-        ":file_header",
-        ":file_window",
-        ":header_builder",
-        ":reader_header",
-        ":record_source",
-        ":record_stream",
-        ":record_walker",
-        ":time_order",
-        "//common/base:status_macros",
-        "//common/io:input",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
-    name = "record",
-    srcs = ["sample_layout.cc"],
-    hdrs = [
-        "header.h",
-        "record.h",
-        "sample.h",
-        "sample_layout.h",
-    ],
-    visibility = PUBLIC,
-    deps = [
-        ":format",
-        "//common/base:endian",
-    ],
-)
-
-pmukit_library(
-    name = "format",
-    hdrs = [
-        "cursor.h",
-        "format.h",
-    ],
-    visibility = IBS,
-    deps = ["//common/base:endian"],
-)
-
-pmukit_library(
-    name = "diagnostics",
-    visibility = IBS,
-    deps = [
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
-    name = "header_builder",
-    deps = [
-        ":diagnostics",
-        ":format",
-        ":record",
+        "//common/io:raw_input",
+        "//common/io:scratch_file",
+        "//common/text",
         "@abseil-cpp//absl/container:flat_hash_map",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
-    name = "file_header",
-    deps = [
-        ":diagnostics",
-        ":format",
-        ":header_builder",
-        "//common/base:status_macros",
-        "//common/io:input",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
-    name = "record_source",
-    hdrs = [
-        "block_buffer.h",
-        "record_source.h",
-    ],
-    deps = [
-        ":diagnostics",
-        ":file_header",
-        ":format",
-        ":record",
-        "//common/base:endian",
-        "//common/base:status_macros",
-        "//common/io:input",
+        "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -132,79 +31,24 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "record_walker",
-    deps = [
-        ":diagnostics",
-        ":format",
-        ":header_builder",
-        ":loss_counter",
-        ":record",
-        ":record_source",
-        "//common/base:endian",
-        "//common/base:status_macros",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
+    name = "record",
+    files = [
+        "cursor",
+        "format",
+        "gaps",
+        "header",
+        "record",
+        "sample",
+        "sample_layout",
     ],
-)
-
-pmukit_library(
-    name = "gaps",
-    visibility = IBS,
-)
-
-pmukit_library(
-    name = "loss_counter",
-    deps = [
-        ":format",
-        ":gaps",
-        ":record",
-    ],
-)
-
-pmukit_library(
-    name = "file_window",
-    deps = [
-        ":record_source",
-        "//common/base:status_macros",
-        "//common/io:input",
-        "@abseil-cpp//absl/status:statusor",
-    ],
-)
-
-pmukit_library(
-    name = "release_order",
-    deps = [":record"],
-)
-
-pmukit_library(
-    name = "spilled_runs",
-    deps = [
-        ":file_window",
-        ":record",
-        "//common/base:status_macros",
-        "//common/io:scratch_file",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/status:statusor",
-    ],
-)
-
-pmukit_library(
-    name = "time_order",
-    deps = [
-        ":file_window",
-        ":record",
-        ":release_order",
-        ":spilled_runs",
-        "//common/base:status_macros",
-        "@abseil-cpp//absl/status",
-    ],
+    visibility = PUBLIC,
+    deps = ["//common/base"],
 )
 
 pmukit_library(
     name = "test_writer",
     testonly = True,
-    visibility = PROJECT,
+    visibility = ["//ibs/testing:__pkg__"],
     deps = [
         "@abseil-cpp//absl/strings",
         "@zstd",
@@ -265,29 +109,19 @@ pmukit_fuzzer(
     ],
 )
 
-pmukit_library(
-    name = "task_records",
-    visibility = ["//ibs:__subpackages__"],
+pmukit_test(
+    name = "directory_test",
     deps = [
-        ":format",
-        ":record",
+        ":test_reading",
+        "//common/io:test_files",
         "@abseil-cpp//absl/strings",
     ],
 )
 
-pmukit_library(
-    name = "record_stream",
+pmukit_test(
+    name = "topology_test",
     deps = [
-        ":gaps",
-        ":record",
-        "@abseil-cpp//absl/status:statusor",
-    ],
-)
-
-pmukit_library(
-    name = "merged_streams",
-    deps = [
-        ":record_stream",
-        "//common/base:status_macros",
+        ":test_reading",
+        "@abseil-cpp//absl/strings",
     ],
 )

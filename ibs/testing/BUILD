@@ -42,7 +42,9 @@ pmukit_library(
     ],
 )
 
-pmukit_library(name = "cache_model")
+pmukit_library(
+    name = "cache_model",
+)
 
 pmukit_library(
     name = "process_maps",
@@ -57,6 +59,21 @@ cc_binary(
         ":capture_writer",
         ":process_maps",
         "//ibs:registers",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_library(
+    name = "built_program",
+    deps = [
+        ":capture_writer",
+        "//common/access:test_binary",
+        "//common/base:test_status",
+        "//common/binary",
+        "//common/io:test_files",
+        "//ibs:capture",
+        "//ibs/symbols:file_symbols",
+        "//ibs/symbols:symbol_source",
         "@abseil-cpp//absl/strings",
     ],
 )

@@ -2,16 +2,13 @@ load("//tools/build:defs.bzl", "pmukit_library")
 
 pmukit_library(
     name = "commands",
-    srcs = [
-        "catalog_commands.cc",
-        "commands.cc",
-        "explain_command.cc",
-        "plan_command.cc",
-        "spu_commands.cc",
-    ],
-    hdrs = [
-        "catalog_argument.h",
-        "commands.h",
+    files = [
+        "catalog_argument",
+        "catalog_commands",
+        "commands",
+        "explain_command",
+        "plan_command",
+        "spu_commands",
     ],
     visibility = ["//tools:__pkg__"],
     deps = [
@@ -30,12 +27,9 @@ pmukit_library(
         "//cell/oprofile:catalog",
         "//cell/oprofile:lint",
         "//common/base:status_macros",
-        "//common/text:names",
-        "//common/text:numbers",
-        "//tools/cli:command",
-        "//tools/cli:findings",
-        "//tools/cli:plan_facts",
-        "//tools/cli:search",
+        "//common/document",
+        "//common/text",
+        "//tools/cli",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],

@@ -2,20 +2,18 @@ load("//tools/build:defs.bzl", "pmukit_library")
 
 pmukit_library(
     name = "commands",
-    srcs = [
-        "commands.cc",
-        "events_command.cc",
-        "group_commands.cc",
-        "runtime_commands.cc",
-    ],
-    hdrs = [
-        "catalog_arguments.h",
-        "commands.h",
+    files = [
+        "catalog_arguments",
+        "commands",
+        "events_command",
+        "group_commands",
+        "runtime_commands",
     ],
     visibility = ["//tools:__pkg__"],
     deps = [
         "//common/base:status_macros",
-        "//common/text:numbers",
+        "//common/document",
+        "//common/text",
         "//ebb:alternatives",
         "//ebb:catalog",
         "//ebb:family",
@@ -27,9 +25,7 @@ pmukit_library(
         "//ebb:registers",
         "//ebb:short_period",
         "//ebb/runtime:probe",
-        "//tools/cli:command",
-        "//tools/cli:plan_facts",
-        "//tools/cli:search",
+        "//tools/cli",
         "@abseil-cpp//absl/strings",
     ],
 )

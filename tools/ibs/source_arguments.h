@@ -25,7 +25,7 @@ class SourceArguments {
 
   // After the work.
   internal::Diagnostics diagnostics() const {
-    return files_ ? files_->diagnostics() : internal::Diagnostics();
+    return sources_ ? sources_->diagnostics() : internal::Diagnostics();
   }
   absl::Status RefuseToReplace(Console& console) const {
     return sources_ ? console.RefuseToReplace(sources_->files_read()) : absl::OkStatus();

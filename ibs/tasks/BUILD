@@ -1,0 +1,24 @@
+load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
+
+pmukit_library(
+    name = "tasks",
+    files = ["*"],
+    visibility = [
+        "//ibs/stream:__pkg__",
+        "//ibs/symbols:__pkg__",
+    ],
+    deps = [
+        "//common/io:descriptor",
+        "//ibs/perfdata:reader",
+        "//ibs/perfdata:record",
+        "//ibs/profile",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/hash",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "mappings_test",
+    deps = [":tasks"],
+)
