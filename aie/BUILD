@@ -152,25 +152,11 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "tile_settings",
-    deps = [
-        ":device",
-        ":metric_sets",
-        ":plan",
-        ":selection",
-        "//common/base:status_macros",
-        "//common/text:quote",
-        "@abseil-cpp//absl/functional:function_ref",
-        "@abseil-cpp//absl/status",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
     name = "settings",
     files = [
         "runtime_config",
         "settings",
+        "tile_settings",
     ],
     visibility = PUBLIC,
     deps = [
@@ -178,12 +164,14 @@ pmukit_library(
         ":metric_sets",
         ":names",
         ":plan",
-        ":tile_settings",
+        ":selection",
         "//common/base:status_macros",
         "//common/io:ini",
         "//common/io:input",
         "//common/io:text_file",
         "//common/text",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@re2",

@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
+load("//tools/build:defs.bzl", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
 
 pmukit_library(
     name = "analysis",
@@ -95,7 +95,12 @@ pmukit_library(
 pmukit_library(
     name = "test_results",
     testonly = True,
-    visibility = PROJECT,
+    visibility = [
+        "//aie:__pkg__",
+        "//aie/ct:__pkg__",
+        "//bench:__pkg__",
+        "//tests:__pkg__",
+    ],
     deps = [
         "//aie:selection",
         "//aie/ct:writer",

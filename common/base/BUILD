@@ -70,7 +70,12 @@ pmukit_test(
 pmukit_library(
     name = "test_allocations",
     testonly = True,
-    visibility = PROJECT,
+    visibility = [
+        "//aie:__pkg__",
+        "//bench:__pkg__",
+        "//cell:__pkg__",
+        "//ebb:__pkg__",
+    ],
     alwayslink = True,
 )
 

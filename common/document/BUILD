@@ -10,8 +10,6 @@ pmukit_library(
         "@abseil-cpp//absl/functional:overload",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
-        "@googletest//:gtest",
-        "@nlohmann_json//:json",
         "@rapidjson",
     ],
 )

@@ -120,7 +120,6 @@ cc_library(
         ":test_workloads",
         "//common/base:test_status",
         "//ebb:catalog",
-        "//ebb:generic_events",
         "//ebb:group",
         "//ebb:perf_event",
         "//ebb:plan",
