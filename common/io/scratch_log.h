@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -13,7 +14,7 @@
 
 namespace pmukit::internal {
 
-// Items that are written once, and read in order. Once they are many, they go to a scratch file. If
+// Items that are written once, and read back. Once they are many, they go to a scratch file. If
 // that cannot be written, they stay in memory.
 template <typename Item>
 class ScratchLog {
@@ -30,22 +31,28 @@ class ScratchLog {
 
   size_t size() const { return spilled_ + held_.size(); }
 
-  // From the item with the number `first`. Returns false if the file could not be read.
-  bool ForEach(auto visit, size_t first = 0) const {
-    std::vector<Item> piece;
-    for (size_t done = first; done < spilled_; done += piece.size()) {
-      piece.resize(std::min(spilled_ - done, kItemsPerRead));
-      const std::span bytes(reinterpret_cast<char*>(piece.data()), piece.size() * sizeof(Item));
-      if (!ReadAt(scratch_->file, done * sizeof(Item), bytes, scratch_->name).ok()) return false;
+  // Fills `items` from the one with the number `first`. The file stands in for memory, so a failure
+  // to read it back is a bad_alloc.
+  void Read(size_t first, std::span<Item> items) const {
+    const size_t in_file = std::min(items.size(), spilled_ - std::min(first, spilled_));
+    const std::span bytes(reinterpret_cast<char*>(items.data()), in_file * sizeof(Item));
+    if (in_file > 0 && !ReadAt(scratch_->file, first * sizeof(Item), bytes, scratch_->name).ok()) {
+      throw std::bad_alloc();
+    }
+    for (size_t i = in_file; i < items.size(); ++i) items[i] = held_[first + i - spilled_];
+  }
+
+  // The items with the numbers from `first` up to `end`.
+  void ForEach(size_t first, size_t end, auto visit) const {
+    for (std::vector<Item> piece; first < end; first += piece.size()) {
+      piece.resize(std::min(end - first, kItemsPerRead));
+      Read(first, piece);
       for (const Item& item : piece) visit(item);
     }
-    for (const Item& item : std::span(held_).subspan(first - std::min(first, spilled_)))
-      visit(item);
-    return true;
   }
 
  private:
-  static constexpr size_t kItemsPerRead = 4096;
+  static constexpr size_t kItemsPerRead = 1024;
 
   // After a failure, `held_` grows past its limit, so this is not tried again.
   void Spill() {

@@ -3,42 +3,51 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
-#include <tuple>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/hash/hash.h"
 #include "pmukit/common/io/scratch_log.h"
 #include "pmukit/ibs/profile/facts.h"
+#include "pmukit/ibs/sharing/ranked_lines.h"
 #include "pmukit/ibs/sharing/sharing.h"
+#include "pmukit/ibs/stream/data_finder.h"
 #include "pmukit/ibs/stream/placer.h"
 #include "pmukit/ibs/stream/thread_index.h"
 
 namespace pmukit::ibs::internal {
 
-using LineKey = std::pair<int32_t, uint64_t>;  // A process, and an address.
+// A cache line of one process, or of one host's kernel.
+struct LineKey {
+  LineKey() = default;
+  LineKey(const Thread& thread, uint64_t data)
+      : address(data / kLineBytes * kLineBytes),
+        pid(data >> 63 != 0 ? -1 : thread.pid),
+        host(IdOf(thread.host)) {}
 
-// One worker's lines that had a HITM or a locked access, each with the mappings at the time of its
-// first.
-class ContendedMappings {
- public:
-  void Add(const Placer& placer, std::span<const Facts> facts);
-  void Merge(const ContendedMappings& other);
+  friend auto operator<=>(const LineKey&, const LineKey&) = default;
+  template <typename Hash>
+  friend Hash AbslHashValue(Hash hash, const LineKey& line) {
+    return Hash::combine(std::move(hash), line.address + line.host, line.pid);
+  }
 
-  // Null if the line had none.
-  const Mappings* Of(LineKey line) const;
-
- private:
-  void KeepEarlier(LineKey line, Moment moment, const Mappings& mappings);
-
-  absl::flat_hash_map<LineKey, std::pair<Moment, Mappings>> lines_;
+  uint64_t address = 0;
+  int32_t pid = 0;
+  uint32_t host = 0;
 };
 
 // One worker's recent accesses.
-class AccessTally {
+class alignas(64) AccessTally {
  public:
+  explicit AccessTally(Namer& namer) : data_finder_(namer) {}
+
   void Add(const Placer& placer, const ThreadIndex& threads, std::span<const Facts> facts);
+  // What it takes to name the data of contended lines.
+  void AddSightings(const Placer& placer, std::span<const Facts> facts);
 
   // It is merged while it still fits in the processor's cache, and before a count can overflow.
   bool full() const { return accesses_.size() >= 1 << 13 || samples_ >= 1 << 30; }
@@ -69,10 +78,18 @@ class AccessTally {
     bool is_locked : 1 = false;
     bool has_own_ip : 1 = false;  // Some sample's was not stray.
   };
+  // A line's first HITM or locked access, and what memory the line was part of then.
+  struct Sighting {
+    Moment moment;
+    DataFinder::Region region;
+  };
 
   absl::flat_hash_map<Who, Counts> accesses_;
   size_t samples_ = 0;
   std::vector<bool> is_listed_;  // By place.
+  absl::flat_hash_map<LineKey, Sighting> sightings_;
+  DataFinder data_finder_;
+  DataFinder::Region last_region_;
 };
 
 // Finds the contended lines. Any line may turn out to be one, so all accesses are kept, on disk
@@ -84,17 +101,13 @@ class SharingFinder {
   // Empties `tally`. `known` is its worker's places, by number.
   void Merge(AccessTally& tally, std::span<KnownPlace* const> known, const ThreadIndex& threads);
 
-  // At the end of a capture: finds what its accesses to contended lines touched, and no others'.
-  // `places` are all those of its workers.
-  void NameData(const ContendedMappings& mappings, std::span<KnownPlace* const> places,
-                Namer& namer);
+  void EndCapture() { capture_ends_.push_back(accesses_.size()); }
 
-  // The most contended first.
-  std::vector<ContendedLine> Lines() const;
+  // It asks the symbols what the accesses to those lines touched.
+  std::shared_ptr<const RankedLines> Rank(size_t top) const;
 
  private:
-  using Line = LineKey;
-  using Target = std::tuple<int32_t, uint64_t, const NamedSite*>;  // Process, data and code.
+  class LineBuilder;
   struct Access {
     uint64_t data;
     uint64_t code;
@@ -102,16 +115,26 @@ class SharingFinder {
     Thread thread;
     AccessTally::Counts counts;
   };
+  using Sighting = AccessTally::Sighting;
+  // A line's entries go by capture. Its sightings come first there, the earliest leading.
+  struct Entry {
+    bool operator<(const Entry& other) const;
 
-  static Line LineOf(const Access& access);
+    LineKey line;
+    size_t capture;
+    std::variant<Sighting, Access> what;
+  };
+
+  static size_t BitOf(const LineKey& line) { return absl::HashOf(line) % kBits; }
+
+  static constexpr size_t kBits = 1 << 20;
 
   Namer& namer_;
-  // It also has the lines that two threads lock, which may have none.
-  absl::flat_hash_map<Line, uint64_t> hits_modified_;
-  absl::flat_hash_map<Line, int32_t> first_lockers_;  // Threads.
   pmukit::internal::ScratchLog<Access> accesses_;
-  size_t named_accesses_ = 0;
-  absl::flat_hash_map<Target, const DataSite*> data_;
+  std::vector<size_t> capture_ends_;  // In `accesses_`.
+  // Set for each line that had a HITM or a locked access. Only those with their bit are sorted.
+  std::vector<bool> may_be_contended_ = std::vector<bool>(kBits);
+  pmukit::internal::ScratchLog<Entry> sightings_{1 << 20};
 };
 
 }  // namespace pmukit::ibs::internal

@@ -54,22 +54,36 @@ bool Contradicts(const SampledAccess& sampled, const Access& access) {
 
 }  // namespace
 
+DataFinder::Code& DataFinder::CodeAt(uint32_t number, const Place& place, bool has_stray_ip) {
+  const size_t index = (2 * size_t{number}) + (has_stray_ip ? 1 : 0);
+  if (index >= codes_.size()) codes_.resize(index + 1);
+  if (codes_[index] == nullptr) {
+    codes_[index] = CodeOf(place, has_stray_ip ? Access{Attribution::kNotInferred}
+                                               : DataOf(place.binary).AccessAt(place.offset));
+  }
+  return *codes_[index];
+}
+
 const DataSite* DataFinder::Find(uint32_t number, const Place& place, const Mappings& mappings,
                                  const SampledAccess& sampled) {
   if (sampled.kind == SampledAccess::Kind::kNone) return no_access_;
-  const size_t index = (2 * size_t{number}) + (sampled.has_stray_ip ? 1 : 0);
-  if (index >= codes_.size()) codes_.resize(index + 1);
-  if (codes_[index] == nullptr) {
-    codes_[index] =
-        CodeOf(place, sampled.has_stray_ip ? Access{Attribution::kNotInferred}
-                                           : DataOf(place.binary).AccessAt(place.offset));
+  Code& code = CodeAt(number, place, sampled.has_stray_ip);
+  if (sampled.address != 0 && !code.region.Has(mappings, sampled.address)) {
+    code.region = RegionAt(mappings, sampled.address);
   }
-  Code& code = *codes_[index];
+  return SiteOf(place, code, sampled);
+}
+
+const DataSite* DataFinder::Find(uint32_t number, const Place& place, const Region& region,
+                                 const SampledAccess& sampled) {
+  Code& code = CodeAt(number, place, sampled.has_stray_ip);
+  code.region = region;
+  return SiteOf(place, code, sampled);
+}
+
+const DataSite* DataFinder::SiteOf(const Place& place, Code& code, const SampledAccess& sampled) {
   DataSite site = ByInstruction(code, sampled);
   if (sampled.address != 0) {
-    if (!code.region.Has(mappings, sampled.address)) {
-      code.region = RegionAt(mappings, sampled.address);
-    }
     const Region& region = code.region;
     // The capture does not tell a thread's stack, nor its own data, from other anonymous memory.
     const bool code_knows_better = region.name == nullptr || site.mapping == thread_local_ ||

@@ -32,13 +32,6 @@ struct SampledAccess {
 // instruction tells, which it asks once for each place, with what its data address does.
 class DataFinder {
  public:
-  explicit DataFinder(Namer& namer) : namer_(namer) {}
-
-  // Never null. `number` is small, and stands for `place`. `mappings` are those of its process.
-  const DataSite* Find(uint32_t number, const Place& place, const Mappings& mappings,
-                       const SampledAccess& sampled);
-
- private:
   // Addresses that are all of one mapping, and either all in one binary's image or all in none.
   struct Region {
     bool Has(const Mappings& mappings, uint64_t address) const {
@@ -52,6 +45,18 @@ class DataFinder {
     const MappedBinary* image = nullptr;
     uint64_t bias = 0;  // An address, less the one that the image's linker gave it.
   };
+
+  explicit DataFinder(Namer& namer) : namer_(namer) {}
+
+  // Never null. `number` is small, and stands for `place`. `mappings` are those of its process.
+  const DataSite* Find(uint32_t number, const Place& place, const Mappings& mappings,
+                       const SampledAccess& sampled);
+  // The same in two steps, for a caller that cannot keep the mappings.
+  Region RegionAt(const Mappings& mappings, uint64_t address);
+  const DataSite* Find(uint32_t number, const Place& place, const Region& region,
+                       const SampledAccess& sampled);
+
+ private:
   // A Global whose name and type are interned.
   struct Variable {
     const MappedBinary* image = nullptr;
@@ -69,13 +74,14 @@ class DataFinder {
     const DataSite* last_site = nullptr;
   };
 
+  Code& CodeAt(uint32_t number, const Place& place, bool has_stray_ip);
+  const DataSite* SiteOf(const Place& place, Code& code, const SampledAccess& sampled);
   std::unique_ptr<Code> CodeOf(const Place& place, Access access);
   // Null for an empty text.
   const std::string* Intern(std::string_view text) {
     return text.empty() ? nullptr : namer_.names().Intern(text);
   }
   BinaryData& DataOf(const MappedBinary* binary);
-  Region RegionAt(const Mappings& mappings, uint64_t address);
   const std::string* NameOf(const Mapping& mapping);
   const Variable& VariableAt(const Place& place, Code& code, uint64_t address);
   DataSite InVariable(const Code& code, uint64_t offset, const SampledAccess& sampled);

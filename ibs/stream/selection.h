@@ -38,7 +38,8 @@ struct Filter {
 // What the analysis and the exports share.
 struct Selection {
   Filter filter = {};
-  // It must outlive the work. Without one, code is named by binary and offset.
+  // It must outlive the work, and any report of it. Without one, code is named by binary and
+  // offset.
   SymbolSource* symbols = nullptr;
   size_t jobs = 1;  // Threads. Results do not depend on it.
   // Whether inlined functions are functions, and frames, of their own. It needs OpenFileSymbols.

@@ -162,8 +162,17 @@ absl::Status Analysis::Read(Capture& capture) {
   return status;
 }
 
+std::shared_ptr<const internal::RankedLines> Analysis::RankContendedLines(size_t top) const {
+  return sharing_ ? sharing_->Rank(top) : std::make_shared<internal::RankedLines>(top);
+}
+
 std::vector<ContendedLine> Analysis::ContendedLines() const {
-  return sharing_ ? sharing_->Lines() : std::vector<ContendedLine>();
+  std::vector<ContendedLine> lines;
+  RankContendedLines(SIZE_MAX)->ForEach([&](const ContendedLine& line) {
+    lines.push_back(line);
+    return true;
+  });
+  return lines;
 }
 
 }  // namespace pmukit::ibs

@@ -15,6 +15,7 @@
 namespace pmukit::ibs {
 
 namespace internal {
+class RankedLines;
 class SampleStream;
 class SharingFinder;
 }  // namespace internal
@@ -29,8 +30,10 @@ class Analysis : public Profile {
   // After a failure, the figures are incomplete.
   absl::Status Add(Capture& capture);
 
-  // If a query has View::kSharing.
+  // If a query has View::kSharing. The most contended come first.
   std::vector<ContendedLine> ContendedLines() const;
+  // The first `top` of those, without holding them. The Analysis must outlive the result.
+  std::shared_ptr<const internal::RankedLines> RankContendedLines(size_t top) const;
 
   // That of its Selection, for what only the binaries can tell, such as their code. It may be null.
   SymbolSource* symbols() const { return selection_.symbols; }
