@@ -8,18 +8,18 @@
 #include "absl/strings/str_format.h"
 #include "pmukit/aie/names.h"
 #include "pmukit/aie/trace/mlir_aie_export.h"
-#include "pmukit/aie/trace/record_writer.h"
 #include "pmukit/aie/trace/timeline.h"
 #include "pmukit/aie/trace/wording.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/document/writer.h"
+#include "pmukit/common/io/buffered_writer.h"
 #include "pmukit/common/text/text_writer.h"
 
 namespace pmukit::aie::trace {
 namespace {
 
 using internal::Gap;
-using internal::RecordWriter;
+using pmukit::internal::BufferedWriter;
 using pmukit::internal::CsvText;
 using pmukit::internal::JsonText;
 using pmukit::internal::TextWriter;
@@ -27,7 +27,7 @@ using pmukit::internal::TextWriter;
 // Writes spans, with their times to the nanosecond.
 class TimedViewer : public internal::Viewer {
  public:
-  TimedViewer(const Trace& trace, RecordWriter& out)
+  TimedViewer(const Trace& trace, BufferedWriter& out)
       : trace_(trace), out_(out), nanoseconds_per_cycle_(1000 / trace.clock_mhz()) {}
 
   bool wants_more() const { return out_.ok(); }
@@ -50,7 +50,7 @@ class TimedViewer : public internal::Viewer {
   }
 
   const Trace& trace_;
-  RecordWriter& out_;
+  BufferedWriter& out_;
 
  private:
   uint64_t NanosecondsAt(uint64_t cycle) const {
@@ -74,7 +74,7 @@ class TimedViewer : public internal::Viewer {
 // A unit is a process, with a thread for each position, for its calls and for its gaps.
 class PerfettoViewer : public TimedViewer {
  public:
-  PerfettoViewer(const Trace& trace, RecordWriter& out)
+  PerfettoViewer(const Trace& trace, BufferedWriter& out)
       : TimedViewer(trace, out), heads_(trace.units().size()) {
     out.Add(absl::StrFormat(
         R"({"displayTimeUnit":"ns","otherData":{"clock_mhz":%.15g},"traceEvents":[)",
@@ -140,7 +140,7 @@ class PerfettoViewer : public TimedViewer {
 
 class CsvViewer : public TimedViewer {
  public:
-  CsvViewer(const Trace& trace, RecordWriter& out) : TimedViewer(trace, out) {
+  CsvViewer(const Trace& trace, BufferedWriter& out) : TimedViewer(trace, out) {
     out.Add("column,row,module,position,name,start,cycles,start_us,duration_us\n");
     for (const Unit& unit : trace.units()) {
       for (int position = 0; position < kPositions; ++position) {
@@ -169,7 +169,7 @@ class CsvViewer : public TimedViewer {
   std::vector<std::string> heads_;
 };
 
-std::vector<std::string> WriteInTime(const Trace& trace, ExportFormat format, RecordWriter& out) {
+std::vector<std::string> WriteInTime(const Trace& trace, ExportFormat format, BufferedWriter& out) {
   std::vector<std::string> warnings;
   if (format == ExportFormat::kCsv) {
     CsvViewer viewer(trace, out);
@@ -200,7 +200,7 @@ std::vector<std::string> WriteInTime(const Trace& trace, ExportFormat format, Re
 absl::StatusOr<std::vector<std::string>> Export(
     const Trace& trace, ExportFormat format,
     absl::FunctionRef<absl::Status(std::string_view)> write) {
-  RecordWriter out(write);
+  BufferedWriter out(write);
   std::vector<std::string> warnings = format == ExportFormat::kMlirAie
                                           ? internal::WriteMlirAieJson(trace, out)
                                           : WriteInTime(trace, format, out);

@@ -16,6 +16,7 @@
 namespace pmukit::aie::trace::internal {
 namespace {
 
+using pmukit::internal::BufferedWriter;
 using pmukit::internal::TextWriter;
 
 struct Kind {
@@ -34,7 +35,7 @@ std::string EventNameOf(const Unit& unit, int position) {
 
 // Names a process for each unit, silent ones too, and returns the numbers of the trace's units.
 // They go by kind, and then in the design's order.
-std::vector<size_t> WriteProcesses(const Trace& trace, RecordWriter& out) {
+std::vector<size_t> WriteProcesses(const Trace& trace, BufferedWriter& out) {
   std::map<std::pair<Tile, Module>, size_t> places;
   if (const std::optional<Design>& design = trace.options().design) {
     for (const UnitSetup& setup : design->units) {
@@ -85,7 +86,7 @@ class RecordSink {
   }
 
  public:
-  RecordSink(const Unit& unit, size_t pid, RecordWriter& out) : out_(out) {
+  RecordSink(const Unit& unit, size_t pid, BufferedWriter& out) : out_(out) {
     for (int position = 0; position < kPositions; ++position) {
       heads_[position] =
           absl::StrCat(",\n", R"({"name": ")", EventNameOf(unit, position), R"(", "ts": )");
@@ -119,7 +120,7 @@ class RecordSink {
     return text;
   }
 
-  RecordWriter& out_;
+  BufferedWriter& out_;
   std::array<std::string, kPositions> heads_;
   std::array<std::string, kPositions> tails_;
   SpanBuilder spans_;
@@ -128,7 +129,7 @@ class RecordSink {
 
 }  // namespace
 
-std::vector<std::string> WriteMlirAieJson(const Trace& trace, RecordWriter& out) {
+std::vector<std::string> WriteMlirAieJson(const Trace& trace, BufferedWriter& out) {
   const std::vector<size_t> pids = WriteProcesses(trace, out);
   // One unit's records follow another's: by kind, and then by their first packets.
   Decoder decoder(trace);

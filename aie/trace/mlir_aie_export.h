@@ -4,13 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "pmukit/aie/trace/record_writer.h"
 #include "pmukit/aie/trace/trace.h"
+#include "pmukit/common/io/buffered_writer.h"
 
 namespace pmukit::aie::trace::internal {
 
 // The records of mlir-aie's parser, in its order and layout. Returns the warnings.
-std::vector<std::string> WriteMlirAieJson(const Trace& trace, RecordWriter& out);
+std::vector<std::string> WriteMlirAieJson(const Trace& trace,
+                                          pmukit::internal::BufferedWriter& out);
 
 }  // namespace pmukit::aie::trace::internal
 

@@ -1,14 +1,25 @@
 #ifndef PMUKIT_IBS_EXPORT_COLUMNS_H_
 #define PMUKIT_IBS_EXPORT_COLUMNS_H_
 
+#include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
+#include "pmukit/common/parquet/schema.h"
 #include "pmukit/common/registers/register_value.h"
 #include "pmukit/ibs/fetch_sample.h"
 #include "pmukit/ibs/op_sample.h"
+#include "pmukit/ibs/perfdata/sample.h"
+#include "pmukit/ibs/profile/data_site.h"
 #include "pmukit/ibs/profile/facts.h"
+#include "pmukit/ibs/stream/placed_sample.h"
 
+// The columns of every format of rows, each declared once. A function here gives some columns, in
+// order, to a `row` that has Flag, Number, Address, Word and Text. The row may write the values or
+// only list the names. A Word is a literal of our own, and a Text a name from the input, or null.
 namespace pmukit::ibs::internal {
 
 constexpr std::string_view NameOf(DataSource source) {
@@ -27,8 +38,64 @@ constexpr std::string_view NameOf(LineState state) {
   return state == LineState::kOwned ? "owned" : "modified";
 }
 
-// The columns that the registers give, in order. Either sample may be null. `row` has Flag, Number,
-// Address and Word.
+// What a sample's record says.
+struct RecordColumns {
+  static RecordColumns Of(const PlacedSample& placed) {
+    const perfdata::Sample sample(*placed.raw->record);
+    return {placed.raw->pmu, sample.time(), sample.cpu(), sample.pid(),
+            sample.tid(),    placed.period, sample.ip()};
+  }
+
+  std::optional<Pmu> pmu;
+  std::optional<uint64_t> time;
+  std::optional<uint32_t> cpu;
+  std::optional<int32_t> pid;
+  std::optional<int32_t> tid;
+  std::optional<uint64_t> period;
+  std::optional<uint64_t> ip;
+};
+
+template <typename Row>
+void WriteRecordColumns(const RecordColumns& record, Row& row) {
+  using namespace std::string_view_literals;
+  row.template Word<"kind">(!record.pmu ? "other"sv : record.pmu == Pmu::kOp ? "op"sv : "fetch"sv);
+  row.template Number<"time">(record.time);
+  row.template Number<"cpu">(record.cpu);
+  row.template Number<"pid">(record.pid);
+  row.template Number<"tid">(record.tid);
+  row.template Number<"period">(record.period);
+  row.template Address<"ip">(record.ip);
+}
+
+// These four are apart because a format may prepare each once for many rows.
+template <typename Name, typename Row>
+void WriteEventColumns(Name host, Name event, Row& row) {
+  row.template Text<"host">(host);
+  row.template Text<"event">(event);
+}
+template <typename Name, typename Row>
+void WriteThreadColumn(Name thread, Row& row) {
+  row.template Text<"thread">(thread);
+}
+template <typename Name, typename Row>
+void WriteFunctionColumns(Name symbol, Name binary, Row& row) {
+  row.template Text<"symbol">(symbol);
+  row.template Text<"binary">(binary);
+}
+template <typename Name, typename Row>
+void WriteLineColumn(Name line, Row& row) {
+  row.template Text<"line">(line);
+}
+
+// If not, all its measured columns are null.
+inline bool HasMeasures(const PlacedSample& sample) {
+  const auto& layout = sample.raw->record->event->layout;
+  return !sample.raw->payload.empty() ||
+         (!sample.is_member() && (layout.Has(perfdata::SampleField::kDataSrc) ||
+                                  layout.Has(perfdata::SampleField::kAddr)));
+}
+
+// What the registers say. Either sample may be null.
 template <typename Row>
 void WriteMeasuredColumns(const Facts& facts, const OpSample* op, const FetchSample* fetch,
                           Row& row) {
@@ -92,6 +159,62 @@ void WriteMeasuredColumns(const Facts& facts, const OpSample* op, const FetchSam
   row.template Flag<"ic_miss">(facts.Get(Flag::kIcMiss));
   row.template Flag<"fetch_l3_miss">(facts.Get(Flag::kFetchL3Miss));
 }
+
+template <typename Row>
+void WriteDataColumns(const DataSite& site, Row& row) {
+  row.template Text<"data_mapping">(site.mapping);
+  row.template Text<"data_variable">(site.variable);
+  row.template Text<"data_type">(site.type_name);
+  row.template Number<"data_offset">(site.exact_offset());
+  row.template Text<"data_member">(site.member);
+}
+
+// A row that only lists its columns.
+struct ColumnList {
+  using Type = pmukit::internal::parquet::Type;
+
+  // Those that all formats have.
+  explicit ColumnList(bool with_data) {
+    WriteRecordColumns({}, *this);
+    WriteEventColumns(nullptr, nullptr, *this);
+    WriteThreadColumn(nullptr, *this);
+    WriteFunctionColumns(nullptr, nullptr, *this);
+    WriteLineColumn(nullptr, *this);
+    const size_t first_measured = columns.size();
+    WriteMeasuredColumns({}, nullptr, nullptr, *this);
+    measured_count = columns.size() - first_measured;
+    if (with_data) WriteDataColumns({}, *this);
+  }
+
+  // Returns its place.
+  size_t Add(std::string_view name, Type type) {
+    columns.push_back({.name = std::string(name), .type = type, .rises = name == "time"});
+    return columns.size() - 1;
+  }
+  template <FieldName kName>
+  void Flag(auto /*value*/) {
+    Add(kName.view(), Type::kFlag);
+  }
+  template <FieldName kName>
+  void Number(auto /*value*/) {
+    Add(kName.view(), Type::kSigned);
+  }
+  template <FieldName kName>
+  void Address(auto /*value*/) {
+    Add(kName.view(), Type::kUnsigned);
+  }
+  template <FieldName kName>
+  void Word(auto /*value*/) {
+    Add(kName.view(), Type::kText);
+  }
+  template <FieldName kName>
+  void Text(auto /*value*/) {
+    Add(kName.view(), Type::kText);
+  }
+
+  std::vector<pmukit::internal::parquet::Column> columns;
+  size_t measured_count = 0;
+};
 
 }  // namespace pmukit::ibs::internal
 

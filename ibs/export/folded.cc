@@ -6,8 +6,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/strings/str_cat.h"
-#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/text/text_writer.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -100,15 +99,15 @@ const std::string* FoldedName(const std::string* name, NamePool& names) {
 
 absl::Status WriteFolded(const std::vector<Stack>& stacks,
                          std::span<const std::string* const> names, StackWeight weight,
-                         Write write) {
+                         pmukit::internal::WriteBytes write) {
   const auto shown = static_cast<size_t>(weight);
   std::vector<const Stack*> lines;
   for (const Stack& stack : stacks) {
     if (stack.weights[shown] != 0) lines.push_back(&stack);
   }
   LineSorter(names).Sort(lines);
-  std::string text;
-  for (size_t i = 0; i < lines.size(); ++i) {
+  pmukit::internal::BufferedWriter out(write);
+  for (size_t i = 0; i < lines.size() && out.ok(); ++i) {
     if (i + 8 < lines.size()) {
       __builtin_prefetch(lines[i + 8]);
       __builtin_prefetch(lines[i + 4]->frames.data());
@@ -116,13 +115,17 @@ absl::Status WriteFolded(const std::vector<Stack>& stacks,
     }
     const Stack& stack = *lines[i];
     for (size_t depth = 0; depth <= stack.frames.size(); ++depth) {
-      text += *names[IdAt(stack, depth)];
-      text += depth < stack.frames.size() ? ';' : ' ';
+      pmukit::internal::TextWriter text = out.Begin(*names[IdAt(stack, depth)]);
+      const bool is_last = depth == stack.frames.size();
+      text.Char(is_last ? ' ' : ';');
+      if (is_last) {
+        text.Decimal(static_cast<uint64_t>(stack.weights[shown]));
+        text.Char('\n');
+      }
+      out.End(text);
     }
-    absl::StrAppend(&text, static_cast<uint64_t>(stack.weights[shown]), "\n");
-    PMUKIT_RETURN_IF_ERROR(WriteIfLong(text, write));
   }
-  return write(text);
+  return out.Flush();
 }
 
 }  // namespace pmukit::ibs::internal

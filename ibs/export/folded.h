@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "pmukit/common/io/buffered_writer.h"
 #include "pmukit/ibs/export/export.h"
-#include "pmukit/ibs/export/text_buffer.h"
 #include "pmukit/ibs/profile/name_pool.h"
 #include "pmukit/ibs/profile/stack_table.h"
 
@@ -20,7 +20,7 @@ const std::string* FoldedName(const std::string* name, NamePool& names);
 // Frames are ids in `names`, and like thread names are results of FoldedName. The lines are sorted.
 absl::Status WriteFolded(const std::vector<Stack>& stacks,
                          std::span<const std::string* const> names, StackWeight weight,
-                         Write write);
+                         pmukit::internal::WriteBytes write);
 
 }  // namespace pmukit::ibs::internal
 

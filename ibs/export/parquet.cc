@@ -6,11 +6,11 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/io/buffered_writer.h"
 #include "pmukit/common/parquet/writer.h"
 #include "pmukit/ibs/export/export.h"
 #include "pmukit/ibs/export/parquet_rows.h"
 #include "pmukit/ibs/export/parquet_schema.h"
-#include "pmukit/ibs/export/text_buffer.h"
 #include "pmukit/ibs/stream/sample_stream.h"
 
 namespace pmukit::ibs {
@@ -44,7 +44,7 @@ void WarnOfGaps(const std::deque<ParquetRows>& workers, uint64_t rows, Capture& 
 }
 
 absl::Status Export(Capture& capture, const Selection& selection, const ParquetOptions& options,
-                    internal::Write write, uint64_t& rows) {
+                    pmukit::internal::WriteBytes write, uint64_t& rows) {
   PMUKIT_RETURN_IF_ERROR(internal::CheckLabels(options));
   const internal::ParquetSchema schema(options);
   internal::SampleStream stream(selection, {.lines = true,

@@ -7,19 +7,17 @@
 
 #include "pmukit/ibs/export/code_identity.h"
 #include "pmukit/ibs/export/columns.h"
-#include "pmukit/ibs/export/sample_columns.h"
 #include "pmukit/ibs/family.h"
 
 namespace pmukit::ibs::internal {
 namespace {
 
-// As in the other formats, an empty text is null. A NameOf or KindOf needs none of this: it is a
-// literal, and so ends in a NUL as it is.
+// As in the other formats, an empty text is null.
 const char* TextOf(const std::string* text) {
   return text != nullptr && !text->empty() ? text->c_str() : nullptr;
 }
 
-struct MeasuredRow {
+struct Row {
   template <FieldName kName>
   void Flag(std::optional<bool> value) {
     row.Flag(value);
@@ -32,16 +30,25 @@ struct MeasuredRow {
   void Address(std::optional<uint64_t> value) {
     row.Number(value);
   }
+  // A literal ends in a NUL as it is.
   template <FieldName kName>
   void Word(std::optional<std::string_view> value) {
     row.Text(value ? value->data() : nullptr);
+  }
+  template <FieldName kName>
+  void Text(const char* text) {
+    row.Text(text);
+  }
+  template <FieldName kName>
+  void Text(const std::string* text) {
+    row.Text(TextOf(text));
   }
 
   parquet::Batch::Row row;
 };
 
 // Each kind of sample gets its own copy of the code, which leaves out the columns that it lacks.
-[[gnu::flatten, gnu::noinline]] void SetMeasured(const RawSample& raw, Cpu cpu, MeasuredRow row) {
+[[gnu::flatten, gnu::noinline]] void SetMeasured(const RawSample& raw, Cpu cpu, Row row) {
   if (raw.pmu == Pmu::kOp) {
     if (std::optional<OpSample> op = OpSample::Decode(raw.payload, cpu)) {
       const Facts facts = FactsOf(raw, cpu);
@@ -62,14 +69,6 @@ const char* GenerationByCaps(const RawSample& raw) {
   if (raw.payload.empty()) return nullptr;
   const Caps caps = PayloadReader(raw.payload).caps();
   return caps.Get<"Zen4">() ? ibs::NameOf(GenerationOfCaps(caps)).data() : nullptr;
-}
-
-void SetData(const DataSite& site, parquet::Batch::Row& row) {
-  row.Text(TextOf(site.mapping));
-  row.Text(TextOf(site.variable));
-  row.Text(TextOf(site.type_name));
-  row.Number(site.exact_offset());
-  row.Text(TextOf(site.member));
 }
 
 }  // namespace
@@ -131,28 +130,24 @@ void ParquetRows::SetSharedColumns(const TrackedBatch& tracked) {
   for (size_t i = 0; i < samples.size(); ++i) {
     if (i + kAhead < samples.size()) __builtin_prefetch(&codes_[samples[i + kAhead].place]);
     const PlacedSample& placed = samples[i];
-    const perfdata::Sample sample(*placed.raw->record);
     const Code& code = codes_[placed.place];
-    const uint64_t time = sample.time().value_or(0);
-    gaps_.out_of_range += (time | placed.period) > INT64_MAX;
+    RecordColumns record = RecordColumns::Of(placed);
+    if ((record.time.value_or(0) | placed.period) > INT64_MAX) [[unlikely]] {
+      ++gaps_.out_of_range;
+      if (record.time > uint64_t{INT64_MAX}) record.time.reset();
+      if (record.period > uint64_t{INT64_MAX}) record.period.reset();
+    }
 
-    parquet::Batch::Row row = batch_.RowAt(i);
-    row.Text(KindOf(*placed.raw).data());
-    row.Number(When(sample.time().has_value() && time <= INT64_MAX, time));
-    row.Number(sample.cpu());
-    row.Number(sample.pid());
-    row.Number(sample.tid());
-    row.Number(When(placed.period <= INT64_MAX, placed.period));
-    row.Number(sample.ip());
-    row.Skip();  // The host.
-    row.Text(events_[placed.event]);
-    row.Text(threads_[placed.context]);
-    row.Text(code.symbol);
-    row.Text(code.binary->path);
-    row.Text(code.line);
-    if (HasMeasures(placed)) SetMeasured(*placed.raw, cpu, {row});
+    Row named = {batch_.RowAt(i)};
+    parquet::Batch::Row& row = named.row;
+    WriteRecordColumns(record, named);
+    WriteEventColumns<const char*>(nullptr, events_[placed.event], named);  // The host is shared.
+    WriteThreadColumn(threads_[placed.context], named);
+    WriteFunctionColumns(code.symbol, code.binary->path, named);
+    WriteLineColumn(code.line, named);
+    if (HasMeasures(placed)) SetMeasured(*placed.raw, cpu, named);
     row.Skip(schema_.measured_count);
-    if (options_.data) SetData(*placer.DataOf(placed), row);
+    if (options_.data) WriteDataColumns(*placer.DataOf(placed), named);
     if (cpu.generation()) {
       row.Skip();
     } else {

@@ -7,6 +7,7 @@
 
 #include "absl/status/status.h"
 #include "pmukit/common/parquet/schema.h"
+#include "pmukit/ibs/export/columns.h"
 #include "pmukit/ibs/export/export.h"
 
 namespace pmukit::ibs::internal {
@@ -18,11 +19,9 @@ namespace parquet = pmukit::internal::parquet;
 inline constexpr std::string_view kSchemaVersion = "1";
 
 // The columns of a Parquet export, and the places of those that are not set row by row.
-struct ParquetSchema {
+struct ParquetSchema : ColumnList {
   explicit ParquetSchema(const ParquetOptions& options);
 
-  std::vector<parquet::Column> columns;
-  size_t measured_count = 0;
   size_t host = 0;
   size_t cpu_generation = 0;
   size_t call_chain = 0;  // If there is one.

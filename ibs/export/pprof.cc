@@ -6,37 +6,12 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "pmukit/common/base/status_macros.h"
+#include "protozero/pbf_writer.hpp"
 
 namespace pmukit::ibs::internal {
 namespace {
 
-// The two kinds of protocol buffer field that a profile needs.
-class Message {
- public:
-  Message& Add(int field, uint64_t value) {
-    Varint(field << 3);
-    Varint(value);
-    return *this;
-  }
-  Message& Add(int field, std::string_view bytes) {
-    Varint(field << 3 | 2);
-    Varint(bytes.size());
-    bytes_ += bytes;
-    return *this;
-  }
-  Message& Add(int field, const Message& message) { return Add(field, message.bytes_); }
-
-  std::string& bytes() { return bytes_; }
-
- private:
-  void Varint(uint64_t value) {
-    for (; value >= 0x80; value >>= 7) bytes_ += static_cast<char>(value | 0x80);
-    bytes_ += static_cast<char>(value);
-  }
-
-  std::string bytes_;
-};
+using protozero::pbf_writer;
 
 // The fields of each message, from pprof's profile.proto.
 enum ProfileField : uint8_t {
@@ -48,56 +23,64 @@ enum ProfileField : uint8_t {
   kString,
   kDefaultSampleType = 14
 };
-enum ValueTypeField : uint8_t { kType = 1, kUnit };
 enum SampleField : uint8_t { kLocationId = 1, kValue, kLabel };
-enum LabelField : uint8_t { kLabelKey = 1, kLabelText };
 enum MappingField : uint8_t { kMappingLimit = 3, kMappingFile = 5, kHasFunctions = 7 };
 enum LocationField : uint8_t { kMappingId = 2, kAddress, kLine };
-enum LineField : uint8_t { kFunctionId = 1, kLineNumber };
 enum FunctionField : uint8_t { kName = 2, kSourceFile = 4 };
 constexpr int kId = 1;
+
+// A message whose fields 1 and 2 are numbers: a type and its unit, a label's key and text, or a
+// line's function and number.
+void AddPair(pbf_writer& parent, int field, uint64_t first, uint64_t second) {
+  pbf_writer pair(parent, field);
+  pair.add_uint64(1, first);
+  pair.add_uint64(2, second);
+}
 
 // The fields of a message may come in any order, so each is written as soon as it is known.
 class ProfileWriter {
  public:
-  explicit ProfileWriter(std::span<const KnownPlace* const> places) : places_(places) {}
+  ProfileWriter(std::span<const KnownPlace* const> places, pmukit::internal::WriteBytes write)
+      : places_(places), out_(write) {}
 
-  absl::Status Run(std::span<const Stack> stacks, StackWeight shown, bool has_one_period,
-                   Write write) {
+  absl::Status Run(std::span<const Stack> stacks, StackWeight shown, bool has_one_period) {
     constexpr std::string_view kTypes[] = {"samples", "miss_latency"};
     const std::string_view units[] = {has_one_period ? "count" : "events",
                                       has_one_period ? "cycles" : "weighted_cycles"};
     Text("");
     for (const int i : {0, 1}) {
-      profile_.Add(kSampleType, Message().Add(kType, Text(kTypes[i])).Add(kUnit, Text(units[i])));
+      const uint64_t type = Text(kTypes[i]);
+      AddPair(profile_, kSampleType, type, Text(units[i]));
     }
     // pprof takes the first mapping for the program.
     const auto in_user_code = std::ranges::find_if(stacks, [&](const Stack& stack) {
-      return PlaceOf(stack.frames[0]).function->binary->starts_with('/');
+      return places_[stack.frames[0]]->function->binary->starts_with('/');
     });
-    if (in_user_code != stacks.end()) LocationOf(PlaceOf(in_user_code->frames[0]));
-    Message sample;
+    if (in_user_code != stacks.end()) LocationOf(*places_[in_user_code->frames[0]]);
+    std::string bytes;
     for (const Stack& stack : stacks) {
-      sample.bytes().clear();
-      for (const Frame frame : stack.frames) {
-        sample.Add(kLocationId, LocationOf(PlaceOf(frame)));
-      }
-      for (const Weight weight : stack.weights) sample.Add(kValue, static_cast<uint64_t>(weight));
-      sample.Add(kLabel,
-                 Message().Add(kLabelKey, Text("comm")).Add(kLabelText, Text(*stack.thread_name)));
-      profile_.Add(kSample, sample);
-      PMUKIT_RETURN_IF_ERROR(WriteIfLong(profile_.bytes(), write));
+      bytes.clear();
+      pbf_writer sample(bytes);
+      for (const Frame frame : stack.frames)
+        sample.add_uint64(kLocationId, LocationOf(*places_[frame]));
+      for (const Weight weight : stack.weights)
+        sample.add_uint64(kValue, static_cast<uint64_t>(weight));
+      const uint64_t key = Text("comm");
+      AddPair(sample, kLabel, key, Text(*stack.thread_name));
+      profile_.add_message(kSample, bytes);
+      out_.Add(fields_);
+      fields_.clear();
+      if (!out_.ok()) break;
     }
-    return write(
-        profile_.Add(kDefaultSampleType, Text(kTypes[static_cast<size_t>(shown)])).bytes());
+    profile_.add_uint64(kDefaultSampleType, Text(kTypes[static_cast<size_t>(shown)]));
+    out_.Add(fields_);
+    return out_.Flush();
   }
 
  private:
-  const KnownPlace& PlaceOf(Frame frame) const { return *places_[frame]; }
-
   uint64_t Text(std::string_view text) {
     const auto [entry, is_new] = texts_.try_emplace(text, texts_.size());
-    if (is_new) profile_.Add(kString, text);
+    if (is_new) profile_.add_string(kString, text.data(), text.size());
     return entry->second;
   }
 
@@ -106,40 +89,44 @@ class ProfileWriter {
   uint64_t IdOf(absl::flat_hash_map<Key, uint64_t>& ids, const Key& key, int field, auto describe) {
     const auto [entry, is_new] = ids.try_emplace(key, ids.size() + 1);
     if (is_new) {
-      Message message;
-      describe(message.Add(kId, entry->second));
-      profile_.Add(field, message);
+      std::string bytes;
+      pbf_writer message(bytes);
+      message.add_uint64(kId, entry->second);
+      describe(message);
+      profile_.add_message(field, bytes);
     }
     return entry->second;
   }
 
-  Message LineOf(const KnownPlace& frame) {
+  uint64_t FunctionOf(const KnownPlace& frame) {
     const std::string_view file = frame.line != nullptr ? frame.line->file() : "";
-    const uint64_t function =
-        IdOf(functions_, {frame.function, file}, kFunction, [&](Message& one) {
-          one.Add(kName, Text(*frame.function->name)).Add(kSourceFile, Text(file));
-        });
-    return Message()
-        .Add(kFunctionId, function)
-        .Add(kLineNumber, frame.line != nullptr ? frame.line->number : 0);
+    return IdOf(functions_, {frame.function, file}, kFunction, [&](pbf_writer& function) {
+      function.add_uint64(kName, Text(*frame.function->name));
+      function.add_uint64(kSourceFile, Text(file));
+    });
   }
 
   // It has a line for its function, and for each that this is inlined into.
   uint64_t LocationOf(const KnownPlace& known) {
-    return IdOf(locations_, &known, kLocation, [&](Message& location) {
+    return IdOf(locations_, &known, kLocation, [&](pbf_writer& location) {
       const std::string* const binary = known.function->binary;
-      const uint64_t mapping = IdOf(mappings_, binary, kMapping, [&](Message& one) {
-        one.Add(kMappingLimit, UINT64_MAX).Add(kMappingFile, Text(*binary)).Add(kHasFunctions, 1);
-      });
-      location.Add(kMappingId, mapping).Add(kAddress, known.first.address);
+      location.add_uint64(kMappingId, IdOf(mappings_, binary, kMapping, [&](pbf_writer& mapping) {
+                            mapping.add_uint64(kMappingLimit, UINT64_MAX);
+                            mapping.add_uint64(kMappingFile, Text(*binary));
+                            mapping.add_bool(kHasFunctions, true);
+                          }));
+      location.add_uint64(kAddress, known.first.address);
       for (const KnownPlace* frame = &known; frame != nullptr; frame = frame->outer()) {
-        location.Add(kLine, LineOf(*frame));
+        AddPair(location, kLine, FunctionOf(*frame),
+                frame->line != nullptr ? frame->line->number : 0);
       }
     });
   }
 
   const std::span<const KnownPlace* const> places_;
-  Message profile_;
+  pmukit::internal::BufferedWriter out_;
+  std::string fields_;  // Of the profile, since the last sample.
+  pbf_writer profile_{fields_};
   absl::flat_hash_map<std::string_view, uint64_t> texts_;
   absl::flat_hash_map<const KnownPlace*, uint64_t> locations_;
   absl::flat_hash_map<const std::string*, uint64_t> mappings_;
@@ -149,9 +136,10 @@ class ProfileWriter {
 }  // namespace
 
 absl::Status WritePprof(std::vector<Stack> stacks, std::span<const KnownPlace* const> places,
-                        StackWeight shown, bool has_one_period, Write write) {
+                        StackWeight shown, bool has_one_period,
+                        pmukit::internal::WriteBytes write) {
   std::ranges::sort(stacks, {}, &Stack::first);
-  return ProfileWriter(places).Run(stacks, shown, has_one_period, write);
+  return ProfileWriter(places, write).Run(stacks, shown, has_one_period);
 }
 
 }  // namespace pmukit::ibs::internal

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "pmukit/common/io/buffered_writer.h"
 #include "pmukit/ibs/export/export.h"
-#include "pmukit/ibs/export/text_buffer.h"
 #include "pmukit/ibs/profile/stack_table.h"
 #include "pmukit/ibs/symbols/place.h"
 
@@ -14,7 +14,7 @@ namespace pmukit::ibs::internal {
 
 // A profile.proto message, which pprof reads without gzip too. Frames are ids in `places`.
 absl::Status WritePprof(std::vector<Stack> stacks, std::span<const KnownPlace* const> places,
-                        StackWeight shown, bool has_one_period, Write write);
+                        StackWeight shown, bool has_one_period, pmukit::internal::WriteBytes write);
 
 }  // namespace pmukit::ibs::internal
 

@@ -5,15 +5,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
+#include "pmukit/common/document/writer.h"
 #include "pmukit/common/registers/register_value.h"
 #include "pmukit/common/text/text_writer.h"
 
 namespace pmukit::ibs::internal {
 
-// Writes the cells of a row of CSV or JSON Lines, each after a comma. The caller makes room.
+// Writes the cells of a row of CSV or JSON Lines. The caller makes room. Only texts go through
+// RapidJSON, since the rest is written for each sample.
 template <bool kJson>
 class RowWriter {
  public:
@@ -61,7 +65,8 @@ class RowWriter {
  private:
   template <FieldName kName>
   bool Start(bool present = true) {
-    out_.Char(',');
+    constexpr bool kIsFirst = kName.view() == "kind";
+    if (kJson || !kIsFirst) out_.Char(kIsFirst ? '{' : ',');
     if (!kJson) return present;
     out_.Char('"');
     out_.Text(kName.view());
@@ -71,6 +76,31 @@ class RowWriter {
   }
 
   pmukit::internal::TextWriter out_;
+};
+
+// Writes columns with texts of any length, to be copied into many rows.
+template <bool kJson>
+struct PreparedColumns {
+  template <FieldName kName>
+  void Text(const std::string* value) {
+    const bool is_null = value == nullptr || value->empty();
+    if (kJson) {
+      absl::StrAppend(&text, ",\"", kName.view(),
+                      "\":", is_null ? "null" : pmukit::internal::JsonText(*value));
+    } else {
+      absl::StrAppend(&text, ",", is_null ? "" : pmukit::internal::CsvText(*value));
+    }
+  }
+
+  template <FieldName kName>
+  void Number(std::optional<uint64_t> value) {
+    char cell[128];
+    RowWriter<kJson> row(cell);
+    row.template Number<kName>(value);
+    text.append(cell, row.position());
+  }
+
+  std::string text;
 };
 
 }  // namespace pmukit::ibs::internal

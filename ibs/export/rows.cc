@@ -7,15 +7,13 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/document/writer.h"
+#include "pmukit/common/io/buffered_writer.h"
 #include "pmukit/ibs/export/columns.h"
 #include "pmukit/ibs/export/export.h"
 #include "pmukit/ibs/export/row_writer.h"
-#include "pmukit/ibs/export/sample_columns.h"
-#include "pmukit/ibs/export/text_buffer.h"
 #include "pmukit/ibs/stream/sample_stream.h"
 
 namespace pmukit::ibs {
@@ -27,27 +25,6 @@ using internal::RowWriter;
 
 // All but the texts, as JSON.
 constexpr size_t kMostBytesOfNumbers = 2048;
-
-struct HeaderWriter {
-  template <FieldName kName>
-  void Flag(auto /*value*/) {
-    absl::StrAppend(&names, ",", kName.view());
-  }
-  template <FieldName kName>
-  void Number(auto value) {
-    Flag<kName>(value);
-  }
-  template <FieldName kName>
-  void Address(auto value) {
-    Flag<kName>(value);
-  }
-  template <FieldName kName>
-  void Word(auto value) {
-    Flag<kName>(value);
-  }
-
-  std::string names = "kind,time,cpu,pid,tid,period,ip,host,event,thread,symbol,binary,line";
-};
 
 // One worker's rows.
 template <bool kJson, bool kWithData>
@@ -73,7 +50,7 @@ class alignas(64) Formatter {
       most += data.size();
       if (most > buffer_.size()) buffer_.resize(2 * most);
       RowWriter<kJson> row(&buffer_[size_]);
-      WriteStart(sample, row);
+      WriteRecordColumns(internal::RecordColumns::Of(sample), row);
       for (const std::string_view text : texts) row.Verbatim(text);
       if (HasMeasures(sample)) {
         row = WithRest(*sample.raw, placer.batch().raw.cpu, row);
@@ -94,70 +71,46 @@ class alignas(64) Formatter {
     std::string_view line;
   };
 
-  static std::string Column(std::string_view name, const std::string* text) {
-    if (text == nullptr || text->empty()) return kJson ? absl::StrCat(",\"", name, "\":null") : ",";
-    return kJson ? absl::StrCat(",\"", name, "\":", pmukit::internal::JsonText(*text))
-                 : "," + pmukit::internal::CsvText(*text);
-  }
+  using Prepared = internal::PreparedColumns<kJson>;
 
   // Each name is escaped once.
-  std::string_view Cached(const void* name, auto format, const void* beside = nullptr) {
+  std::string_view Cached(const void* name, const void* beside, auto write) {
     std::string_view& columns = cache_[{name, beside}];
     if (columns.empty()) {
-      const std::string text = format();
-      char* const kept = static_cast<char*>(cached_texts_.allocate(text.size(), 1));
-      columns = {kept, text.copy(kept, text.size())};
+      Prepared row;
+      write(row);
+      char* const kept = static_cast<char*>(cached_texts_.allocate(row.text.size(), 1));
+      columns = {kept, row.text.copy(kept, row.text.size())};
     }
     return columns;
   }
 
   std::string_view DataColumns(const internal::DataSite& site) {
-    return Cached(&site, [&] {
-      std::array<char, kMostBytesOfNumbers> offset;
-      RowWriter<kJson> row(offset.data());
-      row.template Number<"data_offset">(site.exact_offset());
-      return absl::StrCat(
-          Column("data_mapping", site.mapping), Column("data_variable", site.variable),
-          Column("data_type", site.type_name), std::string_view(offset.data(), row.position()),
-          Column("data_member", site.member));
-    });
+    return Cached(&site, nullptr, [&](Prepared& row) { WriteDataColumns(site, row); });
   }
 
   void FormatTexts(const Placer& placer) {
     const internal::TrackedBatch& batch = placer.batch();
     while (events_.size() < batch.event_names.size()) {
-      events_.push_back(Column("host", &batch.host) +
-                        Column("event", &batch.event_names[events_.size()]));
+      Prepared row;
+      WriteEventColumns(&batch.host, &batch.event_names[events_.size()], row);
+      events_.push_back(std::move(row.text));
     }
     threads_.clear();
     for (const internal::Context& context : batch.contexts) {
+      const std::string* const name = context.thread.name;
       threads_.push_back(
-          Cached(context.thread.name, [&] { return Column("thread", context.thread.name); }));
+          Cached(name, nullptr, [&](Prepared& row) { WriteThreadColumn(name, row); }));
     }
     for (const internal::KnownPlace* const known : placer.named().subspan(codes_.size())) {
-      const Function& function = *known->function;
+      const std::string* const name = known->function->name;
       const std::string* const line = known->line;
       const internal::MappedBinary* const mapped = known->place.binary;
-      const std::string* const path = mapped != nullptr ? mapped->path : function.binary;
+      const std::string* const path = mapped != nullptr ? mapped->path : known->function->binary;
       codes_.push_back(
-          {Cached(
-               function.name,
-               [&] { return Column("symbol", function.name) + Column("binary", path); }, path),
-           Cached(line, [&] { return Column("line", line); })});
+          {Cached(name, path, [&](Prepared& row) { WriteFunctionColumns(name, path, row); }),
+           Cached(line, nullptr, [&](Prepared& row) { WriteLineColumn(line, row); })});
     }
-  }
-
-  static void WriteStart(const PlacedSample& placed, RowWriter<kJson>& row) {
-    const perfdata::Sample sample(*placed.raw->record);
-    row.Verbatim(kJson ? R"({"kind":")" : "");
-    row.Verbatim(KindOf(*placed.raw));
-    row.Verbatim(kJson ? "\"" : "");
-    row.template Number<"time">(sample.time());
-    row.template Number<"cpu">(sample.cpu());
-    row.template Number<"pid">(sample.pid());
-    row.template Number<"tid">(sample.tid());
-    row.template Number<"period">(std::optional(placed.period));
-    row.template Address<"ip">(sample.ip());
   }
 
   // As a copy, the row's position stays in a register.
@@ -190,7 +143,8 @@ class alignas(64) Formatter {
 };
 
 template <bool kJson, bool kWithData>
-absl::Status Export(Capture& capture, const Selection& selection, internal::Write write) {
+absl::Status Export(Capture& capture, const Selection& selection,
+                    pmukit::internal::WriteBytes write) {
   internal::SampleStream stream(selection, {.lines = true, .names = true, .data = kWithData});
   std::vector<Formatter<kJson, kWithData>> formatters(stream.workers());
   const auto format = [&](size_t worker, Placer& placer) {
@@ -205,13 +159,12 @@ absl::Status Export(Capture& capture, const Selection& selection, internal::Writ
 
 template <bool kWithData>
 absl::Status ExportAs(RowFormat format, Capture& capture, const Selection& selection,
-                      internal::Write write) {
+                      pmukit::internal::WriteBytes write) {
   return pmukit::internal::CatchOutOfMemory([&] {
     if (format == RowFormat::kJsonLines) return Export<true, kWithData>(capture, selection, write);
-    HeaderWriter header;
-    internal::WriteMeasuredColumns({}, nullptr, nullptr, header);
-    if (kWithData) header.names += ",data_mapping,data_variable,data_type,data_offset,data_member";
-    PMUKIT_RETURN_IF_ERROR(write(header.names + "\n"));
+    const auto add_name = [](std::string* text, const auto& column) { *text += column.name; };
+    PMUKIT_RETURN_IF_ERROR(
+        write(absl::StrJoin(internal::ColumnList(kWithData).columns, ",", add_name) + "\n"));
     return Export<false, kWithData>(capture, selection, write);
   });
 }
