@@ -62,6 +62,22 @@ TEST(LoadTest, ADirectoryOfManyCpusTakesTheMemoryOfOneFile) {
   Out("rm -r a d");
 }
 
+TEST(LoadTest, ContendedLinesAreNotKeptInMemory) {
+  const auto peak_with = [](uint64_t lines, const std::string& options) {
+    ibs::test::CaptureWriter writer(ibs::test::kZen4Machine);
+    for (uint64_t n = 1; n <= lines; ++n) {
+      writer.AddSample(ibs::Pmu::kOp, {0x60000, 0x1000, 0, 2, 0x160081, 64 * n, 0x9000, 0},
+                       {.time = n});
+      if (n % 1000 == 0) writer.EndRound();
+    }
+    WriteTestFile("a", writer.Bytes());
+    return PeakOf("pmukit ibs report a -j1 --view sharing " + options);
+  };
+  for (const char* options : {"", "--format json"}) {
+    EXPECT_LT(peak_with(300'000, options), peak_with(150'000, options) + 10) << options;
+  }
+}
+
 TEST(LoadTest, AnyCapOnMemoryGivesTheResultOrAMessage) {
   WriteTestFile("packed", ibs::test::Synthesize({.samples = 3000})
                               .Bytes({.compression = ibs::perfdata::test::Compression::kRecord81}));

@@ -15,8 +15,8 @@
 namespace pmukit::internal {
 namespace {
 
-void AppendCell(std::string* out, const Cell& cell) {
-  *out += std::visit(
+std::string TextOf(const Cell& cell) {
+  return std::visit(
       absl::Overload{
           [](std::monostate) { return std::string(); },
           [](const InnerTable&) { return std::string(); },
@@ -39,25 +39,23 @@ Table AsOneRow(const Facts& facts) {
   return table;
 }
 
-void WriteTable(const Table& table, TextSink sink) {
-  Pieces out(sink);
+void WriteTable(const Table& table, BufferedWriter& out) {
   std::vector<size_t> shown;
   for (size_t i = 0; i < table.columns.size(); ++i) {
     const Column& column = table.columns[i];
     if (!column.key.empty() && column.style != Column::Style::kInner) shown.push_back(i);
   }
-  const auto write_line = [&](const auto& append) {
+  const auto write_line = [&](const auto& text_at) {
     for (const size_t i : shown) {
-      if (i != shown.front()) out.text() += ',';
-      append(i);
+      if (i != shown.front()) out.Add(',');
+      out.Add(text_at(i));
     }
-    out.text() += '\n';
-    return out.EndRow();
+    out.Add('\n');
+    return out.ok();
   };
-  write_line(
-      [&](size_t i) { out.text() += absl::StrReplaceAll(table.columns[i].key, {{".", "_"}}); });
+  write_line([&](size_t i) { return absl::StrReplaceAll(table.columns[i].key, {{".", "_"}}); });
   table.ForEachRow([&](const std::vector<Cell>& row) {
-    return write_line([&](size_t i) { AppendCell(&out.text(), row[i]); });
+    return write_line([&](size_t i) { return TextOf(row[i]); });
   });
 }
 
@@ -75,17 +73,17 @@ std::string CsvText(std::string_view bytes) {
   return absl::StrCat("\"", absl::StrReplaceAll(text, {{"\"", "\"\""}}), "\"");
 }
 
-void WriteCsv(const Document& document, TextSink sink) {
-  if (const auto* const own = std::get_if<Table>(&document.csv)) return WriteTable(*own, sink);
+void WriteCsv(const Document& document, BufferedWriter& out) {
+  if (const auto* const own = std::get_if<Table>(&document.csv)) return WriteTable(*own, out);
   const auto& key = std::get<std::string>(document.csv);
-  if (key.empty()) return WriteTable(AsOneRow(document.facts), sink);
+  if (key.empty()) return WriteTable(AsOneRow(document.facts), out);
   ForEachPart(document.parts, [&](const Part& part) {
     const auto* const table = std::get_if<Table>(&part);
     if (table == nullptr || table->key.empty()) return;
-    if (table->key == key) WriteTable(*table, sink);
+    if (table->key == key) WriteTable(*table, out);
     for (const Column& column : table->columns) {
       if (absl::StrCat(table->key, ".", column.key) == key) {
-        WriteTable(InnerRowsOf(*table, column), sink);
+        WriteTable(InnerRowsOf(*table, column), out);
       }
     }
   });

@@ -17,8 +17,16 @@
 namespace pmukit::internal {
 namespace {
 
-// A string as RapidJSON's output.
+// As RapidJSON's output.
 struct Stream {
+  using Ch = char;
+  void Put(char c) { out.Add(c); }
+  void Flush() {}
+
+  BufferedWriter& out;
+};
+
+struct StringStream {
   using Ch = char;
   void Put(char c) { text += c; }
   void Flush() {}
@@ -67,7 +75,7 @@ std::unique_ptr<Shape> ShapeOf(const Table& table) {
 template <typename Writer>
 class JsonForm {
  public:
-  explicit JsonForm(TextSink sink) : out_(sink), stream_{out_.text()}, writer_(stream_) {
+  explicit JsonForm(BufferedWriter& out) : stream_{out}, writer_(stream_) {
     if constexpr (requires { writer_.SetIndent(' ', 2); }) writer_.SetIndent(' ', 2);
   }
 
@@ -82,7 +90,7 @@ class JsonForm {
     WriteObject(root_, [&](Shape& shape) {
       std::visit([&](const auto* value) { this->Write(*value, shape); }, values_[*shape.cell]);
     });
-    out_.text() += '\n';
+    stream_.Put('\n');
   }
 
  private:
@@ -112,7 +120,7 @@ class JsonForm {
     table.ForEachRow([&](const std::vector<Cell>& row) {
       if (shape.of_rows == nullptr) shape.of_rows = ShapeOf(table);
       WriteObject(*shape.of_rows, [&](Shape& member) { Write(row[*member.cell], member); });
-      return out_.EndRow();
+      return stream_.out.ok();
     });
     writer_.EndArray();
   }
@@ -138,7 +146,6 @@ class JsonForm {
     std::visit(absl::Overload{write_list, [&](const auto& item) { write_item(item); }}, cell.value);
   }
 
-  Pieces out_;
   Stream stream_;
   Writer writer_;
   Shape root_;
@@ -151,8 +158,8 @@ std::string JsonText(std::string_view bytes) {
   const std::string text = ValidUtf8(bytes);
   std::string json;
   json.reserve(text.size() + 2);
-  Stream stream = {json};
-  rapidjson::Writer<Stream>(stream).String(text.data(), text.size());
+  StringStream stream = {json};
+  rapidjson::Writer<StringStream>(stream).String(text.data(), text.size());
   // RapidJSON writes \u001B, but our hex is in lower case.
   for (size_t at = json.find('\\'); at != std::string::npos; at = json.find('\\', at + 2)) {
     if (json[at + 1] == 'u') json[at + 5] |= 0x20;
@@ -166,9 +173,9 @@ std::string JsonText(std::string_view bytes) {
   return json;
 }
 
-void WriteJson(const Document& document, TextSink sink) {
+void WriteJson(const Document& document, BufferedWriter& out) {
   const Facts warnings = {{"warnings", "", document.warnings}};
-  JsonForm<rapidjson::PrettyWriter<Stream>> form(sink);
+  JsonForm<rapidjson::PrettyWriter<Stream>> form(out);
   form.Add(document.facts);
   ForEachPart(document.parts,
               [&](const Part& part) { std::visit([&](const auto& one) { form.Add(one); }, part); });
@@ -176,8 +183,8 @@ void WriteJson(const Document& document, TextSink sink) {
   form.Finish();
 }
 
-void WriteCompactJson(const Facts& facts, const std::vector<Table>& tables, TextSink sink) {
-  JsonForm<rapidjson::Writer<Stream>> form(sink);
+void WriteCompactJson(const Facts& facts, const std::vector<Table>& tables, BufferedWriter& out) {
+  JsonForm<rapidjson::Writer<Stream>> form(out);
   form.Add(facts);
   for (const Table& table : tables) form.Add(table);
   form.Finish();

@@ -20,14 +20,20 @@ Table RowBuilder::TakeColumns() {
   return Take();
 }
 
+bool RowBuilder::GiveRows(RowSink sink) {
+  const bool wanted = table_.ForEachRow(sink);
+  table_.rows.clear();
+  names_columns_ = false;
+  return wanted;
+}
+
 Table RowBuilder::TakeLazy(size_t count, std::function<void(RowBuilder&, size_t)> add) {
   for (size_t i = 0; i < count && table_.rows.empty(); ++i) add(*this, i);
   table_.lazy_rows = [count, add = std::move(add)](RowSink sink) {
     RowBuilder some;
-    for (size_t i = 0; i < count; ++i, some.table_.rows.clear()) {
+    for (size_t i = 0; i < count; ++i) {
       add(some, i);
-      if (!some.table_.ForEachRow(sink)) return false;
-      some.names_columns_ = false;
+      if (!some.GiveRows(sink)) return false;
     }
     return true;
   };

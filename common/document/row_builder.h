@@ -32,6 +32,8 @@ class RowBuilder {
   // Likewise. Whenever the table is written, `add` adds any rows for each number below `count`.
   // What it refers to must outlive the table.
   Table TakeLazy(size_t count, std::function<void(RowBuilder&, size_t)> add);
+  // Passes on the rows so far, and drops them. Returns false if `sink` did.
+  bool GiveRows(RowSink sink);
 
  private:
   Table table_;

@@ -21,7 +21,7 @@ constexpr size_t kWidestProse = 100;
 // An empty line parts one block from the next, but not from a heading, nor prose from prose.
 class TextForm {
  public:
-  TextForm(bool shortens_names, TextSink sink) : shortens_names_(shortens_names), out_(sink) {}
+  TextForm(bool shortens_names, BufferedWriter& out) : shortens_names_(shortens_names), out_(out) {}
 
   void Add(const Facts& facts) {
     ForEachGrid(facts, [this](const Grid& grid) { AddGrid(grid); });
@@ -68,8 +68,9 @@ class TextForm {
   }
 
   bool AddLine(std::string_view line) {
-    out_.text().append(line) += '\n';
-    return out_.EndRow();
+    out_.Add(line);
+    out_.Add('\n');
+    return out_.ok();
   }
 
   void AddGrid(const Grid& grid) {
@@ -94,15 +95,15 @@ class TextForm {
   }
 
   const bool shortens_names_;
-  Pieces out_;
+  BufferedWriter& out_;
   Block last_ = Block::kNone;
 };
 
 }  // namespace
 
 void WriteText(const Facts& facts, const std::vector<Part>& parts, bool shortens_names,
-               TextSink sink) {
-  TextForm form(shortens_names, sink);
+               BufferedWriter& out) {
+  TextForm form(shortens_names, out);
   form.Add(facts);
   ForEachPart(parts,
               [&](const Part& part) { std::visit([&](const auto& one) { form.Add(one); }, part); });

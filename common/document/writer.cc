@@ -2,23 +2,21 @@
 
 namespace pmukit::internal {
 
-void Write(const Document& document, ReportFormat format, TextSink sink) {
-  switch (format) {
-    case ReportFormat::kText:
-      return WriteText(document.facts, document.parts, document.shortens_names, sink);
-    case ReportFormat::kJson:
-      return WriteJson(document, sink);
-    case ReportFormat::kCsv:
-      return WriteCsv(document, sink);
-  }
+absl::Status Write(const Document& document, ReportFormat format, WriteBytes write) {
+  BufferedWriter out(write);
+  if (format == ReportFormat::kText)
+    WriteText(document.facts, document.parts, document.shortens_names, out);
+  if (format == ReportFormat::kJson) WriteJson(document, out);
+  if (format == ReportFormat::kCsv) WriteCsv(document, out);
+  return out.Flush();
 }
 
 std::string Render(const Document& document, ReportFormat format) {
   std::string text;
   Write(document, format, [&](std::string_view piece) {
     text += piece;
-    return true;
-  });
+    return absl::OkStatus();
+  }).IgnoreError();
   return text;
 }
 

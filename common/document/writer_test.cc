@@ -177,15 +177,20 @@ TEST(WriterTest, LazyRowsAreWrittenAsTheyAreMadeUntilTheSinkRefuses) {
   const Document document = {.parts = {table}, .csv = "rows.inner"};
   for (const ReportFormat format : {ReportFormat::kText, ReportFormat::kJson, ReportFormat::kCsv}) {
     size_t letters = 0;
-    Write(document, format, [&](std::string_view piece) {
-      EXPECT_LT(piece.size(), 100000);
+    const absl::Status status = Write(document, format, [&](std::string_view piece) {
+      EXPECT_LT(piece.size(), 200000);
       letters += std::ranges::count(piece, 'x');
       EXPECT_LE(last_made, letters / 50);
-      return true;
+      return absl::OkStatus();
     });
+    EXPECT_TRUE(status.ok());
     EXPECT_EQ(letters, 50 * kRows);
     int pieces = 0;
-    Write(document, format, [&](std::string_view) { return ++pieces < 2; });
+    EXPECT_EQ(Write(document, format,
+                    [&](std::string_view) {
+                      return ++pieces < 2 ? absl::OkStatus() : absl::CancelledError();
+                    }),
+              absl::CancelledError());
     EXPECT_EQ(pieces, 2);
     EXPECT_LT(last_made, kRows / 2);
   }

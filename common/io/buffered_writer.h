@@ -32,6 +32,12 @@ class BufferedWriter {
   }
   void End(TextWriter writer) { size_ = writer.position() - text_.data(); }
   void Add(std::string_view text) { End(Begin(text)); }
+  void Add(char c) {
+    if (size_ == text_.size()) [[unlikely]] {
+      MakeRoom(1);
+    }
+    text_[size_++] = c;
+  }
 
   // If not, the caller may as well stop.
   bool ok() const { return status_.ok(); }

@@ -1,6 +1,7 @@
 #include "pmukit/common/web/page.h"
 
 #include <algorithm>
+#include <initializer_list>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -89,7 +90,7 @@ class Elements {
 
 class PageForm {
  public:
-  PageForm(const Document& document, TextSink sink) : elements_(document), out_(sink) {
+  PageForm(const Document& document, BufferedWriter& out) : elements_(document), out_(out) {
     const std::string title = HtmlText(document.title);
     Append(kHead, "<title>", title, "</title>\n<style>\n", kPageCss, "</style>\n");
     AddScript(kSortJs);
@@ -101,7 +102,19 @@ class PageForm {
   }
 
  private:
-  void Append(const auto&... texts) { absl::StrAppend(&out_.text(), texts...); }
+  void Append(const auto&... texts) { (out_.Add(absl::AlphaNum(texts).Piece()), ...); }
+
+  // Appends what `write` gives a BufferedWriter, with some characters replaced.
+  void AppendEscaped(std::initializer_list<std::pair<std::string_view, std::string_view>> escapes,
+                     auto write) {
+    const auto append = [&](std::string_view text) {
+      Append(absl::StrReplaceAll(text, escapes));
+      return out_.ok() ? absl::OkStatus() : absl::CancelledError();
+    };
+    BufferedWriter inner(append);
+    write(inner);
+    inner.Flush().IgnoreError();
+  }
 
   std::string IdAttribute(std::string_view id) {
     const std::string element = elements_.Claim(id);
@@ -120,7 +133,7 @@ class PageForm {
 
   void AddAll(const std::vector<Part>& parts) {
     for (const Part& part : parts) {
-      if (out_.EndRow()) std::visit([this](const auto& one) { Add(one); }, part);
+      if (out_.ok()) std::visit([this](const auto& one) { Add(one); }, part);
     }
   }
 
@@ -139,9 +152,8 @@ class PageForm {
 
   void AddAsText(const std::vector<Part>& parts) {
     Append("<pre>");
-    WriteText({}, parts, /*shortens_names=*/false, [this](std::string_view text) {
-      Append(absl::StrReplaceAll(text, {{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}}));
-      return out_.EndRow();
+    AppendEscaped({{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}}, [&](BufferedWriter& out) {
+      WriteText({}, parts, /*shortens_names=*/false, out);
     });
     Append("</pre>\n");
   }
@@ -169,10 +181,9 @@ class PageForm {
     facts.push_back({"links", "", std::move(links)});
     Append("<style>\n", widget.css, "</style>\n", widget.html);
     Append("<script id=", widget.name, "-data type=application/json>");
-    WriteCompactJson(facts, widget.tables, [this](std::string_view json) {
-      Append(absl::StrReplaceAll(json, {{"<", R"(\u003c)"}}));  // No name can end the script.
-      return out_.EndRow();
-    });
+    // No name can end the script.
+    AppendEscaped({{"<", R"(\u003c)"}},
+                  [&](BufferedWriter& out) { WriteCompactJson(facts, widget.tables, out); });
     Append("</script>\n");
     AddScript(widget.script);
   }
@@ -214,26 +225,30 @@ class PageForm {
                Linked(HtmlText(text), IdAt(table, row, column.index + 1, Column::Style::kLink)));
       }
       Append("\n");
-      return out_.EndRow();
+      return out_.ok();
     });
     Append("</table></div>\n");
   }
 
   Elements elements_;
-  Pieces out_;
+  BufferedWriter& out_;
   int level_ = 2;  // Of the next heading.
 };
 
 }  // namespace
 
-void WritePage(const Document& document, TextSink sink) { const PageForm form(document, sink); }
+absl::Status WritePage(const Document& document, WriteBytes write) {
+  BufferedWriter out(write);
+  const PageForm form(document, out);
+  return out.Flush();
+}
 
 std::string RenderPage(const Document& document) {
   std::string html;
   WritePage(document, [&](std::string_view piece) {
     html += piece;
-    return true;
-  });
+    return absl::OkStatus();
+  }).IgnoreError();
   return html;
 }
 

@@ -10,7 +10,7 @@ namespace pmukit::internal {
 
 // One HTML page that loads nothing else. It has what text would show, with charts, links, and
 // tables that sort by any heading.
-void WritePage(const Document& document, TextSink sink);
+absl::Status WritePage(const Document& document, WriteBytes write);
 std::string RenderPage(const Document& document);
 
 }  // namespace pmukit::internal

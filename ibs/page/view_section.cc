@@ -48,12 +48,13 @@ Section ViewSection(const Analysis& analysis, const ViewResult& result, size_t t
     return section;
   }
   if (is_first) section.parts.emplace_back(ChartsOf(result));
-  for (Table& table : TablesOf(analysis, result, top, /*for_people=*/true)) {
+  size_t line_count = 0;
+  for (Table& table : TablesOf(analysis, result, top, /*for_people=*/true, &line_count)) {
     if (table.key == "groups") {
       AddCutNote(top, result.group_count(), "groups",
                  NameOf(query.view, query.measure.value_or(OwnMeasureOf(query.view))), section);
     } else if (table.key == "cache_lines") {
-      AddCutNote(top, analysis.ContendedLines().size(), "cache lines", "hitm", section);
+      AddCutNote(top, line_count, "cache lines", "hitm", section);
     } else if (!is_first && table.key != "attribution") {
       continue;
     }

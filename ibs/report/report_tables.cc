@@ -153,10 +153,12 @@ Document SummaryOf(const Analysis& analysis) {
 }
 
 std::vector<Table> TablesOf(const Analysis& analysis, const ViewResult& result, size_t top,
-                            bool for_people) {
+                            bool for_people, size_t* line_count) {
   std::vector<Table> tables = TotalTables(result);
   if (result.query().view == View::kSharing) {
-    tables.push_back(SharingTable(analysis.ContendedLines(), top, !for_people));
+    auto lines = analysis.RankContendedLines(top);
+    if (line_count != nullptr) *line_count = lines->count();
+    tables.push_back(SharingTable(std::move(lines), !for_people));
   }
   if (Need(result.query().by, Stage::kData)) tables.push_back(CoverageTable(result));
   if (!result.query().by.empty()) tables.push_back(GroupTable(result, top, "groups", for_people));

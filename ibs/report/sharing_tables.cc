@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/ibs/profile/key_table.h"
@@ -82,14 +83,19 @@ void AddLine(RowBuilder& rows, size_t number, const ContendedLine& line, bool ev
 
 }  // namespace
 
-Table SharingTable(std::vector<ContendedLine> lines, size_t top, bool every_access) {
-  lines.resize(std::min(lines.size(), top));
-  const auto shown = std::make_shared<const std::vector<ContendedLine>>(std::move(lines));
+Table SharingTable(std::shared_ptr<const RankedLines> lines, bool every_access) {
   RowBuilder blank("cache_lines");
   AddLine(blank, 0, {}, every_access);
-  return blank.TakeLazy(shown->size(), [shown, every_access](RowBuilder& rows, size_t i) {
-    AddLine(rows, i + 1, (*shown)[i], every_access);
-  });
+  Table table = blank.TakeColumns();
+  table.lazy_rows = [lines = std::move(lines), every_access](pmukit::internal::RowSink sink) {
+    size_t number = 0;
+    RowBuilder rows;
+    return lines->ForEach([&](const ContendedLine& line) {
+      AddLine(rows, ++number, line, every_access);
+      return rows.GiveRows(sink);
+    });
+  };
+  return table;
 }
 
 }  // namespace pmukit::ibs::internal

@@ -1,17 +1,15 @@
 #ifndef PMUKIT_IBS_REPORT_SHARING_TABLES_H_
 #define PMUKIT_IBS_REPORT_SHARING_TABLES_H_
 
-#include <cstddef>
-#include <vector>
+#include <memory>
 
 #include "pmukit/common/document/document.h"
-#include "pmukit/ibs/sharing/sharing.h"
+#include "pmukit/ibs/sharing/ranked_lines.h"
 
 namespace pmukit::ibs::internal {
 
-// The first `top` lines, each with its accesses: all, or the busiest few.
-pmukit::internal::Table SharingTable(std::vector<ContendedLine> lines, size_t top,
-                                     bool every_access);
+// The lines, each with its accesses: all, or the busiest few.
+pmukit::internal::Table SharingTable(std::shared_ptr<const RankedLines> lines, bool every_access);
 
 }  // namespace pmukit::ibs::internal
 

@@ -26,12 +26,8 @@ absl::Status ReportCommand::Run(Console& console) {
   document.warnings = console.warnings();
   document.shortens_names = console.output_is_terminal();
   console.EndProgress();
-  absl::Status status;
-  internal::Write(document, format(), [&](std::string_view piece) {
-    status = console.Write(piece);
-    return status.ok();
-  });
-  return status;
+  return internal::Write(document, format(),
+                         [&](std::string_view piece) { return console.Write(piece); });
 }
 
 }  // namespace pmukit::cli

@@ -42,12 +42,7 @@ absl::Status Console::Write(std::string_view text) {
 }
 
 absl::Status Console::WritePage(const internal::Document& document) const {
-  absl::Status status;
-  internal::WritePage(document, [&](std::string_view piece) {
-    status = page_->Write(piece);
-    return status.ok();
-  });
-  return status;
+  return internal::WritePage(document, [&](std::string_view piece) { return page_->Write(piece); });
 }
 
 void Console::Warn(const std::vector<std::string>& warnings) {

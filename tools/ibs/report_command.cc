@@ -2,6 +2,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "pmukit/common/base/status_macros.h"
@@ -39,15 +40,19 @@ class AnalysisCommand final : public ReportCommand {
     PMUKIT_ASSIGN_OR_RETURN(ibs::ReportOptions options, grouping_.Parse());
     options.callers = callers_;
     if (top_) options.top = *top_ == 0 ? SIZE_MAX : *top_;
-    PMUKIT_ASSIGN_OR_RETURN(
-        analysis_,
-        inputs_.Analyse(html_ ? PageQueries(options) : ReportQueries(options), html_, console));
+    PMUKIT_ASSIGN_OR_RETURN(std::vector<ibs::Analysis> analyses,
+                            inputs_.Read(html_ ? PageQueries(options) : ReportQueries(options),
+                                         {.with_timeline = html_}, console));
+    analysis_ = std::move(analyses.front());
+    // Naming the data of contended lines reads more of the binaries, which can bring warnings.
+    auto document = ibs::internal::DocumentOf(*analysis_, options, format());
+    PMUKIT_RETURN_IF_ERROR(inputs_.Finish({&*analysis_, 1}, console));
     if (is_csv()) console.Warn(analysis_->notes());
     if (options.view)
       PMUKIT_RETURN_IF_ERROR(
           inputs_.CheckHasSamples(*analysis_, *options.view, "use --view samples"));
     if (html_) PMUKIT_RETURN_IF_ERROR(WritePage(options.top.value_or(kTopOfPage), console));
-    return ibs::internal::DocumentOf(*analysis_, options, format());
+    return document;
   }
 
   absl::Status WritePage(size_t top, Console& console) {

@@ -1,0 +1,81 @@
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "gtest/gtest.h"
+#include "pmukit/common/base/test_status.h"
+#include "pmukit/ibs/sharing/ranked_lines.h"
+#include "pmukit/ibs/tally/analysis.h"
+#include "pmukit/ibs/testing/capture_writer.h"
+
+namespace pmukit::ibs::test {
+namespace {
+
+using Sharing = ContendedLine::Sharing;
+
+constexpr Query kQueries[] = {{View::kSharing}};
+constexpr uint64_t kStore = 0x60002;
+constexpr uint64_t kHitModified = 0x160081;  // A load that missed, with the data source 2 below.
+
+void AddAccess(CaptureWriter& writer, uint64_t kind, uint64_t address, uint32_t thread) {
+  writer.AddSample(Pmu::kOp, {0x60000, 0x1000, 0, 2, kind, address, 0x9000, 0},
+                   {.time = 1, .cpu = thread});
+}
+
+void Add(CaptureWriter writer, const std::string& host, Analysis& analysis) {
+  writer.SetFeature(3, perfdata::test::SizedText(host));
+  Capture capture(Must(perfdata::Reader::Open(Input::FromBytes(host, writer.Bytes()))));
+  Must(analysis.Add(capture));
+}
+
+TEST(SharingFinderTest, OnlyCapturesOfOneHostShareLines) {
+  for (const uint64_t line : {uint64_t{0x5000}, uint64_t{0xffff888000005000}}) {
+    CaptureWriter stores(kZen4Machine);
+    AddAccess(stores, kStore, line + 8, 8);
+    CaptureWriter loads(kZen4Machine);
+    AddAccess(loads, kHitModified, line, 9);
+    Analysis analysis(kQueries, {});
+    Add(stores, "b", analysis);
+    Add(loads, "b", analysis);
+    Add(loads, "a", analysis);
+    const std::vector<ContendedLine> lines = analysis.ContendedLines();
+    ASSERT_EQ(lines.size(), 2);
+    EXPECT_EQ(*lines[0].accesses.at(0).thread->host, "a");
+    EXPECT_EQ(lines[0].sharing, Sharing::kUnknown);
+    EXPECT_EQ(lines[1].sharing, Sharing::kFalse);
+    EXPECT_EQ(lines[1].hits_modified, 1);
+  }
+}
+
+// They are too many for memory. Line n has one store, and 1 + n % 3 HITMs that come far apart.
+TEST(SharingFinderTest, RanksManyLinesByHitsAndThenByAddress) {
+  constexpr uint64_t kLines = 30000;
+  CaptureWriter writer(kZen4Machine);
+  for (uint64_t round = 0; round < 4; ++round) {
+    for (uint64_t n = kLines; n > 0; --n) {
+      if (round <= 1 + (n % 3))
+        AddAccess(writer, round == 0 ? kStore : kHitModified, 64 * n, round == 0 ? 8 : 9);
+    }
+  }
+  Analysis analysis(kQueries, {.jobs = 2});
+  Add(writer, "a", analysis);
+  std::vector<uint64_t> expected;
+  for (const uint64_t first : {2, 1, 3}) {
+    for (uint64_t n = first; n <= kLines; n += 3) expected.push_back(64 * n);
+  }
+  for (const size_t top : {SIZE_MAX, size_t{5}, size_t{0}}) {
+    const auto ranked = analysis.RankContendedLines(top);
+    EXPECT_EQ(ranked->count(), kLines);
+    std::vector<uint64_t> addresses;
+    EXPECT_TRUE(ranked->ForEach([&](const ContendedLine& line) {
+      addresses.push_back(line.address);
+      return line.sharing == Sharing::kTrue && line.accesses.size() == 2 &&
+             line.hits_modified == 1 + (line.address / 64 % 3);
+    }));
+    if (top < expected.size()) expected.resize(top);
+    EXPECT_TRUE(addresses == expected);
+  }
+}
+
+}  // namespace
+}  // namespace pmukit::ibs::test
