@@ -195,6 +195,9 @@ void Analysis::AddIntervals(const Unit& unit, Signal signal, std::span<const int
   }
 }
 
+const internal::Origin& internal::OriginOf(const Analysis& analysis) { return analysis.origin_; }
+const internal::History& internal::HistoryOf(const Analysis& analysis) { return analysis.history_; }
+
 const Unit* Analysis::BusiestChannel() const {
   return Highest(totals_, [](const Usage& usage) { return usage.share(Signal::kRunning); });
 }

@@ -46,6 +46,13 @@ struct Interval {
   Usage usage;
 };
 
+class Analysis;
+
+namespace internal {
+const Origin& OriginOf(const Analysis& analysis);
+const History& HistoryOf(const Analysis& analysis);
+}  // namespace internal
+
 // Adds up the results of one script, or the files of aie_profile.
 class Analysis {
  public:
@@ -71,11 +78,10 @@ class Analysis {
   const Unit* BusiestChannel() const;
   const Unit* MostStalledChannel() const;
 
-  // These two serve the tables and the page.
-  ct::internal::DeviceSource device_source() const { return origin_.choice().source; }
-  const internal::History& history() const { return history_; }
-
  private:
+  friend const internal::Origin& internal::OriginOf(const Analysis& analysis);
+  friend const internal::History& internal::HistoryOf(const Analysis& analysis);
+
   struct FileTally {
     size_t intervals = 0;
     size_t unfired = 0;

@@ -116,7 +116,7 @@ TEST(AnalysisTest, AddsCoalescedRunsWithoutTheGapsBetweenThem) {
   const Outcome outcome = Analyse(absl::StrCat(R"({"run 0": )", run, R"(, "run 1": )", run, "}"));
   EXPECT_EQ(outcome.analysis.runs(), 2);
   EXPECT_EQ(outcome.usage().cycles(Signal::kRunning), 400);
-  EXPECT_EQ(outcome.analysis.history().ticks(), 4000);
+  EXPECT_EQ(results::internal::HistoryOf(outcome.analysis).ticks(), 4000);
 }
 
 TEST(AnalysisTest, SetsComputeAgainstStalls) {

@@ -48,15 +48,15 @@ std::string WordsFor(Signal signal) {
 }
 
 double ShareOfTime(const Analysis& analysis, uint64_t ticks) {
-  return static_cast<double>(ticks) / static_cast<double>(analysis.history().ticks());
+  return static_cast<double>(ticks) / static_cast<double>(HistoryOf(analysis).ticks());
 }
 
 // Gives the plot time along its bottom, and a divider between runs.
 Plot OverTime(const Analysis& analysis, Plot plot) {
-  const uint64_t ticks = analysis.history().ticks();
+  const uint64_t ticks = HistoryOf(analysis).ticks();
   plot.bottom_ticks =
       pmukit::internal::TimeAxis(analysis.rates().Microseconds(static_cast<double>(ticks))).ticks;
-  for (const uint64_t end : analysis.history().run_ends()) {
+  for (const uint64_t end : HistoryOf(analysis).run_ends()) {
     if (end != ticks) plot.dividers.push_back(ShareOfTime(analysis, end));
   }
   return plot;
@@ -72,7 +72,7 @@ void AddSteps(const Analysis& analysis, const Track& track, double top, Plot::Li
          .mean = piece.share() / top,
          .peak = piece.peak / top,
          .is_joined = std::exchange(end, piece.end) == piece.start &&
-                      !std::ranges::binary_search(analysis.history().run_ends(), piece.start)});
+                      !std::ranges::binary_search(HistoryOf(analysis).run_ends(), piece.start)});
   }
 }
 
@@ -90,7 +90,7 @@ void AddGaps(const Analysis& analysis, const Track& track, Plot& plot, double bo
   };
   uint64_t end = 0;
   for (const Piece& piece : track.pieces()) add(std::exchange(end, piece.end), piece.start);
-  add(end, analysis.history().ticks());
+  add(end, HistoryOf(analysis).ticks());
 }
 
 // A share in the words of its signal.
@@ -110,7 +110,7 @@ std::vector<Strip> StripsOf(const Analysis& analysis, std::span<const Unit> unit
   for (const Unit& unit : units) {
     const Usage& usage = analysis.totals().at(unit).usage;
     std::optional<Strip> stall;
-    for (const auto& [signal, track] : analysis.history().tracks().at(unit)) {
+    for (const auto& [signal, track] : HistoryOf(analysis).tracks().at(unit)) {
       if (IsWork(signal)) strips.push_back({&unit, signal, &track});
       if (IsStall(signal) && (!stall || usage.share(signal) > usage.share(stall->signal))) {
         stall = {&unit, signal, &track};
@@ -126,7 +126,7 @@ void AddCells(const Analysis& analysis, const Strip& strip, double full, double 
               Plot& plot) {
   constexpr uint64_t kCells = 100;
   Track track = *strip.track;
-  track.Coarsen(analysis.history().ticks(), kCells);
+  track.Coarsen(HistoryOf(analysis).ticks(), kCells);
   AddGaps(analysis, track, plot, bottom, top);
   for (const Piece& piece : track.pieces()) {
     const std::string mean = FigureOf(analysis.rates(), strip.signal, piece.share());
@@ -145,7 +145,7 @@ void AddCells(const Analysis& analysis, const Strip& strip, double full, double 
 Plot UnitChart(const Analysis& analysis, const Unit& unit, const Axis& percent, bool is_coarse) {
   constexpr uint64_t kCoarseCells = 90;
   const Rates rates = analysis.rates();
-  const std::map<Signal, Track>& tracks = analysis.history().tracks().at(unit);
+  const std::map<Signal, Track>& tracks = HistoryOf(analysis).tracks().at(unit);
   Plot plot = OverTime(
       analysis, {.title = results::NameOf(unit),
                  .frame = {.left = 70, .top = 8, .width = 360, .height = 110, .whole_width = 480},
@@ -163,7 +163,7 @@ Plot UnitChart(const Analysis& analysis, const Unit& unit, const Axis& percent, 
       const Colour colour =
           is_work ? ColourOf(unit) : kOtherColours[others++ % std::size(kOtherColours)];
       Track drawn = track;
-      if (is_coarse) drawn.Coarsen(analysis.history().ticks(), kCoarseCells);
+      if (is_coarse) drawn.Coarsen(HistoryOf(analysis).ticks(), kCoarseCells);
       plot.lines.push_back(
           {.name = std::string(aie::NameOf(signal)), .colour = colour, .is_filled = is_work});
       AddSteps(analysis, drawn, percent.end / 100, plot.lines.back());
@@ -191,7 +191,7 @@ Plot SumChart(const Analysis& analysis, std::span<const SideTotal> totals, std::
                 .left_ticks = axis.ticks});
   for (const SideTotal& total : totals) {
     const Direction direction = total.side.second;
-    const Track* const sum = analysis.history().SumOf(total.side);
+    const Track* const sum = HistoryOf(analysis).SumOf(total.side);
     plot.keys.push_back(
         {ColourOf(direction),
          LabelOf(total.side) +
@@ -245,7 +245,7 @@ Section UnitCharts(const Analysis& analysis, std::span<const Unit> units) {
   constexpr size_t kMostInFull = 64;  // More would make the page slow to open.
   double highest = 0;
   for (const Unit& unit : units) {
-    for (const auto& [signal, track] : analysis.history().tracks().at(unit)) {
+    for (const auto& [signal, track] : HistoryOf(analysis).tracks().at(unit)) {
       highest = std::max(highest, track.peak());
     }
   }

@@ -52,7 +52,7 @@ class Figures {
     const auto bandwidth = [&](std::optional<double> share) {
       return share ? std::optional(rates.GigabytesPerSecond(*share)) : std::nullopt;
     };
-    if (const uint64_t ticks = analysis.history().ticks(); ticks > 0) {
+    if (const uint64_t ticks = HistoryOf(analysis).ticks(); ticks > 0) {
       add("duration_us",
           rates.Microseconds(static_cast<double>(ticks)) / static_cast<double>(analysis.runs()));
     }

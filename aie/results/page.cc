@@ -50,7 +50,7 @@ void AddSums(const Analysis& analysis, std::vector<Part>& parts) {
 // Those with the highest peaks, in the order of the tables.
 std::vector<Unit> UnitsToDraw(const Analysis& analysis) {
   std::vector<std::pair<double, Unit>> peaks;
-  for (const auto& [unit, tracks] : analysis.history().tracks()) {
+  for (const auto& [unit, tracks] : internal::HistoryOf(analysis).tracks()) {
     double peak = 0;
     for (const auto& [signal, track] : tracks) peak = std::max(peak, track.peak());
     peaks.emplace_back(peak, unit);
@@ -64,7 +64,7 @@ std::vector<Unit> UnitsToDraw(const Analysis& analysis) {
 
 Section EachUnit(const Analysis& analysis, const std::vector<Unit>& units) {
   Section section = {"Each channel and tile"};
-  if (const size_t all = analysis.history().tracks().size(); all > units.size()) {
+  if (const size_t all = internal::HistoryOf(analysis).tracks().size(); all > units.size()) {
     section.parts.emplace_back(
         Prose(absl::StrCat("Of ", all, ", these are the ", units.size(),
                            " with the highest peaks. The figures below have them all.")));

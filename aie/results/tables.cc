@@ -223,7 +223,7 @@ std::vector<SideTotal> TotalsOf(const Analysis& analysis) {
   std::vector<SideTotal> totals;
   for (auto& [side, total] : sides) {
     total.side = side;
-    if (const Track* const sum = analysis.history().SumOf(side))
+    if (const Track* const sum = HistoryOf(analysis).SumOf(side))
       total.peak = rates.GigabytesPerSecond(sum->peak());
     totals.push_back(total);
   }
@@ -288,13 +288,13 @@ Document DocumentOf(const Analysis& analysis) {
   }
   Table totals = TotalsTable(analysis);
 
-  Document document = {
-      .facts = {{"device", "Device", aie::NameOf(analysis.device())},
-                {"device_source", "Device from", ct::internal::NameOf(analysis.device_source())},
-                {"run_count", "Runs", analysis.runs()},
-                {"clock_mhz", "Clock", rates.clock_mhz, "MHz"},
-                {"stream_bytes", "Stream width", rates.stream_bytes, "bytes"}},
-      .warnings = analysis.warnings()};
+  Document document = {.facts = {{"device", "Device", aie::NameOf(analysis.device())},
+                                 {"device_source", "Device from",
+                                  ct::internal::NameOf(OriginOf(analysis).choice().source)},
+                                 {"run_count", "Runs", analysis.runs()},
+                                 {"clock_mhz", "Clock", rates.clock_mhz, "MHz"},
+                                 {"stream_bytes", "Stream width", rates.stream_bytes, "bytes"}},
+                       .warnings = analysis.warnings()};
   for (Table* const table :
        {&intervals, &core_intervals, &channels, &cores, &others, &other_intervals, &totals}) {
     auto& csv = std::get<std::string>(document.csv);
