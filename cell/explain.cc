@@ -10,7 +10,6 @@
 #include "pmukit/cell/describe.h"
 #include "pmukit/cell/registers.h"
 #include "pmukit/cell/signal.h"
-#include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/common/text/quote.h"
 

@@ -4,7 +4,6 @@
 #include <array>
 #include <bit>
 #include <map>
-#include <set>
 #include <tuple>
 
 #include "absl/container/flat_hash_set.h"

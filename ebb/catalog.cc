@@ -7,7 +7,6 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/names.h"
 #include "pmukit/common/text/numbers.h"

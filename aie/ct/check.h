@@ -14,9 +14,8 @@ std::vector<Finding> Check(const Script& script, const Array& array);
 
 namespace internal {
 
-// The two halves of Check.
+// The half of Check that follows the counters.
 void CheckCounters(const Script& script, const Array& array, std::vector<Finding>& findings);
-void CheckProbes(const Script& script, std::vector<Finding>& findings);
 
 }  // namespace internal
 }  // namespace pmukit::aie::ct

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "pmukit/aie/results/analysis.h"
-#include "pmukit/aie/results/tables.h"
+#include "pmukit/aie/results/report.h"
 #include "pmukit/common/document/document.h"
 
 // The charts of the page. Time that was not measured is a gap, never a zero. The analysis

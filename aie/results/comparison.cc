@@ -1,4 +1,3 @@
-#include "pmukit/aie/results/comparison.h"
 
 #include <array>
 #include <map>
@@ -11,7 +10,7 @@
 #include "absl/strings/str_format.h"
 #include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
-#include "pmukit/aie/results/tables.h"
+#include "pmukit/aie/results/report.h"
 
 namespace pmukit::aie::results::internal {
 namespace {

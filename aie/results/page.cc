@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/results/charts.h"
-#include "pmukit/aie/results/tables.h"
+#include "pmukit/aie/results/report.h"
 #include "pmukit/common/web/page.h"
 
 namespace pmukit::aie::results {

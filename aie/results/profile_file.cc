@@ -10,7 +10,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/quote.h"
 #include "pmukit/common/text/spaces.h"
 #include "re2/re2.h"

@@ -1,5 +1,3 @@
-#include "pmukit/aie/trace/check.h"
-
 #include <algorithm>
 #include <array>
 #include <map>
@@ -7,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "pmukit/aie/trace/configuration.h"
 #include "pmukit/aie/trace/event_names.h"
 #include "pmukit/aie/trace/meaning.h"
 #include "pmukit/aie/trace/registers.h"

@@ -87,6 +87,10 @@ class Configuration {
   size_t write_count_ = 0;
 };
 
+// What would make its trace empty or misleading, with the findings of its reader. They name no
+// file.
+std::vector<Finding> Check(const Configuration& configuration);
+
 }  // namespace pmukit::aie::trace::internal
 
 #endif  // PMUKIT_AIE_TRACE_CONFIGURATION_H_

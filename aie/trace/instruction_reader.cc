@@ -1,11 +1,10 @@
-#include "pmukit/aie/trace/instruction_reader.h"
-
 #include <algorithm>
 #include <span>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "pmukit/aie/trace/readers.h"
 #include "pmukit/common/base/status_macros.h"
 
 namespace pmukit::aie::trace::internal {

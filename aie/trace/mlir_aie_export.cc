@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "pmukit/aie/trace/decoder.h"
-#include "pmukit/aie/trace/span_builder.h"
+#include "pmukit/aie/trace/timeline.h"
 #include "pmukit/common/text/text_writer.h"
 
 namespace pmukit::aie::trace::internal {

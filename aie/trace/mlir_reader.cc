@@ -1,5 +1,3 @@
-#include "pmukit/aie/trace/mlir_reader.h"
-
 #include <algorithm>
 #include <iterator>
 #include <string>
@@ -15,6 +13,7 @@
 #include "pmukit/aie/trace/arrays.h"
 #include "pmukit/aie/trace/mlir_device.h"
 #include "pmukit/aie/trace/mlir_tokens.h"
+#include "pmukit/aie/trace/readers.h"
 #include "pmukit/common/base/endian.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/quote.h"

@@ -5,9 +5,8 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
-#include "pmukit/aie/trace/call_finder.h"
 #include "pmukit/aie/trace/decoder.h"
-#include "pmukit/aie/trace/span_builder.h"
+#include "pmukit/aie/trace/timeline.h"
 #include "pmukit/aie/trace/wording.h"
 
 namespace pmukit::aie::trace {

@@ -1,18 +1,100 @@
 #ifndef PMUKIT_AIE_TRACE_TIMELINE_H_
 #define PMUKIT_AIE_TRACE_TIMELINE_H_
 
+#include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "pmukit/aie/trace/call_finder.h"
 #include "pmukit/aie/trace/decoder.h"
-#include "pmukit/aie/trace/span_builder.h"
+#include "pmukit/aie/trace/registers.h"
 #include "pmukit/aie/trace/trace.h"
+#include "pmukit/aie/trace/unit.h"
+#include "pmukit/aie/trace/unit_decoder.h"
 
 // The spans, calls and gaps of all units on one axis of time, for whatever draws or exports them.
 namespace pmukit::aie::trace::internal {
+
+template <typename Visit>
+[[gnu::always_inline]] inline void ForEachPosition(unsigned mask, const Visit& visit) {
+  for (; mask != 0; mask &= mask - 1) visit(std::countr_zero(mask));
+}
+
+// Joins the adjacent cycles of each event. It calls `rise(position, start)` as a span begins, and
+// `fall(position, start, end)` once it is over.
+class SpanBuilder {
+ public:
+  template <typename Rise, typename Fall>
+  void Add(const Pulses& pulses, const Rise& rise, const Fall& fall) {
+    const auto step = [&](unsigned rising, uint64_t time) {
+      ForEachPosition(open_ & ~(pulses.mask & ~rising),
+                      [&](int position) { fall(position, starts_[position], end_); });
+      ForEachPosition(rising, [&](int position) { rise(position, starts_[position] = time); });
+      open_ = pulses.mask;
+      end_ = time + 1;
+    };
+    step(pulses.rising, pulses.first());
+    for (uint64_t i = 1; pulses.idle > 0 && i < pulses.count; ++i) {
+      step(pulses.mask, end_ + pulses.idle);
+    }
+    end_ = pulses.end();
+  }
+
+  // Ends the spans that are open.
+  template <typename Fall>
+  void Close(const Fall& fall) {
+    ForEachPosition(open_, [&](int position) { fall(position, starts_[position], end_); });
+    open_ = 0;
+  }
+
+ private:
+  std::array<uint64_t, kPositions> starts_ = {};
+  uint64_t end_ = 0;
+  unsigned open_ = 0;
+};
+
+// Finds kernel calls: from a rise of INSTR_EVENT_0 to the next of INSTR_EVENT_1.
+class CallFinder {
+ public:
+  explicit CallFinder(const Unit& unit)
+      : begins_(unit.MaskOf({Signal::kInstructionEvent0})),
+        ends_(unit.MaskOf({Signal::kInstructionEvent1})) {}
+
+  bool can_find() const { return begins_ != 0 && ends_ != 0; }
+  // Add does nothing with other pulses.
+  bool Concerns(const Pulses& pulses) const { return (pulses.rising & (begins_ | ends_)) != 0; }
+
+  // Calls `end(start, cycles, count)` for `count` calls of equal length, one after the other, and
+  // `begin(pulse)` with the number of the pulse at which a call begins.
+  template <typename End, typename Begin>
+  void Add(const Pulses& pulses, const End& end, const Begin& begin) {
+    const bool ends = (pulses.rising & ends_) != 0;
+    if (is_open_ && ends) {
+      end(start_, pulses.first() - start_, uint64_t{1});
+      is_open_ = false;
+    }
+    if (is_open_ || (pulses.rising & begins_) == 0) return;
+    is_open_ = true;
+    start_ = pulses.first();
+    begin(uint64_t{0});
+    if (ends && pulses.idle > 0 && pulses.count > 1) {
+      end(start_, pulses.idle + 1, pulses.count - 1);
+      start_ = pulses.end() - 1;
+      begin(pulses.count - 1);
+    }
+  }
+
+  // Drops the open call, whose end may have been lost.
+  void Abandon() { is_open_ = false; }
+
+ private:
+  unsigned begins_;
+  unsigned ends_;
+  bool is_open_ = false;
+  uint64_t start_ = 0;
+};
 
 // A viewer hides the functions that it has a use for. It may also have
 //   void OnTrain(size_t unit, int position, uint64_t start, uint64_t period, uint64_t count);

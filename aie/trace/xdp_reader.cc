@@ -1,5 +1,3 @@
-#include "pmukit/aie/trace/xdp_reader.h"
-
 #include <algorithm>
 #include <map>
 #include <string>
@@ -13,6 +11,7 @@
 #include "pmukit/aie/events.h"
 #include "pmukit/aie/family.h"
 #include "pmukit/aie/trace/module_writer.h"
+#include "pmukit/aie/trace/readers.h"
 #include "pmukit/aie/trace/wording.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/json_walk.h"

@@ -1,7 +1,14 @@
 #include "pmukit/common/access/claims.h"
 
+#include <dwarf.h>
+
 #include <algorithm>
+#include <array>
 #include <numeric>
+#include <optional>
+#include <span>
+
+#include "absl/container/inlined_vector.h"
 
 namespace pmukit::internal {
 namespace {
@@ -11,6 +18,185 @@ using Said = Lead::Said;
 constexpr int kDeepestSum = 4;
 constexpr size_t kMostLeads = 64;
 constexpr size_t kWorkForLead = 16;
+
+using enum Gpr;
+using Step = FunctionInfo::Step;
+using Registers = std::array<Term, kGprCount>;
+
+constexpr size_t kMostWork = 1 << 26;
+
+// Where some bytes of a variable are.
+struct Piece {
+  std::span<const Step> steps;
+  int64_t first = 0;
+  std::optional<int64_t> bytes = {};  // None for the whole of it.
+};
+
+Gpr GprOf(const Step& step) {
+  if (step.code >= DW_OP_reg0 && step.code <= DW_OP_reg15) return Gpr(step.code - DW_OP_reg0);
+  if (step.code >= DW_OP_breg0 && step.code <= DW_OP_breg15) return Gpr(step.code - DW_OP_breg0);
+  return kNoGpr;
+}
+
+// Whether the location gives the variable's value, and not its address.
+bool GivesValue(std::span<const Step> steps) {
+  const uint8_t last = steps.back().code;
+  return last == DW_OP_stack_value || (last >= DW_OP_reg0 && last <= DW_OP_reg31);
+}
+
+class Reader {
+ public:
+  Reader(const FunctionInfo& function, const FlowGraph& graph, ValueFlow& flow,
+         const std::vector<bool>& wanted, DataInfo& info, Claims& claims)
+      : function_(function),
+        graph_(graph),
+        flow_(flow),
+        wanted_(wanted),
+        info_(info),
+        claims_(claims),
+        types_(function.variables.size()) {
+    for (const Gpr gpr : {kRsp, kRbp}) usual_[gpr] = UsualValueOf(gpr);
+    if (function.frame_base == kNoGpr) frame_base_ = {Term::kFrame, 0};
+    if (function.frame_base == kRsp || function.frame_base == kRbp) {
+      frame_base_ = usual_[*function.frame_base];
+    }
+  }
+
+  void Read(const FunctionInfo::Location& location) {
+    const auto [start, end] = location.range;
+    const uint32_t first = graph_.IndexAt(start);
+    const uint32_t after = graph_.IndexAt(end);
+    if (first == graph_.instructions().size() || end < start) return;
+    // What follows padding may be reached from elsewhere too.
+    if (after == first && graph_.instructions()[first].address != start) return;
+    const Claims::Span span = {first, std::max(after, first + 1) - 1};
+    const std::span<const Step> steps = function_.StepsOf(location);
+    size_t from = 0;
+    int64_t bytes_before = 0;
+    for (size_t i = 0; i < steps.size(); ++i) {
+      if (steps[i].code != DW_OP_piece) continue;
+      const int64_t bytes = static_cast<uint32_t>(steps[i].number);
+      if (i > from)
+        Read(location.variable, {steps.subspan(from, i - from), bytes_before, bytes}, span);
+      bytes_before += bytes;
+      from = i + 1;
+    }
+    if (from == 0) Read(location.variable, {steps}, span);
+  }
+
+ private:
+  // The frame's registers have other values in the prologue and the epilogue, of which a location
+  // for a whole scope takes no notice.
+  Term UsualValueOf(Gpr gpr) const {
+    absl::flat_hash_map<std::pair<uint32_t, int32_t>, size_t> counts;
+    Term usual;
+    size_t most = 0;
+    for (uint32_t i = 0; i < graph_.instructions().size(); ++i) {
+      const Term term = flow_.At(i).registers[gpr];
+      if (!flow_.IsFrame(term.root) || graph_.instructions()[i].uses_stack) continue;
+      const size_t count = ++counts[{term.root, term.offset}];
+      const bool is_base = graph_.instructions()[i].memory.base == gpr;
+      if (is_base && count > most) std::tie(usual, most) = std::pair(term, count);
+      if (most == 0 && (!usual.is_defined() || term.offset < usual.offset)) usual = term;
+    }
+    return usual;
+  }
+
+  void Read(uint32_t variable, const Piece& piece, Claims::Span span) {
+    const Gpr gpr = GprOf(piece.steps.front());
+    if (gpr == kNoGpr) {
+      return Claim(variable, piece, Evaluate(piece.steps, flow_.At(span.first).registers), span);
+    }
+    if (!function_.variables[variable].moves && !GivesValue(piece.steps) &&
+        usual_[gpr].is_defined()) {
+      return Claim(variable, piece, Evaluate(piece.steps, usual_), span);
+    }
+    // The variable stays in its register while its value changes.
+    for (uint32_t first = span.first, last = first; first <= span.last && work_ < kMostWork;
+         first = ++last) {
+      const Registers& registers = flow_.At(first).registers;
+      while (last < span.last && flow_.At(last + 1).registers[gpr] == registers[gpr]) ++last;
+      work_ += last - first + (16 * piece.steps.size());
+      Claim(variable, piece, Evaluate(piece.steps, registers), {first, last});
+    }
+  }
+
+  Term Evaluate(std::span<const Step> steps, const Registers& registers) {
+    Terms& terms = flow_.terms();
+    absl::InlinedVector<Term, 4> stack;
+    for (const Step& step : steps) {
+      const Term number = Terms::At(Term::kZero, static_cast<int64_t>(step.number));
+      if (const Gpr gpr = GprOf(step); gpr != kNoGpr) {
+        stack.push_back(step.code >= DW_OP_breg0 ? terms.Add(registers[gpr], number)
+                                                 : registers[gpr]);
+      } else if (step.code == DW_OP_fbreg) {
+        stack.push_back(terms.Add(frame_base_, number));
+      } else if (step.code == DW_OP_entry_value && step.number < kNoGpr) {
+        stack.push_back(terms.Of(Root::Kind::kEntry, graph_.order().front(), step.number));
+      } else if (step.code >= DW_OP_lit0 && step.code <= DW_OP_lit31) {
+        stack.push_back({Term::kZero, step.code - DW_OP_lit0});
+      } else if (step.code >= DW_OP_const1u && step.code <= DW_OP_consts) {
+        stack.push_back(number);
+      } else if (step.code == DW_OP_plus_uconst && !stack.empty()) {
+        stack.back() = terms.Add(stack.back(), number);
+      } else if (step.code != DW_OP_stack_value) {
+        if (stack.size() < 2) return {};
+        const Term right = stack.back();
+        stack.pop_back();
+        stack.back() = Combine(step.code, stack.back(), right);
+      }
+    }
+    return stack.size() == 1 ? stack.back() : Term();
+  }
+
+  Term Combine(uint8_t code, Term left, Term right) {
+    Terms& terms = flow_.terms();
+    if (code == DW_OP_plus) return terms.Add(left, right);
+    if (code == DW_OP_minus) return terms.Add(left, terms.Multiply(right, -1));
+    if (right.root != Term::kZero) return {};
+    if (code == DW_OP_mul) return terms.Multiply(left, right.offset);
+    const bool is_shift = code == DW_OP_shl && right.offset >= 0 && right.offset < 31;
+    return is_shift ? terms.Multiply(left, 1 << right.offset) : Term();
+  }
+
+  void Claim(uint32_t number, const Piece& piece, Term term, Claims::Span span) {
+    if (term.root >= wanted_.size() || !wanted_[term.root]) return;
+    const FunctionInfo::Variable& variable = function_.variables[number];
+    const DataType*& type = types_[number];
+    if (type == nullptr) type = info_.Read(variable.type);
+    if (type->kind == DataType::Kind::kUnknown) return;
+    if (GivesValue(piece.steps)) {
+      if (piece.bytes.value_or(type->size) != 8) return;
+      const MemberPath member =
+          FindMember(*type, {.offset = piece.first, .use = {8}, .wants_text = false});
+      const DataType* const pointee = member.pointer != nullptr && !member.is_in_union
+                                          ? info_.PointeeOf(*member.pointer)
+                                          : nullptr;
+      if (pointee != nullptr && pointee->kind != DataType::Kind::kUnknown) {
+        claims_.Add(term, {pointee}, span, {}, false);
+      }
+      return;
+    }
+    // Elsewhere than in the frame, a variable that moves only has the same value as that memory.
+    const bool is_in_frame = flow_.IsFrame(term.root);
+    Pointer object = {type, piece.first, 0, Pointer::Neighbours::kNone};
+    if (is_in_frame) object.home = {Access::Storage::kStack, number};
+    const Claims::Part part =
+        piece.bytes ? Claims::Part{piece.first, piece.first + *piece.bytes} : Claims::Part();
+    if (is_in_frame || !piece.bytes) claims_.Add(term, object, span, part, variable.moves);
+  }
+
+  const FunctionInfo& function_;
+  const FlowGraph& graph_;
+  ValueFlow& flow_;
+  const std::vector<bool>& wanted_;
+  DataInfo& info_;
+  Claims& claims_;
+  std::vector<const DataType*> types_;  // By variable, once they are needed.
+  Registers usual_ = {};
+  Term frame_base_;
+  size_t work_ = 0;
+};
 
 }  // namespace
 
@@ -125,6 +311,12 @@ void Claims::GatherGlobal(bool is_thread_local, int64_t address, uint64_t stride
                      object.start};
   leads_.push_back({{type, static_cast<int64_t>(address - object.start), stride,
                      Pointer::Neighbours::kNone, home}});
+}
+
+void AddVariableClaims(const FunctionInfo& function, const FlowGraph& graph, ValueFlow& flow,
+                       const std::vector<bool>& wanted, DataInfo& info, Claims& claims) {
+  Reader reader(function, graph, flow, wanted, info, claims);
+  for (const FunctionInfo::Location& location : function.locations) reader.Read(location);
 }
 
 }  // namespace pmukit::internal

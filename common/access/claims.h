@@ -13,6 +13,7 @@
 #include "pmukit/common/access/lead.h"
 #include "pmukit/common/access/value_flow.h"
 #include "pmukit/common/binary/data_info.h"
+#include "pmukit/common/binary/function_info.h"
 
 namespace pmukit::internal {
 
@@ -78,6 +79,10 @@ class Claims {
   size_t work_ = 0;
   const size_t most_work_ = (1 << 20) + (4096 * graph_.instructions().size());
 };
+
+// Adds what DWARF's variables say of the roots that are `wanted`, and reads no other's type.
+void AddVariableClaims(const FunctionInfo& function, const FlowGraph& graph, ValueFlow& flow,
+                       const std::vector<bool>& wanted, DataInfo& info, Claims& claims);
 
 }  // namespace pmukit::internal
 

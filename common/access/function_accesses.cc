@@ -7,9 +7,8 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "pmukit/common/access/claims.h"
-#include "pmukit/common/access/neighbours.h"
+#include "pmukit/common/access/lead.h"
 #include "pmukit/common/access/value_uses.h"
-#include "pmukit/common/access/variable_claims.h"
 
 namespace pmukit::internal {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "pmukit/common/access/module_data.h"
-#include "pmukit/common/binary/elf_symbols.h"
+#include "pmukit/common/binary/symbol_table.h"
 #include "pmukit/common/binary/type_pool.h"
 
 namespace pmukit::internal {

@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "gtest/gtest.h"
 #include "pmukit/common/base/test_status.h"
-#include "pmukit/common/binary/elf_symbols.h"
+#include "pmukit/common/binary/symbol_table.h"
 #include "pmukit/common/io/test_files.h"
 
 namespace pmukit::test {

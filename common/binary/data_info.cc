@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "pmukit/common/binary/compressed_sections.h"
-#include "pmukit/common/binary/dwarf_damage.h"
+#include "pmukit/common/binary/debug_info.h"
 #include "pmukit/common/binary/dwarf_entry.h"
 #include "pmukit/common/binary/inline_index.h"
 

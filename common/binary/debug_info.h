@@ -51,6 +51,17 @@ class DebugInfo {
   AddressSpace<Unit*> by_address_;
 };
 
+// libdw's lookups find nothing both where a compiler said nothing and where DWARF is damaged. These
+// tell the two apart. A failure gives its cause as a clause.
+
+// Of the sections, and the first entry of each unit. `dwarf` is what libdw just made of `file`,
+// and may be null.
+absl::Status CheckDwarf(const ElfFile& file, Dwarf* dwarf);
+
+// These read much of a unit.
+absl::Status CheckEntries(Dwarf_Die unit);
+absl::Status CheckLines(Dwarf_Die unit);
+
 }  // namespace pmukit::internal
 
 #endif  // PMUKIT_COMMON_BINARY_DEBUG_INFO_H_

@@ -6,7 +6,7 @@
 
 #include "pmukit/common/base/endian.h"
 #include "pmukit/common/binary/demangle.h"
-#include "pmukit/common/binary/elf_symbols.h"
+#include "pmukit/common/binary/symbol_table.h"
 
 namespace pmukit::internal {
 

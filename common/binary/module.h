@@ -14,7 +14,7 @@
 #include "absl/status/status.h"
 #include "pmukit/common/binary/data_info.h"
 #include "pmukit/common/binary/debug_info.h"
-#include "pmukit/common/binary/demangled_names.h"
+#include "pmukit/common/binary/demangle.h"
 #include "pmukit/common/binary/direct_call.h"
 #include "pmukit/common/binary/elf_file.h"
 #include "pmukit/common/binary/function_ranges.h"

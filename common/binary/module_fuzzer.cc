@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
-#include "pmukit/common/binary/elf_symbols.h"
 #include "pmukit/common/binary/module.h"
+#include "pmukit/common/binary/symbol_table.h"
 
 namespace pmukit::internal {
 

@@ -5,6 +5,9 @@
 #include <span>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
+#include "pmukit/common/binary/elf_file.h"
+
 namespace pmukit::internal {
 
 // Named ranges of addresses. The names must outlive it, and are not read until they are needed.
@@ -34,6 +37,21 @@ class SymbolTable {
  private:
   std::vector<Symbol> symbols_;  // By start.
 };
+
+// The names that an ELF file has for its code. They are mangled, and live as long as the file.
+
+// Those with names, from all its tables.
+void ForEachSymbol(const ElfFile& file,
+                   absl::FunctionRef<void(const GElf_Sym&, const char* name)> visit);
+
+// Enough room for what the two below add.
+size_t CountSymbols(const ElfFile& file);
+
+// From its symbol tables.
+void AddFunctions(const ElfFile& file, std::vector<SymbolTable::Symbol>& symbols);
+
+// On x86-64: each stub of the procedure linkage table, under the name of the function it leads to.
+void AddStubs(const ElfFile& file, std::vector<SymbolTable::Symbol>& symbols);
 
 }  // namespace pmukit::internal
 

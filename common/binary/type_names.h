@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "absl/container/node_hash_map.h"
+#include "pmukit/common/binary/data_type.h"
 #include "pmukit/common/binary/scope_index.h"
 
 namespace pmukit::internal {
@@ -39,6 +40,9 @@ ScopeIndex::Path SplitName(std::string_view name);
 
 // Of a DW_TAG_subrange_type. It is 0 if there is no fixed bound.
 uint64_t CountOf(Dwarf_Die range);
+
+// Of the struct, class or union that `record` defines, whose qualified name is `name`.
+DataType::Origin OriginOf(Dwarf_Die record, std::string_view name);
 
 }  // namespace pmukit::internal
 

@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/binary/dwarf_entry.h"
-#include "pmukit/common/binary/type_origin.h"
+#include "pmukit/common/binary/type_names.h"
 #include "pmukit/common/binary/type_pool.h"
 
 namespace pmukit::internal {

@@ -10,7 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "pmukit/common/document/writer.h"
-#include "pmukit/common/text/utf8.h"
+#include "pmukit/common/text/plain_text.h"
 
 namespace pmukit::internal {
 namespace {

@@ -10,7 +10,6 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/document/writer.h"
 #include "pmukit/common/text/plain_text.h"
-#include "pmukit/common/text/utf8.h"
 #include "rapidjson/prettywriter.h"
 #include "rapidjson/writer.h"
 

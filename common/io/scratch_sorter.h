@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "pmukit/common/io/scratch_log.h"
+#include "pmukit/common/io/scratch_file.h"
 
 namespace pmukit::internal {
 

@@ -54,6 +54,16 @@ class Bits {
   size_t size_ = 0;
 };
 
+inline void AppendVarint(uint64_t value, std::string& out) {
+  for (; value >= 0x80; value >>= 7) out += static_cast<char>(value | 0x80);
+  out += static_cast<char>(value);
+}
+
+// The sign goes in the lowest bit.
+inline void AppendZigzag(int64_t value, std::string& out) {
+  AppendVarint(static_cast<uint64_t>(value) << 1 ^ static_cast<uint64_t>(value >> 63), out);
+}
+
 }  // namespace pmukit::internal::parquet
 
 #endif  // PMUKIT_COMMON_PARQUET_BITS_H_

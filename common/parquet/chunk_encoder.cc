@@ -1,10 +1,18 @@
 #include "pmukit/common/parquet/chunk_encoder.h"
 
 #include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
 
 #include "absl/strings/str_cat.h"
+#include "pmukit/common/base/endian.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/common/parquet/bounds.h"
+#include "pmukit/common/parquet/bits.h"
+#include "pmukit/common/parquet/chunk.h"
 #include "pmukit/common/parquet/encodings.h"
 #include "pmukit/common/parquet/metadata.h"
 #include "zstd.h"
@@ -12,6 +20,45 @@
 
 namespace pmukit::internal::parquet {
 namespace {
+
+// What lets a reader pass over a row group. Each is empty if there are no values.
+
+// Longer bounds are left out, since all of them are kept in memory for the footer.
+constexpr size_t kLongestBound = 256;
+
+std::string BytesOf(uint64_t number) {
+  std::string bytes(sizeof number, '\0');
+  StoreLittle(number, bytes.data());
+  return bytes;
+}
+
+template <typename Number>
+Bounds BoundsAs(std::span<const uint64_t> numbers) {
+  auto least = static_cast<Number>(numbers.front());
+  Number greatest = least;
+  for (const uint64_t number : numbers) {
+    least = std::min(least, static_cast<Number>(number));
+    greatest = std::max(greatest, static_cast<Number>(number));
+  }
+  return {BytesOf(least), BytesOf(greatest)};
+}
+
+std::optional<Bounds> BoundsOfFlags(const Bits& flags) {
+  if (flags.size() == 0) return std::nullopt;
+  return Bounds{{static_cast<char>(flags.AreAll(true))}, {static_cast<char>(!flags.AreAll(false))}};
+}
+
+std::optional<Bounds> BoundsOfNumbers(std::span<const uint64_t> numbers, bool are_signed) {
+  if (numbers.empty()) return std::nullopt;
+  return are_signed ? BoundsAs<int64_t>(numbers) : BoundsAs<uint64_t>(numbers);
+}
+
+std::optional<Bounds> BoundsOfTexts(std::span<const std::string_view> texts) {
+  if (texts.empty()) return std::nullopt;
+  const auto [least, greatest] = std::ranges::minmax(texts);
+  if (std::max(least.size(), greatest.size()) > kLongestBound) return std::nullopt;
+  return Bounds{std::string(least), std::string(greatest)};
+}
 
 constexpr int kZstdLevel = 1;
 // Packed differences are close to noise, so zstd need only glance at them.

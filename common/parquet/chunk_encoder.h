@@ -15,7 +15,6 @@
 #include "pmukit/common/parquet/chunk.h"
 #include "pmukit/common/parquet/dictionary.h"
 #include "pmukit/common/parquet/schema.h"
-#include "pmukit/common/parquet/value_list.h"
 
 struct ZSTD_CCtx_s;
 

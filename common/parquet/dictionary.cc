@@ -13,6 +13,9 @@ constexpr size_t kSlotsPerEntry = 4;  // So that nearly every look-up ends at it
 
 constexpr uint64_t Hash(uint64_t value) { return value * 0x9e3779b97f4a7c15; }
 
+// So few that every column's dictionary stays in the cache.
+constexpr size_t kMostNumbered = 4096;
+
 }  // namespace
 
 template <typename Index>
@@ -87,5 +90,37 @@ bool Dictionary<Index>::AddRepeated(uint64_t value, size_t count) {
 
 template class Dictionary<uint16_t>;
 template class Dictionary<uint32_t>;
+
+ValueList::ValueList(bool may_be_numbered, size_t usual_count)
+    : may_be_numbered_(may_be_numbered), usual_count_(usual_count) {
+  Clear();
+}
+
+void ValueList::Clear() {
+  is_numbered_ = may_be_numbered_;
+  numbered_.Reset(kMostNumbered, usual_count_);
+  plain_.clear();
+}
+
+void ValueList::StopNumbering() {
+  is_numbered_ = false;
+  plain_.reserve(usual_count_);
+  for (const uint16_t index : numbered_.indexes()) plain_.push_back(numbered_.entries()[index]);
+}
+
+void ValueList::Append(const Values& values, size_t first, size_t count) {
+  if (count == 0) return;
+  if (values.are_all_equal()) {
+    if (is_numbered_ && numbered_.AddRepeated(values.stored.front(), count)) return;
+    if (plain_.empty()) StopNumbering();
+    plain_.insert(plain_.end(), count, values.stored.front());
+    return;
+  }
+  std::span<const uint64_t> rest = values.stored.subspan(first, count);
+  if (is_numbered_) rest = rest.subspan(numbered_.Add(rest));
+  if (rest.empty()) return;
+  if (plain_.empty()) StopNumbering();
+  plain_.insert(plain_.end(), rest.begin(), rest.end());
+}
 
 }  // namespace pmukit::internal::parquet

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "pmukit/common/base/endian.h"
-#include "pmukit/common/parquet/varint.h"
+#include "pmukit/common/parquet/bits.h"
 
 namespace pmukit::internal::parquet {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "pmukit/common/parquet/varint.h"
+#include "pmukit/common/parquet/bits.h"
 
 namespace pmukit::internal::parquet {
 namespace {

@@ -5,9 +5,11 @@
 #include <string_view>
 
 #include "pmukit/common/text/quote.h"
-#include "pmukit/common/text/utf8.h"
 
 namespace pmukit::internal {
+
+// `bytes` with U+FFFD for each byte that starts no character, and for each unfinished character.
+std::string ValidUtf8(std::string_view bytes);
 
 // Whether PlainText would surely leave `bytes` as they are.
 inline bool IsPlainAscii(std::string_view bytes) {

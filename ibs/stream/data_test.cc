@@ -18,7 +18,7 @@
 #include "gtest/gtest.h"
 #include "pmukit/common/access/test_binary.h"
 #include "pmukit/common/base/test_status.h"
-#include "pmukit/common/binary/elf_symbols.h"
+#include "pmukit/common/binary/symbol_table.h"
 #include "pmukit/common/io/test_files.h"
 #include "pmukit/ibs/export/export.h"
 #include "pmukit/ibs/symbols/file_symbols.h"

@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "pmukit/common/binary/address_space.h"
-#include "pmukit/common/binary/demangled_names.h"
+#include "pmukit/common/binary/demangle.h"
 #include "pmukit/common/io/input.h"
 #include "pmukit/ibs/symbols/binary_names.h"
 

@@ -3,7 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/access/test_binary.h"
 #include "pmukit/common/base/test_status.h"
-#include "pmukit/common/binary/elf_symbols.h"
+#include "pmukit/common/binary/symbol_table.h"
 #include "pmukit/common/io/test_files.h"
 #include "pmukit/ibs/symbols/file_symbols.h"
 

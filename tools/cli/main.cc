@@ -15,7 +15,6 @@
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/io/output.h"
 #include "pmukit/tools/cli/files.h"
-#include "pmukit/tools/cli/out_of_memory.h"
 #include "pmukit/tools/cli/parser.h"
 #include "pmukit/tools/cli/reg_commands.h"
 #include "pmukit/tools/cli/signals.h"

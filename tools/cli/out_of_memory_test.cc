@@ -1,4 +1,3 @@
-#include "pmukit/tools/cli/out_of_memory.h"
 
 #include <sys/resource.h>
 

@@ -1,11 +1,16 @@
 #include "pmukit/tools/cli/signals.h"
 
+#include <malloc.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <atomic>
 #include <climits>
 #include <csignal>
+#include <cstddef>
 #include <cstdlib>
+#include <exception>
+#include <new>
 
 namespace pmukit::cli {
 namespace {
@@ -22,19 +27,61 @@ void EndBySignal(int number) {
   std::raise(number);
 }
 
-void EndAfterBusError(int /*number*/) {
-  ExitAtOnce("pmukit: error: an input file shrank or became unreadable while it was being read\n");
-}
-
-}  // namespace
-
-void ExitAtOnce(std::string_view message) {
+// Deletes the drafts, writes `message` to standard error and exits with status 1. It allocates
+// nothing, and a signal handler may call it.
+[[noreturn]] void ExitAtOnce(std::string_view message) {
   static std::atomic_flag exiting;
   while (exiting.test_and_set()) pause();  // One thread speaks for all.
   DeleteDrafts();
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
   _exit(EXIT_FAILURE);
 }
+
+void EndAfterBusError(int /*number*/) {
+  ExitAtOnce("pmukit: error: an input file shrank or became unreadable while it was being read\n");
+}
+
+std::terminate_handler usual_terminate;  // A handler can reach only static data.
+
+[[noreturn]] void ExitOutOfMemory() { ExitAtOnce("pmukit: error: out of memory\n"); }
+
+// The libraries throw bad_alloc when a C library's malloc fails.
+void Terminate() {
+  try {
+    if (const std::exception_ptr cause = std::current_exception()) std::rethrow_exception(cause);
+  } catch (const std::bad_alloc&) {
+    ExitOutOfMemory();
+  } catch (...) {
+    usual_terminate();
+  }
+  usual_terminate();
+}
+
+// Each arena that glibc adds for a thread takes 64 MiB of address space, used or not. Under
+// `ulimit -v` they get at most an eighth of it.
+void FitArenasToLimit() {
+#ifdef M_ARENA_MAX
+  constexpr rlim_t kSpacePerArena = 512 << 20;
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < 64 * kSpacePerArena) {
+    mallopt(M_ARENA_MAX, static_cast<int>(1 + (limit.rlim_cur / kSpacePerArena)));
+  }
+#endif
+}
+
+// Under `ulimit -v`, a stack that cannot grow is a crash. So it grows now, into room that `new` has
+// just shown to be there.
+[[gnu::noinline]] void GrowStack() {
+  constexpr size_t kDeepest = 1 << 20;
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return;
+  if (getrlimit(RLIMIT_STACK, &limit) != 0 || limit.rlim_cur < 4 * kDeepest) return;
+  void* volatile const room = ::operator new(kDeepest);
+  ::operator delete(room);
+  *static_cast<volatile char*>(__builtin_alloca(kDeepest)) = 0;
+}
+
+}  // namespace
 
 void HandleSignals(std::string_view draft, std::string_view page_draft) {
   draft.copy(drafts[0], PATH_MAX - 1);
@@ -51,6 +98,13 @@ void HandleSignals(std::string_view draft, std::string_view page_draft) {
 void OutlastFirstInterrupt() {
   const auto arm = [](int number) { std::signal(number, EndBySignal); };
   if (std::signal(SIGINT, arm) == SIG_IGN) std::signal(SIGINT, SIG_IGN);
+}
+
+void HandleOutOfMemory() {
+  std::set_new_handler(ExitOutOfMemory);
+  usual_terminate = std::set_terminate(Terminate);
+  FitArenasToLimit();
+  GrowStack();
 }
 
 }  // namespace pmukit::cli

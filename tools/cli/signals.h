@@ -13,9 +13,9 @@ void HandleSignals(std::string_view draft, std::string_view page_draft);
 // outlasts the first one, so that it can read what the writer still sends.
 void OutlastFirstInterrupt();
 
-// Deletes the drafts, writes `message` to standard error and exits with status 1. It allocates
-// nothing, and a signal handler may call it.
-[[noreturn]] void ExitAtOnce(std::string_view message);
+// From now on, a failed `new` on any thread, or a bad_alloc that nothing catches, deletes the
+// drafts, says "out of memory" and exits with status 1.
+void HandleOutOfMemory();
 
 }  // namespace pmukit::cli
 

@@ -1,16 +1,11 @@
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
-# Only the decoder and the formatter.
+# Only the decoder.
 cc_library(
     name = "zydis",
     srcs = [
         "src/Decoder.c",
         "src/DecoderData.c",
-        "src/Formatter.c",
-        "src/FormatterATT.c",
-        "src/FormatterBase.c",
-        "src/FormatterBuffer.c",
-        "src/FormatterIntel.c",
         "src/Mnemonic.c",
         "src/Register.c",
         "src/SharedData.c",

@@ -1,4 +1,4 @@
-#include "pmukit/common/text/utf8.h"
+#include "pmukit/common/text/plain_text.h"
 
 #include <random>
 #include <string>
