@@ -21,7 +21,7 @@ class PatternsTest : public testing::TestWithParam<const char*> {};
 TEST_P(PatternsTest, EachFunctionTouchesWhatItsCommentSays) {
   const char* const compiler = std::getenv("PATTERN_COMPILER");
   ASSERT_NE(compiler, nullptr);
-  const std::string source = ReadTestFile("ibs/data/test_patterns.cc");
+  const std::string source = ReadTestFile("common/access/test_patterns.cc");
   TestBinary binary(Compile(absl::StrCat(compiler, " -O2 -g ", GetParam()), source));
   const RE2 pattern(R"(// Touches: (.*)\n.*?(?:PATTERN|S\*) (\w+)\()");
   std::string list;
