@@ -55,7 +55,6 @@ pmukit_library(
     files = [
         "misnomers",
         "signal",
-        "signal_table",
     ],
     visibility = PUBLIC,
 )
@@ -96,7 +95,6 @@ pmukit_library(
         ":registers",
         ":run",
         ":signal",
-        "//common/base:status_macros",
         "//common/text",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

@@ -90,7 +90,6 @@ pmukit_library(
     files = [
         "check",
         "check_counters",
-        "check_probes",
         "repair",
     ],
     visibility = PUBLIC,

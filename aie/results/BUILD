@@ -37,27 +37,11 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "tables",
-    visibility = ["//tools/aie:__pkg__"],
-    deps = [
-        ":analysis",
-        "//aie:family",
-        "//aie:names",
-        "//common/document",
-        "@abseil-cpp//absl/strings",
-        "@abseil-cpp//absl/strings:str_format",
-    ],
-)
-
-pmukit_library(
     name = "comparison",
-    visibility = ["//tools/aie:__pkg__"],
     deps = [
-        ":analysis",
-        ":tables",
+        ":report",
         "//aie:family",
         "//aie:names",
-        "//common/document",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],
@@ -68,9 +52,11 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":analysis",
-        ":comparison",
-        ":tables",
+        "//aie:family",
+        "//aie:names",
         "//common/document",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
     ],
 )
 
@@ -83,7 +69,7 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":analysis",
-        ":tables",
+        ":report",
         "//aie:names",
         "//common/document",
         "//common/web",

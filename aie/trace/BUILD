@@ -107,30 +107,13 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "survey",
-    deps = [
-        ":buffer",
-        ":frames",
-        ":packets",
-        ":registers",
-        "//common/base:status_macros",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
     name = "trace",
-    files = [
-        "matching",
-        "trace",
-    ],
     visibility = PUBLIC,
     deps = [
         ":arrays",
         ":buffer",
+        ":decoder",
         ":design",
-        ":survey",
         ":unit",
         ":wording",
         "//aie:device",
@@ -153,39 +136,28 @@ pmukit_library(
 pmukit_library(
     name = "decoder",
     deps = [
+        ":buffer",
+        ":frames",
         ":packets",
-        ":survey",
+        ":registers",
         ":trace",
         ":unit_decoder",
         ":wording",
+        "//common/base:status_macros",
         "//common/text",
+        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
-    name = "span_builder",
-    deps = [
-        ":registers",
-        ":unit_decoder",
-    ],
-)
-
-pmukit_library(
-    name = "call_finder",
-    deps = [
-        ":unit",
-        ":unit_decoder",
     ],
 )
 
 pmukit_library(
     name = "timeline",
     deps = [
-        ":call_finder",
         ":decoder",
-        ":span_builder",
+        ":registers",
         ":trace",
+        ":unit",
+        ":unit_decoder",
     ],
 )
 
@@ -203,10 +175,9 @@ pmukit_library(
     name = "summary",
     visibility = PUBLIC,
     deps = [
-        ":call_finder",
         ":decoder",
         ":registers",
-        ":span_builder",
+        ":timeline",
         ":trace",
         ":wording",
         "@abseil-cpp//absl/container:flat_hash_map",
@@ -215,12 +186,12 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "tables",
+    name = "report",
     files = [
         "bottleneck",
-        "tables",
+        "report",
     ],
-    visibility = ["//tools/aie:__pkg__"],
+    visibility = PUBLIC,
     deps = [
         ":arrays",
         ":summary",
@@ -237,33 +208,21 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "report",
-    visibility = PUBLIC,
-    deps = [
-        ":summary",
-        ":tables",
-        ":trace",
-        "//common/document",
-    ],
-)
-
-pmukit_library(
     name = "export",
     files = [
         "export",
         "mlir_aie_export",
-        "record_writer",
     ],
     visibility = PUBLIC,
     deps = [
         ":decoder",
-        ":span_builder",
         ":timeline",
         ":trace",
         ":wording",
         "//aie:names",
         "//common/base:status_macros",
         "//common/document",
+        "//common/io:buffered_writer",
         "//common/text",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
@@ -275,15 +234,11 @@ pmukit_library(
 
 pmukit_library(
     name = "page",
-    files = [
-        "page",
-        "track",
-    ],
     visibility = ["//tools/aie:__pkg__"],
     deps = [
         ":embedded",
+        ":report",
         ":summary",
-        ":tables",
         ":timeline",
         ":trace",
         "//common/document",
@@ -382,6 +337,7 @@ pmukit_library(
         "instruction_reader",
         "mlir_device",
         "mlir_reader",
+        "readers",
         "xdp_reader",
     ],
     visibility = PUBLIC,

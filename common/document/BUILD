@@ -5,9 +5,11 @@ pmukit_library(
     files = ["*"],
     visibility = PROJECT,
     deps = [
+        "//common/io:buffered_writer",
         "//common/text",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/functional:overload",
+        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
         "@rapidjson",

@@ -61,7 +61,10 @@ pmukit_test(
 
 pmukit_library(
     name = "scratch_file",
-    visibility = ["//ibs/perfdata:__pkg__"],
+    visibility = [
+        "//ibs/perfdata:__pkg__",
+        "//ibs/sharing:__pkg__",
+    ],
     deps = [
         ":descriptor",
         "@abseil-cpp//absl/status",
@@ -106,15 +109,6 @@ pmukit_test(
 )
 
 pmukit_library(
-    name = "scratch_log",
-    visibility = ["//ibs/sharing:__pkg__"],
-    deps = [
-        ":scratch_file",
-        "@abseil-cpp//absl/status:statusor",
-    ],
-)
-
-pmukit_library(
     name = "user_access",
     visibility = [
         "//ibs/annotate:__pkg__",
@@ -154,4 +148,29 @@ pmukit_library(
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
+)
+
+pmukit_library(
+    name = "buffered_writer",
+    visibility = [
+        "//aie/trace:__pkg__",
+        "//common/document:__pkg__",
+        "//ibs/export:__pkg__",
+    ],
+    deps = [
+        "//common/text",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
+    ],
+)
+
+pmukit_library(
+    name = "scratch_sorter",
+    visibility = ["//ibs/sharing:__pkg__"],
+    deps = [":scratch_file"],
+)
+
+pmukit_test(
+    name = "scratch_sorter_test",
+    deps = [":scratch_sorter"],
 )

@@ -45,14 +45,14 @@ pmukit_test(
 )
 
 pmukit_test(
-    name = "utf8_test",
+    name = "short_name_test",
+    deps = [":text"],
+)
+
+pmukit_test(
+    name = "plain_text_test",
     deps = [
         ":text",
         "@nlohmann_json//:json",
     ],
-)
-
-pmukit_test(
-    name = "short_name_test",
-    deps = [":text"],
 )

@@ -1,15 +1,26 @@
 load("//tools/build:defs.bzl", "PUBLIC", "pmukit_fuzzer", "pmukit_library")
 
+# These are the targets that the user docs show. Each gives a header of a layer below.
 pmukit_library(
     name = "analysis",
     visibility = PUBLIC,
-    deps = ["//ibs/tally"],
+    deps = [
+        ":histogram",
+        ":measure",
+        ":measures",
+        ":selection",
+        "//ibs/symbols:site",
+        "//ibs/tally",
+    ],
 )
 
 pmukit_library(
     name = "export",
     visibility = PUBLIC,
-    deps = ["//ibs/export"],
+    deps = [
+        ":analysis",
+        "//ibs/export",
+    ],
 )
 
 pmukit_library(
@@ -33,13 +44,19 @@ pmukit_library(
 pmukit_library(
     name = "page",
     visibility = PUBLIC,
-    deps = ["//ibs/page"],
+    deps = [
+        ":analysis",
+        "//ibs/page",
+    ],
 )
 
 pmukit_library(
     name = "report",
     visibility = PUBLIC,
-    deps = ["//ibs/report"],
+    deps = [
+        ":analysis",
+        "//ibs/report",
+    ],
 )
 
 pmukit_library(

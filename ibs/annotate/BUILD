@@ -12,6 +12,7 @@ pmukit_library(
         "//common/io:text_file",
         "//common/io:user_access",
         "//common/text",
+        "//ibs/analysis",
         "//ibs/profile",
         "//ibs/report",
         "//ibs/symbols:symbol_source",

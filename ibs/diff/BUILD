@@ -9,6 +9,7 @@ pmukit_library(
         "//common/document",
         "//common/text",
         "//common/web",
+        "//ibs/analysis",
         "//ibs/profile",
         "//ibs/report",
         "//ibs/tally",

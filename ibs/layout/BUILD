@@ -12,6 +12,7 @@ pmukit_library(
     deps = [
         "//common/base:status_macros",
         "//common/text",
+        "//ibs/analysis",
         "//ibs/profile",
         "//ibs/symbols:symbol_source",
         "//ibs/tally",

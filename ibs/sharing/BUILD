@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "pmukit_library")
+load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
 
 pmukit_library(
     name = "sharing",
@@ -8,9 +8,22 @@ pmukit_library(
         "//ibs/tally:__pkg__",
     ],
     deps = [
-        "//common/io:scratch_log",
+        "//common/io:scratch_file",
+        "//common/io:scratch_sorter",
         "//ibs/profile",
         "//ibs/stream",
         "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/hash",
+    ],
+)
+
+pmukit_test(
+    name = "sharing_finder_test",
+    deps = [
+        ":sharing",
+        "//common/base:test_status",
+        "//ibs/tally",
+        "//ibs/testing:capture_writer",
     ],
 )
