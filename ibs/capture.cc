@@ -1,6 +1,5 @@
 #include "pmukit/ibs/capture.h"
 
-#include <algorithm>
 #include <iterator>
 #include <utility>
 

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
-#include <string_view>
 
 #include "pmukit/common/registers/register_value.h"
 #include "pmukit/common/text/text_writer.h"

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "pmukit/ibs/annotate/function_samples.h"
 #include "pmukit/ibs/annotate/source_files.h"
 #include "pmukit/ibs/tally/analysis.h"
 
@@ -31,6 +32,7 @@ struct AnnotatedInstruction {
   // What it touched most often.
   std::string type = {};
   std::string member = {};
+  uint64_t type_fingerprint = 0;  // As in TypeLayout.
 };
 
 struct AnnotatedFunction {
@@ -51,6 +53,13 @@ absl::StatusOr<std::vector<AnnotatedFunction>> Annotate(const Analysis& analysis
                                                         SourceFiles* sources,
                                                         size_t most = SIZE_MAX);
 
+namespace internal {
+
+// Joins a function's samples with its code. `sources` may be null.
+AnnotatedFunction ListingOf(const Analysis& analysis, const FunctionSamples& samples,
+                            SourceFiles* sources);
+
+}  // namespace internal
 }  // namespace pmukit::ibs
 
 #endif  // PMUKIT_IBS_ANNOTATE_ANNOTATE_H_

@@ -12,7 +12,7 @@
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/common/text/short_name.h"
 #include "pmukit/ibs/profile/page_ids.h"
-#include "pmukit/ibs/report/report_tables.h"
+#include "pmukit/ibs/report/report.h"
 
 namespace pmukit::ibs {
 namespace internal {
@@ -26,8 +26,6 @@ using pmukit::internal::RowBuilder;
 using pmukit::internal::Section;
 using pmukit::internal::Table;
 using enum pmukit::internal::Column::Style;
-
-Cell Share(double part, double whole) { return whole > 0 ? Cell(part / whole) : Cell(); }
 
 Cell LevelOf(const AnnotatedInstruction& one) {
   return one.main_level ? NameOf(*one.main_level) : Cell();
@@ -47,7 +45,7 @@ void AddForPeople(RowBuilder& rows, const AnnotatedFunction& function,
            one.member.empty()
                ? pmukit::internal::ShortName(one.type)
                : absl::StrCat(pmukit::internal::ShortName(one.type), ".", one.member))
-      .LinkTo(one.type.empty() ? "" : PageIdOfMember(one.type, one.member))
+      .LinkTo(one.type.empty() ? "" : PageIdOfMember(one.type_fingerprint, one.member))
       .Add("", "Code", std::move(code), kName);
 }
 

@@ -12,7 +12,7 @@
 #include "pmukit/ibs/diff/comparability.h"
 #include "pmukit/ibs/diff/significance.h"
 #include "pmukit/ibs/profile/key_table.h"
-#include "pmukit/ibs/report/report_tables.h"
+#include "pmukit/ibs/report/report.h"
 
 namespace pmukit::ibs {
 namespace {

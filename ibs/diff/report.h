@@ -8,7 +8,7 @@
 #include "pmukit/common/document/document.h"
 #include "pmukit/common/document/report_format.h"
 #include "pmukit/ibs/diff/diff.h"
-#include "pmukit/ibs/report/page_text.h"
+#include "pmukit/ibs/report/report.h"
 
 namespace pmukit::ibs {
 

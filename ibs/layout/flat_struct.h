@@ -4,16 +4,29 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "pmukit/ibs/layout/common_start.h"
+#include "absl/functional/function_ref.h"
 #include "pmukit/ibs/layout/enclosures.h"
 #include "pmukit/ibs/layout/struct_model.h"
 #include "pmukit/ibs/layout/type_layout.h"
+#include "pmukit/ibs/profile/data_site.h"
 
 namespace pmukit::ibs::internal {
+
+// The first members of a struct, through which code may use it as another type. That is how C
+// programs subclass: `struct Body { struct Node node; ... }`, or by repeating Node's members.
+struct CommonStart {
+  size_t members = 0;
+  const DataType* twin = nullptr;  // It starts with them too. Null if the one member is a struct.
+};
+
+// `shares_objects` says whether some object of `type` was also accessed as another type.
+CommonStart FindCommonStart(const DataType& type, std::span<const DataType* const> sampled,
+                            absl::FunctionRef<bool(const DataType*)> shares_objects);
 
 // A struct, class or union, with the members of its base classes in their places.
 class FlatStruct {

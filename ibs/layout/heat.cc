@@ -16,7 +16,7 @@ constexpr double kWorthOfLatency = 0.75;
 constexpr double kLeastHot = 0.1;
 constexpr double kLeastWarm = 0.02;
 
-double Share(double part, double whole) { return whole > 0 ? part / whole : 0; }
+double Fraction(double part, double whole) { return whole > 0 ? part / whole : 0; }
 
 double WordsOf(const Touch& touch) {
   const uint64_t bytes = touch.is_indexed ? touch.end_byte - touch.first_byte : 0;
@@ -56,7 +56,7 @@ std::vector<FunctionUse> FunctionUses(std::span<const Touch> touches) {
 // that has none belongs to another loop of the function, such as one that sets the objects up.
 double ChanceOf(const Touch& touch, const FunctionUse& function) {
   if (Scatters(touch) && touch.latency < kLeastWarm * function.latency) return 0;
-  return std::min(1.0, Share(MostVisits(touch), function.visits));
+  return std::min(1.0, Fraction(MostVisits(touch), function.visits));
 }
 
 std::vector<double> SharesOf(std::span<const FunctionUse> functions) {
@@ -67,15 +67,15 @@ std::vector<double> SharesOf(std::span<const FunctionUse> functions) {
   const double by_latency = all.latency > 0 ? kWorthOfLatency : 0;
   std::vector<double> shares;
   for (const FunctionUse& one : functions) {
-    shares.push_back((by_latency * Share(one.latency, all.latency)) +
-                     ((1 - by_latency) * Share(one.visits, all.visits)));
+    shares.push_back((by_latency * Fraction(one.latency, all.latency)) +
+                     ((1 - by_latency) * Fraction(one.visits, all.visits)));
   }
   return shares;
 }
 
 void ScaleToLargest(std::vector<double>& values) {
   const double largest = values.empty() ? 0 : std::ranges::max(values);
-  for (double& value : values) value = Share(value, largest);
+  for (double& value : values) value = Fraction(value, largest);
 }
 
 // Some touches' bytes, in one arrangement.
@@ -133,7 +133,7 @@ HeatMap::HeatMap(size_t fields, const StructUse& use) : fields_(fields) {
     visited[touch.field] += visits_[touch.function].share * chance;
     latencies[touch.field] += touch.latency;
     loads[touch.field] += touch.loads;
-    if (std::max(chance, Share(touch.latency, function.latency)) >= kLeastHot) {
+    if (std::max(chance, Fraction(touch.latency, function.latency)) >= kLeastHot) {
       visits_[touch.function].touches.push_back(touch);
     }
   }

@@ -4,7 +4,6 @@
 #include <array>
 #include <cstdint>
 #include <deque>
-#include <optional>
 #include <tuple>
 #include <utility>
 

@@ -7,11 +7,9 @@
 
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/document/writer.h"
-#include "pmukit/common/web/page.h"
-#include "pmukit/ibs/layout/sections.h"
 #include "pmukit/ibs/layout/tables.h"
-#include "pmukit/ibs/report/data_tables.h"
-#include "pmukit/ibs/report/report_tables.h"
+#include "pmukit/ibs/report/report.h"
+#include "pmukit/ibs/report/view_tables.h"
 
 namespace pmukit::ibs {
 namespace {
@@ -44,7 +42,6 @@ absl::StatusOr<Document> internal::DocumentOf(const Analysis& analysis,
                                               const LayoutOptions& options, bool for_people) {
   PMUKIT_ASSIGN_OR_RETURN(const Types types, TypesOf(analysis, options, for_people));
   Document document = PrefaceOf(analysis);
-  document.shortens_names = options.shortens_names;
   document.csv = "types";
   if (!for_people || !options.type) AddRanking(types, document.parts);
   if (for_people) (options.type ? AddTypes : AddChanges)(types, document.parts);
@@ -68,12 +65,6 @@ absl::StatusOr<std::string> RenderLayouts(const Analysis& analysis, const Layout
   PMUKIT_ASSIGN_OR_RETURN(const Document document,
                           internal::DocumentOf(analysis, options, format == ReportFormat::kText));
   return Render(document, format);
-}
-
-absl::StatusOr<std::string> LayoutPage(const Analysis& analysis, const LayoutOptions& options,
-                                       const PageText& text) {
-  PMUKIT_ASSIGN_OR_RETURN(const Document page, internal::PageOf(analysis, options, text));
-  return RenderPage(page);
 }
 
 }  // namespace pmukit::ibs

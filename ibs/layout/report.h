@@ -4,13 +4,12 @@
 #include <cstddef>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "pmukit/common/document/document.h"
 #include "pmukit/common/document/report_format.h"
 #include "pmukit/ibs/layout/layout.h"
-#include "pmukit/ibs/report/page_text.h"
+#include "pmukit/ibs/report/report.h"
 
 // What `ibs layout` prints. These fail as the functions of layout.h do.
 namespace pmukit::ibs {
@@ -19,19 +18,14 @@ namespace pmukit::ibs {
 struct LayoutOptions {
   std::optional<std::string> type = {};  // Without one, it is the ranking.
   std::optional<size_t> top = {};        // The most types to rank.
-  bool shortens_names = false;           // In text, as for a terminal.
 };
 
 absl::StatusOr<std::string> RenderLayouts(const Analysis& analysis, const LayoutOptions& options,
                                           ReportFormat format);
 
-// One self-contained page.
-absl::StatusOr<std::string> LayoutPage(const Analysis& analysis, const LayoutOptions& options,
-                                       const PageText& text);
-
 namespace internal {
 
-// What those two write.
+// What that writes, and the same as a page.
 absl::StatusOr<pmukit::internal::Document> DocumentOf(const Analysis& analysis,
                                                       const LayoutOptions& options,
                                                       bool for_people);

@@ -3,20 +3,53 @@
 #include <algorithm>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "pmukit/common/document/row_builder.h"
 #include "pmukit/ibs/layout/struct_model.h"
+#include "pmukit/ibs/layout/wording.h"
 #include "pmukit/ibs/profile/page_ids.h"
 
 namespace pmukit::ibs::internal {
 namespace {
 
 using pmukit::internal::Cell;
+using pmukit::internal::Facts;
+using pmukit::internal::Part;
+using pmukit::internal::Prose;
 using pmukit::internal::RowBuilder;
+using pmukit::internal::Section;
 using pmukit::internal::Table;
 using enum pmukit::internal::Column::Style;
 using Texts = std::vector<std::string>;
+
+std::string_view NameOf(Heat heat) {
+  constexpr std::string_view kNames[] = {"cold", "warm", "hot"};
+  return kNames[static_cast<size_t>(heat)];
+}
+
+std::string_view NameOf(LayoutAdvice::Kind kind) {
+  constexpr std::string_view kNames[] = {"none",  "keep",  "reorder", "pad",
+                                         "split", "align", "shard"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
+uint64_t CacheLinesOf(const TypeLayout& type) {
+  return RoundUp(type.cost.size, kCacheLine) / kCacheLine;
+}
+
+uint64_t PaddingOf(const TypeLayout& type) {
+  return type.members.empty() ? 0 : type.members.back().hole_bits / 8;
+}
+
+uint64_t HoleBytesOf(const TypeLayout& type) {
+  uint64_t bytes = 0;
+  for (const MemberLayout& member : type.members) bytes += member.hole_bits / 8;
+  return bytes - PaddingOf(type);
+}
 
 // A table without rows learns its columns from this.
 TypeLayout Blank() { return {.name = "", .keyword = "", .members = {{"", ""}}}; }
@@ -127,8 +160,7 @@ Table AdviceTable(const TypeLayout& type) {
   return rows.Take();
 }
 
-}  // namespace
-
+// One row for each type, with its members and advice inside. It is also the ranking for people.
 Table TypeTable(std::span<const TypeLayout> types) {
   return TableOf(types, "types", [](RowBuilder& rows, const TypeLayout& type) {
     rows.Next()
@@ -147,11 +179,103 @@ Table TypeTable(std::span<const TypeLayout> types) {
     AddLines(rows, type);
     rows.Add("advice", "Advice", KindsOf(type))
         .Add("", "Type", type.name, kName)
-        .LinkTo(PageIdOfType(type.name))
+        .LinkTo(PageIdOfType(type.fingerprint))
         .AddInner("members", "", Inner(MemberTable(type)))
         .AddInner("advice", "", Inner(AdviceTable(type)));
   });
 }
+
+// Such as "2", or "0-3".
+std::string LineRangeOf(const MemberLayout& member) {
+  const uint64_t first = member.offset / kCacheLine;
+  const uint64_t last = (member.offset + std::max<uint64_t>(member.size, 1) - 1) / kCacheLine;
+  return first == last ? absl::StrCat(first) : absl::StrCat(first, "-", last);
+}
+
+void AddRow(RowBuilder& rows, const MemberLayout& member, bool has_figures, std::string id = "") {
+  const auto figure = [&](auto value) { return has_figures ? Cell(value) : Cell(); };
+  const bool has_bits = member.bit_size != 0;
+  rows.Next()
+      .Add("", "Line", LineRangeOf(member))
+      .Add("", "Offset", member.offset)
+      .Add("", "Size", has_bits ? Cell() : member.size)
+      .Add("", "Bits",
+           has_bits ? absl::StrCat(member.bit_size, " from ", member.bit_offset) : Cell())
+      .Add("", "Loads", figure(member.loads))
+      .Add("", "Stores", figure(member.stores))
+      .Add("", "Miss latency", figure(member.latency_share), kPercent)
+      .Add("", "Writers", figure(member.writers))
+      .Add("", "Heat", figure(NameOf(member.heat)))
+      .Add("", "Member", member.name, kName)
+      .Add("", "Inherited from", member.base)
+      .Add("", "Type", member.type)
+      .SetId(std::move(id));
+}
+
+// As in pahole, a hole's odd bits and its whole bytes are told apart.
+Table MembersAndHoles(const TypeLayout& type) {
+  RowBuilder rows;
+  uint64_t end_bit = 0;
+  for (const MemberLayout& member : type.members) {
+    AddRow(rows, member, type.samples != 0, PageIdOfMember(type.fingerprint, member.name));
+    const uint64_t bits = member.bit_size != 0 ? member.bit_size : 8 * member.size;
+    end_bit = std::max(end_bit, (8 * member.offset) + member.bit_offset + bits);
+    const std::string name = &member == &type.members.back() ? "(padding)" : "(hole)";
+    if (const auto odd = static_cast<uint32_t>(member.hole_bits % 8); odd != 0) {
+      AddRow(rows,
+             {.name = name,
+              .type = "",
+              .offset = end_bit / 8,
+              .bit_offset = static_cast<uint32_t>(end_bit % 8),
+              .bit_size = odd},
+             false);
+    }
+    if (member.hole_bits >= 8) {
+      AddRow(rows,
+             {.name = name,
+              .type = "",
+              .offset = RoundUp(end_bit, 8) / 8,
+              .size = member.hole_bits / 8},
+             false);
+    }
+  }
+  return rows.Take();
+}
+
+Section WithAdvice(const TypeLayout& type, std::vector<Part> parts) {
+  for (const LayoutAdvice& advice : type.advice) {
+    parts.emplace_back(Prose(absl::StrCat("Advice (", NameOf(advice.kind), "): ", advice.message)));
+  }
+  return {absl::StrCat(type.keyword, " ", type.name), std::move(parts),
+          PageIdOfType(type.fingerprint)};
+}
+
+Section SectionOf(const TypeLayout& type) {
+  const std::string extent = absl::StrCat(
+      "bytes in ", Counted(CacheLinesOf(type), "cache line"), ", aligned to ", type.alignment, "; ",
+      Counted(HoleBytesOf(type), "byte"), " in holes, and ", PaddingOf(type), " of padding");
+  const std::string share = type.latency_share ? absl::StrFormat("with %.1f%% of all miss latency",
+                                                                 100 * *type.latency_share)
+                                               : "";
+  return WithAdvice(
+      type, {Facts{{"", "Size", type.cost.size, extent},
+                   {"", "Samples", type.samples, share},
+                   {"", "Of no one member", type.unassigned != 0 ? type.unassigned : Cell()}},
+             MembersAndHoles(type)});
+}
+
+// Contention also stalls stores, which have no latency, so it is told at any share.
+bool IsWorthTelling(const TypeLayout& type) {
+  constexpr double kLeastShare = 0.01;
+  const auto saves_lines = [](const LayoutAdvice& one) {
+    return one.kind == LayoutAdvice::Kind::kReorder || one.kind == LayoutAdvice::Kind::kSplit;
+  };
+  return type.advice.front().kind > LayoutAdvice::Kind::kKeep &&
+         (type.latency_share.value_or(1) >= kLeastShare ||
+          !std::ranges::all_of(type.advice, saves_lines));
+}
+
+}  // namespace
 
 Table FlatTable(std::span<const TypeLayout> types) {
   const bool has_members =
@@ -168,29 +292,19 @@ Table FlatTable(std::span<const TypeLayout> types) {
       });
 }
 
-std::string_view NameOf(Heat heat) {
-  constexpr std::string_view kNames[] = {"cold", "warm", "hot"};
-  return kNames[static_cast<size_t>(heat)];
+void AddRanking(std::span<const TypeLayout> types, std::vector<Part>& parts) {
+  if (types.empty()) parts.emplace_back(Prose("No sample is of a known struct, class or union."));
+  parts.emplace_back(TypeTable(types));
 }
 
-std::string_view NameOf(LayoutAdvice::Kind kind) {
-  constexpr std::string_view kNames[] = {"none",  "keep",  "reorder", "pad",
-                                         "split", "align", "shard"};
-  return kNames[static_cast<size_t>(kind)];
+void AddTypes(std::span<const TypeLayout> types, std::vector<Part>& parts) {
+  for (const TypeLayout& type : types) parts.emplace_back(SectionOf(type));
 }
 
-uint64_t CacheLinesOf(const TypeLayout& type) {
-  return RoundUp(type.cost.size, kCacheLine) / kCacheLine;
-}
-
-uint64_t HoleBytesOf(const TypeLayout& type) {
-  uint64_t bytes = 0;
-  for (const MemberLayout& member : type.members) bytes += member.hole_bits / 8;
-  return bytes - PaddingOf(type);
-}
-
-uint64_t PaddingOf(const TypeLayout& type) {
-  return type.members.empty() ? 0 : type.members.back().hole_bits / 8;
+void AddChanges(std::span<const TypeLayout> types, std::vector<Part>& parts) {
+  for (const TypeLayout& type : types) {
+    if (IsWorthTelling(type)) parts.emplace_back(WithAdvice(type, {}));
+  }
 }
 
 }  // namespace pmukit::ibs::internal

@@ -1,26 +1,24 @@
 #ifndef PMUKIT_IBS_LAYOUT_TABLES_H_
 #define PMUKIT_IBS_LAYOUT_TABLES_H_
 
-#include <cstdint>
 #include <span>
-#include <string_view>
+#include <vector>
 
 #include "pmukit/common/document/document.h"
 #include "pmukit/ibs/layout/type_layout.h"
 
-// Layouts as tables, with the keys of JSON and CSV.
+// Layouts as the parts of a document.
 namespace pmukit::ibs::internal {
 
-// One row for each type, with its members and advice inside. It is also the ranking for people.
-pmukit::internal::Table TypeTable(std::span<const TypeLayout> types);
-// One row for each member, which also tells its type's name and advice.
+// For CSV: one row for each member, which also tells its type's name and advice.
 pmukit::internal::Table FlatTable(std::span<const TypeLayout> types);
 
-std::string_view NameOf(Heat heat);
-std::string_view NameOf(LayoutAdvice::Kind kind);
-uint64_t CacheLinesOf(const TypeLayout& type);
-uint64_t HoleBytesOf(const TypeLayout& type);
-uint64_t PaddingOf(const TypeLayout& type);
+// These add to `parts`. JSON and CSV have the ranking too.
+void AddRanking(std::span<const TypeLayout> types, std::vector<pmukit::internal::Part>& parts);
+// A section for each type, with its members and advice.
+void AddTypes(std::span<const TypeLayout> types, std::vector<pmukit::internal::Part>& parts);
+// Only the advice that asks for a change, unless the type costs next to nothing.
+void AddChanges(std::span<const TypeLayout> types, std::vector<pmukit::internal::Part>& parts);
 
 }  // namespace pmukit::ibs::internal
 

@@ -15,10 +15,6 @@ namespace {
 
 using Kind = DataType::Kind;
 
-std::optional<double> ShareOf(Weight part, double whole) {
-  return whole > 0 ? std::optional(static_cast<double>(part) / whole) : std::nullopt;
-}
-
 AccessSums TotalOf(const SiteUse& use) {
   AccessSums total;
   for (const auto& [function, sums] : use.sums) total += sums;
@@ -150,8 +146,9 @@ TypeLayout TypeProfiles::LayoutOf(const DataType& type) const {
                        .samples = profile.sums.samples,
                        .loads = profile.sums.loads,
                        .stores = profile.sums.stores,
-                       .latency_share = ShareOf(profile.sums.latency, all_latency_),
-                       .members = flat.members()};
+                       .latency_share = Share(profile.sums.latency, all_latency_),
+                       .members = flat.members(),
+                       .fingerprint = type.fingerprint};
   CountMembers(profile, flat, layout);
   const StructUse use = {
       .samples = layout.samples,
@@ -187,7 +184,7 @@ void TypeProfiles::CountMembers(const Profile& profile, const FlatStruct& flat,
     MemberLayout& member = layout.members[i];
     member.loads = sums[i].loads;
     member.stores = sums[i].stores;
-    member.latency_share = ShareOf(sums[i].latency, static_cast<double>(profile.sums.latency));
+    member.latency_share = Share(sums[i].latency, profile.sums.latency);
     member.writers = MostThreadsOfOneProcess(writers[i]);
   }
 }

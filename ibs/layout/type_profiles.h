@@ -8,7 +8,6 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
-#include "pmukit/ibs/layout/common_start.h"
 #include "pmukit/ibs/layout/enclosures.h"
 #include "pmukit/ibs/layout/flat_struct.h"
 #include "pmukit/ibs/layout/struct_model.h"

@@ -1,10 +1,9 @@
-#include "pmukit/ibs/page/call_tree.h"
-
 #include <set>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "pmukit/common/base/test_status.h"
+#include "pmukit/ibs/page/flame_graph.h"
 #include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/ibs/testing/built_program.h"
 

@@ -8,14 +8,13 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/document/document.h"
 #include "pmukit/common/document/row_builder.h"
-#include "pmukit/ibs/annotate/lister.h"
+#include "pmukit/ibs/annotate/annotate.h"
 #include "pmukit/ibs/annotate/report.h"
 #include "pmukit/ibs/profile/page_ids.h"
 
 namespace pmukit::ibs::internal {
 namespace {
 
-using pmukit::internal::Cell;
 using pmukit::internal::Prose;
 using pmukit::internal::RowBuilder;
 using pmukit::internal::Section;
@@ -84,8 +83,8 @@ Section CodeSections::Levels() const {
           .Add("", "Symbol", *one.function->name, kName)
           .LinkTo(PageIdOf(*one.function))
           .Add("", "Accesses", one.samples_by_level[i])
-          .Add("", "Share of this level's miss latency",
-               latency > 0 ? one.latency_by_level[i] / latency : Cell(), kPercent);
+          .Add("", "Share of this level's miss latency", Share(one.latency_by_level[i], latency),
+               kPercent);
     }
     Section section = {.heading = absl::StrCat("Served by ", NameOf(level)), .id = PageIdOf(level)};
     if (count > numbers.size()) {

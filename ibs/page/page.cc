@@ -1,25 +1,30 @@
 #include "pmukit/ibs/page/page.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "pmukit/common/document/document.h"
 #include "pmukit/common/text/short_name.h"
 #include "pmukit/common/web/page.h"
 #include "pmukit/ibs/layout/layout.h"
-#include "pmukit/ibs/layout/sections.h"
+#include "pmukit/ibs/layout/tables.h"
 #include "pmukit/ibs/page/charts.h"
 #include "pmukit/ibs/page/code_sections.h"
 #include "pmukit/ibs/page/flame_graph.h"
-#include "pmukit/ibs/page/view_section.h"
 #include "pmukit/ibs/profile/page_ids.h"
-#include "pmukit/ibs/report/report_tables.h"
+#include "pmukit/ibs/report/report.h"
+#include "pmukit/ibs/report/view_tables.h"
+#include "pmukit/ibs/tally/analysis.h"
 
 namespace pmukit::ibs {
+namespace internal {
 namespace {
 
 using pmukit::internal::Document;
@@ -27,6 +32,54 @@ using pmukit::internal::Paragraph;
 using pmukit::internal::Part;
 using pmukit::internal::Prose;
 using pmukit::internal::Section;
+using pmukit::internal::Table;
+
+Section ChartsOf(const ViewResult& result) {
+  const View view = result.query().view;
+  if (view == View::kBranches || view == View::kSharing) return {};
+  Section charts = {.layout = Section::Layout::kSideBySide};
+  if (view == View::kMemory) AddLevelChart(result, charts);
+  for (const Latency latency : LatenciesOf(view)) {
+    AddDistributionChart(latency, result.total().histogram(latency), charts);
+  }
+  return charts;
+}
+
+void AddCutNote(size_t top, size_t all, std::string_view things, std::string_view measure,
+                Section& section) {
+  if (top >= all) return;
+  section.parts.emplace_back(Prose(absl::StrCat(
+      "This table has the first ", top, " of ", all, " ", things, ", by ", measure,
+      ". Sorting reorders only these, so the worst by another column may be missing.")));
+}
+
+// One result's charts and tables, with up to `top` groups. It says what it leaves out.
+Section ViewSection(const Analysis& analysis, const ViewResult& result, size_t top) {
+  const Query query = result.query();
+  // A second result of one view has the same totals.
+  const bool is_first = &result == ResultOf(analysis, {query.view});
+  if (query.listings || (!is_first && result.total().samples() == 0)) return {};
+  Section section = {Heading(NameOf(query.view))};
+  if (!is_first) section.heading += " by member";
+  if (std::string why = WhyEmpty(analysis, result); !why.empty()) {
+    section.parts.emplace_back(Prose(std::move(why)));
+    return section;
+  }
+  if (is_first) section.parts.emplace_back(ChartsOf(result));
+  size_t line_count = 0;
+  for (Table& table : TablesOf(analysis, result, top, /*for_people=*/true, &line_count)) {
+    if (table.key == "groups") {
+      AddCutNote(top, result.group_count(), "groups",
+                 NameOf(query.view, query.measure.value_or(OwnMeasureOf(query.view))), section);
+    } else if (table.key == "cache_lines") {
+      AddCutNote(top, line_count, "cache lines", "hitm", section);
+    } else if (!is_first && table.key != "attribution") {
+      continue;
+    }
+    section.parts.emplace_back(std::move(table));
+  }
+  return section;
+}
 
 constexpr size_t kMostLayouts = 20;
 constexpr size_t kMostTimelines = 8;
@@ -47,10 +100,10 @@ void AddForemost(const ViewResult& result, std::vector<Part>& parts) {
   std::string id;
   if (query.by == KeySet{Key::kSymbol}) {
     name = *group.site->function->name;
-    id = internal::PageIdOf(*group.site->function);
+    id = PageIdOf(*group.site->function);
   } else if (query.by == KeySet{Key::kMember} && data.member != nullptr) {
     name = absl::StrCat(*data.type, ".", *data.member);
-    id = internal::PageIdOfMember(*data.type, *data.member);
+    id = PageIdOfMember(group.data_site->type->fingerprint, *data.member);
   } else {
     return;
   }
@@ -63,26 +116,25 @@ void AddForemost(const ViewResult& result, std::vector<Part>& parts) {
 }
 
 void AddSummary(const Analysis& analysis, std::vector<Part>& parts) {
-  const std::span<const internal::Origin> origins = analysis.origins();
-  if (std::ranges::none_of(origins, &internal::Origin::has_ibs) &&
-      !analysis.samples_by_event().empty()) {
+  const std::span<const Origin> origins = analysis.origins();
+  if (std::ranges::none_of(origins, &Origin::has_ibs) && !analysis.samples_by_event().empty()) {
     parts.emplace_back(
         Prose("No sample is from AMD's Instruction-Based Sampling (IBS), so the views that need it "
               "are empty."));
   }
-  parts.emplace_back(Prose(absl::StrJoin(origins.first(std::min(origins.size(), kMostTimelines)),
-                                         "; ", internal::AppendInWords)));
+  parts.emplace_back(Prose(
+      absl::StrJoin(origins.first(std::min(origins.size(), kMostTimelines)), "; ", AppendInWords)));
   Section findings = {.id = "summary"};
   for (const ViewResult& result : analysis.results()) AddForemost(result, findings.parts);
   parts.emplace_back(std::move(findings));
-  parts.emplace_back(AsSection(internal::SummaryOf(analysis)));
+  parts.emplace_back(AsSection(SummaryOf(analysis)));
 }
 
 // Captures did not run side by side, so each has its own.
-Section Timelines(std::span<const internal::Origin> origins) {
+Section Timelines(std::span<const Origin> origins) {
   Section charts = {.layout = Section::Layout::kSideBySide};
-  for (const internal::Origin& origin : origins.first(std::min(origins.size(), kMostTimelines))) {
-    internal::AddTimelineCharts(origin.timeline, origins.size() > 1 ? origin.name : "", charts);
+  for (const Origin& origin : origins.first(std::min(origins.size(), kMostTimelines))) {
+    AddTimelineCharts(origin.timeline, origins.size() > 1 ? origin.name : "", charts);
   }
   if (charts.parts.empty()) return {};
   Section section = {"Timeline"};
@@ -103,15 +155,14 @@ Section Layouts(const Analysis& analysis) {
     section.parts.emplace_back(
         Prose(absl::StrCat("These are the ", kMostLayouts, " types with the most miss latency.")));
   }
-  internal::AddRanking(types, section.parts);
-  internal::AddTypes(types, section.parts);
+  AddRanking(types, section.parts);
+  AddTypes(types, section.parts);
   return section;
 }
 
 }  // namespace
 
-Document internal::PageOf(const Analysis& analysis, const PageText& text, size_t top,
-                          SourceFiles* sources) {
+Document PageOf(const Analysis& analysis, const PageText& text, size_t top, SourceFiles* sources) {
   Document page = BeginPage(text, analysis.warnings());
   AddSummary(analysis, page.parts);
   const size_t contents = page.parts.size();
@@ -132,6 +183,8 @@ Document internal::PageOf(const Analysis& analysis, const PageText& text, size_t
   add(Layouts(analysis));
   return page;
 }
+
+}  // namespace internal
 
 std::string HtmlPage(const Analysis& analysis, const PageText& text, size_t top,
                      SourceFiles* sources) {

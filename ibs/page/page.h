@@ -6,7 +6,7 @@
 
 #include "pmukit/common/document/document.h"
 #include "pmukit/ibs/annotate/source_files.h"
-#include "pmukit/ibs/report/page_text.h"
+#include "pmukit/ibs/report/report.h"
 #include "pmukit/ibs/tally/analysis.h"
 
 namespace pmukit::ibs {

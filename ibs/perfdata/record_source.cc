@@ -1,6 +1,5 @@
 #include "pmukit/ibs/perfdata/record_source.h"
 
-#include <algorithm>
 #include <span>
 
 #include "absl/strings/str_cat.h"

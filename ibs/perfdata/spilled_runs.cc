@@ -7,7 +7,6 @@
 #include <tuple>
 #include <utility>
 
-#include "absl/status/statusor.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/io/scratch_file.h"
 

@@ -1,11 +1,9 @@
 #ifndef PMUKIT_IBS_PROFILE_HISTOGRAM_H_
 #define PMUKIT_IBS_PROFILE_HISTOGRAM_H_
 
-#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <map>
-#include <memory>
 #include <optional>
 #include <utility>
 #include <vector>

@@ -4,7 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/text/numbers.h"
-#include "pmukit/ibs/profile/data_names.h"
+#include "pmukit/ibs/profile/data_site.h"
 #include "pmukit/ibs/profile/page_ids.h"
 
 namespace pmukit::ibs::internal {
@@ -55,13 +55,14 @@ void AddType(const Subject& one, KeySet keys, RowBuilder& rows) {
   const DataSite& data = *one.data_site;
   const AttributionWords why = WordsFor(data.attribution);
   rows.Add("type", "", CellOf(data.type_name));
-  const bool has_type = data.type_name != nullptr;
   if (keys.Has(Key::kMember)) {
     rows.Add("member", "Member", CellOf(data.member), kName)
-        .LinkTo(has_type ? PageIdOfMember(*data.type_name, TextOf(data.member)) : "");
+        .LinkTo(data.type != nullptr ? PageIdOfMember(data.type->fingerprint, TextOf(data.member))
+                                     : "");
   }
-  rows.Add("", "Type", has_type ? *data.type_name : absl::StrCat("(", why.text, ")"), kName)
-      .LinkTo(has_type ? PageIdOfType(*data.type_name) : "")
+  rows.Add("", "Type",
+           data.type_name != nullptr ? *data.type_name : absl::StrCat("(", why.text, ")"), kName)
+      .LinkTo(data.type != nullptr ? PageIdOfType(data.type->fingerprint) : "")
       .Add("attribution", "", why.key);
 }
 

@@ -17,7 +17,6 @@
 #include "pmukit/ibs/profile/binary.h"
 #include "pmukit/ibs/profile/data_site.h"
 #include "pmukit/ibs/profile/event_kind.h"
-#include "pmukit/ibs/profile/moment.h"
 #include "pmukit/ibs/profile/site.h"
 
 namespace pmukit::ibs::internal {

@@ -1,6 +1,7 @@
 #ifndef PMUKIT_IBS_PROFILE_PAGE_IDS_H_
 #define PMUKIT_IBS_PROFILE_PAGE_IDS_H_
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -18,13 +19,16 @@ inline std::string PageIdOf(const Function& function) {
   return pmukit::internal::MakeId({"function", *function.name, *function.binary});
 }
 
-inline std::string PageIdOfType(std::string_view type) {
-  return pmukit::internal::MakeId({"type", type});
+// By DataType::fingerprint, since two types may have one name. That differs from run to run, but a
+// page numbers such ids, and never shows them.
+inline std::string PageIdOfType(uint64_t fingerprint) {
+  return pmukit::internal::MakeId({"type", absl::StrCat(fingerprint)});
 }
 
 // Of the member that a path such as "a.b[]" starts with.
-inline std::string PageIdOfMember(std::string_view type, std::string_view path) {
-  return pmukit::internal::MakeId({"type", type, path.substr(0, path.find_first_of(".["))});
+inline std::string PageIdOfMember(uint64_t fingerprint, std::string_view path) {
+  return pmukit::internal::MakeId(
+      {"type", absl::StrCat(fingerprint), path.substr(0, path.find_first_of(".["))});
 }
 
 }  // namespace pmukit::ibs::internal

@@ -5,21 +5,42 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "pmukit/common/base/diagnostics.h"
+#include "pmukit/ibs/perfdata/gaps.h"
 #include "pmukit/ibs/profile/name_pool.h"
-#include "pmukit/ibs/profile/origin.h"
 #include "pmukit/ibs/profile/stack_table.h"
+#include "pmukit/ibs/profile/timeline.h"
 #include "pmukit/ibs/profile/type_uses.h"
 #include "pmukit/ibs/profile/view_result.h"
 
 namespace pmukit::ibs {
-
 namespace internal {
+
+// One of the captures in an analysis.
+struct Origin {
+  std::string name;
+  std::string cpu = {};  // Empty if it is not known.
+  std::set<std::string> events =
+      {};  // Those with samples, each with the settings that choose those.
+  bool has_ibs = false;
+  uint64_t samples = 0;  // Whether or not they passed the filters.
+  perfdata::Gaps gaps = {};
+  Timeline timeline = {};  // Empty unless one was asked for.
+};
+
+// Such as "perf.data: ibs_op// on AMD EPYC".
+inline void AppendInWords(std::string* text, const Origin& origin) {
+  absl::StrAppend(text, origin.name, ": ", absl::StrJoin(origin.events, " and "),
+                  origin.cpu.empty() ? "" : " on ", origin.cpu);
+}
 
 // What accumulators add to.
 struct ProfileSums {
@@ -83,7 +104,6 @@ namespace internal {
 std::string WhyNonePassed(uint64_t samples);
 
 }  // namespace internal
-
 }  // namespace pmukit::ibs
 
 #endif  // PMUKIT_IBS_PROFILE_PROFILE_H_

@@ -1,6 +1,7 @@
 #ifndef PMUKIT_IBS_PROFILE_SITE_H_
 #define PMUKIT_IBS_PROFILE_SITE_H_
 
+#include <compare>
 #include <cstdint>
 #include <string>
 
@@ -30,6 +31,17 @@ struct Thread {
   const std::string* host = nullptr;  // Empty if the capture names none.
 };
 
+namespace internal {
+
+// It orders the samples of one capture in the same way, whether or not the reader sorted them.
+struct Moment {
+  uint64_t time = UINT64_MAX;
+  uint64_t sequence = UINT64_MAX;  // How many samples were read before.
+
+  friend auto operator<=>(const Moment&, const Moment&) = default;
+};
+
+}  // namespace internal
 }  // namespace pmukit::ibs
 
 #endif  // PMUKIT_IBS_PROFILE_SITE_H_

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "pmukit/ibs/profile/moment.h"
+#include "pmukit/ibs/profile/site.h"
 #include "pmukit/ibs/profile/tally.h"
 
 namespace pmukit::ibs::internal {

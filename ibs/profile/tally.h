@@ -1,7 +1,6 @@
 #ifndef PMUKIT_IBS_PROFILE_TALLY_H_
 #define PMUKIT_IBS_PROFILE_TALLY_H_
 
-#include <array>
 #include <bit>
 #include <cstdint>
 #include <optional>
@@ -17,6 +16,12 @@ namespace internal {
 // A sum of periods, or of periods times latencies. It is exact, so the order of adding is no
 // matter.
 using Weight = __uint128_t;
+
+// There is none if the whole is 0.
+std::optional<double> Share(auto part, auto whole) {
+  if (whole <= 0) return std::nullopt;
+  return static_cast<double>(part) / static_cast<double>(whole);
+}
 
 }  // namespace internal
 

@@ -1,7 +1,6 @@
 #include "pmukit/ibs/profile/view_result.h"
 
 #include <algorithm>
-#include <string_view>
 #include <tuple>
 
 namespace pmukit::ibs {
@@ -14,10 +13,6 @@ double CostOf(View view, const Tally& tally) {
     return tally.weight(FlagsOf(view).front());
   }
   return tally.weighted_latency();
-}
-
-std::optional<double> ShareOf(const internal::Portion& portion, double whole) {
-  return whole > 0 ? std::optional(static_cast<double>(portion.cost) / whole) : std::nullopt;
 }
 
 }  // namespace
@@ -94,8 +89,8 @@ const ViewResult::Relatives& ViewResult::RelativesOf(const Group& group) const {
 std::vector<Caller> ViewResult::CallersOf(const Group& group) const {
   std::vector<Caller> callers;
   for (const auto& [function, portion] : RelativesOf(group).callers) {
-    callers.push_back(
-        {function, portion.samples, ShareOf(portion, CostOf(query_.view, group.tally))});
+    callers.push_back({function, portion.samples,
+                       internal::Share(portion.cost, CostOf(query_.view, group.tally))});
   }
   std::ranges::sort(callers, [](const Caller& a, const Caller& b) {
     return std::tie(b.share, b.samples, *a.function->name, *a.function->binary) <
@@ -109,7 +104,7 @@ std::optional<double> ViewResult::MeasureOf(const Group& group) const {
 }
 
 std::optional<double> ViewResult::SelfShareOf(const Group& group) const {
-  return ShareOf(RelativesOf(group).self, CostOf(query_.view, total()));
+  return internal::Share(RelativesOf(group).self.cost, CostOf(query_.view, total()));
 }
 
 std::vector<std::pair<const Site*, uint64_t>> ViewResult::TargetsOf(const Group& group) const {

@@ -59,6 +59,22 @@ std::string FindProgram(std::string_view name, std::string_view search_path);
 // The start of what a perf that failed has said, as one line.
 std::string ComplaintOf(const PerfOutcome& outcome);
 
+// What Linux lets perf do, as far as that can be told without trying.
+
+// Above 2, a patch of Debian's and Ubuntu's kernels lets only CAP_SYS_ADMIN open any event.
+bool IsLockedDown(const Machine& machine);
+
+// Whatever the event.
+bool MaySampleKernel(const Machine& machine);
+bool MaySampleAll(const Machine& machine);
+bool MaySeeKernelNames(const Machine& machine);
+
+// Or else IBS serves only whole CPUs.
+bool FollowsProcesses(const Machine& machine);
+
+// Whether the PMU can leave out the kernel's code, or the user's.
+bool CanExclude(const Machine& machine, Pmu pmu);
+
 }  // namespace internal
 }  // namespace pmukit::ibs
 

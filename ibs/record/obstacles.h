@@ -6,11 +6,23 @@
 #include <vector>
 
 #include "pmukit/ibs/record/machine.h"
-#include "pmukit/ibs/record/reach.h"
 #include "pmukit/ibs/record/recording.h"
 
 // Why a machine cannot sample, or not everything.
 namespace pmukit::ibs {
+namespace internal {
+
+struct Reach {
+  // What was wanted, or else only its user code, or else the whole machine. There is none if all
+  // are refused.
+  std::optional<Recording> possible = {};
+  std::string complaint = {};  // perf's, about what was wanted.
+};
+
+// Tries the event through perf. If `trial` is empty, the rules decide instead.
+Reach ReachOf(const Recording& wanted, const Machine& machine, const PerfRunner& trial);
+
+}  // namespace internal
 
 struct Obstacle {
   std::string cause;

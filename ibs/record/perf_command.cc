@@ -7,10 +7,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/ibs/record/event.h"
 #include "pmukit/ibs/record/obstacles.h"
-#include "pmukit/ibs/record/period.h"
-#include "pmukit/ibs/record/reach.h"
+#include "pmukit/ibs/record/recording.h"
 
 namespace pmukit::ibs {
 namespace {

@@ -6,7 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "pmukit/ibs/config.h"
+#include "pmukit/ibs/record/machine.h"
 
 namespace pmukit::ibs {
 
@@ -28,6 +30,17 @@ struct Recording {
   std::string output = "perf.data";
 };
 
+namespace internal {
+
+// If the kernel's limit has lengthened the usual period, or may throttle the one that was given.
+std::optional<std::string> NoteOnPeriod(const Recording& recording, const Machine& machine);
+
+// The start of perf's line: the event, its period, and what each sample holds. It refuses options
+// that the CPU or the kernel lacks.
+absl::StatusOr<std::vector<std::string>> EventWords(const Recording& recording,
+                                                    const Machine& machine);
+
+}  // namespace internal
 }  // namespace pmukit::ibs
 
 #endif  // PMUKIT_IBS_RECORD_RECORDING_H_

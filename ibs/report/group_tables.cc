@@ -2,15 +2,12 @@
 
 #include <algorithm>
 #include <optional>
-#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "pmukit/common/text/numbers.h"
-#include "pmukit/ibs/profile/page_ids.h"
-#include "pmukit/ibs/report/data_tables.h"
 #include "pmukit/ibs/report/view_tables.h"
 
 namespace pmukit::ibs::internal {

@@ -3,10 +3,12 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "pmukit/common/document/document.h"
 #include "pmukit/common/document/report_format.h"
 #include "pmukit/ibs/tally/analysis.h"
 
@@ -33,6 +35,45 @@ std::vector<Query> PageQueries(const ReportOptions& options);
 absl::StatusOr<std::string> RenderReport(const Analysis& analysis, const ReportOptions& options,
                                          ReportFormat format);
 
+// What a page cannot learn from an Analysis. Its reader may never see the command that made it.
+struct PageText {
+  std::string title;
+  std::vector<std::string> filters = {};   // Each in words, such as "--symbol scan".
+  std::vector<std::string> warnings = {};  // Such as those of the SymbolSource.
+};
+
+namespace internal {
+
+// Reports as tables, for the command and the page. The analysis must outlive them.
+
+// What RenderReport writes.
+absl::StatusOr<pmukit::internal::Document> DocumentOf(const Analysis& analysis,
+                                                      const ReportOptions& options,
+                                                      ReportFormat format);
+
+// The totals of the captures, with their notes and warnings.
+pmukit::internal::Document SummaryOf(const Analysis& analysis);
+
+// The tables of one view, with up to `top` groups. For people, they leave out some detail.
+// The sharing view sets `line_count` to the number of contended lines, shown or not.
+std::vector<pmukit::internal::Table> TablesOf(const Analysis& analysis, const ViewResult& result,
+                                              size_t top, bool for_people,
+                                              size_t* line_count = nullptr);
+
+// In a sentence. It is empty if the result is not.
+std::string WhyEmpty(const Analysis& analysis, const ViewResult& result);
+
+// Null if the analysis has none. A query without a key takes a result with any.
+const ViewResult* ResultOf(const Analysis& analysis, Query query);
+
+// Whether a report of this query shows any name that binaries give.
+bool NeedsSymbols(Query query);
+
+// A page that so far has its title, all the warnings and the filters.
+pmukit::internal::Document BeginPage(const PageText& text,
+                                     std::span<const std::string> more_warnings);
+
+}  // namespace internal
 }  // namespace pmukit::ibs
 
 #endif  // PMUKIT_IBS_REPORT_REPORT_H_

@@ -8,9 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "pmukit/common/text/numbers.h"
+#include "pmukit/ibs/profile/data_site.h"
 #include "pmukit/ibs/profile/key_table.h"
-#include "pmukit/ibs/report/data_tables.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -19,6 +20,31 @@ using pmukit::internal::Cell;
 using pmukit::internal::Hex;
 using pmukit::internal::RowBuilder;
 using pmukit::internal::Table;
+
+Cell CellOf(const std::string* name) { return name != nullptr ? Cell(*name) : Cell(); }
+
+// Such as "Stats.reads". It is empty if neither type nor variable is known.
+std::string LabelOf(const DataNames& names) {
+  // A variable of a library's type, such as an atomic, is better known by its own name.
+  const bool is_own_member = names.member != nullptr && !names.member->starts_with('_');
+  if (names.variable != nullptr && !is_own_member) return *names.variable;
+  if (names.type == nullptr) return "";
+  return names.member != nullptr ? absl::StrCat(*names.type, ".", *names.member) : *names.type;
+}
+
+// All the names of one access, whose `site` may be null. Text has its label, or why there is none.
+void AddDataOfAccess(RowBuilder& rows, const DataSite* site) {
+  const DataNames names = NamesOf(site);
+  const AttributionWords why = site != nullptr ? WordsFor(site->attribution) : AttributionWords();
+  std::string label = LabelOf(names);
+  if (label.empty() && site != nullptr) label = absl::StrCat("(", why.text, ")");
+  rows.Add("", "Data", std::move(label), pmukit::internal::Column::Style::kName)
+      .Add("type", "", CellOf(names.type))
+      .Add("member", "", CellOf(names.member))
+      .Add("variable", "", CellOf(names.variable))
+      .Add("mapping", "", CellOf(names.mapping))
+      .Add("attribution", "", site != nullptr ? Cell(why.key) : Cell());
+}
 
 std::vector<LineAccess> Busiest(std::vector<LineAccess> accesses) {
   constexpr size_t kShown = 6;

@@ -1,7 +1,8 @@
 #include "pmukit/ibs/report/view_tables.h"
 
-#include <optional>
-#include <utility>
+#include <iterator>
+#include <string_view>
+#include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
@@ -15,9 +16,7 @@ using pmukit::internal::Cell;
 using pmukit::internal::Column;
 using pmukit::internal::RowBuilder;
 using pmukit::internal::Table;
-using enum Column::Style;
-
-Cell Share(double part, double whole) { return whole > 0 ? Cell(part / whole) : Cell(); }
+using enum pmukit::internal::Column::Style;
 
 void AddDistribution(RowBuilder& rows, const Histogram& histogram) {
   rows.Add("mean", "Mean", histogram.mean(), kTenths);
@@ -63,6 +62,52 @@ void AddLatencies(const ViewResult& result, RowBuilder& rows) {
                         .Add("sum", "", histogram.sum()),
                     histogram);
   }
+}
+
+struct Outcome {
+  AttributionWords wording;
+  Portion portion;
+};
+
+Portion Without(const Portion& whole, const Portion& part) {
+  return {whole.samples - part.samples, whole.cost - part.cost};
+}
+
+Portion TotalOf(const Coverage& coverage) {
+  Portion total;
+  for (const Portion& portion : coverage.by_attribution) total += portion;
+  return total;
+}
+
+// They add up to all samples. The first is of those that have the name.
+std::vector<Outcome> OutcomesOf(const ViewResult& result) {
+  const Coverage& coverage = result.coverage();
+  const KeySet keys = result.query().by;
+  std::vector<Outcome> outcomes;
+  if (keys.Meets(kTypeKeys)) {
+    for (size_t i = 0; i < kAttributionCount; ++i) {
+      outcomes.push_back({kAttributions[i], coverage.by_attribution[i]});
+    }
+    return outcomes;
+  }
+  const Portion& idle = coverage.by_attribution[static_cast<size_t>(Attribution::kNoAccess)];
+  const Portion unmapped = Without(Without(TotalOf(coverage), coverage.with_mapping), idle);
+  if (keys.Has(Key::kVariable)) {
+    const Portion others = Without(Without(TotalOf(coverage), coverage.with_variable), idle);
+    outcomes = {{{"attributed", "has a variable"}, coverage.with_variable},
+                {{"no_variable", "no known variable, as on the heap"}, others}};
+  } else {
+    outcomes = {{{"attributed", "has a mapping"}, coverage.with_mapping},
+                {{"no_mapping", "no address, or its mapping was not recorded"}, unmapped}};
+  }
+  outcomes.push_back({kAttributions[static_cast<size_t>(Attribution::kNoAccess)], idle});
+  return outcomes;
+}
+
+std::string CostHeading(View view) {
+  if (view == View::kSamples) return "Periods";
+  return Heading(RanksByFlag(view) ? NameOf(FlagsOf(view).front())
+                                   : NameOf(LatenciesOf(view).front()));
 }
 
 }  // namespace
@@ -144,6 +189,29 @@ std::vector<Table> TotalTables(const ViewResult& result) {
   if (view != View::kSharing) tables = {rates.Take(), latencies.Take()};
   if (view == View::kMemory) tables.push_back(LevelTable(result, "levels"));
   return tables;
+}
+
+pmukit::internal::Fact AttributedShare(const ViewResult& result) {
+  return {"attributed_share", "",
+          Share(OutcomesOf(result).front().portion.samples, result.total().samples())};
+}
+
+pmukit::internal::Table CoverageTable(const ViewResult& result) {
+  const Portion total = TotalOf(result.coverage());
+  const std::vector<Outcome> outcomes = OutcomesOf(result);
+  RowBuilder rows("attribution");
+  for (const auto& [wording, portion] : outcomes) {
+    const bool is_first = &wording == &outcomes.front().wording;
+    if (portion.samples == 0 && (total.samples == 0 || !is_first)) continue;
+    rows.Next()
+        .Add("name", "", wording.key)
+        .Add("", "Attribution", wording.text)
+        .Add("samples", "Samples", portion.samples)
+        .Add("share", "Share", Share(portion.samples, total.samples), kPercent)
+        .Add("cost_share", CostHeading(result.query().view), Share(portion.cost, total.cost),
+             kPercent);
+  }
+  return rows.Take();
 }
 
 }  // namespace pmukit::ibs::internal

@@ -1,7 +1,6 @@
 #ifndef PMUKIT_IBS_REPORT_VIEW_TABLES_H_
 #define PMUKIT_IBS_REPORT_VIEW_TABLES_H_
 
-#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +24,11 @@ void AddMisses(pmukit::internal::RowBuilder& rows, const Tally& tally, uint64_t 
 
 // Such as "L1 TLB miss" for "l1_tlb_miss".
 std::string Heading(std::string_view name);
+
+// Of a result with a key of data: the share of its samples that have a name under that key, and
+// what became of the others.
+pmukit::internal::Fact AttributedShare(const ViewResult& result);
+pmukit::internal::Table CoverageTable(const ViewResult& result);
 
 }  // namespace pmukit::ibs::internal
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "pmukit/ibs/profile/data_names.h"
+#include "pmukit/ibs/profile/data_site.h"
 #include "pmukit/ibs/profile/site.h"
 #include "pmukit/ibs/profile/views.h"
 

@@ -2,15 +2,13 @@
 #define PMUKIT_IBS_STREAM_BATCH_READER_H_
 
 #include <array>
-#include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <string>
 
 #include "absl/status/statusor.h"
 #include "pmukit/ibs/capture.h"
+#include "pmukit/ibs/profile/event_kind.h"
 #include "pmukit/ibs/stream/deferred_chains.h"
-#include "pmukit/ibs/stream/events.h"
 #include "pmukit/ibs/stream/group_counts.h"
 #include "pmukit/ibs/stream/tracked_batch.h"
 #include "pmukit/ibs/stream/user_registers.h"

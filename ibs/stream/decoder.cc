@@ -1,7 +1,5 @@
 #include "pmukit/ibs/stream/decoder.h"
 
-#include <algorithm>
-
 #include "pmukit/ibs/fetch_sample.h"
 #include "pmukit/ibs/op_sample.h"
 #include "pmukit/ibs/perfdata/sample.h"

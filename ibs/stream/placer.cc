@@ -4,10 +4,26 @@
 #include <optional>
 
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/ibs/stream/sampled_access.h"
+#include "pmukit/ibs/profile/facts.h"
+#include "pmukit/ibs/stream/data_finder.h"
 
 namespace pmukit::ibs::internal {
 namespace {
+
+// Only IBS's registers can say that there was no access. A clock's sample leaves that to its
+// instruction.
+SampledAccess SampledAccessOf(const Facts& facts) {
+  using enum SampledAccess::Kind;
+  if (!facts.IsIn(View::kMemory)) {
+    return {facts.IsIn(View::kOps) || facts.IsIn(View::kFetch) ? kNone : kUnknown, 0, facts.address,
+            facts.has_stray_ip};
+  }
+  const bool loads = facts.Is(Flag::kLoad);
+  return {loads == facts.Is(Flag::kStore) ? kLoadAndStore
+          : loads                         ? kLoad
+                                          : kStore,
+          facts.bytes, facts.address, facts.has_stray_ip};
+}
 
 constexpr size_t kMostPlacesInCache = 2048;
 constexpr size_t kPrefetchDistance = 16;

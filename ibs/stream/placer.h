@@ -15,7 +15,6 @@
 #include "pmukit/ibs/profile/facts.h"
 #include "pmukit/ibs/stream/chain_reader.h"
 #include "pmukit/ibs/stream/data_finder.h"
-#include "pmukit/ibs/stream/data_gaps.h"
 #include "pmukit/ibs/stream/decoder.h"
 #include "pmukit/ibs/stream/place_index.h"
 #include "pmukit/ibs/stream/placed_sample.h"

@@ -2,17 +2,33 @@
 #define PMUKIT_IBS_STREAM_TRACKED_BATCH_H_
 
 #include <cstdint>
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "pmukit/ibs/capture.h"
 #include "pmukit/ibs/profile/event_kind.h"
-#include "pmukit/ibs/stream/topology.h"
+#include "pmukit/ibs/profile/key_table.h"
 #include "pmukit/ibs/tasks/task_tracker.h"
 
 namespace pmukit::ibs::internal {
+
+// The recording machine's CPUs, as its capture's header has them.
+struct Topology {
+  Processor ProcessorOf(uint32_t cpu) const {
+    const auto find = [cpu](const std::map<uint32_t, uint32_t>& numbers) {
+      const auto found = numbers.find(cpu);
+      return found != numbers.end() ? std::optional(found->second) : std::nullopt;
+    };
+    return {cpu, find(node_of_cpu), find(ccx_of_cpu)};
+  }
+
+  std::map<uint32_t, uint32_t> node_of_cpu;
+  std::map<uint32_t, uint32_t> ccx_of_cpu;
+};
 
 // Some samples, with all that a worker needs to know of the capture at their time.
 struct TrackedBatch {

@@ -13,9 +13,9 @@
 #include "pmukit/common/text/quote.h"
 #include "pmukit/ibs/symbols/binary_names.h"
 #include "pmukit/ibs/symbols/file_search.h"
-#include "pmukit/ibs/symbols/jit_map.h"
 #include "pmukit/ibs/symbols/kallsyms.h"
 #include "pmukit/ibs/symbols/module_names.h"
+#include "pmukit/ibs/symbols/symbol_lists.h"
 #include "pmukit/ibs/tasks/this_machine.h"
 
 namespace pmukit::ibs {

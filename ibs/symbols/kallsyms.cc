@@ -10,7 +10,7 @@
 #include "absl/strings/str_replace.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/spaces.h"
-#include "pmukit/ibs/symbols/symbol_lines.h"
+#include "pmukit/ibs/symbols/symbol_lists.h"
 
 namespace pmukit::ibs::internal {
 namespace {

@@ -5,7 +5,6 @@
 #include <map>
 #include <mutex>
 #include <string>
-#include <utility>
 
 #include "pmukit/common/base/diagnostics.h"
 #include "pmukit/ibs/profile/binary.h"

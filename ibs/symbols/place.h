@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "pmukit/ibs/profile/binary.h"
-#include "pmukit/ibs/profile/moment.h"
 #include "pmukit/ibs/profile/name_pool.h"
+#include "pmukit/ibs/profile/site.h"
 
 namespace pmukit::ibs::internal {
 

@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "pmukit/ibs/symbols/jit_map.h"
 #include "pmukit/ibs/symbols/kallsyms.h"
+#include "pmukit/ibs/symbols/symbol_lists.h"
 
 namespace pmukit::ibs::internal {
 

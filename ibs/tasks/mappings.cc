@@ -1,7 +1,5 @@
 #include "pmukit/ibs/tasks/mappings.h"
 
-#include <algorithm>
-#include <optional>
 #include <utility>
 
 #include "absl/hash/hash.h"

@@ -5,24 +5,18 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
-#include "pmukit/ibs/report/report_tables.h"
+#include "pmukit/ibs/report/report.h"
 
 namespace pmukit::cli {
 
-absl::StatusOr<ibs::Selection> AnalysisArguments::SelectionFor(
-    std::span<const ibs::Query> queries) {
+absl::StatusOr<std::vector<ibs::Analysis>> AnalysisArguments::Read(
+    std::span<const ibs::Query> queries, Way way, Console& console) {
   PMUKIT_ASSIGN_OR_RETURN(ibs::Selection chosen, selection.Parse());
   chosen.jobs = captures.jobs();
   if (!chosen.filter.symbol && !chosen.filter.on_stack && !chosen.filter.type &&
       std::ranges::none_of(queries, ibs::internal::NeedsSymbols)) {
     chosen.symbols = nullptr;
   }
-  return chosen;
-}
-
-absl::StatusOr<std::vector<ibs::Analysis>> AnalysisArguments::Read(
-    std::span<const ibs::Query> queries, Way way, Console& console) {
-  PMUKIT_ASSIGN_OR_RETURN(const ibs::Selection chosen, SelectionFor(queries));
   const bool sorts = way.with_timeline || selection.needs_sorted_samples();
   std::vector<ibs::Analysis> analyses;
   for (size_t i = 0; i < captures.paths().size(); ++i) {

@@ -7,7 +7,6 @@
 #include "pmukit/ibs/annotate/report.h"
 #include "pmukit/tools/ibs/analysis_arguments.h"
 #include "pmukit/tools/ibs/commands.h"
-#include "pmukit/tools/ibs/source_arguments.h"
 
 namespace pmukit::cli {
 namespace {

@@ -2,7 +2,6 @@
 #include <optional>
 #include <set>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "pmukit/common/base/status_macros.h"

@@ -1,17 +1,15 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
-#include <string>
 #include <utility>
 #include <vector>
 
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/page/page.h"
-#include "pmukit/ibs/report/report_tables.h"
+#include "pmukit/ibs/report/report.h"
 #include "pmukit/tools/ibs/analysis_arguments.h"
 #include "pmukit/tools/ibs/commands.h"
 #include "pmukit/tools/ibs/grouping_arguments.h"
-#include "pmukit/tools/ibs/source_arguments.h"
 
 namespace pmukit::cli {
 namespace {

@@ -1,7 +1,6 @@
 #ifndef PMUKIT_TOOLS_IBS_SELECTION_ARGUMENTS_H_
 #define PMUKIT_TOOLS_IBS_SELECTION_ARGUMENTS_H_
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>

@@ -1,18 +1,36 @@
-#ifndef PMUKIT_IBS_SYMBOLS_JIT_MAP_H_
-#define PMUKIT_IBS_SYMBOLS_JIT_MAP_H_
+#ifndef PMUKIT_IBS_SYMBOLS_SYMBOL_LISTS_H_
+#define PMUKIT_IBS_SYMBOLS_SYMBOL_LISTS_H_
 
 #include <cstdint>
 #include <memory>
-#include <string>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "pmukit/common/binary/address_space.h"
 #include "pmukit/common/binary/demangle.h"
 #include "pmukit/common/io/input.h"
+#include "pmukit/common/io/text_file.h"
 #include "pmukit/ibs/symbols/binary_names.h"
 
+// Lists of symbols that are text, such as a JIT's. Each may have up to 1 GiB, and a title above its
+// first symbol.
 namespace pmukit::ibs::internal {
+
+struct SymbolLine {
+  uint64_t address = 0;
+  std::string_view second;
+  std::string_view rest;
+};
+
+absl::StatusOr<pmukit::internal::TextFile> OpenSymbolList(Input input);
+
+// `use` returns whether it understood the line, and `form` says what it expects. It goes on past a
+// line that is not understood, and then fails with the first. A program may still be writing the
+// last one, which is no fault.
+absl::Status ForEachSymbolLine(const pmukit::internal::TextFile& file, std::string_view form,
+                               absl::FunctionRef<bool(const SymbolLine&)> use);
 
 // perf-PID.map: "START SIZE NAME" in hex. Later lines cover earlier ones.
 class JitMap final : public BinaryNames {
@@ -32,4 +50,4 @@ class JitMap final : public BinaryNames {
 
 }  // namespace pmukit::ibs::internal
 
-#endif  // PMUKIT_IBS_SYMBOLS_JIT_MAP_H_
+#endif  // PMUKIT_IBS_SYMBOLS_SYMBOL_LISTS_H_

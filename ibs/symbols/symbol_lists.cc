@@ -1,10 +1,11 @@
-#include "pmukit/ibs/symbols/symbol_lines.h"
+#include "pmukit/ibs/symbols/symbol_lists.h"
 
 #include <optional>
 #include <utility>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/spaces.h"
 
 namespace pmukit::ibs::internal {
@@ -53,6 +54,26 @@ absl::Status ForEachSymbolLine(const TextFile& file, std::string_view form,
       started ? first_bad : last_title,
       absl::StrCat("expected ", form,
                    bad_count > 1 ? absl::StrCat(", as on ", bad_count - 1, " more lines") : ""));
+}
+
+absl::StatusOr<std::shared_ptr<JitMap>> JitMap::Read(Input input) {
+  PMUKIT_ASSIGN_OR_RETURN(const pmukit::internal::TextFile file, OpenSymbolList(std::move(input)));
+  auto map = std::make_shared<JitMap>();
+  map->text_ = file.owner();
+  map->fault_ =
+      ForEachSymbolLine(file, "START SIZE NAME, with numbers in hex", [&](const SymbolLine& line) {
+        uint64_t size = 0;
+        if (!absl::SimpleHexAtoi(line.second, &size)) return false;
+        map->symbols_.Map(line.address, size, line.rest);
+        return true;
+      });
+  if (map->symbols_.empty() && !map->fault_.ok()) return map->fault_;
+  return map;
+}
+
+pmukit::internal::FunctionSpan JitMap::FunctionAt(uint64_t address) {
+  const std::string_view* const symbol = symbols_.Find(address);
+  return {symbol != nullptr ? names_.Of(*symbol) : "", address, address + 1};
 }
 
 }  // namespace pmukit::ibs::internal
