@@ -206,13 +206,13 @@ std::vector<Claims::Claim>& Claims::ClaimsOf(uint32_t root) {
 }
 
 void Claims::Add(Term term, const Pointer& pointer, Span span, Part part, bool is_fleeting) {
-  Claim claim = {pointer, part, is_fleeting};
-  claim.root.offset -= term.offset;
+  Pointer root = pointer;
+  root.offset -= term.offset;
   std::vector<Claim>& claims = ClaimsOf(term.root);
   const auto [place, is_new] = added_.try_emplace(
-      {term.root, pointer.type, claim.root.offset, part.first, pointer.home.variable.value_or(-1)},
+      {term.root, pointer.type, root.offset, part.first, pointer.home.variable.value_or(-1)},
       claims.size());
-  if (is_new) claims.push_back(std::move(claim));
+  if (is_new) claims.emplace_back(std::move(root), part, is_fleeting);
   auto& spans = claims[place->second].spans;
   if (spans.empty() || span.first < spans.back().first || span.last > spans.back().last) {
     spans.push_back(span);

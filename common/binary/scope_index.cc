@@ -95,9 +95,9 @@ void ScopeIndex::Walk(const Dwarf_Die& scope, bool is_deep, int depth, auto& vis
 }
 
 const ScopeIndex::Contents& ScopeIndex::ContentsOf(Unit& unit, bool is_deep) {
-  std::optional<Contents>& contents = is_deep ? unit.deep : unit.shallow;
+  std::unique_ptr<Contents>& contents = is_deep ? unit.deep : unit.shallow;
   if (contents) return *contents;
-  contents.emplace();
+  contents = std::make_unique<Contents>();
   auto add = [&](Child child) {
     if (child.tag == DW_TAG_variable) {
       if (const std::optional<Address> address = AddressOf(child.entry)) {

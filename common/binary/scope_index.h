@@ -60,8 +60,8 @@ class ScopeIndex {
   };
   struct Unit {
     Dwarf_Die entry;
-    std::optional<Contents> shallow = {};
-    std::optional<Contents> deep = {};
+    std::unique_ptr<Contents> shallow = {};
+    std::unique_ptr<Contents> deep = {};
   };
   struct Room {
     int64_t first = 0;

@@ -40,7 +40,9 @@ class ScratchLog {
 
  public:
   explicit ScratchLog(size_t most_bytes_held = size_t{8} << 20)
-      : most_held_((most_bytes_held / sizeof(Item)) + 1) {}
+      : most_held_((most_bytes_held / sizeof(Item)) + 1) {
+    held_.reserve(most_held_);
+  }
 
   void Add(const Item& item) {
     if (held_.size() == most_held_) Spill();

@@ -14,22 +14,27 @@ namespace pmukit::internal {
 template <typename Item>
 class ScratchSorter {
  public:
-  explicit ScratchSorter(size_t most_bytes_held = size_t{4} << 20)
-      : run_size_((most_bytes_held / sizeof(Item)) + 1), runs_(most_bytes_held / 4) {}
+  explicit ScratchSorter(size_t most_bytes_held = size_t{8} << 20)
+      : run_size_((most_bytes_held / sizeof(Item)) + 1), runs_(most_bytes_held / 16) {
+    latest_.reserve(run_size_);
+  }
 
   void Add(const Item& item) {
-    unsorted_.push_back(item);
-    if (unsorted_.size() == run_size_) EndRun();
+    latest_.push_back(item);
+    if (latest_.size() == run_size_) EndRun();
   }
   // After the last Add.
   void Close() {
+    if (runs_.size() == 0) return std::sort(latest_.begin(), latest_.end());
     EndRun();
-    unsorted_.shrink_to_fit();
+    latest_.shrink_to_fit();
   }
 
   // Stops and returns false once `visit` does.
   bool ForEach(auto visit) const {
-    const size_t piece_size = std::max<size_t>(run_size_ / (1 + (runs_.size() / run_size_)), 16);
+    if (runs_.size() == 0) return std::ranges::all_of(latest_, visit);
+    const size_t piece_size =
+        std::max<size_t>(run_size_ / 8 / (1 + (runs_.size() / run_size_)), 16);
     const auto refill = [&](Run& run) {
       run.piece.resize(std::min(piece_size, run.end - run.unread));
       runs_.Read(run.unread, run.piece);
@@ -70,13 +75,13 @@ class ScratchSorter {
   };
 
   void EndRun() {
-    std::sort(unsorted_.begin(), unsorted_.end());
-    for (const Item& item : unsorted_) runs_.Add(item);
-    unsorted_.clear();
+    std::sort(latest_.begin(), latest_.end());
+    for (const Item& item : latest_) runs_.Add(item);
+    latest_.clear();
   }
 
   const size_t run_size_;
-  std::vector<Item> unsorted_;
+  std::vector<Item> latest_;  // After Close: all items, sorted, unless there are runs.
   ScratchLog<Item> runs_;
 };
 

@@ -7,7 +7,7 @@ namespace pmukit::ibs::internal {
 void RankedLines::Offer(ContendedLine& line, absl::FunctionRef<void()> complete) {
   constexpr size_t kLargestTopHeld = 1 << 16;
   ++count_;
-  const Rank rank = {line.hits_modified, line.address, *line.accesses.front().thread->host,
+  const Rank rank = {line.hits_modified, line.address, line.accesses.front().thread->host,
                      line.pid};
   if (top_ <= kLargestTopHeld) {
     if (best_.size() == top_ && (top_ == 0 || best_.top() < rank)) return;

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <queue>
-#include <string_view>
+#include <string>
 #include <tuple>
 
 #include "absl/functional/function_ref.h"
@@ -30,17 +30,20 @@ class RankedLines {
 
  private:
   struct Rank {
-    auto key() const { return std::tuple(~hits_modified, address, pid, host); }
-    bool operator<(const Rank& other) const { return key() < other.key(); }
+    friend bool operator==(const Rank&, const Rank&) = default;
+    bool operator<(const Rank& other) const {
+      if (hits_modified != other.hits_modified) return hits_modified > other.hits_modified;
+      return std::tie(address, pid, *host) < std::tie(other.address, other.pid, *other.host);
+    }
 
     uint64_t hits_modified;
     uint64_t address;
-    std::string_view host;
+    const std::string* host;
     int32_t pid;
   };
   struct Access {
     bool operator<(const Access& other) const {
-      return std::tuple(rank.key(), index) < std::tuple(other.rank.key(), other.index);
+      return rank == other.rank ? index < other.index : rank < other.rank;
     }
 
     Rank rank;
