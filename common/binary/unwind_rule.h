@@ -1,8 +1,6 @@
 #ifndef PMUKIT_COMMON_BINARY_UNWIND_RULE_H_
 #define PMUKIT_COMMON_BINARY_UNWIND_RULE_H_
 
-#include <elfutils/libdw.h>
-
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -60,9 +58,6 @@ struct UnwindRule {
   bool is_signal_frame = false;
   bool is_guess = false;
 };
-
-// From .eh_frame or .debug_frame, which `frames` reads, and which may be null.
-std::optional<UnwindRule> UnwindRuleAt(Dwarf_CFI* frames, uint64_t address);
 
 }  // namespace pmukit::internal
 
