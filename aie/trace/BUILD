@@ -108,13 +108,20 @@ pmukit_library(
 
 pmukit_library(
     name = "trace",
+    files = [
+        "decoder",
+        "trace",
+    ],
     visibility = PUBLIC,
     deps = [
         ":arrays",
         ":buffer",
-        ":decoder",
         ":design",
+        ":frames",
+        ":packets",
+        ":registers",
         ":unit",
+        ":unit_decoder",
         ":wording",
         "//aie:device",
         "//common/base:status_macros",
@@ -134,26 +141,8 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "decoder",
-    deps = [
-        ":buffer",
-        ":frames",
-        ":packets",
-        ":registers",
-        ":trace",
-        ":unit_decoder",
-        ":wording",
-        "//common/base:status_macros",
-        "//common/text",
-        "@abseil-cpp//absl/status:statusor",
-        "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_library(
     name = "timeline",
     deps = [
-        ":decoder",
         ":registers",
         ":trace",
         ":unit",
@@ -175,7 +164,6 @@ pmukit_library(
     name = "summary",
     visibility = PUBLIC,
     deps = [
-        ":decoder",
         ":registers",
         ":timeline",
         ":trace",
@@ -215,7 +203,6 @@ pmukit_library(
     ],
     visibility = PUBLIC,
     deps = [
-        ":decoder",
         ":timeline",
         ":trace",
         ":wording",

@@ -66,7 +66,6 @@ pmukit_library(
         "@abseil-cpp//absl/container:node_hash_map",
         "@abseil-cpp//absl/hash",
         "@abseil-cpp//absl/strings",
-        "@elfutils//:dw",
     ],
 )
 

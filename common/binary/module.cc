@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/endian.h"
+#include "pmukit/common/binary/call_frames.h"
 #include "pmukit/common/binary/compressed_sections.h"
 #include "pmukit/common/binary/disassembly.h"
 #include "pmukit/common/binary/symbol_table.h"

@@ -1,10 +1,16 @@
-load("//tools/build:defs.bzl", "PROJECT", "pmukit_library", "pmukit_test")
+load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
 load("//tools/build:embed.bzl", "pmukit_embed")
 
 pmukit_library(
     name = "web",
     files = ["*"],
-    visibility = PROJECT,
+    visibility = [
+        "//aie/results:__pkg__",
+        "//aie/trace:__pkg__",
+        "//ibs/diff:__pkg__",
+        "//ibs/page:__pkg__",
+        "//tools/cli:__pkg__",
+    ],
     deps = [
         ":embedded",
         "//common/document",

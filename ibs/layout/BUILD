@@ -4,7 +4,6 @@ pmukit_library(
     name = "layout",
     but = [
         "report",
-        "sections",
         "tables",
     ],
     files = ["*"],
@@ -29,7 +28,6 @@ pmukit_library(
     name = "report",
     files = [
         "report",
-        "sections",
         "tables",
     ],
     visibility = PUBLIC,
@@ -37,7 +35,6 @@ pmukit_library(
         ":layout",
         "//common/base:status_macros",
         "//common/document",
-        "//common/web",
         "//ibs/profile",
         "//ibs/report",
         "@abseil-cpp//absl/status:statusor",

@@ -43,3 +43,15 @@ pmukit_test(
         "//ibs/testing:built_program",
     ],
 )
+
+pmukit_test(
+    name = "page_test",
+    deps = [
+        ":page",
+        "//common/base:test_status",
+        "//ibs/report",
+        "//ibs/symbols:file_symbols",
+        "//ibs/testing:built_program",
+        "@re2",
+    ],
+)
