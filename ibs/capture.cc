@@ -17,6 +17,14 @@ absl::StatusOr<bool> Capture::Read(internal::SampleBatch& batch, size_t limit) {
   return more;
 }
 
+absl::StatusOr<Capture> internal::CaptureAccess::Again(Capture& capture) {
+  absl::StatusOr<perfdata::Reader> reader = capture.reader_.Again();
+  if (!reader.ok()) return reader.status();
+  Capture other(*std::move(reader));
+  other.recognizer_ = capture.recognizer_;
+  return other;
+}
+
 pmukit::internal::Diagnostics Capture::diagnostics() const {
   pmukit::internal::Diagnostics all = found_later_;
   for (const std::vector<std::string>& warnings : {reader_.warnings(), recognizer_.warnings()}) {

@@ -89,6 +89,8 @@ class internal::CaptureAccess {
                                    size_t limit = Capture::kSmallBatch) {
     return capture.Read(batch, limit);
   }
+  // For an earlier pass, in the order of time. Call it before the capture is read.
+  static absl::StatusOr<Capture> Again(Capture& capture);
   static const Recognizer& RecognizerOf(const Capture& capture) { return capture.recognizer_; }
   static void Warn(Capture& capture, const std::string& cause) {
     Add(capture, pmukit::internal::Diagnostic::Warning(capture.name() + ": " + cause));

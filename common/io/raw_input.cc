@@ -75,6 +75,29 @@ absl::Status RawInput::Reread(std::string_view piece, char* copy) const {
   return ReadAt(file, offset, {copy, size}, name_);
 }
 
+absl::StatusOr<size_t> RawInput::Read(std::span<char> buffer) {
+  absl::StatusOr<size_t> count = file_.Read(buffer, name_);
+  if (start_ && count.ok()) start_->append(buffer.data(), *count);
+  return count;
+}
+
+absl::StatusOr<Input> RawInput::Again() {
+  RawInput other(FromView(name_, contents_.value_or("")));
+  other.owner_ = owner_;
+  if (file_.is_open()) {
+    other.file_ = Descriptor(fcntl(file_.number(), F_DUPFD_CLOEXEC, 0));
+    if (!other.file_.is_open()) return FileError(name_, "open again");
+  }
+  if (contents_) return Input(std::move(other));
+  if (!start_) return absl::FailedPreconditionError(name_ + ": has been read already");
+  PMUKIT_RETURN_IF_ERROR(other.Spool(*start_));
+  file_ = Descriptor(fcntl(other.file_.number(), F_DUPFD_CLOEXEC, 0));
+  if (lseek(file_.number(), static_cast<off_t>(start_->size()), SEEK_SET) < 0) {
+    return FileError(name_, "open again");
+  }
+  return Input(std::move(other));
+}
+
 absl::Status RawInput::Spool(std::string_view already_read, size_t enough) {
   PMUKIT_ASSIGN_OR_RETURN(ScratchFile copy, CreateScratchFile(absl::StrCat("a copy of ", name_)));
   std::vector<char> buffer(1 << 20);
@@ -83,7 +106,7 @@ absl::Status RawInput::Spool(std::string_view already_read, size_t enough) {
   do {
     PMUKIT_RETURN_IF_ERROR(copy.file.WriteAll(piece, copy.name));
     size += piece.size();
-    PMUKIT_ASSIGN_OR_RETURN(const size_t count, Read(buffer));
+    PMUKIT_ASSIGN_OR_RETURN(const size_t count, file_.Read(buffer, name_));
     piece = {buffer.data(), count};
   } while (!piece.empty() && size < enough);
 

@@ -48,15 +48,22 @@ class RawInput : public Input {
   absl::Status Reread(std::string_view piece, char* copy) const;
 
   // For a stream: waits for at least one byte, and returns 0 at the end.
-  absl::StatusOr<size_t> Read(std::span<char> buffer) { return file_.Read(buffer, name_); }
+  absl::StatusOr<size_t> Read(std::span<char> buffer);
   bool ReadWouldWait() const { return file_.ReadWouldWait(); }
 
   // For a stream: copies what was already read, and the rest, to a nameless file in $TMPDIR, so
   // that it has contents(). It stops once it has `enough` bytes.
   absl::Status Spool(std::string_view already_read, size_t enough = SIZE_MAX);
 
+  // Keeps what a stream gives from now on, or forgets it.
+  void KeepStart(bool keeps) { start_ = keeps ? std::optional<std::string>("") : std::nullopt; }
+  // The same bytes for another reader, unless they are joined. A stream must have kept its start.
+  // It is read to its end, and then goes on from a copy in $TMPDIR.
+  absl::StatusOr<Input> Again();
+
  private:
   std::vector<Part> parts_;
+  std::optional<std::string> start_;
 };
 
 }  // namespace pmukit::internal

@@ -45,6 +45,7 @@ class RecordStream {
 
   // `path` leads to the input, or is empty. `directory_name` serves if it is a directory's header.
   absl::Status Start(const fs::path& path, std::string_view directory_name) {
+    input_.KeepStart(true);
     PMUKIT_ASSIGN_OR_RETURN(const DataSection section,
                             ReadFileHeader(input_, builder_, diagnostics_));
     if (section.is_of_directory) {
@@ -66,6 +67,7 @@ class RecordStream {
   }
 
   absl::StatusOr<bool> Read(Batch& batch, size_t limit) {
+    input_.KeepStart(false);
     batch.records.clear();
     batch.copies_.clear();
     limit = std::min(limit, most_per_batch_);
@@ -81,6 +83,7 @@ class RecordStream {
     return false;
   }
 
+  absl::StatusOr<Input> InputAgain() { return input_.Again(); }
   const std::string& name() const { return input_.name(); }
   std::vector<std::string> parts() const {
     std::vector<std::string> paths;
@@ -235,6 +238,14 @@ absl::StatusOr<Reader> Reader::Open(Input input, ReaderOptions options) {
   Reader reader(std::move(input), std::move(options));
   PMUKIT_RETURN_IF_ERROR(reader.stream_->Start({}, ""));
   return reader;
+}
+
+absl::StatusOr<Reader> Reader::Again(ReaderOptions options) {
+  if (const std::vector<std::string> files = parts(); !files.empty()) {
+    return Open(files.front(), std::move(options));
+  }
+  PMUKIT_ASSIGN_OR_RETURN(Input input, stream_->InputAgain());
+  return Open(std::move(input), std::move(options));
 }
 
 Reader::Reader(Input input, ReaderOptions options)

@@ -71,6 +71,10 @@ class Reader {
   // What was wrong so far with the input, though it could be read.
   std::vector<std::string> warnings() const;
 
+  // Another reader of the same capture, from its start. Call it before Read. A stream is first
+  // copied to its end, into a nameless file in $TMPDIR.
+  absl::StatusOr<Reader> Again(ReaderOptions options = {});
+
  private:
   Reader(Input input, ReaderOptions options);
 

@@ -71,6 +71,26 @@ void SampleStream::WeighWarnings(const std::deque<Placer>& placers, Capture& cap
   if (of_guests != 0) CaptureAccess::Add(capture, {.kind = kGuest, .weight = of_guests});
 }
 
+absl::Status SampleStream::Survey(Capture& capture, Needs needs,
+                                  absl::FunctionRef<void(size_t worker, Placer&)> work) {
+  PMUKIT_ASSIGN_OR_RETURN(Capture again, CaptureAccess::Again(capture));
+  BatchReader reader(again, *names_, {});
+  SampleFilter none({}, user_code_);
+  PlaceRegistry registry;
+  std::deque<Placer> placers;
+  while (placers.size() < workers_) placers.emplace_back(none, registry, namer_, needs);
+  const auto take = [&](size_t worker) -> absl::StatusOr<bool> {
+    absl::StatusOr<bool> more = reader.Read(placers[worker].batch());
+    return more.ok() || absl::IsResourceExhausted(more.status()) ? more : false;
+  };
+  const auto place = [&](size_t worker) {
+    PMUKIT_RETURN_IF_ERROR(placers[worker].Place());
+    work(worker, placers[worker]);
+    return absl::OkStatus();
+  };
+  return pmukit::internal::RunPipeline(workers_, {take, place});
+}
+
 absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
   if ((needs_.names || needs_.stacks) && !filter_.drops_samples()) {
     PMUKIT_RETURN_IF_ERROR(namer_.Preload(capture.header().build_ids, workers_));

@@ -48,6 +48,11 @@ class SampleStream {
   // becomes a warning of the capture.
   absl::Status Read(Capture& capture, const Steps& steps);
 
+  // An earlier pass over a capture that has not been read: `work` gets every batch, unfiltered and
+  // sorted by time, on many threads at once. Damage ends it quietly, since Read will report that.
+  absl::Status Survey(Capture& capture, Needs needs,
+                      absl::FunctionRef<void(size_t worker, Placer&)> work);
+
   // These are of the last capture. The samples are counted whether or not they passed the filters.
   uint64_t samples_read() const { return samples_read_; }
   std::span<const MappedBinary* const> sampled_binaries() const { return sampled_binaries_; }
