@@ -192,6 +192,53 @@ TEST(IbsDataTest, TwoThreadsThatLockTheSameBytesShareALineWithoutAnyHitm) {
               AllOf(HasSubstr("(shard)"), Not(HasSubstr("first check"))));
 }
 
+TEST(IbsDataTest, TwoArraysOfOneTypeAreTwoRowsInEveryOutput) {
+  StagedRun run(R"(
+      struct Pair { long key, value; };
+      struct Model { long* weights; long* biases; Pair* pairs; };
+      long* block = new long[4096];
+      long table[64];
+      [[gnu::naked]] long Sum(Model* model, long i) {
+        asm("mov (%rdi),%rax; mov (%rax,%rsi,8),%rax; mov 8(%rdi),%rcx; mov %rax,(%rcx,%rsi,8);"
+            "mov 16(%rdi),%rcx; shl $4,%rsi; mov 8(%rcx,%rsi),%rax; ret");
+      })",
+                {"Sum", "block", "table"});
+  const uint64_t line = (run["block"] + 63) / 64 * 64;
+  run.Add({run["Sum"] + 3, line, 8, false, 300, 1, true}, 30);
+  run.Add({run["Sum"] + 11, line + 8, 8, true, 0, 2}, 20);
+  run.Add({run["Sum"] + 23, line + 1024}, 10);
+  run.Add({run["Sum"] + 3, run["table"] + 16}, 4);  // The address knows better than the code.
+  run.Add({run["Sum"], line + 2048}, 2);
+  run.Save();
+  const auto groups = [](std::string_view by) {
+    return Json("report", absl::StrCat("--view memory --by ", by))["groups"];
+  };
+  const Counts arrays = {
+      {"Model.weights", 30}, {"Model.biases", 20}, {"Model.pairs", 10}, {"table", 4}, {"-", 2}};
+  for (const char* by : {"array", "member", "variable", "member,array"}) {
+    EXPECT_EQ(SamplesBy(groups(by), {"array"}), arrays) << by;
+    const std::string header = Out(absl::StrCat(
+        "pmukit ibs report perf.data --view memory --format csv --by ", by, " | head -1"));
+    EXPECT_THAT(header, testing::EndsWith(",levels,array\n"));
+  }
+  EXPECT_EQ(SamplesBy(groups("member"), {"type", "member"}),
+            (Counts{{"long int -", 54}, {"Pair value", 10}, {"Model weights", 2}}));
+  EXPECT_EQ(SamplesBy(groups("variable"), {"variable"}), (Counts{{"-", 62}, {"table", 4}}));
+  EXPECT_EQ(groups("type").size(), 3);
+  EXPECT_DOUBLE_EQ(Json("report", "--view memory --by array")["attributed_share"], 64.0 / 66);
+  EXPECT_THAT(Out("pmukit ibs report perf.data --view memory --by member"),
+              AllOf(HasSubstr(" Model.weights "), HasSubstr(" value in Model.pairs ")));
+  EXPECT_EQ(Json("report", "--view sharing")["cache_lines"][0]["members"],
+            json({"Model.weights", "Model.biases"}));
+  EXPECT_EQ(Json("annotate", "--symbol Sum")["functions"][0]["instructions"][3]["array"],
+            "Model.biases");
+  Out("cp perf.data again.data");
+  EXPECT_EQ(Json("diff", "again.data --by member")["groups"].size(), arrays.size());
+  EXPECT_EQ(Out("pmukit ibs export perf.data --data --format jsonl | "
+                "grep -c '\"data_array\":\"Model.weights\"'"),
+            "30\n");
+}
+
 TEST(IbsDataTest, ResultsDoNotDependOnJobs) {
   StageShop("g++ -g -O2", 200);
   for (const char* command : {"report --view memory --by member,variable", "report --view sharing",

@@ -99,7 +99,7 @@ TEST(ParquetTest, SchemaOneKeepsItsColumnsAndTypes) {
        "fetch_completed op_cache_miss ic_miss fetch_l3_miss"},
       {"VARCHAR",
        "kind host event thread symbol binary line level data_source line_state data_mapping "
-       "data_variable data_type data_member cpu_generation build_id"},
+       "data_variable data_type data_member data_array cpu_generation build_id"},
       {"VARCHAR[]", "call_chain"}};
   std::map<std::string, std::string> expected;
   for (const auto& [type, names] : names_by_type) {

@@ -69,7 +69,10 @@ pmukit_library(
 pmukit_library(
     name = "patterns_test",
     testonly = True,
-    data = ["test_patterns.cc"],
+    data = [
+        "test_array_patterns.cc",
+        "test_patterns.cc",
+    ],
     deps = [
         ":test_binary",
         "//common/io:test_files",

@@ -28,6 +28,8 @@ struct Access {
   std::string variable = {};
   const DataType* type = nullptr;
   MemberPath member = {};
+  // The member or variable that is the array, or that the pointer to it came from.
+  std::string array = {};
 };
 
 // A variable with a fixed address.

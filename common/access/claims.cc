@@ -84,6 +84,8 @@ class Reader {
     if (from == 0) Read(location.variable, {steps}, span);
   }
 
+  std::vector<HeldValue> TakeHeld() { return std::move(held_); }
+
  private:
   // The frame's registers have other values in the prologue and the epilogue, of which a location
   // for a whole scope takes no notice.
@@ -103,6 +105,12 @@ class Reader {
   }
 
   void Read(uint32_t variable, const Piece& piece, Claims::Span span) {
+    if (piece.steps.size() == 2 && piece.steps.back().code == DW_OP_deref && !piece.bytes) {
+      const Term slot = Evaluate(piece.steps.first(1), usual_);
+      if (flow_.IsFrame(slot.root)) {
+        held_.push_back({HeldValue::How::kAddressInFrame, variable, slot, span});
+      }
+    }
     const Gpr gpr = GprOf(piece.steps.front());
     if (gpr == kNoGpr) {
       return Claim(variable, piece, Evaluate(piece.steps, flow_.At(span.first).registers), span);
@@ -174,6 +182,7 @@ class Reader {
                                           : nullptr;
       if (pointee != nullptr && pointee->kind != DataType::Kind::kUnknown) {
         claims_.Add(term, {pointee}, span, {}, false);
+        held_.push_back({HeldValue::How::kValue, number, term, span, piece.first, pointee});
       }
       return;
     }
@@ -184,6 +193,9 @@ class Reader {
     const Claims::Part part =
         piece.bytes ? Claims::Part{piece.first, piece.first + *piece.bytes} : Claims::Part();
     if (is_in_frame || !piece.bytes) claims_.Add(term, object, span, part, variable.moves);
+    if (!is_in_frame && !piece.bytes && type->has_members()) {
+      held_.push_back({HeldValue::How::kAddress, number, term, span});
+    }
   }
 
   const FunctionInfo& function_;
@@ -193,6 +205,7 @@ class Reader {
   DataInfo& info_;
   Claims& claims_;
   std::vector<const DataType*> types_;  // By variable, once they are needed.
+  std::vector<HeldValue> held_;
   Registers usual_ = {};
   Term frame_base_;
   size_t work_ = 0;
@@ -313,10 +326,21 @@ void Claims::GatherGlobal(bool is_thread_local, int64_t address, uint64_t stride
                      Pointer::Neighbours::kNone, home}});
 }
 
-void AddVariableClaims(const FunctionInfo& function, const FlowGraph& graph, ValueFlow& flow,
-                       const std::vector<bool>& wanted, DataInfo& info, Claims& claims) {
+const DataType& TypeOfHome(const Home& home, const FunctionInfo& function, const FlowGraph& graph,
+                           DataInfo& info) {
+  if (home.storage == Access::Storage::kStack) {
+    return *info.Read(function.variables[*home.variable].type);
+  }
+  return *info.TypeOfVariable({*home.variable, home.storage == Access::Storage::kThread},
+                              graph.instructions().front().address);
+}
+
+std::vector<HeldValue> AddVariableClaims(const FunctionInfo& function, const FlowGraph& graph,
+                                         ValueFlow& flow, const std::vector<bool>& wanted,
+                                         DataInfo& info, Claims& claims) {
   Reader reader(function, graph, flow, wanted, info, claims);
   for (const FunctionInfo::Location& location : function.locations) reader.Read(location);
+  return reader.TakeHeld();
 }
 
 }  // namespace pmukit::internal

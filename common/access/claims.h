@@ -80,9 +80,30 @@ class Claims {
   const size_t most_work_ = (1 << 20) + (4096 * graph_.instructions().size());
 };
 
+// That a variable has a pointer, or lies where one leads.
+struct HeldValue {
+  enum class How : uint8_t {
+    kValue,           // `term` is the pointer at `offset` in the variable.
+    kAddress,         // It is the variable's address, as of a class that is passed by value.
+    kAddressInFrame,  // It is the place in the frame that has that address.
+  };
+
+  How how;
+  uint32_t variable;
+  Term term;
+  Claims::Span span;
+  int64_t offset = 0;
+  const DataType* pointee = nullptr;
+};
+
+// The type of the variable that `home` names, which it must.
+const DataType& TypeOfHome(const Home& home, const FunctionInfo& function, const FlowGraph& graph,
+                           DataInfo& info);
+
 // Adds what DWARF's variables say of the roots that are `wanted`, and reads no other's type.
-void AddVariableClaims(const FunctionInfo& function, const FlowGraph& graph, ValueFlow& flow,
-                       const std::vector<bool>& wanted, DataInfo& info, Claims& claims);
+std::vector<HeldValue> AddVariableClaims(const FunctionInfo& function, const FlowGraph& graph,
+                                         ValueFlow& flow, const std::vector<bool>& wanted,
+                                         DataInfo& info, Claims& claims);
 
 }  // namespace pmukit::internal
 

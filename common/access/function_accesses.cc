@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "pmukit/common/access/array_finder.h"
 #include "pmukit/common/access/claims.h"
 #include "pmukit/common/access/lead.h"
+#include "pmukit/common/access/pointer_holders.h"
 #include "pmukit/common/access/value_uses.h"
 
 namespace pmukit::internal {
@@ -44,7 +47,7 @@ class Inference {
       const Root& root = flow_.terms()[number];
       if (wanted_[number] && root.kind == Root::Kind::kMerge) merges_[root.a].push_back(number);
     }
-    AddVariableClaims(function_, graph_, flow_, wanted_, info_, claims_);
+    held_ = AddVariableClaims(function_, graph_, flow_, wanted_, info_, claims_);
     Settle();
     ObserveAccesses();
     if (AddHints() || has_left_a_struct_) Settle();
@@ -55,10 +58,26 @@ class Inference {
     for (uint32_t i = 0; i < code_.size(); ++i) {
       if (code_[i].memory.is_accessed()) accesses.emplace(code_[i].address, AccessAt(i));
     }
+    NameArrays(accesses);
     return accesses;
   }
 
  private:
+  // One access that shows an array speaks for the others through its pointer, such as `a[0]`.
+  void NameArrays(FunctionAccesses& accesses) {
+    ArrayFinder finder(graph_, flow_, holders_, claims_, function_, held_, image_, info_);
+    absl::flat_hash_set<std::pair<std::string, uint64_t>> shown;
+    for (const auto& [i, finding] : through_pointers_) {
+      ArrayFinder::Found found = finder.At(i, finding);
+      if (found.is_array) shown.emplace(found.name, finding.pointer.type->fingerprint);
+      accesses[code_[i].address].array = std::move(found.name);
+    }
+    for (const auto& [i, finding] : through_pointers_) {
+      std::string& array = accesses[code_[i].address].array;
+      if (!shown.contains(std::pair(array, finding.pointer.type->fingerprint))) array.clear();
+    }
+  }
+
   bool IsWanted(Term term) const { return term.root < wanted_.size() && wanted_[term.root]; }
 
   std::optional<Finding> Find(uint32_t i, const Use& use, bool wants_text = false) {
@@ -244,6 +263,12 @@ class Inference {
       } else if (home.variable) {
         NameGlobal(image_, *home.variable, home.storage, access);
       }
+      if (!home.variable) {
+        through_pointers_.emplace_back(
+            i, Finding{finding->pointer, {.is_indexed = finding->member.is_indexed}});
+      } else if (IsArray(TypeOfHome(home, function_, graph_, info_))) {
+        access.array = access.variable;
+      }
       access.attribution = Attribution::kTyped;
       access.type = finding->pointer.type;
       access.member = std::move(finding->member);
@@ -270,10 +295,13 @@ class Inference {
   const LoadedImage& image_;
   DataInfo& info_;
   ValueFlow flow_{graph_, image_};
-  const ValueUses uses_{graph_, flow_};
+  ValueUses uses_{graph_, flow_};
+  const PointerHolders holders_{graph_, flow_, info_, uses_};
   const std::vector<bool>& wanted_ = uses_.in_addresses();
   Claims claims_{graph_, flow_, image_, info_};
   NeighbourJudge neighbours_{info_};
+  std::vector<HeldValue> held_;
+  std::vector<std::pair<uint32_t, Finding>> through_pointers_;  // Accesses of no known variable.
   bool has_left_a_struct_ = false;  // So some types depend on what `neighbours_` has seen.
   std::vector<std::vector<uint32_t>> merges_;  // Those that are wanted, by block.
   absl::flat_hash_set<uint32_t> conflicts_;    // Merges of things with nothing in common.

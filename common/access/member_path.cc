@@ -312,6 +312,12 @@ std::vector<Subobject> SubobjectsAt(const DataType& type, int64_t offset) {
   return found;
 }
 
+bool IsArray(const DataType& type) {
+  return type.kind == Kind::kArray ||
+         (type.name.ends_with('>') &&
+          (type.name.starts_with("std::array<") || type.name.starts_with("std::__1::array<")));
+}
+
 const DataType& ElementOf(const DataType& type) {
   return type.kind == Kind::kArray ? ElementOf(*type.element) : type;
 }

@@ -65,6 +65,9 @@ bool Holds(const DataType& outer, const Subobject& inner);
 // The first few of the objects in `type` that have the byte at `offset`, outer ones first.
 std::vector<Subobject> SubobjectsAt(const DataType& type, int64_t offset);
 
+// Whether it is an array of the language, or a std::array.
+bool IsArray(const DataType& type);
+
 // What an array, of any number of dimensions, is made of. Any other type is its own.
 const DataType& ElementOf(const DataType& type);
 

@@ -44,21 +44,39 @@ TestBinary::TestBinary(std::string bytes)
     : module_(Open(std::move(bytes), functions_), nullptr),
       data_(module_, [this](const absl::Status& cause) { warnings_.emplace(cause.message()); }) {}
 
-std::set<std::string> TestBinary::Touches(std::string_view function) {
+std::vector<internal::Access> TestBinary::AccessesOf(std::string_view function) {
   const auto symbol = std::ranges::find(functions_, function, &Symbol::name);
-  if (symbol == functions_.end()) return {"no such function"};
+  std::vector<internal::Access> accesses;
+  if (symbol == functions_.end()) {
+    ADD_FAILURE() << "no function " << function;
+    return accesses;
+  }
   const pmukit::internal::LoadedImage& image = module_.image();
-  std::set<std::string> touched;
   for (uint64_t at = symbol->start; at < symbol->start + symbol->size;) {
-    const internal::Access access = data_.AccessAt(at - image.code_bias());
+    accesses.push_back(data_.AccessAt(at - image.code_bias()));
+    const auto instruction = pmukit::internal::DecodeInstruction(image.BytesAt(at), at);
+    at = instruction ? instruction->end() : at + 1;
+  }
+  return accesses;
+}
+
+std::set<std::string> TestBinary::Touches(std::string_view function) {
+  std::set<std::string> touched;
+  for (const internal::Access& access : AccessesOf(function)) {
     const bool is_spilled_variable = access.storage == internal::Access::Storage::kStack &&
                                      access.type != nullptr && !access.type->has_members();
     if (access.type != nullptr && !is_spilled_variable) touched.insert(TextOf(access));
     if (access.attribution >= Attribution::kNoDebugInfo) touched.insert("?");
-    const auto instruction = pmukit::internal::DecodeInstruction(image.BytesAt(at), at);
-    at = instruction ? instruction->end() : at + 1;
   }
   return touched;
+}
+
+std::set<std::string> TestBinary::Arrays(std::string_view function) {
+  std::set<std::string> arrays;
+  for (const internal::Access& access : AccessesOf(function)) {
+    if (!access.array.empty()) arrays.insert(absl::StrCat(access.array, ":", access.type->name));
+  }
+  return arrays;
 }
 
 }  // namespace pmukit::test

@@ -23,11 +23,16 @@ class TestBinary {
   // and operations on the stack are left out.
   std::set<std::string> Touches(std::string_view function);
 
+  // Each as ARRAY:TYPE, of those that are in a known array.
+  std::set<std::string> Arrays(std::string_view function);
+
   pmukit::internal::Module& module() { return module_; }
   internal::ModuleData& data() { return data_; }
   const std::set<std::string>& warnings() const { return warnings_; }
 
  private:
+  std::vector<internal::Access> AccessesOf(std::string_view function);
+
   std::vector<pmukit::internal::SymbolTable::Symbol> functions_;
   pmukit::internal::Module module_;
   std::set<std::string> warnings_;

@@ -17,11 +17,11 @@ class ValueUses {
 
   // By root: whether it may be the pointer in some address, so that its type matters.
   const std::vector<bool>& in_addresses() const { return in_addresses_; }
+  void MarkInAddress(uint32_t first);
   // Of an instruction's operand in memory.
   Use UseAt(uint32_t instruction) const;
 
  private:
-  void MarkInAddress(uint32_t first);
   void Mark(uint32_t first, Use::As first_as);
 
   const FlowGraph& graph_;

@@ -138,4 +138,19 @@ const DataType* DataInfo::ParameterAt(uint64_t address, Gpr gpr) {
   return types_.Read(function ? ParameterIn(*function, address, gpr) : std::nullopt);
 }
 
+DataInfo::Method DataInfo::MethodAt(uint64_t address) {
+  const std::lock_guard lock(mutex_);
+  std::optional<Dwarf_Die> function = scopes_.FunctionAt(address);
+  if (!function) return {};
+  Method method = {ShownName(internal::NameOf(*function))};
+  Dwarf_Attribute attribute;
+  Dwarf_Die self;
+  if (dwarf_formref_die(dwarf_attr_integrate(&*function, DW_AT_object_pointer, &attribute),
+                        &self) != nullptr) {
+    const DataType* const pointer = types_.Read(TypeEntryOf(self));
+    if (pointer->kind == DataType::Kind::kPointer) method.owner = types_.PointeeOf(*pointer);
+  }
+  return method;
+}
+
 }  // namespace pmukit::internal

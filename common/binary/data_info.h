@@ -31,6 +31,11 @@ class DataInfo {
     std::vector<CodeRange> ranges;  // It starts with the first.
   };
 
+  struct Method {
+    std::string name = {};            // Without its class.
+    const DataType* owner = nullptr;  // Null unless it has a `this`.
+  };
+
   // `file` must outlive it, and is not used by another thread meanwhile.
   explicit DataInfo(ElfFile& file);
 
@@ -56,6 +61,7 @@ class DataInfo {
   const DataType* ResultOf(const DataType& record, uint64_t slot);
   // Of the function that starts at `address`.
   const DataType* ParameterAt(uint64_t address, Gpr gpr);
+  Method MethodAt(uint64_t address);
 
  private:
   Dwarf* Open(ElfFile& file);

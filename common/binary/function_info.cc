@@ -49,7 +49,10 @@ class Reader {
         ForEachChild(entry, [&](Dwarf_Die& one, int) { ReadVariable(one, scope, ranges); });
       } else if ((tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) &&
                  depth < kDeepestScope) {
+        const int calls = tag == DW_TAG_inlined_subroutine ? 1 : 0;
+        inlining_ += calls;
         ReadScope(entry, depth + 1);
+        inlining_ -= calls;
       }
     });
   }
@@ -85,7 +88,7 @@ class Reader {
                        form == DW_FORM_data4 || form == DW_FORM_data8;
     const std::optional<Dwarf_Die> type = TypeEntryOf(entry);
     if (!type || (moves && IsNumber(*type))) return;
-    info_.variables.push_back({entry, *type, moves});
+    info_.variables.push_back({entry, *type, moves, inlining_});
     if (!moves && !ranges) {
       ranges.emplace();
       ForEachRange(scope, [&](uint64_t start, uint64_t end) {
@@ -118,6 +121,7 @@ class Reader {
 
   FunctionInfo& info_;
   size_t work_ = 0;
+  uint16_t inlining_ = 0;
   absl::flat_hash_map<const void*, bool> is_number_;
 };
 

@@ -32,7 +32,8 @@ struct FunctionInfo {
   struct Variable {
     Dwarf_Die entry;
     Dwarf_Die type;
-    bool moves;  // It has a list of locations, and not one for all its scope.
+    bool moves;             // It has a list of locations, and not one for all its scope.
+    uint16_t inlining = 0;  // How many inlined calls it lies in.
   };
   struct Location {
     CodeRange range;  // If it is empty, the location holds just before the instruction there.

@@ -38,6 +38,7 @@ void AddCode(const Listing& listing, BinaryNames& binary, Rows& rows) {
     if (access.type == nullptr) continue;
     one.type = access.type->name;
     one.member = access.member.text;
+    one.array = access.array;
     one.type_fingerprint = access.type->fingerprint;
   }
 }
@@ -61,6 +62,7 @@ void AddSamples(const SiteSamples& site, AnnotatedInstruction& one) {
   const DataNames data = site.commonest_data != nullptr ? site.commonest_data->data() : DataNames();
   one.type = data.type != nullptr ? *data.type : "";
   one.member = data.member != nullptr ? *data.member : "";
+  one.array = data.array != nullptr ? *data.array : "";
   one.type_fingerprint =
       data.type != nullptr ? site.commonest_data->data_site->type->fingerprint : 0;
 }

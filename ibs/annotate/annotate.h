@@ -33,6 +33,7 @@ struct AnnotatedInstruction {
   std::string type = {};
   std::string member = {};
   uint64_t type_fingerprint = 0;  // As in TypeLayout.
+  std::string array = {};
 };
 
 struct AnnotatedFunction {

@@ -11,6 +11,7 @@
 #include "pmukit/common/document/writer.h"
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/common/text/short_name.h"
+#include "pmukit/ibs/profile/data_site.h"
 #include "pmukit/ibs/profile/page_ids.h"
 #include "pmukit/ibs/report/report.h"
 
@@ -42,9 +43,10 @@ void AddForPeople(RowBuilder& rows, const AnnotatedFunction& function,
       .Add("", "Level", LevelOf(one))
       .Add("", "Mispredicted", one.mispredicted)
       .Add("", "Data",
-           one.member.empty()
-               ? pmukit::internal::ShortName(one.type)
-               : absl::StrCat(pmukit::internal::ShortName(one.type), ".", one.member))
+           InArray(one.member.empty()
+                       ? pmukit::internal::ShortName(one.type)
+                       : absl::StrCat(pmukit::internal::ShortName(one.type), ".", one.member),
+                   one.array))
       .LinkTo(one.type.empty() ? "" : PageIdOfMember(one.type_fingerprint, one.member))
       .Add("", "Code", std::move(code), kName);
 }
@@ -63,7 +65,8 @@ void AddForPrograms(RowBuilder& rows, const AnnotatedFunction& function,
       .Add("main_level", "", LevelOf(one))
       .Add("mispredicted", "", one.mispredicted)
       .Add("type", "", Cell::UnlessEmpty(one.type))
-      .Add("member", "", Cell::UnlessEmpty(one.member));
+      .Add("member", "", Cell::UnlessEmpty(one.member))
+      .Add("array", "", Cell::UnlessEmpty(one.array));
 }
 
 std::vector<bool> NearSamples(std::span<const AnnotatedInstruction> all, size_t reach) {

@@ -167,6 +167,7 @@ void WriteDataColumns(const DataSite& site, Row& row) {
   row.template Text<"data_type">(site.type_name);
   row.template Number<"data_offset">(site.exact_offset());
   row.template Text<"data_member">(site.member);
+  row.template Text<"data_array">(site.array);
 }
 
 // A row that only lists its columns.

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "absl/strings/str_cat.h"
 #include "pmukit/common/access/attribution.h"
 #include "pmukit/common/binary/data_type.h"
 
@@ -40,6 +41,9 @@ struct DataSite {
   // anonymous members are no part of it. Null for a type without members, and where it is not known
   // which member of a union, or which of the bit fields in a byte, was meant.
   const std::string* member = nullptr;
+  // The variable that is an array around it, or else the member or variable that the pointer to
+  // such an array came from, as in "Model.weights".
+  const std::string* array = nullptr;
   // In the type. If `is_indexed`, an index into an array among its members hides the true offset,
   // and this is what it would be in that array's first element.
   uint64_t offset = 0;
@@ -59,6 +63,7 @@ struct DataNames {
   const std::string* variable = nullptr;
   const std::string* type = nullptr;
   const std::string* member = nullptr;  // A path from the type, such as "entries[].key".
+  const std::string* array = nullptr;   // What holds it or leads to it, such as "Model.weights".
 };
 
 namespace internal {
@@ -86,7 +91,14 @@ inline AttributionWords WordsFor(Attribution attribution) {
 
 inline DataNames NamesOf(const DataSite* site) {
   if (site == nullptr) return {};
-  return {site->mapping, site->variable, site->type_name, site->member};
+  return {site->mapping, site->variable, site->type_name, site->member, site->array};
+}
+
+// For people: a name, which may be empty, and the array that it lies in.
+inline std::string InArray(std::string_view name, std::string_view array) {
+  if (name.empty() || array.empty() || name == array)
+    return std::string(name.empty() ? array : name);
+  return absl::StrCat(name, " in ", array);
 }
 
 }  // namespace internal

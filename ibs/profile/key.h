@@ -19,11 +19,12 @@ enum class Key : uint8_t {
   kNode,
   kCcx,
   kPage,
-  // What was accessed. Types and variables need OpenFileSymbols.
+  // What was accessed. Types, variables and arrays need OpenFileSymbols.
   kType,
   kMember,
   kVariable,
   kMapping,
+  kArray,  // It also splits the groups of kMember and kVariable.
 };
 
 std::string_view NameOf(Key key);

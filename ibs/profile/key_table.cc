@@ -36,19 +36,21 @@ KeyOrder CodeOrder(const Site& site, uint64_t first, const std::string* line, ui
 }
 
 // Types of one name are told apart by their layouts.
-KeyId TypeId(const DataSite& data, const std::string* member) {
-  return {data.type != nullptr ? data.type->fingerprint : 0,
-          uint64_t{IdOf(member)} << 8 | static_cast<uint8_t>(data.attribution)};
+KeyId TypeId(const DataSite& data, bool by_member) {
+  return {data.type != nullptr ? data.type->fingerprint : static_cast<uint64_t>(data.attribution),
+          by_member ? uint64_t{IdOf(data.member)} << 32 | IdOf(data.array) : 0};
 }
 
-KeyOrder TypeOrder(const DataSite& data, const std::string* member) {
-  return {static_cast<uint64_t>(data.attribution), TextOf(data.type_name), TextOf(member), "",
+KeyOrder TypeOrder(const DataSite& data, bool by_member) {
+  return {static_cast<uint64_t>(data.attribution), TextOf(data.type_name),
+          by_member ? TextOf(data.member) : "", by_member ? TextOf(data.array) : "",
           data.type != nullptr ? data.type->size : 0};
 }
 
 void AddName(std::string_view key, std::string_view heading, const std::string* name,
-             RowBuilder& rows) {
-  rows.Add(key, "", CellOf(name)).Add("", heading, name != nullptr ? *name : "(none known)", kName);
+             RowBuilder& rows, std::string_view array = "") {
+  const std::string text = InArray(TextOf(name), array);
+  rows.Add(key, "", CellOf(name)).Add("", heading, !text.empty() ? text : "(none known)", kName);
 }
 
 void AddType(const Subject& one, KeySet keys, RowBuilder& rows) {
@@ -56,7 +58,9 @@ void AddType(const Subject& one, KeySet keys, RowBuilder& rows) {
   const AttributionWords why = WordsFor(data.attribution);
   rows.Add("type", "", CellOf(data.type_name));
   if (keys.Has(Key::kMember)) {
-    rows.Add("member", "Member", CellOf(data.member), kName)
+    const std::string_view array = keys.Has(Key::kArray) ? "" : TextOf(data.array);
+    rows.Add("member", "", CellOf(data.member))
+        .Add("", "Member", Cell::UnlessEmpty(InArray(TextOf(data.member), array)), kName)
         .LinkTo(data.type != nullptr ? PageIdOfMember(data.type->fingerprint, TextOf(data.member))
                                      : "");
   }
@@ -70,16 +74,16 @@ constexpr KeyRow kRows[] = {
     {.key = Key::kType,
      .name = "type",
      .stages = Stage::kData,
-     .id = [](const Subject& one) { return TypeId(*one.data_site, nullptr); },
-     .order = [](const Subject& one) { return TypeOrder(*one.data_site, nullptr); },
+     .id = [](const Subject& one) { return TypeId(*one.data_site, false); },
+     .order = [](const Subject& one) { return TypeOrder(*one.data_site, false); },
      .add_columns = AddType,
      .lasting = [](const Subject& one) { return std::string(TextOf(one.data_site->type_name)); }},
     {.key = Key::kMember,
      .name = "member",
      .stages = Stage::kData,
      .within = Key::kType,
-     .id = [](const Subject& one) { return TypeId(*one.data_site, one.data_site->member); },
-     .order = [](const Subject& one) { return TypeOrder(*one.data_site, one.data_site->member); },
+     .id = [](const Subject& one) { return TypeId(*one.data_site, true); },
+     .order = [](const Subject& one) { return TypeOrder(*one.data_site, true); },
      .add_columns = [](const Subject&, KeySet, RowBuilder&) {},  // It lies among those of its type.
      .lasting = [](const Subject& one) { return std::string(TextOf(one.data_site->member)); }},
     {.key = Key::kVariable,
@@ -87,16 +91,18 @@ constexpr KeyRow kRows[] = {
      .stages = Stage::kData,
      .id =
          [](const Subject& one) {
-           return KeyId(IdOf(one.data_site->variable), IdOf(one.data_site->mapping));
+           return KeyId(uint64_t{IdOf(one.data_site->variable)} << 32 | IdOf(one.data_site->array),
+                        IdOf(one.data_site->mapping));
          },
      .order =
          [](const Subject& one) {
-           return KeyOrder(0, TextOf(one.data_site->variable), TextOf(one.data_site->mapping), "",
-                           0);
+           return KeyOrder(0, TextOf(one.data_site->variable), TextOf(one.data_site->mapping),
+                           TextOf(one.data_site->array), 0);
          },
      .add_columns =
          [](const Subject& one, KeySet keys, RowBuilder& rows) {
-           AddName("variable", "Variable", one.data_site->variable, rows);
+           AddName("variable", "Variable", one.data_site->variable, rows,
+                   keys.Meets({Key::kArray, Key::kMember}) ? "" : TextOf(one.data_site->array));
            if (!keys.Has(Key::kMapping))
              AddName("mapping", "Mapping", one.data_site->mapping, rows);
          },
@@ -222,6 +228,15 @@ constexpr KeyRow kRows[] = {
            rows.Add("page", "Page", one.page != kUnknownId ? Hex(one.page) : Cell(), kName);
          },
      .lasting = [](const Subject& one) { return one.page != kUnknownId ? Hex(one.page) : ""; }},
+    {.key = Key::kArray,
+     .name = "array",
+     .stages = Stage::kData,
+     .id = [](const Subject& one) { return KeyId(IdOf(one.data_site->array), 0); },
+     .order =
+         [](const Subject& one) { return KeyOrder(0, TextOf(one.data_site->array), "", "", 0); },
+     .add_columns = [](const Subject& one, KeySet,
+                       RowBuilder& rows) { AddName("", "Array", one.data_site->array, rows); },
+     .lasting = [](const Subject& one) { return std::string(TextOf(one.data_site->array)); }},
 };
 
 KeySet WithOuterKeys(KeySet keys) {
@@ -279,8 +294,13 @@ void AddKeyColumns(const Subject& subject, KeySet keys, RowBuilder& rows) {
   }
 }
 
+void AddLastKeyColumns(const Subject& subject, KeySet keys, RowBuilder& rows) {
+  if (keys.Meets(kArrayKeys)) rows.Add("array", "", CellOf(subject.data_site->array));
+}
+
 LastingKey LastingKeyOf(const Subject& subject, KeySet keys) {
   keys = WithOuterKeys(keys);
+  if (keys.Meets(kArrayKeys)) keys.Add(Key::kArray);
   LastingKey lasting;
   for (const KeyRow& row : kRows) {
     if (!keys.Has(row.key)) continue;

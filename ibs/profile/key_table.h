@@ -81,6 +81,9 @@ inline bool Need(KeySet keys, unsigned stages) { return (StagesOf(keys) & stages
 // Those that do, or those that do not.
 KeySet KeysThatNeed(KeySet keys, unsigned stages, bool need = true);
 
+// Those that tell arrays apart.
+inline constexpr KeySet kArrayKeys = {Key::kArray, Key::kMember, Key::kVariable};
+
 // The ids of some keys, which together tell a group.
 using GroupId = absl::InlinedVector<KeyId, 1>;
 class GroupIds {
@@ -99,6 +102,8 @@ class GroupIds {
 };
 
 void AddKeyColumns(const Subject& subject, KeySet keys, pmukit::internal::RowBuilder& rows);
+// Those for programs that end a row, since CSV's older columns keep their places.
+void AddLastKeyColumns(const Subject& subject, KeySet keys, pmukit::internal::RowBuilder& rows);
 
 // Each key's name, with what lasts of it.
 using LastingKey = std::vector<std::pair<std::string, std::string>>;

@@ -103,8 +103,8 @@ class NamePool {
       return std::tuple(one.function, one.line, one.offset, one.module);
     }
     auto operator()(const DataSite& one) const {
-      return std::tuple(one.mapping, one.variable, one.type, one.type_name, one.member, one.offset,
-                        one.is_indexed, one.spread, one.bytes, one.attribution);
+      return std::tuple(one.mapping, one.variable, one.type, one.type_name, one.member, one.array,
+                        one.offset, one.is_indexed, one.spread, one.bytes, one.attribution);
     }
   };
 

@@ -19,7 +19,8 @@ DataNames Group::data() const {
   return {.mapping = if_told({Key::kMapping, Key::kVariable}, all.mapping),
           .variable = if_told(Key::kVariable, all.variable),
           .type = if_told({Key::kType, Key::kMember}, all.type),
-          .member = if_told(Key::kMember, all.member)};
+          .member = if_told(Key::kMember, all.member),
+          .array = if_told(internal::kArrayKeys, all.array)};
 }
 
 void internal::ViewTotals::Merge(const ViewTotals& other) {

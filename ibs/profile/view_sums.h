@@ -36,17 +36,20 @@ struct Coverage {
   void Add(const DataSite& site, const Portion& portion) {
     by_attribution[static_cast<size_t>(site.attribution)] += portion;
     if (site.variable != nullptr) with_variable += portion;
+    if (site.array != nullptr) with_array += portion;
     if (site.mapping != nullptr) with_mapping += portion;
   }
 
   void Merge(const Coverage& other) {
     for (size_t i = 0; i < kAttributionCount; ++i) by_attribution[i] += other.by_attribution[i];
     with_variable += other.with_variable;
+    with_array += other.with_array;
     with_mapping += other.with_mapping;
   }
 
   std::array<Portion, kAttributionCount> by_attribution;
   Portion with_variable;
+  Portion with_array;
   Portion with_mapping;
 };
 
@@ -56,7 +59,8 @@ struct Coverage {
 struct Group : internal::Subject {
   // In the memory view, the level with most of the miss latency, and its share of that.
   std::optional<std::pair<Level, double>> MainLevel() const;
-  // Those that its keys tell. Key::kMember also tells the type, and Key::kVariable the mapping.
+  // Those that its keys tell. Key::kMember also tells the type, Key::kVariable the mapping, and
+  // both the array.
   DataNames data() const;
 
   Tally tally;

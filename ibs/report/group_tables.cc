@@ -123,6 +123,7 @@ void AddGroup(RowBuilder& rows, const ViewResult& result, const Group& group) {
     });
   }
   if (query.measure) rows.Add("measure", "", measure);
+  AddLastKeyColumns(group, query.by, rows);
 }
 
 // Text leaves out the binary, unless a name would then stand for two functions.

@@ -28,6 +28,7 @@ std::string LabelOf(const DataNames& names) {
   // A variable of a library's type, such as an atomic, is better known by its own name.
   const bool is_own_member = names.member != nullptr && !names.member->starts_with('_');
   if (names.variable != nullptr && !is_own_member) return *names.variable;
+  if (names.array != nullptr && !is_own_member) return *names.array;
   if (names.type == nullptr) return "";
   return names.member != nullptr ? absl::StrCat(*names.type, ".", *names.member) : *names.type;
 }
@@ -37,6 +38,7 @@ void AddDataOfAccess(RowBuilder& rows, const DataSite* site) {
   const DataNames names = NamesOf(site);
   const AttributionWords why = site != nullptr ? WordsFor(site->attribution) : AttributionWords();
   std::string label = LabelOf(names);
+  if (names.array != nullptr) label = InArray(label, *names.array);
   if (label.empty() && site != nullptr) label = absl::StrCat("(", why.text, ")");
   rows.Add("", "Data", std::move(label), pmukit::internal::Column::Style::kName)
       .Add("type", "", CellOf(names.type))
@@ -80,6 +82,7 @@ Table AccessTable(const std::vector<LineAccess>& accesses) {
     AddDataOfAccess(rows, access.data_site);
     const NamedSite site = {*access.site, 0};
     AddKeyColumns({&site}, Key::kAddress, rows);
+    rows.Add("array", "", CellOf(access.data().array));
   }
   return rows.Take();
 }

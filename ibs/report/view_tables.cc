@@ -96,6 +96,10 @@ std::vector<Outcome> OutcomesOf(const ViewResult& result) {
     const Portion others = Without(Without(TotalOf(coverage), coverage.with_variable), idle);
     outcomes = {{{"attributed", "has a variable"}, coverage.with_variable},
                 {{"no_variable", "no known variable, as on the heap"}, others}};
+  } else if (keys.Has(Key::kArray)) {
+    const Portion others = Without(Without(TotalOf(coverage), coverage.with_array), idle);
+    outcomes = {{{"attributed", "has an array"}, coverage.with_array},
+                {{"no_array", "in no known array"}, others}};
   } else {
     outcomes = {{{"attributed", "has a mapping"}, coverage.with_mapping},
                 {{"no_mapping", "no address, or its mapping was not recorded"}, unmapped}};

@@ -98,7 +98,9 @@ const DataSite* DataFinder::SiteOf(const Place& place, Code& code, const Sampled
       if (site.mapping != region.name && site.attribution == Attribution::kSpill) {
         site.attribution = Attribution::kNotInferred;
       }
-      if (site.mapping != region.name) site.variable = nullptr;
+      if (site.mapping != region.name && site.variable != nullptr) {
+        site.variable = site.array = nullptr;
+      }
       site.mapping = region.name;
     }
     if (region.image != nullptr) {
@@ -143,6 +145,7 @@ std::unique_ptr<DataFinder::Code> DataFinder::CodeOf(const Place& place, Access 
   if (access.type != nullptr) {
     site.type = namer_.names().Intern(*std::exchange(access.type, nullptr));
     site.type_name = Intern(site.type->name);
+    site.array = Intern(std::exchange(access.array, {}));
     site = WithMember(site, std::exchange(access.member, {}), access.use.bytes);
   }
   return std::make_unique<Code>(Code{std::move(access), site});
@@ -222,6 +225,7 @@ const DataFinder::Variable& DataFinder::VariableAt(const Place& place, Code& cod
               {.variable = Intern(global.name), .attribution = global.attribution}};
   if (global.type != nullptr) {
     variable.is_array = global.type->kind == DataType::Kind::kArray;
+    if (IsArray(*global.type)) variable.site.array = variable.site.variable;
     variable.site.type = namer_.names().Intern(ElementOf(*global.type));
     variable.site.type_name = Intern(variable.site.type->name);
   }
@@ -252,6 +256,7 @@ DataSite DataFinder::InVariable(const Code& code, uint64_t offset, const Sampled
   }
   DataSite found = entry->second;
   found.variable = site.variable;
+  found.array = site.array;
   return found;
 }
 

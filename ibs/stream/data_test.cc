@@ -90,7 +90,7 @@ class SamplesTest : public testing::Test {
     writer_.AddSample(Pmu::kOp, {0x60000, addresses_.at(function), data, 0, data3, address, 0, 0});
   }
 
-  // The last five columns of each row.
+  // The five columns of each row that start with its mapping.
   std::vector<std::string> Rows() {
     Capture capture(Must(perfdata::Reader::Open(Input::FromBytes("synthetic", writer_.Bytes()))));
     const std::unique_ptr<SymbolSource> symbols = Must(OpenFileSymbols({}));
@@ -102,9 +102,11 @@ class SamplesTest : public testing::Test {
                             }));
     absl::StrReplaceAll({{TestPath("binary"), "program"}}, &text);
     std::vector<std::string> rows;
+    size_t first = 0;
     for (const std::string_view line : absl::StrSplit(text, '\n', absl::SkipEmpty())) {
       const std::vector<std::string_view> cells = absl::StrSplit(line, ',');
-      rows.push_back(absl::StrJoin(cells.end() - 5, cells.end(), ","));
+      if (rows.empty()) first = std::ranges::find(cells, "data_mapping") - cells.begin();
+      rows.push_back(absl::StrJoin(cells.begin() + first, cells.begin() + first + 5, ","));
     }
     EXPECT_EQ(rows.at(0), "data_mapping,data_variable,data_type,data_offset,data_member");
     return {rows.begin() + 1, rows.end()};

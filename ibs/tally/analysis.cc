@@ -37,7 +37,7 @@ internal::Needs NeedsOf(std::span<const Query> queries) {
 }
 
 bool ShowsTypes(Query query) {
-  return !query.listings && query.by.Meets({Key::kType, Key::kMember, Key::kVariable});
+  return !query.listings && query.by.Meets({Key::kType, Key::kMember, Key::kVariable, Key::kArray});
 }
 
 bool NeedsFacts(Query query) {

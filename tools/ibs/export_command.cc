@@ -37,8 +37,9 @@ class ExportCommand final : public Command {
                         {"csv", "jsonl", "parquet", "pprof", "folded"}, format_);
     arguments.AddChoice({"--weight", "What a stack's number is; latency is cycles of miss latency"},
                         {"samples", "latency"}, weight_);
-    arguments.Add({"--data", "Add the mapping, variable, type and member that a sample touched"},
-                  with_data_);
+    arguments.Add(
+        {"--data", "Add the mapping, variable, type, member and array that a sample touched"},
+        with_data_);
     arguments.Add({"--call-chain", "In parquet, add the functions on each sample's stack"},
                   with_call_chain_);
     arguments.Add({"--label", "In parquet, add a column with this text; can repeat", "KEY=VALUE"},

@@ -56,7 +56,7 @@ absl::StatusOr<ibs::ReportOptions> GroupingArguments::Parse() const {
       ibs::internal::Need(options.by, Stage::kData)) {
     return WrongUsage(
         absl::StrCat("the ", NameOf(*options.view),
-                     " view is of code, and has no type, member, variable or mapping"));
+                     " view is of code, and has no type, member, variable, array or mapping"));
   }
   if (!measure_) return options;
   const absl::StatusOr<ibs::Measure> measure =
