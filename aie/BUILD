@@ -170,6 +170,7 @@ pmukit_library(
         "//common/io:input",
         "//common/io:text_file",
         "//common/text",
+        "//common/text:json_walk",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",

@@ -208,6 +208,7 @@ pmukit_library(
         "//common/io:input",
         "//common/io:text_file",
         "//common/text",
+        "//common/text:json_walk",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],

@@ -19,6 +19,7 @@ pmukit_library(
         "//common/io:text_file",
         "//common/text",
         "//common/text:finding",
+        "//common/text:json_walk",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",

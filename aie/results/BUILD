@@ -27,6 +27,7 @@ pmukit_library(
         "//common/io:input",
         "//common/io:text_file",
         "//common/text",
+        "//common/text:json_walk",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
@@ -37,18 +38,11 @@ pmukit_library(
 )
 
 pmukit_library(
-    name = "comparison",
-    deps = [
-        ":report",
-        "//aie:family",
-        "//aie:names",
-        "@abseil-cpp//absl/strings",
-        "@abseil-cpp//absl/strings:str_format",
-    ],
-)
-
-pmukit_library(
     name = "report",
+    files = [
+        "comparison",
+        "report",
+    ],
     visibility = PUBLIC,
     deps = [
         ":analysis",

@@ -66,7 +66,7 @@ Analysis Analyse(const std::string& text, const AnalysisOptions& options = {}) {
   return analysis;
 }
 
-std::string DocumentOf(const std::string& text) {
+std::string ReportOf(const std::string& text) {
   return RenderReport(Analyse(text, {.keep_intervals = true}), ReportFormat::kJson);
 }
 std::string Refused(const std::string& text) {
@@ -120,7 +120,7 @@ TEST(ProfileTest, TheOldNumberingGivesTheSame) {
        {"Target device: edge\nHardware generation: 2\nClock frequency (MHz): 1000\n",
         "HEADER\nFile Version,1\nHardware generation,2\nClock frequency "
         "(MHz),1000\nMETRIC_DATA\n"}) {
-    EXPECT_EQ(DocumentOf(absl::StrCat(header, kColumns, Design({128, 256, 384}))), ReportOf(kNew));
+    EXPECT_EQ(ReportOf(absl::StrCat(header, kColumns, Design({128, 256, 384}))), ReportOf(kNew));
   }
   const Analysis oldest =
       Analyse(absl::StrCat(kColumns, Rows({{1, 0, 256 + 75, kMaster | 2, 10}})));
@@ -136,7 +136,7 @@ TEST(ProfileTest, UntidyFilesGiveTheSame) {
         absl::StrReplaceAll(kNew, {{",", "\t"}}), absl::StrReplaceAll(kNew, {{",\n", "\n,,,\n"}}),
         absl::AsciiStrToUpper(absl::StrReplaceAll(kNew, {{",", " , "}})),
         kNew.substr(0, kNew.size() - 1)}) {
-    EXPECT_EQ(DocumentOf(text), ReportOf(kNew)) << text;
+    EXPECT_EQ(ReportOf(text), ReportOf(kNew)) << text;
   }
 }
 

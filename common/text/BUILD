@@ -2,7 +2,10 @@ load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_library", "pmukit_te
 
 pmukit_library(
     name = "text",
-    but = ["finding"],
+    but = [
+        "finding",
+        "json_walk",
+    ],
     files = ["*"],
     visibility = PROJECT,
     deps = [
@@ -11,13 +14,28 @@ pmukit_library(
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
-        "@rapidjson",
     ],
 )
 
 pmukit_library(
     name = "finding",
     visibility = PUBLIC,
+)
+
+pmukit_library(
+    name = "json_walk",
+    visibility = [
+        "//aie:__pkg__",
+        "//aie/ct:__pkg__",
+        "//aie/results:__pkg__",
+        "//aie/trace:__pkg__",
+        "//ebb:__pkg__",
+    ],
+    deps = [
+        ":text",
+        "@abseil-cpp//absl/strings",
+        "@rapidjson",
+    ],
 )
 
 pmukit_test(

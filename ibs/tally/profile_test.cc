@@ -27,7 +27,7 @@ Profile ProfileOf(const BuiltProgram& program, const std::vector<CaptureWriter>&
     Capture capture = Open(writer);
     Must(analysis.Add(capture));
   }
-  return std::move(analysis);
+  return analysis;
 }
 
 TEST(ProfileTest, OutlivesItsCapturesItsAnalysisAndItsSymbols) {
