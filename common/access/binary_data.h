@@ -9,6 +9,7 @@
 
 #include "pmukit/common/access/attribution.h"
 #include "pmukit/common/access/member_path.h"
+#include "pmukit/common/access/waiter.h"
 #include "pmukit/common/binary/data_type.h"
 
 namespace pmukit::internal {
@@ -56,6 +57,8 @@ class BinaryData {
 
   // Of the instruction at this offset in the file.
   virtual Access AccessAt(uint64_t /*offset*/) { return {}; }
+  // For a clock's sample at that offset.
+  virtual Waiter WaiterAt(uint64_t /*offset*/) { return {Waiter::Kind::kWithoutCode}; }
   virtual Image image() { return {}; }
   // A function's static variable has a type only if `used_at`, the offset of an instruction, is in
   // the same source file.

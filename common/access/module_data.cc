@@ -1,5 +1,7 @@
 #include "pmukit/common/access/module_data.h"
 
+#include "pmukit/common/access/find_waiter.h"
+
 namespace pmukit::internal {
 
 void ModuleData::WarnOfDamage() {
@@ -30,6 +32,19 @@ Access ModuleData::AccessAt(uint64_t offset) {
   const auto found = accesses->find(*address);
   return found != accesses->end() ? found->second
                                   : AccessOf(*instruction, image, Attribution::kNotInferred);
+}
+
+// It goes by symbols and unwinding tables, and so needs no DWARF.
+Waiter ModuleData::WaiterAt(uint64_t offset) {
+  const LoadedImage& image = module_.image();
+  const std::optional<uint64_t> address = image.AddressOf(offset);
+  if (!address || !image.is_x86_64()) return {};
+  const FunctionSpan function = module_.FunctionAt(offset);
+  const auto graph = graphs_.Get(function.start, [&] {
+    const CodeRange range = {*address - offset + function.start, *address - offset + function.end};
+    return std::make_shared<const FlowGraph>(image, std::span(&range, 1));
+  });
+  return FindWaiter(*graph, *address);
 }
 
 Image ModuleData::image() {

@@ -11,6 +11,7 @@
 
 #include "absl/status/status.h"
 #include "pmukit/common/access/binary_data.h"
+#include "pmukit/common/access/flow_graph.h"
 #include "pmukit/common/access/function_accesses.h"
 #include "pmukit/common/base/load_cache.h"
 #include "pmukit/common/binary/module.h"
@@ -27,6 +28,7 @@ class ModuleData final : public BinaryData {
       : module_(module), warn_(std::move(warn)) {}
 
   Access AccessAt(uint64_t offset) override;
+  Waiter WaiterAt(uint64_t offset) override;
   Image image() override;
   Global GlobalAt(uint64_t address, std::optional<uint64_t> used_at) override;
   std::vector<const DataType*> TypesNamed(std::string_view name) override;
@@ -37,6 +39,7 @@ class ModuleData final : public BinaryData {
   Module& module_;
   const std::function<void(const absl::Status&)> warn_;
   LoadCache<const void*, std::shared_ptr<const FunctionAccesses>> functions_{SIZE_MAX};
+  LoadCache<uint64_t, std::shared_ptr<const FlowGraph>> graphs_{2048};  // By their offsets.
 };
 
 }  // namespace pmukit::internal

@@ -125,6 +125,8 @@ Instruction::Memory MemoryOf(const ZydisDecodedInstruction& decoded,
           .stores = is_access && (operand.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0,
           .repeats = (decoded.attributes &
                       (ZYDIS_ATTRIB_HAS_REP | ZYDIS_ATTRIB_HAS_REPE | ZYDIS_ATTRIB_HAS_REPNE)) != 0,
+          .is_locked = (decoded.attributes & ZYDIS_ATTRIB_HAS_LOCK) != 0 ||
+                       decoded.mnemonic == ZYDIS_MNEMONIC_XCHG,
           .is_float =
               operand.element_count == 1 && (operand.element_type == ZYDIS_ELEMENT_TYPE_FLOAT32 ||
                                              operand.element_type == ZYDIS_ELEMENT_TYPE_FLOAT64 ||

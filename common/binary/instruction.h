@@ -70,7 +70,8 @@ struct Instruction {
     uint16_t bytes = 0;  // 0 for a prefetch.
     bool loads = false;
     bool stores = false;
-    bool repeats = false;   // It goes on through memory, as `rep stos` does.
+    bool repeats = false;  // It goes on through memory, as `rep stos` does.
+    bool is_locked = false;
     bool is_float = false;  // It is one floating-point number.
   };
 

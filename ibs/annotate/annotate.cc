@@ -55,10 +55,11 @@ void AddMemory(const Group& group, AnnotatedInstruction& one) {
 void AddSamples(const SiteSamples& site, AnnotatedInstruction& one) {
   one.samples = site.samples;
   one.period = site.period;
+  one.waiting = site.waiting;
   if (site.memory != nullptr) AddMemory(*site.memory, one);
   if (site.branches != nullptr) one.mispredicted = site.branches->tally.count(Flag::kMispredicted);
   // A sample's data address and width may know better than the code alone.
-  if (site.commonest_data == nullptr && site.memory == nullptr) return;
+  if (site.commonest_data == nullptr && (site.memory == nullptr || site.samples == 0)) return;
   const DataNames data = site.commonest_data != nullptr ? site.commonest_data->data() : DataNames();
   one.type = data.type != nullptr ? *data.type : "";
   one.member = data.member != nullptr ? *data.member : "";

@@ -34,6 +34,7 @@ struct AnnotatedInstruction {
   std::string member = {};
   uint64_t type_fingerprint = 0;  // As in TypeLayout.
   std::string array = {};
+  double waiting = 0;  // Without IBS: the part of `period` in which it waited for memory.
 };
 
 struct AnnotatedFunction {
@@ -48,8 +49,8 @@ struct AnnotatedFunction {
 // What an Analysis must be asked. It also needs OpenFileSymbols, whose result must still live.
 inline constexpr std::span<const Query> kAnnotationQueries = internal::kListingQueries;
 
-// Up to `most` of the sampled functions, those with the most miss latency first, and then by their
-// periods. Overloads have one name, and so are one function. `sources` may be null.
+// Up to `most` of the sampled functions, those with the most miss latency or waiting first, and
+// then by their periods. Overloads have one name, and so are one function. `sources` may be null.
 absl::StatusOr<std::vector<AnnotatedFunction>> Annotate(const Analysis& analysis,
                                                         SourceFiles* sources,
                                                         size_t most = SIZE_MAX);

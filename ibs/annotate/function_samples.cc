@@ -8,10 +8,16 @@
 namespace pmukit::ibs::internal {
 namespace {
 
-void Add(View view, const Group& group, FunctionSamples& function) {
+void Add(const ViewResult& result, const Group& group, FunctionSamples& function) {
+  const View view = result.query().view;
   SiteSamples& site = function.sites[group.site->offset];
   site.address = group.site->address;
   if (view == View::kBranches) return void(site.branches = &group);
+  if (view == View::kMemory && result.event().is_clock) {
+    site.waiting = group.tally.weight();
+    function.waiting += site.waiting;
+    return;
+  }
   if (view == View::kMemory) {
     site.memory = &group;
     function.miss_latency += group.tally.weighted_latency();
@@ -45,12 +51,12 @@ absl::StatusOr<std::vector<FunctionSamples>> SamplesByFunction(const Analysis& a
       if (is_new) functions.push_back({group->site->function, group->site->binary});
       const MappedBinary*& binary = functions[number->second].binary;
       if (binary != nullptr && binary->module != group->site->module) binary = nullptr;
-      Add(query.view, *group, functions[number->second]);
+      Add(*result, *group, functions[number->second]);
     }
   }
   std::ranges::sort(functions, [](const FunctionSamples& a, const FunctionSamples& b) {
-    return std::tie(b.miss_latency, b.period, *a.function->name, *a.function->binary) <
-           std::tie(a.miss_latency, a.period, *b.function->name, *b.function->binary);
+    return std::tie(b.miss_latency, b.waiting, b.period, *a.function->name, *a.function->binary) <
+           std::tie(a.miss_latency, a.waiting, a.period, *b.function->name, *b.function->binary);
   });
   return functions;
 }

@@ -17,7 +17,8 @@ struct SiteSamples {
   uint64_t samples = 0;
   double period = 0;
   const Group* commonest_data = nullptr;  // Of those that have a type.
-  const Group* memory = nullptr;
+  const Group* memory = nullptr;          // Of IBS.
+  double waiting = 0;                     // The periods of a clock that waited for memory.
   const Group* branches = nullptr;
 };
 
@@ -28,6 +29,7 @@ struct FunctionSamples {
   uint64_t samples = 0;
   double period = 0;
   double miss_latency = 0;
+  double waiting = 0;
   std::array<double, kLevelCount> latency_by_level = {};
   std::array<uint64_t, kLevelCount> samples_by_level = {};
   std::map<uint64_t, SiteSamples> sites = {};  // By offset.

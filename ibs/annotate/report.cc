@@ -32,6 +32,10 @@ Cell LevelOf(const AnnotatedInstruction& one) {
   return one.main_level ? NameOf(*one.main_level) : Cell();
 }
 
+Cell WaitShareOf(const AnnotatedFunction& function, const AnnotatedInstruction& one) {
+  return one.waiting > 0 ? Share(one.waiting, function.period) : Cell();
+}
+
 void AddForPeople(RowBuilder& rows, const AnnotatedFunction& function,
                   const AnnotatedInstruction& one, std::string code) {
   rows.Next()
@@ -39,6 +43,7 @@ void AddForPeople(RowBuilder& rows, const AnnotatedFunction& function,
       .Add("", "Share", one.samples != 0 ? Share(one.period, function.period) : Cell(), kPercent)
       .Add("", "Miss latency",
            one.miss_latency > 0 ? Share(one.miss_latency, function.miss_latency) : Cell(), kPercent)
+      .Add("", "On memory", WaitShareOf(function, one), kPercent)
       .Add("", "Mean", one.mean_latency, kTenths)
       .Add("", "Level", LevelOf(one))
       .Add("", "Mispredicted", one.mispredicted)
@@ -66,7 +71,8 @@ void AddForPrograms(RowBuilder& rows, const AnnotatedFunction& function,
       .Add("mispredicted", "", one.mispredicted)
       .Add("type", "", Cell::UnlessEmpty(one.type))
       .Add("member", "", Cell::UnlessEmpty(one.member))
-      .Add("array", "", Cell::UnlessEmpty(one.array));
+      .Add("array", "", Cell::UnlessEmpty(one.array))
+      .Add("wait_share", "", WaitShareOf(function, one));
 }
 
 std::vector<bool> NearSamples(std::span<const AnnotatedInstruction> all, size_t reach) {
@@ -158,8 +164,7 @@ Document DocumentOf(const Analysis& analysis, std::span<const AnnotatedFunction>
     section.parts.emplace_back(ListingTable(function));
     document.parts.emplace_back(std::move(section));
   }
-  uint64_t left_out = 0;
-  for (const auto& [event, samples] : analysis.samples_by_event()) left_out += samples;
+  uint64_t left_out = ResultOf(analysis, kListingQueries[0])->total().samples();
   for (const AnnotatedFunction& function : functions) left_out -= function.samples;
   if (left_out != 0) {
     document.parts.emplace_back(Prose(

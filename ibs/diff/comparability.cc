@@ -32,7 +32,7 @@ bool Differ(const Settings& settings) {
 }
 
 double MeanPeriod(const Run& run) {
-  return run.result->total().weight() / static_cast<double>(run.result->total().samples());
+  return Share(run.result->total().weight(), run.result->total().samples()).value_or(1);
 }
 
 // Such as "was cut off". It is empty if few samples are missing.

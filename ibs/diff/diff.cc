@@ -139,6 +139,15 @@ std::vector<Run> AllOf(const Sides& sides) {
   return runs;
 }
 
+bool HasClock(const Run& run) {
+  return std::ranges::any_of(run.analysis->events(),
+                             [](const auto& one) { return one.second.is_clock; });
+}
+
+bool WaitsByClock(const Run& run) {
+  return run.result->event().is_clock && run.result->time_share().has_value();
+}
+
 // Loads that all hit are a gain, and no lack of latencies.
 std::optional<Run> FirstWithoutLatencies(const std::vector<Run>& runs) {
   const auto has_any = [](const Run& one) { return one.result->total().weighted_latency() > 0; };
@@ -154,8 +163,18 @@ absl::StatusOr<Sides> Choose(const Analyses& analyses, const DiffOptions& option
   const std::vector<Query> queries = DiffQueries(options);
   PMUKIT_ASSIGN_OR_RETURN(const Sides sides, SidesOf(analyses, queries.front()));
   const std::vector<Run> runs = AllOf(sides);
+  const View view = queries.front().view;
+  if (!options.view && !options.measure && std::ranges::all_of(runs, HasClock)) {
+    return SidesOf(analyses, queries.back());
+  }
+  if (internal::IsOfMemory(view) && std::ranges::all_of(runs, WaitsByClock)) {
+    if (!options.measure) return SidesOf(analyses, queries[view == View::kMemory ? 2 : 1]);
+    if (internal::IsKnownToClock(*options.measure)) return sides;
+    return absl::FailedPreconditionError(
+        absl::StrCat("a clock does not tell the measure ", NameOf(view, *options.measure)));
+  }
   if (const std::optional<Run> run = FirstWithoutLatencies(runs);
-      run && options.view == View::kMemory && !options.measure) {
+      run && view == View::kMemory && !options.measure) {
     notes.push_back(
         run->name() +
         " has no miss latencies among the chosen samples, so their periods are compared");
@@ -197,10 +216,12 @@ std::vector<Query> DiffQueries(const DiffOptions& options) {
                        .children = options.children,
                        .measure = measure});
   };
-  add(options.view, options.measure.value_or(internal::OwnMeasureOf(options.view)));
+  const View view = options.view.value_or(View::kMemory);
+  add(view, options.measure.value_or(internal::OwnMeasureOf(view)));
   if (options.measure) return queries;
-  if (const std::optional<Measure> time = MeasureOfTime(options.view)) add(options.view, *time);
-  if (options.view == View::kMemory) add(View::kSamples, internal::OwnMeasureOf(View::kSamples));
+  if (const std::optional<Measure> time = MeasureOfTime(view)) add(view, *time);
+  if (internal::IsOfMemory(view)) add(view, {Measure::Kind::kPeriod});
+  if (view == View::kMemory) add(View::kSamples, {Measure::Kind::kPeriod});
   return queries;
 }
 
@@ -214,7 +235,7 @@ absl::StatusOr<Diff> Compare(std::span<const Analysis> before, std::span<const A
   std::vector<std::string> notes;
   PMUKIT_ASSIGN_OR_RETURN(const Sides sides, Choose({before, after}, options, notes));
   for (const Run& run : AllOf(sides)) {
-    if (run.result->total().samples() == 0) {
+    if (run.result->total().samples() == 0 && !WaitsByClock(run)) {
       return absl::FailedPreconditionError(
           absl::StrCat(run.name(), ": ", internal::WhyEmpty(*run.analysis, *run.result)));
     }

@@ -16,7 +16,8 @@ namespace pmukit::ibs {
 
 // Whatever is left empty is as in `ibs diff`.
 struct DiffOptions {
-  View view = View::kMemory;
+  // Without one, it is the samples view if all runs have a clock, and otherwise the memory view.
+  std::optional<View> view = {};
   KeySet by = Key::kSymbol;
   // One of the view's. Without one it is the view's own; see docs/ibs-diff.md.
   std::optional<Measure> measure = {};

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "pmukit/ibs/export/export.h"
+#include "pmukit/ibs/profile/event_kind.h"
 #include "pmukit/ibs/profile/stack_table.h"
 #include "pmukit/ibs/profile/tally.h"
 
@@ -20,9 +21,9 @@ class EventWeights {
     least_ = std::min(least_, period);
     most_ = std::max(most_, period);
   }
-  // Only its name and its periods.
+  // Only its kind and its periods.
   void Merge(const EventWeights& other) {
-    name = other.name;
+    kind = other.kind;
     for (const uint64_t period : {other.least_, other.most_}) AddPeriod(period);
   }
   void AddWeights(const StackWeights& more) {
@@ -41,7 +42,7 @@ class EventWeights {
     return weights;
   }
 
-  std::string name;
+  EventKind kind;
 
  private:
   uint64_t least_ = UINT64_MAX;

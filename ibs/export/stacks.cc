@@ -29,7 +29,7 @@ struct Worker {
     placer.ForEachEvent([&](const internal::EventKind& event) {
       stacks.Add(placer, event);
       EventWeights& weights = events[event.id];
-      weights.name = event.name;
+      weights.kind = event;
       for (const internal::PlacedSample& sample : placer.samples())
         weights.AddPeriod(sample.period);
     });
@@ -39,7 +39,8 @@ struct Worker {
   std::map<uint32_t, EventWeights> events = {};
 };
 
-// The first that has the weight, or else the first. It tells of those left out.
+// The first that has the weight, or else the first. A clock tells time better than IBS. It tells of
+// those left out.
 uint32_t ChooseEvent(const std::map<uint32_t, EventWeights>& events, StackWeight weight,
                      Capture& capture) {
   std::vector<uint32_t> ids;
@@ -51,11 +52,17 @@ uint32_t ChooseEvent(const std::map<uint32_t, EventWeights>& events, StackWeight
       internal::CaptureAccess::Warn(capture, "none of the chosen samples has a miss latency");
     return events.empty() ? 0 : events.begin()->first;
   }
-  const auto append_name = [&](std::string* text, uint32_t id) { *text += events.at(id).name; };
+  const auto is_clock = [&](uint32_t id) { return events.at(id).kind.is_clock; };
+  if (std::ranges::any_of(ids, is_clock)) {
+    std::erase_if(ids, [&](uint32_t id) { return events.at(id).kind.is_ibs; });
+  }
+  const auto append_name = [&](std::string* text, uint32_t id) {
+    *text += events.at(id).kind.name;
+  };
   if (ids.size() > 1) {
     internal::CaptureAccess::Warn(
-        capture, absl::StrCat("the stacks are those of the event ", events.at(ids.front()).name,
-                              " alone; --event picks another: ",
+        capture, absl::StrCat("the stacks are those of the event ",
+                              events.at(ids.front()).kind.name, " alone; --event picks another: ",
                               absl::StrJoin(std::span(ids).subspan(1), ", ", append_name)));
   }
   return ids.front();

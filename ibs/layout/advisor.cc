@@ -61,7 +61,7 @@ class Advisor {
     if (shape_.is_foreign) return;
     if (IsChangeable() && !contention_.disturbing.empty()) Pad();
     if (packer_ && advice_.empty() && Misses()) Reorder();
-    if (packer_ && Misses()) Split();
+    if (packer_ && Misses() && !use_.is_by_clock) Split();
     if (!contention_.across_objects.empty() && advised_.alignment < kCacheLine) {
       const LayoutCost after = CostOf(AlignedTo(kCacheLine));
       advice_.push_back({Kind::kAlign, wording_.AlignApart(contention_, after), {}, {}, after});

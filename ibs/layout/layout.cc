@@ -24,8 +24,9 @@ absl::StatusOr<TypeProfiles> ProfilesOf(const Analysis& analysis) {
         "the analysis lacks a query for layouts; see kLayoutQuery");
   }
   constexpr auto kNotInferred = static_cast<size_t>(internal::Attribution::kNotInferred);
-  return TypeProfiles(analysis.TypeUsesOf(*memory), memory->total().weighted_latency(),
-                      memory->coverage().by_attribution[kNotInferred].cost);
+  return TypeProfiles(analysis.TypeUsesOf(*memory), memory->CostOf(memory->total()),
+                      memory->coverage().by_attribution[kNotInferred].cost,
+                      memory->event().is_clock);
 }
 
 // The distinct structs, classes and unions with this qualified name, or with a typedef of it, in

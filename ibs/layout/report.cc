@@ -30,7 +30,9 @@ Document PrefaceOf(const Analysis& analysis) {
   const ViewResult& memory =
       *std::ranges::find_if(analysis.results(), internal::NeedsLayouts, &ViewResult::query);
   Document document = internal::SummaryOf(analysis);
-  document.facts.push_back({"view_samples", "Loads and stores", memory.total().samples()});
+  document.facts.push_back({"view_samples",
+                            memory.event().is_clock ? "Waits for memory" : "Loads and stores",
+                            memory.total().samples()});
   document.facts.push_back(internal::AttributedShare(memory));
   document.parts.emplace_back(internal::CoverageTable(memory));
   return document;

@@ -108,6 +108,14 @@ std::vector<Fate> FatesOf(const TypeLayout& type) {
   return fates;
 }
 
+// A clock has no latencies, so its shares are of the waiting.
+const char* ShareKey(const TypeLayout& type) {
+  return type.is_by_clock ? "wait_share" : "latency_share";
+}
+const char* ShareHeading(const TypeLayout& type) {
+  return type.is_by_clock ? "Waiting" : "Miss latency";
+}
+
 void AddMember(RowBuilder& rows, const TypeLayout& type, size_t number, const Fate& fate) {
   const MemberLayout& member = type.members[number];
   const bool has_bits = member.bit_size != 0;
@@ -123,7 +131,7 @@ void AddMember(RowBuilder& rows, const TypeLayout& type, size_t number, const Fa
       .Add("cache_line", "", member.offset / kCacheLine)
       .Add("loads", "", member.loads)
       .Add("stores", "", member.stores)
-      .Add("latency_share", "", member.latency_share)
+      .Add(ShareKey(type), "", member.latency_share)
       .Add("writers", "", member.writers)
       .Add("heat", "", type.samples != 0 ? NameOf(member.heat) : Cell())
       .Add("advice", "", fate.kinds)
@@ -170,7 +178,7 @@ Table TypeTable(std::span<const TypeLayout> types) {
         .Add("unassigned", "", type.unassigned)
         .Add("loads", "Loads", type.loads)
         .Add("stores", "Stores", type.stores)
-        .Add("latency_share", "Miss latency", type.latency_share, kPercent)
+        .Add(ShareKey(type), ShareHeading(type), type.latency_share, kPercent)
         .Add("size", "Size", type.cost.size)
         .Add("alignment", "", type.alignment)
         .Add("holes", "Holes", HoleBytesOf(type))
@@ -192,7 +200,8 @@ std::string LineRangeOf(const MemberLayout& member) {
   return first == last ? absl::StrCat(first) : absl::StrCat(first, "-", last);
 }
 
-void AddRow(RowBuilder& rows, const MemberLayout& member, bool has_figures, std::string id = "") {
+void AddRow(RowBuilder& rows, const TypeLayout& type, const MemberLayout& member, bool has_figures,
+            std::string id = "") {
   const auto figure = [&](auto value) { return has_figures ? Cell(value) : Cell(); };
   const bool has_bits = member.bit_size != 0;
   rows.Next()
@@ -203,7 +212,7 @@ void AddRow(RowBuilder& rows, const MemberLayout& member, bool has_figures, std:
            has_bits ? absl::StrCat(member.bit_size, " from ", member.bit_offset) : Cell())
       .Add("", "Loads", figure(member.loads))
       .Add("", "Stores", figure(member.stores))
-      .Add("", "Miss latency", figure(member.latency_share), kPercent)
+      .Add("", ShareHeading(type), figure(member.latency_share), kPercent)
       .Add("", "Writers", figure(member.writers))
       .Add("", "Heat", figure(NameOf(member.heat)))
       .Add("", "Member", member.name, kName)
@@ -217,12 +226,12 @@ Table MembersAndHoles(const TypeLayout& type) {
   RowBuilder rows;
   uint64_t end_bit = 0;
   for (const MemberLayout& member : type.members) {
-    AddRow(rows, member, type.samples != 0, PageIdOfMember(type.fingerprint, member.name));
+    AddRow(rows, type, member, type.samples != 0, PageIdOfMember(type.fingerprint, member.name));
     const uint64_t bits = member.bit_size != 0 ? member.bit_size : 8 * member.size;
     end_bit = std::max(end_bit, (8 * member.offset) + member.bit_offset + bits);
     const std::string name = &member == &type.members.back() ? "(padding)" : "(hole)";
     if (const auto odd = static_cast<uint32_t>(member.hole_bits % 8); odd != 0) {
-      AddRow(rows,
+      AddRow(rows, type,
              {.name = name,
               .type = "",
               .offset = end_bit / 8,
@@ -231,7 +240,7 @@ Table MembersAndHoles(const TypeLayout& type) {
              false);
     }
     if (member.hole_bits >= 8) {
-      AddRow(rows,
+      AddRow(rows, type,
              {.name = name,
               .type = "",
               .offset = RoundUp(end_bit, 8) / 8,
@@ -254,9 +263,10 @@ Section SectionOf(const TypeLayout& type) {
   const std::string extent = absl::StrCat(
       "bytes in ", Counted(CacheLinesOf(type), "cache line"), ", aligned to ", type.alignment, "; ",
       Counted(HoleBytesOf(type), "byte"), " in holes, and ", PaddingOf(type), " of padding");
-  const std::string share = type.latency_share ? absl::StrFormat("with %.1f%% of all miss latency",
-                                                                 100 * *type.latency_share)
-                                               : "";
+  const std::string share =
+      type.latency_share ? absl::StrFormat("with %.1f%% of all %s", 100 * *type.latency_share,
+                                           type.is_by_clock ? "waiting for memory" : "miss latency")
+                         : "";
   return WithAdvice(
       type, {Facts{{"", "Size", type.cost.size, extent},
                    {"", "Samples", type.samples, share},

@@ -79,6 +79,7 @@ struct TypeLayout {
   std::vector<MemberLayout> members = {};  // By offset.
   std::vector<LayoutAdvice> advice = {};   // It is never empty.
   uint64_t fingerprint = 0;  // It tells types of one name apart, but differs from run to run.
+  bool is_by_clock = false;  // Its shares, and its members', are then of the waiting for memory.
 };
 
 }  // namespace pmukit::ibs

@@ -84,8 +84,12 @@ std::vector<Reach> ReachesOf(const Enclosure& access, uint64_t bytes, const Flat
 
 }  // namespace
 
-TypeProfiles::TypeProfiles(const TypeUses& uses, double all_latency, Weight not_inferred_latency)
-    : uses_(&uses), all_latency_(all_latency), not_inferred_latency_(not_inferred_latency) {
+TypeProfiles::TypeProfiles(const TypeUses& uses, double all_latency, Weight not_inferred_latency,
+                           bool is_by_clock)
+    : uses_(&uses),
+      all_latency_(all_latency),
+      not_inferred_latency_(not_inferred_latency),
+      is_by_clock_(is_by_clock) {
   for (const auto& [site, use] : uses.by_site) {
     const AccessSums total = TotalOf(use);
     for (const Enclosure& enclosure : EnclosuresOf(*site)) {
@@ -148,7 +152,8 @@ TypeLayout TypeProfiles::LayoutOf(const DataType& type) const {
                        .stores = profile.sums.stores,
                        .latency_share = Share(profile.sums.latency, all_latency_),
                        .members = flat.members(),
-                       .fingerprint = type.fingerprint};
+                       .fingerprint = type.fingerprint,
+                       .is_by_clock = is_by_clock_};
   CountMembers(profile, flat, layout);
   const StructUse use = {
       .samples = layout.samples,
@@ -158,6 +163,7 @@ TypeLayout TypeProfiles::LayoutOf(const DataType& type) const {
           layout.members, [](const MemberLayout& one) { return one.writers > 1; }),
       .may_be_on_heap = profile.may_be_on_heap,
       .may_have_unseen_uses = 2 * not_inferred_latency_ > profile.sums.latency,
+      .is_by_clock = is_by_clock_,
       .touches = TouchesOf(profile, flat),
       .accesses = AccessesOf(profile, flat)};
   Verdict verdict = Advise(flat.shape(), use);

@@ -20,7 +20,8 @@ namespace pmukit::ibs::internal {
 class TypeProfiles {
  public:
   // `uses` must outlive it. The latencies are those of the whole memory view.
-  TypeProfiles(const TypeUses& uses, double all_latency, Weight not_inferred_latency);
+  TypeProfiles(const TypeUses& uses, double all_latency, Weight not_inferred_latency,
+               bool is_by_clock);
 
   // The types that were accessed, those with the most miss latency first.
   std::span<const DataType* const> ranked() const { return ranked_; }
@@ -50,6 +51,7 @@ class TypeProfiles {
   const TypeUses* uses_;
   double all_latency_;
   Weight not_inferred_latency_;
+  bool is_by_clock_;
   absl::flat_hash_map<const DataType*, Profile> profiles_;
   std::vector<const DataType*> ranked_;
   std::vector<std::pair<Object, const DataType*>> objects_;  // Of all types, sorted.

@@ -45,8 +45,9 @@ CodeSections::CodeSections(const Analysis& analysis)
   const auto list = [&](const std::vector<size_t>& numbers) {
     listed_.insert(numbers.begin(), numbers.end());
   };
-  list(Largest(functions_, kMostListed,
-               [](const FunctionSamples& one) { return one.miss_latency; }));
+  list(Largest(functions_, kMostListed, [](const FunctionSamples& one) {
+    return std::pair(one.miss_latency, one.waiting);
+  }));
   list(Largest(functions_, kMostListed, [](const FunctionSamples& one) { return one.period; }));
   for (size_t level = 0; level < kLevelCount; ++level) list(ServedBy(static_cast<Level>(level)));
 }

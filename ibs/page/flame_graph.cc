@@ -60,6 +60,14 @@ CallTree::CallTree(const Profile& profile) : profile_(profile), texts_(profile.n
   AddChildren(stacks, 0, 0);
 }
 
+std::vector<std::string> CallTree::Clocks() const {
+  std::vector<std::string> names;
+  for (const auto& [id, event] : profile_.events()) {
+    if (event.is_clock) names.push_back(event.name);
+  }
+  return names;
+}
+
 // The stacks are those of the last node, which is at this depth.
 void CallTree::AddChildren(std::span<const Stack*> stacks, size_t depth, uint32_t event) {
   const auto ends = [&](const Stack* one) { return one->frames.size() + 2 <= depth; };
@@ -97,11 +105,12 @@ pmukit::internal::Section FlameGraph(const CallTree& tree,
   Frames frames = {tree.nodes()};
   frames.AddChildren(0, 0);
   if (frames.names.empty()) return {};
-  pmukit::internal::Widget widget = {.name = "flame",
-                                     .html = pmukit::internal::kFlameGraphHtml,
-                                     .css = pmukit::internal::kFlameGraphCss,
-                                     .script = pmukit::internal::kFlameGraphJs,
-                                     .facts = {{"names", "", frames.names}}};
+  pmukit::internal::Widget widget = {
+      .name = "flame",
+      .html = pmukit::internal::kFlameGraphHtml,
+      .css = pmukit::internal::kFlameGraphCss,
+      .script = pmukit::internal::kFlameGraphJs,
+      .facts = {{"names", "", frames.names}, {"clocks", "", tree.Clocks()}}};
   widget.tables.push_back(frames.rows.Take());
   for (const std::string& name : frames.names) {
     const auto found =

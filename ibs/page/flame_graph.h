@@ -33,6 +33,9 @@ class CallTree {
   // A node comes after its parent.
   std::span<const Node> nodes() const { return nodes_; }
 
+  // The names of those events that are clocks.
+  std::vector<std::string> Clocks() const;
+
  private:
   void AddChildren(std::span<const Stack*> stacks, size_t depth, uint32_t event);
 

@@ -4,7 +4,7 @@
  * What flame_graph.cc writes. A row follows its parent, and one of depth 0 is an event. Its `name`
  * is a place in `names`, and in `links`, which has the ids of the functions' code.
  * @typedef {{depth: number, name: number, periods: number, latency: number}} Row
- * @typedef {{names: string[], links: string[], frames: Row[]}} Data
+ * @typedef {{names: string[], links: string[], clocks: string[], frames: Row[]}} Data
  * @typedef {Row & {parent?: Frame, children: Frame[]}} Frame
  */
 
@@ -14,7 +14,7 @@ const graph = element("flame");
 const search = /** @type {HTMLInputElement} */ (element("flame-search"));
 const weights = /** @type {HTMLSelectElement} */ (element("flame-weight"));
 /** @type {Data} */
-const { names, links, frames } = JSON.parse(element("flame-data").textContent);
+const { names, links, clocks, frames } = JSON.parse(element("flame-data").textContent);
 
 /** @type {Frame[]} */
 const events = [];
@@ -29,6 +29,9 @@ for (const row of frames) {
 const choices = /** @type {const} */ (["latency", "periods"]).flatMap((weight) =>
   events.filter((root) => root[weight] > 0).map((root) => ({ root, weight })),
 );
+// A clock tells time best, so it comes first.
+const isTime = (/** @type {Frame} */ root) => Number(clocks.includes(names[root.name]));
+choices.sort((a, b) => isTime(b.root) - isTime(a.root));
 for (const { root, weight } of choices) {
   const label = weight === "latency" ? "miss latency" : "sampled periods";
   weights.add(new Option(`${label} of ${names[root.name]}`));

@@ -70,9 +70,12 @@ Section ViewSection(const Analysis& analysis, const ViewResult& result, size_t t
   for (Table& table : TablesOf(analysis, result, top, /*for_people=*/true, &line_count)) {
     if (table.key == "groups") {
       AddCutNote(top, result.group_count(), "groups",
-                 NameOf(query.view, query.measure.value_or(OwnMeasureOf(query.view))), section);
+                 NameOf(query.view, query.measure.value_or(OwnMeasureOf(
+                                        result.event().is_clock ? View::kSamples : query.view))),
+                 section);
     } else if (table.key == "cache_lines") {
-      AddCutNote(top, line_count, "cache lines", "hitm", section);
+      AddCutNote(top, line_count, "cache lines", result.event().is_clock ? "waits" : "hitm",
+                 section);
     } else if (!is_first && table.key != "attribution") {
       continue;
     }
@@ -89,11 +92,8 @@ void AddForemost(const ViewResult& result, std::vector<Part>& parts) {
   const Query query = result.query();
   const bool is_memory = query.view == View::kMemory;
   if ((!is_memory && query.view != View::kSamples) || query.children || query.measure) return;
-  const auto cost = [&](const Tally& tally) {
-    return is_memory ? tally.weighted_latency() : tally.weight();
-  };
   const std::vector<const Group*> top = result.Top(1);
-  if (top.empty() || cost(result.total()) == 0) return;
+  if (top.empty() || result.CostOf(result.total()) == 0) return;
   const Group& group = *top.front();
   const DataNames data = group.data();
   std::string name;
@@ -109,9 +109,13 @@ void AddForemost(const ViewResult& result, std::vector<Part>& parts) {
   }
   parts.emplace_back(Paragraph{
       {{absl::StrCat("The ", data.member != nullptr ? "member" : "function", " with the most ",
-                     is_memory ? "miss latency" : "samples", " is ")},
+                     !is_memory                ? "samples"
+                     : result.event().is_clock ? "waiting"
+                                               : "miss latency",
+                     " is ")},
        {.text = pmukit::internal::ShortName(name), .link = id},
-       {absl::StrFormat(", with %.1f%%.", 100 * cost(group.tally) / cost(result.total()))}},
+       {absl::StrFormat(", with %.1f%%.",
+                        100 * result.CostOf(group.tally) / result.CostOf(result.total()))}},
       Paragraph::Kind::kItem});
 }
 
@@ -125,6 +129,11 @@ void AddSummary(const Analysis& analysis, std::vector<Part>& parts) {
   parts.emplace_back(Prose(
       absl::StrJoin(origins.first(std::min(origins.size(), kMostTimelines)), "; ", AppendInWords)));
   Section findings = {.id = "summary"};
+  if (const ViewResult* const memory = ResultOf(analysis, {View::kMemory});
+      memory != nullptr && memory->time_share()) {
+    findings.parts.emplace_back(
+        Paragraph{{{WaitingInWords(*memory) + "."}}, Paragraph::Kind::kItem});
+  }
   for (const ViewResult& result : analysis.results()) AddForemost(result, findings.parts);
   parts.emplace_back(std::move(findings));
   parts.emplace_back(AsSection(SummaryOf(analysis)));
@@ -153,7 +162,7 @@ Section Layouts(const Analysis& analysis) {
   Section section = {"Layouts"};
   if (types.size() == kMostLayouts) {
     section.parts.emplace_back(
-        Prose(absl::StrCat("These are the ", kMostLayouts, " types with the most miss latency.")));
+        Prose(absl::StrCat("These are the ", kMostLayouts, " types that were waited for most.")));
   }
   AddRanking(types, section.parts);
   AddTypes(types, section.parts);

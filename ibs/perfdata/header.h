@@ -44,6 +44,7 @@ struct Header {
   // from 0 in the order of their lowest CPUs.
   std::map<uint32_t, uint32_t> node_of_cpu;
   std::map<uint32_t, uint32_t> ccx_of_cpu;
+  uint64_t l2_cache_bytes = 0;  // Of the largest.
 };
 
 }  // namespace pmukit::ibs::perfdata

@@ -110,7 +110,7 @@ void HeaderBuilder::AddFeature(uint64_t feature, std::string_view bytes, uint64_
   if (feature == kPmuMappingsFeature) ReadPmuNames(section);
   if (feature == kPmuCapsFeature) ReadPmuCaps(section);
   if (feature == kNumaTopologyFeature) header_.node_of_cpu = ReadNodes(section);
-  if (feature == kCacheFeature) header_.ccx_of_cpu = ReadCcxs(section);
+  if (feature == kCacheFeature) header_.ccx_of_cpu = ReadCcxs(section, header_.l2_cache_bytes);
   if (feature == kCompressedFeature) header_.compressed = true;
   if (!section.ok()) diagnostics_.Warn(offset, "a header feature is damaged, and is left out");
 }

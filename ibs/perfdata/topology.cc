@@ -1,5 +1,6 @@
 #include "pmukit/ibs/perfdata/topology.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <string_view>
 
@@ -43,13 +44,16 @@ std::map<uint32_t, uint32_t> ReadNodes(Cursor& numa_topology) {
   return node_of_cpu;
 }
 
-std::map<uint32_t, uint32_t> ReadCcxs(Cursor& caches) {
+std::map<uint32_t, uint32_t> ReadCcxs(Cursor& caches, uint64_t& l2_bytes) {
   constexpr uint32_t kKnownVersion = 1;
   if (caches.U32() != kKnownVersion) return {};
   std::map<uint32_t, uint32_t> ccx_of_cpu;
   for (uint32_t left = caches.U32(); left > 0; --left) {
     const uint32_t level = caches.U32();
-    caches.Take(12);     // Its line size, sets and ways.
+    const uint64_t line_bytes = caches.U32();
+    const uint64_t sets = caches.U32();
+    const uint64_t ways = caches.U32();
+    if (level == 2) l2_bytes = std::max(l2_bytes, line_bytes * sets * ways);
     caches.SizedText();  // Its type.
     caches.SizedText();  // Its size.
     const std::string_view cpus = caches.SizedText();

@@ -11,7 +11,8 @@
 namespace pmukit::ibs::perfdata::internal {
 
 std::map<uint32_t, uint32_t> ReadNodes(Cursor& numa_topology);
-std::map<uint32_t, uint32_t> ReadCcxs(Cursor& caches);
+// It also raises `l2_bytes` to the size of the largest level 2 cache.
+std::map<uint32_t, uint32_t> ReadCcxs(Cursor& caches, uint64_t& l2_bytes);
 
 }  // namespace pmukit::ibs::perfdata::internal
 

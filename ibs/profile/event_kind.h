@@ -14,6 +14,8 @@ struct EventKind {
   std::string setting = {};   // With all that chooses its samples, for people.
   bool follows_time = false;  // It counts cycles or nanoseconds, so slow code has more samples.
   bool times_loads = false;
+  bool is_clock = false;
+  bool is_ibs = false;
   double most_per_ns = 0;  // One CPU counts no faster.
   uint32_t id = 0;         // In a profile, in the order in which its captures list their events.
 };

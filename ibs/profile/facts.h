@@ -26,6 +26,8 @@ struct Facts {
   }
   bool Is(Flag flag) const { return (flags & BitOf(flag)) != 0; }
   bool IsStoreMiss() const { return Is(Flag::kStore) && Is(Flag::kDcMiss); }
+  // Whether it waited for a line that another thread writes, by IBS or by a clock.
+  bool MetAnotherThread() const { return Is(Flag::kHitModified) || is_contended; }
   bool Has(Caveat caveat) const { return (caveats & BitOf(caveat)) != 0; }
   bool IsIn(View view) const { return (views & BitOf(view)) != 0; }
 
@@ -36,6 +38,10 @@ struct Facts {
   std::array<uint32_t, kLatencyCount> latencies = {};  // 0 unless valid.
   uint8_t caveats = 0;
   bool has_stray_ip = false;  // It is the interrupt's, since IBS set RipInvalid.
+  // A clock's sample has the access of the instruction that it waited for. It is in the memory view
+  // only if that was a wait for memory.
+  bool is_of_clock = false;
+  bool is_contended = false;  // It waited for a line that threads were using at once.
   // Of a load or store. Any other event may have an address too.
   Level level = Level::kUnknown;
   uint16_t bytes = 0;    // 0 if not known.

@@ -72,6 +72,11 @@ std::string NameOf(View view, Measure measure) {
   return index < catalog.names.size() ? catalog.names[index] : "unknown";
 }
 
+bool internal::IsKnownToClock(Measure measure) {
+  return measure.kind <= kPeriod ||
+         (measure.kind == kFlag && static_cast<Flag>(measure.index) <= Flag::kStore);
+}
+
 Measure internal::OwnMeasureOf(View view) {
   if (view == View::kSamples) return {kPeriod};
   return RanksByFlag(view) ? Measure{kFlag, static_cast<uint8_t>(FlagsOf(view).front())}

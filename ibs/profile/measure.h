@@ -40,6 +40,8 @@ namespace internal {
 
 // What the view ranks by, unless it is told otherwise.
 Measure OwnMeasureOf(View view);
+// A clock tells no levels, misses or latencies.
+bool IsKnownToClock(Measure measure);
 
 }  // namespace internal
 }  // namespace pmukit::ibs

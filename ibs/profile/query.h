@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "pmukit/ibs/profile/key.h"
+#include "pmukit/ibs/profile/key_table.h"
 #include "pmukit/ibs/profile/measure.h"
 #include "pmukit/ibs/profile/views.h"
 
@@ -35,6 +36,14 @@ inline constexpr Query kListingQueries[] = {
     {.view = View::kMemory, .by = {Key::kAddress}, .listings = true},
     {.view = View::kBranches, .by = {Key::kAddress}, .listings = true},
 };
+
+constexpr bool IsOfMemory(View view) { return view == View::kMemory || view == View::kSharing; }
+
+// Whether a clock's sample counts at the instruction that it waited for, and not, as in perf, at
+// the one on which it fell.
+inline bool IsOfWaiters(Query query) {
+  return IsOfMemory(query.view) || query.listings || Need(query.by, Stage::kData | Stage::kPage);
+}
 
 constexpr bool NeedsStacks(Query query) {
   return !query.by.empty() && (query.callers || query.children);

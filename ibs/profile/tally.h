@@ -23,6 +23,13 @@ std::optional<double> Share(auto part, auto whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
 }
 
+// One sample's share of what a view ranks by. A clock's is the time that it stands for.
+inline Weight CostOf(View view, const Facts& facts, uint64_t period) {
+  if (view == View::kSamples || facts.is_of_clock) return facts.IsIn(view) ? period : 0;
+  if (RanksByFlag(view)) return facts.Is(ShapeOf(view).first_flag) ? period : 0;
+  return Weight{period} * facts.Get(ShapeOf(view).first_latency).value_or(0);
+}
+
 }  // namespace internal
 
 // Some samples of one view, added up. A weight is a sum of periods. Accessors need a flag or

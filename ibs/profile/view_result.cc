@@ -6,13 +6,8 @@
 namespace pmukit::ibs {
 namespace {
 
-// What a view ranks its groups by, before their samples.
-double CostOf(View view, const Tally& tally) {
-  if (view == View::kSamples) return tally.weight();
-  if (internal::RanksByFlag(view)) {
-    return tally.weight(FlagsOf(view).front());
-  }
-  return tally.weighted_latency();
+bool AreClockAndIbs(const internal::EventKind& a, const internal::EventKind& b) {
+  return (a.is_clock && b.is_ibs) || (a.is_ibs && b.is_clock);
 }
 
 }  // namespace
@@ -21,20 +16,69 @@ internal::ViewSums& ViewResult::SumsOf(const internal::EventKind& event) {
   return by_event_.try_emplace(event.id, query_.view, event).first->second;
 }
 
+void ViewResult::AddTime(uint32_t clock, internal::Weight time) {
+  if (internal::IsOfMemory(query_.view)) times_[clock] += time;
+}
+
 void ViewResult::ChooseEvent() {
   chosen_.reset();
   for (const auto& [id, one] : by_event_) {
-    const bool is_better = total().weighted_latency() == 0 && one.total.weighted_latency() > 0;
+    const bool is_better =
+        query_.view == View::kSamples
+            ? event().is_ibs && one.event.is_clock
+            : total().weighted_latency() == 0 &&
+                  (one.total.weighted_latency() > 0 || (event().is_clock && !one.event.is_clock));
     if (one.total.samples() != 0 && (!chosen_ || is_better)) chosen_ = id;
+  }
+  // That nothing waited is an answer too.
+  const auto has_ibs = [](const auto& one) { return one.second.event.is_ibs; };
+  if (!chosen_ && clock() != nullptr && std::ranges::none_of(by_event_, has_ibs)) {
+    chosen_ = clock()->event.id;
   }
 }
 
 std::vector<std::string> ViewResult::OtherEvents() const {
   std::vector<std::string> names;
   for (const auto& [id, one] : by_event_) {
-    if (id != chosen_ && one.total.samples() != 0) names.push_back(one.event.name);
+    if (id != chosen_ && one.total.samples() != 0 && !AreClockAndIbs(one.event, event())) {
+      names.push_back(one.event.name);
+    }
   }
   return names;
+}
+
+const internal::ViewSums* ViewResult::clock() const {
+  if (chosen_ && times_.contains(*chosen_)) return &sums();
+  const auto found = times_.empty() ? by_event_.end() : by_event_.find(times_.begin()->first);
+  // Beside IBS, the clock is not asked about sharing.
+  const bool serves = found != by_event_.end() && (query_.view == View::kMemory || !chosen_);
+  return serves ? &found->second : nullptr;
+}
+
+std::optional<double> ViewResult::time_share() const {
+  const internal::ViewSums* const waits = clock();
+  if (waits == nullptr || (!chosen_ && query_.view == View::kSharing)) return std::nullopt;
+  return internal::Share(waits->total.weight(), times_.at(waits->event.id));
+}
+
+std::optional<double> ViewResult::TimeShareOf(const Group& group) const {
+  const internal::ViewSums* const waits = clock();
+  if (waits == nullptr) return std::nullopt;
+  const internal::Weight time = times_.at(waits->event.id);
+  if (waits == &sums()) return internal::Share(group.tally.weight(), time);
+  const internal::GroupId id = internal::GroupIds(query_.by).Of(group);
+  for (const auto& shard : waits->shards) {
+    if (const auto found = shard.numbers.find(id); found != shard.numbers.end()) {
+      return internal::Share(shard.groups[found->second].tally.weight(), time);
+    }
+  }
+  return 0;
+}
+
+double ViewResult::CostOf(const Tally& tally) const {
+  if (query_.view == View::kSamples || event().is_clock) return tally.weight();
+  if (internal::RanksByFlag(query_.view)) return tally.weight(FlagsOf(query_.view).front());
+  return tally.weighted_latency();
 }
 
 size_t ViewResult::group_count() const {
@@ -53,8 +97,7 @@ std::vector<const Group*> ViewResult::Top(size_t most) const {
   ranked.reserve(group_count());
   for (const auto& shard : sums().shards) {
     for (const Group& group : shard.groups) {
-      const double cost =
-          query_.measure ? MeasureOf(group).value_or(-1) : CostOf(query_.view, group.tally);
+      const double cost = query_.measure ? MeasureOf(group).value_or(-1) : CostOf(group.tally);
       ranked.push_back({cost, group.tally.samples(), &group});
     }
   }
@@ -89,8 +132,8 @@ const ViewResult::Relatives& ViewResult::RelativesOf(const Group& group) const {
 std::vector<Caller> ViewResult::CallersOf(const Group& group) const {
   std::vector<Caller> callers;
   for (const auto& [function, portion] : RelativesOf(group).callers) {
-    callers.push_back({function, portion.samples,
-                       internal::Share(portion.cost, CostOf(query_.view, group.tally))});
+    callers.push_back(
+        {function, portion.samples, internal::Share(portion.cost, CostOf(group.tally))});
   }
   std::ranges::sort(callers, [](const Caller& a, const Caller& b) {
     return std::tie(b.share, b.samples, *a.function->name, *a.function->binary) <
@@ -100,11 +143,14 @@ std::vector<Caller> ViewResult::CallersOf(const Group& group) const {
 }
 
 std::optional<double> ViewResult::MeasureOf(const Group& group) const {
-  return query_.measure ? MomentsOf(group).Value(*query_.measure) : std::nullopt;
+  if (!query_.measure || (event().is_clock && !internal::IsKnownToClock(*query_.measure))) {
+    return std::nullopt;
+  }
+  return MomentsOf(group).Value(*query_.measure);
 }
 
 std::optional<double> ViewResult::SelfShareOf(const Group& group) const {
-  return internal::Share(RelativesOf(group).self.cost, CostOf(query_.view, total()));
+  return internal::Share(RelativesOf(group).self.cost, CostOf(total()));
 }
 
 std::vector<std::pair<const Site*, uint64_t>> ViewResult::TargetsOf(const Group& group) const {

@@ -21,7 +21,8 @@ struct Caller {
 };
 
 // The answer to one query. Periods of different events are never added, so it is that of one event:
-// the first that has latencies for the view, or else samples.
+// the first that has latencies for the view, or else samples. Beside IBS, a clock serves the
+// samples view, and IBS the others.
 class ViewResult {
  public:
   explicit ViewResult(Query query) : query_(query), none_(query.view, {}) {}
@@ -41,6 +42,13 @@ class ViewResult {
   }
   // With a key of data: how much of it has names.
   const internal::Coverage& coverage() const { return sums().totals.coverage; }
+
+  // In the memory and sharing views of a capture with a clock: the share of all its time that went
+  // into those waits. Filters on code or data do not change what it is a share of.
+  std::optional<double> time_share() const;
+  std::optional<double> TimeShareOf(const Group& group) const;
+  // What the view ranks by, of some of its samples.
+  double CostOf(const Tally& tally) const;
 
   size_t group_count() const;
   // Up to `most` groups, the costliest first. They live until more samples are added.
@@ -64,6 +72,7 @@ class ViewResult {
 
   // For whoever adds samples, and then has the event chosen again.
   internal::ViewSums& SumsOf(const internal::EventKind& event);
+  void AddTime(uint32_t clock, internal::Weight time);
   void ChooseEvent();
 
  private:
@@ -71,11 +80,14 @@ class ViewResult {
 
   const internal::ViewSums& sums() const { return chosen_ ? by_event_.at(*chosen_) : none_; }
   const Relatives& RelativesOf(const Group& group) const;
+  // Null unless a clock's waits were judged.
+  const internal::ViewSums* clock() const;
 
   Query query_;
   internal::ViewSums none_;
   std::map<uint32_t, internal::ViewSums> by_event_;
   std::optional<uint32_t> chosen_;
+  std::map<uint32_t, internal::Weight> times_;  // By clock.
 };
 
 }  // namespace pmukit::ibs

@@ -97,6 +97,8 @@ void AddGroup(RowBuilder& rows, const ViewResult& result, const Group& group) {
   const std::optional<double> measure = result.MeasureOf(group);
   if (query.measure)
     rows.Add("", HeadingOf(query.view, *query.measure), measure, StyleOf(*query.measure));
+  const std::optional<double> time_share = result.TimeShareOf(group);
+  rows.Add("", "Time", time_share, Column::Style::kPercent);
   AddFigures(rows, result, group);
   if (query.view == View::kMemory) {
     const auto main = group.MainLevel();
@@ -117,13 +119,14 @@ void AddGroup(RowBuilder& rows, const ViewResult& result, const Group& group) {
     });
   }
   if (query.view == View::kMemory) {
-    AddMisses(rows, group.tally, group.store_misses);
+    AddMisses(rows, result, group.tally, group.store_misses);
     rows.Add("levels", "", LevelsOf(group)).AddInner("levels", "", [&] {
       return LevelsTable(group);
     });
   }
   if (query.measure) rows.Add("measure", "", measure);
   AddLastKeyColumns(group, query.by, rows);
+  if (IsOfMemory(query.view)) rows.Add("time_share", "", time_share);
 }
 
 // Text leaves out the binary, unless a name would then stand for two functions.

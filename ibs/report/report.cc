@@ -100,6 +100,13 @@ constexpr Headline kHeadlines[] = {
     {.view = View::kFetch, .flag = Flag::kIcMiss, .label = "IC misses", .unit = "of fetches"},
 };
 
+// It comes first, since it tells whether memory matters at all.
+void AddTimeShare(const ViewResult& result, Document& document) {
+  document.facts.insert(document.facts.begin(),
+                        {"", "Memory", Cell::UnlessEmpty(WaitingInWords(result))});
+  document.facts.push_back({"time_share", "", result.time_share()});
+}
+
 Document OverviewOf(const Analysis& analysis, Query query, size_t top, bool is_text) {
   Document document = SummaryOf(analysis);
   for (const Headline& headline : kHeadlines) {
@@ -111,6 +118,7 @@ Document OverviewOf(const Analysis& analysis, Query query, size_t top, bool is_t
                               headline.unit});
   }
   const ViewResult& memory = *ResultOf(analysis, query);
+  AddTimeShare(memory, document);
   query.view = View::kSamples;
   query.measure = std::nullopt;
   if (Need(query.by, Stage::kData)) {
@@ -118,7 +126,7 @@ Document OverviewOf(const Analysis& analysis, Query query, size_t top, bool is_t
     document.facts.push_back(AttributedShare(covered));
     document.parts.emplace_back(CoverageTable(covered));
   }
-  document.csv = memory.total().samples() != 0 ? "levels" : "hottest";
+  document.csv = memory.total().samples() != 0 && !memory.event().is_clock ? "levels" : "hottest";
   document.parts.emplace_back(LevelTable(memory, "levels"));
   document.parts.emplace_back(GroupTable(memory, top, "slowest", is_text));
   document.parts.emplace_back(GroupTable(*ResultOf(analysis, query), top, "hottest", is_text));
@@ -136,6 +144,7 @@ Document ViewReport(const Analysis& analysis, const ViewResult& result, size_t t
       {"group_count", "Groups", !result.query().by.empty() ? result.group_count() : Cell()});
   if (Need(result.query().by, Stage::kData)) document.facts.push_back(AttributedShare(result));
   document.facts.push_back({"view_event", "", Cell::UnlessEmpty(result.event().name)});
+  if (IsOfMemory(result.query().view)) AddTimeShare(result, document);
   for (Table& table : TablesOf(analysis, result, top, is_text)) {
     document.csv = table.key;
     document.parts.emplace_back(std::move(table));
@@ -152,11 +161,19 @@ std::string WhyEmpty(const Analysis& analysis, const ViewResult& result) {
     why.front() = absl::ascii_toupper(why.front());
     return why + ".";
   }
+  if (result.time_share() && result.event().is_clock) {
+    if (result.total().samples() != 0) return "";
+    return view == View::kSharing
+               ? "No cache line was contended: none was used by two threads at once, and written."
+               : "No sample waited for memory beyond the core's own caches.";
+  }
   if (result.total().samples() == 0) {
-    const char* const what = view == View::kFetch ? "instruction fetches, from the event ibs_fetch"
-                             : view == View::kBranches ? "branches, from the event ibs_op"
-                             : view == View::kOps      ? "ops, from the event ibs_op"
-                                                       : "loads or stores, from the event ibs_op";
+    const char* const what =
+        view == View::kFetch      ? "instruction fetches, from the event ibs_fetch"
+        : view == View::kBranches ? "branches, from the event ibs_op"
+        : view == View::kOps      ? "ops, from the event ibs_op"
+        : view == View::kTlb      ? "loads or stores, from the event ibs_op"
+                             : "loads or stores, from the event ibs_op or a clock with registers";
     return absl::StrCat("No sample has what the ", NameOf(view), " view needs: ", what, ".");
   }
   if (view == View::kSharing && result.total().count(Flag::kHitModified) == 0) {
@@ -177,7 +194,7 @@ const ViewResult* ResultOf(const Analysis& analysis, Query query) {
 }
 
 bool NeedsSymbols(Query query) {
-  return query.view == View::kSharing || Need(query.by, Stage::kFunction | Stage::kData) ||
+  return IsOfMemory(query.view) || Need(query.by, Stage::kFunction | Stage::kData) ||
          NeedsStacks(query) || (!query.by.empty() && query.view == View::kBranches);
 }
 
@@ -215,7 +232,7 @@ std::vector<Table> TablesOf(const Analysis& analysis, const ViewResult& result, 
   if (result.query().view == View::kSharing) {
     auto lines = analysis.RankContendedLines(top);
     if (line_count != nullptr) *line_count = lines->count();
-    tables.push_back(SharingTable(std::move(lines), !for_people));
+    tables.push_back(SharingTable(std::move(lines), !for_people, result.event().is_clock));
   }
   if (Need(result.query().by, Stage::kData)) tables.push_back(CoverageTable(result));
   if (!result.query().by.empty()) tables.push_back(GroupTable(result, top, "groups", for_people));

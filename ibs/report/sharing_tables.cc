@@ -68,26 +68,32 @@ std::vector<std::string> MembersOf(const ContendedLine& line) {
   return labels;
 }
 
-Table AccessTable(const std::vector<LineAccess>& accesses) {
+// What IBS counts as HITMs, a clock counts as waits. Text has either, and CSV the waits last.
+void AddHits(RowBuilder& rows, uint64_t count, bool by_clock) {
+  rows.Add("hitm", "HITM", by_clock ? Cell() : count).Add("", "Waits", by_clock ? count : Cell());
+}
+
+Table AccessTable(const std::vector<LineAccess>& accesses, bool by_clock) {
   RowBuilder rows;
   for (const LineAccess& access : accesses) {
     rows.Next()
         .Add("offset", "Offset", access.offset)
         .Add("bytes", "Bytes", access.bytes != 0 ? access.bytes : Cell())
         .Add("loads", "Loads", access.loads)
-        .Add("stores", "Stores", access.stores)
-        .Add("hitm", "HITM", access.hits_modified)
-        .Add("tid", "TID", access.thread->tid)
-        .Add("thread", "Thread", *access.thread->name);
+        .Add("stores", "Stores", access.stores);
+    AddHits(rows, access.hits_modified, by_clock);
+    rows.Add("tid", "TID", access.thread->tid).Add("thread", "Thread", *access.thread->name);
     AddDataOfAccess(rows, access.data_site);
     const NamedSite site = {*access.site, 0};
     AddKeyColumns({&site}, Key::kAddress, rows);
     rows.Add("array", "", CellOf(access.data().array));
+    if (by_clock) rows.Add("waits", "", access.hits_modified);
   }
   return rows.Take();
 }
 
-void AddLine(RowBuilder& rows, size_t number, const ContendedLine& line, bool every_access) {
+void AddLine(RowBuilder& rows, size_t number, const ContendedLine& line, bool every_access,
+             bool by_clock) {
   constexpr std::string_view kVerdicts[] = {"unknown", "false_sharing", "true_sharing"};
   std::set<int64_t> threads;
   std::set<int64_t> offsets;
@@ -98,29 +104,31 @@ void AddLine(RowBuilder& rows, size_t number, const ContendedLine& line, bool ev
   rows.Next()
       .Add("number", "Cache line", number)
       .Add("data_address", "Data address", Hex(line.address))
-      .Add("pid", "PID", line.pid)
-      .Add("hitm", "HITM", line.hits_modified)
-      .Add("sharing", "Sharing", kVerdicts[static_cast<size_t>(line.sharing)])
+      .Add("pid", "PID", line.pid);
+  AddHits(rows, line.hits_modified, by_clock);
+  rows.Add("sharing", "Sharing", kVerdicts[static_cast<size_t>(line.sharing)])
       .Add("threads", "Threads", threads.size())
       .Add("offsets", "Offsets", std::vector(offsets.begin(), offsets.end()))
       .Add("evidence", "Evidence", line.has_weak_evidence ? "weak" : "strong")
       .Add("members", "Members", MembersOf(line))
-      .AddInner("accesses", "Accesses", [&line, every_access] {
-        return AccessTable(every_access ? line.accesses : Busiest(line.accesses));
+      .AddInner("accesses", "Accesses", [&line, every_access, by_clock] {
+        return AccessTable(every_access ? line.accesses : Busiest(line.accesses), by_clock);
       });
+  if (by_clock) rows.Add("waits", "", line.hits_modified);
 }
 
 }  // namespace
 
-Table SharingTable(std::shared_ptr<const RankedLines> lines, bool every_access) {
+Table SharingTable(std::shared_ptr<const RankedLines> lines, bool every_access, bool by_clock) {
   RowBuilder blank("cache_lines");
-  AddLine(blank, 0, {}, every_access);
+  AddLine(blank, 0, {}, every_access, by_clock);
   Table table = blank.TakeColumns();
-  table.lazy_rows = [lines = std::move(lines), every_access](pmukit::internal::RowSink sink) {
+  table.lazy_rows = [lines = std::move(lines), every_access,
+                     by_clock](pmukit::internal::RowSink sink) {
     size_t number = 0;
     RowBuilder rows;
     return lines->ForEach([&](const ContendedLine& line) {
-      AddLine(rows, ++number, line, every_access);
+      AddLine(rows, ++number, line, every_access, by_clock);
       return rows.GiveRows(sink);
     });
   };

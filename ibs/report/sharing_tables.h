@@ -9,7 +9,8 @@
 namespace pmukit::ibs::internal {
 
 // The lines, each with its accesses: all, or the busiest few.
-pmukit::internal::Table SharingTable(std::shared_ptr<const RankedLines> lines, bool every_access);
+pmukit::internal::Table SharingTable(std::shared_ptr<const RankedLines> lines, bool every_access,
+                                     bool by_clock);
 
 }  // namespace pmukit::ibs::internal
 

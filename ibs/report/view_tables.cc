@@ -6,6 +6,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "pmukit/ibs/profile/page_ids.h"
 
@@ -25,15 +26,23 @@ void AddDistribution(RowBuilder& rows, const Histogram& histogram) {
   }
 }
 
+// A clock cannot tell a count of misses, not even that it is 0.
+Cell UnlessByClock(const ViewResult& result, uint64_t count) {
+  return result.event().is_clock ? Cell() : Cell(count);
+}
+
 // Text has the misses beside the accesses, but CSV after the columns that it always had.
-void AddMemory(RowBuilder& rows, const Tally& tally, uint64_t store_misses, const Tally& total) {
+void AddMemory(RowBuilder& rows, const Tally& tally, uint64_t store_misses,
+               const ViewResult& result) {
+  const Tally& total = result.total();
   rows.Add("samples", "", tally.samples())
       .Add("loads", "Loads", tally.count(Flag::kLoad))
       .Add("stores", "Stores", tally.count(Flag::kStore))
       .Add("", "Miss rate", tally.rate(Flag::kDcMiss), kPercent)
-      .Add("", "Store misses", store_misses)
-      .Add("", "Load misses", tally.histogram(Latency::kDcMiss).count())
-      .Add("latency_sum", "", tally.histogram(Latency::kDcMiss).sum())
+      .Add("", "Store misses", UnlessByClock(result, store_misses))
+      .Add("", "Load misses", UnlessByClock(result, tally.histogram(Latency::kDcMiss).count()))
+      .Add("latency_sum", "",
+           result.event().is_clock ? Cell() : Cell(tally.histogram(Latency::kDcMiss).sum()))
       .Add("latency_share", "Miss latency",
            Share(tally.weighted_latency(), total.weighted_latency()), kPercent);
   AddDistribution(rows, tally.histogram(Latency::kDcMiss));
@@ -108,8 +117,9 @@ std::vector<Outcome> OutcomesOf(const ViewResult& result) {
   return outcomes;
 }
 
-std::string CostHeading(View view) {
-  if (view == View::kSamples) return "Periods";
+std::string CostHeading(const ViewResult& result) {
+  const View view = result.query().view;
+  if (view == View::kSamples || result.event().is_clock) return "Periods";
   return Heading(RanksByFlag(view) ? NameOf(FlagsOf(view).front())
                                    : NameOf(LatenciesOf(view).front()));
 }
@@ -131,18 +141,19 @@ std::string Heading(std::string_view name) {
   return heading;
 }
 
-void AddMisses(RowBuilder& rows, const Tally& tally, uint64_t store_misses) {
-  rows.Add("misses", "", tally.count(Flag::kDcMiss))
+void AddMisses(RowBuilder& rows, const ViewResult& result, const Tally& tally,
+               uint64_t store_misses) {
+  rows.Add("misses", "", UnlessByClock(result, tally.count(Flag::kDcMiss)))
       .Add("miss_rate", "", tally.rate(Flag::kDcMiss))
-      .Add("load_misses", "", tally.histogram(Latency::kDcMiss).count())
-      .Add("store_misses", "", store_misses);
+      .Add("load_misses", "", UnlessByClock(result, tally.histogram(Latency::kDcMiss).count()))
+      .Add("store_misses", "", UnlessByClock(result, store_misses));
 }
 
 void AddFigures(RowBuilder& rows, const ViewResult& result, const Group& group) {
   const Tally& tally = group.tally;
   const View view = result.query().view;
   const Tally& total = result.total();
-  if (view == View::kMemory) return AddMemory(rows, tally, group.store_misses, total);
+  if (view == View::kMemory) return AddMemory(rows, tally, group.store_misses, result);
   rows.Add("samples", "Samples", tally.samples());
   if (view == View::kSamples) {
     rows.Add("share", "Share", Share(tally.weight(), total.weight()), kPercent);
@@ -170,10 +181,10 @@ Table LevelTable(const ViewResult& result, const std::string& key) {
   for (size_t i = 0; i < kLevelCount; ++i) {
     const auto level = static_cast<Level>(i);
     const Tally& tally = result.OfLevel(level);
-    if (tally.samples() == 0) continue;
+    if (tally.samples() == 0 || result.event().is_clock) continue;
     AddMemory(rows.Next().Add("level", "Level", NameOf(level)).LinkTo(PageIdOf(level)), tally,
-              result.StoreMissesOf(level), result.total());
-    AddMisses(rows, tally, result.StoreMissesOf(level));
+              result.StoreMissesOf(level), result);
+    AddMisses(rows, result, tally, result.StoreMissesOf(level));
   }
   // The level itself tells whether its accesses missed.
   Table table = rows.Take();
@@ -195,6 +206,13 @@ std::vector<Table> TotalTables(const ViewResult& result) {
   return tables;
 }
 
+std::string WaitingInWords(const ViewResult& result) {
+  const std::optional<double> share = result.time_share();
+  if (!share) return "";
+  return absl::StrFormat("%.1f%% of the time went into waiting for %s", 100 * *share,
+                         result.query().view == View::kSharing ? "contended lines" : "memory");
+}
+
 pmukit::internal::Fact AttributedShare(const ViewResult& result) {
   return {"attributed_share", "",
           Share(OutcomesOf(result).front().portion.samples, result.total().samples())};
@@ -212,8 +230,7 @@ pmukit::internal::Table CoverageTable(const ViewResult& result) {
         .Add("", "Attribution", wording.text)
         .Add("samples", "Samples", portion.samples)
         .Add("share", "Share", Share(portion.samples, total.samples), kPercent)
-        .Add("cost_share", CostHeading(result.query().view), Share(portion.cost, total.cost),
-             kPercent);
+        .Add("cost_share", CostHeading(result), Share(portion.cost, total.cost), kPercent);
   }
   return rows.Take();
 }

@@ -20,7 +20,11 @@ pmukit::internal::Table LevelTable(const ViewResult& result, const std::string& 
 // The columns of one of its groups.
 void AddFigures(pmukit::internal::RowBuilder& rows, const ViewResult& result, const Group& group);
 // More of those in the memory view, for JSON and CSV.
-void AddMisses(pmukit::internal::RowBuilder& rows, const Tally& tally, uint64_t store_misses);
+void AddMisses(pmukit::internal::RowBuilder& rows, const ViewResult& result, const Tally& tally,
+               uint64_t store_misses);
+
+// Its time_share, as a clause. It is empty without one.
+std::string WaitingInWords(const ViewResult& result);
 
 // Such as "L1 TLB miss" for "l1_tlb_miss".
 std::string Heading(std::string_view name);

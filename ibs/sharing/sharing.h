@@ -26,7 +26,8 @@ struct LineAccess {
 };
 
 // A cache line that some load took from another core's modified copy, or in which two threads made
-// locked accesses to the same bytes.
+// locked accesses to the same bytes. By a clock it is one that threads used at once, of which one
+// wrote, and `hits_modified` counts the samples that waited for it.
 struct ContendedLine {
   // With true sharing, most such loads read bytes that another thread writes; with false sharing,
   // they do not. It is unknown if the samples do not show the other side.

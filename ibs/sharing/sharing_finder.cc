@@ -6,8 +6,8 @@ namespace pmukit::ibs::internal {
 
 void AccessTally::AddSightings(const Placer& placer, std::span<const Facts> facts) {
   for (size_t i = 0; i < facts.size(); ++i) {
-    const bool is_telling = facts[i].Is(Flag::kHitModified) || facts[i].Is(Flag::kLocked);
-    if (!is_telling || facts[i].address == 0) continue;
+    const bool is_telling = facts[i].MetAnotherThread() || facts[i].Is(Flag::kLocked);
+    if (!is_telling || facts[i].address == 0 || !facts[i].IsIn(View::kSharing)) continue;
     const PlacedSample& sample = placer.samples()[i];
     const Context& context = placer.batch().contexts[sample.context];
     const LineKey line(context.thread, facts[i].address);
@@ -26,16 +26,18 @@ void AccessTally::Add(const Placer& placer, const ThreadIndex& threads,
     const Facts& facts = all_facts[i];
     if (facts.address == 0 || !facts.IsIn(View::kSharing)) continue;
     const PlacedSample& sample = placer.samples()[i];
+    const Wait* const wait = placer.WaitOf(sample);
+    const uint64_t code = perfdata::Sample(*sample.raw->record).ip().value_or(0) +
+                          (wait != nullptr ? wait->waiter->distance : 0);
     Counts& counts =
-        accesses_[{facts.address, perfdata::Sample(*sample.raw->record).ip().value_or(0),
-                   threads.NumberOf(sample), sample.place}];
+        accesses_[{facts.address, code, threads.NumberOf(sample), placer.SubjectOf(sample)}];
     counts.loads += facts.Is(Flag::kLoad) ? 1 : 0;
     counts.stores += facts.Is(Flag::kStore) || facts.Is(Flag::kLocked) ? 1 : 0;
-    counts.hits_modified += facts.Is(Flag::kHitModified) ? 1 : 0;
+    counts.hits_modified += facts.MetAnotherThread() ? 1 : 0;
     counts.bytes = std::max(counts.bytes, facts.bytes);
     counts.is_locked |= facts.Is(Flag::kLocked);
     counts.has_own_ip |= !facts.has_stray_ip;
-    counts.from_afar |= facts.Is(Flag::kHitModified) && !facts.Has(Caveat::kHitModifiedInOwnL3);
+    counts.from_afar |= facts.MetAnotherThread() && !facts.Has(Caveat::kHitModifiedInOwnL3);
   }
 }
 

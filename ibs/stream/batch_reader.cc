@@ -38,9 +38,7 @@ std::string NameOf(const perfdata::Event& event) {
 EventKind KindOf(const perfdata::Header& header, const perfdata::Event& event,
                  std::optional<Pmu> pmu) {
   const perf_event_attr& attr = event.attr;
-  const bool is_clock =
-      attr.type == PERF_TYPE_SOFTWARE &&
-      (attr.config == PERF_COUNT_SW_CPU_CLOCK || attr.config == PERF_COUNT_SW_TASK_CLOCK);
+  const bool is_clock = IsClock(event);
   // On a machine with two kinds of core, the upper half names one.
   bool counts_cycles = attr.type == PERF_TYPE_HARDWARE &&
                        static_cast<uint32_t>(attr.config) == PERF_COUNT_HW_CPU_CYCLES;
@@ -55,6 +53,8 @@ EventKind KindOf(const perfdata::Header& header, const perfdata::Event& event,
   kind.modes = absl::StrCat(attr.exclude_kernel != 0 ? " in user code" : "",
                             attr.exclude_user != 0 ? " in the kernel" : "");
   kind.setting += kind.modes;
+  kind.is_clock = is_clock;
+  kind.is_ibs = pmu.has_value();
   kind.follows_time = is_clock || counts_cycles;
   kind.times_loads = event.layout.Has(perfdata::SampleField::kWeight) ||
                      (pmu == Pmu::kOp && event.layout.Has(perfdata::SampleField::kRaw));

@@ -10,7 +10,13 @@
 namespace pmukit::ibs::internal {
 namespace {
 
-// Only IBS's registers can say that there was no access. A clock's sample leaves that to its
+SampledAccess SampledAccessOf(const Wait& wait) {
+  using enum Waiter::Kind;
+  if (wait.waiter->kind == kNoAccess) return {SampledAccess::Kind::kNone};
+  return {.address = wait.address, .has_stray_ip = wait.waiter->kind == kUnknown};
+}
+
+// Only IBS's registers can say that there was no access. Any other event leaves that to its
 // instruction.
 SampledAccess SampledAccessOf(const Facts& facts) {
   using enum SampledAccess::Kind;
@@ -45,8 +51,10 @@ void Extend(std::vector<bool>& verdicts, std::span<KnownPlace* const> places, au
 absl::Status Placer::Place() {
   if (filter_.tests_fields()) TestNames();
   PlaceOwnAddresses();
+  if (has_stalls_) AddClockTimes();
   if (filter_.binary) DropOtherBinaries();
   PMUKIT_RETURN_IF_ERROR(filter_.symbol ? DropOtherSymbols() : absl::OkStatus());
+  if (needs_.waits) FindWaits();
   if (needs_.data) FindData();
   if (filter_.type) DropOtherTypes();
   PMUKIT_RETURN_IF_ERROR(needs_.stacks ? BuildStacks() : absl::OkStatus());
@@ -155,16 +163,42 @@ absl::Status Placer::DropOtherSymbols() {
   return absl::OkStatus();
 }
 
+void Placer::AddClockTimes() {
+  std::vector<Weight> times(batch_.events->size());
+  for (const PlacedSample& sample : samples_) {
+    if (!sample.is_member()) times[sample.event] += sample.period;
+  }
+  for (size_t i = 0; i < times.size(); ++i) {
+    const EventKind& event = (*batch_.events)[i];
+    if (event.is_clock && times[i] != 0) clock_times_[event.id] += times[i];
+  }
+}
+
+void Placer::FindWaits() {
+  waits_.clear();
+  if (std::ranges::none_of(*batch_.events, &EventKind::is_clock)) return;
+  waits_.resize(batch_.raw.samples.size());
+  places_.Share();
+  for (const PlacedSample& sample : samples_) {
+    if (sample.is_member() || !(*batch_.events)[sample.event].is_clock) continue;
+    waits_[sample.raw - batch_.raw.samples.data()] = wait_finder_.Find(sample, batch_);
+  }
+  places_.Share();
+}
+
 void Placer::FindData() {
   places_.Share();
   data_.resize(batch_.raw.samples.size());
   for (const PlacedSample& sample : samples_) {
-    const internal::Place& place = places_.known()[sample.place]->place;
+    const uint32_t number = SubjectOf(sample);
+    const internal::Place& place = places_.known()[number]->place;
     // A guest's addresses are not those of the process that runs it.
     const Mappings& mappings =
         IsOfGuest(*sample.raw->record) ? kNowhere : batch_.contexts[sample.context].user;
-    const DataSite* const site =
-        data_finder_->Find(sample.place, place, mappings, SampledAccessOf(FactsOf(sample)));
+    const Wait* const wait = WaitOf(sample);
+    const DataSite* const site = data_finder_->Find(
+        number, place, mappings,
+        wait != nullptr ? SampledAccessOf(*wait) : SampledAccessOf(FactsOf(sample)));
     data_[sample.raw - batch_.raw.samples.data()] = site;
     gaps_.Add(*site, place.binary);
   }

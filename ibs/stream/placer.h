@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,6 +14,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "pmukit/ibs/profile/facts.h"
+#include "pmukit/ibs/profile/tally.h"
 #include "pmukit/ibs/stream/chain_reader.h"
 #include "pmukit/ibs/stream/data_finder.h"
 #include "pmukit/ibs/stream/decoder.h"
@@ -20,6 +22,7 @@
 #include "pmukit/ibs/stream/placed_sample.h"
 #include "pmukit/ibs/stream/sample_filter.h"
 #include "pmukit/ibs/stream/stack_builder.h"
+#include "pmukit/ibs/stream/wait_finder.h"
 #include "pmukit/ibs/symbols/namer.h"
 
 namespace pmukit::ibs::internal {
@@ -32,13 +35,21 @@ struct Needs {
   bool names = false;    // Of every place, as it comes.
   bool callers = false;  // Stacks of one frame would mislead.
   bool data = false;     // What each sample touched.
+  bool waits = false;    // What each sample of a clock waited for.
+  bool stalls = false;   // And whether that was memory, which takes an earlier pass.
 };
 
 // One worker's step from a batch to the samples that count, and their places.
 class Placer {
  public:
-  Placer(SampleFilter& filter, PlaceRegistry& registry, Namer& namer, Needs needs)
-      : filter_(filter), namer_(namer), needs_(needs), places_(registry) {
+  Placer(SampleFilter& filter, PlaceRegistry& registry, Namer& namer, Needs needs,
+         const Stalls* stalls = nullptr)
+      : filter_(filter),
+        namer_(namer),
+        needs_(needs),
+        places_(registry),
+        wait_finder_(places_, namer, stalls),
+        has_stalls_(stalls != nullptr) {
     if (needs.data) data_finder_.emplace(namer);
   }
 
@@ -50,7 +61,19 @@ class Placer {
   std::span<const PlacedSample> samples() const { return shown_; }
   // Calls `visit` for each event of the batch, while samples() are that event's alone.
   void ForEachEvent(absl::FunctionRef<void(const EventKind&)> visit);
+  // With Needs::waits. It is null unless the sample is a clock's.
+  const Wait* WaitOf(const PlacedSample& sample) const {
+    if (waits_.empty()) return nullptr;
+    const Wait& wait = waits_[sample.raw - batch_.raw.samples.data()];
+    return wait.waiter != nullptr ? &wait : nullptr;
+  }
+  // The place of the instruction that the sample tells of, which for a clock is an earlier one.
+  uint32_t SubjectOf(const PlacedSample& sample) const {
+    const Wait* const wait = WaitOf(sample);
+    return wait != nullptr ? wait->place : sample.place;
+  }
   Facts FactsOf(const PlacedSample& sample) const {
+    if (const Wait* const wait = WaitOf(sample)) return wait->AsFacts();
     return sample.is_member() ? Facts() : internal::FactsOf(*sample.raw, batch_.raw.cpu);
   }
   // With Needs::stacks: from the sample's own place outwards. They have their names.
@@ -65,6 +88,8 @@ class Placer {
   // Of all its batches.
   std::span<const uint64_t> samples_by_place() const { return samples_by_place_; }
   uint64_t samples_of_guests() const { return samples_of_guests_; }
+  // By event: the periods of the clocks whose waits were judged, whatever code or data they had.
+  const std::map<uint32_t, Weight>& clock_times() const { return clock_times_; }
   const StackHealth& stack_health() const { return stack_health_; }
 
   PlaceIndex& places() { return places_; }
@@ -82,6 +107,8 @@ class Placer {
   void DropOtherBinaries();
   absl::Status DropOtherSymbols();
   absl::Status BuildStacks();
+  void AddClockTimes();
+  void FindWaits();
   void FindData();
   void DropOtherTypes();
 
@@ -90,6 +117,10 @@ class Placer {
   const Needs needs_;
   TrackedBatch batch_;
   PlaceIndex places_;
+  WaitFinder wait_finder_;
+  const bool has_stalls_;
+  std::vector<Wait> waits_;  // By raw sample, or empty without a clock.
+  std::map<uint32_t, Weight> clock_times_;
   size_t named_count_ = 0;
   std::vector<PlacedSample> samples_;
   std::vector<PlacedSample> of_event_;

@@ -8,6 +8,7 @@
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/profile/profile.h"
 #include "pmukit/ibs/stream/batch_reader.h"
+#include "pmukit/ibs/stream/stall_survey.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -24,16 +25,19 @@ bool HasChains(const perfdata::Event& event) {
   return (event.attr.sample_type & PERF_SAMPLE_CALLCHAIN) != 0;
 }
 
+Needs Completed(Needs needs, const Filter& filter) {
+  needs.stacks |= filter.on_stack != nullptr;
+  needs.callers |= filter.on_stack != nullptr;
+  needs.data |= filter.type != nullptr;
+  needs.waits |= needs.data || needs.stalls;
+  return needs;
+}
+
 }  // namespace
 
 SampleStream::SampleStream(Selection selection, Needs needs)
     : workers_(std::clamp<size_t>(selection.jobs, 1, kMostWorkers)),
-      needs_{needs.lines,
-             needs.targets,
-             needs.stacks || selection.filter.on_stack,
-             needs.names,
-             needs.callers || selection.filter.on_stack,
-             needs.data || selection.filter.type},
+      needs_(Completed(needs, selection.filter)),
       filter_(std::move(selection.filter), user_code_),
       namer_(selection.symbols,
              {.lines = needs.lines,
@@ -91,10 +95,23 @@ absl::Status SampleStream::Survey(Capture& capture, Needs needs,
   return pmukit::internal::RunPipeline(workers_, {take, place});
 }
 
+absl::StatusOr<std::optional<Stalls>> SampleStream::FindStalls(Capture& capture) {
+  if (!needs_.stalls || namer_.symbols() == nullptr || !StallSurvey::Suits(capture)) {
+    return std::nullopt;
+  }
+  std::vector<StallSurvey> surveys(workers_, StallSurvey(capture.header().l2_cache_bytes));
+  PMUKIT_RETURN_IF_ERROR(Survey(capture, {.waits = true}, [&](size_t worker, Placer& placer) {
+    placer.places().Share();
+    surveys[worker].Add(placer);
+  }));
+  return StallSurvey::Judge(surveys);
+}
+
 absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
   if ((needs_.names || needs_.stacks) && !filter_.drops_samples()) {
     PMUKIT_RETURN_IF_ERROR(namer_.Preload(capture.header().build_ids, workers_));
   }
+  PMUKIT_ASSIGN_OR_RETURN(const std::optional<Stalls> stalls, FindStalls(capture));
   samples_read_ = samples_passed_ = 0;
   BatchReader reader(
       capture, *names_,
@@ -102,7 +119,9 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
        .maps_kernel = namer_.symbols() != nullptr && namer_.symbols()->names_unmapped_kernel()});
   PlaceRegistry registry;
   std::deque<Placer> placers;
-  while (placers.size() < workers_) placers.emplace_back(filter_, registry, namer_, needs_);
+  while (placers.size() < workers_) {
+    placers.emplace_back(filter_, registry, namer_, needs_, stalls ? &*stalls : nullptr);
+  }
 
   const auto take = [&](size_t worker) { return reader.Read(placers[worker].batch()); };
   const auto work = [&](size_t worker) {

@@ -59,6 +59,7 @@ class SampleStream {
   void WarnIfEmpty(Capture& capture) const;
 
  private:
+  absl::StatusOr<std::optional<Stalls>> FindStalls(Capture& capture);
   void WeighWarnings(const std::deque<Placer>& placers, Capture& capture);
 
   const size_t workers_;

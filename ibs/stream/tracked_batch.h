@@ -16,6 +16,11 @@
 
 namespace pmukit::ibs::internal {
 
+inline bool IsClock(const perfdata::Event& event) {
+  return event.attr.type == PERF_TYPE_SOFTWARE && (event.attr.config == PERF_COUNT_SW_CPU_CLOCK ||
+                                                   event.attr.config == PERF_COUNT_SW_TASK_CLOCK);
+}
+
 // The recording machine's CPUs, as its capture's header has them.
 struct Topology {
   Processor ProcessorOf(uint32_t cpu) const {

@@ -63,6 +63,12 @@ std::optional<Registers> UserRegistersOf(const perfdata::Sample& sample) {
   return registers;
 }
 
+bool HasAllRegisters(const perfdata::Event& event) {
+  constexpr uint64_t kGeneralAndInstruction = 0xff01ff;
+  return event.layout.Has(SampleField::kRegsUser) &&
+         (event.attr.sample_regs_user & kGeneralAndInstruction) == kGeneralAndInstruction;
+}
+
 bool IsTaggedUserCode(const perfdata::Record& record) {
   return (record.misc() & (PERF_RECORD_MISC_CPUMODE_MASK | PERF_RECORD_MISC_EXACT_IP)) ==
          (PERF_RECORD_MISC_USER | PERF_RECORD_MISC_EXACT_IP);

@@ -6,11 +6,14 @@
 #include "pmukit/common/binary/unwind_rule.h"
 #include "pmukit/ibs/capture.h"
 
-// The registers from which a copy of the user's stack is unwound.
+// The registers of a sample, which unwind a copy of the user's stack and give addresses of data.
 namespace pmukit::ibs::internal {
 
 // Of a thread of x86-64. There are none unless the sample has at least its stack and instruction.
 std::optional<pmukit::internal::Registers> UserRegistersOf(const perfdata::Sample& sample);
+
+// Whether the event's samples have every general register of the user's code.
+bool HasAllRegisters(const perfdata::Event& event);
 
 // Whether the sample's address is that of a tagged instruction of the user's, and not the
 // interrupt's. On AMD only IBS gives that, even for an event such as cycles:p.

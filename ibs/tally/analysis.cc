@@ -32,6 +32,8 @@ internal::Needs NeedsOf(std::span<const Query> queries) {
     needs.stacks |= internal::NeedsStacks(query) || query.call_tree;
     needs.callers |= internal::NeedsStacks(query);
     needs.data |= Need(query.by, Stage::kData);
+    needs.waits |= internal::IsOfWaiters(query);
+    needs.stalls |= internal::IsOfMemory(query.view);
   }
   return needs;
 }

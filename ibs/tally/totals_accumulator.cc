@@ -43,7 +43,9 @@ struct StageField {
 
 constexpr StageField kStageFields[] = {
     {.stage = Stage::kProcessor, .fields = PERF_SAMPLE_CPU, .option = "--sample-cpu"},
-    {.stage = Stage::kPage, .fields = PERF_SAMPLE_ADDR | PERF_SAMPLE_RAW, .option = "-d"},
+    {.stage = Stage::kPage,
+     .fields = PERF_SAMPLE_ADDR | PERF_SAMPLE_RAW | PERF_SAMPLE_REGS_USER,
+     .option = "-d"},
 };
 
 struct CaveatWording {

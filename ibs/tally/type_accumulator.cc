@@ -5,16 +5,13 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "pmukit/common/base/mix.h"
 #include "pmukit/ibs/tally/accumulators.h"
 
 namespace pmukit::ibs::internal {
 namespace {
 
-// Abseil's hashes differ from run to run.
-uint64_t Mix(uint64_t value) {
-  const Weight product = Weight{value} * 0x9e3779b97f4a7c15;
-  return static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
-}
+using pmukit::internal::Mix;
 
 // A sample's sequence depends on whether the reader sorts, so it serves only where there is no
 // time.
@@ -28,10 +25,10 @@ AccessSums SumsOf(const Facts& facts, uint64_t period) {
   return {.samples = 1,
           .loads = loads,
           .stores = stores,
-          .misses = facts.Is(Flag::kDcMiss) ? 1U : 0U,
+          .misses = facts.Is(Flag::kDcMiss) || (facts.is_of_clock && facts.IsIn(View::kMemory)),
           .load_weight = Weight{period} * loads,
           .store_weight = Weight{period} * stores,
-          .latency = Weight{period} * facts.Get(Latency::kDcMiss).value_or(0)};
+          .latency = CostOf(View::kMemory, facts, period)};
 }
 
 class Types final : public Accumulator {
@@ -47,7 +44,8 @@ class Types final : public Accumulator {
     for (size_t i = 0; i < worker.facts.size(); ++i) {
       const Facts& facts = worker.facts[i];
       const PlacedSample& sample = placer.samples()[i];
-      if (!facts.IsIn(View::kMemory)) continue;
+      // A clock's other samples show which members are used, though nothing waits for them.
+      if (!facts.Is(Flag::kLoad) && !facts.Is(Flag::kStore)) continue;
       const DataSite* const site = placer.DataOf(sample);
       if (site->type == nullptr || !site->type->has_members()) continue;
       part.sums[{site, sample.place}] += SumsOf(facts, sample.period);
@@ -59,8 +57,7 @@ class Types final : public Accumulator {
       if (facts.address == 0) continue;
       part.picks[site->type].Add(
           {RankOf(sample.moment, facts.address, thread.tid), facts.address, site, process,
-           thread.tid, writes,
-           facts.Is(Flag::kHitModified) && !facts.Has(Caveat::kHitModifiedInOwnL3),
+           thread.tid, writes, facts.MetAnotherThread() && !facts.Has(Caveat::kHitModifiedInOwnL3),
            facts.Is(Flag::kLocked)});
     }
   }

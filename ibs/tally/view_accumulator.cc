@@ -151,6 +151,7 @@ class ViewMerger {
   }
 
   static void MergeLevels(const LevelSums& part, ViewSums::Shard& shard, uint32_t group) {
+    if (part.sums().empty()) return;
     shard.levels.resize(shard.groups.size());
     for (const LevelSums::Sum& sum : part.sums()) shard.levels[group].Add(sum);
     Group& shown = shard.groups[group];
@@ -247,6 +248,9 @@ class Views final : public Accumulator {
 
   absl::Status EndCapture(std::span<const Worker> workers) override {
     for (auto& [id, merger] : mergers_) PMUKIT_RETURN_IF_ERROR(merger.EndCapture(workers.size()));
+    for (const Worker& worker : workers) {
+      for (const auto& [event, time] : worker.placer->clock_times()) result_.AddTime(event, time);
+    }
     result_.ChooseEvent();
     return absl::OkStatus();
   }

@@ -9,13 +9,6 @@ constexpr uint64_t kPageBytes = 4096;
 constexpr size_t kMostPartsInCache = 2048;
 constexpr size_t kPrefetchDistance = 12;
 
-// One sample's share of what its view ranks by.
-Weight CostOf(View view, const Facts& facts, uint64_t period) {
-  if (view == View::kSamples) return period;
-  if (RanksByFlag(view)) return facts.Is(ShapeOf(view).first_flag) ? period : 0;
-  return Weight{period} * facts.Get(ShapeOf(view).first_latency).value_or(0);
-}
-
 }  // namespace
 
 ViewTally::ViewTally(Query query)
@@ -85,7 +78,7 @@ inline uint32_t ViewTally::AddToPart(const Visit& visit) {
     return number;
   }
   tallies_[number].Add<kView>(visit.facts, sample.period);
-  if (kView == View::kMemory) {
+  if (kView == View::kMemory && !visit.facts.is_of_clock) {
     const uint32_t latency = visit.facts.latencies[static_cast<size_t>(Latency::kDcMiss)];
     latencies_[number].Add({Weight{sample.period} * latency, 1, visit.facts.level});
     latencies_[number].store_misses += visit.facts.IsStoreMiss() ? 1 : 0;
@@ -104,7 +97,8 @@ template <View kView>
     const uint64_t sequence = own.sample.moment.sequence;
     if (count > 1 && std::exchange(kin_[kin_[stack[i]].first].last_sequence, sequence) == sequence)
       continue;
-    const uint32_t part = AddToPart<kView>({own.sample, own.facts, own.thread, stack[i]});
+    const uint32_t part = AddToPart<kView>(
+        {own.sample, own.facts, own.thread, query_.children ? stack[i] : own.place});
     if (query_.measure) AddMoments(part, own);
     if (i == 0 || kin_[stack[i]].first == kin_[stack[0]].first) relatives_[part].self += portion;
     if (query_.callers && i + 1 < stack.size()) relatives_[part].callers[stack[i + 1]] += portion;
@@ -120,6 +114,7 @@ void ViewTally::AddAll(const Placer& placer, const ThreadIndex& threads,
   const bool has_groups = stages_ != 0;
   const bool has_stacks = NeedsStacks(query_);
   const bool has_measure = query_.measure.has_value();
+  const bool steps_back = IsOfWaiters(query_);
   for (size_t i = 0; i < samples.size(); ++i) {
     if (i + (2 * kPrefetchDistance) < prefetched) {
       __builtin_prefetch(&part_by_index_[samples[i + (2 * kPrefetchDistance)].place]);
@@ -139,7 +134,8 @@ void ViewTally::AddAll(const Placer& placer, const ThreadIndex& threads,
     if (kView == View::kMemory)
       totals_.store_misses[static_cast<size_t>(facts.level)] += facts.IsStoreMiss() ? 1 : 0;
     if (!has_groups) continue;
-    const Visit own = {sample, facts, threads.NumberOf(sample), sample.place};
+    const Visit own = {sample, facts, threads.NumberOf(sample),
+                       steps_back ? placer.SubjectOf(sample) : sample.place};
     if (has_stacks) {
       AddStack<kView>(own, placer.StackOf(sample));
     } else {

@@ -28,6 +28,8 @@ class BuiltProgram {
   explicit BuiltProgram(std::string_view source);
 
   const std::string& path() const { return path_; }
+  // In its captures.
+  uint64_t AddressOf(const std::string& symbol) const { return addresses_.at(symbol); }
   SymbolSource* symbols() const { return symbols_.get(); }
 
   // A capture in which it is mapped from `path`, or else from where it was built.

@@ -15,6 +15,8 @@ using perfdata::test::Words;
 
 constexpr uint32_t kFetchType = 10;
 constexpr uint32_t kOpType = 11;
+constexpr uint64_t kClockId = 503;
+constexpr uint64_t kUserRegisters = 0xff01ff;
 constexpr uint64_t kSampleType = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME |
                                  PERF_SAMPLE_ID | PERF_SAMPLE_CPU | PERF_SAMPLE_PERIOD |
                                  PERF_SAMPLE_RAW;
@@ -63,6 +65,29 @@ CaptureWriter::CaptureWriter(const Machine& machine, bool call_chains)
   SetFeature(9, SizedText(machine.cpu_id));
   SetPmuNames({{PERF_TYPE_RAW, "cpu"}, {kFetchType, "ibs_fetch"}, {kOpType, "ibs_op"}});
   if (Caps(caps_).Get<"Zen4">()) SetFeature(31, OpPmuCaps(Caps(caps_)));
+}
+
+void CaptureWriter::AddClock(bool with_registers) {
+  clock_has_registers_ = with_registers;
+  perf_event_attr& attr = AddEvent("cpu-clock", PERF_TYPE_SOFTWARE,
+                                   (kSampleType & ~uint64_t{PERF_SAMPLE_RAW}) |
+                                       (with_registers ? uint64_t{PERF_SAMPLE_REGS_USER} : 0),
+                                   {kClockId});
+  attr.sample_period = kPeriod;
+  attr.sample_regs_user = with_registers ? kUserRegisters : 0;
+}
+
+void CaptureWriter::AddClockSample(uint64_t ip, std::map<int, uint64_t> registers,
+                                   const Moment& moment) {
+  constexpr int kInstructionPointer = 8;
+  registers[kInstructionPointer] = ip;
+  std::vector<uint64_t> words = {ip,       PidAndTid(moment), moment.time,
+                                 kClockId, moment.cpu,        moment.period};
+  if (clock_has_registers_) words.push_back(PERF_SAMPLE_REGS_ABI_64);
+  for (int i = 0; clock_has_registers_ && i < 24; ++i) {
+    if ((kUserRegisters >> i & 1) != 0) words.push_back(registers[i]);
+  }
+  Add(RecordBytes(PERF_RECORD_SAMPLE, Words(words), PERF_RECORD_MISC_USER));
 }
 
 void CaptureWriter::AddSample(Pmu pmu, const std::vector<uint64_t>& registers,

@@ -2,6 +2,7 @@
 #define PMUKIT_IBS_TESTING_CAPTURE_WRITER_H_
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -56,6 +57,11 @@ class CaptureWriter : public perfdata::test::Writer {
   // For a capture of programs that are on this machine.
   void RemoveHostName() { RemoveFeature(3); }
 
+  // Adds the event cpu-clock, with or without the user's registers. Call it before any sample.
+  void AddClock(bool with_registers = true);
+  // `registers` are by perf's numbers. Any other is 0.
+  void AddClockSample(uint64_t ip, std::map<int, uint64_t> registers, const Moment& moment);
+
   // The second register is also the sample's IP.
   void AddSample(Pmu pmu, const std::vector<uint64_t>& registers, const Moment& moment = {});
   void AddPayload(Pmu pmu, std::string_view payload, const Moment& moment = {}, uint64_t ip = 0);
@@ -69,6 +75,7 @@ class CaptureWriter : public perfdata::test::Writer {
  private:
   uint32_t caps_;
   bool call_chains_;
+  bool clock_has_registers_ = false;
 };
 
 }  // namespace pmukit::ibs::test

@@ -50,13 +50,17 @@ absl::StatusOr<ibs::Analysis> AnalysisArguments::Analyse(std::span<const ibs::Qu
 
 absl::Status AnalysisArguments::CheckHasSamples(const ibs::Analysis& analysis, ibs::View view,
                                                 std::string_view otherwise) const {
-  if (ibs::internal::ResultOf(analysis, {view})->total().samples() != 0 ||
-      analysis.samples_by_event().empty() || !selection.Filters().empty()) {
+  const ibs::ViewResult& result = *ibs::internal::ResultOf(analysis, {view});
+  if (result.total().samples() != 0 || result.time_share() || analysis.samples_by_event().empty() ||
+      !selection.Filters().empty()) {
     return absl::OkStatus();
   }
   return absl::FailedPreconditionError(absl::StrCat(
       "no sample has what the ", NameOf(view), " view needs; record with\n  perf record -a -d -e ",
       view == ibs::View::kFetch ? "ibs_fetch" : "ibs_op", "// --raw-samples -- sleep 1\nor ",
+      ibs::internal::IsOfMemory(view)
+          ? "on any machine with\n  pmukit ibs record --software-clock -- PROGRAM\nor "
+          : "",
       otherwise));
 }
 

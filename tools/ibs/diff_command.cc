@@ -80,9 +80,9 @@ class DiffCommand final : public ReportCommand {
     }
     PMUKIT_ASSIGN_OR_RETURN(const ibs::ReportOptions chosen, grouping_.Parse());
     const bool takes_all = chosen.measure && chosen.measure->kind <= ibs::Measure::Kind::kPeriod;
-    const ibs::DiffOptions options = {
-        chosen.view.value_or(takes_all ? ibs::View::kSamples : ibs::View::kMemory),
-        chosen.by.empty() ? ibs::Key::kSymbol : chosen.by, chosen.measure, chosen.children};
+    const ibs::DiffOptions options = {!chosen.view && takes_all ? ibs::View::kSamples : chosen.view,
+                                      chosen.by.empty() ? ibs::Key::kSymbol : chosen.by,
+                                      chosen.measure, chosen.children};
     PMUKIT_ASSIGN_OR_RETURN(const std::vector<ibs::Analysis> runs,
                             inputs_.Read(DiffQueries(options), {.keeps_apart = true}, console));
     PMUKIT_RETURN_IF_ERROR(inputs_.Finish(runs, console));

@@ -1,0 +1,180 @@
+#include "pmukit/ibs/stream/stall_survey.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "pmukit/ibs/stream/user_registers.h"
+
+namespace pmukit::ibs::internal {
+namespace {
+
+using pmukit::internal::Registers;
+
+constexpr uint64_t kUsualCacheBytes = 1 << 20;
+constexpr uint64_t kLeastCacheBytes = 128 << 10;
+constexpr uint64_t kMostCacheBytes = 16 << 20;
+// Of an instruction's accesses by IBS, one in so many that goes far takes most of its time.
+constexpr uint64_t kMostAccessesPerFarOne = 50;
+// A load without an address must have so many waits, and so many times those of any computation in
+// its block, which runs as often. A hit takes no longer than a multiplication or two.
+constexpr uint64_t kFewestWaits = 16;
+constexpr uint64_t kLeastLead = 8;
+// A line must go from one running thread to another so often in one batch.
+constexpr uint32_t kFewestHandovers = 4;
+constexpr uint64_t kMostPeriodsApart = 4;
+
+bool IsFar(Level level) { return level > Level::kL2 || level == Level::kMissBuffer; }
+
+bool HasSeveralThreads(const TrackedBatch& batch) {
+  return std::ranges::any_of(batch.contexts,
+                             [](const Context& one) { return one.thread.tid != one.thread.pid; });
+}
+
+// Captures without the mappings of data still have the usual addresses of heaps.
+bool IsPointer(const Mappings& mappings, uint64_t value) {
+  return value >> 46 == 1 || mappings.Find(value) != nullptr;
+}
+
+}  // namespace
+
+bool StallSurvey::Suits(const Capture& capture) {
+  const auto& events = capture.header().events;
+  const auto tells_levels = [](const perfdata::Event& event) {
+    return !IsClock(event) && (event.layout.Has(perfdata::SampleField::kRaw) ||
+                               event.layout.Has(perfdata::SampleField::kDataSrc));
+  };
+  return std::ranges::any_of(events, [&](const perfdata::Event& event) {
+    return IsClock(event) && (HasAllRegisters(event) || std::ranges::any_of(events, tells_levels));
+  });
+}
+
+StallSurvey::StallSurvey(uint64_t l2_cache_bytes)
+    : cache_bytes_(l2_cache_bytes == 0
+                       ? kUsualCacheBytes
+                       : std::clamp(l2_cache_bytes, kLeastCacheBytes, kMostCacheBytes)) {}
+
+void StallSurvey::Evidence::Merge(const Evidence& other) {
+  footprint.Merge(other.footprint);
+  if (other.waits != 0) block = other.block;
+  waits += other.waits;
+  pointers += other.pointers;
+  in_large_mappings += other.in_large_mappings;
+  ibs_accesses += other.ibs_accesses;
+  ibs_far_accesses += other.ibs_far_accesses;
+  touches_memory |= other.touches_memory;
+  starts_block |= other.starts_block;
+}
+
+StallSurvey::Evidence& StallSurvey::EvidenceAt(const Placer& placer, uint32_t place) {
+  return code_[KeyOf(placer.places().known()[place]->place)];
+}
+
+void StallSurvey::Add(const Placer& placer) {
+  const TrackedBatch& batch = placer.batch();
+  const bool has_threads = HasSeveralThreads(batch);
+  lines_.erase(lines_.begin(), lines_.end());  // It keeps its room.
+  for (const PlacedSample& sample : placer.samples()) {
+    const Wait* const wait = placer.WaitOf(sample);
+    if (wait == nullptr) {
+      AddIbs(placer, sample);
+      continue;
+    }
+    has_registers_ |= HasAllRegisters(*sample.raw->record->event);
+    if (wait->waiter->kind == Waiter::Kind::kKnown) AddWait(placer, sample, *wait);
+    if (has_threads && wait->address != 0) {
+      AddLineUse(batch.contexts[sample.context].thread, sample, *wait);
+    }
+  }
+}
+
+void StallSurvey::AddIbs(const Placer& placer, const PlacedSample& sample) {
+  const Facts facts = placer.FactsOf(sample);
+  if (!facts.IsIn(View::kMemory) || facts.has_stray_ip) return;
+  has_ibs_ = true;
+  Evidence& evidence = EvidenceAt(placer, sample.place);
+  ++evidence.ibs_accesses;
+  evidence.ibs_far_accesses += facts.Is(Flag::kDcMiss) && IsFar(facts.level) ? 1 : 0;
+}
+
+void StallSurvey::AddWait(const Placer& placer, const PlacedSample& sample, const Wait& wait) {
+  const Waiter& waiter = *wait.waiter;
+  Evidence& evidence = EvidenceAt(placer, wait.place);
+  if (evidence.waits++ == 0) {
+    evidence.block = KeyOf(placer.places().known()[sample.place]->place);
+    evidence.block.second += waiter.block_distance;
+    evidence.starts_block = waiter.block_distance == waiter.distance;
+    evidence.touches_memory = waiter.accesses();
+  }
+  const Context& context = placer.batch().contexts[sample.context];
+  if (wait.address != 0) {
+    evidence.footprint.Add(context.thread.tid, sample.moment.time, wait.address);
+  } else if (waiter.has_lost_address) {
+    AddLostAddress(context, sample, waiter, evidence);
+  }
+}
+
+void StallSurvey::AddLostAddress(const Context& context, const PlacedSample& sample,
+                                 const Waiter& waiter, Evidence& evidence) const {
+  const std::optional<Registers> registers = RegistersAt(*sample.raw->record);
+  if (!registers) return;
+  const auto& values = registers->values;
+  if (waiter.loaded && IsPointer(context.user, values[*waiter.loaded])) {
+    ++evidence.pointers;
+    evidence.footprint.Add(context.thread.tid, sample.moment.time, values[*waiter.loaded]);
+  }
+  const auto is_in_large_mapping = [&](uint64_t value) {
+    const Mapping* const mapping = context.user.Find(value);
+    return mapping != nullptr && !mapping->executable &&
+           mapping->last - (waiter.array ? value : mapping->first) > cache_bytes_ &&
+           values[Registers::kStackPointer] - mapping->first > mapping->last - mapping->first;
+  };
+  const bool is_large = waiter.array ? is_in_large_mapping(values[*waiter.array])
+                                     : std::ranges::any_of(values, is_in_large_mapping);
+  evidence.in_large_mappings += is_large ? 1 : 0;
+}
+
+// Threads that take turns on one CPU, or one after the other, do not disturb each other.
+void StallSurvey::AddLineUse(const Thread& thread, const PlacedSample& sample, const Wait& wait) {
+  const std::optional<uint32_t> cpu = perfdata::Sample(*sample.raw->record).cpu();
+  const CacheLineKey line = LineOf(thread.pid, wait.address);
+  LineUse& use = lines_.try_emplace(line, LineUse{thread.tid, cpu, 0}).first->second;
+  const bool is_handover = use.tid != thread.tid && (!cpu || cpu != use.cpu) &&
+                           sample.moment.time - use.time <= kMostPeriodsApart * sample.period;
+  use = {thread.tid, cpu, sample.moment.time, use.handovers + (is_handover ? 1 : 0),
+         use.is_written || wait.waiter->stores};
+  if (use.is_written && use.handovers >= kFewestHandovers) contended_lines_.insert(line);
+}
+
+std::optional<Stalls> StallSurvey::Judge(std::span<StallSurvey> surveys) {
+  StallSurvey& all = surveys.front();
+  for (StallSurvey& one : surveys.subspan(1)) {
+    all.has_registers_ |= one.has_registers_;
+    all.has_ibs_ |= one.has_ibs_;
+    all.contended_lines_.merge(one.contended_lines_);
+    for (const auto& [key, evidence] : std::exchange(one.code_, {})) all.code_[key].Merge(evidence);
+  }
+  if (!all.has_registers_ && !all.has_ibs_) return std::nullopt;
+
+  // A block's first instruction also has the wait for a mispredicted branch.
+  absl::flat_hash_map<CodeKey, uint64_t> busiest_computation;  // By block.
+  for (const auto& [key, one] : all.code_) {
+    if (one.touches_memory || one.starts_block) continue;
+    busiest_computation[one.block] = std::max(busiest_computation[one.block], one.waits);
+  }
+  Stalls stalls = {.has_ibs = all.has_ibs_, .contended_lines = std::move(all.contended_lines_)};
+  for (auto& [key, one] : all.code_) {
+    if (one.waits == 0) continue;
+    const bool ibs_saw_it = one.ibs_far_accesses > 1 &&
+                            one.ibs_far_accesses * kMostAccessesPerFarOne >= one.ibs_accesses;
+    const bool ranges_far = one.footprint.Outgrows(all.cache_bytes_);
+    // Pointers that range over a little are those of a walk that stays in the cache.
+    const bool stands_out = 2 * one.in_large_mappings > one.waits && !one.starts_block &&
+                            one.waits >= kFewestWaits &&
+                            one.waits >= kLeastLead * busiest_computation[one.block] &&
+                            (2 * one.pointers < one.waits || one.footprint.IsNarrow());
+    if (ibs_saw_it || ranges_far || stands_out) stalls.far_code.insert(key);
+  }
+  return stalls;
+}
+
+}  // namespace pmukit::ibs::internal

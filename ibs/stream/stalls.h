@@ -1,0 +1,31 @@
+#ifndef PMUKIT_IBS_STREAM_STALLS_H_
+#define PMUKIT_IBS_STREAM_STALLS_H_
+
+#include <cstdint>
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
+#include "pmukit/ibs/symbols/place.h"
+
+namespace pmukit::ibs::internal {
+
+// An instruction in any reading of a capture: its module, and its offset there.
+using CodeKey = std::pair<uint32_t, uint64_t>;
+inline CodeKey KeyOf(const Place& place) {
+  return {place.binary != nullptr ? place.binary->module : 0, place.offset};
+}
+
+// A process, and the number of a cache line in it.
+using CacheLineKey = std::pair<int32_t, uint64_t>;
+inline CacheLineKey LineOf(int32_t pid, uint64_t address) { return {pid, address / 64}; }
+
+// Where the samples of one capture's clock count as waits for memory.
+struct Stalls {
+  bool has_ibs = false;
+  absl::flat_hash_set<CodeKey> far_code;  // Its data lies beyond the core's own caches.
+  absl::flat_hash_set<CacheLineKey> contended_lines;
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_STREAM_STALLS_H_

@@ -1,0 +1,63 @@
+#ifndef PMUKIT_IBS_STREAM_WAIT_FINDER_H_
+#define PMUKIT_IBS_STREAM_WAIT_FINDER_H_
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "pmukit/common/access/waiter.h"
+#include "pmukit/common/binary/unwind_rule.h"
+#include "pmukit/ibs/profile/facts.h"
+#include "pmukit/ibs/stream/place_index.h"
+#include "pmukit/ibs/stream/placed_sample.h"
+#include "pmukit/ibs/stream/stalls.h"
+#include "pmukit/ibs/stream/tracked_batch.h"
+#include "pmukit/ibs/symbols/namer.h"
+
+namespace pmukit::ibs::internal {
+
+using pmukit::internal::Waiter;
+
+// What a clock's sample waited for.
+struct Wait {
+  Facts AsFacts() const;
+
+  const Waiter* waiter = nullptr;  // Null for a sample of any other event.
+  uint32_t place = 0;              // The waiter's, or if that is not known the sample's own.
+  uint32_t views = 0;              // Besides that of all samples.
+  uint64_t address = 0;            // 0 if it is not known.
+  bool is_contended = false;
+};
+
+// The registers at the instruction on which a sample fell, if it has them all.
+std::optional<pmukit::internal::Registers> RegistersAt(const perfdata::Record& record);
+
+// One worker's step from the samples of a capture's clock to what they waited for.
+class WaitFinder {
+ public:
+  // Without `stalls`, no wait counts as one for memory. All three must outlive it.
+  WaitFinder(PlaceIndex& places, Namer& namer, const Stalls* stalls)
+      : places_(places), namer_(namer), stalls_(stalls) {}
+
+  // The sample's place must have been shared. The result lives as long as this does.
+  Wait Find(const PlacedSample& sample, const TrackedBatch& batch);
+
+ private:
+  struct Code {
+    Waiter waiter;
+    Place place;  // The waiter's.
+    bool is_far;
+  };
+
+  const Code& CodeAt(uint32_t number);
+
+  PlaceIndex& places_;
+  Namer& namer_;
+  const Stalls* stalls_;
+  std::vector<std::unique_ptr<Code>> codes_;  // By the sampled place.
+};
+
+}  // namespace pmukit::ibs::internal
+
+#endif  // PMUKIT_IBS_STREAM_WAIT_FINDER_H_
