@@ -191,6 +191,17 @@ class Finder {
     return Describe(candidate.index, candidate.index + 1);
   }
 
+  // In a block that is a loop by itself, with nothing else to change the pointer.
+  bool Walks(uint32_t index) const {
+    const Instruction& load = code_[index];
+    const FlowGraph::Block& block = graph_.BlockOf(index);
+    const auto changes = [&](const Instruction& one) { return Changes(one, load.memory.base); };
+    return load.operation == Operation::kMove && load.target.Is(load.memory.base) &&
+           std::ranges::count(block.predecessors, &block - graph_.blocks().data()) != 0 &&
+           std::ranges::count_if(code_.subspan(block.first, block.last + 1 - block.first),
+                                 changes) == 1;
+  }
+
   // The registers are those before instruction `end`.
   Waiter Describe(uint32_t index, uint32_t end) const {
     const Instruction& one = code_[index];
@@ -204,6 +215,7 @@ class Finder {
                      .is_locked = memory.is_locked,
                      .bytes = memory.bytes};
     if (!waiter.accesses()) return waiter;
+    waiter.walks = Walks(index);
     const size_t before = std::min<size_t>(index - block, kFarthestLookBack);
     waiter.address = AddressSolver(code_.subspan(index - before, before + end - index), address_)
                          .Solve(memory, before);

@@ -72,6 +72,11 @@ TEST(FindWaiterTest, TakesTheWayRoundALoop) {
       Case("mov (%rdx), %rcx; here: add $8, %rax; waiter: cmp %rcx, (%rax); jne here").IsRight());
 }
 
+TEST(FindWaiterTest, KnowsAWalk) {
+  EXPECT_TRUE(Case("1: inc %ecx; mov 8(%rax), %rax; here: cmp %ecx, %edx; jne 1b").found.walks);
+  EXPECT_FALSE(Case("1: mov (%rcx), %rax; mov 8(%rax), %rax; here: inc %rcx; jne 1b").found.walks);
+}
+
 TEST(FindWaiterTest, DoesNotGuess) {
   for (const char* code :
        {"test %eax, %eax; je here; mov (%rdx), %rcx; here: inc %ecx", "here: mov (%rax), %rcx",

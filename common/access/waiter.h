@@ -63,6 +63,7 @@ struct Waiter {
   std::optional<uint8_t> loaded = {};
   std::optional<uint8_t> array = {};
   bool has_lost_address = false;
+  bool walks = false;  // It is a step such as `p = p->next`, so the next one cannot overlap it.
 };
 
 }  // namespace pmukit::internal

@@ -10,6 +10,8 @@ namespace {
 
 using pmukit::internal::Registers;
 
+// Nothing hides the level 2 cache's latency in a walk, so that is judged by the level 1 cache.
+constexpr uint64_t kFirstCacheBytes = 64 << 10;
 constexpr uint64_t kUsualCacheBytes = 1 << 20;
 constexpr uint64_t kLeastCacheBytes = 128 << 10;
 constexpr uint64_t kMostCacheBytes = 16 << 20;
@@ -63,6 +65,7 @@ void StallSurvey::Evidence::Merge(const Evidence& other) {
   ibs_far_accesses += other.ibs_far_accesses;
   touches_memory |= other.touches_memory;
   starts_block |= other.starts_block;
+  walks |= other.walks;
 }
 
 StallSurvey::Evidence& StallSurvey::EvidenceAt(const Placer& placer, uint32_t place) {
@@ -104,6 +107,7 @@ void StallSurvey::AddWait(const Placer& placer, const PlacedSample& sample, cons
     evidence.block.second += waiter.block_distance;
     evidence.starts_block = waiter.block_distance == waiter.distance;
     evidence.touches_memory = waiter.accesses();
+    evidence.walks = waiter.walks;
   }
   const Context& context = placer.batch().contexts[sample.context];
   if (wait.address != 0) {
@@ -166,7 +170,7 @@ std::optional<Stalls> StallSurvey::Judge(std::span<StallSurvey> surveys) {
     if (one.waits == 0) continue;
     const bool ibs_saw_it = one.ibs_far_accesses > 1 &&
                             one.ibs_far_accesses * kMostAccessesPerFarOne >= one.ibs_accesses;
-    const bool ranges_far = one.footprint.Outgrows(all.cache_bytes_);
+    const bool ranges_far = one.footprint.Outgrows(one.walks ? kFirstCacheBytes : all.cache_bytes_);
     // Pointers that range over a little are those of a walk that stays in the cache.
     const bool stands_out = 2 * one.in_large_mappings > one.waits && !one.starts_block &&
                             one.waits >= kFewestWaits &&

@@ -42,6 +42,7 @@ class alignas(64) StallSurvey {
     uint64_t ibs_far_accesses = 0;
     bool touches_memory = false;
     bool starts_block = false;
+    bool walks = false;
   };
   // The last sample that touched a line.
   struct LineUse {

@@ -123,7 +123,7 @@ TEST_F(ClockTest, ALineIsContendedOnlyIfThreadsWriteItAtOnce) {
 
 TEST_F(ClockTest, BesideIbsTheClockTellsTimeAndIbsTheCause) {
   capture_.AddClock(/*with_registers=*/false);
-  program().Add(capture_, {"Far"}, 5);
+  program().Add(capture_, {.function = "Far", .misses_l2 = true}, 5);
   program().Add(capture_, {.function = "Near", .latency = 0}, 50);
   AddFarAndNear();
   const Analysis memory = Analyse({View::kMemory, Key::kSymbol});

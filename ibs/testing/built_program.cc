@@ -39,6 +39,7 @@ void BuiltProgram::Add(CaptureWriter& capture, const Access& access, int times) 
                              .WithFlag<"LdOp">(!access.is_store)
                              .WithFlag<"StOp">(access.is_store)
                              .WithFlag<"DcMiss">(access.latency != 0)
+                             .WithFlag<"L2Miss">(access.misses_l2)
                              .WithFlag<"DcLinAddrValid">(true)
                              .With<"DcMissLat">(access.latency);
   Moment moment = access.moment;

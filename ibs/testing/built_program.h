@@ -22,6 +22,7 @@ class BuiltProgram {
     uint64_t latency = 300;  // Of a load, which missed unless it is 0.
     bool is_store = false;
     Moment moment = {};
+    bool misses_l2 = false;
   };
 
   // `source` is C++ without a main, whose functions have C linkage.
