@@ -24,6 +24,7 @@ CORPUS = Path(os.environ.get("PMUKIT_CORPUS", ROOT / "../shared/data"))
 GENERATOR = CORPUS / "../tools/make_ibs_capture.py"
 RECORDER = CORPUS / "../tools/record_real.sh"
 WORKLOAD_MAKER = CORPUS / "../tools/make_workloads.sh"
+SLOW_PROGRAMS = CORPUS / "../tools/workloads/slow"
 PERF_FETCHER = CORPUS / "../tools/get_new_perf.sh"
 CELL_CATALOG = CORPUS / "cell/oprofile-0.9.9/ppc64/cell-be"
 AIE_TRACE = CORPUS / "aie/trace/mlir_aie_trace_test1.txt"
@@ -113,6 +114,30 @@ def recordings() -> None:
     print(f"\n{HEADINGS}")
     for comparison in [*REAL, UNWOUND]:
         compare(*comparison)
+
+
+def slowdown() -> None:
+    """What recording costs a program, by the program's own clock, so without perf's start."""
+    if not SLOW_PROGRAMS.exists():
+        print("Not run, for lack of the corpus's workloads: what the clock costs a program.")
+        return
+    print(
+        "| Program | Alone | Under `ibs record --software-clock` | Slower by |\n|---|---|---|---|"
+    )
+    for source in (SLOW_PROGRAMS / f"{name}.c" for name in ("gather", "divide")):
+        subprocess.run(["gcc", "-O2", "-g", source, "-o", source.stem], check=True)
+        timed = ["bash", "-c", f"TIMEFORMAT=%3R; {{ time ./{source.stem} >/dev/null; }} 2>&1"]
+        recorded = ["pmukit", "ibs", "record", "--software-clock", "-o", "clock", "--", *timed]
+        turns = []
+        for _ in range(21):
+            outputs = (
+                subprocess.check_output(one, stderr=subprocess.DEVNULL) for one in (timed, recorded)
+            )
+            turns.append([1000 * float(output) for output in outputs])
+            Path("clock").unlink()
+        alone, under = (median(side) for side in zip(*turns, strict=True))
+        ratio = median(slow / fast for fast, slow in turns)
+        print(f"| {source.name} | {alone:.0f} ms | {under:.0f} ms | {ratio - 1:.1%} |", flush=True)
 
 
 def commands() -> None:
@@ -240,7 +265,7 @@ def branches() -> None:
 
 
 def main() -> None:
-    every = (recordings, workloads, commands, traces, fleets, libraries, branches)
+    every = (recordings, slowdown, workloads, commands, traces, fleets, libraries, branches)
     tables = {one.__name__: one for one in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=tables)

@@ -41,6 +41,21 @@ TEST(IbsRecordPeersTest, PassesOnTheCommandsOutputAndStatus) {
   EXPECT_EQ(Shell(kRecord + "-- no-such-program").status, 127);
 }
 
+TEST(IbsRecordPeersTest, TheClockHasRegistersAndDataMappingsWithAnyCallChains) {
+  for (const std::string chains : {"", "-g", "--call-graph dwarf"}) {
+    const Outcome outcome =
+        Shell(kRecord + chains + " -o r.data -- sh -c 'for i in $(seq 50000); do :; done'");
+    EXPECT_THAT(outcome.err, HasSubstr("report r.data --view memory --by member\n"));
+    EXPECT_THAT(outcome.err, testing::Not(HasSubstr("WARNING")));
+    const std::string registers = Shell("perf script -i r.data -F uregs | grep -m1 AX:").out;
+    for (const char* name : {"AX:", "BX:", "CX:", "DX:", "SI:", "DI:", "BP:", "SP:", "R8:", "R15:"})
+      EXPECT_THAT(registers, HasSubstr(name)) << chains;
+    EXPECT_THAT(Shell("perf script -i r.data --show-mmap-events -F pid | grep rw-p").out,
+                HasSubstr("[heap]"))
+        << chains;
+  }
+}
+
 TEST(IbsRecordPeersTest, KeepsEveryEarlierCapture) {
   Out("echo first >perf.data.old; echo second >perf.data");
   EXPECT_THAT(Shell(kRecord + "-- true").err, HasSubstr("is now perf.data.old.2"));

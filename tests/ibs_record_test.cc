@@ -65,7 +65,7 @@ TEST(IbsProbeTest, NamesEachCauseAndItsRemedy) {
     const Outcome outcome = Probe(changes);
     EXPECT_EQ(outcome.status, 1) << changes;
     EXPECT_THAT(outcome.out, AllOf(HasSubstr(cause), HasSubstr("Remedy")));
-    EXPECT_EQ(DryRun(changes, "-- true").status, 1) << changes;
+    EXPECT_EQ(DryRun(changes, "--pmu op -- true").status, 1) << changes;
   }
 }
 
@@ -82,14 +82,16 @@ TEST(IbsProbeTest, ALimitIsToldButIsNoFailure) {
 TEST(IbsRecordTest, WritesTheLineForTheCpuAndTheKernel) {
   EXPECT_EQ(
       DryRun("", R"(-g --ldlat 256 -c 100001 -o 'a b' -- ./app '[1,2]' "it's" '' --help)").out,
-      "perf record -e ibs_op/ldlat=256/ -c 100000 --sample-cpu --raw-samples -d --call-graph fp -o "
+      "perf record -e ibs_op/cnt_ctl=1,ldlat=256/ -e cpu-clock/period=250000/ -c 100000 "
+      "--sample-cpu --raw-samples --user-regs -d --call-graph fp -o "
       "'a b' -- ./app '[1,2]' 'it'\\''s' '' --help\n");
   EXPECT_EQ(
       DryRun("", "--pmu fetch --rand-en").out,
       "perf record -e ibs_fetch/rand_en=1/ -c 250000 --sample-cpu --raw-samples -a -o perf.data\n");
   EXPECT_THAT(DryRun("", "--pid 7,9").out, HasSubstr(" -p 7,9 -o"));
   const Outcome unprivileged = DryRun("echo 2 >$k/perf_event_paranoid", "-- true");
-  EXPECT_THAT(unprivileged.out, HasSubstr("ibs_op/swfilt=1/u"));
+  EXPECT_THAT(unprivileged.out,
+              HasSubstr("ibs_op/cnt_ctl=1,swfilt=1/u -e cpu-clock/period=250000/u "));
   EXPECT_THAT(unprivileged.err, HasSubstr("only user code"));
   const Outcome old = DryRun("rm $d/*/format/{swfilt,ldlat}; echo 5.15.0 >$k/osrelease", "-- true");
   EXPECT_THAT(old.out, HasSubstr(" -a "));
@@ -105,12 +107,56 @@ TEST(IbsRecordTest, RefusesWhatTheCpuOrTheKernelWould) {
   EXPECT_EQ(DryRun("", "true").status, 2);
 }
 
-TEST(IbsRecordTest, WithoutIbsItOffersALabelledSoftwareClock) {
-  EXPECT_THAT(DryRun("rm -r $d", "-- true").err, HasSubstr("--software-clock"));
-  const Outcome outcome = DryRun("rm -r $d", "--software-clock -- true");
-  EXPECT_EQ(outcome.out, "perf record -e cpu-clock -c 250000 --sample-cpu -o perf.data -- true\n");
-  EXPECT_THAT(outcome.err, HasSubstr("not with IBS"));
+TEST(IbsRecordTest, CountsOpsBesideAClockUnlessItIsToCountCycles) {
+  EXPECT_EQ(DryRun("", "-- true").out, DryRun("", "--cnt-ctl -- true").out);
+  EXPECT_EQ(DryRun("", "--call-graph dwarf -- true").out,
+            "perf record -e ibs_op/cnt_ctl=1/ -e cpu-clock/period=250000/ -c 250000 --sample-cpu "
+            "--raw-samples -d --call-graph dwarf -o perf.data -- true\n");
+  const std::string cycles =
+      "perf record -e ibs_op// -c 250000 --sample-cpu --raw-samples -d -o perf.data -- true\n";
+  EXPECT_EQ(DryRun("", "--count-cycles -- true").out, cycles);
+  EXPECT_EQ(DryRun("rm $d/*/format/cnt_ctl", "-- true").out, cycles);
+  EXPECT_EQ(DryRun("", "--count-cycles --cnt-ctl -- true").status, 2);
+  EXPECT_EQ(DryRun("", "--count-cycles --pmu fetch -- true").status, 1);
+}
+
+TEST(IbsRecordTest, WithoutIbsItTakesTheClockAndSaysSo) {
+  const std::string line =
+      "perf record -e cpu-clock -c 250000 --sample-cpu --user-regs -d -o perf.data -- true\n";
+  const Outcome by_itself = DryRun("rm -r $d", "-- true");
+  EXPECT_EQ(by_itself.out, line);
+  EXPECT_THAT(by_itself.err, AllOf(HasSubstr("has no IBS"), HasSubstr("software clock")));
+  const Outcome asked = DryRun("", "--software-clock -- true");
+  EXPECT_EQ(asked.out, line);
+  EXPECT_THAT(asked.err, HasSubstr("not with IBS"));
+  EXPECT_THAT(DryRun("rm -r $d; echo 2 >$k/perf_event_paranoid", "-- true").out,
+              HasSubstr(" cpu-clock:u "));
+}
+
+TEST(IbsRecordTest, TheClockIsNoAnswerToAnOptionOfIbsOrALackOfPermission) {
+  for (const std::string option : {"--pmu op", "--pmu fetch", "--cnt-ctl", "--count-cycles",
+                                   "--l3missonly", "--ldlat 256", "--cpu zen4"}) {
+    const Outcome outcome = DryRun("rm -r $d", option + " -- true");
+    EXPECT_EQ(outcome.status, 1) << option;
+    EXPECT_THAT(outcome.err, HasSubstr("no ibs_op PMU"));
+  }
   EXPECT_EQ(DryRun("", "--software-clock --l3missonly").status, 1);
+  for (const char* changes : {"rm -r $d; echo 3 >$k/perf_event_paranoid",
+                              "rm $d/*/format/swfilt; echo 2 >$k/perf_event_paranoid"}) {
+    const Outcome outcome = DryRun(changes, "-- true");
+    EXPECT_EQ(outcome.status, 1) << changes;
+    EXPECT_THAT(outcome.err, HasSubstr("perf_event_paranoid"));
+  }
+}
+
+TEST(IbsProbeTest, WithoutIbsItFailsAndSaysWhetherTheClockWorks) {
+  const Outcome outcome = Probe("rm -r $d; echo 2 >$k/perf_event_paranoid");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, AllOf(HasSubstr("clock works"), HasSubstr("ibs record -- COMMAND")));
+  for (const std::string changes : {"rm m/bin/perf", "echo 3 >$k/perf_event_paranoid"}) {
+    const Outcome without = Shell(OnMachine("rm -r $d;" + changes, "probe --root m --format json"));
+    EXPECT_EQ(json::parse(without.out)["can_sample_clock"], false) << changes;
+  }
 }
 
 TEST(IbsProbeTest, CountsOnlyTheCapabilitiesThatTheKernelHeeds) {
@@ -155,21 +201,24 @@ TEST(IbsRecordTest, KnowsWhichOldKernelsFollowAProcess) {
 
 TEST(IbsRecordTest, Zen6NeedsSwfiltUntilLinuxUsesItsFilter) {
   const std::string zen6 = "sed -i 's/: 2$/: 216/' m/proc/cpuinfo; echo 2 >$k/perf_event_paranoid;";
-  EXPECT_THAT(DryRun(zen6, "-- true").out, HasSubstr("ibs_op/swfilt=1/u"));
+  EXPECT_THAT(DryRun(zen6, "-- true").out, HasSubstr("ibs_op/cnt_ctl=1,swfilt=1/u"));
   const std::string without = zen6 + "rm $d/*/format/swfilt;";
   EXPECT_EQ(Probe(without).status, 1);
-  EXPECT_THAT(DryRun(without + "echo 7.1.0 >$k/osrelease", "-- true").out, HasSubstr("ibs_op//u"));
+  EXPECT_THAT(DryRun(without + "echo 7.1.0 >$k/osrelease", "-- true").out,
+              HasSubstr("ibs_op/cnt_ctl=1/u"));
   EXPECT_THAT(Out("pmukit ibs config --cpu zen6 -c 1600 --exclude kernel"),
               HasSubstr("ibs_op/swfilt=1/u"));
 }
 
 TEST(IbsRecordTest, KeepsBelowTheKernelsSampleRate) {
   const std::string rate = ">$k/perf_event_max_sample_rate echo ";
-  for (const char* arguments : {"", "--cnt-ctl", "-c 100000", "--l3missonly -c 1000"})
+  for (const char* arguments :
+       {"", "--cnt-ctl", "--count-cycles -c 100000", "--l3missonly -c 1000"})
     EXPECT_EQ(DryRun(rate + "100000", arguments).err, "") << arguments;
-  // Half as much again as 6e9 cycles, or 1e9 nanoseconds, over 2000 samples.
+  // Half as much again as 16e9 ops, 6e9 cycles, or 1e9 nanoseconds, over 2000 samples.
   const Outcome lengthened = DryRun(rate + "2000", "");
-  EXPECT_THAT(lengthened.out, HasSubstr("-c 4500000 "));
+  EXPECT_THAT(lengthened.out, HasSubstr("cpu-clock/period=750000/ -c 12000000 "));
+  EXPECT_THAT(DryRun(rate + "2000", "--count-cycles").out, HasSubstr("-c 4500000 "));
   EXPECT_THAT(lengthened.err, HasSubstr("perf_event_max_sample_rate is 2000"));
   EXPECT_THAT(DryRun(rate + "2000", "--software-clock").out, HasSubstr("-c 750000 "));
   const Outcome given = DryRun(rate + "2000", "-c 250000");

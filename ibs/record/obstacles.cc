@@ -128,7 +128,8 @@ void AddPermissions(Machine machine, const PerfRunner& trial, std::vector<Obstac
   // Every generation has the plain event.
   machine.generation = machine.generation.value_or(Generation::kFam10h);
   Recording wanted = {
-      .request = {.pmu = machine.options.empty() ? Pmu::kOp : machine.options.begin()->first}};
+      .request = {.pmu = machine.options.empty() ? Pmu::kOp : machine.options.begin()->first},
+      .software_clock = machine.options.empty()};
   const internal::Reach reach = internal::ReachOf(wanted, machine, trial);
   if (!reach.possible) return obstacles.push_back(internal::WhyRefused(wanted, machine, reach));
   if (const std::optional<Obstacle> limit = internal::WhyDifferent(wanted, machine, reach))
@@ -197,12 +198,19 @@ std::optional<Obstacle> internal::WhyDifferent(const Recording& wanted, const Ma
              : Paranoia(machine, "sample only their own processes, and not the kernel", false);
 }
 
+bool CanSampleClock(const Machine& machine, const PerfRunner& trial) {
+  return internal::MissingParts(machine, false).empty() &&
+         internal::ReachOf({.software_clock = true}, machine, trial).possible;
+}
+
 std::vector<Obstacle> ObstaclesOf(const Machine& machine, const PerfRunner& trial) {
   std::vector<Obstacle> obstacles = internal::MissingParts(machine, true);
   if (!machine.paranoid) return obstacles;
-  AddPermissions(machine, obstacles.empty() ? trial : PerfRunner(), obstacles);
+  AddPermissions(machine, internal::MissingParts(machine, false).empty() ? trial : PerfRunner(),
+                 obstacles);
   if (!internal::MaySeeKernelNames(machine)) obstacles.push_back(WhyNoKernelNames(machine));
-  if (std::optional<std::string> note = internal::NoteOnPeriod({}, machine))
+  if (std::optional<std::string> note =
+          internal::NoteOnPeriod({.software_clock = machine.options.empty()}, machine))
     obstacles.push_back(
         {*std::move(note), "run 'sudo sysctl kernel.perf_event_max_sample_rate=100000'", false});
   return obstacles;

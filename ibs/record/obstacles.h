@@ -30,6 +30,9 @@ struct Obstacle {
   bool stops_sampling = true;  // Or else it only limits it.
 };
 
+// Whether the user's own processes can be sampled with a software clock, which needs no IBS.
+bool CanSampleClock(const Machine& machine, const PerfRunner& trial);
+
 // Those that stop sampling with IBS come first. If `trial` is empty, no event is tried.
 std::vector<Obstacle> ObstaclesOf(const Machine& machine, const PerfRunner& trial);
 

@@ -21,11 +21,11 @@ absl::Status CannotSample(const Obstacle& obstacle, std::string_view hint = "") 
 absl::Status CheckParts(const Recording& recording, const Machine& machine) {
   const std::vector<Obstacle> missing = internal::MissingParts(machine, !recording.software_clock);
   if (missing.empty()) return absl::OkStatus();
-  return CannotSample(missing.front(),
-                      machine.options.empty() && !recording.software_clock
-                          ? ".\nTo try pmukit here, --software-clock samples without IBS, and so "
-                            "without misses or latencies"
-                          : "");
+  return CannotSample(
+      missing.front(),
+      machine.options.empty() && !recording.software_clock
+          ? ".\nWithout the options of IBS, a software clock samples here, as with --software-clock"
+          : "");
 }
 
 absl::StatusOr<std::vector<std::string>> WordsOf(const Recording& recording,
@@ -50,6 +50,9 @@ absl::StatusOr<std::vector<std::string>> WordsOf(const Recording& recording,
 absl::StatusOr<PerfCommand> PerfCommandFor(Recording wanted, const Machine& machine,
                                            const PerfRunner& trial) {
   wanted.whole_machine |= wanted.command.empty() && wanted.pids.empty();
+  const bool falls_back = machine.options.empty() && !wanted.software_clock && !wanted.needs_ibs &&
+                          !internal::AsksForIbs(wanted);
+  wanted.software_clock |= falls_back;
   PMUKIT_RETURN_IF_ERROR(CheckParts(wanted, machine));
   PMUKIT_RETURN_IF_ERROR(internal::EventWords(wanted, machine).status());
   const internal::Reach reach = internal::ReachOf(wanted, machine, trial);
@@ -58,6 +61,14 @@ absl::StatusOr<PerfCommand> PerfCommandFor(Recording wanted, const Machine& mach
   PerfCommand perf;
   PMUKIT_ASSIGN_OR_RETURN(perf.words, WordsOf(*reach.possible, machine));
   perf.records_others = reach.possible->whole_machine && !wanted.whole_machine;
+  perf.software_clock = wanted.software_clock;
+  if (wanted.software_clock) {
+    perf.notes.push_back(absl::StrCat(
+        falls_back ? "this machine has no IBS, so a software clock samples in its place"
+                   : "this samples with a software clock, and not with IBS",
+        ": it shows where time goes and which data is waited for, but no cache levels or "
+        "latencies"));
+  }
   if (const std::optional<Obstacle> limit = internal::WhyDifferent(wanted, machine, reach)) {
     perf.notes.push_back(perf.records_others ? absl::StrCat(limit->cause, "; ", limit->remedy)
                                              : "only user code is recorded: " + limit->cause);

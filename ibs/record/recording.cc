@@ -1,6 +1,7 @@
 #include "pmukit/ibs/record/recording.h"
 
 #include <algorithm>
+#include <string_view>
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
@@ -13,20 +14,28 @@ namespace {
 
 constexpr uint64_t kUsualPeriod = 250'000;
 
+bool CountsOps(const Recording& recording, const Machine& machine) {
+  if (recording.software_clock || recording.request.pmu != Pmu::kOp) return false;
+  const auto options = machine.options.find(Pmu::kOp);
+  return recording.request.cnt_ctl ||
+         (!recording.count_cycles && options != machine.options.end() &&
+          options->second.contains("cnt_ctl"));
+}
+
 // How much of what the period counts can pass in a second, on the fastest CPUs.
-uint64_t MostInASecond(const Recording& recording) {
+uint64_t MostInASecond(const Recording& recording, const Machine& machine) {
   constexpr uint64_t kNanoseconds = 1'000'000'000;
   constexpr uint64_t kCyclesOrFetches = 6'000'000'000;
   constexpr uint64_t kSustainedOps = 16'000'000'000;
   if (recording.software_clock) return kNanoseconds;
-  return recording.request.cnt_ctl ? kSustainedOps : kCyclesOrFetches;
+  return CountsOps(recording, machine) ? kSustainedOps : kCyclesOrFetches;
 }
 
 // The kernel throttles an event that exceeds perf_event_max_sample_rate: it stops until the next
 // tick, and no sample counts as lost. perf heeds that limit only when it is given a frequency.
 uint64_t PeriodAtLimit(const Recording& recording, const Machine& machine) {
   const int rate = machine.max_sample_rate.value_or(0);
-  return rate > 0 ? MostInASecond(recording) / rate : 0;
+  return rate > 0 ? MostInASecond(recording, machine) / rate : 0;
 }
 
 // The kernel counts for each tick, so the mean must stay well below the limit.
@@ -71,19 +80,26 @@ absl::StatusOr<std::string> IbsEvent(Request& request, const Machine& machine) {
   return PerfEventName(config);
 }
 
+std::string_view ModifierOf(const Request& request) {
+  return request.exclude_kernel ? "u" : request.exclude_user ? "k" : "";
+}
+
 absl::StatusOr<std::string> ClockEvent(const Request& request) {
   constexpr uint64_t kShortestPeriod = 10'000;  // The kernel's, in nanoseconds.
-  if (request.pmu != Pmu::kOp || !PerfTerms(request).empty())
-    return Refuse("a software clock takes no option of IBS");
   if (request.period < kShortestPeriod)
     return Refuse("the period of a software clock must be at least 10000 nanoseconds");
   if (request.exclude_user && request.exclude_kernel)
     return Refuse("excluding both user and kernel code leaves nothing to sample");
-  return absl::StrCat("cpu-clock", request.exclude_kernel ? ":u" : "",
-                      request.exclude_user ? ":k" : "");
+  const std::string_view modifier = ModifierOf(request);
+  return absl::StrCat("cpu-clock", modifier.empty() ? "" : ":", modifier);
 }
 
 }  // namespace
+
+bool AsksForIbs(const Recording& recording) {
+  return recording.request.pmu != Pmu::kOp || recording.count_cycles ||
+         !PerfTerms(recording.request).empty();
+}
 
 std::optional<std::string> NoteOnPeriod(const Recording& recording, const Machine& machine) {
   const uint64_t safe = SafePeriod(recording, machine);
@@ -103,15 +119,30 @@ std::optional<std::string> NoteOnPeriod(const Recording& recording, const Machin
 
 absl::StatusOr<std::vector<std::string>> EventWords(const Recording& recording,
                                                     const Machine& machine) {
+  if (recording.software_clock && AsksForIbs(recording))
+    return Refuse("a software clock takes no option of IBS");
+  if (recording.count_cycles && (recording.request.cnt_ctl || recording.request.pmu != Pmu::kOp))
+    return Refuse("only the op PMU counts cycles, and not while it counts ops");
+  const bool counts_ops = CountsOps(recording, machine);
   Request request = recording.request;
   request.period = PeriodOf(recording, machine);
+  request.cnt_ctl |= counts_ops;
   PMUKIT_ASSIGN_OR_RETURN(const std::string event, recording.software_clock
                                                        ? ClockEvent(request)
                                                        : IbsEvent(request, machine));
-  std::vector<std::string> words = {
-      "perf", "record", "-e", event, "-c", absl::StrCat(request.period), "--sample-cpu"};
+  std::vector<std::string> words = {"perf", "record", "-e", event};
+  if (counts_ops) {
+    // An event's own period prevails over -c.
+    const uint64_t period = PeriodOf({.software_clock = true}, machine);
+    words.insert(words.end(),
+                 {"-e", absl::StrCat("cpu-clock/period=", period, "/", ModifierOf(request))});
+  }
+  words.insert(words.end(), {"-c", absl::StrCat(request.period), "--sample-cpu"});
   if (!recording.software_clock) words.emplace_back("--raw-samples");
-  if (!recording.software_clock && request.pmu == Pmu::kOp) words.emplace_back("-d");
+  // DWARF's call chains bring all the registers, and perf warns if it is asked for them again.
+  if ((recording.software_clock || counts_ops) && !recording.call_graph.starts_with("dwarf"))
+    words.emplace_back("--user-regs");
+  if (request.pmu == Pmu::kOp) words.emplace_back("-d");
   return words;
 }
 

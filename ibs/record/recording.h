@@ -17,6 +17,11 @@ struct Recording {
   Request request = {};  // Its period is not used.
   // Without one, it is the usual period, or as much longer as the kernel's limit demands.
   std::optional<uint64_t> period = {};
+  // The op PMU counts ops where the kernel lets it, which samples accesses evenly, and a software
+  // clock beside it tells the time. With this it counts cycles, and is alone.
+  bool count_cycles = false;
+  // A machine that has no IBS is refused, even if the request has no option of IBS.
+  bool needs_ibs = false;
   // A software clock in place of IBS. The period is then in nanoseconds, and the request may have
   // no option of IBS.
   bool software_clock = false;
@@ -32,11 +37,14 @@ struct Recording {
 
 namespace internal {
 
+// Whether anything in it makes sense only with IBS.
+bool AsksForIbs(const Recording& recording);
+
 // If the kernel's limit has lengthened the usual period, or may throttle the one that was given.
 std::optional<std::string> NoteOnPeriod(const Recording& recording, const Machine& machine);
 
-// The start of perf's line: the event, its period, and what each sample holds. It refuses options
-// that the CPU or the kernel lacks.
+// The start of perf's line: the events, their periods, and what each sample holds. It refuses
+// options that the CPU or the kernel lacks.
 absl::StatusOr<std::vector<std::string>> EventWords(const Recording& recording,
                                                     const Machine& machine);
 

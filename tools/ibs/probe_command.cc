@@ -44,13 +44,21 @@ class ProbeCommand final : public ReportCommand {
       words.push_back({"", "Remedy", remedy});
       if (is_csv()) console.Warn({absl::StrCat(cause, "; ", remedy)});
     }
-    if (can_sample || machine.options.empty()) {
+    const bool has_clock = CanSampleClock(machine, machine_.Trial());
+    if (!can_sample && has_clock) {
+      words.push_back({"", "Instead",
+                       "the software clock works here, and shows where time goes and which data is "
+                       "waited for"});
+    }
+    if (can_sample || has_clock) {
+      const bool is_default = can_sample || machine.options.empty();
       words.push_back({"", "Next",
-                       absl::StrCat("pmukit ibs record", can_sample ? "" : " --software-clock",
+                       absl::StrCat("pmukit ibs record", is_default ? "" : " --software-clock",
                                     " -- COMMAND")});
     }
     return internal::Document{
         .facts = {{"can_sample", "Can sample with IBS", can_sample},
+                  {"can_sample_clock", "Can sample with a clock", has_clock},
                   {"cpu", "CPU", Cell::UnlessEmpty(machine.cpu)},
                   {"generation", "Generation",
                    machine.generation ? NameOf(*machine.generation) : Cell()},

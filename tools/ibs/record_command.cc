@@ -81,6 +81,7 @@ class PerfArguments {
 namespace fs = std::filesystem;
 
 constexpr int kNotFoundStatus = 127;  // As in a shell.
+constexpr size_t kAutoPmu = 2;        // The choice after those of ibs::Pmu.
 
 absl::StatusOr<ibs::Summary> SummaryOf(const std::string& path, Console& console) {
   PMUKIT_ASSIGN_OR_RETURN(ibs::perfdata::Reader reader,
@@ -107,17 +108,22 @@ class RecordCommand final : public Command {
     arguments.Add(
         {"--call-graph", "Record call chains as perf's option does, such as dwarf", "METHOD"},
         call_graph_);
-    arguments.AddChoice({"--pmu", "Sample micro-ops or instruction fetches"}, {"op", "fetch"},
-                        pmu_);
+    arguments.AddChoice({"--pmu",
+                         "Sample micro-ops or instruction fetches; auto is op, or the software "
+                         "clock where there is no IBS"},
+                        {"op", "fetch", "auto"}, pmu_);
     arguments.Add({"-c,--period",
-                   "Cycles, ops, fetches or the clock's nanoseconds between samples (default: "
+                   "Ops, cycles, fetches or the clock's nanoseconds between samples (default: "
                    "250000, or more if the kernel limits the rate)",
                    "N"},
                   recording_.period);
     options_.Declare(arguments);
     arguments.Add(
-        {"--software-clock", "Sample with a timer and NOT with IBS, which works on any machine"},
-        recording_.software_clock);
+        {"--count-cycles", "op: count cycles, and not ops with a software clock beside them"},
+        recording_.count_cycles);
+    arguments.Add({"--software-clock",
+                   "Sample with a timer and NOT with IBS (default where there is no IBS)"},
+                  recording_.software_clock);
     perf_options_.Declare(arguments);
     arguments.Add({"--dry-run", "Print perf's command line, and neither try nor record anything"},
                   dry_run_);
@@ -136,11 +142,6 @@ class RecordCommand final : public Command {
         const ibs::PerfCommand perf,
         PerfCommandFor(recording_, machine, dry_run_ ? ibs::PerfRunner() : machine_.Trial()));
     console.Warn(perf.notes);
-    if (recording_.software_clock) {
-      console.Warn(
-          {"this samples with a software clock, and not with IBS: it shows where time goes, but no "
-           "misses or latencies"});
-    }
     if (dry_run_) return console.Write(ShellLine(perf.words) + "\n");
     if (recording_.command.empty()) return Record(machine.perf, perf, console);
     const std::string program =
@@ -161,7 +162,11 @@ class RecordCommand final : public Command {
     if (recording_.whole_machine && !recording_.pids.empty())
       return WrongUsage("give --pid or --all-cpus, and not both");
     if (output_ == "-" || output_ == "") return WrongUsage("-o needs the name of a file");
-    recording_.request = options_.RequestOf(static_cast<ibs::Pmu>(pmu_), 0);
+    recording_.request =
+        options_.RequestOf(pmu_ != kAutoPmu ? static_cast<ibs::Pmu>(pmu_) : ibs::Pmu::kOp, 0);
+    recording_.needs_ibs = pmu_ != kAutoPmu || cpu_;
+    if (recording_.count_cycles && recording_.request.cnt_ctl)
+      return WrongUsage("give --count-cycles or --cnt-ctl, and not both");
     recording_.call_graph = call_graph_.value_or(frame_pointers_ ? "fp" : "");
     recording_.output = output_.value_or(recording_.output);
     // A shell completes the name of a directory capture with a slash.
@@ -197,13 +202,14 @@ class RecordCommand final : public Command {
     if (perf.records_others) {
       PMUKIT_ASSIGN_OR_RETURN(own, FindOwnProcesses(recording_, child->pid));
     }
-    Conclude(*summary, own, !given.ok(), console);
+    Conclude(*summary, perf.software_clock, own, !given.ok(), console);
     return absl::OkStatus();
   }
 
   // `own` is given if the capture holds more than was asked for.
-  void Conclude(const ibs::Summary& summary, const std::optional<ibs::OwnProcesses>& own,
-                bool needs_sudo, Console& console) const {
+  void Conclude(const ibs::Summary& summary, bool is_clock,
+                const std::optional<ibs::OwnProcesses>& own, bool needs_sudo,
+                Console& console) const {
     if (summary.lost != 0) {
       console.Warn({absl::StrCat(
           "the kernel lost ", summary.lost,
@@ -216,23 +222,31 @@ class RecordCommand final : public Command {
     }
     std::vector<std::string> next = {"pmukit", "ibs", "report", recording_.output};
     if (needs_sudo) next.insert(next.begin(), "sudo");
-    std::string text =
-        absl::StrCat(recording_.output, " has ", summary.samples,
-                     recording_.software_clock ? " samples of a software clock" : " IBS samples");
+    const uint64_t of_ibs = summary.op_samples + summary.fetch_samples;
+    std::string text = absl::StrCat(recording_.output, " has ", is_clock ? summary.samples : of_ibs,
+                                    is_clock ? " samples of a software clock" : " IBS samples");
+    if (!is_clock && of_ibs != summary.samples) {
+      absl::StrAppend(&text, " and ", summary.samples - of_ibs, " others");
+    }
     if (own) {
       next.insert(next.end(), own->selection.begin(), own->selection.end());
       text += " of the whole machine";
       if (own->samples) absl::StrAppend(&text, ", and ", *own->samples, " are of your processes");
     }
-    PrintMessage("note", absl::StrCat(text, ". To see ", own ? "yours" : "them", ", type:\n  ",
-                                      ShellLine(next)));
+    absl::StrAppend(&text, ". To see ", own ? "yours" : "them", ", type:\n  ", ShellLine(next));
+    if (recording_.request.pmu == ibs::Pmu::kOp) {
+      next.insert(next.end(), {"--view", "memory", "--by", "member"});
+      absl::StrAppend(&text, "\nTo see which data the program waited for, type:\n  ",
+                      ShellLine(next));
+    }
+    PrintMessage("note", text);
   }
 
   ibs::Recording recording_;
   RequestArguments options_;
   PerfArguments perf_options_;
   MachineArguments machine_;
-  size_t pmu_ = 0;
+  size_t pmu_ = kAutoPmu;
   std::optional<std::string> output_;
   std::optional<std::string> call_graph_;
   std::optional<std::string> cpu_;
