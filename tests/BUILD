@@ -27,7 +27,7 @@ test_suite(
         ":ibs_record_peers_test",
         ":packages_test",
         "//bench:gate_test",
-        "//ibs/data:clang_patterns_test",
+        "//common/access:clang_patterns_test",
     ],
 )
 

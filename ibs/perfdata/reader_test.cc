@@ -119,7 +119,9 @@ TEST(ReaderTest, StepsOverUnknownRecordsAndTrailingPayloads) {
   TestPipe pipe(writer.Bytes({.pipe_mode = true}));
   for (const Reading& reading : {ReadAll(writer.Bytes()), ReadAll(pipe.Open())}) {
     EXPECT_EQ(reading.error, "OK");
-    EXPECT_THAT(reading.warnings, testing::EndsWith("damaged, is skipped (and 1 more like it)"));
+    EXPECT_THAT(reading.warnings,
+                testing::AllOf(HasSubstr("damaged, is skipped (and 1 more like it)\n"),
+                               HasSubstr("AUX trace")));
     EXPECT_THAT(reading.ips, ElementsAre(1, 2));
     EXPECT_EQ(reading.header.events.at(0).name, "renamed");
   }
