@@ -62,7 +62,10 @@ void Diagnostics::Add(Diagnostic diagnostic) {
 }
 
 void Diagnostics::Merge(const Diagnostics& other) {
-  for (Diagnostic& one : other.All()) Add(std::move(one));
+  for (const auto& [diagnostic, weight] : other.weights_) {
+    uint64_t& sum = weights_[diagnostic];
+    sum = std::min(sum + weight, Diagnostic::kAll);
+  }
 }
 
 std::vector<Diagnostic> Diagnostics::All() const {

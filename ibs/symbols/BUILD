@@ -24,6 +24,7 @@ pmukit_library(
         "//ibs/profile",
         "//ibs/tasks",
         "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/hash",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

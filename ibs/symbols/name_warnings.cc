@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string_view>
 
+#include "absl/hash/hash.h"
 #include "pmukit/common/text/plain_text.h"
 
 namespace pmukit::ibs::internal {
@@ -99,14 +100,20 @@ constexpr Wording kWordings[] = {
 
 }  // namespace
 
+NameWarnings::Account& NameWarnings::AccountOf(const MappedBinary& mapped) {
+  const Binary& binary = mapped.binary;
+  return accounts_[{binary.kind == Binary::Kind::kModule ? "the kernel's modules" : binary.path,
+                    absl::HashOf(mapped, binary.host, binary.capture)}];
+}
+
 void NameWarnings::Add(const MappedBinary& binary, NameFault fault, std::string detail) {
   const std::lock_guard lock(mutex_);
-  accounts_[binary].faults.try_emplace(fault, std::move(detail));
+  AccountOf(binary).faults.try_emplace(fault, std::move(detail));
 }
 
 void NameWarnings::AddSamples(const MappedBinary& binary, uint64_t samples, uint64_t unnamed) {
   const std::lock_guard lock(mutex_);
-  Account& account = accounts_[binary];
+  Account& account = AccountOf(binary);
   account.samples += samples;
   account.unnamed += unnamed;
 }
@@ -114,14 +121,12 @@ void NameWarnings::AddSamples(const MappedBinary& binary, uint64_t samples, uint
 Diagnostics NameWarnings::diagnostics() const {
   const std::lock_guard lock(mutex_);
   Diagnostics all;
-  for (const auto& [mapped, account] : accounts_) {
+  for (const auto& [key, account] : accounts_) {
     for (const auto& [fault, detail] : account.faults) {
       const Wording& wording = *std::ranges::find(kWordings, fault, &Wording::fault);
       all.Add({.kind = wording.kind,
                .weight = wording.is_of_unnamed_code ? account.unnamed : account.samples,
-               .subject = mapped.binary.kind == Binary::Kind::kModule
-                              ? "the kernel's modules"
-                              : pmukit::internal::PlainText(mapped.binary.path),
+               .subject = pmukit::internal::PlainText(key.first),
                .detail = detail,
                .remedy = std::string(wording.remedy)});
     }

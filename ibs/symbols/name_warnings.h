@@ -1,10 +1,12 @@
 #ifndef PMUKIT_IBS_SYMBOLS_NAME_WARNINGS_H_
 #define PMUKIT_IBS_SYMBOLS_NAME_WARNINGS_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <map>
 #include <mutex>
 #include <string>
+#include <utility>
 
 #include "pmukit/common/base/diagnostics.h"
 #include "pmukit/ibs/profile/binary.h"
@@ -47,8 +49,11 @@ class NameWarnings {
     std::map<NameFault, std::string> faults;
   };
 
+  Account& AccountOf(const MappedBinary& mapped);
+
   mutable std::mutex mutex_;
-  std::map<MappedBinary, Account> accounts_;
+  // By the binary as it is shown, and a hash that tells those of one path apart.
+  std::map<std::pair<std::string, size_t>, Account> accounts_;
 };
 
 }  // namespace pmukit::ibs::internal
