@@ -15,6 +15,7 @@ filegroup(
             ":docs",
             "//examples:inputs",
             "//examples:sources",
+            "//tools:libpmukit-heap.so",
             "//tools:pmukit",
             "//tools:pmukit-aie",
             "//tools:pmukit-cell",

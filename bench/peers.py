@@ -183,6 +183,53 @@ def workloads() -> None:
         compare("pmukit ibs annotate --top 0", "perf annotate --stdio -i", capture, 3)
 
 
+# Its argument is how deep in the stack it allocates. It prints the nanoseconds of each pair.
+ALLOCATOR = r"""
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+static double Now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1e9 + now.tv_nsec;
+}
+__attribute__((noinline)) void Allocate(int depth) {
+  if (depth > 0) {
+    Allocate(depth - 1);
+    __asm__ volatile("");
+    return;
+  }
+  enum { kPairs = 5000000 };
+  double start = Now();
+  for (int i = 0; i < kPairs; ++i) {
+    void* volatile object = malloc(16 + i % 64);
+    free(object);
+  }
+  printf("pair %f\n", (Now() - start) / kPairs);
+}
+int main(int count, char** words) { Allocate(atoi(words[1])); }
+"""
+
+
+def pair_cost(command: str) -> float:
+    out = subprocess.check_output(shlex.split(command), text=True, stderr=subprocess.DEVNULL)
+    return next(float(line.split()[1]) for line in out.splitlines() if line.startswith("pair "))
+
+
+def heap() -> None:
+    """What logging adds to a malloc and a free. Ours includes the cost of perf's samples."""
+    build = ["gcc", "-O2", "-g", "-x", "c", "-", "-o", "allocate"]
+    subprocess.run(build, input=ALLOCATOR, text=True, check=True)
+    tools = ("", "pmukit ibs record --software-clock --heap -o heap.data --", "heaptrack -o track")
+    print("| Calls below `main` | Alone | `--heap` adds | heaptrack adds | Share |")
+    print("|---|---|---|---|---|")
+    for depth in (1, 16):
+        turns = [[pair_cost(f"{tool} ./allocate {depth - 1}") for tool in tools] for _ in range(5)]
+        alone, own, theirs = map(median, zip(*turns, strict=True))
+        own, theirs = own - alone, theirs - alone
+        print(f"| {depth} | {alone:.0f} ns | {own:.0f} ns | {theirs:.0f} ns | {own / theirs:.0%} |")
+
+
 def traces() -> None:
     if not AIE_TRACE.exists():
         print("Not run, for lack of the corpus: the commands on a real AI Engine trace.")
@@ -265,7 +312,7 @@ def branches() -> None:
 
 
 def main() -> None:
-    every = (recordings, slowdown, workloads, commands, traces, fleets, libraries, branches)
+    every = (recordings, slowdown, workloads, commands, heap, traces, fleets, libraries, branches)
     tables = {one.__name__: one for one in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=tables)

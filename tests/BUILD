@@ -706,6 +706,19 @@ pmukit_test(
 )
 
 pmukit_test(
+    name = "ibs_heap_peers_test",
+    size = "medium",
+    data = ["test_heap_program.cc"],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":shell",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+        "@re2",
+    ],
+)
+
+pmukit_test(
     name = "ibs_loop_test",
     deps = [
         ":shell",

@@ -92,7 +92,7 @@ TEST(DuckDbTest, AnExportOfNoSamplesHasItsColumnsAndVersion) {
   EXPECT_EQ(DuckDb("SELECT count(*), typeof(max(ip)), typeof(max(time)) FROM 'a.parquet';"
                    "SELECT decode(value) FROM parquet_kv_metadata('a.parquet') "
                    "WHERE decode(key) = 'pmukit.ibs.schema_version';"),
-            "0|UBIGINT|BIGINT\n1\n");
+            "0|UBIGINT|BIGINT\n2\n");
 }
 
 TEST(DuckDbTest, ThePagesQueriesGiveWhatItShowsAndWhatTheReportDoes) {

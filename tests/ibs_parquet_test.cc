@@ -99,7 +99,7 @@ TEST(ParquetTest, SchemaOneKeepsItsColumnsAndTypes) {
        "fetch_completed op_cache_miss ic_miss fetch_l3_miss"},
       {"VARCHAR",
        "kind host event thread symbol binary line level data_source line_state data_mapping "
-       "data_variable data_type data_member data_array cpu_generation build_id"},
+       "data_variable data_type data_member data_array allocation cpu_generation build_id"},
       {"VARCHAR[]", "call_chain"}};
   std::map<std::string, std::string> expected;
   for (const auto& [type, names] : names_by_type) {
@@ -107,7 +107,7 @@ TEST(ParquetTest, SchemaOneKeepsItsColumnsAndTypes) {
   }
   const File file = Export(kExample + "--data --call-chain");
   EXPECT_EQ(file.types, expected);
-  EXPECT_EQ(file.metadata.at("pmukit.ibs.schema_version"), "1");
+  EXPECT_EQ(file.metadata.at("pmukit.ibs.schema_version"), "2");
 
   std::map<std::string, std::string> documented;
   const std::string page = ReadTestFile("docs/ibs-fleets.md");
@@ -276,6 +276,15 @@ TEST(ParquetTest, ALabelIsTextInEveryRow) {
   EXPECT_THAT(file.cells.at("unset"), Each("NULL"));
   EXPECT_EQ(file.warnings,
             "pmukit: warning: the label 'unset' has no value, so its column is null\n");
+}
+
+TEST(ParquetTest, AColumnThatIsNewerThanVersionOneGivesWayToALabel) {
+  for (const std::string data : {"", "--data "}) {
+    const Exported file = Export(kExample + data + "--label Allocation=a --label data_array=b");
+    EXPECT_THAT(file.cells.at("Allocation"), Each("a"));
+    EXPECT_THAT(file.cells.at("data_array"), Each("b"));
+    EXPECT_FALSE(file.cells.contains("allocation"));
+  }
 }
 
 TEST(ParquetTest, WarnsOfAnotherFormatUnderItsName) {

@@ -33,6 +33,8 @@ constexpr std::string_view kLayers[] = {
     "ibs/profile",
     "ibs/tasks",
     "ibs/symbols",
+    "ibs/heap",
+    "ibs/preload",
     "ibs/stream",
     "ibs/sharing",
     "ibs/tally",

@@ -4,13 +4,14 @@
 set -euo pipefail
 out=$(realpath -m "$1")
 cd "$(dirname "$0")/.."
-mkdir -p "$out"/{captures,symbols,names,binaries,scripts,settings,results,catalogs,traces,lists,aie_traces,designs}
+mkdir -p "$out"/{captures,symbols,names,binaries,scripts,settings,results,catalogs,traces,lists,aie_traces,designs,heaps}
 ./bazelw build //ibs/testing:make_capture //tools:pmukit
 
 for container in '' pipe zstd 'pipe zstd2' 'program pipe'; do
   read -ra words <<<"$container"
   bazel-bin/ibs/testing/make_capture 8 "${words[@]}" >"$out/captures/seed $container"
 done
+LD_PRELOAD=$PWD/bazel-bin/tools/libpmukit-heap.so PMUKIT_HEAP_LOG=$out/heaps/seed ls >/dev/null
 cp examples/*.map "$out/symbols"
 printf 'ffffffff81000000 T _text\nffffffff81000020 t run\t[kvm]\n' >"$out/symbols/kallsyms"
 for name in _ZZ1fIJicEEvDpRT_ENKUlvE_clEv _ZThn8_N1AcvT_IiEEv _RINvC1ru8gdel_5qaFG_RL0_hEuKj1_B2_E \

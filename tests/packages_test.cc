@@ -43,6 +43,17 @@ TEST(PackagesTest, RunEachFamilysMainJob) {
   EXPECT_EQ(Out("echo pmukit $(dpkg-deb -f $root/pmukit.deb Version)"), Out("pmukit --version"));
 }
 
+TEST(PackagesTest, FindTheHeapLibraryWhichNeedsOnlyLibc) {
+  for (const std::string& unpack : kUnpackers) {
+    EXPECT_EQ(AsUser(unpack, R"sh(
+      line=$(pmukit ibs record --heap --software-clock --dry-run -- ls 2>/dev/null)
+      env $(grep -oP 'LD_PRELOAD=\S+ \S+' <<<$line) ls >/dev/null
+      head -c8 perf.data.heap
+      readelf -d prefix/lib/pmukit/*.so | grep -oP 'NEEDED.*\[\Klib\w+')sh"),
+              "PMUKHEAPlibc\n");
+  }
+}
+
 TEST(PackagesTest, HoldTheLicencesAndWhatTheManualLinksTo) {
   for (const std::string& unpack : kUnpackers) {
     EXPECT_THAT(AsUser(unpack, "cat $share/doc/pmukit/copyright"),

@@ -1,9 +1,27 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
 load("//tools/build:defs.bzl", "PUBLIC")
 
+# What `ibs record --heap` preloads. The commands look for it beside themselves.
+cc_binary(
+    name = "libpmukit-heap.so",
+    linkopts = [
+        "-fno-sanitize=all",
+        "-Wl,--as-needed",
+    ],
+    linkshared = True,
+    visibility = PUBLIC,
+    deps = ["//ibs/preload:hooks"],
+)
+
+HEAP_LIBRARY = select({
+    "@platforms//cpu:x86_64": [":libpmukit-heap.so"],
+    "//conditions:default": [],
+})
+
 cc_binary(
     name = "pmukit",
     srcs = ["pmukit_main.cc"],
+    data = HEAP_LIBRARY,
     visibility = PUBLIC,
     deps = [
         "//tools/aie:commands",
@@ -17,6 +35,7 @@ cc_binary(
 cc_binary(
     name = "pmukit-ibs",
     srcs = ["pmukit_ibs_main.cc"],
+    data = HEAP_LIBRARY,
     visibility = PUBLIC,
     deps = [
         "//tools/cli",

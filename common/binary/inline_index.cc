@@ -3,9 +3,11 @@
 #include <dwarf.h>
 
 #include <algorithm>
+#include <optional>
 #include <string>
 
 #include "pmukit/common/binary/demangle.h"
+#include "pmukit/common/binary/dwarf_entry.h"
 
 namespace pmukit::internal {
 namespace {
@@ -39,6 +41,35 @@ Dwarf_Die DeclarationOf(Dwarf_Die entry) {
 bool IsScope(int tag) {
   return tag == DW_TAG_subprogram || tag == DW_TAG_namespace || tag == DW_TAG_class_type ||
          tag == DW_TAG_structure_type || tag == DW_TAG_union_type;
+}
+
+// What a pointer points to is left in `type`.
+bool Dereference(std::optional<Dwarf_Die>& type) {
+  if (!type || dwarf_peel_type(&*type, &*type) != 0 || dwarf_tag(&*type) != DW_TAG_pointer_type)
+    return false;
+  type = TypeEntryOf(*type);
+  return true;
+}
+
+// As `void* xmalloc(size_t)`, `inline double* doubles(size_t)` and `T* make<T>()` do. Neither a
+// method such as `Node* Tree::Insert(int)` does, nor a function that the compiler chose to inline.
+bool LooksLikeWrapper(Dwarf_Die call) {
+  std::optional<Dwarf_Die> result = TypeEntryOf(call);
+  if (!Dereference(result)) return false;
+  bool is_method = false;
+  bool is_template = false;
+  bool takes_number = false;
+  ForEachChild(DeclarationOf(call), [&](Dwarf_Die child, int tag) {
+    is_template |= tag == DW_TAG_template_type_parameter;
+    if (tag != DW_TAG_formal_parameter) return;
+    is_method |= Has(child, DW_AT_artificial);
+    std::optional<Dwarf_Die> type = TypeEntryOf(child);
+    takes_number |= !Dereference(type);
+  });
+  std::optional<Dwarf_Die> function = ReferenceOf(call, DW_AT_abstract_origin);
+  const bool is_declared_inline =
+      function && NumberOf(*function, DW_AT_inline) == DW_INL_declared_inlined;
+  return (!result && takes_number) || (!is_method && (is_template || is_declared_inline));
 }
 
 }  // namespace
@@ -107,7 +138,8 @@ std::vector<InlinedCall> InlineIndex::At(uint64_t address) {
   const int* const innermost = innermost_.Find(address);
   for (int i = innermost != nullptr ? *innermost : kNone; i != kNone; i = calls_[i].outer) {
     if (std::string name = NameOf(calls_[i].entry, kMostScopes); !name.empty()) {
-      found.push_back({std::move(name), CallSiteOf(calls_[i].entry)});
+      found.push_back(
+          {std::move(name), CallSiteOf(calls_[i].entry), LooksLikeWrapper(calls_[i].entry)});
     }
   }
   return found;

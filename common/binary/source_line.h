@@ -39,6 +39,7 @@ struct Listing {
 struct InlinedCall {
   std::string function;
   SourceLine called_at;
+  bool looks_like_wrapper = false;  // Of an allocator, by its declaration.
 };
 
 }  // namespace pmukit::internal

@@ -168,6 +168,7 @@ void WriteDataColumns(const DataSite& site, Row& row) {
   row.template Number<"data_offset">(site.exact_offset());
   row.template Text<"data_member">(site.member);
   row.template Text<"data_array">(site.array);
+  row.template Text<"allocation">(site.allocation_line());
 }
 
 // A row that only lists its columns.

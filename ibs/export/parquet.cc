@@ -51,7 +51,8 @@ absl::Status Export(Capture& capture, const Selection& selection, const ParquetO
                                             .stacks = options.call_chain,
                                             .names = true,
                                             .callers = options.call_chain,
-                                            .data = options.data});
+                                            .data = options.data,
+                                            .allocations_if_logged = options.data});
   std::deque<ParquetRows> workers;
   while (workers.size() < stream.workers()) {
     workers.emplace_back(schema, options, stream.names());

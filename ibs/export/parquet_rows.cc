@@ -147,7 +147,12 @@ void ParquetRows::SetSharedColumns(const TrackedBatch& tracked) {
     WriteLineColumn(code.line, named);
     if (HasMeasures(placed)) SetMeasured(*placed.raw, cpu, named);
     row.Skip(schema_.measured_count);
-    if (options_.data) WriteDataColumns(*placer.DataOf(placed), named);
+    if (options_.data) {
+      DataSite site = *placer.DataOf(placed);
+      if (schema_.labels_array) site.array = nullptr;
+      if (schema_.labels_allocation) site.allocation = nullptr;
+      WriteDataColumns(site, named);
+    }
     if (cpu.generation()) {
       row.Skip();
     } else {

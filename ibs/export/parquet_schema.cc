@@ -5,7 +5,6 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/text/quote.h"
 
@@ -19,6 +18,10 @@ bool IsIdentifier(std::string_view key) {
          std::ranges::all_of(key, [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
 }
 
+bool GivesWay(std::string_view name) {
+  return name == "host" || name == "data_array" || name == "allocation";
+}
+
 }  // namespace
 
 // ParquetRows sets the cells in this order.
@@ -29,7 +32,12 @@ ParquetSchema::ParquetSchema(const ParquetOptions& options) : ColumnList(options
   Add("code_offset", kUnsigned);
   if (options.call_chain) call_chain = Add("call_chain", kTextList);
   for (const ParquetOptions::Label& label : options.labels) {
-    labels.push_back(absl::EqualsIgnoreCase(label.key, "host") ? host : Add(label.key, kText));
+    const std::string name = absl::AsciiStrToLower(label.key);
+    const auto own = std::ranges::find(columns, name, &parquet::Column::name);
+    labels.push_back(own != columns.end() ? own - columns.begin() : Add(label.key, kText));
+    if (name != "host") columns[labels.back()].name = label.key;
+    labels_array |= name == "data_array";
+    labels_allocation |= name == "allocation";
   }
 }
 
@@ -47,7 +55,7 @@ absl::Status CheckLabels(const ParquetOptions& options) {
       return refuse("cannot name a column; use ASCII letters, digits and _, and no digit first");
     }
     const std::string name = absl::AsciiStrToLower(label.key);
-    if (name != "host" && std::ranges::count(fullest.columns, name, &parquet::Column::name) != 0) {
+    if (!GivesWay(name) && std::ranges::count(fullest.columns, name, &parquet::Column::name) != 0) {
       return refuse("has the name of one of the export's own columns");
     }
     if (!keys.insert(name).second) return refuse("is given twice");

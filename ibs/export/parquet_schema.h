@@ -16,7 +16,7 @@ namespace parquet = pmukit::internal::parquet;
 
 // Files outlive releases. A column keeps its name, type and meaning, and new ones raise this.
 // A column that is new since version 1 must give way to a label of its name, as `host` does.
-inline constexpr std::string_view kSchemaVersion = "1";
+inline constexpr std::string_view kSchemaVersion = "2";
 
 // The columns of a Parquet export, and the places of those that are not set row by row.
 struct ParquetSchema : ColumnList {
@@ -26,6 +26,9 @@ struct ParquetSchema : ColumnList {
   size_t cpu_generation = 0;
   size_t call_chain = 0;  // If there is one.
   std::vector<size_t> labels;
+  // Whether these columns have given way to labels.
+  bool labels_array = false;
+  bool labels_allocation = false;
 };
 
 // What ExportParquet first checks.

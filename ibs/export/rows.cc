@@ -145,7 +145,9 @@ class alignas(64) Formatter {
 template <bool kJson, bool kWithData>
 absl::Status Export(Capture& capture, const Selection& selection,
                     pmukit::internal::WriteBytes write) {
-  internal::SampleStream stream(selection, {.lines = true, .names = true, .data = kWithData});
+  internal::SampleStream stream(
+      selection,
+      {.lines = true, .names = true, .data = kWithData, .allocations_if_logged = kWithData});
   std::vector<Formatter<kJson, kWithData>> formatters(stream.workers());
   const auto format = [&](size_t worker, Placer& placer) {
     formatters[worker].Format(placer);

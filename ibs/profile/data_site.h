@@ -1,6 +1,7 @@
 #ifndef PMUKIT_IBS_PROFILE_DATA_SITE_H_
 #define PMUKIT_IBS_PROFILE_DATA_SITE_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <iterator>
@@ -20,12 +21,30 @@ using pmukit::internal::DataType;
 using pmukit::internal::kAnySpread;
 using pmukit::internal::kAttributionCount;
 
+// A line of the user's code that allocates, with all the objects that it did, sampled or not.
+struct Allocation {
+  void AddObject(uint64_t size) {
+    smallest = objects++ == 0 ? size : std::min(smallest, size);
+    largest = std::max(largest, size);
+    bytes += size;
+  }
+
+  const std::string* line = nullptr;
+  uint64_t objects = 0;
+  uint64_t bytes = 0;
+  uint64_t smallest = 0;
+  uint64_t largest = 0;
+};
+
 // What a sample touched. Equal sites, texts and types are one object, across workers and captures,
 // so their addresses serve as keys. They live as long as the NamePool that gave them. Whatever is
 // not known is null, and no text is empty.
 struct DataSite {
   std::optional<uint64_t> exact_offset() const {
     return type != nullptr && !is_indexed ? std::optional(offset) : std::nullopt;
+  }
+  const std::string* allocation_line() const {
+    return allocation != nullptr ? allocation->line : nullptr;
   }
 
   friend bool operator==(const DataSite&, const DataSite&) = default;
@@ -52,6 +71,7 @@ struct DataSite {
   uint16_t spread = 0;
   uint16_t bytes = 0;  // The width of the access, if it has a type. It may take in more members.
   Attribution attribution = Attribution::kNoAccess;
+  const Allocation* allocation = nullptr;  // Only if it was asked for.
 };
 
 }  // namespace internal
@@ -64,6 +84,7 @@ struct DataNames {
   const std::string* type = nullptr;
   const std::string* member = nullptr;  // A path from the type, such as "entries[].key".
   const std::string* array = nullptr;   // What holds it or leads to it, such as "Model.weights".
+  const std::string* allocation = nullptr;  // The "FILE:LINE" that allocated it.
 };
 
 namespace internal {
@@ -91,7 +112,8 @@ inline AttributionWords WordsFor(Attribution attribution) {
 
 inline DataNames NamesOf(const DataSite* site) {
   if (site == nullptr) return {};
-  return {site->mapping, site->variable, site->type_name, site->member, site->array};
+  return {site->mapping, site->variable, site->type_name,
+          site->member,  site->array,    site->allocation_line()};
 }
 
 // For people: a name, which may be empty, and the array that it lies in.

@@ -24,7 +24,8 @@ enum class Key : uint8_t {
   kMember,
   kVariable,
   kMapping,
-  kArray,  // It also splits the groups of kMember and kVariable.
+  kArray,       // It also splits the groups of kMember and kVariable.
+  kAllocation,  // It also needs the heap log beside the capture.
 };
 
 std::string_view NameOf(Key key);

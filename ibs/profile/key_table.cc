@@ -70,6 +70,18 @@ void AddType(const Subject& one, KeySet keys, RowBuilder& rows) {
       .Add("attribution", "", why.key);
 }
 
+void AddAllocation(const Subject& one, KeySet /*keys*/, RowBuilder& rows) {
+  const Allocation* const allocation = one.data_site->allocation;
+  const auto cell = [&](uint64_t Allocation::* number) {
+    return allocation != nullptr ? Cell(allocation->*number) : Cell();
+  };
+  AddName("allocation", "Allocation", one.data_site->allocation_line(), rows);
+  rows.Add("objects", "Objects", cell(&Allocation::objects))
+      .Add("allocated_bytes", "Bytes", cell(&Allocation::bytes))
+      .Add("smallest_bytes", "", cell(&Allocation::smallest))
+      .Add("largest_bytes", "Largest", cell(&Allocation::largest));
+}
+
 constexpr KeyRow kRows[] = {
     {.key = Key::kType,
      .name = "type",
@@ -237,6 +249,16 @@ constexpr KeyRow kRows[] = {
      .add_columns = [](const Subject& one, KeySet,
                        RowBuilder& rows) { AddName("", "Array", one.data_site->array, rows); },
      .lasting = [](const Subject& one) { return std::string(TextOf(one.data_site->array)); }},
+    {.key = Key::kAllocation,
+     .name = "allocation",
+     .stages = Stage::kData,
+     .id = [](const Subject& one) { return KeyId(IdOf(one.data_site->allocation_line()), 0); },
+     .order =
+         [](const Subject& one) {
+           return KeyOrder(0, TextOf(one.data_site->allocation_line()), "", "", 0);
+         },
+     .add_columns = AddAllocation,
+     .lasting = [](const Subject& one) { return LastPartOf(one.data_site->allocation_line()); }},
 };
 
 KeySet WithOuterKeys(KeySet keys) {

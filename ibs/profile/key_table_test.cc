@@ -13,7 +13,7 @@ using testing::Pair;
 
 TEST(KeyTableTest, EveryKeyHasOneRowWithANameOfItsOwn) {
   std::set<std::string_view> names;
-  for (size_t i = 0; i <= static_cast<size_t>(Key::kArray); ++i) {
+  for (size_t i = 0; i <= static_cast<size_t>(Key::kAllocation); ++i) {
     const auto key = static_cast<Key>(i);
     EXPECT_EQ(std::ranges::count(AllKeys(), key, &KeyRow::key), 1);
     names.insert(NameOf(key));

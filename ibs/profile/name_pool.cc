@@ -46,6 +46,11 @@ const MappedBinary* NamePool::Intern(MappedBinary binary) {
   return kept;
 }
 
+Allocation* NamePool::AllocationAt(const Line* line) {
+  const std::lock_guard lock(mutex_);
+  return &allocations_.try_emplace(line, Allocation{line}).first->second;
+}
+
 uint32_t NamePool::IdOf(const EventKind& event) {
   const std::lock_guard lock(mutex_);
   return events_.try_emplace(event.key, events_.size()).first->second;

@@ -67,6 +67,8 @@ class NamePool {
   const DataType* Intern(const DataType& type) { return types_.Intern(type); }
   // Its texts and its type are from this pool.
   const DataSite* Intern(const DataSite& site) { return data_sites_.Intern(site); }
+  // Only a heap log's reader adds to it.
+  Allocation* AllocationAt(const Line* line);
   // These two number things in the order of their coming, so only a capture's reader calls them.
   const MappedBinary* Intern(MappedBinary binary);
   uint32_t IdOf(const EventKind& event);
@@ -104,7 +106,8 @@ class NamePool {
     }
     auto operator()(const DataSite& one) const {
       return std::tuple(one.mapping, one.variable, one.type, one.type_name, one.member, one.array,
-                        one.offset, one.is_indexed, one.spread, one.bytes, one.attribution);
+                        one.offset, one.is_indexed, one.spread, one.bytes, one.attribution,
+                        one.allocation);
     }
   };
 
@@ -122,6 +125,7 @@ class NamePool {
   // The first binary of each module. A path stands for the first module that had it.
   absl::flat_hash_map<std::string, const MappedBinary*> by_build_id_;
   absl::flat_hash_map<const std::string*, const MappedBinary*> by_path_;
+  std::map<const Line*, Allocation> allocations_;
   std::map<std::string, uint32_t> events_;  // By key.
 };
 

@@ -20,7 +20,8 @@ DataNames Group::data() const {
           .variable = if_told(Key::kVariable, all.variable),
           .type = if_told({Key::kType, Key::kMember}, all.type),
           .member = if_told(Key::kMember, all.member),
-          .array = if_told(internal::kArrayKeys, all.array)};
+          .array = if_told(internal::kArrayKeys, all.array),
+          .allocation = if_told(Key::kAllocation, all.allocation)};
 }
 
 void internal::ViewTotals::Merge(const ViewTotals& other) {

@@ -37,6 +37,7 @@ struct Coverage {
     by_attribution[static_cast<size_t>(site.attribution)] += portion;
     if (site.variable != nullptr) with_variable += portion;
     if (site.array != nullptr) with_array += portion;
+    if (site.allocation != nullptr) with_allocation += portion;
     if (site.mapping != nullptr) with_mapping += portion;
   }
 
@@ -44,12 +45,14 @@ struct Coverage {
     for (size_t i = 0; i < kAttributionCount; ++i) by_attribution[i] += other.by_attribution[i];
     with_variable += other.with_variable;
     with_array += other.with_array;
+    with_allocation += other.with_allocation;
     with_mapping += other.with_mapping;
   }
 
   std::array<Portion, kAttributionCount> by_attribution;
   Portion with_variable;
   Portion with_array;
+  Portion with_allocation;
   Portion with_mapping;
 };
 

@@ -99,6 +99,11 @@ std::vector<Outcome> OutcomesOf(const ViewResult& result) {
     }
     return outcomes;
   }
+  if (keys.Has(Key::kAllocation) && !keys.Meets({Key::kVariable, Key::kArray})) {
+    return {{{"attributed", "has an allocation"}, coverage.with_allocation},
+            {{"no_allocation", "no address, or in no logged object"},
+             Without(TotalOf(coverage), coverage.with_allocation)}};
+  }
   const Portion& idle = coverage.by_attribution[static_cast<size_t>(Attribution::kNoAccess)];
   const Portion unmapped = Without(Without(TotalOf(coverage), coverage.with_mapping), idle);
   if (keys.Has(Key::kVariable)) {

@@ -56,7 +56,10 @@ absl::Status Placer::Place() {
   PMUKIT_RETURN_IF_ERROR(filter_.symbol ? DropOtherSymbols() : absl::OkStatus());
   if (needs_.waits) FindWaits();
   if (needs_.data) FindData();
-  if (filter_.type) DropOtherTypes();
+  if (objects_ != nullptr) FindAllocations();
+  if (filter_.type) DropOtherData(&DataNames::type, filter_.type, type_passes_);
+  if (filter_.allocation)
+    DropOtherData(&DataNames::allocation, filter_.allocation, allocation_passes_);
   PMUKIT_RETURN_IF_ERROR(needs_.stacks ? BuildStacks() : absl::OkStatus());
   for (size_t i = 0; needs_.targets && i < samples_.size(); ++i) PlaceBranchTarget(samples_[i]);
   shown_ = samples_;
@@ -204,11 +207,35 @@ void Placer::FindData() {
   }
 }
 
-void Placer::DropOtherTypes() {
+std::optional<heap::Touch> Placer::TouchOf(const PlacedSample& sample) const {
+  const perfdata::Record& record = *sample.raw->record;
+  const uint64_t address = FactsOf(sample).address;
+  if (address == 0 || address >> 63 != 0 || IsOfGuest(record)) return std::nullopt;
+  return heap::Touch{record.time, address, batch_.contexts[sample.context].thread.pid};
+}
+
+void Placer::FindAllocations() {
+  for (const PlacedSample& sample : samples_) {
+    const std::optional<heap::Touch> touch = TouchOf(sample);
+    const Allocation* const allocation = touch ? objects_->AllocationOf(*touch) : nullptr;
+    if (allocation == nullptr) continue;
+    const DataSite*& site = data_[sample.raw - batch_.raw.samples.data()];
+    const DataSite*& allocated = allocated_[{site, allocation}];
+    if (allocated == nullptr) {
+      DataSite copy = *site;
+      copy.allocation = allocation;
+      allocated = namer_.names().Intern(copy);
+    }
+    site = allocated;
+  }
+}
+
+void Placer::DropOtherData(const std::string* DataNames::* which, NameTest& test,
+                           Verdicts& verdicts) {
   std::erase_if(samples_, [&](const PlacedSample& one) {
-    const std::string* const name = DataOf(one)->type_name;
-    const auto [verdict, is_new] = type_passes_.try_emplace(name, false);
-    if (is_new && name != nullptr) verdict->second = filter_.type.Passes(*name);
+    const std::string* const name = NamesOf(DataOf(one)).*which;
+    const auto [verdict, is_new] = verdicts.try_emplace(name, false);
+    if (is_new && name != nullptr) verdict->second = test.Passes(*name);
     return !verdict->second;
   });
 }

@@ -7,12 +7,14 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "pmukit/ibs/heap/sampled_objects.h"
 #include "pmukit/ibs/profile/facts.h"
 #include "pmukit/ibs/profile/tally.h"
 #include "pmukit/ibs/stream/chain_reader.h"
@@ -37,6 +39,9 @@ struct Needs {
   bool data = false;     // What each sample touched.
   bool waits = false;    // What each sample of a clock waited for.
   bool stalls = false;   // And whether that was memory, which takes an earlier pass.
+  // With `data`: where that was allocated, by a heap log. The second does not insist on one.
+  bool allocations = false;
+  bool allocations_if_logged = false;
 };
 
 // One worker's step from a batch to the samples that count, and their places.
@@ -52,6 +57,9 @@ class Placer {
         has_stalls_(stalls != nullptr) {
     if (needs.data) data_finder_.emplace(namer);
   }
+
+  // Data then has its allocations. They must outlive the placing.
+  void Use(const heap::SampledObjects& objects) { objects_ = &objects; }
 
   // Fill the batch, and then place it.
   TrackedBatch& batch() { return batch_; }
@@ -84,6 +92,8 @@ class Placer {
   const DataSite* DataOf(const PlacedSample& sample) const {
     return data_[sample.raw - batch_.raw.samples.data()];
   }
+  // None unless it has a data address in its process.
+  std::optional<heap::Touch> TouchOf(const PlacedSample& sample) const;
   const GapCounts& gaps() const { return gaps_; }
   // Of all its batches.
   std::span<const uint64_t> samples_by_place() const { return samples_by_place_; }
@@ -110,7 +120,9 @@ class Placer {
   void AddClockTimes();
   void FindWaits();
   void FindData();
-  void DropOtherTypes();
+  void FindAllocations();
+  using Verdicts = absl::flat_hash_map<const std::string*, bool>;
+  void DropOtherData(const std::string* DataNames::* which, NameTest& test, Verdicts& verdicts);
 
   SampleFilter& filter_;
   Namer& namer_;
@@ -131,6 +143,8 @@ class Placer {
   StackHealth stack_health_;
   std::optional<DataFinder> data_finder_;
   std::vector<const DataSite*> data_;  // By raw sample.
+  const heap::SampledObjects* objects_ = nullptr;
+  absl::flat_hash_map<std::pair<const DataSite*, const Allocation*>, const DataSite*> allocated_;
   GapCounts gaps_;
   std::vector<uint64_t> samples_by_place_;
   uint64_t samples_of_guests_ = 0;
@@ -141,7 +155,8 @@ class Placer {
   std::vector<bool> binary_passes_;  // These three are by place.
   std::vector<bool> symbol_passes_;
   std::vector<bool> frame_passes_;
-  absl::flat_hash_map<const std::string*, bool> type_passes_;
+  Verdicts type_passes_;
+  Verdicts allocation_passes_;
 };
 
 }  // namespace pmukit::ibs::internal

@@ -67,6 +67,7 @@ SampleFilter::SampleFilter(Filter filter, std::mutex& user_code)
       symbol(filter.symbol, user_code),
       on_stack(filter.on_stack, user_code),
       type(filter.type, user_code),
+      allocation(filter.allocation, user_code),
       filter_(std::move(filter)),
       tests_fields_(event || command || filter_.in_kernel) {
   for (Ranges* const ranges :

@@ -39,7 +39,7 @@ class SampleFilter {
 
   // Whether PassesFields, `event` or `command` can fail a sample.
   bool tests_fields() const { return tests_fields_; }
-  bool drops_samples() const { return tests_fields_ || binary || symbol || type; }
+  bool drops_samples() const { return tests_fields_ || binary || symbol || type || allocation; }
   // The process, the CPU, the time and the mode.
   bool PassesFields(const perfdata::Sample& sample, uint64_t start_time) const;
 
@@ -49,6 +49,7 @@ class SampleFilter {
   NameTest symbol;
   NameTest on_stack;
   NameTest type;
+  NameTest allocation;
 
  private:
   Filter filter_;  // Its ranges are sorted, and apart.

@@ -1,11 +1,16 @@
 #include "pmukit/ibs/stream/sample_stream.h"
 
 #include <algorithm>
+#include <string>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/ibs/heap/history.h"
+#include "pmukit/ibs/heap/log_path.h"
+#include "pmukit/ibs/heap/log_reader.h"
 #include "pmukit/ibs/profile/profile.h"
 #include "pmukit/ibs/stream/batch_reader.h"
 #include "pmukit/ibs/stream/stall_survey.h"
@@ -25,10 +30,17 @@ bool HasChains(const perfdata::Event& event) {
   return (event.attr.sample_type & PERF_SAMPLE_CALLCHAIN) != 0;
 }
 
+bool MapsHeapLog(const TrackedBatch& batch) {
+  return std::ranges::any_of(batch.raw.records.records, [](const perfdata::Record& record) {
+    return heap::BufferMappingIn(record).has_value();
+  });
+}
+
 Needs Completed(Needs needs, const Filter& filter) {
   needs.stacks |= filter.on_stack != nullptr;
   needs.callers |= filter.on_stack != nullptr;
-  needs.data |= filter.type != nullptr;
+  needs.allocations |= filter.allocation != nullptr;
+  needs.data |= filter.type != nullptr || needs.allocations;
   needs.waits |= needs.data || needs.stalls;
   return needs;
 }
@@ -47,6 +59,29 @@ SampleStream::SampleStream(Selection selection, Needs needs)
 
 void SampleStream::WarnIfEmpty(Capture& capture) const {
   if (samples_passed_ == 0) CaptureAccess::Warn(capture, WhyNonePassed(samples_read_));
+}
+
+absl::StatusOr<std::optional<heap::SampledObjects>> SampleStream::FindObjects(Capture& capture) {
+  if (!needs_.allocations && !needs_.allocations_if_logged) return std::nullopt;
+  const std::optional<std::string> path = heap::FindLog(capture.name());
+  if (!path && !needs_.allocations) return std::nullopt;
+  if (!path) {
+    return absl::NotFoundError(absl::StrCat(
+        capture.name(), ": allocations need its heap log, which lies beside a capture as FILE",
+        heap::kLogEnding, "; keep the two files together, or record with --heap"));
+  }
+  PMUKIT_ASSIGN_OR_RETURN(Input input, Input::Open(*path));
+  PMUKIT_ASSIGN_OR_RETURN(const heap::LogReader log, heap::LogReader::Open(std::move(input)));
+  heap::History history;
+  std::mutex turn;
+  PMUKIT_RETURN_IF_ERROR(Survey(capture, {.waits = true}, [&](size_t, Placer& placer) {
+    const std::lock_guard lock(turn);
+    for (const perfdata::Record& record : placer.batch().raw.records.records) history.Add(record);
+    for (const PlacedSample& sample : placer.samples()) {
+      if (const auto touch = placer.TouchOf(sample)) history.touches.push_back(*touch);
+    }
+  }));
+  return heap::SampledObjects::Find(log, std::move(history), capture, namer_);
 }
 
 void SampleStream::WeighWarnings(const std::deque<Placer>& placers, Capture& capture) {
@@ -122,10 +157,15 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
   while (placers.size() < workers_) {
     placers.emplace_back(filter_, registry, namer_, needs_, stalls ? &*stalls : nullptr);
   }
+  PMUKIT_ASSIGN_OR_RETURN(const std::optional<heap::SampledObjects> objects, FindObjects(capture));
+  for (size_t i = 0; objects && i < workers_; ++i) placers[i].Use(*objects);
+  std::atomic<bool> misses_log = false;
 
   const auto take = [&](size_t worker) { return reader.Read(placers[worker].batch()); };
   const auto work = [&](size_t worker) {
     PMUKIT_RETURN_IF_ERROR(placers[worker].Place());
+    if (needs_.allocations_if_logged && !objects && MapsHeapLog(placers[worker].batch()))
+      misses_log = true;
     samples_read_ += placers[worker].batch().raw.samples.size();
     samples_passed_ += placers[worker].samples().size();
     return steps.work(worker, placers[worker]);
@@ -147,6 +187,8 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
     health.Merge(placer.stack_health());
   }
   health.Warn(capture);
+  if (misses_log)
+    CaptureAccess::Warn(capture, "its heap log is not beside it, so no allocation is known");
   if (needs_.callers && std::ranges::none_of(capture.header().events, HasChains)) {
     CaptureAccess::Warn(capture, "it has no call chains, so no caller is known; record with -g");
   }

@@ -13,6 +13,7 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "pmukit/ibs/capture.h"
+#include "pmukit/ibs/heap/sampled_objects.h"
 #include "pmukit/ibs/profile/name_pool.h"
 #include "pmukit/ibs/stream/placer.h"
 #include "pmukit/ibs/stream/sample_filter.h"
@@ -60,6 +61,7 @@ class SampleStream {
 
  private:
   absl::StatusOr<std::optional<Stalls>> FindStalls(Capture& capture);
+  absl::StatusOr<std::optional<heap::SampledObjects>> FindObjects(Capture& capture);
   void WeighWarnings(const std::deque<Placer>& placers, Capture& capture);
 
   const size_t workers_;

@@ -33,6 +33,8 @@ struct Filter {
   std::optional<bool> in_kernel = {};
   // That of the data that a sample accessed. It needs OpenFileSymbols.
   std::function<bool(std::string_view name)> type = {};
+  // The "FILE:LINE" that allocated that data. It also needs the heap log beside the capture.
+  std::function<bool(std::string_view line)> allocation = {};
 };
 
 // What the analysis and the exports share.

@@ -31,6 +31,7 @@ internal::Needs NeedsOf(std::span<const Query> queries) {
     needs.targets |= query.view == View::kBranches && !query.by.empty() && !query.listings;
     needs.stacks |= internal::NeedsStacks(query) || query.call_tree;
     needs.callers |= internal::NeedsStacks(query);
+    needs.allocations |= query.by.Has(Key::kAllocation);
     needs.data |= Need(query.by, Stage::kData);
     needs.waits |= internal::IsOfWaiters(query);
     needs.stalls |= internal::IsOfMemory(query.view);

@@ -19,6 +19,7 @@ for file; do
       install -Dsm755 "$file" "$prefix/bin/$name"
       install -Dm644 "$here/completion.bash" "$prefix/share/bash-completion/completions/$name"
       ;;
+    */libpmukit-heap.so) install -Dsm644 "$file" "$prefix/lib/pmukit/$name" ;;
     *_test.cc) ;;
     */licences.txt) cat "$file" >>"$prefix/share/doc/pmukit/copyright" ;;
     *examples/*) install -Dm644 "$file" "$prefix/share/pmukit/examples/${file##*examples/}" ;;

@@ -14,7 +14,7 @@ absl::StatusOr<std::vector<ibs::Analysis>> AnalysisArguments::Read(
   PMUKIT_ASSIGN_OR_RETURN(ibs::Selection chosen, selection.Parse());
   chosen.jobs = captures.jobs();
   if (!chosen.filter.symbol && !chosen.filter.on_stack && !chosen.filter.type &&
-      std::ranges::none_of(queries, ibs::internal::NeedsSymbols)) {
+      !chosen.filter.allocation && std::ranges::none_of(queries, ibs::internal::NeedsSymbols)) {
     chosen.symbols = nullptr;
   }
   const bool sorts = way.with_timeline || selection.needs_sorted_samples();

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/family.h"
+#include "pmukit/ibs/heap/log_path.h"
 
 namespace pmukit::cli {
 
@@ -65,6 +66,8 @@ absl::StatusOr<ibs::Capture> CaptureArguments::Open(Console& console,
   PMUKIT_ASSIGN_OR_RETURN(ibs::perfdata::Reader reader,
                           ibs::perfdata::Reader::Open(paths_[index], std::move(options)));
   PMUKIT_RETURN_IF_ERROR(console.RefuseToReplace(reader.parts()));
+  if (const std::optional<std::string> log = ibs::internal::heap::FindLog(reader.name()))
+    PMUKIT_RETURN_IF_ERROR(console.RefuseToReplace({*log}));
   // Even a command that needs no names must not replace a program that was profiled.
   std::vector<std::string> binaries;
   for (const auto& [path, build_id] : reader.header().build_ids) binaries.push_back(path);

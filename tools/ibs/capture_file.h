@@ -7,8 +7,10 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
-// Care of the file or the directory that perf records into.
+// Care of the file or the directory that perf records into, and of its heap log.
 namespace pmukit::cli {
+
+absl::Status Move(const std::string& from, const std::string& to);
 
 // Moves an earlier capture to a name that is free, since perf keeps only the last one. Returns that
 // name.

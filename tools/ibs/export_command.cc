@@ -38,7 +38,8 @@ class ExportCommand final : public Command {
     arguments.AddChoice({"--weight", "What a stack's number is; latency is cycles of miss latency"},
                         {"samples", "latency"}, weight_);
     arguments.Add(
-        {"--data", "Add the mapping, variable, type, member and array that a sample touched"},
+        {"--data",
+         "Add the mapping, variable, type, member, array and allocation that a sample touched"},
         with_data_);
     arguments.Add({"--call-chain", "In parquet, add the functions on each sample's stack"},
                   with_call_chain_);

@@ -54,9 +54,9 @@ absl::StatusOr<ibs::ReportOptions> GroupingArguments::Parse() const {
   }
   if ((options.view == View::kFetch || options.view == View::kBranches) &&
       ibs::internal::Need(options.by, Stage::kData)) {
-    return WrongUsage(
-        absl::StrCat("the ", NameOf(*options.view),
-                     " view is of code, and has no type, member, variable, array or mapping"));
+    return WrongUsage(absl::StrCat(
+        "the ", NameOf(*options.view),
+        " view is of code, and has no type, member, variable, array, allocation or mapping"));
   }
   if (!measure_) return options;
   const absl::StatusOr<ibs::Measure> measure =

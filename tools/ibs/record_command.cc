@@ -1,4 +1,5 @@
 #include <csignal>
+#include <cstdlib>
 #include <filesystem>
 #include <iomanip>
 #include <memory>
@@ -15,6 +16,8 @@
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/quote.h"
 #include "pmukit/ibs/family.h"
+#include "pmukit/ibs/heap/log_reader.h"
+#include "pmukit/ibs/record/heap_log.h"
 #include "pmukit/ibs/record/own_processes.h"
 #include "pmukit/ibs/record/perf_command.h"
 #include "pmukit/ibs/summary.h"
@@ -124,6 +127,7 @@ class RecordCommand final : public Command {
     arguments.Add({"--software-clock",
                    "Sample with a timer and NOT with IBS (default where there is no IBS)"},
                   recording_.software_clock);
+    arguments.Add({"--heap", "Also log the command's allocations, for --by allocation"}, heap_);
     perf_options_.Declare(arguments);
     arguments.Add({"--dry-run", "Print perf's command line, and neither try nor record anything"},
                   dry_run_);
@@ -138,9 +142,9 @@ class RecordCommand final : public Command {
     if (cpu_) {
       PMUKIT_ASSIGN_OR_RETURN(machine.generation, ibs::ParseGeneration(*cpu_));
     }
-    PMUKIT_ASSIGN_OR_RETURN(
-        const ibs::PerfCommand perf,
-        PerfCommandFor(recording_, machine, dry_run_ ? ibs::PerfRunner() : machine_.Trial()));
+    PMUKIT_ASSIGN_OR_RETURN(const ibs::PerfCommand perf,
+                            PerfCommandFor(WithHeapLog(console), machine,
+                                           dry_run_ ? ibs::PerfRunner() : machine_.Trial()));
     console.Warn(perf.notes);
     if (dry_run_) return console.Write(ShellLine(perf.words) + "\n");
     if (recording_.command.empty()) return Record(machine.perf, perf, console);
@@ -173,23 +177,43 @@ class RecordCommand final : public Command {
     while (recording_.output.size() > 1 && recording_.output.ends_with('/'))
       recording_.output.pop_back();
     PMUKIT_ASSIGN_OR_RETURN(recording_.perf_options, perf_options_.Words());
+    return heap_ ? PlanHeapLog() : absl::OkStatus();
+  }
+
+  absl::Status PlanHeapLog() {
+    if (recording_.command.empty() || !recording_.pids.empty())
+      return WrongUsage("--heap must start the program itself; give it after --, and no --pid");
+    if (recording_.request.pmu == ibs::Pmu::kFetch)
+      return WrongUsage("--heap names data, which --pmu fetch does not sample");
+    PMUKIT_ASSIGN_OR_RETURN(heap_log_, ibs::internal::HeapLog::For(recording_, "/proc/self/exe"));
     return absl::OkStatus();
   }
 
+  ibs::Recording WithHeapLog(Console& console) const {
+    if (!heap_log_) return recording_;
+    if (dry_run_ && heap_log_->needs_this_process())
+      console.Warn({"only pmukit can run this line, since its folder's name has a space, : or $"});
+    const char* const preloaded = std::getenv("LD_PRELOAD");
+    return heap_log_->AddTo(recording_, preloaded != nullptr ? preloaded : "");
+  }
+
   absl::Status Record(const std::string& perf_path, const ibs::PerfCommand& perf,
-                      Console& console) const {
+                      Console& console) {
     const std::string& path = recording_.output;
     PMUKIT_ASSIGN_OR_RETURN(const std::optional<std::string> earlier, MoveAside(path));
     if (earlier) PrintMessage("note", absl::StrCat("the earlier ", path, " is now ", *earlier));
     if (recording_.command.empty()) PrintMessage("note", "recording; press Ctrl-C to end");
-    const absl::StatusOr<EndedChild> child = RunChild(perf_path, perf.words);
+    const absl::Status created = heap_log_ ? heap_log_->Create() : absl::OkStatus();
+    const absl::StatusOr<EndedChild> child =
+        created.ok() ? RunChild(perf_path, perf.words) : created;
+    const bool has_logged = heap_log_ && heap_log_->Close();
     const absl::Status given = GiveToSudoUser(path);
     const absl::StatusOr<ibs::Summary> summary =
         child.ok() ? SummaryOf(path, console) : child.status();
     if (!summary.ok()) {
       std::error_code failure;
       RemoveIfEmpty(path);
-      if (earlier && !fs::exists(path, failure)) fs::rename(*earlier, path, failure);
+      if (earlier && !fs::exists(path, failure)) Move(*earlier, path).IgnoreError();
       return absl::AbortedError(absl::StrCat(
           "perf wrote no capture that can be read (", summary.status().message(), ")",
           earlier && !fs::exists(*earlier, failure) ? "; the earlier one has its name again" : ""));
@@ -198,6 +222,7 @@ class RecordCommand final : public Command {
     const bool was_ended = child->status == 128 + SIGINT || child->status == 128 + SIGTERM;
     console.PassOn(recording_.command.empty() && was_ended ? 0 : child->status);
     if (!given.ok()) console.Warn({absl::StrCat("the capture stays root's: ", given.message())});
+    if (heap_ && !has_logged) console.Warn({ibs::internal::heap::kNothingLogged});
     std::optional<ibs::OwnProcesses> own;
     if (perf.records_others) {
       PMUKIT_ASSIGN_OR_RETURN(own, FindOwnProcesses(recording_, child->pid));
@@ -221,6 +246,7 @@ class RecordCommand final : public Command {
           console.exit_status() == 0 ? "; run for longer, or give a shorter --period" : "")});
     }
     std::vector<std::string> next = {"pmukit", "ibs", "report", recording_.output};
+    if (heap_) next.insert(next.end(), {"--by", "allocation"});
     if (needs_sudo) next.insert(next.begin(), "sudo");
     const uint64_t of_ibs = summary.op_samples + summary.fetch_samples;
     std::string text = absl::StrCat(recording_.output, " has ", is_clock ? summary.samples : of_ibs,
@@ -252,6 +278,8 @@ class RecordCommand final : public Command {
   std::optional<std::string> cpu_;
   bool frame_pointers_ = false;
   bool dry_run_ = false;
+  bool heap_ = false;
+  std::optional<ibs::internal::HeapLog> heap_log_;
 };
 
 }  // namespace

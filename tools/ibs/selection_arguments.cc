@@ -87,6 +87,9 @@ void SelectionArguments::DeclareAllButType(Arguments& arguments) {
   arguments.Add({"--binary", "Only binaries whose path has a match", "REGEX"}, binary_);
   arguments.Add({"--comm", "Only commands: threads or processes whose name has a match", "REGEX"},
                 command_);
+  arguments.Add({"--allocation",
+                 "Only accesses to objects allocated at a FILE:LINE that has a match", "REGEX"},
+                allocation_);
   arguments.Add({"--user", "Only user code"}, user_);
   arguments.Add({"--kernel", "Only kernel code"}, kernel_);
   arguments.Add({"--inline", "Take inlined functions as functions of their own"}, inlined_);
@@ -104,7 +107,8 @@ absl::StatusOr<ibs::Selection> SelectionArguments::Parse() {
   for (const auto& [pattern, test] :
        {std::pair(&symbol_, &filter.symbol), std::pair(&event_, &filter.event),
         std::pair(&on_stack_, &filter.on_stack), std::pair(&binary_, &filter.binary),
-        std::pair(&command_, &filter.command), std::pair(&type_, &filter.type)}) {
+        std::pair(&command_, &filter.command), std::pair(&type_, &filter.type),
+        std::pair(&allocation_, &filter.allocation)}) {
     PMUKIT_ASSIGN_OR_RETURN(*test, *pattern ? SearchFor(*pattern) : Search());
   }
   if (user_ && kernel_)
@@ -130,7 +134,7 @@ std::vector<std::string> SelectionArguments::Filters() const {
        {std::pair("--time ", &time_), std::pair("--symbol ", &symbol_),
         std::pair("--event ", &event_), std::pair("--on-stack ", &on_stack_),
         std::pair("--binary ", &binary_), std::pair("--comm ", &command_),
-        std::pair("--type ", &type_)}) {
+        std::pair("--type ", &type_), std::pair("--allocation ", &allocation_)}) {
     if (*text) filters.push_back(name + **text);
   }
   if (user_ || kernel_) filters.emplace_back(user_ ? "--user" : "--kernel");

@@ -39,6 +39,7 @@ class SelectionArguments {
   std::optional<std::string> command_;
   std::optional<std::string> on_stack_;
   std::optional<std::string> type_;
+  std::optional<std::string> allocation_;
   bool user_ = false;
   bool kernel_ = false;
   bool inlined_ = false;
