@@ -19,6 +19,7 @@ test_suite(
         ":ebb_guest_test",
         ":ibs_analysis_peers_test",
         ":ibs_browser_test",
+        ":ibs_clock_test",
         ":ibs_duckdb_test",
         ":ibs_layout_peers_test",
         ":ibs_listing_peers_test",
@@ -703,6 +704,13 @@ pmukit_test(
         "@nlohmann_json//:json",
         "@re2",
     ],
+)
+
+pmukit_test(
+    name = "ibs_clock_test",
+    size = "medium",
+    tags = OUTSIDE_BAZEL,
+    deps = [":shell"],
 )
 
 pmukit_test(

@@ -16,6 +16,7 @@
 #include "pmukit/ibs/profile/data_site.h"
 #include "pmukit/ibs/profile/facts.h"
 #include "pmukit/ibs/stream/placed_sample.h"
+#include "pmukit/ibs/stream/wait_finder.h"
 
 // The columns of every format of rows, each declared once. A function here gives some columns, in
 // order, to a `row` that has Flag, Number, Address, Word and Text. The row may write the values or
@@ -171,12 +172,20 @@ void WriteDataColumns(const DataSite& site, Row& row) {
   row.template Text<"allocation">(site.allocation_line());
 }
 
+// They follow those of the data. `wait` is null unless the sample is a clock's.
+template <typename Row>
+void WriteWaitColumns(const Wait* wait, Row& row) {
+  const Wait known = wait != nullptr ? *wait : Wait();
+  row.template Address<"wait_address">(When(known.address != 0, known.address));
+  row.template Flag<"waited_on_memory">(When(known.is_judged, known.views != 0));
+}
+
 // A row that only lists its columns.
 struct ColumnList {
   using Type = pmukit::internal::parquet::Type;
 
   // Those that all formats have.
-  explicit ColumnList(bool with_data) {
+  ColumnList(bool with_data, bool with_waits) {
     WriteRecordColumns({}, *this);
     WriteEventColumns(nullptr, nullptr, *this);
     WriteThreadColumn(nullptr, *this);
@@ -186,6 +195,7 @@ struct ColumnList {
     WriteMeasuredColumns({}, nullptr, nullptr, *this);
     measured_count = columns.size() - first_measured;
     if (with_data) WriteDataColumns({}, *this);
+    if (with_waits) WriteWaitColumns(nullptr, *this);
   }
 
   // Returns its place.

@@ -52,6 +52,7 @@ absl::Status Export(Capture& capture, const Selection& selection, const ParquetO
                                             .names = true,
                                             .callers = options.call_chain,
                                             .data = options.data,
+                                            .stalls = schema.has_waits,
                                             .allocations_if_logged = options.data});
   std::deque<ParquetRows> workers;
   while (workers.size() < stream.workers()) {

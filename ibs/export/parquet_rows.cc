@@ -152,6 +152,7 @@ void ParquetRows::SetSharedColumns(const TrackedBatch& tracked) {
       if (schema_.labels_array) site.array = nullptr;
       if (schema_.labels_allocation) site.allocation = nullptr;
       WriteDataColumns(site, named);
+      if (schema_.has_waits) WriteWaitColumns(placer.WaitOf(placed), named);
     }
     if (cpu.generation()) {
       row.Skip();

@@ -18,14 +18,26 @@ bool IsIdentifier(std::string_view key) {
          std::ranges::all_of(key, [](char c) { return absl::ascii_isalnum(c) || c == '_'; });
 }
 
+bool IsOfWaits(std::string_view name) {
+  return name == "wait_address" || name == "waited_on_memory";
+}
+
+// They are no texts, so they give way to a label by being left out.
+bool HasWaits(const ParquetOptions& options) {
+  return options.data && std::ranges::none_of(options.labels, [](const auto& label) {
+           return IsOfWaits(absl::AsciiStrToLower(label.key));
+         });
+}
+
 bool GivesWay(std::string_view name) {
-  return name == "host" || name == "data_array" || name == "allocation";
+  return name == "host" || name == "data_array" || name == "allocation" || IsOfWaits(name);
 }
 
 }  // namespace
 
 // ParquetRows sets the cells in this order.
-ParquetSchema::ParquetSchema(const ParquetOptions& options) : ColumnList(options.data) {
+ParquetSchema::ParquetSchema(const ParquetOptions& options)
+    : ColumnList(options.data, HasWaits(options)), has_waits(HasWaits(options)) {
   host = std::ranges::find(columns, "host", &parquet::Column::name) - columns.begin();
   cpu_generation = Add("cpu_generation", kText);
   Add("build_id", kText);

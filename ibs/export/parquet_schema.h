@@ -22,6 +22,7 @@ inline constexpr std::string_view kSchemaVersion = "2";
 struct ParquetSchema : ColumnList {
   explicit ParquetSchema(const ParquetOptions& options);
 
+  bool has_waits;
   size_t host = 0;
   size_t cpu_generation = 0;
   size_t call_chain = 0;  // If there is one.

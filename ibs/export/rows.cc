@@ -58,6 +58,7 @@ class alignas(64) Formatter {
         row.Verbatim(empty_rest_);
       }
       row.Verbatim(data);
+      if (kWithData) WriteWaitColumns(placer.WaitOf(sample), row);
       row.Verbatim(kJson ? "}\n" : "\n");
       size_ = row.position() - buffer_.data();
     }
@@ -145,9 +146,11 @@ class alignas(64) Formatter {
 template <bool kJson, bool kWithData>
 absl::Status Export(Capture& capture, const Selection& selection,
                     pmukit::internal::WriteBytes write) {
-  internal::SampleStream stream(
-      selection,
-      {.lines = true, .names = true, .data = kWithData, .allocations_if_logged = kWithData});
+  internal::SampleStream stream(selection, {.lines = true,
+                                            .names = true,
+                                            .data = kWithData,
+                                            .stalls = kWithData,
+                                            .allocations_if_logged = kWithData});
   std::vector<Formatter<kJson, kWithData>> formatters(stream.workers());
   const auto format = [&](size_t worker, Placer& placer) {
     formatters[worker].Format(placer);
@@ -165,8 +168,8 @@ absl::Status ExportAs(RowFormat format, Capture& capture, const Selection& selec
   return pmukit::internal::CatchOutOfMemory([&] {
     if (format == RowFormat::kJsonLines) return Export<true, kWithData>(capture, selection, write);
     const auto add_name = [](std::string* text, const auto& column) { *text += column.name; };
-    PMUKIT_RETURN_IF_ERROR(
-        write(absl::StrJoin(internal::ColumnList(kWithData).columns, ",", add_name) + "\n"));
+    PMUKIT_RETURN_IF_ERROR(write(
+        absl::StrJoin(internal::ColumnList(kWithData, kWithData).columns, ",", add_name) + "\n"));
     return Export<false, kWithData>(capture, selection, write);
   });
 }

@@ -58,6 +58,7 @@ Wait WaitFinder::Find(const PlacedSample& sample, const TrackedBatch& batch) {
     }
   }
   if (stalls_ == nullptr) return wait;
+  wait.is_judged = waiter.kind >= Waiter::Kind::kNoAccess;
   wait.is_contended =
       wait.address != 0 && stalls_->contended_lines.contains(
                                LineOf(batch.contexts[sample.context].thread.pid, wait.address));

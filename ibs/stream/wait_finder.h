@@ -27,6 +27,7 @@ struct Wait {
   uint32_t place = 0;              // The waiter's, or if that is not known the sample's own.
   uint32_t views = 0;              // Besides that of all samples.
   uint64_t address = 0;            // 0 if it is not known.
+  bool is_judged = false;          // Or else it is not known whether it waited for memory.
   bool is_contended = false;
 };
 

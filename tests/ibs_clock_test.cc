@@ -1,0 +1,106 @@
+// Memory stalls in real recordings of a clock, whose right answers are known.
+
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "nlohmann/json.hpp"
+#include "pmukit/common/io/test_files.h"
+#include "pmukit/tests/shell.h"
+
+namespace pmukit {
+namespace {
+
+using nlohmann::json;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+// `hop` misses at every step, and the next instruction reads an object that is always in the cache.
+// `guess` only mispredicts, and a load follows each branch.
+constexpr char kSource[] = R"(
+#include <stdlib.h>
+struct Cell { long next, rest[7]; };
+struct Sums { long even, odd; };
+enum { kCells = 1 << 21 };
+__attribute__((noipa)) long hop(volatile struct Cell* cells, volatile struct Sums* sums) {
+  long at = 0, sum = 0;
+  for (int i = 0; i < 5000000; ++i) { at = cells[at].next; sum += sums->odd; }
+  return sum;
+}
+__attribute__((noipa)) void guess(volatile struct Sums* sums) {
+  unsigned long seed = 1;
+  for (int i = 0; i < 100000000; ++i) {
+    seed = seed * 6364136223846793005 + 1;
+    if (seed >> 63) sums->even += 1; else sums->odd += 3;
+  }
+}
+int main(int count, char** words) {
+  struct Sums* sums = calloc(1, sizeof *sums);
+  if (count > 1) return guess(sums), 0;
+  struct Cell* cells = calloc(kCells, sizeof *cells);
+  for (long i = 0; i < kCells; ++i) cells[i].next = (i * 1664525 + 1013904223) % kCells;
+  return hop(cells, sums);
+}
+)";
+
+void Record(const std::string& capture, const std::string& arguments = "") {
+  WriteTestFile("app.c", kSource);
+  const Outcome outcome = Shell(
+      absl::StrCat("[ -f app ] || gcc -O2 -g app.c -o app; pmukit ibs record --software-clock -o ",
+                   capture, " -- ./app ", arguments));
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+}
+
+std::string Ibs(const std::string& arguments) {
+  const Outcome outcome = Shell("pmukit ibs " + arguments);
+  EXPECT_EQ(outcome.status, 0) << arguments << ": " << outcome.err;
+  return outcome.out;
+}
+
+json Json(const std::string& arguments) { return json::parse(Ibs(arguments + " --format json")); }
+
+TEST(IbsClockTest, EveryCommandFindsTheMemberThatWaits) {
+  Record("hop.data");
+  const json report = Json("report hop.data --view memory --by member --symbol hop");
+  const json& first = report["groups"][0];
+  EXPECT_EQ(first["member"], "next");
+  EXPECT_GT(first["time_share"], 0.2);
+  for (const char* absent : {"latency_sum", "main_level", "misses", "mean"}) {
+    EXPECT_EQ(first.at(absent), nullptr) << absent;
+  }
+  EXPECT_THAT(Ibs("report hop.data"), StartsWith("Memory"));
+  EXPECT_EQ(Json("layout hop.data")["types"][0]["type"], "Cell");
+
+  json slowest = {{"samples", 0}};
+  const json listing = Json("annotate hop.data --symbol hop");
+  for (const json& one : listing["functions"][0]["instructions"]) {
+    if (one["samples"] > slowest["samples"]) slowest = one;
+  }
+  EXPECT_EQ(slowest["member"], "next");
+  EXPECT_EQ(slowest["wait_share"], slowest["share"]);
+
+  EXPECT_EQ(Ibs("export hop.data --data --symbol hop --format jsonl | grep -c 'on_memory\":true'"),
+            report["view_samples"].dump() + "\n");
+}
+
+TEST(IbsClockTest, APipeGivesWhatItsFileGives) {
+  Record("hop.data");
+  Out("perf record -q -e cpu-clock:u -d --user-regs -o - ./app >pipe.data");
+  const json of_file = Json("report pipe.data --view memory --by member");
+  EXPECT_GT(of_file["time_share"], 0.2);
+  const json of_pipe = Json("report <(cat pipe.data) --view memory --by member");
+  EXPECT_EQ(of_pipe["groups"], of_file["groups"]);
+}
+
+TEST(IbsClockTest, MispredictionsAreTimeButNoWaiting) {
+  Record("hop.data");
+  Record("guess.data", "guess");
+  EXPECT_LT(Json("report guess.data --view memory")["time_share"], 0.02);
+  EXPECT_EQ(Json("diff hop.data guess.data")["view"], "samples");
+  EXPECT_EQ(Shell("pmukit ibs diff hop.data guess.data --fail-above 5").status, 1);
+  EXPECT_THAT(Ibs("diff hop.data guess.data --view memory --fail-above 5"), HasSubstr("hop"));
+}
+
+}  // namespace
+}  // namespace pmukit
