@@ -21,6 +21,7 @@ test_suite(
         ":ibs_browser_test",
         ":ibs_clock_test",
         ":ibs_duckdb_test",
+        ":ibs_heap_peers_test",
         ":ibs_layout_peers_test",
         ":ibs_listing_peers_test",
         ":ibs_machines_test",
@@ -710,7 +711,12 @@ pmukit_test(
     name = "ibs_clock_test",
     size = "medium",
     tags = OUTSIDE_BAZEL,
-    deps = [":shell"],
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
 )
 
 pmukit_test(

@@ -91,12 +91,13 @@ TEST(ParquetTest, SchemaOneKeepsItsColumnsAndTypes) {
        "time cpu pid tid period tag_to_retire completion_to_retire access_bytes dc_miss_lat "
        "open_misses tlb_refill_lat page_size fetch_lat data_offset"},
       {"UBIGINT",
-       "ip branch_target data_address data_physical_address fetch_physical_address code_offset"},
+       "ip branch_target data_address data_physical_address fetch_physical_address code_offset "
+       "wait_address"},
       {"BOOLEAN",
        "microcode branch branch_taken branch_mispredicted branch_return branch_fused load store "
        "prefetch locked misaligned uncacheable write_combining streaming_store dc_miss "
        "miss_joined_another remote_node remote_socket l2_miss l1_tlb_miss l2_tlb_miss "
-       "fetch_completed op_cache_miss ic_miss fetch_l3_miss"},
+       "fetch_completed op_cache_miss ic_miss fetch_l3_miss waited_on_memory"},
       {"VARCHAR",
        "kind host event thread symbol binary line level data_source line_state data_mapping "
        "data_variable data_type data_member data_array allocation cpu_generation build_id"},

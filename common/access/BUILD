@@ -7,6 +7,7 @@ pmukit_library(
         "attribution",
         "binary_data",
         "member_path",
+        "waiter",
     ],
     files = ["*"],
     visibility = ["//ibs/symbols:__pkg__"],
@@ -14,11 +15,14 @@ pmukit_library(
         ":values",
         "//common/base",
         "//common/binary",
+        "//common/binary:values",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/container:inlined_vector",
+        "@abseil-cpp//absl/container:node_hash_map",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/strings",
         "@elfutils//:dw",
     ],
 )
@@ -30,6 +34,7 @@ pmukit_library(
         "attribution",
         "binary_data",
         "member_path",
+        "waiter",
     ],
     visibility = [
         "//ibs/annotate:__pkg__",
@@ -37,7 +42,10 @@ pmukit_library(
         "//ibs/stream:__pkg__",
         "//ibs/symbols:__pkg__",
     ],
-    deps = ["//common/binary:values"],
+    deps = [
+        "//common/binary:values",
+        "@abseil-cpp//absl/container:inlined_vector",
+    ],
 )
 
 pmukit_fuzzer(
@@ -112,5 +120,16 @@ pmukit_test(
         "//common/binary",
         "@abseil-cpp//absl/strings",
         "@elfutils//:dw",
+    ],
+)
+
+pmukit_test(
+    name = "find_waiter_test",
+    deps = [
+        ":access",
+        ":test_binary",
+        "//common/base:test_status",
+        "//common/binary",
+        "@abseil-cpp//absl/strings",
     ],
 )

@@ -57,6 +57,7 @@ pmukit_library(
     ],
     visibility = [
         "//common/access:__pkg__",
+        "//ibs/heap:__pkg__",
         "//ibs/profile:__pkg__",
         "//ibs/stream:__pkg__",
         "//ibs/symbols:__pkg__",

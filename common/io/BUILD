@@ -5,6 +5,7 @@ pmukit_library(
     visibility = [
         "//common/binary:__pkg__",
         "//ebb/runtime:__pkg__",
+        "//ibs/record:__pkg__",
         "//ibs/tasks:__pkg__",
         "//tools/cli:__pkg__",
     ],
@@ -136,6 +137,7 @@ pmukit_library(
     visibility = [
         "//aie/trace:__pkg__",
         "//cell:__pkg__",
+        "//ibs/heap:__pkg__",
         "//ibs/perfdata:__pkg__",
     ],
     deps = [

@@ -8,28 +8,53 @@ pmukit_library(
         "log_path",
     ],
     visibility = [
-        "//ibs:__subpackages__",
+        "//ibs/preload:__pkg__",
+        "//ibs/record:__pkg__",
+        "//ibs/stream:__pkg__",
         "//tools/ibs:__pkg__",
     ],
 )
 
 pmukit_library(
     name = "heap",
-    but = [
-        "format",
-        "log_path",
+    files = [
+        "allocating_line",
+        "history",
+        "live_objects",
+        "log_reader",
+        "sampled_objects",
     ],
-    files = ["*"],
     visibility = [
         "//ibs/stream:__pkg__",
         "//tools/ibs:__pkg__",
     ],
-    deps = [":format"],
+    deps = [
+        ":format",
+        "//common/base",
+        "//common/base:status_macros",
+        "//common/binary:values",
+        "//common/io:raw_input",
+        "//ibs:capture",
+        "//ibs/perfdata:reader",
+        "//ibs/perfdata:record",
+        "//ibs/profile",
+        "//ibs/symbols:namer",
+        "//ibs/symbols:symbol_source",
+        "//ibs/tasks",
+        "@abseil-cpp//absl/container:btree",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@re2",
+    ],
 )
 
 pmukit_library(
     name = "test_log",
     testonly = True,
+    deps = ["//ibs/perfdata:test_writer"],
 )
 
 pmukit_test(
@@ -39,12 +64,23 @@ pmukit_test(
 
 pmukit_test(
     name = "log_reader_test",
-    deps = [":heap"],
+    deps = [
+        ":heap",
+        ":test_log",
+        "@abseil-cpp//absl/strings",
+    ],
 )
 
 pmukit_test(
     name = "sampled_objects_test",
-    deps = [":heap"],
+    deps = [
+        ":test_log",
+        "//common/base:test_status",
+        "//common/io:test_files",
+        "//ibs/tally",
+        "//ibs/testing:capture_writer",
+        "@abseil-cpp//absl/strings",
+    ],
 )
 
 pmukit_fuzzer(

@@ -48,7 +48,10 @@ pmukit_library(
 pmukit_library(
     name = "test_writer",
     testonly = True,
-    visibility = ["//ibs/testing:__pkg__"],
+    visibility = [
+        "//ibs/heap:__pkg__",
+        "//ibs/testing:__pkg__",
+    ],
     deps = [
         "@abseil-cpp//absl/strings",
         "@zstd",

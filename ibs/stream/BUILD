@@ -23,6 +23,8 @@ pmukit_library(
         "//ibs:recognizer",
         "//ibs:registers",
         "//ibs:sample",
+        "//ibs/heap",
+        "//ibs/heap:format",
         "//ibs/perfdata:reader",
         "//ibs/perfdata:record",
         "//ibs/profile",
@@ -30,6 +32,7 @@ pmukit_library(
         "//ibs/symbols:symbol_source",
         "//ibs/tasks",
         "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/container:node_hash_map",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
@@ -64,5 +67,13 @@ pmukit_test(
         "//ibs/tally",
         "//ibs/testing:capture_writer",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "footprint_test",
+    deps = [
+        ":stream",
+        "//common/base",
     ],
 )

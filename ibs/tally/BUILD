@@ -56,3 +56,13 @@ pmukit_test(
         "@abseil-cpp//absl/strings",
     ],
 )
+
+pmukit_test(
+    name = "clock_test",
+    deps = [
+        ":tally",
+        "//common/base",
+        "//common/base:test_status",
+        "//ibs/testing:built_program",
+    ],
+)

@@ -4,6 +4,7 @@ pmukit_library(
     name = "tasks",
     files = ["*"],
     visibility = [
+        "//ibs/heap:__pkg__",
         "//ibs/stream:__pkg__",
         "//ibs/symbols:__pkg__",
     ],

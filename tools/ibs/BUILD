@@ -18,6 +18,8 @@ pmukit_library(
         "//ibs/annotate",
         "//ibs/diff",
         "//ibs/export",
+        "//ibs/heap",
+        "//ibs/heap:format",
         "//ibs/layout:report",
         "//ibs/page",
         "//ibs/perfdata:reader",
