@@ -42,6 +42,18 @@ bool IsPartOfCapture(const fs::path& place, const std::string& input) {
           fs::equivalent(input, folder / "data", ignored));
 }
 
+// An empty part is never opened, so nothing else would notice a second name for it.
+bool IsLinkedToPart(const std::string& output, const fs::path& input) {
+  std::error_code failure;
+  const fs::path whole = fs::absolute(input, failure);
+  const fs::path folder = fs::is_directory(whole, failure) ? whole : whole.parent_path();
+  for (uint32_t number = 0;; ++number) {
+    const fs::path part = folder / ("data." + std::to_string(number));
+    if (!fs::exists(part, failure) || !IsPartOfCapture(part, input)) return false;
+    if (fs::equivalent(part, output, failure)) return true;
+  }
+}
+
 absl::Status CheckIsNoInput(const std::string& output, const std::vector<std::string>& inputs) {
   if (output == "-") return absl::OkStatus();
   const auto has_it = [&](const std::string& input) {
@@ -53,7 +65,8 @@ absl::Status CheckIsNoInput(const std::string& output, const std::vector<std::st
   if (!fs::exists(output, ignored)) return absl::OkStatus();
   const fs::path folder = PlaceOf(output).parent_path();
   for (const std::string& input : inputs) {
-    if (fs::equivalent(input == "-" ? "/dev/stdin" : input, output, ignored)) {
+    if (fs::equivalent(input == "-" ? "/dev/stdin" : input, output, ignored) ||
+        IsLinkedToPart(output, input)) {
       return OutputIsAnInput(output);
     }
     if (fs::equivalent(input, folder, ignored)) {
