@@ -86,7 +86,7 @@ TEST(IbsBrowserTest, APageTellsWhatItLeavesOut) {
   EXPECT_THAT(Use(kJoin + " examples/synthetic-zen4.data examples/synthetic-zen4.data", text),
               AllOf(HasSubstr("Samples over time in examples/synthetic-zen4.data"),
                     HasSubstr("is given more than once"), HasSubstr("Synthetic AMD processor")));
-  ASSERT_EQ(Shell("pmukit ibs record --software-clock -- seq 1000000").status, 0);
+  ASSERT_EQ(Shell("pmukit ibs record --software-clock -c 250000 -- seq 1000000").status, 0);
   EXPECT_THAT(Use("report perf.data", text),
               AllOf(HasSubstr("Profile without IBS"),
                     HasSubstr("No sample has what the memory view needs")));

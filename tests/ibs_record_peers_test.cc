@@ -23,7 +23,7 @@ namespace {
 using nlohmann::json;
 using testing::HasSubstr;
 
-const std::string kRecord = "pmukit ibs record --software-clock ";
+const std::string kRecord = "pmukit ibs record --software-clock -c 250000 ";
 const std::string kSpin = "sh -c 'touch started; while :; do :; done'";
 
 int SamplesIn(const std::string& capture) {
@@ -98,10 +98,11 @@ TEST(IbsRecordPeersTest, SumsUpCompressedAndDirectoryCapturesAndKeepsThem) {
 
 TEST(IbsRecordPeersTest, NoOutputReplacesAPartOfADirectoryCapture) {
   ASSERT_EQ(Shell(kRecord + "--threads -o d -- seq 100000").status, 0);
+  Out("empty=d/data.$(ls d | grep -c data.); touch $empty; ln $empty empty");
   const std::string before = Out("ln d/data.0 part; ln d/data header; ln -s d link; cksum d/*");
   for (const char* arguments :
        {"report d/data -o d/data.0", "report link/data --html d/data.0", "info d -o part",
-        "export d -o header", "info d/data -o d/data.9999"}) {
+        "export d -o header", "info d -o empty", "info d/data -o d/data.9999"}) {
     EXPECT_EQ(Shell(absl::StrCat("pmukit ibs ", arguments)).status, 2) << arguments;
   }
   EXPECT_EQ(Out("cksum d/*"), before);
@@ -158,7 +159,7 @@ std::map<std::string, std::string> Matches(std::string_view text, const RE2& pat
 
 TEST(IbsRecordPeersTest, AnnotatedInstructionsAreObjdumpsAndTheirCountsPerfs) {
   Out("g++ -O2 -g examples/flights.cc -o flights");
-  ASSERT_EQ(Shell(kRecord + "-c 20000 -- ./flights 20000000").status, 0);
+  ASSERT_EQ(Shell("pmukit ibs record --software-clock -c 20000 -- ./flights 20000000").status, 0);
   const json function =
       json::parse(
           Shell("pmukit ibs annotate perf.data --symbol ^Book$ --format json").out)["functions"]

@@ -82,7 +82,7 @@ TEST(IbsProbeTest, ALimitIsToldButIsNoFailure) {
 TEST(IbsRecordTest, WritesTheLineForTheCpuAndTheKernel) {
   EXPECT_EQ(
       DryRun("", R"(-g --ldlat 256 -c 100001 -o 'a b' -- ./app '[1,2]' "it's" '' --help)").out,
-      "perf record -e ibs_op/cnt_ctl=1,ldlat=256/ -e cpu-clock/period=250000/ -c 100000 "
+      "perf record -e ibs_op/cnt_ctl=1,ldlat=256/ -e cpu-clock/period=1000000/ -c 100000 "
       "--sample-cpu --raw-samples --user-regs -d --call-graph fp -o "
       "'a b' -- ./app '[1,2]' 'it'\\''s' '' --help\n");
   EXPECT_EQ(
@@ -91,7 +91,7 @@ TEST(IbsRecordTest, WritesTheLineForTheCpuAndTheKernel) {
   EXPECT_THAT(DryRun("", "--pid 7,9").out, HasSubstr(" -p 7,9 -o"));
   const Outcome unprivileged = DryRun("echo 2 >$k/perf_event_paranoid", "-- true");
   EXPECT_THAT(unprivileged.out,
-              HasSubstr("ibs_op/cnt_ctl=1,swfilt=1/u -e cpu-clock/period=250000/u "));
+              HasSubstr("ibs_op/cnt_ctl=1,swfilt=1/u -e cpu-clock/period=1000000/u "));
   EXPECT_THAT(unprivileged.err, HasSubstr("only user code"));
   const Outcome old = DryRun("rm $d/*/format/{swfilt,ldlat}; echo 5.15.0 >$k/osrelease", "-- true");
   EXPECT_THAT(old.out, HasSubstr(" -a "));
@@ -110,7 +110,7 @@ TEST(IbsRecordTest, RefusesWhatTheCpuOrTheKernelWould) {
 TEST(IbsRecordTest, CountsOpsBesideAClockUnlessItIsToCountCycles) {
   EXPECT_EQ(DryRun("", "-- true").out, DryRun("", "--cnt-ctl -- true").out);
   EXPECT_EQ(DryRun("", "--call-graph dwarf -- true").out,
-            "perf record -e ibs_op/cnt_ctl=1/ -e cpu-clock/period=250000/ -c 250000 --sample-cpu "
+            "perf record -e ibs_op/cnt_ctl=1/ -e cpu-clock/period=1000000/ -c 250000 --sample-cpu "
             "--raw-samples -d --call-graph dwarf -o perf.data -- true\n");
   const std::string cycles =
       "perf record -e ibs_op// -c 250000 --sample-cpu --raw-samples -d -o perf.data -- true\n";
@@ -122,7 +122,7 @@ TEST(IbsRecordTest, CountsOpsBesideAClockUnlessItIsToCountCycles) {
 
 TEST(IbsRecordTest, WithoutIbsItTakesTheClockAndSaysSo) {
   const std::string line =
-      "perf record -e cpu-clock -c 250000 --sample-cpu --user-regs -d -o perf.data -- true\n";
+      "perf record -e cpu-clock -c 1000000 --sample-cpu --user-regs -d -o perf.data -- true\n";
   const Outcome by_itself = DryRun("rm -r $d", "-- true");
   EXPECT_EQ(by_itself.out, line);
   EXPECT_THAT(by_itself.err, AllOf(HasSubstr("has no IBS"), HasSubstr("software clock")));
@@ -215,12 +215,12 @@ TEST(IbsRecordTest, KeepsBelowTheKernelsSampleRate) {
   for (const char* arguments :
        {"", "--cnt-ctl", "--count-cycles -c 100000", "--l3missonly -c 1000"})
     EXPECT_EQ(DryRun(rate + "100000", arguments).err, "") << arguments;
-  // Half as much again as 16e9 ops, 6e9 cycles, or 1e9 nanoseconds, over 2000 samples.
+  // Half as much again as 16e9 ops, 6e9 cycles, or 1e9 nanoseconds, over the limit.
   const Outcome lengthened = DryRun(rate + "2000", "");
-  EXPECT_THAT(lengthened.out, HasSubstr("cpu-clock/period=750000/ -c 12000000 "));
+  EXPECT_THAT(lengthened.out, HasSubstr("cpu-clock/period=1000000/ -c 12000000 "));
   EXPECT_THAT(DryRun(rate + "2000", "--count-cycles").out, HasSubstr("-c 4500000 "));
   EXPECT_THAT(lengthened.err, HasSubstr("perf_event_max_sample_rate is 2000"));
-  EXPECT_THAT(DryRun(rate + "2000", "--software-clock").out, HasSubstr("-c 750000 "));
+  EXPECT_THAT(DryRun(rate + "500", "--software-clock").out, HasSubstr("-c 3000000 "));
   const Outcome given = DryRun(rate + "2000", "-c 250000");
   EXPECT_THAT(given.out, HasSubstr("-c 250000 "));
   EXPECT_THAT(given.err, HasSubstr("may throttle"));

@@ -12,7 +12,10 @@
 namespace pmukit::ibs::internal {
 namespace {
 
-constexpr uint64_t kUsualPeriod = 250'000;
+// In a virtual machine each tick of a clock takes some 16 microseconds from the program.
+uint64_t UsualPeriod(const Recording& recording) {
+  return recording.software_clock ? 1'000'000 : 250'000;
+}
 
 bool CountsOps(const Recording& recording, const Machine& machine) {
   if (recording.software_clock || recording.request.pmu != Pmu::kOp) return false;
@@ -45,7 +48,8 @@ uint64_t SafePeriod(const Recording& recording, const Machine& machine) {
 }
 
 uint64_t PeriodOf(const Recording& recording, const Machine& machine) {
-  return recording.period.value_or(std::max(kUsualPeriod, SafePeriod(recording, machine)));
+  return recording.period.value_or(
+      std::max(UsualPeriod(recording), SafePeriod(recording, machine)));
 }
 
 absl::Status Refuse(const auto&... cause) {
@@ -106,8 +110,8 @@ std::optional<std::string> NoteOnPeriod(const Recording& recording, const Machin
   const std::string limit =
       absl::StrCat("perf_event_max_sample_rate is ", machine.max_sample_rate.value_or(0), ", so ");
   if (!recording.period) {
-    if (safe <= kUsualPeriod) return std::nullopt;
-    return absl::StrCat(limit, "the period is ", safe, " and not ", kUsualPeriod);
+    if (safe <= UsualPeriod(recording)) return std::nullopt;
+    return absl::StrCat(limit, "the period is ", safe, " and not ", UsualPeriod(recording));
   }
   // What the hardware's filters drop raises no interrupt, so they go with short periods.
   const Request& request = recording.request;

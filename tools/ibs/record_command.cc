@@ -117,7 +117,7 @@ class RecordCommand final : public Command {
                         {"op", "fetch", "auto"}, pmu_);
     arguments.Add({"-c,--period",
                    "Ops, cycles, fetches or the clock's nanoseconds between samples (default: "
-                   "250000, or more if the kernel limits the rate)",
+                   "250000, or 1000000 for the clock, or more if the kernel limits the rate)",
                    "N"},
                   recording_.period);
     options_.Declare(arguments);
