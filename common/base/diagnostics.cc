@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 #include <span>
 #include <utility>
 
@@ -56,31 +57,35 @@ std::string Diagnostic::Message() const {
 }
 
 void Diagnostics::Add(Diagnostic diagnostic) {
-  const uint64_t weight = std::exchange(diagnostic.weight, 0);
-  uint64_t& sum = weights_[std::move(diagnostic)];
-  sum = std::min(sum + std::min(weight, Diagnostic::kAll), Diagnostic::kAll);
+  const auto earlier = all_.extract(diagnostic);
+  diagnostic.weight = std::min(
+      std::min(diagnostic.weight, Diagnostic::kAll) + (earlier ? earlier.value().weight : 0),
+      Diagnostic::kAll);
+  all_.insert(std::move(diagnostic));
 }
 
 void Diagnostics::Merge(const Diagnostics& other) {
-  for (const auto& [diagnostic, weight] : other.weights_) {
-    uint64_t& sum = weights_[diagnostic];
-    sum = std::min(sum + weight, Diagnostic::kAll);
-  }
+  for (const Diagnostic& one : other.all_) Add(one);
 }
 
-std::vector<Diagnostic> Diagnostics::All() const {
-  std::vector<Diagnostic> all;
-  all.reserve(weights_.size());
-  for (const auto& [diagnostic, weight] : weights_) all.emplace_back(diagnostic).weight = weight;
+std::vector<const Diagnostic*> Diagnostics::HeaviestFirst() const {
+  std::vector<const Diagnostic*> all;
+  for (const Diagnostic& one : all_) all.push_back(&one);
   std::ranges::stable_sort(all, std::greater(), &Diagnostic::weight);
   return all;
 }
 
+std::vector<Diagnostic> Diagnostics::All() const {
+  std::vector<Diagnostic> all;
+  for (const Diagnostic* const one : HeaviestFirst()) all.push_back(*one);
+  return all;
+}
+
 std::vector<std::string> Diagnostics::Messages(Severity severity) const {
-  const std::vector<Diagnostic> all = All();
   std::vector<Group> groups;
   std::map<std::string_view, size_t> numbers;  // By kind.
-  for (const Diagnostic& one : all) {
+  for (const Diagnostic* const each : HeaviestFirst()) {
+    const Diagnostic& one = *each;
     if (one.kind.severity != severity) continue;
     const size_t number = one.kind.of_many.empty()
                               ? groups.size()

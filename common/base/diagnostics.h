@@ -2,7 +2,7 @@
 #define PMUKIT_COMMON_BASE_DIAGNOSTICS_H_
 
 #include <cstdint>
-#include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -55,7 +55,7 @@ class Diagnostics {
   void Add(Diagnostic diagnostic);
   void Merge(const Diagnostics& other);
 
-  bool empty() const { return weights_.empty(); }
+  bool empty() const { return all_.empty(); }
   // The heaviest first.
   std::vector<Diagnostic> All() const;
   // One for each kind, the heaviest first.
@@ -69,7 +69,9 @@ class Diagnostics {
     }
   };
 
-  std::map<Diagnostic, uint64_t, ByAllButWeight> weights_;
+  std::vector<const Diagnostic*> HeaviestFirst() const;
+
+  std::set<Diagnostic, ByAllButWeight> all_;
 };
 
 }  // namespace pmukit::internal

@@ -101,14 +101,16 @@ constexpr Wording kWordings[] = {
 }  // namespace
 
 NameWarnings::Account& NameWarnings::AccountOf(const MappedBinary& mapped) {
-  const Binary& binary = mapped.binary;
-  return accounts_[{binary.kind == Binary::Kind::kModule ? "the kernel's modules" : binary.path,
-                    absl::HashOf(mapped, binary.host, binary.capture)}];
+  return accounts_[absl::HashOf(mapped, mapped.binary.host, mapped.binary.capture)];
 }
 
 void NameWarnings::Add(const MappedBinary& binary, NameFault fault, std::string detail) {
   const std::lock_guard lock(mutex_);
-  AccountOf(binary).faults.try_emplace(fault, std::move(detail));
+  Account& account = AccountOf(binary);
+  account.subject = binary.binary.kind == Binary::Kind::kModule
+                        ? "the kernel's modules"
+                        : pmukit::internal::PlainText(binary.binary.path);
+  account.faults.try_emplace(fault, std::move(detail));
 }
 
 void NameWarnings::AddSamples(const MappedBinary& binary, uint64_t samples, uint64_t unnamed) {
@@ -126,7 +128,7 @@ Diagnostics NameWarnings::diagnostics() const {
       const Wording& wording = *std::ranges::find(kWordings, fault, &Wording::fault);
       all.Add({.kind = wording.kind,
                .weight = wording.is_of_unnamed_code ? account.unnamed : account.samples,
-               .subject = pmukit::internal::PlainText(key.first),
+               .subject = account.subject,
                .detail = detail,
                .remedy = std::string(wording.remedy)});
     }

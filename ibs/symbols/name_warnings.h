@@ -6,7 +6,6 @@
 #include <map>
 #include <mutex>
 #include <string>
-#include <utility>
 
 #include "pmukit/common/base/diagnostics.h"
 #include "pmukit/ibs/profile/binary.h"
@@ -46,14 +45,14 @@ class NameWarnings {
   struct Account {
     uint64_t samples = 0;
     uint64_t unnamed = 0;
+    std::string subject;  // Once it has a fault.
     std::map<NameFault, std::string> faults;
   };
 
   Account& AccountOf(const MappedBinary& mapped);
 
   mutable std::mutex mutex_;
-  // By the binary as it is shown, and a hash that tells those of one path apart.
-  std::map<std::pair<std::string, size_t>, Account> accounts_;
+  std::map<size_t, Account> accounts_;  // By a hash of the binary, since most have no fault.
 };
 
 }  // namespace pmukit::ibs::internal

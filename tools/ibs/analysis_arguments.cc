@@ -37,7 +37,7 @@ absl::Status AnalysisArguments::Finish(std::span<const ibs::Analysis> analyses, 
   if (const std::string why = analyses.front().WhyNoSamples(); !why.empty()) {
     diagnostics.Add(internal::Diagnostic::Warning(why));
   }
-  return selection.Finish(std::move(diagnostics), console);
+  return selection.Finish(diagnostics, console);
 }
 
 absl::StatusOr<ibs::Analysis> AnalysisArguments::Analyse(std::span<const ibs::Query> queries,

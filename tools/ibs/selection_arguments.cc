@@ -137,9 +137,11 @@ std::vector<std::string> SelectionArguments::Filters() const {
   return filters;
 }
 
-absl::Status SelectionArguments::Finish(internal::Diagnostics diagnostics, Console& console) const {
-  diagnostics.Merge(symbols_->diagnostics());
-  console.Warn(diagnostics.Messages());
+absl::Status SelectionArguments::Finish(const internal::Diagnostics& diagnostics,
+                                        Console& console) const {
+  internal::Diagnostics all = symbols_->diagnostics();
+  all.Merge(diagnostics);
+  console.Warn(all.Messages());
   return console.RefuseToReplace(symbols_->files_read());
 }
 

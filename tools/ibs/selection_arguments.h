@@ -27,7 +27,7 @@ class SelectionArguments {
   bool needs_sorted_samples() const { return time_ && time_->find('+') != std::string::npos; }
   // After the work: gives its warnings together with those about names, and fails if an output
   // would replace a file that was read.
-  absl::Status Finish(internal::Diagnostics diagnostics, Console& console) const;
+  absl::Status Finish(const internal::Diagnostics& diagnostics, Console& console) const;
 
  private:
   std::vector<std::string> pids_;
