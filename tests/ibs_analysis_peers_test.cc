@@ -145,7 +145,7 @@ TEST(IbsPageTest, DrawsItsChartsSortsAndKeepsNamesAsText) {
   EXPECT_EQ(EvaluateInBrowser("page.html", R"(
     const heading = [...document.querySelectorAll('th')].find((one) => one.textContent == 'p50');
     heading.click();
-    return [document.querySelectorAll('figure').length, document.querySelector('svg').getBoundingClientRect().width > 300,
+    return [document.querySelectorAll('figure').length, document.querySelector('figure svg').getBoundingClientRect().width > 300,
             heading.ariaSort, document.querySelectorAll('img, [src], [href]:not([href^=\'#\'])').length, document.body.textContent.includes('<img src=x>'),
             (() => { const levels = [...document.querySelectorAll('th')].find((one) => one.textContent == 'Mean' && one.cellIndex == 4);
                      levels.click(); return levels.closest('table').rows[1].cells[0].textContent; })()];)"),
