@@ -50,6 +50,7 @@ TEST(DuckDbTest, SyntheticCapturesGiveTheCellsOfTheCsvAndTheTotalsOfTheReport) {
 
 TEST(DuckDbTest, RealRecordingsDoToo) {
   WriteTestFile("app.cc", R"(#include <cstdlib>
+#include <map>
     struct Page { long first; char rest[4088]; };
     [[gnu::noinline]] void Touch(Page* page) { page->first = 1; }
     [[gnu::noinline]] void Spin() { for (volatile int i = 0; i < 100000000; i = i + 1) {} }
@@ -106,14 +107,18 @@ TEST(DuckDbTest, ThePagesQueriesGiveWhatItShowsAndWhatTheReportDoes) {
 
   const json report =
       json::parse(Shell("pmukit ibs report shop-??.data --event cnt_ctl --view memory "
-                        "--by member --top 3 --format json")
+                        "--by member --format json")
                       .out);
-  ASSERT_EQ(report["groups"].size(), 3);
+  // The report has a row for each layout of a type, and the query only one for its name.
+  std::map<std::string, double> shares;
   for (const json& group : report["groups"]) {
-    EXPECT_THAT(fleet.answers[1],
-                HasSubstr(absl::StrFormat("%s|%s|19|%.1f\n", group["type"].get<std::string>(),
-                                          group["member"].get<std::string>(),
-                                          100 * group["latency_share"].get<double>())));
+    if (group["member"].is_null()) continue;
+    shares[group["type"].get<std::string>() + "|" + group["member"].get<std::string>()] +=
+        group["latency_share"].get<double>();
+  }
+  ASSERT_EQ(shares.size(), 3);
+  for (const auto& [member, share] : shares) {
+    EXPECT_THAT(fleet.answers[1], HasSubstr(absl::StrFormat("%s|19|%.1f\n", member, 100 * share)));
   }
   // Each instruction has another address on each host, but one identity in each build.
   EXPECT_EQ(DuckDb("SELECT count(DISTINCT ip), count(DISTINCT (build_id, code_offset)) "

@@ -4,8 +4,10 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/substitute.h"
 #include "gtest/gtest.h"
@@ -23,7 +25,7 @@ using nlohmann::json;
 constexpr char kCompareCells[] = R"sql(
   CREATE MACRO address(x) AS '0x' || lpad(lower(hex(x)), 16, '0');
   CREATE TABLE ours AS SELECT row_number() OVER (), COLUMNS(*)::VARCHAR FROM (
-    SELECT * EXCLUDE (cpu_generation, build_id, code_offset) REPLACE (
+    SELECT * EXCLUDE (cpu_generation, build_id, code_offset) REPLACE ($MORE
       address(ip) AS ip, address(branch_target) AS branch_target,
       address(data_address) AS data_address,
       address(data_physical_address) AS data_physical_address,
@@ -42,18 +44,29 @@ std::string Succeeding(const std::string& script) {
 }
 
 void ExpectTotalsOfReport(const std::string& capture) {
-  const json report =
-      json::parse(Succeeding("pmukit ibs report --format json --top 1 '" + capture + "'"));
-  std::string query = "SELECT count(*), count(DISTINCT level) FROM 'rows.parquet';";
+  const std::string command = "pmukit ibs report --format json --top 1 '" + capture + "' ";
+  const json report = json::parse(Succeeding(command));
   const json levels = report.value("levels", json::array());
+  // Each view is of one event, and nothing waits for a prefetch.
+  const auto event_of = [&](const std::string& view) -> std::string {
+    const json event = json::parse(Succeeding(command + "--view " + view))["view_event"];
+    return event.is_null() ? "" : event.get<std::string>();
+  };
+  std::string query =
+      absl::Substitute(R"(
+      CREATE VIEW timed AS FROM 'rows.parquet' WHERE event = '$0';
+      CREATE VIEW accesses AS SELECT * REPLACE (if(prefetch, NULL, dc_miss_lat) AS dc_miss_lat)
+        FROM 'rows.parquet' WHERE event = '$1';
+      SELECT (SELECT count(*) FROM 'rows.parquet'), count(DISTINCT level) FROM accesses;)",
+                       event_of("samples"), levels.empty() ? "" : event_of("memory"));
   std::string expected = absl::StrCat(report["samples"].dump(), "|", levels.size(), "\n");
   for (const json& level : levels) {
     const json& share = level["latency_share"];
     absl::SubstituteAndAppend(&query, R"(
         SELECT count(*) FILTER (load), count(*) FILTER (store), coalesce(sum(dc_miss_lat), 0),
           abs($1 - coalesce(sum(period * dc_miss_lat) /
-                            (SELECT sum(period * dc_miss_lat) FROM 'rows.parquet'), 0)) < 1e-12
-        FROM 'rows.parquet' WHERE level = '$0';)",
+                            (SELECT sum(period * dc_miss_lat) FROM accesses), 0)) < 1e-12
+        FROM accesses WHERE level = '$0';)",
                               level["level"].get<std::string>(),
                               share.is_null() ? "0" : share.dump());
     absl::StrAppend(&expected, level["loads"].dump(), "|", level["stores"].dump(), "|",
@@ -61,8 +74,8 @@ void ExpectTotalsOfReport(const std::string& capture) {
   }
   for (const json& group : report.value("hottest", json::array())) {
     absl::SubstituteAndAppend(&query, R"(
-        SELECT count(*), abs($2 - sum(period) / (SELECT sum(period) FROM 'rows.parquet')) < 1e-12
-        FROM 'rows.parquet' WHERE symbol = $$q$$$0$$q$$ AND "binary" = $$q$$$1$$q$$;)",
+        SELECT count(*), abs($2 - sum(period) / (SELECT sum(period) FROM timed)) < 1e-12
+        FROM timed WHERE symbol = $$q$$$0$$q$$ AND "binary" = $$q$$$1$$q$$;)",
                               group["symbol"].get<std::string>(),
                               group["binary"].get<std::string>(), group["share"].dump());
     absl::StrAppend(&expected, group["samples"].dump(), "|true\n");
@@ -83,7 +96,9 @@ void ExpectDuckDbAgrees(const std::string& capture, const std::string& options) 
     Succeeding(absl::Substitute("pmukit ibs export '$0' $1 --format $2 -o rows.$2", capture,
                                 options, format));
   }
-  EXPECT_EQ(DuckDb(kCompareCells),
+  const char* const more =
+      absl::StrContains(options, "--data") ? "address(wait_address) AS wait_address," : "";
+  EXPECT_EQ(DuckDb(absl::StrReplaceAll(kCompareCells, {{"$MORE", more}})),
             Out("head -1 rows.csv | sed 's/$/,cpu_generation,build_id,code_offset/'"));
   ExpectTotalsOfReport(capture);
 }
