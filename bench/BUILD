@@ -130,6 +130,7 @@ sh_binary(
         ":guest_programs",
         ":touch_records",
         "//ibs/testing:make_capture",
+        "//ibs/testing:trace_program",
         "//tools:pmukit",
         "//tools/ppc64le:guest.sh",
     ],

@@ -140,6 +140,28 @@ def slowdown() -> None:
         print(f"| {source.name} | {alone:.0f} ms | {under:.0f} ms | {ratio - 1:.1%} |", flush=True)
 
 
+def clock() -> None:
+    """Members from a clock, beside those from as many traced accesses of the same program."""
+    subprocess.run(["g++", "-O2", "-g", ROOT / "examples/flights.cc", "-o", "flights"], check=True)
+    record = "pmukit ibs record --software-clock -c 30000 -o flights.clock -- ./flights 1000000000"
+    run(record)
+
+    def trace(gap: int) -> int:
+        with Path("flights.ibs").open("wb") as capture:
+            command = ["trace_program", str(gap), "./flights", "500000"]
+            subprocess.run(command, stdout=capture, check=True)
+        return samples_in("flights.ibs")
+
+    trace(max(1, round(20 * trace(20) / samples_in("flights.clock"))))
+    describe("flights.clock")
+    describe("flights.ibs")
+    report = "pmukit ibs report --view memory --by member"
+    turns = [[run(f"{report} flights.{one}")[0] for one in ("clock", "ibs")] for _ in range(21)]
+    by_clock, by_ibs = map(median, zip(*turns, strict=True))
+    print("\n| Command | From the clock | From IBS | Ratio |\n|---|---|---|---|")
+    print(f"| `{report}` | {by_clock:.0f} ms | {by_ibs:.0f} ms | {by_clock / by_ibs:.2f} |")
+
+
 def commands() -> None:
     for name, samples in (("1M", 10**6), ("10M", 10**7)):
         with Path(name).open("wb") as capture:
@@ -312,8 +334,8 @@ def branches() -> None:
 
 
 def main() -> None:
-    every = (recordings, slowdown, workloads, commands, heap, traces, fleets, libraries, branches)
-    tables = {one.__name__: one for one in every}
+    of_ibs = (recordings, slowdown, clock, workloads, commands, heap, fleets)
+    tables = {one.__name__: one for one in (*of_ibs, traces, libraries, branches)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=tables)
     only = parser.parse_args().only
