@@ -113,6 +113,10 @@ std::vector<std::string> Obstacles(const Sides& sides) {
   for (const std::vector<Run>& runs : sides) {
     for (const Run& run : runs) {
       if (const std::string lack = LackOf(run); !lack.empty()) add(run.name(), " ", lack);
+      if (const ClockTime* const time = run.result->clock_time();
+          run.result->event().is_clock && time != nullptr && 10 * time->without_code > time->all) {
+        add("over a tenth of the time of ", run.name(), " was in code that could not be read");
+      }
     }
   }
   return obstacles;

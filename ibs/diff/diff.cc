@@ -145,7 +145,7 @@ bool HasClock(const Run& run) {
 }
 
 bool WaitsByClock(const Run& run) {
-  return run.result->event().is_clock && run.result->time_share().has_value();
+  return run.result->event().is_clock && run.result->clock_time() != nullptr;
 }
 
 // Loads that all hit are a gain, and no lack of latencies.

@@ -171,6 +171,11 @@ class Advisor {
               "No order can be advised, since the debug information does not explain the present "
               "offsets. It may have unnamed bit fields, or members that overlap."};
     }
+    if (use_.is_by_clock) {
+      return {Kind::kNone,
+              "No other order would help. A split may, but a clock cannot show which members are "
+              "cold."};
+    }
     return {Kind::kKeep, wording_.Keep()};
   }
 

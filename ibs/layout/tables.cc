@@ -116,6 +116,11 @@ const char* ShareHeading(const TypeLayout& type) {
   return type.is_by_clock ? "Waiting" : "Miss latency";
 }
 
+// Nor can it show that a member is not used.
+Cell HeatOf(const TypeLayout& type, const MemberLayout& member) {
+  return type.is_by_clock && member.heat == Heat::kCold ? Cell() : Cell(NameOf(member.heat));
+}
+
 void AddMember(RowBuilder& rows, const TypeLayout& type, size_t number, const Fate& fate) {
   const MemberLayout& member = type.members[number];
   const bool has_bits = member.bit_size != 0;
@@ -133,7 +138,7 @@ void AddMember(RowBuilder& rows, const TypeLayout& type, size_t number, const Fa
       .Add("stores", "", member.stores)
       .Add(ShareKey(type), "", member.latency_share)
       .Add("writers", "", member.writers)
-      .Add("heat", "", type.samples != 0 ? NameOf(member.heat) : Cell())
+      .Add("heat", "", type.samples != 0 ? HeatOf(type, member) : Cell())
       .Add("advice", "", fate.kinds)
       .Add("offset_after", "", fate.offset);
 }
@@ -214,7 +219,7 @@ void AddRow(RowBuilder& rows, const TypeLayout& type, const MemberLayout& member
       .Add("", "Stores", figure(member.stores))
       .Add("", ShareHeading(type), figure(member.latency_share), kPercent)
       .Add("", "Writers", figure(member.writers))
-      .Add("", "Heat", figure(NameOf(member.heat)))
+      .Add("", "Heat", figure(HeatOf(type, member)))
       .Add("", "Member", member.name, kName)
       .Add("", "Inherited from", member.base)
       .Add("", "Type", member.type)

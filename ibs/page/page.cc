@@ -114,8 +114,9 @@ void AddForemost(const ViewResult& result, std::vector<Part>& parts) {
                                                : "miss latency",
                      " is ")},
        {.text = pmukit::internal::ShortName(name), .link = id},
-       {absl::StrFormat(", with %.1f%%.",
-                        100 * result.CostOf(group.tally) / result.CostOf(result.total()))}},
+       {absl::StrFormat(", with %.1f%%%s.",
+                        100 * result.CostOf(group.tally) / result.CostOf(result.total()),
+                        is_memory && result.event().is_clock ? " of that" : "")}},
       Paragraph::Kind::kItem});
 }
 
@@ -130,7 +131,7 @@ void AddSummary(const Analysis& analysis, std::vector<Part>& parts) {
       absl::StrJoin(origins.first(std::min(origins.size(), kMostTimelines)), "; ", AppendInWords)));
   Section findings = {.id = "summary"};
   if (const ViewResult* const memory = ResultOf(analysis, {View::kMemory});
-      memory != nullptr && memory->time_share()) {
+      memory != nullptr && memory->clock_time() != nullptr) {
     findings.parts.emplace_back(
         Paragraph{{{WaitingInWords(*memory) + "."}}, Paragraph::Kind::kItem});
   }

@@ -23,6 +23,20 @@ std::optional<double> Share(auto part, auto whole) {
   return static_cast<double>(part) / static_cast<double>(whole);
 }
 
+// The periods of a clock.
+struct ClockTime {
+  void operator+=(const ClockTime& other) {
+    all += other.all;
+    in_kernel += other.in_kernel;
+    without_code += other.without_code;
+  }
+
+  Weight all = 0;
+  // Of these parts, it cannot be told whether they waited for memory.
+  Weight in_kernel = 0;
+  Weight without_code = 0;  // In JIT code, or a binary that is missing.
+};
+
 // One sample's share of what a view ranks by. A clock's is the time that it stands for.
 inline Weight CostOf(View view, const Facts& facts, uint64_t period) {
   if (view == View::kSamples || facts.is_of_clock) return facts.IsIn(view) ? period : 0;

@@ -16,7 +16,7 @@ internal::ViewSums& ViewResult::SumsOf(const internal::EventKind& event) {
   return by_event_.try_emplace(event.id, query_.view, event).first->second;
 }
 
-void ViewResult::AddTime(uint32_t clock, internal::Weight time) {
+void ViewResult::AddTime(uint32_t clock, const internal::ClockTime& time) {
   if (internal::IsOfMemory(query_.view)) times_[clock] += time;
 }
 
@@ -55,16 +55,22 @@ const internal::ViewSums* ViewResult::clock() const {
   return serves ? &found->second : nullptr;
 }
 
-std::optional<double> ViewResult::time_share() const {
+const internal::ClockTime* ViewResult::clock_time() const {
   const internal::ViewSums* const waits = clock();
-  if (waits == nullptr || (!chosen_ && query_.view == View::kSharing)) return std::nullopt;
-  return internal::Share(waits->total.weight(), times_.at(waits->event.id));
+  if (waits == nullptr || (!chosen_ && query_.view == View::kSharing)) return nullptr;
+  return &times_.at(waits->event.id);
+}
+
+std::optional<double> ViewResult::time_share() const {
+  const internal::ClockTime* const time = clock_time();
+  if (time == nullptr || 2 * time->without_code > time->all - time->in_kernel) return std::nullopt;
+  return internal::Share(clock()->total.weight(), time->all);
 }
 
 std::optional<double> ViewResult::TimeShareOf(const Group& group) const {
   const internal::ViewSums* const waits = clock();
   if (waits == nullptr) return std::nullopt;
-  const internal::Weight time = times_.at(waits->event.id);
+  const internal::Weight time = times_.at(waits->event.id).all;
   if (waits == &sums()) return internal::Share(group.tally.weight(), time);
   const internal::GroupId id = internal::GroupIds(query_.by).Of(group);
   for (const auto& shard : waits->shards) {

@@ -45,7 +45,10 @@ class ViewResult {
 
   // In the memory and sharing views of a capture with a clock: the share of all its time that went
   // into those waits. Filters on code or data do not change what it is a share of.
+  // It is not known if most of the code could not be read.
   std::optional<double> time_share() const;
+  // Null unless a clock's waits were judged.
+  const internal::ClockTime* clock_time() const;
   std::optional<double> TimeShareOf(const Group& group) const;
   // What the view ranks by, of some of its samples.
   double CostOf(const Tally& tally) const;
@@ -72,7 +75,7 @@ class ViewResult {
 
   // For whoever adds samples, and then has the event chosen again.
   internal::ViewSums& SumsOf(const internal::EventKind& event);
-  void AddTime(uint32_t clock, internal::Weight time);
+  void AddTime(uint32_t clock, const internal::ClockTime& time);
   void ChooseEvent();
 
  private:
@@ -87,7 +90,7 @@ class ViewResult {
   internal::ViewSums none_;
   std::map<uint32_t, internal::ViewSums> by_event_;
   std::optional<uint32_t> chosen_;
-  std::map<uint32_t, internal::Weight> times_;  // By clock.
+  std::map<uint32_t, internal::ClockTime> times_;  // By clock.
 };
 
 }  // namespace pmukit::ibs

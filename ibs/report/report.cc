@@ -161,11 +161,13 @@ std::string WhyEmpty(const Analysis& analysis, const ViewResult& result) {
     why.front() = absl::ascii_toupper(why.front());
     return why + ".";
   }
-  if (result.time_share() && result.event().is_clock) {
+  if (result.clock_time() != nullptr && result.event().is_clock) {
     if (result.total().samples() != 0) return "";
-    return view == View::kSharing
-               ? "No cache line was contended: none was used by two threads at once, and written."
-               : "No sample waited for memory beyond the core's own caches.";
+    if (!result.time_share())
+      return "A clock's samples tell of memory only where their code can be read.";
+    return view == View::kSharing ? "No cache line was contended: no two threads of a process used "
+                                    "one at once, and wrote it."
+                                  : "No sample waited for memory beyond the core's own caches.";
   }
   if (result.total().samples() == 0) {
     const char* const what =

@@ -2,6 +2,7 @@
 
 #include <iterator>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -124,7 +125,8 @@ std::vector<Outcome> OutcomesOf(const ViewResult& result) {
 
 std::string CostHeading(const ViewResult& result) {
   const View view = result.query().view;
-  if (view == View::kSamples || result.event().is_clock) return "Periods";
+  if (view == View::kSamples) return "Periods";
+  if (result.event().is_clock) return "Waiting";
   return Heading(RanksByFlag(view) ? NameOf(FlagsOf(view).front())
                                    : NameOf(LatenciesOf(view).front()));
 }
@@ -212,10 +214,21 @@ std::vector<Table> TotalTables(const ViewResult& result) {
 }
 
 std::string WaitingInWords(const ViewResult& result) {
+  const ClockTime* const time = result.clock_time();
+  if (time == nullptr) return "";
+  const char* const what = result.query().view == View::kSharing ? "contended lines" : "memory";
   const std::optional<double> share = result.time_share();
-  if (!share) return "";
-  return absl::StrFormat("%.1f%% of the time went into waiting for %s", 100 * *share,
-                         result.query().view == View::kSharing ? "contended lines" : "memory");
+  std::string words =
+      share ? absl::StrFormat("%.1f%% of the time went into waiting for %s", 100 * *share, what)
+            : absl::StrCat("It is not known how much of the time went into waiting for ", what);
+  for (const auto& [part, where] :
+       {std::pair(time->without_code, "code that could not be read"),
+        std::pair(time->in_kernel, "the kernel, which is not judged")}) {
+    if (10 * part < time->all) continue;
+    absl::StrAppendFormat(&words, "; %.1f%% was in %s", 100 * Share(part, time->all).value_or(0),
+                          where);
+  }
+  return words;
 }
 
 pmukit::internal::Fact AttributedShare(const ViewResult& result) {

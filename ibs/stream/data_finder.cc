@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
+#include "pmukit/ibs/stream/wait_finder.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -272,7 +273,7 @@ void NoteGaps(const GapCounts& counts, bool filters_types, SymbolSource* symbols
     // Even a program that was built with -g has a few, in its start-up code and its libraries'
     // globals.
     if (binary == nullptr || binary->binary.kind != Binary::Kind::kFile ||
-        100 * count < counts.accesses)
+        100 * count < counts.accesses || IsLogger(binary))
       continue;
     if (symbols != nullptr && symbols->is_concurrent() && !symbols->Load(*binary)->is_sound())
       continue;

@@ -114,11 +114,13 @@ struct GapCounts {
   void Merge(const GapCounts& other) {
     accesses += other.accesses;
     typed += other.typed;
+    waits_without_address += other.waits_without_address;
     for (const auto& [code, count] : other.without_debug_info) without_debug_info[code] += count;
   }
 
   uint64_t accesses = 0;
   uint64_t typed = 0;
+  uint64_t waits_without_address = 0;  // Where allocations were asked for.
   absl::flat_hash_map<const MappedBinary*, uint64_t> without_debug_info;
 };
 

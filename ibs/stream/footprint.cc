@@ -22,17 +22,14 @@ constexpr uint64_t kFastestHiddenSweep = 4;
 
 // `picks` are in the order of time. Random steps would go one way half the time.
 bool SweepSlowly(Picks picks) {
-  size_t steps = 0;
   size_t up = 0;
   size_t down = 0;
   for (size_t i = 1; i < picks.size(); ++i) {
     const uint64_t time = picks[i].time - picks[i - 1].time;
-    if (time >> kStretchBits != 0) continue;
-    ++steps;
     up += picks[i].address - picks[i - 1].address <= time * kFastestHiddenSweep ? 1 : 0;
     down += picks[i - 1].address - picks[i].address <= time * kFastestHiddenSweep ? 1 : 0;
   }
-  return steps + 1 >= kFewestPicks && 4 * std::max(up, down) >= 3 * steps;
+  return 4 * std::max(up, down) >= 3 * picks.size();
 }
 
 // A gap counts only up to a part of the cache, so that a few objects in different mappings do not

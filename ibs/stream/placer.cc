@@ -51,10 +51,13 @@ void Extend(std::vector<bool>& verdicts, std::span<KnownPlace* const> places, au
 absl::Status Placer::Place() {
   if (filter_.tests_fields()) TestNames();
   PlaceOwnAddresses();
-  if (has_stalls_) AddClockTimes();
+  if (has_stalls_) {
+    FindWaits();
+    AddClockTimes();
+  }
   if (filter_.binary) DropOtherBinaries();
   PMUKIT_RETURN_IF_ERROR(filter_.symbol ? DropOtherSymbols() : absl::OkStatus());
-  if (needs_.waits) FindWaits();
+  if (needs_.waits && !has_stalls_) FindWaits();
   if (needs_.data) FindData();
   if (objects_ != nullptr) FindAllocations();
   if (filter_.type) DropOtherData(&DataNames::type, filter_.type, type_passes_);
@@ -167,13 +170,17 @@ absl::Status Placer::DropOtherSymbols() {
 }
 
 void Placer::AddClockTimes() {
-  std::vector<Weight> times(batch_.events->size());
+  std::vector<ClockTime> times(batch_.events->size());
   for (const PlacedSample& sample : samples_) {
-    if (!sample.is_member()) times[sample.event] += sample.period;
+    const Wait* const wait = WaitOf(sample);
+    if (wait == nullptr || wait->is_in_logger) continue;
+    ClockTime& time = times[sample.event];
+    time.all += sample.period;
+    if (wait->waiter->kind != Waiter::Kind::kWithoutCode) continue;
+    (IsInKernel(*sample.raw->record) ? time.in_kernel : time.without_code) += sample.period;
   }
   for (size_t i = 0; i < times.size(); ++i) {
-    const EventKind& event = (*batch_.events)[i];
-    if (event.is_clock && times[i] != 0) clock_times_[event.id] += times[i];
+    if (times[i].all != 0) clock_times_[(*batch_.events)[i].id] += times[i];
   }
 }
 
@@ -217,6 +224,9 @@ std::optional<heap::Touch> Placer::TouchOf(const PlacedSample& sample) const {
 void Placer::FindAllocations() {
   for (const PlacedSample& sample : samples_) {
     const std::optional<heap::Touch> touch = TouchOf(sample);
+    if (const Wait* const wait = WaitOf(sample); !touch && wait != nullptr && wait->views != 0) {
+      ++gaps_.waits_without_address;
+    }
     const Allocation* const allocation = touch ? objects_->AllocationOf(*touch) : nullptr;
     if (allocation == nullptr) continue;
     const DataSite*& site = data_[sample.raw - batch_.raw.samples.data()];

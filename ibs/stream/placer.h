@@ -99,7 +99,7 @@ class Placer {
   std::span<const uint64_t> samples_by_place() const { return samples_by_place_; }
   uint64_t samples_of_guests() const { return samples_of_guests_; }
   // By event: the periods of the clocks whose waits were judged, whatever code or data they had.
-  const std::map<uint32_t, Weight>& clock_times() const { return clock_times_; }
+  const std::map<uint32_t, ClockTime>& clock_times() const { return clock_times_; }
   const StackHealth& stack_health() const { return stack_health_; }
 
   PlaceIndex& places() { return places_; }
@@ -132,7 +132,7 @@ class Placer {
   WaitFinder wait_finder_;
   const bool has_stalls_;
   std::vector<Wait> waits_;  // By raw sample, or empty without a clock.
-  std::map<uint32_t, Weight> clock_times_;
+  std::map<uint32_t, ClockTime> clock_times_;
   size_t named_count_ = 0;
   std::vector<PlacedSample> samples_;
   std::vector<PlacedSample> of_event_;

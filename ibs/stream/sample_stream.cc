@@ -88,6 +88,7 @@ void SampleStream::WeighWarnings(const std::deque<Placer>& placers, Capture& cap
   struct Sums {
     uint64_t all = 0;
     uint64_t unnamed = 0;
+    bool is_known = true;  // Or else the work did not need the names of all its places.
   };
   absl::flat_hash_map<const MappedBinary*, Sums> by_binary;
   uint64_t of_guests = 0;
@@ -99,13 +100,15 @@ void SampleStream::WeighWarnings(const std::deque<Placer>& placers, Capture& cap
       if (samples[i] == 0 || places[i]->place.binary == nullptr) continue;
       Sums& sums = by_binary[places[i]->place.binary];
       sums.all += samples[i];
+      sums.is_known &= places[i]->function != nullptr;
       sums.unnamed += places[i]->lacks_symbol ? samples[i] : 0;
     }
   }
   sampled_binaries_.clear();
   for (const auto& [binary, sums] : by_binary) {
     sampled_binaries_.push_back(binary);
-    if (namer_.symbols() != nullptr) namer_.symbols()->AddSamples(*binary, sums.all, sums.unnamed);
+    if (namer_.symbols() != nullptr)
+      namer_.symbols()->AddSamples(*binary, sums.all, sums.is_known ? sums.unnamed : 0);
   }
   if (of_guests != 0) CaptureAccess::Add(capture, {.kind = kGuest, .weight = of_guests});
 }

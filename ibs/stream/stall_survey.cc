@@ -142,11 +142,17 @@ void StallSurvey::AddLineUse(const Thread& thread, const PlacedSample& sample, c
   const std::optional<uint32_t> cpu = perfdata::Sample(*sample.raw->record).cpu();
   const CacheLineKey line = LineOf(thread.pid, wait.address);
   LineUse& use = lines_.try_emplace(line, LineUse{thread.tid, cpu, 0}).first->second;
-  const bool is_handover = use.tid != thread.tid && (!cpu || cpu != use.cpu) &&
-                           sample.moment.time - use.time <= kMostPeriodsApart * sample.period;
-  use = {thread.tid, cpu, sample.moment.time, use.handovers + (is_handover ? 1 : 0),
-         use.is_written || wait.waiter->stores};
-  if (use.is_written && use.handovers >= kFewestHandovers) contended_lines_.insert(line);
+  const uint64_t time = sample.moment.time;
+  const uint64_t margin = kMostPeriodsApart * sample.period;
+  if (use.tid != thread.tid && (!cpu || cpu != use.cpu) && time - use.time <= margin) {
+    ++use.handovers;
+    use.handed_over.Widen({time - std::min(time, margin), time + margin});
+  }
+  use = {
+      thread.tid, cpu, time, use.handovers, use.handed_over, use.is_written || wait.waiter->stores};
+  if (use.is_written && use.handovers >= kFewestHandovers) {
+    contended_lines_[line].Widen(use.handed_over);
+  }
 }
 
 std::optional<Stalls> StallSurvey::Judge(std::span<StallSurvey> surveys) {
@@ -154,7 +160,7 @@ std::optional<Stalls> StallSurvey::Judge(std::span<StallSurvey> surveys) {
   for (StallSurvey& one : surveys.subspan(1)) {
     all.has_registers_ |= one.has_registers_;
     all.has_ibs_ |= one.has_ibs_;
-    all.contended_lines_.merge(one.contended_lines_);
+    for (const auto& [line, when] : one.contended_lines_) all.contended_lines_[line].Widen(when);
     for (const auto& [key, evidence] : std::exchange(one.code_, {})) all.code_[key].Merge(evidence);
   }
   if (!all.has_registers_ && !all.has_ibs_) return std::nullopt;

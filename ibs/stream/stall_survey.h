@@ -6,7 +6,6 @@
 #include <span>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/container/flat_hash_set.h"
 #include "pmukit/ibs/capture.h"
 #include "pmukit/ibs/stream/footprint.h"
 #include "pmukit/ibs/stream/placer.h"
@@ -50,6 +49,7 @@ class alignas(64) StallSurvey {
     std::optional<uint32_t> cpu;
     uint64_t time;
     uint32_t handovers = 0;
+    Stretch handed_over = {};
     bool is_written = false;
   };
 
@@ -65,7 +65,7 @@ class alignas(64) StallSurvey {
   bool has_ibs_ = false;
   absl::flat_hash_map<CodeKey, Evidence> code_;
   absl::flat_hash_map<CacheLineKey, LineUse> lines_;  // Of one batch.
-  absl::flat_hash_set<CacheLineKey> contended_lines_;
+  absl::flat_hash_map<CacheLineKey, Stretch> contended_lines_;
 };
 
 }  // namespace pmukit::ibs::internal

@@ -38,7 +38,8 @@ const WaitFinder::Code& WaitFinder::CodeAt(uint32_t number) {
     place.offset += waiter.distance;
     const bool is_far =
         waiter.accesses() && stalls_ != nullptr && stalls_->far_code.contains(KeyOf(place));
-    codes_[number] = std::make_unique<Code>(Code{std::move(waiter), place, is_far});
+    codes_[number] =
+        std::make_unique<Code>(Code{std::move(waiter), place, is_far, IsLogger(place.binary)});
   }
   return *codes_[number];
 }
@@ -57,11 +58,12 @@ Wait WaitFinder::Find(const PlacedSample& sample, const TrackedBatch& batch) {
       wait.address = waiter.address->ValueIn(registers->values);
     }
   }
-  if (stalls_ == nullptr) return wait;
+  wait.is_in_logger = code.is_in_logger;
+  if (stalls_ == nullptr || code.is_in_logger) return wait;
   wait.is_judged = waiter.kind >= Waiter::Kind::kNoAccess;
-  wait.is_contended =
-      wait.address != 0 && stalls_->contended_lines.contains(
-                               LineOf(batch.contexts[sample.context].thread.pid, wait.address));
+  const auto line = stalls_->contended_lines.find(
+      LineOf(batch.contexts[sample.context].thread.pid, wait.address));
+  wait.is_contended = line != stalls_->contended_lines.end() && line->second.Has(record.time);
   if (code.is_far || wait.is_contended) wait.views = BitOf(View::kMemory);
   // IBS tells which lines moved between cores, where a clock can only infer it.
   if (wait.is_contended && !stalls_->has_ibs) wait.views |= BitOf(View::kSharing);

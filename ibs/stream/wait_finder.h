@@ -8,6 +8,7 @@
 
 #include "pmukit/common/access/waiter.h"
 #include "pmukit/common/binary/unwind_rule.h"
+#include "pmukit/ibs/heap/format.h"
 #include "pmukit/ibs/profile/facts.h"
 #include "pmukit/ibs/stream/place_index.h"
 #include "pmukit/ibs/stream/placed_sample.h"
@@ -19,6 +20,11 @@ namespace pmukit::ibs::internal {
 
 using pmukit::internal::Waiter;
 
+// The library of `ibs record --heap`, whose time is not the program's.
+inline bool IsLogger(const MappedBinary* binary) {
+  return PathOf(binary).ends_with(heap::kLibraryName);
+}
+
 // What a clock's sample waited for.
 struct Wait {
   Facts AsFacts() const;
@@ -29,6 +35,7 @@ struct Wait {
   uint64_t address = 0;            // 0 if it is not known.
   bool is_judged = false;          // Or else it is not known whether it waited for memory.
   bool is_contended = false;
+  bool is_in_logger = false;
 };
 
 // The registers at the instruction on which a sample fell, if it has them all.
@@ -49,6 +56,7 @@ class WaitFinder {
     Waiter waiter;
     Place place;  // The waiter's.
     bool is_far;
+    bool is_in_logger;
   };
 
   const Code& CodeAt(uint32_t number);

@@ -23,6 +23,13 @@ using internal::Worker;
 // Past so many sums in all, workers merge early. Otherwise each could hold a copy of every key.
 constexpr size_t kMostSums = 1 << 19;
 
+constexpr pmukit::internal::Diagnostic::Kind kWithoutAddress = {
+    .name = "without_address",
+    .severity = pmukit::internal::Severity::kNote,
+    .of_one =
+        "$2 waits for memory have no allocation, since their loads overwrote their own "
+        "addresses; without --allocation, --by member names them"};
+
 internal::Needs NeedsOf(std::span<const Query> queries) {
   internal::Needs needs;
   for (const Query& query : queries) {
@@ -154,6 +161,9 @@ absl::Status Analysis::Read(Capture& capture) {
     const bool filters_types = selection_.filter.type != nullptr;
     internal::GapCounts gaps;
     for (const Placer& placer : placers) gaps.Merge(placer.gaps());
+    if (gaps.waits_without_address != 0) {
+      sums().diagnostics.Add({.kind = kWithoutAddress, .weight = gaps.waits_without_address});
+    }
     if (filters_types || asks(ShowsTypes))
       NoteGaps(gaps, filters_types, symbols(), sums().diagnostics);
     return status;

@@ -121,6 +121,21 @@ TEST_F(ClockTest, ALineIsContendedOnlyIfThreadsWriteItAtOnce) {
   }
 }
 
+TEST_F(ClockTest, ALineIsContendedOnlyWhileThreadsShareIt) {
+  capture_.AddClock();
+  for (uint32_t i = 0; i < 1000; ++i) {
+    const uint64_t thread = i < 900 ? 0 : i % 2;
+    Add(program().AddressOf("Count") + kLockedBytes, {{kRdi, kHeap + (16 * thread)}}, thread);
+  }
+  EXPECT_NEAR(*Analyse({View::kMemory}).results()[0].time_share(), 0.1, 0.01);
+}
+
+TEST_F(ClockTest, CodeThatIsMissingIsNotTakenForCodeThatNeverWaits) {
+  (capture_ = program().NewCapture("/gone")).AddClock();
+  AddFarAndNear();
+  EXPECT_EQ(Analyse({View::kMemory}).results()[0].time_share(), std::nullopt);
+}
+
 TEST_F(ClockTest, BesideIbsTheClockTellsTimeAndIbsTheCause) {
   capture_.AddClock(/*with_registers=*/false);
   program().Add(capture_, {.function = "Far", .misses_l2 = true}, 5);

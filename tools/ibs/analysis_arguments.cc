@@ -51,8 +51,8 @@ absl::StatusOr<ibs::Analysis> AnalysisArguments::Analyse(std::span<const ibs::Qu
 absl::Status AnalysisArguments::CheckHasSamples(const ibs::Analysis& analysis, ibs::View view,
                                                 std::string_view otherwise) const {
   const ibs::ViewResult& result = *ibs::internal::ResultOf(analysis, {view});
-  if (result.total().samples() != 0 || result.time_share() || analysis.samples_by_event().empty() ||
-      !selection.Filters().empty()) {
+  if (result.total().samples() != 0 || result.clock_time() != nullptr ||
+      analysis.samples_by_event().empty() || !selection.Filters().empty()) {
     return absl::OkStatus();
   }
   return absl::FailedPreconditionError(absl::StrCat(
