@@ -138,7 +138,8 @@ TEST(IbsHeapPeersTest, AProgramThatMayNotWriteItsLogRunsOn) {
 TEST(IbsHeapPeersTest, TheLogMovesWithItsCaptureAndIsRefusedBesideAnother) {
   Build();
   const ByLine first = Record("-o a -- ./program families");
-  const ByLine second = Record("-o a -- ./program mappings", 0, "SUDO_UID=$UID ");
+  const ByLine second = Record("-o a -- ./program mappings", 0, "SUDO_UID=65534 ");
+  EXPECT_EQ(Out("stat -c %u a.heap"), Out("stat -c %u a"));
   EXPECT_EQ(Reported("a.old"), first);
   EXPECT_EQ(Shell("pmukit ibs info a -o a.heap").status, 2);
   Out("mkdir moved; mv a moved/b; ln -s moved/b link");
@@ -192,6 +193,9 @@ int main(void) {
     printf("%d %d ", ((int (*)(void))dlsym(plugin, "Run"))(), dlerror() == NULL);
     dlclose(plugin);
   }
+  dlopen("none", RTLD_NOW);
+  free(valloc(1));
+  printf("%d", dlerror() != NULL);
   return 7;
 }
 END
@@ -199,7 +203,7 @@ END
   const Outcome outcome = Shell(kRecord + "-- ./host");
   EXPECT_EQ(outcome.status, 7);
   EXPECT_EQ(outcome.out, Shell("./host").out);
-  EXPECT_THAT(outcome.out, testing::MatchesRegex("42 [0-9]+ 99 1 99 1 "));
+  EXPECT_THAT(outcome.out, testing::MatchesRegex("42 [0-9]+ 99 1 99 1 1"));
   Build("-O1 -fsanitize=address");
   EXPECT_EQ(Shell("ASAN_OPTIONS=detect_leaks=0 " + kRecord + "-- ./program threads").status, 0);
 }

@@ -246,7 +246,6 @@ class RecordCommand final : public Command {
           console.exit_status() == 0 ? "; run for longer, or give a shorter --period" : "")});
     }
     std::vector<std::string> next = {"pmukit", "ibs", "report", recording_.output};
-    if (heap_) next.insert(next.end(), {"--by", "allocation"});
     if (needs_sudo) next.insert(next.begin(), "sudo");
     const uint64_t of_ibs = summary.op_samples + summary.fetch_samples;
     std::string text = absl::StrCat(recording_.output, " has ", is_clock ? summary.samples : of_ibs,
@@ -261,7 +260,7 @@ class RecordCommand final : public Command {
     }
     absl::StrAppend(&text, ". To see ", own ? "yours" : "them", ", type:\n  ", ShellLine(next));
     if (recording_.request.pmu == ibs::Pmu::kOp) {
-      next.insert(next.end(), {"--view", "memory", "--by", "member"});
+      next.insert(next.end(), {"--view", "memory", "--by", heap_ ? "allocation" : "member"});
       absl::StrAppend(&text, "\nTo see which data the program waited for, type:\n  ",
                       ShellLine(next));
     }
