@@ -235,6 +235,8 @@ int main(int count, char** words) { Allocate(atoi(words[1])); }
 
 def pair_cost(command: str) -> float:
     out = subprocess.check_output(shlex.split(command), text=True, stderr=subprocess.DEVNULL)
+    for written in Path().glob("logged*"):
+        written.unlink()
     return next(float(line.split()[1]) for line in out.splitlines() if line.startswith("pair "))
 
 
@@ -242,7 +244,7 @@ def heap() -> None:
     """What logging adds to a malloc and a free. Ours includes the cost of perf's samples."""
     build = ["gcc", "-O2", "-g", "-x", "c", "-", "-o", "allocate"]
     subprocess.run(build, input=ALLOCATOR, text=True, check=True)
-    tools = ("", "pmukit ibs record --software-clock --heap -o heap.data --", "heaptrack -o track")
+    tools = ("", "pmukit ibs record --software-clock --heap -o logged --", "heaptrack -o logged")
     print("| Calls below `main` | Alone | `--heap` adds | heaptrack adds | Share |")
     print("|---|---|---|---|---|")
     for depth in (1, 16):

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <atomic>
 #include <cerrno>
+#include <utility>
 
 #include "pmukit/ibs/preload/frame_rule.h"
 
@@ -74,8 +75,10 @@ class StackBounds {
 
   // Whether all from the stack pointer up to `end` can be read.
   bool Reach(uint64_t end) {
-    while (end_ < end && end - end_ < kUsualStackBytes && IsReadable(end_)) end_ += kPageBytes;
-    return end <= end_;
+    for (; end_ < end; end_ += kPageBytes) [[unlikely]] {
+      if (end - end_ > kUsualStackBytes || !IsReadable(end_)) return false;
+    }
+    return true;
   }
 
  private:
@@ -90,8 +93,7 @@ class StackBounds {
   return *std::bit_cast<const uint64_t*>(address);
 }
 
-bool GoToCaller(Frame& frame, StackBounds& bounds) {
-  const CachedRule rule = RuleAt(frame.return_address);
+bool GoToCaller(Frame& frame, CachedRule rule, StackBounds& bounds) {
   const auto base = static_cast<FrameRule::Base>(rule.base);
   if (base == kNone) return false;
   const uint64_t end = (base == kStackPointer ? frame.stack_pointer : frame.frame_pointer) +
@@ -104,32 +106,50 @@ bool GoToCaller(Frame& frame, StackBounds& bounds) {
 
 }  // namespace
 
-CallStack::CallStack(Frame innermost) {
-  constexpr uint64_t kOdd = 0x9e3779b97f4a7c15;
+void CallStack::Walk(Frame innermost) {
+  if (const uint64_t now = unloads.load(kRelaxed); now != unloads_) {
+    unloads_ = now;
+    steps_ = {};
+  }
   StackBounds bounds(innermost.stack_pointer);
-  uint64_t mixed = unloads.load(kRelaxed) * kOdd;
-  uint64_t seen = 0;  // A bit for each address, which spares most searches.
-  uint64_t* next = addresses.data();
+  bool is_new = false;
   size_t depth = 0;
-  do {
-    const uint64_t address = innermost.return_address;
-    const uint64_t bit = uint64_t{1} << (address * kOdd >> 58);
-    if ((seen & bit) != 0 && std::find(addresses.data(), next, address) != next) continue;
-    seen |= bit;
-    *next++ = address;
-    mixed = std::rotl((mixed ^ address) * kOdd, 32);
-  } while (++depth < kMostFrames && GoToCaller(innermost, bounds));
-  size = next - addresses.data();
-  hash = mixed | uint64_t{1} << 63;
+  for (Step& step : steps_) {
+    if (step.return_address != innermost.return_address) [[unlikely]] {
+      step = {innermost.return_address, std::bit_cast<uint64_t>(RuleAt(innermost.return_address))};
+      is_new = true;
+    }
+    ++depth;
+    if (!GoToCaller(innermost, std::bit_cast<CachedRule>(step.rule), bounds)) break;
+  }
+  if (std::exchange(depth_, depth) != depth || is_new) KeepDistinct();
+}
+
+void CallStack::KeepDistinct() {
+  constexpr uint64_t kOdd = 0x9e3779b97f4a7c15;
+  std::array<uint8_t, 256 + kMostFrames> seen = {};  // By a hash of the address: its place, from 1.
+  uint64_t hash = unloads_ * kOdd;
+  size_t size = 0;
+  for (const Step& step : std::span(steps_).first(depth_)) {
+    const uint64_t mixed = step.return_address * kOdd;
+    uint8_t* place = &seen[mixed >> 56];
+    while (*place != 0 && addresses_[*place - 1] != step.return_address) ++place;
+    if (*place != 0) continue;
+    addresses_[size++] = step.return_address;
+    *place = size;
+    hash = (std::rotl(hash, 29) * 5) ^ mixed;
+  }
+  size_ = size;
+  hash_ = std::rotl(hash, 32) | uint64_t{1} << 63;
 }
 
 void ForgetCode() {
-  unloads.fetch_add(1, kRelaxed);
   for (CacheSet& set : cache) {
     for (std::atomic<CachedRule>& way : set) {
       if (way.load(kRelaxed).tag != 0) way.store({}, kRelaxed);
     }
   }
+  ++unloads;
 }
 
 }  // namespace pmukit::ibs::internal::heap

@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "pmukit/ibs/heap/format.h"
 
@@ -24,13 +25,30 @@ struct Frame {
   return {own[1], std::bit_cast<uint64_t>(own + 2), own[0]};
 }
 
-struct CallStack {
-  explicit CallStack(Frame innermost);
+// It starts as all zeros. Use one again: a walk is mostly like the last, whose rules let the
+// processor run ahead, where each look-up in the cache would wait for the one before.
+class CallStack {
+ public:
+  void Walk(Frame innermost);
 
   // From the innermost. Each comes once, since recursion would make stacks without number.
-  std::array<uint64_t, kMostFrames> addresses;
-  size_t size = 0;
-  uint64_t hash = 0;  // Never 0.
+  std::span<const uint64_t> addresses() const { return {addresses_.data(), size_}; }
+  uint64_t hash() const { return hash_; }  // Never 0.
+
+ private:
+  struct Step {
+    uint64_t return_address;
+    uint64_t rule;
+  };
+
+  void KeepDistinct();
+
+  uint64_t unloads_;
+  size_t depth_;
+  std::array<Step, kMostFrames> steps_;
+  size_t size_;
+  std::array<uint64_t, kMostFrames> addresses_;
+  uint64_t hash_;
 };
 
 // For when code has been unloaded. Equal stacks from before and after have different hashes.

@@ -26,9 +26,10 @@ namespace {
     const auto address = std::bit_cast<uint64_t>(*frame);
     if (std::ranges::count(expected, address) == 0) expected.push_back(address);
   }
-  const CallStack stack(CallerFrame());
-  EXPECT_EQ(std::vector(stack.addresses.begin(), stack.addresses.begin() + stack.size), expected);
-  return stack.hash;
+  static CallStack stack = {};
+  stack.Walk(CallerFrame());
+  EXPECT_EQ(std::vector(stack.addresses().begin(), stack.addresses().end()), expected);
+  return stack.hash();
 }
 
 // Its frames have a frame pointer, and may be larger than a page.
@@ -64,7 +65,9 @@ TEST(CallStackTest, EndsAtMemoryThatCannotBeRead) {
   ASSERT_EQ(mprotect(pages + kPageBytes, kPageBytes, PROT_NONE), 0);
   Frame frame = CallerFrame();
   frame.stack_pointer = frame.frame_pointer = std::bit_cast<uint64_t>(pages + kPageBytes);
-  EXPECT_EQ(CallStack(frame).size, 1);
+  CallStack stack = {};
+  stack.Walk(frame);
+  EXPECT_EQ(stack.addresses().size(), 1);
 }
 
 }  // namespace

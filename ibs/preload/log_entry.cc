@@ -1,6 +1,7 @@
 #include "pmukit/ibs/preload/log_entry.h"
 
 #include <sched.h>
+#include <sys/single_threaded.h>
 #include <unistd.h>
 
 #include <array>
@@ -8,7 +9,6 @@
 #include <bit>
 #include <cerrno>
 #include <cstdlib>
-#include <span>
 
 #include "pmukit/ibs/preload/log_file.h"
 
@@ -20,6 +20,7 @@ struct alignas(128) Stream {
   Block* buffer;
   uint64_t next_copy;
   EventEncoder encoder;
+  CallStack stack;
   std::array<uint64_t, kStackSlots> stacks;  // Their hashes.
 };
 
@@ -76,9 +77,14 @@ LogEntry::LogEntry() {
   }
   this_thread.is_logging = true;
   uint32_t& number = this_thread.stream;
-  while (process->streams[number].is_taken.exchange(true, std::memory_order_acquire)) {
-    number = (number + 1) % process->streams.size();
-    if (number == 0) sched_yield();
+  if (__libc_single_threaded != 0) {
+    // The allocator may yet start a thread, but none can be racing now.
+    process->streams[number].is_taken.store(true, std::memory_order_relaxed);
+  } else {
+    while (process->streams[number].is_taken.exchange(true, std::memory_order_acquire)) {
+      number = (number + 1) % process->streams.size();
+      if (number == 0) sched_yield();
+    }
   }
   stream_ = &process->streams[number];
 }
@@ -109,16 +115,16 @@ void LogEntry::Begin(EventKind kind, const void* object, size_t size, const Fram
                      uint64_t started) {
   if (stream_ == nullptr || object == nullptr) return;
   const uint64_t time = Now();
-  const CallStack stack(caller);
+  CallStack& stack = stream_->stack;
+  stack.Walk(caller);
   if (!MakeRoom(time)) return;
   EventEncoder events = stream_->encoder;
-  const size_t slot = stack.hash % kStackSlots;
-  if (stream_->stacks[slot] != stack.hash) {
-    stream_->stacks[slot] = stack.hash;
+  const size_t slot = stack.hash() % kStackSlots;
+  if (stream_->stacks[slot] != stack.hash()) {
+    stream_->stacks[slot] = stack.hash();
     events.Start(EventKind::kStack, slot, time);
-    events.Number(stack.size);
-    for (const uint64_t address : std::span(stack.addresses.data(), stack.size))
-      events.Number(address);
+    events.Number(stack.addresses().size());
+    for (const uint64_t address : stack.addresses()) events.Number(address);
   }
   events.Start(kind, slot, time);
   events.Address(std::bit_cast<uint64_t>(object));
