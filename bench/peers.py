@@ -157,7 +157,7 @@ def clock() -> None:
     describe("flights.ibs")
     report = "pmukit ibs report --view memory --by member"
     turns = [[run(f"{report} flights.{one}")[0] for one in ("clock", "ibs")] for _ in range(21)]
-    by_clock, by_ibs = map(median, zip(*turns, strict=True))
+    by_clock, by_ibs = (median(turn[i] for turn in turns) for i in (0, 1))
     print("\n| Command | From the clock | From IBS | Ratio |\n|---|---|---|---|")
     print(f"| `{report}` | {by_clock:.0f} ms | {by_ibs:.0f} ms | {by_clock / by_ibs:.2f} |")
 
@@ -249,8 +249,8 @@ def heap() -> None:
     print("|---|---|---|---|---|")
     for depth in (1, 16):
         turns = [[pair_cost(f"{tool} ./allocate {depth - 1}") for tool in tools] for _ in range(5)]
-        alone, own, theirs = map(median, zip(*turns, strict=True))
-        own, theirs = own - alone, theirs - alone
+        alone = median(turn[0] for turn in turns)
+        own, theirs = (median(turn[i] for turn in turns) - alone for i in (1, 2))
         print(f"| {depth} | {alone:.0f} ns | {own:.0f} ns | {theirs:.0f} ns | {own / theirs:.0%} |")
 
 

@@ -112,7 +112,7 @@ TEST(IbsHeapPeersTest, TheFilterAndTheExportsAgreeWithTheReport) {
   for (std::string row; std::getline(rows, row);)
     ++exported[LineIn(json::parse(row)["allocation"])];
   EXPECT_EQ(exported, faults);
-  EXPECT_EQ(Out(absl::StrCat(command, filter, " | grep -c 'program.cc:", line, "$'")),
+  EXPECT_EQ(Out(absl::StrCat(command, filter, " | grep -c 'program.cc:", line, ",'")),
             absl::StrCat(pages, "\n"));
 }
 

@@ -10,7 +10,7 @@
 
 #include "pmukit/ibs/preload/frame_rule.h"
 
-extern "C" void* __libc_stack_end;  // NOLINT(*-reserved-identifier, *-identifier-naming)
+extern "C" void* __libc_stack_end;
 
 namespace pmukit::ibs::internal::heap {
 namespace {

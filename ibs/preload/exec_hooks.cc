@@ -98,7 +98,7 @@ int StartByList(const char* program, const char* first, va_list rest, bool has_e
 
 }  // namespace
 
-// NOLINTBEGIN(*-identifier-naming, *-inconsistent-declaration-parameter-name)
+// NOLINTBEGIN(*-inconsistent-declaration-parameter-name)
 extern "C" {
 
 PMUKIT_HOOK int execve(const char* path, Words words, Words environment) noexcept {
@@ -158,6 +158,6 @@ PMUKIT_HOOK int posix_spawnp(pid_t* child, const char* program,
 }
 
 }  // extern "C"
-// NOLINTEND(*-identifier-naming, *-inconsistent-declaration-parameter-name)
+// NOLINTEND(*-inconsistent-declaration-parameter-name)
 
 }  // namespace pmukit::ibs::internal::heap

@@ -43,8 +43,7 @@ void* Map(const Frame& caller, void* wanted, size_t size, auto... more) {
 
 }  // namespace
 
-// NOLINTBEGIN(*-identifier-naming, *-inconsistent-declaration-parameter-name,
-// *-reserved-identifier)
+// NOLINTBEGIN(*-inconsistent-declaration-parameter-name)
 extern "C" {
 
 PMUKIT_HOOK void* malloc(size_t size) noexcept {
@@ -140,6 +139,6 @@ PMUKIT_HOOK int dlclose(void* library) noexcept {
 PMUKIT_HOOK const char* __asan_default_options() { return "verify_asan_link_order=0"; }
 
 }  // extern "C"
-// NOLINTEND(*-identifier-naming, *-inconsistent-declaration-parameter-name, *-reserved-identifier)
+// NOLINTEND(*-inconsistent-declaration-parameter-name)
 
 }  // namespace pmukit::ibs::internal::heap
