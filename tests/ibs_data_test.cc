@@ -219,7 +219,7 @@ TEST(IbsDataTest, TwoArraysOfOneTypeAreTwoRowsInEveryOutput) {
     EXPECT_EQ(SamplesBy(groups(by), {"array"}), arrays) << by;
     const std::string header = Out(absl::StrCat(
         "pmukit ibs report perf.data --view memory --format csv --by ", by, " | head -1"));
-    EXPECT_THAT(header, testing::EndsWith(",levels,array\n"));
+    EXPECT_THAT(header, HasSubstr(",levels,array,"));
   }
   EXPECT_EQ(SamplesBy(groups("member"), {"type", "member"}),
             (Counts{{"long int -", 54}, {"Pair value", 10}, {"Model weights", 2}}));

@@ -36,8 +36,8 @@ struct Stretch {
 // Where the samples of one capture's clock count as waits for memory.
 struct Stalls {
   bool has_ibs = false;
-  absl::flat_hash_set<CodeKey> far_code;  // Its data lies beyond the core's own caches.
-  absl::flat_hash_map<CacheLineKey, Stretch> contended_lines;
+  absl::flat_hash_set<CodeKey> far_code = {};  // Its data lies beyond the core's own caches.
+  absl::flat_hash_map<CacheLineKey, Stretch> contended_lines = {};
 };
 
 }  // namespace pmukit::ibs::internal
