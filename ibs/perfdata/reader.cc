@@ -6,6 +6,7 @@
 #include <system_error>
 #include <utility>
 
+#include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/io/raw_input.h"
 #include "pmukit/common/text/quote.h"
@@ -18,7 +19,6 @@
 #include "pmukit/ibs/perfdata/record_source.h"
 #include "pmukit/ibs/perfdata/record_walker.h"
 #include "pmukit/ibs/perfdata/time_order.h"
-#include "absl/strings/str_cat.h"
 
 namespace pmukit::ibs::perfdata {
 namespace internal {
