@@ -58,7 +58,7 @@ class ProbeCommand final : public ReportCommand {
     }
     return internal::Document{
         .facts = {{"can_sample", "Can sample with IBS", can_sample},
-                  {"can_sample_clock", "Can sample with a clock", has_clock},
+                  {"", "Can sample with a clock", has_clock},
                   {"cpu", "CPU", Cell::UnlessEmpty(machine.cpu)},
                   {"generation", "Generation",
                    machine.generation ? NameOf(*machine.generation) : Cell()},
@@ -67,7 +67,8 @@ class ProbeCommand final : public ReportCommand {
                   {"perf", "perf", Cell::UnlessEmpty(machine.perf)},
                   {"perf_event_paranoid", "", machine.paranoid},
                   {"kptr_restrict", "", machine.kptr_restrict},
-                  {"perf_event_max_sample_rate", "", machine.max_sample_rate}},
+                  {"perf_event_max_sample_rate", "", machine.max_sample_rate},
+                  {"can_sample_clock", "", has_clock}},
         .parts = {PmusOf(machine), std::move(table), std::move(words)}};
   }
 
