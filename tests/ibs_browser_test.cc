@@ -87,9 +87,9 @@ TEST(IbsBrowserTest, APageTellsWhatItLeavesOut) {
               AllOf(HasSubstr("Samples over time in examples/synthetic-zen4.data"),
                     HasSubstr("is given more than once"), HasSubstr("Synthetic AMD processor")));
   ASSERT_EQ(Shell("pmukit ibs record --software-clock -c 250000 -- seq 1000000").status, 0);
-  EXPECT_THAT(Use("report perf.data", text),
-              AllOf(HasSubstr("Profile without IBS"),
-                    HasSubstr("No sample has what the memory view needs")));
+  EXPECT_THAT(
+      Use("report perf.data", text),
+      AllOf(HasSubstr("Profile without IBS"), HasSubstr("No sample has what the tlb view needs")));
 }
 
 TEST(IbsBrowserTest, PagesFitANarrowScreenAndTheDark) {

@@ -178,7 +178,24 @@ TEST(IbsConformanceTest, LevelsAndContendedLinesAgreeWithPerf) {
     Out("python3 strip.py");
     Generate("--mem -n 30000 --cpu " + cpu);
     const json ours = report("a")["levels"];
-    EXPECT_EQ(report("b")["levels"], ours) << "without raw registers";
+    // Linux's summary does not mark a prefetch, so there its latency counts as a load's.
+    std::map<std::string, int64_t> of_prefetches;
+    const std::string prefetches =
+        Shell("pmukit ibs export a --format jsonl | grep '\"prefetch\":true'").out;
+    for (const std::string_view line : absl::StrSplit(prefetches, '\n', absl::SkipEmpty())) {
+      const json row = json::parse(line);
+      if (row["dc_miss_lat"].is_null()) continue;
+      of_prefetches[row["level"]] += row["dc_miss_lat"].get<int64_t>();
+    }
+    const json without_raw = report("b")["levels"];
+    ASSERT_EQ(without_raw.size(), ours.size());
+    for (size_t i = 0; i < ours.size(); ++i) {
+      for (const char* key : {"level", "samples", "loads", "stores", "misses", "store_misses"}) {
+        EXPECT_EQ(without_raw[i][key], ours[i][key]) << key;
+      }
+      EXPECT_EQ(without_raw[i]["latency_sum"],
+                ours[i]["latency_sum"].get<int64_t>() + of_prefetches[ours[i]["level"]]);
+    }
     std::map<std::string, int> counts;
     for (const json& level : ours) counts[level["level"]] = level["samples"];
     counts.erase("unknown");
@@ -261,8 +278,11 @@ TEST(IbsConformanceTest, RealFilesGiveTheirSampleCounts) {
         sources, absl::StrCat(entry.path().filename().string(), R"(` \| (\d+)\*? \| \d+ \| (\w+))"),
         &samples, &perf_reads_it));
     for (const char* command : {"pmukit ibs info $f", "cat $f | pmukit ibs info -"}) {
-      const json info =
-          json::parse(Out(absl::StrCat("f='", path, "'; ", command, " --format json")));
+      const Outcome outcome = Shell(absl::StrCat("f='", path, "'; ", command, " --format json"));
+      const json info = json::parse(outcome.out);
+      EXPECT_EQ(outcome.status, 0);
+      EXPECT_THAT(outcome.err,
+                  testing::MatchesRegex(info["throttles"] > 0 ? "[^\n]*throttled[^\n]*\n" : ""));
       EXPECT_EQ(info["samples"], samples);
       EXPECT_EQ(info["op_samples"], 0);
     }

@@ -60,7 +60,7 @@ void ExpectSamplesEqualPerf(const std::string& path) {
                             sample.ip().value_or(0));
     }
   }
-  EXPECT_TRUE(reader.warnings().empty()) << reader.warnings().front();
+  EXPECT_EQ(reader.warnings().size(), reader.gaps().throttles != 0 ? 1 : 0);
   WriteTestFile("ours", lines);
   ExpectSameLines(path, R"(grep -aoP '\d+ \w+ \[\w+\]: PERF_RECORD_SAMPLE.*(?= period:)')");
 }
