@@ -73,16 +73,20 @@ absl::Status Placer::Place() {
 }
 
 void Placer::ForEachEvent(absl::FunctionRef<void(const EventKind&)> visit) {
+  const auto is_like_first = [&](const PlacedSample& one) {
+    return one.event == samples_[0].event;
+  };
+  if (!samples_.empty() && std::ranges::all_of(samples_, is_like_first)) {
+    return visit((*batch_.events)[samples_[0].event]);
+  }
   std::vector<size_t> counts(batch_.events->size());
   for (const PlacedSample& sample : samples_) ++counts[sample.event];
   for (size_t event = 0; event < counts.size(); ++event) {
     if (counts[event] == 0) continue;
-    if (counts[event] != samples_.size()) {
-      of_event_.clear();
-      std::ranges::copy_if(samples_, std::back_inserter(of_event_),
-                           [&](const PlacedSample& one) { return one.event == event; });
-      shown_ = of_event_;
-    }
+    of_event_.clear();
+    std::ranges::copy_if(samples_, std::back_inserter(of_event_),
+                         [&](const PlacedSample& one) { return one.event == event; });
+    shown_ = of_event_;
     visit((*batch_.events)[event]);
   }
   shown_ = samples_;
