@@ -197,26 +197,26 @@ class HexReader {
 
 }  // namespace
 
-absl::StatusOr<std::vector<std::string>> ReadTrace(Input given, TraceEncoding encoding, Use use) {
-  PMUKIT_ASSIGN_OR_RETURN(RawInput input, RawInput::Whole(std::move(given), kMostBytes));
-  const std::string_view contents = input.contents().value_or("");
+absl::StatusOr<std::vector<std::string>> ReadTrace(Input input, TraceEncoding encoding, Use use) {
+  PMUKIT_ASSIGN_OR_RETURN(RawInput whole, RawInput::Whole(std::move(input), kMostBytes));
+  const std::string_view contents = whole.contents().value_or("");
   if (contents.size() > kMostBytes) {
-    return absl::InvalidArgumentError(input.name() + ": is larger than the limit of 32 GiB");
+    return absl::InvalidArgumentError(whole.name() + ": is larger than the limit of 32 GiB");
   }
   if (encoding == TraceEncoding::kAuto && contents.starts_with("PERFILE2")) {
-    return absl::InvalidArgumentError(input.name() + ": is a perf.data file, not an SPU trace");
+    return absl::InvalidArgumentError(whole.name() + ": is a perf.data file, not an SPU trace");
   }
   if (encoding == TraceEncoding::kHex ||
       (encoding == TraceEncoding::kAuto && LooksLikeText(contents))) {
-    PMUKIT_ASSIGN_OR_RETURN(const TextFile file, TextFile::From(std::move(input), kMostBytes));
+    PMUKIT_ASSIGN_OR_RETURN(const TextFile file, TextFile::From(std::move(whole), kMostBytes));
     return HexReader(file, use).Read();
   }
   const auto little = [](const char* bytes) {
     return pmukit::internal::LoadLittle<uint64_t>(bytes);
   };
   const auto big = [&](const char* bytes) { return __builtin_bswap64(little(bytes)); };
-  PMUKIT_RETURN_IF_ERROR(encoding == TraceEncoding::kLittleEndian ? ReadBinary(input, little, use)
-                                                                  : ReadBinary(input, big, use));
+  PMUKIT_RETURN_IF_ERROR(encoding == TraceEncoding::kLittleEndian ? ReadBinary(whole, little, use)
+                                                                  : ReadBinary(whole, big, use));
   return std::vector<std::string>();
 }
 

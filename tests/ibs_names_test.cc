@@ -138,7 +138,8 @@ TEST_F(IbsNamesTest, DamagedDwarfIsToldAsSuchAndNotAsALackOfIt) {
     const std::string dump = "objcopy --dump-section " + section + "=part whole copy; ";
     const std::string put = " >bad; objcopy --update-section " + section + "=bad whole app";
     for (const std::string& damage :
-         {dump + "head -c $(stat -c%s part) /dev/zero" + put, dump + "head -c 13 part" + put}) {
+         {absl::StrCat(dump, "head -c $(stat -c%s part) /dev/zero", put),
+          absl::StrCat(dump, "head -c 13 part", put)}) {
       Out(damage);
       const Outcome outcome = report();
       EXPECT_THAT(outcome.err, HasSubstr("app are missing: its DWARF is damaged")) << damage;

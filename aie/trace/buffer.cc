@@ -81,11 +81,11 @@ bool IsText(std::string_view bytes) {
 
 }  // namespace
 
-absl::StatusOr<Buffer> Buffer::Open(Input given) {
-  PMUKIT_ASSIGN_OR_RETURN(RawInput input, RawInput::Whole(std::move(given), kMostBytes));
+absl::StatusOr<Buffer> Buffer::Open(Input input) {
+  PMUKIT_ASSIGN_OR_RETURN(RawInput whole, RawInput::Whole(std::move(input), kMostBytes));
   Buffer buffer;
-  buffer.bytes_ = input.contents().value_or("");
-  buffer.input_ = std::make_shared<const RawInput>(std::move(input));
+  buffer.bytes_ = whole.contents().value_or("");
+  buffer.input_ = std::make_shared<const RawInput>(std::move(whole));
   if (buffer.bytes_.size() > kMostBytes) {
     return absl::InvalidArgumentError(buffer.name() + ": is larger than the limit of 4 GiB");
   }

@@ -225,7 +225,7 @@ void Claims::Add(Term term, const Pointer& pointer, Span span, Part part, bool i
   const auto [place, is_new] = added_.try_emplace(
       {term.root, pointer.type, root.offset, part.first, pointer.home.variable.value_or(-1)},
       claims.size());
-  if (is_new) claims.emplace_back(std::move(root), part, is_fleeting);
+  if (is_new) claims.emplace_back(root, part, is_fleeting);
   auto& spans = claims[place->second].spans;
   if (spans.empty() || span.first < spans.back().first || span.last > spans.back().last) {
     spans.push_back(span);

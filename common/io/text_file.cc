@@ -15,10 +15,10 @@ constexpr size_t kEvictionStep = 4 << 20;
 
 }  // namespace
 
-absl::StatusOr<TextFile> TextFile::From(Input given, size_t most_bytes) {
-  PMUKIT_ASSIGN_OR_RETURN(RawInput input, RawInput::Whole(std::move(given), most_bytes));
-  const std::string_view text = absl::StripPrefix(input.contents().value_or(""), "\xef\xbb\xbf");
-  TextFile file(std::move(input), text);
+absl::StatusOr<TextFile> TextFile::From(Input input, size_t most_bytes) {
+  PMUKIT_ASSIGN_OR_RETURN(RawInput whole, RawInput::Whole(std::move(input), most_bytes));
+  const std::string_view text = absl::StripPrefix(whole.contents().value_or(""), "\xef\xbb\xbf");
+  TextFile file(std::move(whole), text);
   if (file.input_.size() > most_bytes) {
     return absl::InvalidArgumentError(
         absl::StrCat(file.name(), ": is larger than the limit of ", most_bytes >> 20, " MiB"));

@@ -161,7 +161,7 @@ std::optional<Run> FirstWithoutLatencies(const std::vector<Run>& runs) {
 absl::StatusOr<Sides> Choose(const Analyses& analyses, const DiffOptions& options,
                              std::vector<std::string>& notes) {
   const std::vector<Query> queries = DiffQueries(options);
-  PMUKIT_ASSIGN_OR_RETURN(const Sides sides, SidesOf(analyses, queries.front()));
+  PMUKIT_ASSIGN_OR_RETURN(Sides sides, SidesOf(analyses, queries.front()));
   const std::vector<Run> runs = AllOf(sides);
   const View view = queries.front().view;
   if (!options.view && !options.measure && std::ranges::all_of(runs, HasClock)) {

@@ -207,7 +207,7 @@ std::string LineRangeOf(const MemberLayout& member) {
 
 void AddRow(RowBuilder& rows, const TypeLayout& type, const MemberLayout& member, bool has_figures,
             std::string id = "") {
-  const auto figure = [&](auto value) { return has_figures ? Cell(value) : Cell(); };
+  const auto figure = [&](const auto& value) { return has_figures ? Cell(value) : Cell(); };
   const bool has_bits = member.bit_size != 0;
   rows.Next()
       .Add("", "Line", LineRangeOf(member))

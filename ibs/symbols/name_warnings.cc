@@ -110,7 +110,7 @@ void NameWarnings::Add(const MappedBinary& binary, NameFault fault, std::string 
   account.subject = binary.binary.kind == Binary::Kind::kModule
                         ? "the kernel's modules"
                         : pmukit::internal::PlainText(binary.binary.path);
-  account.faults.try_emplace(fault, std::move(detail));
+  if (!account.faults.contains(fault)) account.faults[fault] = std::move(detail);
 }
 
 void NameWarnings::AddSamples(const MappedBinary& binary, uint64_t samples, uint64_t unnamed) {

@@ -23,7 +23,7 @@ absl::StatusOr<std::vector<ibs::Analysis>> AnalysisArguments::Read(
     if (i == 0 || way.keeps_apart) analyses.emplace_back(queries, chosen, way.with_timeline);
     PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture,
                             captures.Open(console, {.sort_samples = sorts}, i));
-    if (const absl::Status status = analyses.back().Add(capture); !status.ok()) {
+    if (absl::Status status = analyses.back().Add(capture); !status.ok()) {
       console.Warn(capture.warnings());
       return status;
     }
