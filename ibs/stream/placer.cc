@@ -94,10 +94,10 @@ void Placer::ForEachEvent(absl::FunctionRef<void(const EventKind&)> visit) {
 
 void Placer::Count() {
   samples_by_place_.resize(places_.size());
-  for (const PlacedSample& sample : samples_) {
-    ++samples_by_place_[sample.place];
-    samples_of_guests_ += IsOfGuest(*sample.raw->record) ? 1 : 0;
-  }
+  for (const PlacedSample& sample : samples_) ++samples_by_place_[sample.place];
+  if (!has_guests_) return;
+  samples_of_guests_ += std::ranges::count_if(
+      samples_, [](const PlacedSample& one) { return IsOfGuest(*one.raw->record); });
 }
 
 void Placer::TestNames() {
@@ -135,6 +135,8 @@ void Placer::TestNames() {
       continue;
     }
     const Moment moment = {raw.record->time, batch_.first_sequence + i};
+    if (IsOfGuest(*raw.record)) [[unlikely]]
+      has_guests_ = true;
     const uint64_t address = sample.ip().value_or(0);
     const uint32_t place = places_.NumberOf(
         places_.PlaceAt(MappingsOf(batch_.contexts[context], *raw.record), address), address,

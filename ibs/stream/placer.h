@@ -147,6 +147,7 @@ class Placer {
   absl::flat_hash_map<std::pair<const DataSite*, const Allocation*>, const DataSite*> allocated_;
   GapCounts gaps_;
   std::vector<uint64_t> samples_by_place_;
+  bool has_guests_ = false;
   uint64_t samples_of_guests_ = 0;
 
   // The filter's verdicts.

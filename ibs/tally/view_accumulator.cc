@@ -16,7 +16,7 @@ using pmukit::internal::RunInParallel;
 
 // Starting threads costs more than merging fewer.
 constexpr size_t kFewestPartsForThreads = 2048;
-constexpr size_t kPrefetchDistance = 8;
+constexpr size_t kPrefetchDistance = 16;
 
 }  // namespace
 
@@ -139,6 +139,9 @@ class ViewMerger {
       if (i + kPrefetchDistance < parts.size()) {
         __builtin_prefetch(&places[parts[i + kPrefetchDistance].place]->function);
         __builtin_prefetch(places[parts[i + kPrefetchDistance].place]);
+      }
+      if (const size_t sooner = i + (kPrefetchDistance / 2); is_named_ && sooner < parts.size()) {
+        __builtin_prefetch(places[parts[sooner].place]->function);
       }
       const NamedSite site = places[parts[i].place]->AsSite(is_named_);
       Subject subject = SubjectOf(*input.tally, i);
