@@ -54,6 +54,7 @@ class DataFinder {
   Region RegionAt(const Mappings& mappings, uint64_t address);
   const DataSite* Find(uint32_t number, const Place& place, const Region& region,
                        const SampledAccess& sampled);
+  const DataSite* no_access() const { return no_access_; }
 
  private:
   // A Global whose name and type are interned.

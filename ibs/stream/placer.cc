@@ -206,12 +206,16 @@ void Placer::FindData() {
   places_.Share();
   data_.resize(batch_.raw.samples.size());
   for (const PlacedSample& sample : samples_) {
+    const Wait* const wait = WaitOf(sample);
+    if (wait != nullptr && wait->views == 0 && needs_.is_of_memory_alone) {
+      data_[sample.raw - batch_.raw.samples.data()] = data_finder_->no_access();
+      continue;
+    }
     const uint32_t number = SubjectOf(sample);
     const internal::Place& place = places_.known()[number]->place;
     // A guest's addresses are not those of the process that runs it.
     const Mappings& mappings =
         IsOfGuest(*sample.raw->record) ? kNowhere : batch_.contexts[sample.context].user;
-    const Wait* const wait = WaitOf(sample);
     const DataSite* const site = data_finder_->Find(
         number, place, mappings,
         wait != nullptr ? SampledAccessOf(*wait) : SampledAccessOf(FactsOf(sample)));

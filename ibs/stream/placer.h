@@ -42,6 +42,7 @@ struct Needs {
   // With `data`: where that was allocated, by a heap log. The second does not insist on one.
   bool allocations = false;
   bool allocations_if_logged = false;
+  bool is_of_memory_alone = false;  // So a clock's other samples need no data.
 };
 
 // One worker's step from a batch to the samples that count, and their places.

@@ -41,6 +41,7 @@ Needs Completed(Needs needs, const Filter& filter) {
   needs.callers |= filter.on_stack != nullptr;
   needs.allocations |= filter.allocation != nullptr;
   needs.data |= filter.type != nullptr || needs.allocations;
+  needs.is_of_memory_alone &= filter.type == nullptr && filter.allocation == nullptr;
   needs.waits |= needs.data || needs.stalls;
   return needs;
 }

@@ -53,12 +53,19 @@ std::optional<Registers> UserRegistersOf(const perfdata::Sample& sample) {
       (mask & kStackAndInstruction) != kStackAndInstruction) {
     return std::nullopt;
   }
+  // Without an instruction for it, counting bits is slow, so the usual masks count them once.
+  const bool has_all = HasAllRegisters(sample.event());
+  const int segments = std::popcount(mask & 0xfe00);
   Registers registers;
+#pragma GCC unroll 17
   for (size_t i = 0; i < registers.values.size(); ++i) {
-    const uint64_t bit = uint64_t{1} << kPerfNumbers[i];
-    if ((mask & bit) != 0) {
-      registers.values[i] = LoadLittle<uint64_t>(&words[8 * (1 + std::popcount(mask & (bit - 1)))]);
-    }
+    const int number = kPerfNumbers[i];
+    const uint64_t bit = uint64_t{1} << number;
+    if (!has_all && (mask & bit) == 0) continue;
+    const size_t place = !has_all     ? std::popcount(mask & (bit - 1))
+                         : number < 9 ? number
+                                      : number - 7 + segments;
+    registers.values[i] = LoadLittle<uint64_t>(&words[8 * (1 + place)]);
   }
   return registers;
 }

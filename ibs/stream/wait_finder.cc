@@ -61,9 +61,10 @@ Wait WaitFinder::Find(const PlacedSample& sample, const TrackedBatch& batch) {
   wait.is_in_logger = code.is_in_logger;
   if (stalls_ == nullptr || code.is_in_logger) return wait;
   wait.is_judged = waiter.kind >= Waiter::Kind::kNoAccess;
-  const auto line = stalls_->contended_lines.find(
-      LineOf(batch.contexts[sample.context].thread.pid, wait.address));
-  wait.is_contended = line != stalls_->contended_lines.end() && line->second.Has(record.time);
+  if (const auto& lines = stalls_->contended_lines; !lines.empty()) {
+    const auto line = lines.find(LineOf(batch.contexts[sample.context].thread.pid, wait.address));
+    wait.is_contended = line != lines.end() && line->second.Has(record.time);
+  }
   if (code.is_far || wait.is_contended) wait.views = BitOf(View::kMemory);
   // IBS tells which lines moved between cores, where a clock can only infer it.
   if (wait.is_contended && !stalls_->has_ibs) wait.views |= BitOf(View::kSharing);

@@ -31,7 +31,7 @@ constexpr pmukit::internal::Diagnostic::Kind kWithoutAddress = {
         "addresses; without --allocation, --by member names them"};
 
 internal::Needs NeedsOf(std::span<const Query> queries) {
-  internal::Needs needs;
+  internal::Needs needs = {.is_of_memory_alone = true};
   for (const Query& query : queries) {
     needs.lines |=
         (Need(query.by, Stage::kLine) && !query.listings) || query.view == View::kSharing;
@@ -40,6 +40,8 @@ internal::Needs NeedsOf(std::span<const Query> queries) {
     needs.callers |= internal::NeedsStacks(query);
     needs.allocations |= query.by.Has(Key::kAllocation);
     needs.data |= Need(query.by, Stage::kData);
+    needs.is_of_memory_alone &=
+        !Need(query.by, Stage::kData) || (internal::IsOfMemory(query.view) && !query.layouts);
     needs.waits |= internal::IsOfWaiters(query);
     needs.stalls |= internal::IsOfMemory(query.view);
   }
