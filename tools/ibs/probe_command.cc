@@ -56,20 +56,19 @@ class ProbeCommand final : public ReportCommand {
                        absl::StrCat("pmukit ibs record", is_default ? "" : " --software-clock",
                                     " -- COMMAND")});
     }
-    return internal::Document{
-        .facts = {{"can_sample", "Can sample with IBS", can_sample},
-                  {"", "Can sample with a clock", has_clock},
-                  {"cpu", "CPU", Cell::UnlessEmpty(machine.cpu)},
-                  {"generation", "Generation",
-                   machine.generation ? NameOf(*machine.generation) : Cell()},
-                  {"virtual_machine", "Virtual machine", machine.is_virtual},
-                  {"kernel", "Kernel", Cell::UnlessEmpty(machine.kernel)},
-                  {"perf", "perf", Cell::UnlessEmpty(machine.perf)},
-                  {"perf_event_paranoid", "", machine.paranoid},
-                  {"kptr_restrict", "", machine.kptr_restrict},
-                  {"perf_event_max_sample_rate", "", machine.max_sample_rate},
-                  {"can_sample_clock", "", has_clock}},
-        .parts = {PmusOf(machine), std::move(table), std::move(words)}};
+    return internal::Document{.facts = {{"can_sample", "Can sample with IBS", can_sample},
+                                        {"", "Can sample with a clock", has_clock},
+                                        {"cpu", "CPU", Cell::UnlessEmpty(machine.cpu)},
+                                        {"generation", "Generation",
+                                         machine.generation ? NameOf(*machine.generation) : Cell()},
+                                        {"virtual_machine", "Virtual machine", machine.is_virtual},
+                                        {"kernel", "Kernel", Cell::UnlessEmpty(machine.kernel)},
+                                        {"perf", "perf", Cell::UnlessEmpty(machine.perf)},
+                                        {"perf_event_paranoid", "", machine.paranoid},
+                                        {"kptr_restrict", "", machine.kptr_restrict},
+                                        {"perf_event_max_sample_rate", "", machine.max_sample_rate},
+                                        {"can_sample_clock", "", has_clock}},
+                              .parts = {PmusOf(machine), std::move(table), std::move(words)}};
   }
 
   MachineArguments machine_;
