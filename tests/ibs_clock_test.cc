@@ -16,7 +16,7 @@ using nlohmann::json;
 using testing::HasSubstr;
 using testing::StartsWith;
 
-// `hop` misses at every step, and the next instruction reads an object that is always in the cache.
+// `hop` misses at every step, and then reads an object that is always in the cache.
 // `guess` only mispredicts, and a load follows each branch.
 constexpr char kSource[] = R"(
 #include <stdlib.h>
@@ -25,7 +25,11 @@ struct Sums { long even, odd; };
 enum { kCells = 1 << 21 };
 __attribute__((noipa)) long hop(volatile struct Cell* cells, volatile struct Sums* sums) {
   long at = 0, sum = 0;
-  for (int i = 0; i < 5000000; ++i) { at = cells[at].next; sum += sums->odd; }
+  for (int i = 0; i < 5000000; ++i) {
+    at = cells[at].next;
+    __asm__ volatile("imul $1, %0, %0" : "+r"(at));  // No processor retires it with the load.
+    sum += sums->odd;
+  }
   return sum;
 }
 __attribute__((noipa)) void guess(volatile struct Sums* sums) {
