@@ -155,6 +155,34 @@ TEST_F(IbsNamesTest, DamagedDwarfIsToldAsSuchAndNotAsALackOfIt) {
   EXPECT_THAT(report().out, HasSubstr("build with -g"));
 }
 
+TEST_F(IbsNamesTest, PackedUnitsGiveTheirOwnLinesAndTypesOnAnyNumberOfThreads) {
+  constexpr int kUnits = 9;
+  for (int i = 1; i <= kUnits; ++i) {
+    WriteTestFile(absl::StrCat("unit", i, ".c"),
+                  absl::StrCat(std::string(i - 1, '\n'), "struct s", i, " { long first, m", i,
+                               "; }; long get", i, "(struct s", i, "* p) { return p->m", i, "; }"));
+  }
+  Build("-gz unit?.c");
+  for (int i = 1; i <= kUnits; ++i) Add(AddressOf(absl::StrCat("get", i)), i);
+  Write();
+  const std::string report = "pmukit ibs report a --view memory --by member,line --format json";
+  for (const char* jobs : {" --jobs 1", " --jobs 40"}) {
+    const json groups = json::parse(Out(report + jobs))["groups"];
+    ASSERT_EQ(groups.size(), kUnits);
+    for (const json& group : groups) {
+      const int i = group["samples"];
+      EXPECT_EQ(group["member"], absl::StrCat("m", i));
+      EXPECT_THAT(group["line"].get<std::string>(),
+                  testing::EndsWith(absl::StrCat("unit", i, ".c:", i)));
+    }
+  }
+  Out("at=$(readelf -SW app | sed -n 's/.*\\.debug_line  *PROGBITS *[0-9a-f]* "
+      "\\([0-9a-f]*\\).*/\\1/p'); "
+      "dd if=/dev/zero of=app bs=1 seek=$((0x$at + 40)) count=9 conv=notrunc status=none");
+  Write();
+  EXPECT_THAT(Shell(report).err, HasSubstr("its compressed section .debug_line is damaged"));
+}
+
 TEST_F(IbsNamesTest, ASourceInItsPlaceWinsUnlessItIsNewerThanTheBinary) {
   Build();
   Add(AddressOf("get"));

@@ -36,6 +36,11 @@ pmukit_test(
 )
 
 pmukit_test(
+    name = "spare_threads_test",
+    deps = [":base"],
+)
+
+pmukit_test(
     name = "pipeline_test",
     deps = [":base"],
 )

@@ -38,6 +38,7 @@ pmukit_library(
         "@abseil-cpp//absl/strings",
         "@elfutils//:dw",
         "@elfutils//:elf",
+        "@libdeflate//:deflate",
         "@pmukit_zydis//:zydis",
         "@xz//:lzma",
         "@zlib",

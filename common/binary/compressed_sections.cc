@@ -1,14 +1,18 @@
 #include "pmukit/common/binary/compressed_sections.h"
 
 #include <lzma.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <new>
+#include <span>
 #include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "libdeflate.h"
+#include "pmukit/common/base/huge_pages.h"
 #include "zstd.h"
 #include "zstd_errors.h"
 
@@ -18,45 +22,79 @@ namespace {
 constexpr uint32_t kZstd = 2;  // ELFCOMPRESS_ZSTD
 constexpr size_t kMostMiniDebugBytes = 256 << 20;
 
-bool IsUnused(std::string_view name) {
-  constexpr std::string_view kPrefixes[] = {".debug_loc", ".debug_mac", ".debug_pub",
-                                            ".debug_aranges"};
-  return std::ranges::any_of(kPrefixes, [&](auto prefix) { return name.starts_with(prefix); });
-}
-
 absl::Status Damaged(std::string_view section) {
   return absl::DataLossError(absl::StrCat("its compressed section ", section, " is damaged"));
 }
 
+// These give whether `packed` filled `plain` exactly.
+
+bool Inflate(std::string_view packed, std::span<char> plain) {
+  const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> state(
+      libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
+  if (state == nullptr) throw std::bad_alloc();
+  // Some linkers join several streams.
+  while (!plain.empty()) {
+    size_t read = 0;
+    size_t written = 0;
+    if (libdeflate_zlib_decompress_ex(state.get(), packed.data(), packed.size(), plain.data(),
+                                      plain.size(), &read, &written) != LIBDEFLATE_SUCCESS) {
+      return false;
+    }
+    packed.remove_prefix(read);
+    plain = plain.subspan(written);
+  }
+  return true;
+}
+
+bool Unzstd(std::string_view packed, std::span<char> plain) {
+  const size_t size = ZSTD_decompress(plain.data(), plain.size(), packed.data(), packed.size());
+  if (ZSTD_getErrorCode(size) == ZSTD_error_memory_allocation) throw std::bad_alloc();
+  return size == plain.size();
+}
+
 }  // namespace
 
-absl::Status PrepareDwarf(ElfFile& file, bool with_locations) {
-  for (const ElfFile::Section& section : file.Sections()) {
-    if ((section.header.sh_flags & SHF_COMPRESSED) == 0 || !section.name.starts_with(".debug_")) {
-      continue;
-    }
-    if (IsUnused(section.name) && !(with_locations && section.name.starts_with(".debug_loc"))) {
-      file.Replace(section, "");
-      continue;
-    }
-    GElf_Chdr header;
-    if (gelf_getchdr(section.handle, &header) == nullptr ||
-        header.ch_size > std::max<uint64_t>(1000 * section.header.sh_size, 64 << 20)) {
-      return Damaged(section.name);
-    }
-    if (header.ch_type == ELFCOMPRESS_ZLIB) continue;
-    if (header.ch_type != kZstd) {
-      return absl::UnimplementedError("its DWARF is compressed with neither zlib nor zstd");
-    }
-    const std::string_view packed =
+PackedSection::PackedSection(const ElfFile& file, const ElfFile::Section& section)
+    : file_(&file), section_(section) {
+  if (gelf_getchdr(section.handle, &header_) == nullptr ||
+      header_.ch_size > std::max<uint64_t>(1000 * section.header.sh_size, 64 << 20)) {
+    status_ = Damaged(section.name);
+  } else if (header_.ch_type != ELFCOMPRESS_ZLIB && header_.ch_type != kZstd) {
+    status_ = absl::UnimplementedError("its DWARF is compressed with neither zlib nor zstd");
+  } else {
+    packed_ =
         ElfFile::ContentsOf(section).substr(gelf_fsize(file.handle(), ELF_T_CHDR, 1, EV_CURRENT));
-    std::string plain(header.ch_size, '\0');
-    const size_t size = ZSTD_decompress(plain.data(), plain.size(), packed.data(), packed.size());
-    if (ZSTD_getErrorCode(size) == ZSTD_error_memory_allocation) throw std::bad_alloc();
-    if (size != plain.size()) return Damaged(section.name);
-    file.Replace(section, std::move(plain));
   }
-  return absl::OkStatus();
+  if (!status_.ok()) header_.ch_size = 0;
+  ElfFile::Replace(section_, {});
+}
+
+void PackedSection::Free::operator()(char* memory) const {
+  HugePages<char>().deallocate(memory, size);
+}
+
+void PackedSection::MakeRoom() {
+  plain_ = {HugePages<char>().allocate(header_.ch_size), {header_.ch_size}};
+}
+
+void PackedSection::Unpack() {
+  if (!status_.ok()) return;
+  const auto unpack = header_.ch_type == kZstd ? Unzstd : Inflate;
+  if (!unpack(packed_, {plain_.get(), header_.ch_size})) status_ = Damaged(name());
+  file_->Release(packed_);
+}
+
+void PackedSection::TouchRoom() const {
+  constexpr int kPopulate = 23;  // MADV_POPULATE_WRITE
+  constexpr size_t kStep = 2 << 20;
+  // A damaged header could claim far more than will be written.
+  const size_t size = std::min<size_t>(header_.ch_size, 8 * packed_.size());
+  for (size_t at = 0; at + kStep <= size; at += kStep) madvise(plain_.get() + at, kStep, kPopulate);
+}
+
+void PackedSection::Show() {
+  if (status_.ok()) ElfFile::Replace(section_, {plain_.get(), header_.ch_size});
+  is_shown_ = true;
 }
 
 absl::StatusOr<std::unique_ptr<ElfFile>> MiniDebugInfoOf(const ElfFile& file) {

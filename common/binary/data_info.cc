@@ -1,12 +1,8 @@
 #include "pmukit/common/binary/data_info.h"
 
-#include <algorithm>
-#include <cerrno>
-#include <new>
 #include <utility>
 
-#include "pmukit/common/binary/compressed_sections.h"
-#include "pmukit/common/binary/debug_info.h"
+#include "pmukit/common/binary/dwarf_damage.h"
 #include "pmukit/common/binary/dwarf_entry.h"
 #include "pmukit/common/binary/inline_index.h"
 
@@ -15,37 +11,9 @@ namespace {
 
 constexpr size_t kMostRanges = 4096;
 
-// libdw would otherwise end the process.
-[[gnu::noreturn]] void OutOfMemory() { throw std::bad_alloc(); }
-
-bool HasCompressedLocations(const ElfFile& file) {
-  return std::ranges::any_of(file.Sections(), [](const ElfFile::Section& section) {
-    return section.name.starts_with(".debug_loc") &&
-           ((section.header.sh_flags & SHF_COMPRESSED) != 0 ||
-            ElfFile::ContentsOf(section).empty());
-  });
-}
-
 }  // namespace
 
-DataInfo::DataInfo(ElfFile& file) : dwarf_(Open(file), dwarf_end) {}
-
-// Whoever reads lines hides the compressed locations, so those need a file of their own.
-Dwarf* DataInfo::Open(ElfFile& file) {
-  if (!file.has_dwarf()) return nullptr;
-  if (HasCompressedLocations(file)) {
-    copy_ = ElfFile::FromBytes(std::string(file.bytes())).value_or(nullptr);
-  }
-  ElfFile& own = copy_ != nullptr ? *copy_ : file;
-  status_ = PrepareDwarf(own, /*with_locations=*/true);
-  if (!status_.ok()) return nullptr;
-  errno = 0;
-  Dwarf* const dwarf = dwarf_begin_elf(own.handle(), DWARF_C_READ, nullptr);
-  if (dwarf == nullptr && errno == ENOMEM) OutOfMemory();
-  if (dwarf != nullptr) dwarf_new_oom_handler(dwarf, OutOfMemory);
-  status_ = CheckDwarf(own, dwarf);
-  return dwarf;
-}
+DataInfo::DataInfo(DwarfFile& file) : file_(file), handle_(file.Open(DwarfFile::Need::kData)) {}
 
 absl::Status DataInfo::status() {
   const std::lock_guard lock(mutex_);
@@ -55,11 +23,14 @@ absl::Status DataInfo::status() {
 }
 
 std::optional<DataInfo::Function> DataInfo::FunctionAt(uint64_t address) {
+  const std::optional<Dwarf_Die> unit = scopes_.UnitAt(address);
+  if (!unit) return std::nullopt;
+  // Its types will need their files, which take long to read, and need no lock.
+  file_.LinesOf(*unit);
   const std::lock_guard lock(mutex_);
   const std::optional<Dwarf_Die> entry = scopes_.FunctionAt(address);
   if (!entry) {
-    const std::optional<Dwarf_Die> unit = scopes_.UnitAt(address);
-    if (unit && checked_units_.insert(unit->cu).second) status_.Update(CheckEntries(*unit));
+    if (checked_units_.insert(unit->cu).second) status_.Update(CheckEntries(*unit));
     return std::nullopt;
   }
   Function function = {*entry, {}};

@@ -4,7 +4,6 @@
 #include <elfutils/libdw.h>
 
 #include <cstdint>
-#include <memory>
 #include <mutex>
 #include <optional>
 #include <set>
@@ -14,7 +13,7 @@
 
 #include "absl/status/status.h"
 #include "pmukit/common/binary/data_type.h"
-#include "pmukit/common/binary/elf_file.h"
+#include "pmukit/common/binary/dwarf_file.h"
 #include "pmukit/common/binary/function_info.h"
 #include "pmukit/common/binary/scope_index.h"
 #include "pmukit/common/binary/type_reader.h"
@@ -36,8 +35,8 @@ class DataInfo {
     const DataType* owner = nullptr;  // Null unless it has a `this`.
   };
 
-  // `file` must outlive it, and is not used by another thread meanwhile.
-  explicit DataInfo(ElfFile& file);
+  // `file` must outlive it.
+  explicit DataInfo(DwarfFile& file);
 
   // What of it could not be read so far, as a clause.
   absl::Status status();
@@ -64,15 +63,14 @@ class DataInfo {
   Method MethodAt(uint64_t address);
 
  private:
-  Dwarf* Open(ElfFile& file);
+  DwarfFile& file_;
+  const DwarfFile::Handle handle_;
 
   std::mutex mutex_;  // libdw is for one thread at a time.
-  absl::Status status_;
+  absl::Status status_ = handle_.status;
   std::set<const Dwarf_CU*> checked_units_;
-  std::unique_ptr<ElfFile> copy_;
-  const std::unique_ptr<Dwarf, int (*)(Dwarf*)> dwarf_;
-  ScopeIndex scopes_{dwarf_.get()};
-  TypeReader types_{scopes_};
+  ScopeIndex scopes_{handle_.dwarf.get(), file_.threads()};
+  TypeReader types_{scopes_, file_};
 };
 
 }  // namespace pmukit::internal

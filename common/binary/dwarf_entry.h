@@ -45,6 +45,22 @@ inline bool IsRecord(int tag) {
   return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
 }
 
+// The compiler's working directory, or "".
+inline std::string_view DirectoryOf(Dwarf_Die unit) {
+  Dwarf_Attribute attribute;
+  const char* const path = dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
+  return path != nullptr ? path : "";
+}
+
+// Calls `visit(entry)` with the first entry of each unit. `dwarf` may be null.
+void ForEachUnit(Dwarf* dwarf, auto visit) {
+  Dwarf_Die entry;
+  for (Dwarf_CU* next = nullptr;
+       dwarf_get_units(dwarf, next, &next, nullptr, nullptr, &entry, nullptr) == 0;) {
+    if (entry.addr != nullptr) visit(entry);
+  }
+}
+
 // Calls `visit(child, tag)`.
 void ForEachChild(Dwarf_Die parent, auto visit) {
   Dwarf_Die child;

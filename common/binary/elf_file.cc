@@ -2,7 +2,9 @@
 
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zlib.h>
 
 #include <cerrno>
@@ -44,6 +46,7 @@ absl::StatusOr<std::unique_ptr<ElfFile>> ElfFile::Open(const std::string& path) 
     elf_end(elf);
     throw std::bad_alloc();
   }
+  file->is_mapped_ = errno == 0;  // Otherwise libelf may read it into the heap.
   elf_cntl(elf, ELF_C_FDREAD);
   PMUKIT_RETURN_IF_ERROR(file->Start(elf));
   return file;
@@ -52,7 +55,7 @@ absl::StatusOr<std::unique_ptr<ElfFile>> ElfFile::Open(const std::string& path) 
 absl::StatusOr<std::unique_ptr<ElfFile>> ElfFile::FromBytes(std::string bytes) {
   StartLibelf();
   std::unique_ptr<ElfFile> file(new ElfFile());
-  std::string& kept = file->buffers_.emplace_back(std::move(bytes));
+  std::string& kept = file->buffer_ = std::move(bytes);
   PMUKIT_RETURN_IF_ERROR(file->Start(elf_memory(kept.data(), kept.size())));
   return file;
 }
@@ -138,16 +141,24 @@ std::string_view ElfFile::ContentsOf(const Section& section) {
   return {static_cast<const char*>(data->d_buf), data->d_size};
 }
 
-void ElfFile::Replace(const Section& section, std::string contents) {
+void ElfFile::Replace(Section& section, std::string_view contents) {
   Elf_Data* const data = elf_getdata(section.handle, nullptr);
   if (data == nullptr) return;
-  std::string& kept = buffers_.emplace_back(std::move(contents));
-  data->d_buf = kept.data();
-  data->d_size = kept.size();
+  data->d_buf = const_cast<char*>(contents.data());
+  data->d_size = contents.size();
   data->d_type = ELF_T_BYTE;
-  GElf_Shdr header = section.header;
-  header.sh_flags &= ~SHF_COMPRESSED;
-  gelf_update_shdr(section.handle, &header);
+  if ((section.header.sh_flags & SHF_COMPRESSED) == 0) return;
+  section.header.sh_flags &= ~SHF_COMPRESSED;
+  gelf_update_shdr(section.handle, &section.header);
+}
+
+void ElfFile::Release(std::string_view part) const {
+  // libelf copies a section that is not aligned.
+  const size_t offset =
+      reinterpret_cast<uintptr_t>(part.data()) - reinterpret_cast<uintptr_t>(bytes_.data());
+  if (!is_mapped_ || offset >= bytes_.size()) return;
+  const size_t start = offset - (offset % getpagesize());
+  madvise(const_cast<char*>(bytes_.data()) + start, offset + part.size() - start, MADV_DONTNEED);
 }
 
 }  // namespace pmukit::internal

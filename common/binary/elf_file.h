@@ -5,7 +5,6 @@
 #include <sys/types.h>
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
@@ -18,7 +17,8 @@
 namespace pmukit::internal {
 
 // The container of a program, a library or a debug file. It holds no descriptor open. Views live as
-// long as it does. It is for one thread at a time, but any may call AddressOf, OffsetOf and bytes.
+// long as it does. It is for one thread at a time, but any may call AddressOf, OffsetOf, Release
+// and bytes.
 class ElfFile {
  public:
   struct Section {
@@ -51,8 +51,10 @@ class ElfFile {
   std::optional<Section> FindSection(std::string_view name) const;
   bool has_dwarf() const { return FindSection(".debug_info") || FindSection(".zdebug_info"); }
   static std::string_view ContentsOf(const Section& section);
-  // Gives a compressed section its plain contents.
-  void Replace(const Section& section, std::string contents);
+  // Gives a section other contents, which are not compressed, and which the caller keeps.
+  static void Replace(Section& section, std::string_view contents);
+  // Lets a part of the file leave memory. It can still be read.
+  void Release(std::string_view part) const;
 
   Elf* handle() const { return elf_.get(); }
 
@@ -60,7 +62,8 @@ class ElfFile {
   ElfFile() = default;
   absl::Status Start(Elf* elf);
 
-  std::deque<std::string> buffers_;
+  std::string buffer_;
+  bool is_mapped_ = false;
   std::unique_ptr<Elf, int (*)(Elf*)> elf_{nullptr, elf_end};
   std::string_view bytes_;
   uid_t owner_ = 0;

@@ -74,7 +74,9 @@ bool LooksLikeWrapper(Dwarf_Die call) {
 
 }  // namespace
 
-InlineIndex::InlineIndex(Dwarf_Die unit) : unit_(unit) { AddChildren(unit, kNone, kNone, 0); }
+InlineIndex::InlineIndex(Dwarf_Die unit, const LineTable& lines) : lines_(lines) {
+  AddChildren(unit, kNone, kNone, 0);
+}
 
 // A call is added before those inside it, which so cover it.
 void InlineIndex::AddChildren(Dwarf_Die& parent, int outer, int scope, int depth) {
@@ -120,17 +122,9 @@ std::string InlineIndex::NameOf(Dwarf_Die entry, int levels) {
 }
 
 SourceLine InlineIndex::CallSiteOf(Dwarf_Die& entry) {
-  Dwarf_Attribute attribute;
-  Dwarf_Word file = 0;
-  Dwarf_Word line = 0;
-  Dwarf_Files* files = nullptr;
-  if (dwarf_formudata(dwarf_attr(&entry, DW_AT_call_file, &attribute), &file) != 0 ||
-      dwarf_formudata(dwarf_attr(&entry, DW_AT_call_line, &attribute), &line) != 0 || line == 0 ||
-      dwarf_getsrcfiles(&unit_, &files, nullptr) != 0) {
-    return {};
-  }
-  const char* const path = dwarf_filesrc(files, file, nullptr, nullptr);
-  return path != nullptr ? SourceLine{path, static_cast<uint32_t>(line)} : SourceLine();
+  const std::string* const path = lines_.FileAt(NumberOf(entry, DW_AT_call_file).value_or(-1));
+  const auto line = static_cast<uint32_t>(NumberOf(entry, DW_AT_call_line).value_or(0));
+  return path != nullptr && line != 0 ? SourceLine{*path, line} : SourceLine();
 }
 
 std::vector<InlinedCall> InlineIndex::At(uint64_t address) {

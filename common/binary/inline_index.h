@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "pmukit/common/binary/address_space.h"
+#include "pmukit/common/binary/line_table.h"
 #include "pmukit/common/binary/source_line.h"
 
 namespace pmukit::internal {
@@ -15,7 +16,8 @@ namespace pmukit::internal {
 // The inlined calls in one compilation unit. Entries nested over 1,000 deep are left out.
 class InlineIndex {
  public:
-  explicit InlineIndex(Dwarf_Die unit);
+  // `lines` are those of the unit, and must outlive it. It follows no reference out of the unit.
+  InlineIndex(Dwarf_Die unit, const LineTable& lines);
 
   // From the innermost.
   std::vector<InlinedCall> At(uint64_t address);
@@ -41,7 +43,7 @@ class InlineIndex {
   std::string NameOf(Dwarf_Die entry, int levels);
   SourceLine CallSiteOf(Dwarf_Die& entry);
 
-  Dwarf_Die unit_;
+  const LineTable& lines_;
   std::vector<Call> calls_;
   std::vector<Scope> scopes_;  // In the order of the file.
   AddressSpace<int> innermost_;

@@ -19,8 +19,12 @@ constexpr size_t kCallBytes = 5;
 
 }  // namespace
 
-Module::Module(std::unique_ptr<ElfFile> file, std::unique_ptr<ElfFile> debug_file)
-    : file_(std::move(file)), debug_file_(std::move(debug_file)), is_x86_64_(file_->is_x86_64()) {
+Module::Module(std::unique_ptr<ElfFile> file, std::unique_ptr<ElfFile> debug_file,
+               std::shared_ptr<SpareThreads> threads)
+    : file_(std::move(file)),
+      debug_file_(std::move(debug_file)),
+      threads_(std::move(threads)),
+      is_x86_64_(file_->is_x86_64()) {
   bool has_all =
       file_->FindSection(".symtab") || (debug_file_ && debug_file_->FindSection(".symtab"));
   if (!has_all) mini_debug_file_ = MiniDebugInfoOf(*file_);
@@ -46,7 +50,7 @@ std::set<uid_t> Module::owners() const {
 }
 
 absl::Status Module::status() {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(code_mutex_);
   return debug_info_ && mini_debug_file_.ok() ? debug_info_->status() : mini_debug_file_.status();
 }
 
@@ -135,8 +139,11 @@ std::optional<DirectCall> Module::CallBefore(uint64_t offset) {
   return CallAt(call, *address - call);
 }
 
-ElfFile& Module::dwarf_file() {
-  return debug_file_ && debug_file_->has_dwarf() ? *debug_file_ : *file_;
+DwarfFile& Module::dwarf_file() {
+  const std::lock_guard lock(mutex_);
+  if (dwarf_file_) return *dwarf_file_;
+  const ElfFile& file = debug_file_ && debug_file_->has_dwarf() ? *debug_file_ : *file_;
+  return dwarf_file_.emplace(file, OpenSharedDwarf(file), *threads_);
 }
 
 DebugInfo& Module::debug_info() {
@@ -151,14 +158,20 @@ const LoadedImage& Module::image() {
 }
 
 DataInfo& Module::data_info() {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(data_mutex_);
   if (!data_info_) data_info_.emplace(dwarf_file());
   return *data_info_;
 }
 
-void Module::ReadDwarf() {
-  const std::lock_guard lock(mutex_);
-  debug_info();
+void Module::ReadAhead(std::span<const uint64_t> offsets, bool with_inlined) {
+  std::vector<uint64_t> addresses;
+  for (const uint64_t offset : offsets) {
+    if (const std::optional<uint64_t> address = file_->AddressOf(offset)) {
+      addresses.push_back(*address);
+    }
+  }
+  const std::lock_guard lock(code_mutex_);
+  debug_info().ReadAhead(addresses, with_inlined);
 }
 
 Listing Module::ListingAt(uint64_t offset) {
@@ -178,30 +191,34 @@ Listing Module::ListingAt(uint64_t offset) {
     listing.entries.push_back({at, at + bias, std::move(one.text), LineAt(at)});
     at += one.length;
   }
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(code_mutex_);
   listing.directory = debug_info().DirectoryAt(*address);
   return listing;
 }
 
 SourceLine Module::LineAt(uint64_t offset) {
   const std::optional<uint64_t> address = file_->AddressOf(offset);
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(code_mutex_);
   return address ? debug_info().LineAt(*address) : SourceLine();
 }
 
 std::vector<InlinedCall> Module::InlinedAt(uint64_t offset) {
   const std::optional<uint64_t> address = file_->AddressOf(offset);
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(code_mutex_);
   return address ? debug_info().InlinedAt(*address) : std::vector<InlinedCall>();
 }
 
 std::optional<UnwindRule> Module::UnwindRuleAt(uint64_t offset) {
   const std::optional<uint64_t> address = file_->AddressOf(offset);
   if (!is_x86_64_ || !address) return std::nullopt;
-  const std::lock_guard lock(mutex_);
-  if (!call_frames_) call_frames_.reset(dwarf_getcfi_elf(file_->handle()));
-  std::optional<UnwindRule> rule = internal::UnwindRuleAt(call_frames_.get(), *address);
-  return rule ? rule : internal::UnwindRuleAt(debug_info().call_frames(), *address);
+  {
+    const std::lock_guard lock(mutex_);
+    if (!call_frames_) call_frames_.reset(dwarf_getcfi_elf(file_->handle()));
+    if (auto rule = internal::UnwindRuleAt(call_frames_.get(), *address)) return rule;
+  }
+  const std::lock_guard lock(code_mutex_);
+  if (!debug_frames_) debug_frames_ = dwarf_file().Open(DwarfFile::Need::kFrames);
+  return internal::UnwindRuleAt(dwarf_getcfi(debug_frames_->dwarf.get()), *address);
 }
 
 }  // namespace pmukit::internal

@@ -12,10 +12,12 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "pmukit/common/base/spare_threads.h"
 #include "pmukit/common/binary/data_info.h"
 #include "pmukit/common/binary/debug_info.h"
 #include "pmukit/common/binary/demangle.h"
 #include "pmukit/common/binary/direct_call.h"
+#include "pmukit/common/binary/dwarf_file.h"
 #include "pmukit/common/binary/elf_file.h"
 #include "pmukit/common/binary/function_ranges.h"
 #include "pmukit/common/binary/loaded_image.h"
@@ -31,8 +33,9 @@ class Module {
  public:
   enum class Symbols : uint8_t { kNone, kExported, kAll };
 
-  // `debug_file` may be null.
-  Module(std::unique_ptr<ElfFile> file, std::unique_ptr<ElfFile> debug_file);
+  // `debug_file` may be null. It borrows `threads` to read DWARF.
+  Module(std::unique_ptr<ElfFile> file, std::unique_ptr<ElfFile> debug_file,
+         std::shared_ptr<SpareThreads> threads = std::make_shared<SpareThreads>());
 
   Symbols symbols() const { return kind_of_symbols_; }
   // Of its file and its debug file.
@@ -40,7 +43,8 @@ class Module {
   // What of it could not be read so far, as a clause.
   absl::Status status();
 
-  void ReadDwarf();
+  // Does the slow part of LineAt, and perhaps of InlinedAt, for all these offsets at once.
+  void ReadAhead(std::span<const uint64_t> offsets, bool with_inlined);
 
   // A stub is "NAME@plt".
   FunctionSpan FunctionAt(uint64_t offset);
@@ -67,23 +71,30 @@ class Module {
   std::string NameOf(const SymbolTable::Match& match);
   // `call` is the offset of a direct call, whose bytes are in the file.
   DirectCall CallAt(uint64_t call, uint64_t bias);
-  ElfFile& dwarf_file();
+  DwarfFile& dwarf_file();
   DebugInfo& debug_info();
 
   const std::unique_ptr<ElfFile> file_;
   const std::unique_ptr<ElfFile> debug_file_;
+  const std::shared_ptr<SpareThreads> threads_;
   const bool is_x86_64_;
   absl::StatusOr<std::unique_ptr<ElfFile>> mini_debug_file_ = nullptr;
   Symbols kind_of_symbols_;
   SymbolTable symbols_;
   DemangledNames names_;
 
-  std::mutex mutex_;  // For the files, and all below.
+  std::mutex mutex_;  // For the files, and these four. It is the last to be locked.
   std::optional<FunctionRanges> ranges_;
-  std::optional<DebugInfo> debug_info_;
   std::optional<LoadedImage> image_;
-  std::optional<DataInfo> data_info_;
+  std::optional<DwarfFile> dwarf_file_;
   std::unique_ptr<Dwarf_CFI, int (*)(Dwarf_CFI*)> call_frames_{nullptr, dwarf_cfi_end};
+
+  std::mutex code_mutex_;  // For these two.
+  std::optional<DebugInfo> debug_info_;
+  std::optional<DwarfFile::Handle> debug_frames_;
+
+  std::mutex data_mutex_;
+  std::optional<DataInfo> data_info_;
 };
 
 }  // namespace pmukit::internal

@@ -56,31 +56,31 @@ bool IsNamedAsArray(std::string_view name) {
 
 }  // namespace
 
-ScopeIndex::ScopeIndex(Dwarf* dwarf) {
-  Dwarf_Die entry;
-  for (Dwarf_CU* next = nullptr;
-       dwarf_get_units(dwarf, next, &next, nullptr, nullptr, &entry, nullptr) == 0;) {
-    if (entry.addr == nullptr) continue;
+ScopeIndex::ScopeIndex(Dwarf* dwarf, SpareThreads& threads) : threads_(threads) {
+  ForEachUnit(dwarf, [&](Dwarf_Die& entry) {
     Unit& unit = units_.emplace_back(Unit{entry});
     root_.entries.push_back(entry);
+    scopes_.try_emplace(entry.cu);
     ForEachRange(entry,
                  [&](uint64_t start, uint64_t end) { by_address_.Map(start, end - start, &unit); });
-  }
+  });
 }
 
-const std::vector<ScopeIndex::Child>& ScopeIndex::ChildrenOf(const Dwarf_Die& scope) {
-  const auto [found, is_new] = children_.try_emplace(scope.addr);
-  std::vector<Child>& children = found->second;
-  if (!is_new) return children;
-  bool has_types = false;
-  ForEachChild(scope, [&](Dwarf_Die& entry, int tag) {
-    if (!children.empty() && children.back().end == nullptr) children.back().end = entry.addr;
-    if (IsWorthListing(entry, tag)) children.push_back({entry, tag, nullptr});
-    has_types |= tag == DW_TAG_base_type || tag == DW_TAG_pointer_type || IsRecord(tag) ||
-                 tag == DW_TAG_imported_unit;
+const ScopeIndex::Scope& ScopeIndex::ScopeOf(const Dwarf_Die& entry) {
+  const auto listed = scopes_.find(entry.cu);
+  Scopes& of_unit = listed != scopes_.end() ? listed->second : scopes_[entry.cu];
+  const auto [found, is_new] = of_unit.try_emplace(entry.addr);
+  Scope& scope = found->second;
+  if (!is_new) return scope;
+  std::vector<Child>& children = scope.children;
+  ForEachChild(entry, [&](Dwarf_Die& child, int tag) {
+    if (!children.empty() && children.back().end == nullptr) children.back().end = child.addr;
+    if (IsWorthListing(child, tag)) children.push_back({child, tag, nullptr});
+    scope.has_types |= tag == DW_TAG_base_type || tag == DW_TAG_pointer_type || IsRecord(tag) ||
+                       tag == DW_TAG_imported_unit;
   });
-  if (has_types) units_with_types_.insert(scope.cu);
-  return children;
+  children.shrink_to_fit();
+  return scope;
 }
 
 void ScopeIndex::Walk(const Dwarf_Die& scope, bool is_deep, int depth, auto& visit) {
@@ -114,7 +114,7 @@ const ScopeIndex::Contents& ScopeIndex::ContentsOf(Unit& unit, bool is_deep) {
   return *contents;
 }
 
-std::optional<Dwarf_Die> ScopeIndex::UnitAt(uint64_t address) {
+std::optional<Dwarf_Die> ScopeIndex::UnitAt(uint64_t address) const {
   Unit* const* const unit = by_address_.Find(address);
   return unit != nullptr ? std::optional((*unit)->entry) : std::nullopt;
 }
@@ -129,8 +129,13 @@ std::optional<Dwarf_Die> ScopeIndex::FunctionAt(uint64_t address) {
   // After link-time optimisation, the types are in the unit that the function came from.
   const Dwarf_Die origin = ReferenceOf(*function, DW_AT_abstract_origin).value_or(*function);
   Dwarf_Die top = origin;
-  if (dwarf_diecu(&top, &top, nullptr, nullptr) != nullptr) ChildrenOf(top);
-  return units_with_types_.contains(origin.cu) ? std::optional(*function) : std::nullopt;
+  if (dwarf_diecu(&top, &top, nullptr, nullptr) == nullptr) return std::nullopt;
+  bool has_types = false;
+  auto look = [&](const Child& child) {
+    has_types = has_types || (child.tag == DW_TAG_namespace && ScopeOf(child.entry).has_types);
+  };
+  if (!ScopeOf(top).has_types) Walk(top, false, 0, look);
+  return has_types || ScopeOf(top).has_types ? std::optional(*function) : std::nullopt;
 }
 
 std::optional<Dwarf_Die> ScopeIndex::VariableAt(Address address, std::optional<uint64_t> used_at) {
@@ -143,6 +148,7 @@ std::optional<Dwarf_Die> ScopeIndex::VariableAt(Address address, std::optional<u
     if (const auto found = find(ContentsOf(**near, false).variables)) return found;
   }
   if (!all_variables_) {
+    ReadAllUnits();
     all_variables_.emplace();
     for (Unit& unit : units_) {
       const Variables& some = ContentsOf(unit, false).variables;
@@ -173,8 +179,13 @@ ScopeIndex::Path ScopeIndex::PathOf(Dwarf_Die entry) {
   return path;
 }
 
+void ScopeIndex::ReadAllUnits() {
+  threads_.Run(units_.size(), [&](size_t i) { ContentsOf(units_[i], false); });
+}
+
 void ScopeIndex::List(Name& name) {
   if (std::exchange(name.is_listed, true)) return;
+  if (&name == &root_) ReadAllUnits();
   const auto inner_of = [](Name& outer, std::string_view text) -> Name& {
     std::unique_ptr<Name>& inner = outer.inner[text];
     if (inner == nullptr) inner = std::make_unique<Name>();

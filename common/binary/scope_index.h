@@ -14,6 +14,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/container/node_hash_map.h"
+#include "pmukit/common/base/spare_threads.h"
 #include "pmukit/common/binary/address_space.h"
 
 namespace pmukit::internal {
@@ -29,10 +30,11 @@ class ScopeIndex {
   };
   using Path = std::vector<std::string_view>;  // From the outermost scope.
 
-  // `dwarf` may be null, and must outlive it.
-  explicit ScopeIndex(Dwarf* dwarf);
+  // `dwarf` may be null. Both must outlive it.
+  ScopeIndex(Dwarf* dwarf, SpareThreads& threads);
 
-  std::optional<Dwarf_Die> UnitAt(uint64_t address);
+  // Any thread may ask this.
+  std::optional<Dwarf_Die> UnitAt(uint64_t address) const;
   // None if its unit has no types, as with -g1.
   std::optional<Dwarf_Die> FunctionAt(uint64_t address);
   // One inside a function is found only in the unit that has the code at `used_at`.
@@ -52,6 +54,11 @@ class ScopeIndex {
     int tag;
     const void* end;  // Null for the last.
   };
+  struct Scope {
+    std::vector<Child> children = {};
+    bool has_types = false;
+  };
+  using Scopes = absl::node_hash_map<const void*, Scope>;
   using Variables = absl::flat_hash_map<std::pair<uint64_t, bool>, Dwarf_Die>;
   // What lies in a unit's namespaces, or else at any depth.
   struct Contents {
@@ -74,15 +81,18 @@ class ScopeIndex {
     absl::flat_hash_map<std::string_view, std::unique_ptr<Name>> inner;
   };
 
-  const std::vector<Child>& ChildrenOf(const Dwarf_Die& scope);
+  const Scope& ScopeOf(const Dwarf_Die& entry);
+  const std::vector<Child>& ChildrenOf(const Dwarf_Die& scope) { return ScopeOf(scope).children; }
   void Walk(const Dwarf_Die& scope, bool is_deep, int depth, auto& visit);
   const Contents& ContentsOf(Unit& unit, bool is_deep);
+  void ReadAllUnits();
   void List(Name& name);
 
+  SpareThreads& threads_;
   std::deque<Unit> units_;
   AddressSpace<Unit*> by_address_;
-  absl::node_hash_map<const void*, std::vector<Child>> children_;
-  absl::flat_hash_set<const Dwarf_CU*> units_with_types_;
+  // Each unit has its own, so that threads can read different units at once.
+  absl::node_hash_map<const Dwarf_CU*, Scopes> scopes_;
   std::optional<Variables> all_variables_;
   Name root_;
   absl::flat_hash_map<const Dwarf_CU*, absl::flat_hash_map<const void*, Room>> rooms_;

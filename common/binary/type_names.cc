@@ -27,14 +27,12 @@ constexpr std::string_view kSystemFolders[] = {
     "/lib/clang/",   "/include/c++/",       "/bits/types/", "/nix/store/"};
 constexpr std::string_view kRustLibraries[] = {"core::", "alloc::", "std::", "hashbrown::"};
 
-bool IsInSystemHeader(Dwarf_Die& record, Dwarf_Die& unit) {
+bool IsInSystemHeader(Dwarf_Die& record, Dwarf_Die& unit, DwarfFile& dwarf) {
   const std::optional<uint64_t> number = NumberOf(record, DW_AT_decl_file);
-  Dwarf_Files* files = nullptr;
-  if (!number || dwarf_getsrcfiles(&unit, &files, nullptr) != 0) return false;
-  const char* const file = dwarf_filesrc(files, *number, nullptr, nullptr);
+  const std::string* const file = number ? dwarf.LinesOf(unit).FileAt(*number) : nullptr;
   if (file == nullptr) return false;
   // clang reaches /usr/include by way of /usr/bin/../lib/gcc.
-  const std::string path = (std::filesystem::path("/") / file).lexically_normal();
+  const std::string path = (std::filesystem::path("/") / *file).lexically_normal();
   return std::ranges::any_of(
       kSystemFolders, [&](std::string_view folder) { return absl::StrContains(path, folder); });
 }
@@ -138,7 +136,7 @@ std::string TypeNames::Write(std::optional<Dwarf_Die> type, const std::string& i
   }
 }
 
-DataType::Origin OriginOf(Dwarf_Die record, std::string_view name) {
+DataType::Origin OriginOf(Dwarf_Die record, std::string_view name, DwarfFile& file) {
   Dwarf_Die unit;
   if (dwarf_diecu(&record, &unit, nullptr, nullptr) == nullptr) return {};
   switch (dwarf_srclang(&unit)) {
@@ -148,9 +146,9 @@ DataType::Origin OriginOf(Dwarf_Die record, std::string_view name) {
     case DW_LANG_C_plus_plus_03:
     case DW_LANG_C_plus_plus_11:
     case DW_LANG_C_plus_plus_14:
-      return {.is_system = IsInSystemHeader(record, unit)};
+      return {.is_system = IsInSystemHeader(record, unit, file)};
     default:  // The units that dwz makes name no language.
-      return {.may_be_c = true, .is_system = IsInSystemHeader(record, unit)};
+      return {.may_be_c = true, .is_system = IsInSystemHeader(record, unit, file)};
   }
 }
 

@@ -262,7 +262,7 @@ const TypeReader::Type* TypeReader::ReadRecord(Type type, int depth) {
     // A base's own virtual bases lie elsewhere.
     member.size = std::min(member.size, type.size - member.offset);
   }
-  type.origin = OriginOf(type.entry, type.name);
+  type.origin = OriginOf(type.entry, type.name, file_);
   Align(type);
   type.alignment = AlignmentOf(type.entry, type.alignment);
   if (first_parameter && IsBuffer(type) &&

@@ -11,6 +11,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/common/binary/data_type.h"
+#include "pmukit/common/binary/dwarf_file.h"
 #include "pmukit/common/binary/scope_index.h"
 #include "pmukit/common/binary/type_names.h"
 
@@ -21,7 +22,7 @@ namespace pmukit::internal {
 // at a time. The types that it takes must be its own.
 class TypeReader {
  public:
-  explicit TypeReader(ScopeIndex& scopes) : scopes_(scopes) {}
+  TypeReader(ScopeIndex& scopes, DwarfFile& file) : scopes_(scopes), file_(file) {}
 
   // Never null. None stands for void.
   const DataType* Read(std::optional<Dwarf_Die> entry);
@@ -55,6 +56,7 @@ class TypeReader {
   const Type* Damaged(Type type);
 
   ScopeIndex& scopes_;
+  DwarfFile& file_;
   TypeNames names_{scopes_};
   std::deque<Type> types_;
   absl::flat_hash_map<const void*, const Type*> by_entry_;

@@ -56,7 +56,9 @@ SampleStream::SampleStream(Selection selection, Needs needs)
              {.lines = needs.lines,
               .inlined = selection.inlined,
               .aliases = filter_.symbol || filter_.on_stack},
-             *names_) {}
+             *names_) {
+  if (selection.symbols != nullptr) selection.symbols->SetJobs(workers_);
+}
 
 void SampleStream::WarnIfEmpty(Capture& capture) const {
   if (samples_passed_ == 0) CaptureAccess::Warn(capture, WhyNonePassed(samples_read_));

@@ -37,6 +37,8 @@ class BinaryNames {
   virtual std::vector<std::string> AliasesAt(uint64_t /*offset*/) { return {}; }
   virtual bool Calls(uint64_t /*offset*/, std::span<const std::string> /*callee*/) { return false; }
   virtual std::optional<pmukit::internal::DirectCall> CallBefore(uint64_t /*offset*/) { return {}; }
+  // Does the slow part of LineAt, and perhaps of InlinedAt, for all these offsets at once.
+  virtual void ReadAhead(std::span<const uint64_t> /*offsets*/, bool /*with_inlined*/) {}
   virtual pmukit::internal::SourceLine LineAt(uint64_t /*offset*/) { return {}; }
   virtual pmukit::internal::Listing ListingAt(uint64_t /*offset*/) { return {}; }
   virtual std::vector<pmukit::internal::InlinedCall> InlinedAt(uint64_t /*offset*/) { return {}; }

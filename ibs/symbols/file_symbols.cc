@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/load_cache.h"
+#include "pmukit/common/base/spare_threads.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/binary/module.h"
 #include "pmukit/common/text/quote.h"
@@ -29,6 +30,7 @@ using internal::NameFault;
 using pmukit::internal::LoadCache;
 using pmukit::internal::Module;
 using pmukit::internal::Quoted;
+using pmukit::internal::SpareThreads;
 using Names = std::shared_ptr<BinaryNames>;
 
 // A process may have only so many mappings: 65,530 by default.
@@ -58,6 +60,7 @@ class FileSymbols final : public SymbolSource {
   std::vector<std::string> warnings() const override { return diagnostics().Messages(); }
   pmukit::internal::Diagnostics diagnostics() const override { return warnings_.diagnostics(); }
   bool is_concurrent() const override { return true; }
+  void SetJobs(size_t jobs) override { threads_->SetJobs(jobs); }
 
   std::shared_ptr<BinaryNames> Load(const MappedBinary& mapped) override {
     return by_binary_.Get(mapped, [&] {
@@ -77,7 +80,7 @@ class FileSymbols final : public SymbolSource {
     absl::StatusOr<FoundFile> debug = search_.FindDebugFile(binary, *file->elf);
     const std::shared_ptr<Module> module =
         ModuleOf(*std::move(file), std::move(debug).value_or(FoundFile()));
-    if (with_dwarf) module->ReadDwarf();
+    if (with_dwarf) module->ReadAhead({}, /*with_inlined=*/false);
   }
   bool names_unmapped_kernel() const override { return given_kallsyms_ != nullptr; }
   std::vector<std::string> files_read() const override { return search_.found(); }
@@ -85,7 +88,7 @@ class FileSymbols final : public SymbolSource {
  private:
   std::shared_ptr<Module> ModuleOf(FoundFile file, FoundFile debug) {
     return modules_.Get(absl::StrCat(file.identity, "+", debug.identity), [&] {
-      return std::make_shared<Module>(std::move(file.elf), std::move(debug.elf));
+      return std::make_shared<Module>(std::move(file.elf), std::move(debug.elf), threads_);
     });
   }
 
@@ -153,6 +156,7 @@ class FileSymbols final : public SymbolSource {
 
   internal::FileSearch search_;
   const std::shared_ptr<Kallsyms> given_kallsyms_;
+  const std::shared_ptr<SpareThreads> threads_ = std::make_shared<SpareThreads>();
   internal::NameWarnings warnings_;
   LoadCache<MappedBinary, Names> by_binary_{kBinariesKept};
   // By the identity of their files.

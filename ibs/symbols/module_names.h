@@ -42,6 +42,9 @@ class ModuleNames final : public BinaryNames {
     return function;
   }
 
+  void ReadAhead(std::span<const uint64_t> offsets, bool with_inlined) override {
+    module_->ReadAhead(offsets, with_inlined);
+  }
   pmukit::internal::SourceLine LineAt(uint64_t offset) override {
     return Checked(module_->LineAt(offset));
   }

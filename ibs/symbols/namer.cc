@@ -81,7 +81,14 @@ void Namer::NameInOneBinary(std::span<Wanted> places) {
     if (i + kAhead < places.size()) __builtin_prefetch(&places[i + kAhead].second->function);
     const auto [offset, known] = places[i];
     if (known->function != nullptr) continue;
-    if (!source) source = Load(mapped);
+    if (!source) {
+      source = Load(mapped);
+      if (detail_.lines || detail_.inlined) {
+        std::vector<uint64_t> offsets;
+        for (const Wanted& one : places.subspan(i)) offsets.push_back(one.first);
+        source->ReadAhead(offsets, detail_.inlined);
+      }
+    }
     if (offset >= end) {
       FunctionSpan span = source->FunctionAt(offset);
       if (known->place == kJunk) span.name = file_name;

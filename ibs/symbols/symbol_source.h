@@ -1,6 +1,7 @@
 #ifndef PMUKIT_IBS_SYMBOLS_SYMBOL_SOURCE_H_
 #define PMUKIT_IBS_SYMBOLS_SYMBOL_SOURCE_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -32,6 +33,8 @@ class SymbolSource {
   virtual pmukit::internal::Diagnostics diagnostics() const;
   // Whether several threads gain by loading and asking at once.
   virtual bool is_concurrent() const { return false; }
+  // How many threads may read one large binary.
+  virtual void SetJobs(size_t /*jobs*/) {}
   // Does the slow part of Load for a file, and warns of nothing, since it may not be needed.
   virtual void Preload(const Binary& /*binary*/, bool /*with_dwarf*/) {}
   // Gives its warnings their weights. `unnamed` of the samples fell on code without a symbol.

@@ -40,6 +40,13 @@ def pmukit_deps():
     )
     maybe(_system_library, name = "elfutils", build_file = Label(":elfutils.BUILD"))
     _from_github(
+        name = "libdeflate",
+        path = "ebiggers/libdeflate/releases/download/v1.23/libdeflate-1.23.tar.gz",
+        sha256 = "2351465b9e81883564b142b6c951045b36055c73c7e202c283fc1d90fe7fe22c",
+        strip_prefix = "libdeflate-1.23",
+        build_file = Label(":libdeflate.BUILD"),
+    )
+    _from_github(
         name = "rapidjson",
         path = "Tencent/rapidjson/archive/refs/tags/v1.1.0.zip",
         sha256 = "8e00c38829d6785a2dfb951bb87c6974fa07dfe488aa5b25deec4b8bc0f6a3ab",

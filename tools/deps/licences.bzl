@@ -8,6 +8,7 @@ _FILES = {
     "Zstandard": Label("@zstd//:LICENSE"),
     "Zycore": Label("@pmukit_zycore//:LICENSE"),
     "Zydis": Label("@pmukit_zydis//:LICENSE"),
+    "libdeflate": Label("@libdeflate//:COPYING"),
     "protozero": Label("@pmukit_protozero//:LICENSE.md"),
 }
 

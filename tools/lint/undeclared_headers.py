@@ -11,7 +11,8 @@ from compile_actions import compile_actions
 
 SYSTEM_COPY = re.compile(
     r"/usr/(local/)?include/"
-    r"(absl|benchmark|CLI|gmock|gtest|libiberty|nlohmann|protozero|rapidjson|re2|zstd|Zy)"
+    r"(absl|benchmark|CLI|gmock|gtest|libdeflate|libiberty|nlohmann|protozero|rapidjson"
+    r"|re2|zstd|Zy)"
 )
 
 

@@ -36,6 +36,7 @@ unpack google_benchmark benchmark 1.9.1
 unpack nlohmann_json nlohmann-json3 3.11.3
 unpack rapidjson rapidjson 1.1.0+dfsg2
 unpack cli11 cli11 2.4.1+ds
+unpack libdeflate libdeflate 1.23
 unpack zstd libzstd 1.5.7+dfsg
 unpack libiberty libiberty 20250315 "$archives"
 unpack protozero protozero 1.8.1 "$archives"
@@ -44,7 +45,7 @@ unpack zydis zydis 4.1.1 "$archives"
 
 # 2. Modules without upstream Bazel files, and stand-ins for what Bazel itself asks for.
 put() { mkdir -p "$(dirname "$modules/$1")" && cat >"$modules/$1"; }
-for name in cli11 elfutils rapidjson xz zlib zstd; do
+for name in cli11 elfutils libdeflate rapidjson xz zlib zstd; do
   put $name/BUILD.bazel <"$(dirname "$0")/../deps/$name.BUILD"
 done
 cp -rL /usr/share/bazel/tools/skylib "$modules/bazel_skylib"
@@ -53,7 +54,7 @@ put platforms/MODULE.bazel <<'EOF'
 module(name = "platforms")
 use_repo(use_extension("//host:extension.bzl", "host_platform"), "host_platform")
 EOF
-for name in cli11 elfutils rapidjson xz zlib zstd; do
+for name in cli11 elfutils libdeflate rapidjson xz zlib zstd; do
   printf 'module(name = "%s")\nbazel_dep(name = "rules_cc")\n' $name | put $name/MODULE.bazel
 done
 # Bazel 7 has the C++ and shell rules built in; these stand-ins only forward to them.

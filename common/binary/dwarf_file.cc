@@ -1,0 +1,150 @@
+#include "pmukit/common/binary/dwarf_file.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <functional>
+#include <new>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/escaping.h"
+#include "absl/strings/str_cat.h"
+#include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/binary/dwarf_damage.h"
+#include "pmukit/common/binary/dwarf_entry.h"
+
+namespace pmukit::internal {
+namespace {
+
+using Need = DwarfFile::Need;
+
+// libdw would otherwise end the process.
+[[gnu::noreturn]] void OutOfMemory() { throw std::bad_alloc(); }
+
+bool IsNeeded(std::string_view section, Need need) {
+  constexpr std::string_view kUnread[] = {".debug_mac", ".debug_pub", ".debug_gnu_pub",
+                                          ".debug_aranges", ".debug_names"};
+  if (section == ".debug_frame") return need == Need::kFrames;
+  if (section.starts_with(".debug_loc")) return need == Need::kData;
+  return need != Need::kFrames &&
+         std::ranges::none_of(kUnread, [&](auto prefix) { return section.starts_with(prefix); });
+}
+
+DwarfFile::Handle::Owner BeginDwarf(const ElfFile& file) {
+  errno = 0;
+  Dwarf* const dwarf = dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr);
+  if (dwarf == nullptr && errno == ENOMEM) OutOfMemory();
+  if (dwarf != nullptr) dwarf_new_oom_handler(dwarf, OutOfMemory);
+  return {dwarf, dwarf_end};
+}
+
+size_t ListUnits(Dwarf* dwarf) {
+  size_t count = 0;
+  ForEachUnit(dwarf, [&](Dwarf_Die&) { ++count; });
+  return count;
+}
+
+// The same entry, as another handle has it.
+std::optional<Dwarf_Die> EntryIn(const DwarfFile::Handle& handle, Dwarf_Die entry) {
+  const Elf* const home = dwarf_getelf(dwarf_cu_getdwarf(entry.cu));
+  for (Dwarf* const dwarf : {handle.dwarf.get(), handle.shared.get()}) {
+    if (dwarf_getelf(dwarf) != home) continue;
+    for (const auto find : {dwarf_offdie, dwarf_offdie_types}) {
+      Dwarf_Die found;
+      if (find(dwarf, dwarf_dieoffset(&entry), &found) != nullptr && found.addr == entry.addr) {
+        return found;
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+DwarfFile::DwarfFile(const ElfFile& file, std::unique_ptr<ElfFile> shared, SpareThreads& threads)
+    : file_(file), shared_(std::move(shared)), threads_(threads) {
+  for (const ElfFile* const one : {&file_, static_cast<const ElfFile*>(shared_.get())}) {
+    if (one == nullptr) continue;
+    for (const ElfFile::Section& section : one->Sections()) {
+      if ((section.header.sh_flags & SHF_COMPRESSED) != 0 && section.name.starts_with(".debug_")) {
+        packed_.emplace_back(*one, section);
+      }
+    }
+  }
+  std::ranges::stable_sort(packed_, std::greater(), &PackedSection::packed_size);
+}
+
+// The largest section takes longer than all the rest, so a second thread first clears its way.
+absl::Status DwarfFile::Unpack(Need need) {
+  std::vector<PackedSection*> wanted;
+  for (PackedSection& section : packed_) {
+    if (!IsNeeded(section.name(), need) || section.is_shown()) continue;
+    section.MakeRoom();
+    wanted.push_back(&section);
+  }
+  threads_.Run(wanted.empty() ? 0 : wanted.size() + 1, [&](size_t task) {
+    task == 1 ? wanted.front()->TouchRoom() : wanted[task == 0 ? 0 : task - 1]->Unpack();
+  });
+  for (PackedSection* const section : wanted) section->Show();
+  for (const PackedSection& section : packed_) {
+    if (IsNeeded(section.name(), need)) PMUKIT_RETURN_IF_ERROR(section.status());
+  }
+  return absl::OkStatus();
+}
+
+DwarfFile::Handle DwarfFile::Begin() {
+  Handle handle;
+  if (shared_ != nullptr) handle.shared = BeginDwarf(*shared_);
+  handle.dwarf = BeginDwarf(file_);
+  if (handle.dwarf && handle.shared) dwarf_setalt(handle.dwarf.get(), handle.shared.get());
+  return handle;
+}
+
+DwarfFile::Handle DwarfFile::Open(Need need) {
+  const std::lock_guard lock(mutex_);
+  if (absl::Status status = Unpack(need); !status.ok()) return {.status = std::move(status)};
+  Handle handle = Begin();
+  if (need == Need::kFrames) return handle;
+  handle.status = CheckDwarf(file_, handle.dwarf.get());
+  unit_count_ = ListUnits(handle.dwarf.get()) + ListUnits(dwarf_getalt(handle.dwarf.get()));
+  return handle;
+}
+
+DwarfFile::LineReader DwarfFile::TakeLineReader() {
+  const std::lock_guard lock(mutex_);
+  if (line_readers_.empty()) return {Begin()};
+  LineReader reader = std::move(line_readers_.back());
+  line_readers_.pop_back();
+  return reader;
+}
+
+std::shared_ptr<const LineTable> DwarfFile::ReadLines(Dwarf_Die unit) {
+  LineReader reader = TakeLineReader();
+  auto table = std::make_shared<const LineTable>(EntryIn(reader.handle, unit).value_or(unit));
+  reader.rows += table->rows_read();
+  const std::lock_guard lock(mutex_);
+  // A new handle must list the units again, so each is kept until it has done more work than that.
+  if (reader.rows < 16384 + (32 * unit_count_)) line_readers_.push_back(std::move(reader));
+  return table;
+}
+
+const LineTable& DwarfFile::LinesOf(Dwarf_Die unit) {
+  return *lines_.Get({dwarf_getelf(dwarf_cu_getdwarf(unit.cu)), NumberOf(unit, DW_AT_stmt_list),
+                      std::string(DirectoryOf(unit))},
+                     [&] { return ReadLines(unit); });
+}
+
+std::unique_ptr<ElfFile> OpenSharedDwarf(const ElfFile& file) {
+  const std::optional<ElfFile::Section> section = file.FindSection(".gnu_debugaltlink");
+  const std::string_view link = section ? ElfFile::ContentsOf(*section) : "";
+  const size_t end = link.find('\0');
+  if (end == std::string_view::npos || link.size() - end < 3) return nullptr;
+  const std::string id = absl::BytesToHexString(link.substr(end + 1));
+  auto shared = ElfFile::Open(
+      absl::StrCat("/usr/lib/debug/.build-id/", id.substr(0, 2), "/", id.substr(2), ".debug"));
+  if (!shared.ok() && link.starts_with('/'))
+    shared = ElfFile::Open(std::string(link.substr(0, end)));
+  return std::move(shared).value_or(nullptr);
+}
+
+}  // namespace pmukit::internal
