@@ -3,11 +3,13 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "pmukit/common/access/attribution.h"
+#include "pmukit/common/access/course.h"
 #include "pmukit/common/access/member_path.h"
 #include "pmukit/common/access/waiter.h"
 #include "pmukit/common/binary/data_type.h"
@@ -59,6 +61,13 @@ class BinaryData {
   virtual Access AccessAt(uint64_t /*offset*/) { return {}; }
   // For a clock's sample at that offset.
   virtual Waiter WaiterAt(uint64_t /*offset*/) { return {Waiter::Kind::kWithoutCode}; }
+  // For the accesses at these offsets, as FindCourses gives them. `callers` are offsets in the
+  // functions that may call theirs, the likeliest first.
+  virtual std::vector<std::vector<Course>> CoursesAt(std::span<const uint64_t> offsets,
+                                                     std::span<const uint64_t> /*callers*/) {
+    return std::vector<std::vector<Course>>(offsets.size());
+  }
+
   virtual Image image() { return {}; }
   // A function's static variable has a type only if `used_at`, the offset of an instruction, is in
   // the same source file.

@@ -202,6 +202,28 @@ class Finder {
                                  changes) == 1;
   }
 
+  // The slot that a register was loaded from before instruction `at`, in the same block.
+  std::optional<Waiter::Slot> SlotOf(Gpr gpr, uint32_t at, uint32_t end) const {
+    const uint32_t first =
+        std::max<int64_t>(graph_.BlockOf(end - 1).first, int64_t{at} - int64_t{kFarthestLookBack});
+    while (at-- > first) {
+      const Instruction& one = code_[at];
+      if (!Changes(one, gpr)) continue;
+      const bool is_slot =
+          one.memory.scale == 0 &&
+          (one.memory.base == kRbp || one.memory.base == kRsp || one.memory.space == Space::kImage);
+      if (one.operation != Operation::kMove || !IsGpr(one.target, 8) || !one.memory.loads ||
+          !is_slot)
+        break;
+      if (auto address =
+              AddressSolver(code_.subspan(at, end - at), address_).Solve(one.memory, 0)) {
+        return Waiter::Slot{*std::move(address), gpr};
+      }
+      break;
+    }
+    return std::nullopt;
+  }
+
   // The registers are those before instruction `end`.
   Waiter Describe(uint32_t index, uint32_t end) const {
     const Instruction& one = code_[index];
@@ -216,6 +238,10 @@ class Finder {
                      .bytes = memory.bytes};
     if (!waiter.accesses()) return waiter;
     waiter.walks = Walks(index);
+    const Gpr pointer = memory.base == kRbp || memory.base == kRsp || memory.base == kNoGpr
+                            ? one.target.gpr
+                            : memory.base;
+    if (pointer != kNoGpr) waiter.seen_slot = SlotOf(pointer, end, end);
     const size_t before = std::min<size_t>(index - block, kFarthestLookBack);
     waiter.address = AddressSolver(code_.subspan(index - before, before + end - index), address_)
                          .Solve(memory, before);
@@ -223,6 +249,9 @@ class Finder {
         !waiter.address && memory.space == Space::kPlain && one.target.kind == Kind::kGpr &&
         (one.operation == Operation::kMove || one.operation == Operation::kExtend);
     if (!waiter.has_lost_address) return waiter;
+    if (memory.scale == 0 && memory.base != kNoGpr)
+      waiter.lost_slot = SlotOf(memory.base, index, end);
+    if (waiter.lost_slot) waiter.lost_slot->offset = memory.displacement;
     if (memory.bytes == 8) waiter.loaded = one.target.gpr;
     if (memory.scale != 0 && memory.base != kNoGpr && !Changes(one, memory.base)) {
       waiter.array = memory.base;

@@ -1,5 +1,8 @@
 #include "pmukit/common/access/module_data.h"
 
+#include <map>
+
+#include "pmukit/common/access/find_courses.h"
 #include "pmukit/common/access/find_waiter.h"
 
 namespace pmukit::internal {
@@ -35,16 +38,44 @@ Access ModuleData::AccessAt(uint64_t offset) {
 }
 
 // It goes by symbols and unwinding tables, and so needs no DWARF.
+std::shared_ptr<const FlowGraph> ModuleData::GraphAt(uint64_t offset, uint64_t address) {
+  const FunctionSpan function = module_.FunctionAt(offset);
+  return graphs_.Get(function.start, [&] {
+    const CodeRange range = {address - offset + function.start, address - offset + function.end};
+    return std::make_shared<const FlowGraph>(module_.image(), std::span(&range, 1));
+  });
+}
+
 Waiter ModuleData::WaiterAt(uint64_t offset) {
   const LoadedImage& image = module_.image();
   const std::optional<uint64_t> address = image.AddressOf(offset);
   if (!address || !image.is_x86_64()) return {};
-  const FunctionSpan function = module_.FunctionAt(offset);
-  const auto graph = graphs_.Get(function.start, [&] {
-    const CodeRange range = {*address - offset + function.start, *address - offset + function.end};
-    return std::make_shared<const FlowGraph>(image, std::span(&range, 1));
-  });
-  return FindWaiter(*graph, *address);
+  return FindWaiter(*GraphAt(offset, *address), *address);
+}
+
+std::vector<std::vector<Course>> ModuleData::CoursesAt(std::span<const uint64_t> offsets,
+                                                       std::span<const uint64_t> callers) {
+  const LoadedImage& image = module_.image();
+  std::map<uint64_t, FunctionFlow> flows;  // By their first addresses.
+  const auto flow_at = [&](uint64_t offset) -> FunctionFlow* {
+    const std::optional<uint64_t> address = image.AddressOf(offset);
+    if (!address || !image.is_x86_64()) return nullptr;
+    const std::shared_ptr<const FlowGraph> graph = GraphAt(offset, *address);
+    if (graph->instructions().empty()) return nullptr;
+    const uint64_t start = graph->instructions().front().address;
+    return &flows.try_emplace(start, graph, image, *address - offset).first->second;
+  };
+  std::vector<FunctionFlow*> calling;
+  for (const uint64_t offset : callers) {
+    if (FunctionFlow* const flow = flow_at(offset)) calling.push_back(flow);
+  }
+  std::vector<std::vector<Course>> courses;
+  for (const uint64_t offset : offsets) {
+    FunctionFlow* const flow = flow_at(offset);
+    courses.push_back(flow != nullptr ? FindCourses(*flow, *image.AddressOf(offset), calling)
+                                      : std::vector<Course>());
+  }
+  return courses;
 }
 
 Image ModuleData::image() {

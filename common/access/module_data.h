@@ -29,12 +29,16 @@ class ModuleData final : public BinaryData {
 
   Access AccessAt(uint64_t offset) override;
   Waiter WaiterAt(uint64_t offset) override;
+  std::vector<std::vector<Course>> CoursesAt(std::span<const uint64_t> offsets,
+                                             std::span<const uint64_t> callers) override;
   Image image() override;
   Global GlobalAt(uint64_t address, std::optional<uint64_t> used_at) override;
   std::vector<const DataType*> TypesNamed(std::string_view name) override;
 
  private:
   void WarnOfDamage();
+  // Of the function around that offset, which lies at `address`.
+  std::shared_ptr<const FlowGraph> GraphAt(uint64_t offset, uint64_t address);
 
   Module& module_;
   const std::function<void(const absl::Status&)> warn_;

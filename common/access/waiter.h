@@ -46,6 +46,13 @@ struct Waiter {
     kKnown,
   };
 
+  // A pointer that stays in memory: on the stack, as without optimisation, or in a global.
+  struct Slot {
+    AddressFormula address;
+    uint8_t gpr = 0;     // It has the pointer, or had it.
+    int64_t offset = 0;  // From the pointer to the waiter's own address.
+  };
+
   bool accesses() const { return loads || stores; }
 
   Kind kind = Kind::kUnknown;
@@ -63,6 +70,8 @@ struct Waiter {
   std::optional<uint8_t> loaded = {};
   std::optional<uint8_t> array = {};
   bool has_lost_address = false;
+  std::optional<Slot> lost_slot = {};  // Where that address came from.
+  std::optional<Slot> seen_slot = {};  // One whose pointer the sample's registers show.
   bool walks = false;  // It is a step such as `p = p->next`, so the next one cannot overlap it.
 };
 

@@ -185,6 +185,7 @@ std::optional<Instruction> DecodeInstruction(std::string_view code, uint64_t add
   if (one.operation == Operation::kMultiply) {
     one.factor = static_cast<int32_t>(operands[2].imm.value.s);
   }
+  one.multiplies = decoded.mnemonic == ZYDIS_MNEMONIC_IMUL && decoded.operand_count_visible == 2;
   if (decoded.mnemonic == ZYDIS_MNEMONIC_INC || decoded.mnemonic == ZYDIS_MNEMONIC_DEC) {
     one.source = {.kind = Kind::kConstant, .constant = 1};
   }

@@ -81,6 +81,7 @@ struct Instruction {
   uint8_t length = 0;
   Operation operation = Operation::kOther;
   bool uses_stack = false;  // As a push, pop, call or return does. `memory` is not about that.
+  bool multiplies = false;  // Its target by its source, neither of which is a constant.
   uint16_t read = 0;        // A bit for each register, but for those in `memory`.
   uint16_t written = 0;
   int32_t factor = 0;
