@@ -33,10 +33,20 @@ class TextForm {
 
   void Add(const Paragraph& paragraph) {
     Begin(Block::kProse, last_ == Block::kProse);
-    std::string text;
-    for (const Phrase& phrase : paragraph.phrases) text += PlainText(phrase.text);
+    // Code stays on one line, so that it can be copied.
+    std::vector<std::string> words(1);
+    for (const Phrase& phrase : paragraph.phrases) {
+      const std::string text = PlainText(phrase.text);
+      if (phrase.style == Phrase::Style::kCode) {
+        if (!text.empty()) absl::StrAppend(&words.back(), "`", text, "`");
+        continue;
+      }
+      const std::vector<std::string_view> pieces = absl::StrSplit(text, ' ');
+      words.back() += pieces.front();
+      words.insert(words.end(), pieces.begin() + 1, pieces.end());
+    }
     std::string line;
-    for (const std::string_view word : absl::StrSplit(text, ' ')) {
+    for (const std::string& word : words) {
       if (!line.empty() && line.size() + word.size() >= kWidestProse) {
         AddLine(std::exchange(line, " "));
       }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -27,6 +28,7 @@ class Input {
 
   // For messages.
   const std::string& name() const { return name_; }
+  void Rename(std::string name) { name_ = std::move(name); }
   // A stream has none.
   std::optional<size_t> size() const {
     return contents_ ? std::optional(contents_->size()) : std::nullopt;

@@ -126,6 +126,11 @@ Pairing PairingOfRuns(std::span<const Estimate> before, std::span<const Estimate
   return pair;
 }
 
+double StudentThreshold(double chance, int freedom) {
+  return DistanceWith(chance,
+                      [freedom](double distance) { return StudentTails(distance, freedom); });
+}
+
 // A few runs leave wide tails, so the risk is spent where a change matters: half on the total, and
 // half on the groups by their shares of the samples.
 std::vector<double> ThresholdsFor(std::span<const Pairing> pairs) {
@@ -138,9 +143,7 @@ std::vector<double> ThresholdsFor(std::span<const Pairing> pairs) {
   std::vector<double> thresholds;
   for (const Pairing& pair : pairs) {
     const double risk = kRisk / 2 * (thresholds.empty() ? 1 : size(pair) / whole);
-    thresholds.push_back(DistanceWith(risk, [freedom = FreedomOf(pair)](double distance) {
-      return StudentTails(distance, std::max(freedom, 1));
-    }));
+    thresholds.push_back(StudentThreshold(risk, std::max(FreedomOf(pair), 1)));
   }
   return thresholds;
 }

@@ -41,6 +41,9 @@ Pairing PairingOfRuns(std::span<const Estimate> before, std::span<const Estimate
 // in twenty that any differs by more than its own. The first pair is the total of the others.
 std::vector<double> ThresholdsFor(std::span<const Pairing> pairs);
 
+// The distance in standard errors that Student's distribution exceeds with this chance.
+double StudentThreshold(double chance, int freedom);
+
 bool IsSignificant(const Pairing& pair, double threshold);
 
 // The least that after - before can be. There is none if too few samples had a say.

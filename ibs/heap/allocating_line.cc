@@ -27,6 +27,15 @@ bool IsSystemLibrary(std::string_view path) {
   return RE2::PartialMatch(path, *kLibrary);
 }
 
+SourceLine UsersLineAt(BinaryNames& binary, uint64_t offset) {
+  SourceLine line = binary.LineAt(offset);
+  for (pmukit::internal::InlinedCall& call : binary.InlinedAt(offset)) {
+    if (IsUsers(line, call.function)) break;
+    line = std::move(call.called_at);
+  }
+  return line;
+}
+
 SourceLine AllocatingLineAt(BinaryNames& binary, uint64_t offset) {
   SourceLine line = binary.LineAt(offset);
   for (pmukit::internal::InlinedCall& call : binary.InlinedAt(offset)) {

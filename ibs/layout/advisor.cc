@@ -24,6 +24,7 @@ constexpr uint64_t kFewestSamplesToSplit = 100;
 constexpr uint64_t kFewestBytesToSplit = 32;
 // Of a type's accesses that miss, and of all miss latency. Below both, its layout costs nothing.
 constexpr double kNegligible = 0.01;
+constexpr double kCostly = 0.05;
 // A change must leave at most these shares of the lines, or of the size.
 constexpr double kWorthReordering = 0.9;
 constexpr double kWorthAligning = 0.7;
@@ -49,7 +50,12 @@ class Advisor {
 
   Verdict Run() && {
     if (use_.samples >= kFewestSamples) AdviseChanges();
-    if (advice_.empty()) advice_.push_back(WhyNoChange());
+    if (advice_.empty()) {
+      advice_.push_back(WhyNoChange());
+      if (use_.latency_share >= kCostly && use_.samples >= kFewestSamples) {
+        absl::StrAppend(&advice_.back().message, AdviceWording::kAskForAdvice);
+      }
+    }
     std::vector<Heat> heats;
     for (size_t i = 0; i < shape_.fields.size(); ++i) heats.push_back(heat_.HeatOf(i));
     return {std::move(heats), CostOf(present_), std::move(advice_)};
@@ -98,7 +104,10 @@ class Advisor {
     const bool saves_lines = lines <= kWorthReordering && ShowsFewerLines(CostOf(best));
     if (!(saves_lines || (is_smaller && lines <= 1 + kMargin))) return;
     advised_ = std::move(best);
-    Add(Kind::kReorder, wording_.Reorder(advised_, CostOf(advised_)), HotFields());
+    Add(Kind::kReorder,
+        absl::StrCat(wording_.Reorder(advised_, CostOf(advised_)),
+                     saves_lines && use_.misses_overlap ? AdviceWording::kOverlap : ""),
+        HotFields());
   }
 
   // LinesOf also weighs what the advice does not show, which alone is no ground for it.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/ibs/advice/advice.h"
 #include "pmukit/ibs/layout/type_lookup.h"
 #include "pmukit/ibs/layout/type_profiles.h"
 #include "pmukit/ibs/profile/type_uses.h"
@@ -26,7 +27,8 @@ absl::StatusOr<TypeProfiles> ProfilesOf(const Analysis& analysis) {
   constexpr auto kNotInferred = static_cast<size_t>(internal::Attribution::kNotInferred);
   return TypeProfiles(analysis.TypeUsesOf(*memory), memory->CostOf(memory->total()),
                       memory->coverage().by_attribution[kNotInferred].cost,
-                      memory->event().is_clock);
+                      memory->event().is_clock,
+                      internal::TypesWhoseMissesOverlap(analysis, *memory));
 }
 
 // The distinct structs, classes and unions with this qualified name, or with a typedef of it, in

@@ -79,6 +79,7 @@ struct StructUse {
   bool may_be_on_heap = false;
   bool may_have_unseen_uses = false;        // Much miss latency, beside its own, has no type.
   bool is_by_clock = false;                 // It seldom sees an access that hits.
+  bool misses_overlap = false;              // Those on the members of one object.
   std::vector<Touch> touches = {};          // By function, and then by field.
   std::vector<ObjectAccess> accesses = {};  // A fair choice of the samples.
 };

@@ -85,11 +85,12 @@ std::vector<Reach> ReachesOf(const Enclosure& access, uint64_t bytes, const Flat
 }  // namespace
 
 TypeProfiles::TypeProfiles(const TypeUses& uses, double all_latency, Weight not_inferred_latency,
-                           bool is_by_clock)
+                           bool is_by_clock, absl::flat_hash_set<const DataType*> overlapping)
     : uses_(&uses),
       all_latency_(all_latency),
       not_inferred_latency_(not_inferred_latency),
-      is_by_clock_(is_by_clock) {
+      is_by_clock_(is_by_clock),
+      overlapping_(std::move(overlapping)) {
   for (const auto& [site, use] : uses.by_site) {
     const AccessSums total = TotalOf(use);
     for (const Enclosure& enclosure : EnclosuresOf(*site)) {
@@ -118,7 +119,7 @@ TypeProfiles::TypeProfiles(const TypeUses& uses, double all_latency, Weight not_
 // Some of those that were accessed as that type, and not as a part of another.
 std::vector<TypeProfiles::Object> TypeProfiles::ObjectsOf(const DataType* type) const {
   std::set<Object> objects;
-  for (const PickedSamples::Pick& pick : uses_->PicksOf(type)) {
+  for (const PickedSample& pick : uses_->PicksOf(type)) {
     if (!pick.site->is_indexed) objects.insert({pick.pid, pick.address - pick.site->offset});
   }
   return {objects.begin(), objects.end()};
@@ -164,6 +165,10 @@ TypeLayout TypeProfiles::LayoutOf(const DataType& type) const {
       .may_be_on_heap = profile.may_be_on_heap,
       .may_have_unseen_uses = 2 * not_inferred_latency_ > profile.sums.latency,
       .is_by_clock = is_by_clock_,
+      .misses_overlap =
+          !profile.outermost.empty() &&
+          std::ranges::all_of(profile.outermost,
+                              [&](const DataType* outer) { return overlapping_.contains(outer); }),
       .touches = TouchesOf(profile, flat),
       .accesses = AccessesOf(profile, flat)};
   Verdict verdict = Advise(flat.shape(), use);
@@ -234,7 +239,7 @@ std::vector<ObjectAccess> TypeProfiles::AccessesOf(const Profile& profile,
                                                    const FlatStruct& flat) const {
   std::vector<ObjectAccess> accesses;
   for (const DataType* const outer : profile.outermost) {
-    for (const PickedSamples::Pick& pick : uses_->PicksOf(outer)) {
+    for (const PickedSample& pick : uses_->PicksOf(outer)) {
       const auto site = profile.sites.find(pick.site);
       if (site == profile.sites.end()) continue;
       const Enclosure& access = site->second;

@@ -19,9 +19,10 @@ namespace pmukit::ibs::internal {
 // Gives each sample to every struct around its bytes, and makes layouts of those.
 class TypeProfiles {
  public:
-  // `uses` must outlive it. The latencies are those of the whole memory view.
+  // `uses` must outlive it. The misses on the members of an `overlapping` type do.
+  // The latencies are those of the whole memory view.
   TypeProfiles(const TypeUses& uses, double all_latency, Weight not_inferred_latency,
-               bool is_by_clock);
+               bool is_by_clock, absl::flat_hash_set<const DataType*> overlapping = {});
 
   // The types that were accessed, those with the most miss latency first.
   std::span<const DataType* const> ranked() const { return ranked_; }
@@ -52,6 +53,7 @@ class TypeProfiles {
   double all_latency_;
   Weight not_inferred_latency_;
   bool is_by_clock_;
+  absl::flat_hash_set<const DataType*> overlapping_;
   absl::flat_hash_map<const DataType*, Profile> profiles_;
   std::vector<const DataType*> ranked_;
   std::vector<std::pair<Object, const DataType*>> objects_;  // Of all types, sorted.

@@ -21,6 +21,13 @@ std::string Counted(uint64_t count, std::string_view noun);
 // Puts advice on one struct in words.
 class AdviceWording {
  public:
+  static constexpr std::string_view kOverlap =
+      " The misses that this saves overlap already, since each object's address is known before "
+      "any "
+      "of its members is loaded. So expect little by the clock, and ask `pmukit ibs advise`.";
+  static constexpr std::string_view kAskForAdvice =
+      " Yet it is waited for, and `pmukit ibs advise` says what else would help.";
+
   AdviceWording(const StructShape& shape, const Placement& placement, LayoutCost now)
       : shape_(shape), placement_(placement), now_(now) {}
 

@@ -15,6 +15,7 @@
 #include "absl/strings/str_join.h"
 #include "pmukit/common/base/diagnostics.h"
 #include "pmukit/ibs/perfdata/gaps.h"
+#include "pmukit/ibs/profile/code_uses.h"
 #include "pmukit/ibs/profile/name_pool.h"
 #include "pmukit/ibs/profile/stack_table.h"
 #include "pmukit/ibs/profile/timeline.h"
@@ -48,6 +49,7 @@ struct ProfileSums {
   std::vector<ViewResult> results;              // By query.
   std::map<uint32_t, EventKind> events = {};    // Those with samples, by id.
   std::map<uint32_t, TypeUses> type_uses = {};  // By event.
+  std::map<uint32_t, CodeUses> code_uses = {};  // Likewise.
   StackTable stacks = {};                       // Their frames are the names of functions.
   std::vector<Origin> origins = {};
   std::vector<const MappedBinary*> binaries = {};  // Those with samples.
@@ -87,6 +89,7 @@ class Profile {
   std::span<const internal::Origin> origins() const { return sums_.origins; }
   std::span<const internal::MappedBinary* const> binaries() const { return sums_.binaries; }
   const internal::StackTable& stacks() const { return sums_.stacks; }
+  const std::map<uint32_t, internal::CodeUses>& code_uses() const { return sums_.code_uses; }
   const internal::TypeUses& TypeUsesOf(const ViewResult& result) const;
 
  protected:

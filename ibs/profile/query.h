@@ -24,6 +24,7 @@ struct Query {
   // With Key::kAddress: its sites are for listings of code, which find their own lines.
   bool listings = false;
   bool call_tree = false;  // The profile also keeps whole stacks, for a flame graph.
+  bool patterns = false;   // With View::kMemory: for //ibs/advice.
 };
 
 namespace internal {
@@ -47,6 +48,11 @@ inline bool IsOfWaiters(Query query) {
 
 constexpr bool NeedsStacks(Query query) {
   return !query.by.empty() && (query.callers || query.children);
+}
+
+// A layout asks how its members are reached.
+constexpr bool NeedsCodeUses(Query query) {
+  return (query.patterns || query.layouts) && query.view == View::kMemory;
 }
 
 constexpr bool NeedsLayouts(Query query) {

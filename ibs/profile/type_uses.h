@@ -4,12 +4,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "pmukit/ibs/profile/data_site.h"
+#include "pmukit/ibs/profile/fair_choice.h"
 #include "pmukit/ibs/profile/site.h"
 #include "pmukit/ibs/profile/tally.h"
 
@@ -29,35 +31,24 @@ struct AccessSums {
   Weight latency = 0;
 };
 
-// Some of one type's samples, with their addresses. They are picked by a hash of the sample, so the
-// choice is fair, is of bounded size, and does not depend on the order of adding.
-class PickedSamples {
- public:
-  struct Pick {
-    uint64_t rank;
-    uint64_t address;
-    const DataSite* site;
-    int64_t pid;  // With the number of its capture above it.
-    int32_t tid;
-    bool is_store;
-    bool hit_modified;  // From beyond the core's own L3.
-    bool is_locked;
-  };
+// One of a type's samples, with its address.
+struct PickedSample {
+  auto Key() const {
+    return std::tie(rank, address, pid, tid, is_store, hit_modified, is_locked, site->offset);
+  }
+  bool operator<(const PickedSample& other) const { return Key() < other.Key(); }
 
-  void Add(const Pick& pick);
-  void Merge(const PickedSamples& other);
-
-  // By rank, once merged.
-  std::span<const Pick> picks() const { return picks_; }
-
- private:
-  static constexpr size_t kMostPicks = 4096;
-
-  void Trim();
-
-  std::vector<Pick> picks_;
-  uint64_t worst_rank_ = UINT64_MAX;
+  uint64_t rank;
+  uint64_t address;
+  const DataSite* site;
+  int64_t pid;  // With the number of its capture above it.
+  int32_t tid;
+  bool is_store;
+  bool hit_modified;  // From beyond the core's own L3.
+  bool is_locked;
 };
+
+using PickedSamples = FairChoice<PickedSample, 4096>;
 
 struct SiteUse {
   absl::flat_hash_map<const Function*, AccessSums> sums;
@@ -65,7 +56,7 @@ struct SiteUse {
 };
 
 struct TypeUses {
-  std::span<const PickedSamples::Pick> PicksOf(const DataType* type) const;
+  std::span<const PickedSample> PicksOf(const DataType* type) const;
 
   absl::flat_hash_map<const DataSite*, SiteUse> by_site;  // Those in a struct, class or union.
   absl::flat_hash_map<const DataType*, PickedSamples> picks;

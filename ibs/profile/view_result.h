@@ -47,8 +47,9 @@ class ViewResult {
   // into those waits. Filters on code or data do not change what it is a share of.
   // It is not known if most of the code could not be read.
   std::optional<double> time_share() const;
-  // Null unless a clock's waits were judged.
+  // These two are null unless a clock's waits were judged.
   const internal::ClockTime* clock_time() const;
+  const internal::ViewSums* clock() const;
   std::optional<double> TimeShareOf(const Group& group) const;
   // What the view ranks by, of some of its samples.
   double CostOf(const Tally& tally) const;
@@ -83,8 +84,6 @@ class ViewResult {
 
   const internal::ViewSums& sums() const { return chosen_ ? by_event_.at(*chosen_) : none_; }
   const Relatives& RelativesOf(const Group& group) const;
-  // Null unless a clock's waits were judged.
-  const internal::ViewSums* clock() const;
 
   Query query_;
   internal::ViewSums none_;

@@ -132,6 +132,10 @@ Document OverviewOf(const Analysis& analysis, Query query, size_t top, bool is_t
   document.parts.emplace_back(GroupTable(*ResultOf(analysis, query), top, "hottest", is_text));
   document.parts.emplace_back(
       Facts{{"", "Result", WhyEmpty(analysis, *ResultOf(analysis, query))}});
+  if (memory.total().samples() != 0) {
+    document.parts.emplace_back(
+        pmukit::internal::Prose("`pmukit ibs advise` says what is worth changing."));
+  }
   return document;
 }
 

@@ -32,9 +32,17 @@ bool HasSeveralThreads(const TrackedBatch& batch) {
                              [](const Context& one) { return one.thread.tid != one.thread.pid; });
 }
 
-// Captures without the mappings of data still have the usual addresses of heaps.
-bool IsPointer(const Mappings& mappings, uint64_t value) {
-  return value >> 46 == 1 || mappings.Find(value) != nullptr;
+SteadySlots SteadySlotsOf(const Placer& placer) {
+  SteadySlots::Builder builder;
+  for (const PlacedSample& sample : placer.samples()) {
+    const Wait* const wait = placer.WaitOf(sample);
+    if (wait == nullptr || !wait->waiter->seen_slot) continue;
+    if (const std::optional<Registers> registers = RegistersAt(*sample.raw->record)) {
+      builder.Add(placer.batch().contexts[sample.context].thread.tid, sample.moment.time,
+                  *wait->waiter->seen_slot, *registers);
+    }
+  }
+  return builder.Build();
 }
 
 }  // namespace
@@ -76,16 +84,20 @@ void StallSurvey::Add(const Placer& placer) {
   const TrackedBatch& batch = placer.batch();
   const bool has_threads = HasSeveralThreads(batch);
   lines_.erase(lines_.begin(), lines_.end());  // It keeps its room.
+  // What is at one address all the while can be waited for only if another thread takes it.
+  const SteadySlots slots = has_threads ? SteadySlotsOf(placer) : SteadySlots();
+  slots_.Merge(slots);
   for (const PlacedSample& sample : placer.samples()) {
-    const Wait* const wait = placer.WaitOf(sample);
-    if (wait == nullptr) {
+    if (placer.WaitOf(sample) == nullptr) {
       AddIbs(placer, sample);
       continue;
     }
+    Wait wait = *placer.WaitOf(sample);
+    if (wait.waiter->lost_slot) wait.address = LostAddressOf(sample, batch, *wait.waiter, slots);
     has_registers_ |= HasAllRegisters(*sample.raw->record->event);
-    if (wait->waiter->kind == Waiter::Kind::kKnown) AddWait(placer, sample, *wait);
-    if (has_threads && wait->address != 0) {
-      AddLineUse(batch.contexts[sample.context].thread, sample, *wait);
+    if (wait.waiter->kind == Waiter::Kind::kKnown) AddWait(placer, sample, wait);
+    if (has_threads && wait.address != 0) {
+      AddLineUse(batch.contexts[sample.context].thread, sample, wait);
     }
   }
 }
@@ -160,6 +172,7 @@ std::optional<Stalls> StallSurvey::Judge(std::span<StallSurvey> surveys) {
   for (StallSurvey& one : surveys.subspan(1)) {
     all.has_registers_ |= one.has_registers_;
     all.has_ibs_ |= one.has_ibs_;
+    all.slots_.Merge(one.slots_);
     for (const auto& [line, when] : one.contended_lines_) all.contended_lines_[line].Widen(when);
     for (const auto& [key, evidence] : std::exchange(one.code_, {})) all.code_[key].Merge(evidence);
   }
@@ -171,7 +184,9 @@ std::optional<Stalls> StallSurvey::Judge(std::span<StallSurvey> surveys) {
     if (one.touches_memory || one.starts_block) continue;
     busiest_computation[one.block] = std::max(busiest_computation[one.block], one.waits);
   }
-  Stalls stalls = {.has_ibs = all.has_ibs_, .contended_lines = std::move(all.contended_lines_)};
+  Stalls stalls = {.has_ibs = all.has_ibs_,
+                   .contended_lines = std::move(all.contended_lines_),
+                   .slots = std::move(all.slots_)};
   for (auto& [key, one] : all.code_) {
     if (one.waits == 0) continue;
     const bool ibs_saw_it = one.ibs_far_accesses > 1 &&

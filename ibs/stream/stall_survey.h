@@ -7,7 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/ibs/capture.h"
-#include "pmukit/ibs/stream/footprint.h"
+#include "pmukit/ibs/profile/footprint.h"
 #include "pmukit/ibs/stream/placer.h"
 #include "pmukit/ibs/stream/stalls.h"
 
@@ -66,6 +66,7 @@ class alignas(64) StallSurvey {
   absl::flat_hash_map<CodeKey, Evidence> code_;
   absl::flat_hash_map<CacheLineKey, LineUse> lines_;  // Of one batch.
   absl::flat_hash_map<CacheLineKey, Stretch> contended_lines_;
+  SteadySlots slots_;
 };
 
 }  // namespace pmukit::ibs::internal

@@ -30,6 +30,14 @@ std::optional<Registers> RegistersAt(const perfdata::Record& record) {
   return registers;
 }
 
+uint64_t LostAddressOf(const PlacedSample& sample, const TrackedBatch& batch, const Waiter& waiter,
+                       const SteadySlots& slots) {
+  const std::optional<Registers> registers = RegistersAt(*sample.raw->record);
+  if (!waiter.lost_slot || !registers) return 0;
+  return slots.AddressOf(batch.contexts[sample.context].thread.tid, sample.moment.time,
+                         *waiter.lost_slot, *registers);
+}
+
 const WaitFinder::Code& WaitFinder::CodeAt(uint32_t number) {
   if (number >= codes_.size()) codes_.resize(number + 1);
   if (codes_[number] == nullptr) {
@@ -57,6 +65,9 @@ Wait WaitFinder::Find(const PlacedSample& sample, const TrackedBatch& batch) {
     if (const std::optional<Registers> registers = RegistersAt(record)) {
       wait.address = waiter.address->ValueIn(registers->values);
     }
+  }
+  if (waiter.lost_slot && stalls_ != nullptr) {
+    wait.address = LostAddressOf(sample, batch, waiter, stalls_->slots);
   }
   wait.is_in_logger = code.is_in_logger;
   if (stalls_ == nullptr || code.is_in_logger) return wait;

@@ -25,6 +25,11 @@ inline bool IsLogger(const MappedBinary* binary) {
   return PathOf(binary).ends_with(heap::kLibraryName);
 }
 
+// Captures without the mappings of data still have the usual addresses of heaps.
+inline bool IsPointer(const Mappings& mappings, uint64_t value) {
+  return value >> 46 == 1 || mappings.Find(value) != nullptr;
+}
+
 // What a clock's sample waited for.
 struct Wait {
   Facts AsFacts() const;
@@ -40,6 +45,10 @@ struct Wait {
 
 // The registers at the instruction on which a sample fell, if it has them all.
 std::optional<pmukit::internal::Registers> RegistersAt(const perfdata::Record& record);
+
+// For a load that overwrote its own address, which it took from one of `slots`. Otherwise 0.
+uint64_t LostAddressOf(const PlacedSample& sample, const TrackedBatch& batch, const Waiter& waiter,
+                       const SteadySlots& slots);
 
 // One worker's step from the samples of a capture's clock to what they waited for.
 class WaitFinder {

@@ -59,6 +59,7 @@ struct Setup {
 std::unique_ptr<Accumulator> TotalsAccumulator(const Setup& setup);
 std::unique_ptr<Accumulator> ViewAccumulator(const Setup& setup, ViewResult& result);
 std::unique_ptr<Accumulator> TypeAccumulator(const Setup& setup);
+std::unique_ptr<Accumulator> CodeAccumulator(const Setup& setup);
 std::unique_ptr<Accumulator> StackAccumulator(const Setup& setup);
 std::unique_ptr<Accumulator> TimelineAccumulator(const Setup& setup);
 std::unique_ptr<Accumulator> SharingAccumulator(const Setup& setup, SharingFinder& finder);

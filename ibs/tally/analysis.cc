@@ -39,7 +39,8 @@ internal::Needs NeedsOf(std::span<const Query> queries) {
     needs.stacks |= internal::NeedsStacks(query) || query.call_tree;
     needs.callers |= internal::NeedsStacks(query);
     needs.allocations |= query.by.Has(Key::kAllocation);
-    needs.data |= Need(query.by, Stage::kData);
+    needs.allocations_if_logged |= query.patterns;
+    needs.data |= Need(query.by, Stage::kData) || query.patterns;
     needs.is_of_memory_alone &=
         !Need(query.by, Stage::kData) || (internal::IsOfMemory(query.view) && !query.layouts);
     needs.waits |= internal::IsOfWaiters(query);
@@ -151,6 +152,7 @@ absl::Status Analysis::Read(Capture& capture) {
   pass.Use(TotalsAccumulator(setup));
   for (ViewResult& result : sums().results) pass.Use(ViewAccumulator(setup, result));
   if (asks(internal::NeedsLayouts)) pass.Use(TypeAccumulator(setup));
+  if (asks(internal::NeedsCodeUses)) pass.Use(CodeAccumulator(setup));
   if (asks(&Query::call_tree)) pass.Use(StackAccumulator(setup));
   if (with_timeline_) pass.Use(TimelineAccumulator(setup));
   if (sharing_) pass.Use(SharingAccumulator(setup, *sharing_));

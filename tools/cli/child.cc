@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstring>
 #include <initializer_list>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -70,28 +71,35 @@ std::string StartOf(const internal::Descriptor& file) {
 
 }  // namespace
 
-absl::StatusOr<EndedChild> RunChild(const std::string& path, std::vector<std::string> words) {
-  const std::vector<char*> arguments = PointersTo(words);
+absl::StatusOr<int> Spawn(const std::string& path, std::vector<std::string> words,
+                          const sigset_t* mask, const posix_spawn_file_actions_t* files) {
   std::signal(SIGCHLD, SIG_DFL);
-  const sigset_t signals = SignalsToWaitFor();
   const sigset_t ignored_here = SetOf({SIGPIPE, SIGXFSZ});
-  sigset_t mask;
-  sigprocmask(SIG_BLOCK, &signals, &mask);
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
-  posix_spawnattr_setsigmask(&attributes, &mask);
+  if (mask != nullptr) posix_spawnattr_setsigmask(&attributes, mask);
   posix_spawnattr_setsigdefault(&attributes, &ignored_here);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETSIGDEF | (mask != nullptr ? POSIX_SPAWN_SETSIGMASK : 0));
   pid_t child = 0;
   const int failure =
-      posix_spawn(&child, path.c_str(), nullptr, &attributes, arguments.data(), environ);
+      posix_spawn(&child, path.c_str(), files, &attributes, PointersTo(words).data(), environ);
   posix_spawnattr_destroy(&attributes);
-  const int status = failure == 0 ? Wait(child, signals) : 0;
+  if (failure != 0) return absl::ErrnoToStatus(failure, path);
+  return child;
+}
+
+absl::StatusOr<EndedChild> RunChild(const std::string& path, std::vector<std::string> words) {
+  const sigset_t signals = SignalsToWaitFor();
+  sigset_t mask;
+  sigprocmask(SIG_BLOCK, &signals, &mask);
+  const absl::StatusOr<int> child = Spawn(path, std::move(words), &mask, nullptr);
+  const int status = child.ok() ? Wait(*child, signals) : 0;
   // A signal that came as the child ended was meant for it.
   for (const timespec now = {}; sigtimedwait(&signals, nullptr, &now) > 0;) continue;
   sigprocmask(SIG_SETMASK, &mask, nullptr);
-  if (failure != 0) return absl::ErrnoToStatus(failure, path);
-  return EndedChild{.pid = child, .status = status};
+  if (!child.ok()) return child.status();
+  return EndedChild{.pid = *child, .status = status};
 }
 
 EndedChild RunUnseen(const std::string& path, std::vector<std::string> words) {

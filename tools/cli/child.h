@@ -1,6 +1,9 @@
 #ifndef PMUKIT_TOOLS_CLI_CHILD_H_
 #define PMUKIT_TOOLS_CLI_CHILD_H_
 
+#include <spawn.h>
+
+#include <csignal>
 #include <string>
 #include <vector>
 
@@ -14,6 +17,11 @@ struct EndedChild {
   std::string out = {};  // These two are filled only by RunUnseen.
   std::string err = {};
 };
+
+// Starts the program at `path`, with none of the signals ignored that only this process ignores,
+// and gives its pid. `mask` and `files` may be null.
+absl::StatusOr<int> Spawn(const std::string& path, std::vector<std::string> words,
+                          const sigset_t* mask, const posix_spawn_file_actions_t* files);
 
 // Runs the program at `path`, and waits for it. It gets the signals that would end this process.
 absl::StatusOr<EndedChild> RunChild(const std::string& path, std::vector<std::string> words);

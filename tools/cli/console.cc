@@ -53,11 +53,16 @@ void Console::Warn(const std::vector<std::string>& warnings) {
 }
 
 void Console::Progress(uint64_t bytes_done, std::optional<uint64_t> bytes_total) {
+  if (!may_show_progress_) return;
+  const std::string total = bytes_total ? absl::StrFormat(" of %d", *bytes_total >> 20) : "";
+  ShowProgress(absl::StrFormat("Read %d%s MiB", bytes_done >> 20, total));
+}
+
+void Console::ShowProgress(std::string_view text) {
   if (!may_show_progress_ || Clock::now() < next_progress_) return;
   next_progress_ = Clock::now() + std::chrono::milliseconds(200);
   showing_progress_ = true;
-  const std::string total = bytes_total ? absl::StrFormat(" of %d", *bytes_total >> 20) : "";
-  absl::FPrintF(stderr, "%sRead %d%s MiB", kClearLine, bytes_done >> 20, total);
+  absl::FPrintF(stderr, "%s%s", kClearLine, text);
 }
 
 void Console::EndProgress() {

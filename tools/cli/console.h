@@ -48,6 +48,7 @@ class Console {
 
   // Shown on a terminal once work has lasted a second, unless results are appearing there.
   void Progress(uint64_t bytes_done, std::optional<uint64_t> bytes_total);
+  void ShowProgress(std::string_view text);
   void EndProgress();
 
  private:

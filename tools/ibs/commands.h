@@ -9,6 +9,8 @@ Family IbsFamily();
 
 Verb IbsProbeVerb();
 Verb IbsRecordVerb();
+Verb IbsAdviseVerb();
+Verb IbsRaceVerb();
 Verb IbsReportVerb();
 Verb IbsAnnotateVerb();
 Verb IbsDiffVerb();

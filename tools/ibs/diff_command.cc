@@ -6,10 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
-#include "absl/strings/strip.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/diff/report.h"
 #include "pmukit/tools/ibs/analysis_arguments.h"
@@ -74,15 +72,8 @@ class DiffCommand final : public ReportCommand {
 
   absl::StatusOr<internal::Document> MakeDocument(Console& console) override {
     PMUKIT_RETURN_IF_ERROR(TakeCaptures());
-    double percent = 0;
-    if (limit_ && !(absl::SimpleAtod(absl::StripSuffix(*limit_, "%"), &percent) && percent >= 0)) {
-      return WrongUsage("--fail-above must be a percentage of 0 or more, such as 5");
-    }
-    PMUKIT_ASSIGN_OR_RETURN(const ibs::ReportOptions chosen, grouping_.Parse());
-    const bool takes_all = chosen.measure && chosen.measure->kind <= ibs::Measure::Kind::kPeriod;
-    const ibs::DiffOptions options = {!chosen.view && takes_all ? ibs::View::kSamples : chosen.view,
-                                      chosen.by.empty() ? ibs::Key::kSymbol : chosen.by,
-                                      chosen.measure, chosen.children};
+    PMUKIT_ASSIGN_OR_RETURN(const std::optional<double> percent, ParseLimit(limit_));
+    PMUKIT_ASSIGN_OR_RETURN(const ibs::DiffOptions options, grouping_.ParseForDiff());
     PMUKIT_ASSIGN_OR_RETURN(const std::vector<ibs::Analysis> runs,
                             inputs_.Read(DiffQueries(options), {.keeps_apart = true}, console));
     PMUKIT_RETURN_IF_ERROR(inputs_.Finish(runs, console));
@@ -99,7 +90,7 @@ class DiffCommand final : public ReportCommand {
       PMUKIT_RETURN_IF_ERROR(
           console.WritePage(ibs::internal::PageOf(diff, text, top.value_or(kTopOfPage))));
     }
-    if (limit_) Judge(diff, percent, console);
+    if (percent) Judge(diff, *percent, console);
     return ibs::internal::DocumentOf(diff, top, is_text());
   }
 

@@ -2,7 +2,10 @@
 
 #include <vector>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/profile/key_table.h"
 
 namespace pmukit::cli {
@@ -64,6 +67,21 @@ absl::StatusOr<ibs::ReportOptions> GroupingArguments::Parse() const {
   if (!measure.ok()) return WrongUsage(absl::StrCat("--measure: ", measure.status().message()));
   options.measure = *measure;
   return options;
+}
+
+absl::StatusOr<ibs::DiffOptions> GroupingArguments::ParseForDiff() const {
+  PMUKIT_ASSIGN_OR_RETURN(const ibs::ReportOptions chosen, Parse());
+  const bool takes_all = chosen.measure && chosen.measure->kind <= ibs::Measure::Kind::kPeriod;
+  return ibs::DiffOptions{!chosen.view && takes_all ? ibs::View::kSamples : chosen.view,
+                          chosen.by.empty() ? ibs::Key::kSymbol : chosen.by, chosen.measure,
+                          chosen.children};
+}
+
+absl::StatusOr<std::optional<double>> ParseLimit(const std::optional<std::string>& text) {
+  if (!text) return std::nullopt;
+  double percent = 0;
+  if (absl::SimpleAtod(absl::StripSuffix(*text, "%"), &percent) && percent >= 0) return percent;
+  return WrongUsage("--fail-above must be a percentage of 0 or more, such as 5");
 }
 
 }  // namespace pmukit::cli

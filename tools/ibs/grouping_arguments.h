@@ -7,6 +7,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "pmukit/ibs/diff/diff.h"
 #include "pmukit/ibs/report/report.h"
 #include "pmukit/tools/cli/command.h"
 
@@ -19,6 +20,7 @@ class GroupingArguments {
   void Declare(Arguments& arguments, const char* view, const char* keys_help);
 
   absl::StatusOr<ibs::ReportOptions> Parse() const;
+  absl::StatusOr<ibs::DiffOptions> ParseForDiff() const;
 
  private:
   size_t view_ = 0;
@@ -26,6 +28,9 @@ class GroupingArguments {
   std::optional<std::string> measure_;
   bool children_ = false;
 };
+
+// Of --fail-above.
+absl::StatusOr<std::optional<double>> ParseLimit(const std::optional<std::string>& text);
 
 }  // namespace pmukit::cli
 

@@ -260,9 +260,8 @@ class RecordCommand final : public Command {
     }
     absl::StrAppend(&text, ". To see ", own ? "yours" : "them", ", type:\n  ", ShellLine(next));
     if (recording_.request.pmu == ibs::Pmu::kOp) {
-      next.insert(next.end(), {"--view", "memory", "--by", heap_ ? "allocation" : "member"});
-      absl::StrAppend(&text, "\nTo see which data the program waited for, type:\n  ",
-                      ShellLine(next));
+      *std::ranges::find(next, "report") = "advise";
+      absl::StrAppend(&text, "\nTo see what is worth changing, type:\n  ", ShellLine(next));
     }
     PrintMessage("note", text);
   }

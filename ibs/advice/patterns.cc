@@ -1,0 +1,36 @@
+#include "pmukit/ibs/advice/patterns.h"
+
+#include <algorithm>
+#include <iterator>
+
+namespace pmukit::ibs::internal {
+namespace {
+
+constexpr Pattern kPatterns[] = {
+    {.name = "contention",
+     .fits = IsContention,
+     .diagnose = DiagnoseContention,
+     .stalls_others = true},
+    {.name = "chain",
+     .fits = IsChain,
+     .diagnose = DiagnoseChain,
+     .overlaps_misses = true,
+     .may_need_huge_pages = true},
+    {.name = "stride", .fits = IsStride, .diagnose = DiagnoseStride, .may_need_huge_pages = true},
+    {.name = "stream", .fits = IsStream, .diagnose = DiagnoseStream},
+    {.name = "indirect",
+     .fits = IsIndirect,
+     .diagnose = DiagnoseIndirect,
+     .overlaps_misses = true,
+     .may_need_huge_pages = true},
+};
+
+}  // namespace
+
+const Pattern* PatternOf(const Spot& spot) {
+  const Pattern* const found =
+      std::ranges::find_if(kPatterns, [&](const Pattern& one) { return one.fits(spot); });
+  return found != std::end(kPatterns) ? found : nullptr;
+}
+
+}  // namespace pmukit::ibs::internal
