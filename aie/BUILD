@@ -55,13 +55,15 @@ pmukit_library(
 pmukit_library(
     name = "events",
     files = [
+        "event_table",
         "events",
         "plain_events",
     ],
     visibility = [
         "//aie/ct:__pkg__",
         "//aie/results:__pkg__",
-        "//aie/trace:__pkg__",
+        "//aie/trace/designs:__pkg__",
+        "//aie/trace/planning:__pkg__",
     ],
     deps = [
         ":device",
@@ -86,8 +88,9 @@ pmukit_library(
         ":trace_layouts",
         "//common/base:status_macros",
         "//common/registers",
-        "//common/registers:lookup",
+        "//common/text",
         "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )
 
@@ -139,6 +142,7 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         ":device",
+        ":event_names",
         ":metric_sets",
         ":names",
         ":plan",
@@ -218,9 +222,29 @@ pmukit_test(
 
 pmukit_library(
     name = "trace_layouts",
-    visibility = ["//aie/trace:__pkg__"],
+    visibility = ["//aie/trace/decoding:__pkg__"],
     deps = [
         ":device",
         "//common/registers",
+    ],
+)
+
+pmukit_library(
+    name = "event_names",
+    visibility = [
+        "//aie/trace/designs:__pkg__",
+        "//aie/trace/planning:__pkg__",
+        "//tests:__pkg__",
+    ],
+    deps = [
+        ":device",
+        ":events",
+        ":names",
+        "//common/base:status_macros",
+        "//common/text",
+        "@abseil-cpp//absl/base:call_once",
+        "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )

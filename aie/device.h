@@ -4,10 +4,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 namespace pmukit::aie {
 
-// A later release may renumber these, so store their names.
+// A generation. A later release may renumber these, so store their names.
 enum class Device : uint8_t { kAie1, kAie2, kAie2p, kAie2ps, kAie4 };
 
 // A core tile has a core module and a memory module; the other tiles have one module each. On
@@ -60,8 +61,6 @@ struct ModuleFacts {
 };
 
 struct DeviceFacts {
-  int first_core_row;
-  int core_rows;
   int stream_bytes;  // For each cycle that a port is running.
   // The rows of addresses that the memory tile takes besides its own. A core's row is that much
   // higher in its address.
@@ -96,7 +95,7 @@ inline constexpr ModuleFacts kAie2Memory = {
 
 // By Device.
 inline constexpr DeviceFacts kDevices[] = {
-    {.first_core_row = 1, .core_rows = 8, .stream_bytes = 4, .modules = {{
+    {.stream_bytes = 4, .modules = {{
         {.counters = 2, .control = {0x31000}, .counter0 = 0x31020, .port_select = 0x3ff00,
          .event_registers = 0x34000, .narrow_events = true, .ports = {{{6, 10}, {5, 6}}},
          .slot0_idle = 74, .dma = {12}, .broadcast0 = 107},
@@ -107,11 +106,11 @@ inline constexpr DeviceFacts kDevices[] = {
         {.counters = 2, .control = {0x11000}, .counter0 = 0x11020,
          .event_registers = 0x14000, .narrow_events = true,
          .dma = {21}, .combo0 = 7, .broadcast0 = 107}}}},
-    {.first_core_row = 3, .core_rows = 8, .stream_bytes = 4,
+    {.stream_bytes = 4,
      .modules = {kAie2Interface, kAie2MemoryTile, kAie2Core, kAie2Memory}},
-    {.first_core_row = 2, .core_rows = 4, .stream_bytes = 4,
+    {.stream_bytes = 4,
      .modules = {kAie2Interface, kAie2MemoryTile, kAie2Core, kAie2Memory}},
-    {.first_core_row = 3, .core_rows = 4, .stream_bytes = 8,
+    {.stream_bytes = 8,
      .pc_event2 = 0x38028, .last_pc = 0x3fff, .combo_control = 0x404, .modules = {{
         {.counters = 6, .control = {0x31000, 0x3100c, 0x31014}, .counter0 = 0x31020, .port_select = 0x3ff00,
          .event_registers = 0x34000, .ports = {{{5, 9}, {3, 5}}},
@@ -127,7 +126,7 @@ inline constexpr DeviceFacts kDevices[] = {
          .dma = {19}, .combo0 = 7, .broadcast0 = 107}}}},
     // Only the registers that AMD's published scripts show, and those that follow by their stride.
     // At the interface, a channel for traces lies between S2MM 0 and 1.
-    {.first_core_row = 2, .core_rows = 4, .stream_bytes = 64, .address_row_gap = 4,
+    {.stream_bytes = 64, .address_row_gap = 4,
      .controllers_per_column = 2, .controllers_per_file = 2, .latest_first_counter = 2,
      .has_known_resets = false, .pc_event2 = 0xa3028, .last_pc = 0x7fff, .combo_control = 0x408, .modules = {{
         {.counters = 6, .control = {0x4000, 0x4004, 0x4008}, .counter0 = 0x4020, .port_select = 0x8250,
@@ -189,16 +188,83 @@ struct Tile {
 
 // A partition. Memory tiles fill the rows between the interface and the first core.
 struct Array {
-  static constexpr Array Usual(Device device, int columns = 1) {
-    const internal::DeviceFacts& facts = internal::FactsOf(device);
-    return {device, columns, facts.first_core_row + facts.core_rows, facts.first_core_row};
-  }
+  // The rows that the generation usually has.
+  static constexpr Array Usual(Device device, int columns = 1);
 
   Device device = Device::kAie2ps;
   int columns = 1;
   int rows = 7;
   int first_core_row = 3;
+  std::string_view chip = {};  // Its first name in the table of devices, if the chip is known.
 };
+
+namespace internal {
+
+inline constexpr int kMostColumns = 128;  // That an address can name.
+
+// All that depends on what --device names. Its generation gives it registers and events.
+struct DeviceRow {
+  constexpr std::string_view name() const { return names.front(); }
+  constexpr bool is_chip() const { return columns != kMostColumns; }
+  constexpr Array array() const {
+    return {generation, columns, rows, first_core_row, is_chip() ? name() : ""};
+  }
+
+  std::array<std::string_view, 8> names;  // A chip's first is mlir-aie's.
+  std::string_view meaning = {};
+  Device generation;
+  int columns = kMostColumns;
+  int rows;
+  int first_core_row;
+  int first_column = 0;                 // Where a partition usually begins.
+  double clock_mhz;                     // It is assumed if nothing gives the real one.
+  std::array<int, 3> amd_numbers = {};  // Its "hardware generation" in AMD's files.
+};
+
+// The table of devices. The generations come first, by Device. A new chip is one more row.
+// clang-format off
+inline constexpr DeviceRow kDeviceTable[] = {
+    {.names = {"aie1", "aie"}, .meaning = "The first AI Engine", .generation = Device::kAie1,
+     .rows = 9, .first_core_row = 1, .clock_mhz = 1000, .amd_numbers = {1}},
+    {.names = {"aie2", "aieml"}, .meaning = "AIE-ML", .generation = Device::kAie2,
+     .rows = 11, .first_core_row = 3, .clock_mhz = 1000, .amd_numbers = {2}},
+    {.names = {"aie2p"}, .meaning = "Ryzen AI", .generation = Device::kAie2p,
+     .rows = 6, .first_core_row = 2, .clock_mhz = 1800},
+    {.names = {"aie2ps", "ve2"}, .meaning = "Versal AI Edge Gen 2", .generation = Device::kAie2ps,
+     .rows = 7, .first_core_row = 3, .clock_mhz = 1250, .amd_numbers = {5}},
+    // Its clock is not public. This is XDP's default.
+    {.names = {"aie4", "npu3"}, .meaning = "NPU3", .generation = Device::kAie4,
+     .rows = 6, .first_core_row = 2, .clock_mhz = 1250, .amd_numbers = {40, 41, 42}},
+
+    // Its column 0 has no DMA at the interface.
+    {.names = {"npu1", "npu", "ipu", "npu1_1col", "npu1_2col", "npu1_3col", "npu1_4col"}, .generation = Device::kAie2,
+     .columns = 5, .rows = 6, .first_core_row = 2, .first_column = 1, .clock_mhz = 1000, .amd_numbers = {3}},
+    {.names = {"npu2", "npu2_1col", "npu2_2col", "npu2_3col", "npu2_4col", "npu2_5col", "npu2_6col", "npu2_7col"}, .generation = Device::kAie2p,
+     .columns = 8, .rows = 6, .first_core_row = 2, .clock_mhz = 1800, .amd_numbers = {4, 8, 9}},
+    {.names = {"xcvc1902"}, .generation = Device::kAie1, .columns = 50, .rows = 9, .first_core_row = 1, .clock_mhz = 1000},
+    {.names = {"xcve2302"}, .generation = Device::kAie2, .columns = 17, .rows = 4, .first_core_row = 2, .clock_mhz = 1000},
+    {.names = {"xcve2802"}, .generation = Device::kAie2, .columns = 38, .rows = 11, .first_core_row = 3, .clock_mhz = 1000},
+};
+// clang-format on
+
+constexpr const DeviceRow& RowOf(Device device) {
+  return kDeviceTable[static_cast<size_t>(device)];
+}
+
+// That of its chip, or else of its generation.
+constexpr const DeviceRow& RowOf(const Array& array) {
+  for (const DeviceRow& row : kDeviceTable) {
+    if (row.name() == array.chip && row.generation == array.device) return row;
+  }
+  return RowOf(array.device);
+}
+
+}  // namespace internal
+
+constexpr Array Array::Usual(Device device, int columns) {
+  const internal::DeviceRow& row = internal::RowOf(device);
+  return {device, columns, row.rows, row.first_core_row};
+}
 
 }  // namespace pmukit::aie
 

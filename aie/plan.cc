@@ -27,7 +27,8 @@ absl::Status CheckShape(const Array& array) {
                      " columns and 1 to ", farthest.row + 1, " rows"));
   }
   if (array.first_core_row < 1 || (array.first_core_row > 1 && !has_memory_tiles) ||
-      (facts.address_row_gap != 0 && array.first_core_row != facts.first_core_row)) {
+      (facts.address_row_gap != 0 &&
+       array.first_core_row != internal::RowOf(array.device).first_core_row)) {
     return absl::InvalidArgumentError(absl::StrCat("the first core row of ", NameOf(array.device),
                                                    " cannot be ", array.first_core_row));
   }

@@ -1,7 +1,9 @@
 #include "pmukit/aie/selection.h"
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "pmukit/aie/event_names.h"
 #include "pmukit/aie/metric_sets.h"
 #include "pmukit/aie/names.h"
 #include "pmukit/aie/tile_plan.h"
@@ -14,6 +16,22 @@ namespace pmukit::aie {
 namespace {
 
 using pmukit::internal::Quoted;
+
+// Puts our name for a signal in the place of AMD's for its event, as "vector" for "INSTR_VECTOR".
+std::string WithOurNames(std::string_view what, Device device) {
+  std::string ours;
+  for (const std::string_view name : absl::StrSplit(what, ',')) {
+    const size_t start = name.rfind('.') + 1;
+    const std::optional<Signal> signal =
+        FindMetricSet(name.substr(start)).ok() || ParseMetric(name).ok()
+            ? std::nullopt
+            : internal::SignalOfEvent(device, name.substr(start));
+    absl::StrAppend(&ours, name.substr(0, start), signal ? NameOf(*signal) : name.substr(start),
+                    ",");
+  }
+  ours.pop_back();
+  return ours;
+}
 
 // A set, if `what` is meant as one: it has no comma, and does not end in a signal's name.
 absl::StatusOr<const MetricSet*> SetIn(std::string_view what) {
@@ -68,13 +86,14 @@ absl::StatusOr<internal::SelectionParts> internal::SplitSelection(std::string_vi
 
 absl::StatusOr<Selection> ParseSelection(std::string_view text, Device device) {
   PMUKIT_ASSIGN_OR_RETURN(const internal::SelectionParts parts, internal::SplitSelection(text));
-  PMUKIT_ASSIGN_OR_RETURN(const MetricSet* const set, SetIn(parts.what));
+  const std::string what = WithOurNames(parts.what, device);
+  PMUKIT_ASSIGN_OR_RETURN(const MetricSet* const set, SetIn(what));
   if (parts.channels.size() > (set == nullptr ? 0 : 1)) {
     return absl::InvalidArgumentError(Quoted(text) + " has a channel too many");
   }
   Selection selection = {{}, parts.tiles};
   if (set == nullptr) {
-    for (const std::string_view name : absl::StrSplit(parts.what, ',')) {
+    for (const std::string_view name : absl::StrSplit(what, ',')) {
       if (FindMetricSet(name).ok() && !ParseMetric(name).ok()) {
         return absl::InvalidArgumentError(Quoted(name) +
                                           " is a set; give each set by itself, not in a list");

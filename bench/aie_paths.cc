@@ -14,9 +14,9 @@
 #include "pmukit/aie/results/analysis.h"
 #include "pmukit/aie/results/test_results.h"
 #include "pmukit/aie/tile_plan.h"
-#include "pmukit/aie/trace/export.h"
-#include "pmukit/aie/trace/summary.h"
-#include "pmukit/aie/trace/test_traces.h"
+#include "pmukit/aie/trace/decoding/test_traces.h"
+#include "pmukit/aie/trace/reports/export.h"
+#include "pmukit/aie/trace/reports/summary.h"
 #include "pmukit/bench/hot_path.h"
 
 namespace pmukit::bench {

@@ -23,7 +23,7 @@ module {
       aie.trace.stop broadcast=14
     }
     aie.runtime_sequence() {
-      aie.trace.host_config buffer_size = 8192
+      aie.trace.host_config {buffer_size = 8192 : i32}
       aie.trace.start_config @core_trace
       aie.trace.start_config @memory_tile_trace
     }

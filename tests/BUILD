@@ -198,6 +198,21 @@ pmukit_test(
 )
 
 pmukit_test(
+    name = "aie_devices_test",
+    size = "medium",
+    deps = [
+        ":shell",
+        "//aie:device",
+        "//aie:family",
+        "//aie/results:test_results",
+        "//aie/trace/decoding:test_traces",
+        "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
     name = "aie_conformance_test",
     env_inherit = ["PMUKIT_CORPUS"],
     tags = OUTSIDE_BAZEL,
@@ -218,8 +233,8 @@ pmukit_test(
     data = [":peak_memory"],
     deps = [
         ":shell",
-        "//aie/trace:report",
-        "//aie/trace:test_traces",
+        "//aie/trace/decoding:test_traces",
+        "//aie/trace/reports:report",
         "//common/io:test_files",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
@@ -233,11 +248,11 @@ pmukit_test(
     deps = [
         ":corpus_table",
         ":shell",
+        "//aie:event_names",
         "//aie:family",
         "//aie:names",
-        "//aie/trace:event_names",
-        "//aie/trace:frames",
-        "//aie/trace:spans",
+        "//aie/trace/decoding:frames",
+        "//aie/trace/decoding:spans",
         "//common/base:test_status",
         "//common/io:test_files",
         "@abseil-cpp//absl/strings",
@@ -248,11 +263,17 @@ pmukit_test(
 pmukit_test(
     name = "aie_browser_test",
     size = "medium",
+    data = ["drive_browser.py"],
     tags = OUTSIDE_BAZEL,
     deps = [
         ":browser",
         ":shell",
         "//aie/results:test_results",
+        "//aie/trace/decoding:test_traces",
+        "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+        "@nlohmann_json//:json",
     ],
 )
 

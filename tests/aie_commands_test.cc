@@ -99,7 +99,8 @@ TEST(AieCommandsTest, WhatIsAssumedIsSaid) {
 }
 
 TEST(AieCommandsTest, CsvHoldsTheTableThatIsAskedFor) {
-  const std::string report = kWriteScript + "pmukit aie report --ct s.ct examples/*.json --format ";
+  const std::string report =
+      kWriteScript + "pmukit aie report --ct s.ct examples/*.json --clock-mhz 1250 --format ";
   const json all = json::parse(Out(report + "json"));
   uint64_t bytes = 0;
   for (const json& channel : all["channels"]) bytes += channel["bytes"].get<uint64_t>();
@@ -123,7 +124,7 @@ TEST(AieCommandsTest, CompareSetsTwoResultsSideBySide) {
     pmukit aie ct examples/*.asm --metric-set 0:peak_write_bandwidth -o write.ct)sh");
   const std::string compare = "pmukit aie compare --ct s.ct before.json after.json";
   EXPECT_THAT(Out(compare), testing::ContainsRegex(R"(Total read +2 GB/s -> 4 GB/s \(\+100.0%\))"));
-  EXPECT_THAT(Out(compare + " --format csv"),
+  EXPECT_THAT(Out(compare + " --clock-mhz 1250 --format csv"),
               HasSubstr("column 0 read channel 0,stalled_share,0.5,0.1,-0.8\n"));
   EXPECT_THAT(Out(compare + " --after-ct write.ct"), HasSubstr("2 GB/s -> not measured"));
 

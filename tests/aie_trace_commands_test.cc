@@ -5,8 +5,8 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
-#include "pmukit/aie/trace/report.h"
-#include "pmukit/aie/trace/test_traces.h"
+#include "pmukit/aie/trace/decoding/test_traces.h"
+#include "pmukit/aie/trace/reports/report.h"
 #include "pmukit/common/io/test_files.h"
 #include "pmukit/tests/shell.h"
 
@@ -48,8 +48,8 @@ TEST(AieTraceCommandsTest, OptionsSetTheClockAndTheShift) {
   EXPECT_EQ(given["units"][0]["time_us"], given["units"][0]["cycles"].get<double>() / 500);
   EXPECT_THAT(Shell("pmukit-aie trace" + kExample + "--column-shift 0").err,
               HasSubstr("sent nothing"));
-  for (const char* option :
-       {"--clock-mhz 0", "--clock-mhz nan", "--column-shift one", "--format html"}) {
+  for (const char* option : {"--clock-mhz 0", "--clock-mhz nan", "--host-time-us 0",
+                             "--host-time-us soon", "--column-shift one", "--format html"}) {
     EXPECT_EQ(Shell("pmukit-aie trace" + kExample + option).status, 2) << option;
   }
 }

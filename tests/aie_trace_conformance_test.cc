@@ -1,5 +1,5 @@
-// Against the corpus: two traces from npu1 hardware, what mlir-aie's parser makes of them, and
-// AMD's numbers of events. Its SOURCES.md gives their origin.
+// Against the corpus: four traces from npu1 and npu2 hardware, what mlir-aie's parser makes of
+// them, and AMD's numbers of events. Its SOURCES.md gives their origin.
 
 #include <algorithm>
 #include <map>
@@ -10,11 +10,11 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
+#include "pmukit/aie/event_names.h"
 #include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
-#include "pmukit/aie/trace/event_names.h"
-#include "pmukit/aie/trace/frames.h"
-#include "pmukit/aie/trace/spans.h"
+#include "pmukit/aie/trace/decoding/frames.h"
+#include "pmukit/aie/trace/decoding/spans.h"
 #include "pmukit/common/base/test_status.h"
 #include "pmukit/common/io/test_files.h"
 #include "pmukit/tests/corpus_table.h"
@@ -124,6 +124,71 @@ TEST(AieTraceConformanceTest, AddOneHasTheParsersSpansAndItsUnitsStopTogether) {
   EXPECT_EQ(units[1]["start"], 324219 - 324217);
 }
 
+// The designs of the npu2 traces are not public. The parser's output has their events, but not the
+// channels of their ports.
+constexpr char kMatmul[] =
+    "s2mm0.running,s2mm1.running,mm2s0.running,INSTR_EVENT_0,INSTR_EVENT_1,MEMORY_STALL,LOCK_STALL,"
+    "INSTR_VECTOR";
+constexpr char kVectorScalar[] =
+    "INSTR_EVENT_0,INSTR_EVENT_1,INSTR_VECTOR,s2mm0.running,mm2s0.running,INSTR_LOCK_ACQUIRE_REQ,"
+    "INSTR_LOCK_RELEASE_REQ,LOCK_STALL";
+
+json RunOnNpu2(std::string_view command, std::string_view name, std::string_view events) {
+  Out(absl::StrCat("pmukit-aie trace-plan --device npu2 --mlir -o design 0,2:", events));
+  return json::parse(
+      Shell(absl::StrCat("pmukit-aie ", command, " --design design '", PathOf(name), ".trace.txt'"))
+          .out);
+}
+
+void ExpectTheParsersAnswers(std::string_view name, std::string_view events) {
+  const json theirs = json::parse(Out(absl::StrCat("gzip -dcf '", PathOf(name), "'.parser.json*")));
+  const json ours = RunOnNpu2("trace-export --format mlir-aie", name, events);
+  ASSERT_GE(ours.size(), theirs.size());
+  EXPECT_TRUE(std::equal(theirs.begin(), theirs.end(), ours.begin()));
+
+  // The parser leaves open the spans of the last frame, and ours end them just after it.
+  std::map<int, uint64_t> open;
+  std::map<int, uint64_t> cycles;
+  std::vector<uint64_t> calls;
+  uint64_t call_start = 0;
+  for (const json& record : theirs) {
+    if (record["ph"] == "M") continue;
+    const uint64_t time = record["ts"];
+    if (record["ph"] == "E") {
+      cycles[record["tid"]] += time - open.extract(record["tid"].get<int>()).mapped();
+      continue;
+    }
+    open[record["tid"]] = time;
+    if (record["name"] == "INSTR_EVENT_0") call_start = time;
+    if (record["name"] == "INSTR_EVENT_1") calls.push_back(time - call_start);
+  }
+  const json unit = RunOnNpu2("trace --format json", name, events)["units"].at(0);
+  const uint64_t end = unit["cycles"].get<uint64_t>() + 1;
+  ASSERT_EQ(ours.size(), theirs.size() + open.size());
+  for (const auto& [position, start] : open) cycles[position] += end - start;
+  for (const json& event : unit["events"])
+    EXPECT_EQ(event["cycles"], cycles[event["position"]]) << event;
+  EXPECT_EQ(unit["calls"]["count"], calls.size());
+  for (const json& group : unit["calls"]["groups"]) {
+    EXPECT_EQ(group["count"], std::ranges::count_if(calls, [&](uint64_t length) {
+                return length >= group["min"] && length <= group["max"];
+              }));
+  }
+}
+
+TEST(AieTraceConformanceTest, Npu2sTracesHaveTheParsersRecordsAndSums) {
+  ExpectTheParsersAnswers("npu2-matmul", kMatmul);
+  ExpectTheParsersAnswers("npu2-vector-scalar", kVectorScalar);
+}
+
+TEST(AieTraceConformanceTest, TheMatrixMultiplicationHasTwoKernels) {
+  const json groups =
+      RunOnNpu2("trace --format json", "npu2-matmul", kMatmul)["units"][0]["calls"]["groups"];
+  ASSERT_EQ(groups.size(), 2);
+  EXPECT_EQ(groups[0]["min"], 134);
+  EXPECT_EQ(groups[1]["max"], 808);
+}
+
 TEST(AieTraceConformanceTest, EventsHaveAmdsNamesAndNumbers) {
   std::map<std::string, std::vector<std::string>> names;
   const auto key_of = [](Device device, Module module, int number) {
@@ -138,13 +203,13 @@ TEST(AieTraceConformanceTest, EventsHaveAmdsNamesAndNumbers) {
     for (const Module module :
          {Module::kInterface, Module::kMemoryTile, Module::kCore, Module::kMemory}) {
       for (int number = 0; number < 256; ++number) {
-        const std::string name(internal::EventName(device, module, number));
+        const std::string name(aie::internal::EventName(device, module, number));
         if (name.empty()) continue;
         ++named;
         const std::string key = key_of(device, module, number);
         EXPECT_THAT(names[key], testing::Contains(name)) << key;
         for (const std::string& theirs : names[key])
-          EXPECT_EQ(internal::FindEvent(device, module, theirs), number) << key;
+          EXPECT_EQ(aie::internal::FindEvent(device, module, theirs), number) << key;
       }
     }
   }

@@ -4,7 +4,7 @@
 Opens a page in headless Chromium, and uses it with a real mouse and keyboard. Each step is a line:
 
   size WIDTH HEIGHT | dark | click ELEMENT | focus ELEMENT | key NAME
-  type TEXT | print EXPRESSION | picture FILE
+  type TEXT | print EXPRESSION | picture FILE | tap ELEMENT | wheel ELEMENT
 
 An element is a JavaScript expression, in which `find(SELECTOR, TEXT)` is the first match that
 starts with that text. A script's error, or a request for anything but the page, is a failure.
@@ -83,15 +83,28 @@ class Browser:
         )
         self.evaluate(FIND)
 
-    def click(self, element: str) -> None:
+    def middle_of(self, element: str) -> JsonObject:
         self.evaluate(f"({element}).scrollIntoView({{block: 'center'}}), {SETTLE}")
         box = self.evaluate(f"({element}).getClientRects()[0].toJSON()")["value"]
-        place = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+    def tap(self, element: str) -> None:
+        for kind, points in (("touchStart", [self.middle_of(element)]), ("touchEnd", [])):
+            self.call("Input.dispatchTouchEvent", type=kind, touchPoints=points)
+
+    def wheel(self, element: str) -> None:
+        place = self.middle_of(element)
+        self.evaluate("void (scrolled = new Promise((done) => onscrollend = () => done()))")
+        self.call("Input.dispatchMouseEvent", type="mouseWheel", deltaX=0, deltaY=300, **place)
+        self.evaluate("Promise.race([scrolled, new Promise((done) => setTimeout(done, 3000))])")
+
+    def click(self, element: str) -> None:
+        place = self.middle_of(element)
         for kind in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
 
     def press(self, key: str) -> None:
-        names = {"key": key, "windowsVirtualKeyCode": KEY_CODES[key]}
+        names = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key) or ord(key.upper())}
         text = "\r" if key == "Enter" else ""
         self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **names)
         self.call("Input.dispatchKeyEvent", type="keyUp", **names)
@@ -106,6 +119,10 @@ class Browser:
             self.call("Emulation.setEmulatedMedia", features=[scheme])
         elif verb == "click":
             self.click(rest)
+        elif verb == "tap":
+            self.tap(rest)
+        elif verb == "wheel":
+            self.wheel(rest)
         elif verb == "focus":
             self.evaluate(f"({rest}).focus()")
         elif verb == "key":

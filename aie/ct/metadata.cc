@@ -181,7 +181,7 @@ absl::Status ReadMetadata(std::string_view comment, const pmukit::internal::Text
 }
 
 std::string ArrayComment(const Array& array) {
-  return absl::StrCat("# Counters of ", NameOf(array.device), " with cores from row ",
+  return absl::StrCat("# Counters of ", NameOf(array), " with cores from row ",
                       array.first_core_row, ". Written by pmukit.");
 }
 
@@ -190,9 +190,10 @@ std::optional<Array> ArrayIn(std::string_view comment) {
   std::string_view name;
   int first_core_row = 0;
   if (!RE2::FullMatch(comment, *kComment, &name, &first_core_row)) return std::nullopt;
-  const absl::StatusOr<Device> device = ParseDevice(name);
-  if (!device.ok()) return std::nullopt;
-  Array array = Array::Usual(*device);
+  const absl::StatusOr<Array> whole = FindArray(name);
+  if (!whole.ok()) return std::nullopt;
+  Array array = *whole;
+  array.columns = 1;
   array.rows += first_core_row - std::exchange(array.first_core_row, first_core_row);
   return array;
 }

@@ -1,4 +1,5 @@
 load("//tools/build:defs.bzl", "PUBLIC", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
+load("//tools/build:embed.bzl", "pmukit_embed")
 
 pmukit_library(
     name = "analysis",
@@ -6,11 +7,13 @@ pmukit_library(
         "analysis",
         "history",
         "layout",
+        "missing_probes",
         "origin",
         "profile_file",
         "profile_run",
         "result_file",
         "run",
+        "stalls",
         "usage",
     ],
     visibility = PUBLIC,
@@ -33,6 +36,7 @@ pmukit_library(
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
         "@re2",
     ],
 )
@@ -58,12 +62,15 @@ pmukit_library(
     name = "page",
     files = [
         "charts",
+        "heat_map",
         "page",
     ],
     visibility = PUBLIC,
     deps = [
         ":analysis",
+        ":embedded",
         ":report",
+        "//aie:device",
         "//aie:names",
         "//common/document",
         "//common/web",
@@ -94,8 +101,10 @@ pmukit_test(
     deps = [
         ":analysis",
         ":page",
+        ":report",
         ":test_results",
         "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
     ],
 )
 
@@ -106,6 +115,7 @@ pmukit_test(
         ":report",
         "//common/base:test_status",
         "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
     ],
 )
 
@@ -115,5 +125,14 @@ pmukit_fuzzer(
         ":analysis",
         ":page",
         ":test_results",
+    ],
+)
+
+pmukit_embed(
+    name = "embedded",
+    srcs = [
+        "heat_map.css",
+        "heat_map.html",
+        "heat_map.js",
     ],
 )

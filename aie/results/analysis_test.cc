@@ -6,7 +6,9 @@
 #include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "nlohmann/json.hpp"
 #include "pmukit/aie/results/page.h"
+#include "pmukit/aie/results/report.h"
 #include "pmukit/aie/results/test_results.h"
 
 namespace pmukit::aie::test {
@@ -128,6 +130,16 @@ TEST(AnalysisTest, SetsComputeAgainstStalls) {
   EXPECT_EQ(core.compute_cycles(), 860);
 }
 
+TEST(AnalysisTest, TheGroupOfStallsCountsEachCycleOnce) {
+  constexpr int kCounts[] = {1000, 1000, 450, 400, 400, 100, 300};
+  const Outcome outcome =
+      Analyse(JsonOf(2, 6, [&](int step, int read) { return step * kCounts[read + 1]; }),
+              "compute_io_bound");
+  EXPECT_EQ(outcome.usage({{0, 3}, false, Module::kCore}).compute_cycles(), 550);
+  EXPECT_THAT(RenderReport(outcome.analysis, ReportFormat::kText),
+              HasSubstr("row 3: 45.0% of the time"));
+}
+
 TEST(AnalysisTest, ReadsPythonAsTextWithOrWithoutNames) {
   const std::string samples =
       "ts_0 = 10\r\n_0 = 0\r\n_1 = 0\r\nprint('x = 1')\nts_0 = 20\n_0 = 6\n_1 = 2\nts_end = "
@@ -154,6 +166,37 @@ Outcome AnalyseWith(const std::string* script, const std::string& result) {
   Analysis analysis({}, parsed ? &*parsed : nullptr);
   const std::string error = ErrorOf(analysis.Add(Input::FromBytes("r", result)));
   return {analysis, error + absl::StrJoin(analysis.warnings(), "\n")};
+}
+
+TEST(AnalysisTest, AControllerThatFiredOnceOrNeverLeavesTheTotalUnknown) {
+  const ct::ControlCode files[] = {{"aie_runtime_control0.asm", {8, 22}},
+                                   {"aie_runtime_control1.asm", {8, 22}}};
+  const std::string script = Must(ct::WriteScript(PlanOf({"mm2s0.running"}, 6), files));
+  const std::string first = R"({"a": {"ts_0": 0, "_0": 0, "_1": 0, "_2": 0, "_3": 0},
+      "b": {"ts_0": 1000, "_0": 100, "_1": 100, "_2": 100, "_3": 100})";
+  const std::string once = R"(, "c": {"ts_1": 0, "_0": 0, "_1": 0})";
+  for (const std::string& rest :
+       {std::string(), once, once + R"(, "d": {"ts_1": 4222470910, "_0": 0, "_1": 0})"}) {
+    const Outcome outcome = AnalyseWith(&script, first + rest + "}");
+    EXPECT_THAT(outcome.messages, HasSubstr("probe with ts_1 (aie_runtime_control1.asm:uc4) fired, "
+                                            "so the counters of columns 4 to 5 are missing"));
+    const nlohmann::json report =
+        nlohmann::json::parse(RenderReport(outcome.analysis, ReportFormat::kJson));
+    EXPECT_EQ(report["channels"].size(), 6);
+    EXPECT_EQ(report["channels"][5]["bytes"], nullptr);
+    EXPECT_EQ(report["missing_probes"][0]["columns"], nlohmann::json({4, 5}));
+    const nlohmann::json& total = report["totals"][0];
+    EXPECT_EQ(total["channel_count"], 6);
+    EXPECT_EQ(total["average_gb_per_s"], nullptr);
+    EXPECT_EQ(total["peak_interval_gb_per_s"], nullptr);
+    EXPECT_EQ(total["measured_gb_per_s"], 4);
+  }
+  const std::string whole = first + once + R"(, "d": {"ts_1": 1000, "_0": 500, "_1": 500}})";
+  const Outcome outcome =
+      AnalyseWith(&script, absl::StrCat(R"({"run 1": )", first, R"(}, "run 2": )", whole, "}"));
+  EXPECT_THAT(outcome.messages, HasSubstr("fired in 1 of 2 runs"));
+  EXPECT_THAT(RenderReport(outcome.analysis, ReportFormat::kText),
+              HasSubstr("14 GB/s, 14 at the peak"));
 }
 
 TEST(AnalysisTest, ReadsTheListOfAReadMem) {
@@ -287,7 +330,7 @@ TEST(AnalysisTest, WarnsOfWhatTheScriptOrTheResultLacks) {
            "\njprobe:b.asm:uc4:line1\n{\nts_9 = timestamp32()\n_0 = read_reg(0x31020)\n}\nend\n",
            JsonOf(2, 4, Steady))
           .messages,
-      HasSubstr("no probe with ts_9 fired"));
+      HasSubstr("no probe with ts_9 (b.asm:uc4) fired"));
 }
 
 TEST(AnalysisTest, AResultOfAnotherScriptDoesNotTakeItsDevice) {
@@ -315,7 +358,7 @@ TEST(PageTest, TextStaysText) {
       HtmlPage(Analyse(JsonOf(3, 4, Steady)).analysis, "</title><script>", "a & <b>");
   EXPECT_THAT(page, testing::Not(HasSubstr("</title><script")));
   EXPECT_THAT(page, HasSubstr("a &amp; &lt;b&gt;"));
-  EXPECT_THAT(page, HasSubstr("<title>3 GB/s</title>"));  // 300 / 1000 of 10 GB/s.
+  EXPECT_THAT(page, HasSubstr("running 3 GB/s"));  // 300 / 1000 of 10 GB/s.
 }
 
 TEST(HistoryTest, ATrackIsBoundedAndKeepsItsPeakAndItsSum) {
@@ -326,6 +369,17 @@ TEST(HistoryTest, ATrackIsBoundedAndKeepsItsPeakAndItsSum) {
   double cycles = 0;
   for (const auto& piece : track.pieces()) cycles += piece.cycles;
   EXPECT_EQ(cycles, 99'999 + 95);
+}
+
+TEST(HistoryTest, ATrackMergesItsEndAsMuchAsItsBeginning) {
+  for (const uint64_t steps : {1025, 1500, 5000, 70'001}) {
+    results::internal::Track track;
+    for (uint64_t i = 0; i < steps; ++i) track.Add({100 * i, 100 * (i + 1), i == 777 ? 95.0 : 1.0});
+    const auto pieces = track.pieces();
+    EXPECT_GE(pieces.size(), 384);
+    EXPECT_EQ(pieces[pieces.size() - 2].measured, pieces[0].measured) << steps;
+    EXPECT_EQ(track.highest().peak_start, 77'700);
+  }
 }
 
 TEST(HistoryTest, ASumCoversOnlyTheTimeThatAllItsChannelsDo) {

@@ -22,30 +22,8 @@ using pmukit::internal::Plot;
 using pmukit::internal::Section;
 using Piece = Track::Piece;
 
-// The first is for stalls.
-constexpr Colour kOtherColours[] = {Colour::kRed,  Colour::kPurple, Colour::kOlive, Colour::kTeal,
+constexpr Colour kOtherColours[] = {kStallColour,  Colour::kPurple, Colour::kOlive, Colour::kTeal,
                                     Colour::kGrey, Colour::kBrown,  Colour::kLime};
-
-Colour ColourOf(Direction direction) {
-  return direction == Direction::kMm2s ? Colour::kBlue : Colour::kOrange;
-}
-Colour ColourOf(const Unit& unit) {
-  return unit.is_channel ? ColourOf(unit.direction) : Colour::kGreen;
-}
-
-bool IsWork(Signal signal) {
-  return signal == Signal::kRunning || signal == Signal::kTotal || signal == Signal::kActive;
-}
-
-bool IsStall(Signal signal) {
-  return signal == Signal::kStalled || (signal >= Signal::kLock && signal <= Signal::kLockStall) ||
-         signal == Signal::kGroupStall;
-}
-
-std::string WordsFor(Signal signal) {
-  return signal == Signal::kDmaActivity ? "DMA stalls"
-                                        : absl::StrReplaceAll(aie::NameOf(signal), {{"_", " "}});
-}
 
 double ShareOfTime(const Analysis& analysis, uint64_t ticks) {
   return static_cast<double>(ticks) / static_cast<double>(HistoryOf(analysis).ticks());
@@ -76,21 +54,49 @@ void AddSteps(const Analysis& analysis, const Track& track, double top, Plot::Li
   }
 }
 
-// Hatches the time that the track lacks.
-void AddGaps(const Analysis& analysis, const Track& track, Plot& plot, double bottom = 0,
-             double top = 1) {
-  const auto add = [&](uint64_t start, uint64_t end) {
-    if (start >= end) return;
-    plot.boxes.push_back({.left = ShareOfTime(analysis, start),
-                          .right = ShareOfTime(analysis, end),
-                          .bottom = bottom,
-                          .top = top,
-                          .colour = Colour::kHatched,
-                          .tip = "not measured"});
+// Hatches the time that the track lacks. Gaps too narrow to see join their neighbours, and so do
+// those inside merged pieces. The less of such a box is missing, the paler it is.
+void AddGaps(const Analysis& analysis, const Track& track, Plot& plot) {
+  struct Gap {
+    uint64_t start;
+    uint64_t end;
+    uint64_t missing;
+  };
+  const uint64_t ticks = HistoryOf(analysis).ticks();
+  const uint64_t narrowest = (ticks / 100) + 1;
+  std::vector<Gap> gaps;
+  const auto add = [&](const Gap& gap) {
+    if (gap.missing == 0) return;
+    if (gaps.empty() || gap.start >= gaps.back().start + narrowest) return gaps.push_back(gap);
+    gaps.back() = {gaps.back().start, gap.end, gaps.back().missing + gap.missing};
   };
   uint64_t end = 0;
-  for (const Piece& piece : track.pieces()) add(std::exchange(end, piece.end), piece.start);
-  add(end, HistoryOf(analysis).ticks());
+  for (const Piece& piece : track.pieces()) {
+    add({end, piece.start, piece.start - end});
+    add({piece.start, piece.end, piece.end - piece.start - piece.measured});
+    end = piece.end;
+  }
+  add({end, ticks, ticks - end});
+  for (const Gap& gap : gaps) {
+    const uint64_t width = std::max(gap.end - gap.start, narrowest);
+    const uint64_t start = std::min(gap.start, ticks - std::min(width, ticks));
+    const double missing = static_cast<double>(gap.missing) / static_cast<double>(width);
+    plot.boxes.push_back({.left = ShareOfTime(analysis, start),
+                          .right = ShareOfTime(analysis, start + width),
+                          .colour = Colour::kHatched,
+                          .opacity = 0.3 + (0.7 * missing),
+                          .tip = gap.missing == width
+                                     ? "not measured"
+                                     : absl::StrFormat("%.3g%% not measured", 100 * missing)});
+  }
+}
+
+// Such as "; 12.5% of the time not measured". Empty if all was.
+std::string MissingTimeOf(const Analysis& analysis, const Track& track) {
+  const uint64_t missing = HistoryOf(analysis).ticks() - track.measured();
+  return missing == 0 ? ""
+                      : absl::StrFormat("; %.3g%% of the time not measured",
+                                        100 * ShareOfTime(analysis, missing));
 }
 
 // A share in the words of its signal.
@@ -99,47 +105,19 @@ std::string FigureOf(Rates rates, Signal signal, double share) {
                                     : absl::StrFormat("%.3g%%", 100 * share);
 }
 
-struct Strip {
-  const Unit* unit;
-  Signal signal;
-  const Track* track;
-};
-
-std::vector<Strip> StripsOf(const Analysis& analysis, std::span<const Unit> units) {
-  std::vector<Strip> strips;
-  for (const Unit& unit : units) {
-    const Usage& usage = analysis.totals().at(unit).usage;
-    std::optional<Strip> stall;
-    for (const auto& [signal, track] : HistoryOf(analysis).tracks().at(unit)) {
-      if (IsWork(signal)) strips.push_back({&unit, signal, &track});
-      if (IsStall(signal) && (!stall || usage.share(signal) > usage.share(stall->signal))) {
-        stall = {&unit, signal, &track};
-      }
-    }
-    if (stall) strips.push_back(*stall);
-  }
-  return strips;
+std::string PeakOf(const Analysis& analysis, Signal signal, const Track& track) {
+  return absl::StrCat("peak ", FigureOf(analysis.rates(), signal, track.peak()),
+                      track.peak() > 0 ? " " + PeakTimeOf(analysis, track) : "");
 }
 
-// `full` is the share that has the full colour.
-void AddCells(const Analysis& analysis, const Strip& strip, double full, double bottom, double top,
-              Plot& plot) {
-  constexpr uint64_t kCells = 100;
-  Track track = *strip.track;
-  track.Coarsen(HistoryOf(analysis).ticks(), kCells);
-  AddGaps(analysis, track, plot, bottom, top);
-  for (const Piece& piece : track.pieces()) {
-    const std::string mean = FigureOf(analysis.rates(), strip.signal, piece.share());
-    const std::string peak = FigureOf(analysis.rates(), strip.signal, piece.peak);
-    plot.boxes.push_back(
-        {.left = ShareOfTime(analysis, piece.start),
-         .right = ShareOfTime(analysis, piece.end),
-         .bottom = bottom,
-         .top = top,
-         .colour = IsWork(strip.signal) ? ColourOf(*strip.unit) : kOtherColours[0],
-         .opacity = std::min(piece.peak / full, 1.0),
-         .tip = mean == peak ? mean : absl::StrCat(mean, ", ", peak, " at the peak")});
+// Where all that is no work would lie flat on the shared axis, it gets an axis of its own.
+std::optional<Axis> EnlargedAxis(const std::map<Signal, Track>& tracks, const Axis& percent) {
+  double highest = 0;
+  for (const auto& [signal, track] : tracks) {
+    if (!IsWork(signal)) highest = std::max(highest, 100 * track.peak());
   }
+  if (highest == 0 || highest >= percent.end / 10) return std::nullopt;
+  return pmukit::internal::ValueAxis(highest, "%");
 }
 
 Plot UnitChart(const Analysis& analysis, const Unit& unit, const Axis& percent, bool is_coarse) {
@@ -148,13 +126,16 @@ Plot UnitChart(const Analysis& analysis, const Unit& unit, const Axis& percent, 
   const std::map<Signal, Track>& tracks = HistoryOf(analysis).tracks().at(unit);
   Plot plot = OverTime(
       analysis, {.title = results::NameOf(unit),
-                 .frame = {.left = 70, .top = 8, .width = 360, .height = 110, .whole_width = 480},
+                 .id = IdOf(unit),
+                 .frame = {.left = 70, .top = 8, .width = 360, .height = 110, .whole_width = 490},
                  .left_ticks = percent.ticks});
   if (tracks.contains(Signal::kRunning)) {
     plot.right_ticks = percent.ticks;
     for (auto& [share, label] : plot.left_ticks)
       label = FigureOf(rates, Signal::kRunning, share * percent.end / 100);
   }
+  const std::optional<Axis> enlarged = EnlargedAxis(tracks, percent);
+  if (enlarged) plot.right_ticks = enlarged->ticks;
   AddGaps(analysis, tracks.begin()->second, plot);
   size_t others = 0;
   for (const bool is_work : {true, false}) {
@@ -166,17 +147,46 @@ Plot UnitChart(const Analysis& analysis, const Unit& unit, const Axis& percent, 
       if (is_coarse) drawn.Coarsen(HistoryOf(analysis).ticks(), kCoarseCells);
       plot.lines.push_back(
           {.name = std::string(aie::NameOf(signal)), .colour = colour, .is_filled = is_work});
-      AddSteps(analysis, drawn, percent.end / 100, plot.lines.back());
+      const bool is_enlarged = enlarged && !is_work;
+      AddSteps(analysis, drawn, (is_enlarged ? enlarged->end : percent.end) / 100,
+               plot.lines.back());
       const std::optional<double> share = analysis.totals().at(unit).usage.share(signal);
       plot.keys.push_back({colour, absl::StrCat(WordsFor(signal),
                                                 share ? " " + FigureOf(rates, signal, *share) : "",
-                                                ", peak ", FigureOf(rates, signal, track.peak()))});
+                                                ", ", PeakOf(analysis, signal, track),
+                                                is_enlarged ? " (enlarged, right axis)" : "")});
     }
   }
+  plot.title += MissingTimeOf(analysis, tracks.begin()->second);
   return plot;
 }
 
 }  // namespace
+
+Colour ColourOf(Direction direction) {
+  return direction == Direction::kMm2s ? Colour::kBlue : Colour::kOrange;
+}
+Colour ColourOf(const Unit& unit) {
+  return unit.is_channel ? ColourOf(unit.direction) : Colour::kGreen;
+}
+
+bool IsWork(Signal signal) {
+  return signal == Signal::kRunning || signal == Signal::kTotal || signal == Signal::kActive;
+}
+
+bool IsStall(Signal signal) {
+  return signal == Signal::kStalled || (signal >= Signal::kLock && signal <= Signal::kLockStall) ||
+         signal == Signal::kGroupStall;
+}
+
+std::string WordsFor(Signal signal) {
+  return signal == Signal::kDmaActivity ? "DMA stalls"
+                                        : absl::StrReplaceAll(aie::NameOf(signal), {{"_", " "}});
+}
+
+std::string IdOf(const Unit& unit) {
+  return absl::StrReplaceAll(results::NameOf(unit), {{", ", "-"}, {" ", "-"}});
+}
 
 Plot SumChart(const Analysis& analysis, std::span<const SideTotal> totals, std::string_view id) {
   double highest = 0;
@@ -191,11 +201,13 @@ Plot SumChart(const Analysis& analysis, std::span<const SideTotal> totals, std::
                 .left_ticks = axis.ticks});
   for (const SideTotal& total : totals) {
     const Direction direction = total.side.second;
-    const Track* const sum = HistoryOf(analysis).SumOf(total.side);
+    const Track* const sum = total.sum;
     plot.keys.push_back(
         {ColourOf(direction),
-         LabelOf(total.side) +
-             (sum != nullptr ? "" : ": its channels were never all measured at once")});
+         absl::StrCat(LabelOf(total.side), ": ",
+                      sum == nullptr ? "its channels were never all measured at once"
+                                     : PeakOf(analysis, Signal::kRunning, *sum) +
+                                           MissingTimeOf(analysis, *sum))});
     if (sum == nullptr) continue;
     AddGaps(analysis, *sum, plot);
     plot.lines.push_back({.name = direction == Direction::kMm2s ? "read" : "write",
@@ -204,41 +216,6 @@ Plot SumChart(const Analysis& analysis, std::span<const SideTotal> totals, std::
     AddSteps(analysis, *sum, axis.end / analysis.rates().GigabytesPerSecond(1), plot.lines.back());
   }
   return plot;
-}
-
-Section HeatMap(const Analysis& analysis, std::span<const Unit> units) {
-  constexpr double kRowHeight = 16;
-  const std::vector<Strip> strips = StripsOf(analysis, units);
-  if (strips.empty()) return {};
-  double busiest = 0;
-  for (const Strip& strip : strips) {
-    if (strip.signal == Signal::kRunning) busiest = std::max(busiest, strip.track->peak());
-  }
-  const double height = kRowHeight * static_cast<double>(strips.size());
-  Plot plot = OverTime(
-      analysis,
-      {.title = "Work and stalls over time",
-       .is_figure = false,
-       .id = "heat-map",
-       .frame = {.left = 330, .top = 0, .width = 640, .height = height, .whole_width = 1000},
-       .has_grid = false});
-  double top = 1;
-  for (const Strip& strip : strips) {
-    const bool is_running = strip.signal == Signal::kRunning;
-    plot.left_ticks.push_back({top - (kRowHeight / 2 / height),
-                               absl::StrCat(results::NameOf(*strip.unit),
-                                            is_running ? "" : ": " + WordsFor(strip.signal))});
-    AddCells(analysis, strip, is_running && busiest > 0 ? busiest : 1,
-             top - ((kRowHeight - 1) / height), top, plot);
-    top -= kRowHeight / height;
-  }
-  const std::string bandwidth =
-      FigureOf(analysis.rates(), Signal::kRunning, busiest) + " for bandwidth, and otherwise ";
-  return {.parts = {pmukit::internal::Prose(
-                        absl::StrCat("A cell has the colour of its peak. Full colour is ",
-                                     busiest > 0 ? bandwidth : "",
-                                     "all of the time. Point at a cell for its figure.")),
-                    std::move(plot)}};
 }
 
 Section UnitCharts(const Analysis& analysis, std::span<const Unit> units) {

@@ -2,8 +2,10 @@
 #define PMUKIT_AIE_RESULTS_CHARTS_H_
 
 #include <span>
+#include <string>
 #include <string_view>
 
+#include "pmukit/aie/metric.h"
 #include "pmukit/aie/results/analysis.h"
 #include "pmukit/aie/results/report.h"
 #include "pmukit/common/document/document.h"
@@ -12,12 +14,19 @@
 // must have some time.
 namespace pmukit::aie::results::internal {
 
+bool IsWork(Signal signal);
+bool IsStall(Signal signal);
+std::string WordsFor(Signal signal);
+pmukit::internal::Colour ColourOf(Direction direction);
+pmukit::internal::Colour ColourOf(const Unit& unit);  // That of its work.
+inline constexpr pmukit::internal::Colour kStallColour = pmukit::internal::Colour::kRed;
+
+// That of its chart.
+std::string IdOf(const Unit& unit);
+
 // The sums of `totals`, which are of one kind of tile, on one axis.
 pmukit::internal::Plot SumChart(const Analysis& analysis, std::span<const SideTotal> totals,
                                 std::string_view id);
-
-// A strip for each unit's work, and one for its largest stall.
-pmukit::internal::Section HeatMap(const Analysis& analysis, std::span<const Unit> units);
 
 // A figure for each unit, with all its counters. They share their axes.
 pmukit::internal::Section UnitCharts(const Analysis& analysis, std::span<const Unit> units);

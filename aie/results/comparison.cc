@@ -1,4 +1,3 @@
-
 #include <array>
 #include <map>
 #include <optional>
@@ -60,7 +59,7 @@ class Figures {
              {.tile = {}, .module = total.side.first, .direction = total.side.second},
              0};
       where = LabelOf(total.side);
-      add("average_gb_per_s", total.average);
+      add("average_gb_per_s", total.average());
       add("peak_interval_gb_per_s", total.peak);
       add("channel_count", total.channels);
     }
@@ -112,14 +111,17 @@ Document ComparisonOf(const Analysis& before, const Analysis& after) {
        {std::tuple("before", "Before", &before), std::tuple("after", "After", &after)}) {
     const std::string_view device = aie::NameOf(analysis->device());
     const double clock = analysis->rates().clock_mhz;
+    const bool is_assumed = OriginOf(*analysis).clock_is_assumed();
     document.facts.insert(
         document.facts.end(),
         {Fact{absl::StrCat(key, ".device"), "", device},
          Fact{absl::StrCat(key, ".run_count"), "", analysis->runs()},
          Fact{absl::StrCat(key, ".clock_mhz"), "", clock},
+         Fact{absl::StrCat(key, ".clock_assumed"), "", is_assumed},
          Fact{"", label,
               absl::StrCat(analysis->runs(), analysis->runs() == 1 ? " run" : " runs", " on ",
-                           device, " at ", clock, " MHz")}});
+                           aie::NameOf(OriginOf(*analysis).choice().array), " at ", clock, " ",
+                           is_assumed ? aie::internal::kAssumedClockUnit : "MHz")}});
   }
   for (const auto& [key, figure] : figures.all()) {
     changes.rows.push_back(

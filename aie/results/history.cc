@@ -6,40 +6,65 @@ namespace pmukit::aie::results::internal {
 
 void Track::Add(const Step& step) {
   constexpr size_t kMostPieces = 1024;
-  if (pieces_.size() == kMostPieces) Coarsen(step.end, kMostPieces / 4);
-  const uint64_t ticks = step.end - step.start;
-  pieces_.push_back(
-      {step.start, step.end, ticks, step.cycles, step.cycles / static_cast<double>(ticks)});
-}
-
-void Track::Coarsen(uint64_t end, uint64_t cells) {
-  const uint64_t width = (end + cells - 1) / cells;
-  size_t kept = 0;
-  for (const Piece& piece : pieces_) {
-    if (kept == 0 || piece.end - pieces_[kept - 1].start > width) {
-      pieces_[kept++] = piece;
-      continue;
-    }
-    Piece& last = pieces_[kept - 1];
-    last = {last.start, piece.end, last.measured + piece.measured, last.cycles + piece.cycles,
-            std::max(last.peak, piece.peak)};
+  if (pieces_.size() == kMostPieces) {
+    const uint64_t first_width = ((step.end - pieces_.front().start) / (kMostPieces / 2)) + 1;
+    while (pieces_.size() > kMostPieces * 3 / 4) Widen(std::max(2 * width_, first_width));
   }
-  pieces_.resize(kept);
+  const uint64_t ticks = step.end - step.start;
+  Append({step.start, step.end, ticks, step.cycles, step.cycles / static_cast<double>(ticks),
+          step.start, step.end});
 }
 
-double Track::peak() const {
-  return pieces_.empty() ? 0 : std::ranges::max(pieces_, {}, &Piece::peak).peak;
+void Track::Append(const Piece& piece) {
+  if (pieces_.empty() || piece.end - pieces_.back().start > width_) return pieces_.push_back(piece);
+  Piece& last = pieces_.back();
+  const Piece& higher = piece.peak > last.peak ? piece : last;
+  last = {last.start,
+          piece.end,
+          last.measured + piece.measured,
+          last.cycles + piece.cycles,
+          higher.peak,
+          higher.peak_start,
+          higher.peak_end};
+}
+
+void Track::Widen(uint64_t width) {
+  width_ = std::max(width_, width);
+  std::vector<Piece> narrow;
+  narrow.reserve(pieces_.size());
+  narrow.swap(pieces_);
+  for (const Piece& piece : narrow) Append(piece);
+}
+
+void Track::Coarsen(uint64_t end, uint64_t cells) { Widen((end + cells - 1) / cells); }
+
+const Track::Piece& Track::highest() const {
+  return *std::ranges::max_element(pieces_, {}, &Piece::peak);
+}
+
+uint64_t Track::measured() const {
+  uint64_t ticks = 0;
+  for (const Piece& piece : pieces_) ticks += piece.measured;
+  return ticks;
+}
+
+void History::Expect(const Unit& unit) {
+  if (IsAddedUp(unit)) channels_[{unit.module, unit.direction}].insert(unit);
+}
+
+History::Moment History::MomentAt(uint64_t time) const {
+  const size_t before = std::ranges::upper_bound(run_ends_, time) - run_ends_.begin();
+  return {before + 1, time - (before == 0 ? 0 : run_ends_[before - 1])};
 }
 
 void History::Add(const Unit& unit, Signal signal, std::span<const Step> steps) {
   if (steps.empty()) return;
-  const auto [track, is_new] = tracks_[unit].try_emplace(signal);
-  for (const Step& step : steps) track->second.Add(step);
+  Track& track = tracks_[unit][signal];
+  for (const Step& step : steps) track.Add(step);
   if (signal != Signal::kRunning || !IsAddedUp(unit)) return;
 
-  const Side side = {unit.module, unit.direction};
-  channels_[side] += is_new ? 1 : 0;
-  std::vector<Bundle>& bundles = bundles_[side];
+  Expect(unit);
+  std::vector<Bundle>& bundles = bundles_[{unit.module, unit.direction}];
   const auto same_time = [](const Step& a, const Step& b) {
     return a.start == b.start && a.end == b.end;
   };
@@ -59,7 +84,8 @@ void History::EndRun(uint64_t length) {
 
 void History::AddSum(Side side, std::span<const Bundle> bundles) {
   auto& [channels, sum] = sums_[side];
-  if (std::exchange(channels, channels_[side]) != channels_[side]) sum = {};
+  const auto count = static_cast<int>(channels_[side].size());
+  if (std::exchange(channels, count) != count) sum = {};
   if (bundles.size() == 1) {
     if (bundles.front().channels != channels) return;
     for (const Step& step : bundles.front().steps) sum.Add(step);
@@ -92,7 +118,10 @@ void History::AddSum(Side side, std::span<const Bundle> bundles) {
 
 const Track* History::SumOf(Side side) const {
   const auto sum = sums_.find(side);
-  return sum == sums_.end() || sum->second.second.pieces().empty() ? nullptr : &sum->second.second;
+  if (sum == sums_.end()) return nullptr;
+  const auto& [channels, track] = sum->second;
+  return track.pieces().empty() || std::cmp_less(channels, channels_.at(side).size()) ? nullptr
+                                                                                      : &track;
 }
 
 }  // namespace pmukit::aie::results::internal

@@ -60,6 +60,10 @@ Layout LayoutOf(const ct::Script& script, const Array& array) {
       timestamp = action != probe->actions.end() && timestamps.insert(action->variable).second
                       ? action->variable
                       : "";
+      if (!timestamp.empty() && !probe->controllers.empty()) {
+        builder.layout().probes[timestamp] = absl::StrCat(
+            probe->file, probe->file.empty() ? "" : ":", "uc", probe->controllers.front().first);
+      }
     }
     if (timestamp.empty()) return;
     const ct::Label* const label = read.label;

@@ -24,6 +24,8 @@ struct Slot {
 // What each sample holds, by the name of the timestamp that starts it.
 struct Layout {
   std::map<std::string, std::vector<Slot>, std::less<>> samples;
+  // By the same names: where the script has each one's probe, such as "a.asm:uc4".
+  std::map<std::string, std::string, std::less<>> probes;
   size_t unknown_counters = 0;
   size_t unset_counters = 0;    // The metadata names them, but the script does not set them up.
   size_t swapped_counters = 0;  // They have the other direction's mask, and are taken for that.

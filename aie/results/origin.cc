@@ -2,7 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/family.h"
-#include "pmukit/aie/results/profile_run.h"
+#include "pmukit/aie/results/profile_file.h"
 #include "pmukit/common/base/status_macros.h"
 
 namespace pmukit::aie::results::internal {
@@ -25,7 +25,7 @@ ct::internal::DeviceChoice ChoiceOf(const Origin::Given& given, const ct::Script
 Origin::Origin(const Given& given, const ct::Script* script)
     : choice_(ChoiceOf(given, script)),
       first_core_row_(given.first_core_row),
-      clock_mhz_(given.clock_mhz.value_or(1250)),
+      clock_mhz_(given.clock_mhz),
       has_given_clock_(given.clock_mhz.has_value()),
       has_script_(script != nullptr) {}
 
@@ -61,7 +61,8 @@ absl::Status Origin::AdoptCounters(const TextFile& file, const ct::Metadata& met
 
 absl::Status Origin::AdoptProfile(const TextFile& file, const ProfileFile& profile,
                                   Warnings& warnings) {
-  if (const std::optional<Array> array = ArrayOfGeneration(profile.generation.value_or(0))) {
+  if (const std::optional<Array> array =
+          aie::internal::ArrayOfGeneration(profile.generation.value_or(0))) {
     PMUKIT_RETURN_IF_ERROR(AdoptArray(file, *array, warnings));
   } else if (profile.generation && !device_is_given()) {
     return file.Error(1, absl::StrCat("the hardware generation ", *profile.generation,
@@ -72,19 +73,18 @@ absl::Status Origin::AdoptProfile(const TextFile& file, const ProfileFile& profi
   }
   if (has_given_clock_) return absl::OkStatus();
   if (profile.clock_mhz) return AdoptClock(file, *profile.clock_mhz);
-  warnings.push_back(absl::StrCat(file.name(), ": it records no clock, so ", clock_mhz_,
+  warnings.push_back(absl::StrCat(file.name(), ": it records no clock, so ", clock_mhz(),
                                   " MHz is assumed; give --clock-mhz"));
   return absl::OkStatus();
 }
 
 absl::Status Origin::AdoptClock(const TextFile& file, double clock_mhz) {
-  if (is_settled_ && clock_mhz != clock_mhz_) {
+  if (is_settled_ && clock_mhz != this->clock_mhz()) {
     return absl::InvalidArgumentError(absl::StrCat(file.name(), ": its clock is ", clock_mhz,
                                                    " MHz, but that of an earlier result is ",
-                                                   clock_mhz_));
+                                                   this->clock_mhz()));
   }
   clock_mhz_ = clock_mhz;
-  clock_is_recorded_ = true;
   return absl::OkStatus();
 }
 
@@ -95,9 +95,9 @@ void Origin::Settle(Warnings& warnings) {
     warnings.push_back(absl::StrCat("nothing says which device this is of, so ",
                                     aie::NameOf(device()), " is assumed; give --device"));
   }
-  if (device() == Device::kAie4 && !has_given_clock_ && !clock_is_recorded_) {
-    warnings.emplace_back(
-        "the clock of aie4 is not public, so 1250 MHz is assumed; give --clock-mhz");
+  if (device() == Device::kAie4 && clock_is_assumed()) {
+    warnings.push_back(absl::StrCat("the clock of aie4 is not public, so ", clock_mhz(),
+                                    " MHz is assumed; give --clock-mhz"));
   }
 }
 

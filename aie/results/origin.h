@@ -33,7 +33,10 @@ class Origin {
 
   const ct::internal::DeviceChoice& choice() const { return choice_; }
   Device device() const { return choice_.array.device; }
-  double clock_mhz() const { return clock_mhz_; }
+  double clock_mhz() const {
+    return clock_mhz_.value_or(aie::internal::RowOf(choice_.array).clock_mhz);
+  }
+  bool clock_is_assumed() const { return !clock_mhz_; }
   bool device_is_given() const { return choice_.source == ct::internal::DeviceSource::kOption; }
 
   // These three take what a result says of itself.
@@ -51,9 +54,8 @@ class Origin {
 
   ct::internal::DeviceChoice choice_;
   std::optional<int> first_core_row_;
-  double clock_mhz_;
+  std::optional<double> clock_mhz_;  // Given or recorded.
   bool has_given_clock_;
-  bool clock_is_recorded_ = false;
   bool has_script_;
   bool is_settled_ = false;
 };

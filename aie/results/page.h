@@ -10,14 +10,15 @@
 namespace pmukit::aie::results {
 
 // One self-contained HTML page: the verdict, the total bandwidth over time, each channel and tile
-// with its stalls and peaks, and `summary` as plain text below them.
-std::string HtmlPage(const Analysis& analysis, std::string_view title, std::string_view summary);
+// with its stalls and peaks, and the report's tables. `summary` follows as plain text, unless it is
+// only the text of that report.
+std::string HtmlPage(const Analysis& analysis, std::string_view title,
+                     std::string_view summary = "");
 
 namespace internal {
 
-// That page, with `figures` in place of the summary.
-pmukit::internal::Document PageOf(const Analysis& analysis, std::string title,
-                                  pmukit::internal::Part figures);
+// That page, without a summary.
+pmukit::internal::Document PageOf(const Analysis& analysis, std::string title);
 
 }  // namespace internal
 }  // namespace pmukit::aie::results

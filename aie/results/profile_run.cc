@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <tuple>
@@ -166,25 +167,6 @@ bool AddSamples(std::span<const PolledCounter* const> counters, double clock_mhz
 }
 
 }  // namespace
-
-std::optional<Array> ArrayOfGeneration(double generation) {
-  constexpr std::pair<int, Array> kArrays[] = {
-      {1, Array::Usual(Device::kAie1)},
-      {2, Array::Usual(Device::kAie2)},
-      {3, {.device = Device::kAie2, .rows = 6, .first_core_row = 2}},
-      {4, Array::Usual(Device::kAie2p)},
-      {5, Array::Usual(Device::kAie2ps)},
-      {8, Array::Usual(Device::kAie2p)},
-      {9, Array::Usual(Device::kAie2p)},
-      {40, Array::Usual(Device::kAie4)},
-      {41, Array::Usual(Device::kAie4)},
-      {42, Array::Usual(Device::kAie4)},
-  };
-  for (const auto& [number, array] : kArrays) {
-    if (number == generation) return array;
-  }
-  return std::nullopt;
-}
 
 absl::StatusOr<ProfileRun> RunOf(const ProfileFile& file, const Array& array, double clock_mhz) {
   struct Group {

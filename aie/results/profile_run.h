@@ -2,7 +2,6 @@
 #define PMUKIT_AIE_RESULTS_PROFILE_RUN_H_
 
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,9 +13,6 @@
 
 // What the counters of an aie_profile file measure, and when.
 namespace pmukit::aie::results::internal {
-
-// By AMD's number for a hardware generation.
-std::optional<Array> ArrayOfGeneration(double generation);
 
 struct ProfileRun {
   std::vector<std::unique_ptr<std::vector<Slot>>> slots;  // The series point to these.

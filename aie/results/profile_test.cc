@@ -6,6 +6,7 @@
 #include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "nlohmann/json.hpp"
 #include "pmukit/aie/results/analysis.h"
 #include "pmukit/aie/results/report.h"
 #include "pmukit/common/base/test_status.h"
@@ -102,6 +103,59 @@ TEST(ProfileTest, WarnsOfPollsTooFarApartForTheCounters) {
       "0,6,0,2078,2078,0,0,1000,128,\n5000,6,0,2078,2078,0,9,5000001000,128,\n";
   EXPECT_THAT(WarningsOf(Analyse(absl::StrCat(kHeader, kColumns, rows))),
               HasSubstr("over 2^32 cycles apart in 1 of its steps"));
+}
+
+TEST(ProfileTest, LeavesOutTheStepInWhichACounterWasReset) {
+  // The second reset comes so late in the counter's lap that it seems under twice too fast.
+  for (const uint32_t first : {0U, UINT32_MAX - 3'000'000}) {
+    std::string text = absl::StrCat(kHeader, kColumns);
+    uint32_t poll = 0;
+    for (const uint32_t value : {first, first + 800'000, first + 1'600'000, 100'000U, 900'000U}) {
+      ++poll;
+      absl::StrAppend(&text, poll, ",6,0,2078,2078,0,", value, ",", poll * 1'000'000, ",128,\n",
+                      poll, ",6,0,2079,2079,0,", poll * 1000, ",", poll * 1'000'000, ",128,\n");
+    }
+    const nlohmann::json report = nlohmann::json::parse(ReportOf(text));
+    EXPECT_EQ(report["channels"][0]["bytes"], 3 * 800'000 * 4);
+    EXPECT_EQ(report["channels"][0]["stalled_cycles"], 3000);
+    EXPECT_EQ(report["channels"][0]["average_gb_per_s"], 3.2);
+    EXPECT_EQ(report["totals"][0]["peak_interval_gb_per_s"], 3.2);
+    EXPECT_EQ(report["intervals"].size(), 3);
+    EXPECT_THAT(report["warnings"].dump(), HasSubstr("in 1 of its steps"));
+  }
+}
+
+TEST(ProfileTest, GivesTheBoundsOfStallsThatCanOverlap) {
+  const auto report_of = [](const std::vector<Polled>& counters) {
+    return nlohmann::json::parse(ReportOf(absl::StrCat(kHeader, kColumns, Rows(counters))));
+  };
+  const nlohmann::json over = report_of({{0, 0, 23, 0, 400},
+                                         {0, 0, 24, 0, 400},
+                                         {0, 0, 25, 0, 100},
+                                         {0, 0, 26, 0, 300},
+                                         {0, 0, 28, 0, 900}});
+  EXPECT_EQ(over["cores"][0]["stalled_share"], nullptr);
+  EXPECT_EQ(over["cores"][0]["busy_share"], nullptr);
+  EXPECT_EQ(over["cores"][0]["stalled_share_min"], 0.4);
+  EXPECT_EQ(over["cores"][0]["stalled_share_max"], 0.9);
+  EXPECT_THAT(report_of({{0, 0, 23, 0, 100},
+                         {0, 0, 24, 0, 200},
+                         {0, 0, 25, 0, 0},
+                         {0, 0, 26, 0, 0}})["most_stalled_core"]
+                  .dump(),
+              HasSubstr("between 20.0% and 30.0%"));
+  EXPECT_THAT(report_of({{0, 0, 23, 0, 0},
+                         {0, 0, 24, 0, 200},
+                         {0, 0, 25, 0, 0},
+                         {0, 0, 26, 0, 0}})["most_stalled_core"]
+                  .dump(),
+              HasSubstr("row 3: 20.0% of the time"));
+  EXPECT_THAT(report_of({{0, 0, 26, 0, 200}})["most_stalled_core"].dump(),
+              HasSubstr("between 20.0% and 100.0%"));
+  // A channel waits for a lock, and for memory.
+  EXPECT_THAT(
+      report_of({{0, 0, 2028, kChannel, 700}, {0, 0, 2036, kChannel, 600}})["most_stalled"].dump(),
+      HasSubstr("between 70.0% and 100.0%"));
 }
 
 TEST(ProfileTest, SaysWhenTotalsAreOfOtherChannels) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -11,8 +12,10 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
 #include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
+#include "pmukit/aie/results/stalls.h"
 #include "pmukit/common/document/writer.h"
 
 namespace pmukit::aie::results {
@@ -89,21 +92,40 @@ Row ChannelRow(const Unit& unit, const Usage& usage, Rates rates, const Row& own
 Table CoreTable(std::string key, const std::vector<Column>& own) {
   Table table = {std::move(key), {{"column", "Column"}, {"row", "Row"}}};
   table.columns.insert(table.columns.end(), own.begin(), own.end());
-  table.columns.insert(table.columns.end(),
-                       {{"compute_cycles", "Compute cycles"}, {"stall_cycles", "Stall cycles"}});
+  // People see a sum of the kinds of stall only as the bound that it is.
+  table.columns.insert(
+      table.columns.end(),
+      {{"compute_cycles", ""}, {"stall_cycles", ""}, {"", "Compute cycles"}, {"", "Stall cycles"}});
   AddCycleColumns(table, kCoreSignals);
-  table.columns.insert(table.columns.end(),
-                       {{"busy_share", "Busy", Column::Style::kPercent},
-                        {"stalled_share", "Stalled", Column::Style::kPercent}});
+  constexpr Column::Style kPercent = Column::Style::kPercent;
+  table.columns.insert(table.columns.end(), {{"busy_share", ""},
+                                             {"stalled_share", ""},
+                                             {"stalled_share_min", ""},
+                                             {"stalled_share_max", ""},
+                                             {"", "Busy", kPercent},
+                                             {"", "Stalled", kPercent},
+                                             {"", "Busy, at least", kPercent},
+                                             {"", "Stalled, at least", kPercent},
+                                             {"", "Stalled, at most", kPercent}});
   return table;
 }
 
+Cell If(bool is_shown, Cell cell) { return is_shown ? std::move(cell) : Cell(); }
+
 Row CoreRow(const Unit& unit, const Usage& usage, const Row& own) {
+  const std::optional<Bounds> stalls = CoreStalls(usage);
+  const bool is_exact = stalls ? stalls->is_exact() : usage.has_stall_group();
+  const Cell least = stalls ? stalls->least : Cell();
+  const Cell most = stalls ? stalls->most : Cell();
   Row row = {unit.tile.column, unit.tile.row};
   row.insert(row.end(), own.begin(), own.end());
-  row.insert(row.end(), {usage.compute_cycles(), usage.stall_cycles()});
+  row.insert(row.end(), {usage.compute_cycles(), usage.stall_cycles(),
+                         If(is_exact, usage.compute_cycles()), If(is_exact, usage.stall_cycles())});
   for (const Signal signal : kCoreSignals) row.emplace_back(usage.cycles(signal));
-  row.insert(row.end(), {BusyShare(usage), CoreStalledShare(usage)});
+  row.insert(row.end(),
+             {BusyShare(usage), CoreStalledShare(usage), least, most,
+              If(is_exact, BusyShare(usage)), If(is_exact, least), If(!is_exact, BusyShare(usage)),
+              If(!is_exact, least), If(!is_exact, most)});
   return row;
 }
 
@@ -138,6 +160,21 @@ void AddOtherRows(const Unit& unit, const Usage& usage, const Row& own, Table& t
   }
 }
 
+// The run and the start of the busiest interval. `track` may be null.
+Row PeakCells(const Analysis& analysis, const Track* track) {
+  if (track == nullptr || track->peak() == 0) return {{}, {}};
+  const History::Moment moment = HistoryOf(analysis).MomentAt(track->highest().peak_start);
+  return {moment.run, analysis.rates().Microseconds(static_cast<double>(moment.ticks))};
+}
+
+const Track* RunningTrackOf(const Analysis& analysis, const Unit& unit) {
+  const auto& all = HistoryOf(analysis).tracks();
+  const auto tracks = all.find(unit);
+  return tracks != all.end() && tracks->second.contains(Signal::kRunning)
+             ? &tracks->second.at(Signal::kRunning)
+             : nullptr;
+}
+
 // Text has these among its closing facts.
 Table TotalsTable(const Analysis& analysis) {
   Table table = {"totals",
@@ -146,41 +183,77 @@ Table TotalsTable(const Analysis& analysis) {
                   {"channel_count", ""},
                   {"bytes", ""},
                   {"average_gb_per_s", ""},
-                  {"peak_interval_gb_per_s", ""}}};
+                  {"peak_interval_gb_per_s", ""},
+                  {"peak_run", ""},
+                  {"peak_start_us", ""},
+                  {"measured_channel_count", ""},
+                  {"measured_bytes", ""},
+                  {"measured_gb_per_s", ""},
+                  {"measured_time_share", ""}}};
+  const auto ticks = static_cast<double>(HistoryOf(analysis).ticks());
   for (const SideTotal& total : TotalsOf(analysis)) {
+    const Row peak = PeakCells(analysis, total.sum);
+    const auto measured = static_cast<double>(total.sum != nullptr ? total.sum->measured() : 0);
     table.rows.push_back({NameOf(total.side.first), WordFor(total.side.second), total.channels,
-                          total.bytes, total.average, total.peak});
+                          If(total.is_whole(), total.measured_bytes), total.average(), total.peak,
+                          peak[0], peak[1], total.measured_channels, total.measured_bytes,
+                          total.measured_average, ticks > 0 ? measured / ticks : Cell()});
   }
   return table;
 }
 
-void AddTotals(const Analysis& analysis, std::vector<Fact>& facts) {
-  for (const SideTotal& total : TotalsOf(analysis)) {
-    // The peak is only of the times when all the channels were measured.
-    const bool is_staggered = total.peak && total.average > *total.peak * 1.001;
-    facts.push_back(
-        {"", LabelOf(total.side),
-         absl::StrCat(
-             total.average ? absl::StrFormat("%.4g GB/s, ", *total.average) : "",
-             total.peak ? absl::StrFormat("%.4g at the peak, ", *total.peak) : "", total.bytes,
-             " bytes on ", total.channels, total.channels == 1 ? " channel" : " channels",
-             is_staggered ? "; the peak leaves out the times when only some were measured" : "")});
+Table MissingProbesTable(const Analysis& analysis) {
+  Table table = {"missing_probes", {{"probe", ""}, {"columns", ""}, {"run_count", ""}}};
+  for (const auto& [timestamp, missing] : MissingProbesOf(analysis).all()) {
+    table.rows.push_back({missing.probe,
+                          std::vector<int64_t>(missing.columns.begin(), missing.columns.end()),
+                          missing.runs});
   }
+  return table;
 }
 
-void AddCoreVerdict(const Analysis& analysis, std::vector<Fact>& facts) {
-  const auto share_of = [](const auto& entry) {
-    return CoreStalledShare(entry.second.usage).value_or(0);
-  };
-  const auto worst = std::ranges::max_element(analysis.totals(), {}, share_of);
-  if (worst == analysis.totals().end() || share_of(*worst) == 0) return;
-  const Unit& unit = worst->first;
+std::string WordsFor(const SideTotal& total) {
+  const std::string average =
+      total.measured_average ? absl::StrFormat("%.4g GB/s, ", *total.measured_average) : "";
+  const std::string_view channels = total.channels == 1 ? " channel" : " channels";
+  if (!total.is_whole()) {
+    return absl::StrCat(
+        "unknown: ", total.channels - total.measured_channels, " of ", total.channels, channels,
+        " not measured",
+        total.measured_channels == 0
+            ? ""
+            : absl::StrCat("; the others have ", average, total.measured_bytes, " bytes"));
+  }
+  // The peak is only of the times when all the channels were measured.
+  const bool is_staggered = total.peak && total.average() > *total.peak * 1.001;
+  return absl::StrCat(
+      average, total.peak ? absl::StrFormat("%.4g at the peak, ", *total.peak) : "",
+      total.measured_bytes, " bytes on ", total.channels, channels,
+      is_staggered ? "; the peak leaves out the times when only some were measured" : "");
+}
+
+void AddMissing(const Analysis& analysis, std::vector<Fact>& facts) {
+  std::set<int> columns;
+  for (const Unit& unit : analysis.UnmeasuredUnits()) columns.insert(unit.tile.column);
+  std::vector<std::string> clauses = MissingProbesOf(analysis).Describe();
+  if (clauses.empty() && !columns.empty())
+    clauses = {"some counters of " + NameColumns({columns.begin(), columns.end()})};
+  if (!clauses.empty()) facts.push_back({"", "Not measured", absl::StrJoin(clauses, "; ")});
+}
+
+void AddBounds(const std::string& key, Bounds bounds, std::vector<Fact>& facts) {
   facts.insert(facts.end(),
-               {{"most_stalled_core.column", "", unit.tile.column},
-                {"most_stalled_core.row", "", unit.tile.row},
-                {"most_stalled_core.share", "", share_of(*worst)},
-                {"most_stalled_core.summary", "Most stalled core",
-                 absl::StrFormat("%s: %.1f%% of the time", NameOf(unit), 100 * share_of(*worst))}});
+               {{key + ".share_min", "", bounds.least}, {key + ".share_max", "", bounds.most}});
+}
+
+void AddCoreVerdict(const Unit& unit, const Usage& usage, std::vector<Fact>& facts) {
+  const Bounds bounds = *CoreStalls(usage);
+  facts.insert(facts.end(), {{"most_stalled_core.column", "", unit.tile.column},
+                             {"most_stalled_core.row", "", unit.tile.row},
+                             {"most_stalled_core.share", "", CoreStalledShare(usage)},
+                             {"most_stalled_core.summary", "Most stalled core",
+                              absl::StrCat(NameOf(unit), ": ", WordsFor(bounds))}});
+  AddBounds("most_stalled_core", bounds, facts);
 }
 
 // Text shows only the summary.
@@ -201,43 +274,56 @@ std::string LabelOf(History::Side side) {
                       side.first == Module::kInterface ? "" : " in memory tiles");
 }
 
-std::optional<double> CoreStalledShare(const Usage& usage) {
-  const std::optional<uint64_t> stalls = usage.stall_cycles();
-  if (!stalls || !(usage.share(Signal::kGroupStall) || usage.share(Signal::kLockStall)))
-    return std::nullopt;
-  // Kinds of stall can overlap.
-  return std::min(1.0, static_cast<double>(*stalls) / static_cast<double>(usage.elapsed()));
+std::string PeakTimeOf(const Analysis& analysis, const Track& track) {
+  const History::Moment moment = HistoryOf(analysis).MomentAt(track.highest().peak_start);
+  return absl::StrFormat("in run %d at %.9g us", moment.run,
+                         analysis.rates().Microseconds(static_cast<double>(moment.ticks)));
 }
 
 std::vector<SideTotal> TotalsOf(const Analysis& analysis) {
   const Rates rates = analysis.rates();
-  std::map<History::Side, SideTotal> sides;
-  for (const auto& [unit, total] : analysis.totals()) {
-    const std::optional<uint64_t> running = total.usage.cycles(Signal::kRunning);
-    if (!running || !History::IsAddedUp(unit)) continue;
-    SideTotal& side = sides[{unit.module, unit.direction}];
-    const std::optional<double> share = total.usage.share(Signal::kRunning);
-    if (side.channels++ == 0) side.average = 0;
-    side.bytes += *running * rates.stream_bytes;
-    side.average = share && side.average
-                       ? std::optional(*side.average + rates.GigabytesPerSecond(*share))
-                       : std::nullopt;
-  }
   std::vector<SideTotal> totals;
-  for (auto& [side, total] : sides) {
-    total.side = side;
-    if (const Track* const sum = HistoryOf(analysis).SumOf(side))
-      total.peak = rates.GigabytesPerSecond(sum->peak());
-    totals.push_back(total);
+  for (const auto& [side, units] : HistoryOf(analysis).channels()) {
+    SideTotal& total = totals.emplace_back(SideTotal{side, static_cast<int>(units.size())});
+    for (const Unit& unit : units) {
+      const auto found = analysis.totals().find(unit);
+      if (found == analysis.totals().end() || !found->second.usage.cycles(Signal::kRunning))
+        continue;
+      const Usage& usage = found->second.usage;
+      const std::optional<double> share = usage.share(Signal::kRunning);
+      if (total.measured_channels++ == 0) total.measured_average = 0;
+      total.measured_bytes += *usage.cycles(Signal::kRunning) * rates.stream_bytes;
+      total.measured_average =
+          share && total.measured_average
+              ? std::optional(*total.measured_average + rates.GigabytesPerSecond(*share))
+              : std::nullopt;
+    }
+    total.sum = HistoryOf(analysis).SumOf(side);
+    if (total.sum != nullptr) total.peak = rates.GigabytesPerSecond(total.sum->peak());
   }
   return totals;
+}
+
+std::vector<Fact> FactsOf(const Analysis& analysis) {
+  const Origin& origin = OriginOf(analysis);
+  return {{"device", "", aie::NameOf(analysis.device())},
+          {"", "Device", aie::NameOf(origin.choice().array)},
+          {"device_source", "Device from", ct::internal::NameOf(origin.choice().source)},
+          {"run_count", "Runs", analysis.runs()},
+          {"clock_mhz", "Clock", origin.clock_mhz(),
+           origin.clock_is_assumed() ? aie::internal::kAssumedClockUnit : "MHz"},
+          {"clock_assumed", "", origin.clock_is_assumed()},
+          {"stream_bytes", "Stream width", analysis.rates().stream_bytes, "bytes"}};
 }
 
 std::vector<Fact> VerdictsOf(const Analysis& analysis) {
   std::vector<Fact> facts = {
       {"busiest", "", {}}, {"most_stalled", "", {}}, {"most_stalled_core", "", {}}};
-  AddTotals(analysis, facts);
-  AddCoreVerdict(analysis, facts);
+  AddMissing(analysis, facts);
+  for (const SideTotal& total : TotalsOf(analysis))
+    facts.push_back({"", LabelOf(total.side), WordsFor(total)});
+  if (const Unit* const unit = analysis.MostStalledCore())
+    AddCoreVerdict(*unit, analysis.totals().at(*unit).usage, facts);
   if (const Unit* const unit = analysis.BusiestChannel()) {
     const double share = analysis.totals().at(*unit).usage.share(Signal::kRunning).value_or(0);
     AddVerdict("busiest", "Busiest", *unit, share,
@@ -246,9 +332,9 @@ std::vector<Fact> VerdictsOf(const Analysis& analysis) {
                facts);
   }
   if (const Unit* const unit = analysis.MostStalledChannel()) {
-    const double share = StalledShare(analysis.totals().at(*unit).usage).value_or(0);
-    AddVerdict("most_stalled", "Most stalled", *unit, share,
-               absl::StrFormat("%.1f%% of the time", 100 * share), facts);
+    const Bounds bounds = *ChannelStalls(analysis.totals().at(*unit).usage);
+    AddVerdict("most_stalled", "Most stalled", *unit, bounds.least, WordsFor(bounds), facts);
+    AddBounds("most_stalled", bounds, facts);
   }
   return facts;
 }
@@ -259,17 +345,24 @@ Document DocumentOf(const Analysis& analysis) {
   channels.columns.insert(channels.columns.end(),
                           {{"peak_interval_gb_per_s", "Peak GB/s, busiest interval"},
                            {"peak_running_gb_per_s", "Peak GB/s, while running"},
-                           PortColumn()});
+                           PortColumn(),
+                           {"peak_run", "Peak in run"},
+                           {"peak_start_us", "Peak at (us)"}});
   Table cores = CoreTable("cores", {});
   Table others = OtherTable("other_counters", {});
-  for (const auto& [unit, total] : analysis.totals()) {
+  // What was never measured has a row without figures.
+  std::map<Unit, Total> units = analysis.totals();
+  for (const Unit& unit : analysis.UnmeasuredUnits()) units.try_emplace(unit);
+  for (const auto& [unit, total] : units) {
     const Usage& usage = total.usage;
-    if (HasOwnRow(unit, usage) && unit.is_channel) {
+    const bool has_row = HasOwnRow(unit, usage) || !analysis.totals().contains(unit);
+    if (has_row && unit.is_channel) {
+      const Row peak = PeakCells(analysis, RunningTrackOf(analysis, unit));
       Row& row = channels.rows.emplace_back(ChannelRow(unit, usage, rates, {}));
       row.insert(row.end(), {Bandwidth(rates, total.busiest_share),
                              usage.cycles(Signal::kRunning) > 0U ? Bandwidth(rates, 1) : Cell(),
-                             PortOf(unit)});
-    } else if (HasOwnRow(unit, usage)) {
+                             PortOf(unit), peak[0], peak[1]});
+    } else if (has_row) {
       cores.rows.push_back(CoreRow(unit, usage, {}));
     }
     AddOtherRows(unit, usage, {}, others);
@@ -291,19 +384,14 @@ Document DocumentOf(const Analysis& analysis) {
   }
   Table totals = TotalsTable(analysis);
 
-  Document document = {.facts = {{"device", "Device", aie::NameOf(analysis.device())},
-                                 {"device_source", "Device from",
-                                  ct::internal::NameOf(OriginOf(analysis).choice().source)},
-                                 {"run_count", "Runs", analysis.runs()},
-                                 {"clock_mhz", "Clock", rates.clock_mhz, "MHz"},
-                                 {"stream_bytes", "Stream width", rates.stream_bytes, "bytes"}},
-                       .warnings = analysis.warnings()};
+  Document document = {.facts = FactsOf(analysis), .warnings = analysis.warnings()};
   for (Table* const table :
        {&intervals, &core_intervals, &channels, &cores, &others, &other_intervals, &totals}) {
     auto& csv = std::get<std::string>(document.csv);
     if (csv.empty() && !table->rows.empty()) csv = table->key;
     document.parts.emplace_back(std::move(*table));
   }
+  document.parts.emplace_back(MissingProbesTable(analysis));
   document.parts.emplace_back(VerdictsOf(analysis));
   return document;
 }

@@ -14,8 +14,7 @@
 
 namespace pmukit::aie::results {
 
-// What `aie report` prints. Only JSON holds the analysis's warnings. The command's page is HtmlPage
-// with the text form as its summary.
+// What `aie report` prints. Only JSON holds the analysis's warnings.
 std::string RenderReport(const Analysis& analysis, ReportFormat format);
 
 // What `aie compare` prints: each rate and share of two results, side by side.
@@ -34,24 +33,31 @@ pmukit::internal::Document DocumentOf(const Analysis& analysis);
 // What `aie compare` prints.
 pmukit::internal::Document ComparisonOf(const Analysis& before, const Analysis& after);
 
-// The closing facts of a report. Those with a label are sentences for people.
+// The opening facts of a report, and its closing ones. Those with a label are for people.
+std::vector<pmukit::internal::Fact> FactsOf(const Analysis& analysis);
 std::vector<pmukit::internal::Fact> VerdictsOf(const Analysis& analysis);
 
 // All channels of one direction, at the interface or in the memory tiles.
 struct SideTotal {
+  bool is_whole() const { return measured_channels == channels; }
+  // Of all its channels, which is unknown if any was never measured.
+  std::optional<double> average() const { return is_whole() ? measured_average : std::nullopt; }
+
   History::Side side;
   int channels = 0;
-  uint64_t bytes = 0;
-  std::optional<double> average = {};  // In GB/s: the channels' averages, added up.
+  int measured_channels = 0;
+  uint64_t measured_bytes = 0;
+  std::optional<double> measured_average = {};  // In GB/s: the channels' averages, added up.
+  const Track* sum = nullptr;                   // See History::SumOf.
   std::optional<double> peak = {};
 };
 std::vector<SideTotal> TotalsOf(const Analysis& analysis);
 
+// When the track has its peak, as in "in run 3 at 12.5 us".
+std::string PeakTimeOf(const Analysis& analysis, const Track& track);
+
 // Such as "Total read", or "Total write in memory tiles".
 std::string LabelOf(History::Side side);
-
-// The share of a core's time that it was stalled, as Usage::stall_cycles counts it.
-std::optional<double> CoreStalledShare(const Usage& usage);
 
 }  // namespace internal
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <optional>
-#include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -198,6 +197,7 @@ absl::Status ReadResult(const TextFile& file, const Layout* layout, UseOrigin us
     if (!metadata.empty() && layout != nullptr && !agrees) {
       warn("it is of another script than the one given, so its own metadata is used");
     }
+    if (agrees) own.probes = layout->probes;
     const bool script_knows_more =
         agrees && (!layout->lists.empty() || layout->swapped_counters + own.swapped_counters > 0);
     if (!metadata.empty() && !script_knows_more) layout = &own;
@@ -225,21 +225,14 @@ absl::Status ReadResult(const TextFile& file, const Layout* layout, UseOrigin us
          " of the reads are of the DMA group with its mask swapped between input and output, as "
          "release 0.1 wrote it; they are shown as the stalls that they really count");
   }
-  std::set<std::string, std::less<>> seen;
   bool has_probes = false;
   const auto note_and_use = [&](Run& run) {
     has_probes |= !run.empty();
-    for (const auto& [name, series] : run.series()) {
-      if (!seen.contains(name)) seen.emplace(name);
-    }
     return run.empty() ? absl::OkStatus() : use(run);
   };
   PMUKIT_RETURN_IF_ERROR(json ? JsonResult(file, *layout, note_and_use).Read(*start)
                               : ReadPython(file, *layout, note_and_use, warnings));
   if (!has_probes) return file.Error(1, "this holds no sample of the script's probes");
-  for (const auto& [name, slots] : layout->samples) {
-    if (!seen.contains(name)) warn("no probe with ", name, " fired, so its counters are missing");
-  }
   return absl::OkStatus();
 }
 

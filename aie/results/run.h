@@ -40,6 +40,7 @@ class Run {
   void Finish();
 
   const std::map<std::string_view, Series>& series() const { return series_; }
+  const Layout& layout() const { return layout_; }
   bool empty() const { return series_.empty() && unfired_ == 0; }
   size_t unfired() const { return unfired_; }
 

@@ -51,7 +51,8 @@ class Usage {
   std::optional<double> share(Signal signal) const {
     const Count* const count = Of(signal);
     if (count == nullptr || !count->is_timed) return std::nullopt;
-    return static_cast<double>(count->cycles) / static_cast<double>(count->elapsed);
+    // A counter is read a little after its timestamp, so a busy one can seem slightly too fast.
+    return std::min(1.0, static_cast<double>(count->cycles) / static_cast<double>(count->elapsed));
   }
 
   // Of a channel: running / (running + stalled).
@@ -62,22 +63,33 @@ class Usage {
     return *running / (*running + *stalled);
   }
 
-  // Of a core: the four kinds of stall added up, or else their group.
+  // Of a core: whether the group of its stalls was counted, which has each stalled cycle once.
+  bool has_stall_group() const {
+    const std::optional<uint64_t> group = cycles(Signal::kGroupStall);
+    return group &&
+           std::ranges::all_of(kStallKinds, [&](Signal kind) { return cycles(kind) <= group; });
+  }
+  // Of a core: that group, or else the four kinds of stall added up. Those can overlap, so their
+  // sum is an upper bound.
   std::optional<uint64_t> stall_cycles() const {
+    if (has_stall_group()) return cycles(Signal::kGroupStall);
     uint64_t sum = 0;
-    for (const Signal kind :
-         {Signal::kMemoryStall, Signal::kStreamStall, Signal::kCascadeStall, Signal::kLockStall}) {
-      if (!cycles(kind)) return cycles(Signal::kGroupStall);
+    for (const Signal kind : kStallKinds) {
+      if (!cycles(kind)) return std::nullopt;
       sum += Of(kind)->cycles;
     }
     return sum;
   }
-  // Kinds of stall can overlap, so this is a lower bound.
-  std::optional<uint64_t> compute_cycles() const {
-    const std::optional<uint64_t> total = cycles(Signal::kTotal);
+  // The cycles of `running` less those. Empty if overlaps make the sum larger than they are.
+  std::optional<uint64_t> compute_cycles(Signal running = Signal::kTotal) const {
+    const std::optional<uint64_t> total = cycles(running);
     const std::optional<uint64_t> stalls = stall_cycles();
-    return total && stalls ? std::optional(*total - std::min(*total, *stalls)) : std::nullopt;
+    if (!total || !stalls || (stalls > total && !has_stall_group())) return std::nullopt;
+    return *total - std::min(*total, *stalls);
   }
+
+  static constexpr Signal kStallKinds[] = {Signal::kMemoryStall, Signal::kStreamStall,
+                                           Signal::kCascadeStall, Signal::kLockStall};
 
  private:
   friend class Analysis;

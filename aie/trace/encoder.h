@@ -1,50 +1,9 @@
 #ifndef PMUKIT_AIE_TRACE_ENCODER_H_
 #define PMUKIT_AIE_TRACE_ENCODER_H_
 
-#include <cstddef>
-#include <cstdint>
-#include <span>
-#include <string>
-#include <vector>
+// `Encoder`, which writes synthetic traces.
 
-#include "pmukit/aie/device.h"
-#include "pmukit/aie/trace/frames.h"
-#include "pmukit/aie/trace/registers.h"
-
-// Writes synthetic traces, so that a test can state one in frames.
-namespace pmukit::aie::trace {
-
-// The frames of one unit.
-class Encoder {
- public:
-  struct Options {
-    Tile tile = {0, 2};  // With its physical column.
-    int packet_type = 0;
-    int packet_id = 1;
-    Mode mode = Mode::kEventTime;
-    // The hardware pads a word rather than let any frame but Start cross into the next.
-    bool pad_words = true;
-  };
-
-  explicit Encoder(const Options& options) : options_(options) {}
-
-  // Adds the frame in its shortest form. False if this mode has no form that holds it.
-  [[nodiscard]] bool Add(const Frame& frame);
-
-  // Whole packets, the last one padded with filler. Empty if the options do not fit a header.
-  std::vector<uint32_t> Words() const;
-
- private:
-  void Append(uint64_t bits, int bytes);
-
-  Options options_;
-  std::vector<uint8_t> bytes_;
-};
-
-// The contents of a file, as mlir-aie writes it and as a dump of memory.
-std::string ToText(std::span<const uint32_t> words);
-std::string ToBytes(std::span<const uint32_t> words);
-
-}  // namespace pmukit::aie::trace
+#include "pmukit/aie/trace/decoding/encoder.h"  // IWYU pragma: export
+#include "pmukit/aie/trace/frames.h"            // IWYU pragma: export
 
 #endif  // PMUKIT_AIE_TRACE_ENCODER_H_

@@ -1,32 +1,9 @@
 #ifndef PMUKIT_AIE_TRACE_SPANS_H_
 #define PMUKIT_AIE_TRACE_SPANS_H_
 
-#include <cstddef>
-#include <cstdint>
-#include <string>
-#include <vector>
+// `ForEachSpan`.
 
-#include "absl/functional/function_ref.h"
-#include "pmukit/aie/trace/trace.h"
-
-// The third layer: when each event was asserted.
-namespace pmukit::aie::trace {
-
-// Adjacent cycles with one event.
-struct Span {
-  size_t unit;  // Among the trace's.
-  int position;
-  uint64_t start;  // In cycles since the first unit started.
-  uint64_t cycles;
-
-  friend constexpr auto operator<=>(const Span&, const Span&) = default;
-};
-
-// Visits the spans of the units in event-time mode; those of one position come in order. Returns
-// the trace's warnings, with those of its frames.
-std::vector<std::string> ForEachSpan(const Trace& trace,
-                                     absl::FunctionRef<void(const Span&)> visit);
-
-}  // namespace pmukit::aie::trace
+#include "pmukit/aie/trace/decoding/spans.h"  // IWYU pragma: export
+#include "pmukit/aie/trace/trace.h"           // IWYU pragma: export
 
 #endif  // PMUKIT_AIE_TRACE_SPANS_H_

@@ -135,7 +135,8 @@ pmukit_library(
 pmukit_library(
     name = "raw_input",
     visibility = [
-        "//aie/trace:__pkg__",
+        "//aie/trace/decoding:__pkg__",
+        "//aie/trace/designs:__pkg__",
         "//cell:__pkg__",
         "//ibs/heap:__pkg__",
         "//ibs/perfdata:__pkg__",
@@ -155,7 +156,7 @@ pmukit_library(
 pmukit_library(
     name = "buffered_writer",
     visibility = [
-        "//aie/trace:__pkg__",
+        "//aie/trace/reports:__pkg__",
         "//common/document:__pkg__",
         "//ibs/export:__pkg__",
     ],

@@ -14,12 +14,19 @@ struct GenerationName {
   std::string_view alias = {};
 };
 
+// One more name for a generation, such as that of a chip.
+struct OtherName {
+  std::string_view name;
+  int generation = 0;
+};
+
 // Everything that a hardware family declares. It and what it points at are static constants.
 struct RegisterFamily {
   std::string_view name;
   std::span<const GenerationName> generations;  // Indexed by generation number.
   int default_generation = 0;
   std::span<const Register> registers;  // Those of one name share no generation.
+  std::span<const OtherName> other_names = {};
 };
 
 }  // namespace pmukit

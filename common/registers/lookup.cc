@@ -54,9 +54,11 @@ absl::StatusOr<int> FindGeneration(const RegisterFamily& family, std::string_vie
     }
     names.emplace_back(generation.name);
   }
+  for (const OtherName& other : family.other_names) names.emplace_back(other.name);
   const std::string kind = absl::StrCat(family.name, " generation");
   PMUKIT_ASSIGN_OR_RETURN(const size_t index, internal::FindName(kind, name, names));
-  return static_cast<int>(index);
+  const size_t count = family.generations.size();
+  return index < count ? static_cast<int>(index) : family.other_names[index - count].generation;
 }
 
 absl::StatusOr<RegisterLayout> FindRegister(std::span<const RegisterFamily* const> families,

@@ -28,7 +28,7 @@ pmukit_library(
         "//aie:__pkg__",
         "//aie/ct:__pkg__",
         "//aie/results:__pkg__",
-        "//aie/trace:__pkg__",
+        "//aie/trace/designs:__pkg__",
         "//ebb:__pkg__",
     ],
     deps = [

@@ -6,7 +6,7 @@ pmukit_library(
     files = ["*"],
     visibility = [
         "//aie/results:__pkg__",
-        "//aie/trace:__pkg__",
+        "//aie/trace/reports:__pkg__",
         "//ibs/diff:__pkg__",
         "//ibs/page:__pkg__",
         "//tools/cli:__pkg__",

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/ct/device_choice.h"
 #include "pmukit/aie/family.h"
@@ -21,7 +22,7 @@ int Small(uint64_t number) { return static_cast<int>(std::min<uint64_t>(number, 
 void DeviceArguments::Declare(Arguments& arguments) {
   arguments.Add(
       {"--device",
-       "aie1, aie2, aie2p, aie2ps or aie4 (default: what the input shows, or else aie2ps, the VE2)",
+       aie::internal::DeviceNames() + " (default: what the input shows, or else aie2ps, the VE2)",
        "NAME"},
       device_);
   arguments.Add(
@@ -41,11 +42,11 @@ std::optional<int> DeviceArguments::first_core_row() const {
 
 absl::StatusOr<std::optional<aie::Array>> DeviceArguments::Given(
     std::optional<aie::Array> recorded) const {
-  PMUKIT_ASSIGN_OR_RETURN(const std::optional<aie::Device> device, Device());
-  if (!device) return std::nullopt;
-  return aie::ct::internal::WithFirstCoreRow(
-      recorded && recorded->device == device ? *recorded : aie::Array::Usual(*device),
-      first_core_row());
+  if (!device_) return std::nullopt;
+  PMUKIT_ASSIGN_OR_RETURN(aie::Array array, aie::FindArray(*device_));
+  array.columns = 1;
+  if (array.chip.empty() && recorded && recorded->device == array.device) array = *recorded;
+  return aie::ct::internal::WithFirstCoreRow(array, first_core_row());
 }
 
 absl::StatusOr<aie::Array> DeviceArguments::Array() const {
@@ -72,7 +73,8 @@ void PlanArguments::Declare(Arguments& arguments) {
 absl::StatusOr<aie::Array> PlanArguments::ArrayFor(const aie::ct::Program* program) const {
   PMUKIT_ASSIGN_OR_RETURN(aie::Array array, device_.Array());
   if (program != nullptr) {
-    array = aie::Array::Usual(program->device.value_or(array.device));
+    if (program->device.value_or(array.device) != array.device)
+      array = aie::Array::Usual(*program->device);
     array.rows = program->rows.value_or(array.rows);
     array.first_core_row = program->first_core_row.value_or(array.first_core_row);
     array = aie::ct::internal::WithFirstCoreRow(array, device_.first_core_row());
@@ -124,6 +126,18 @@ absl::StatusOr<aie::Plan> PlanArguments::Plan(Console& console,
                                ", but the control code's partition has ", stated)});
   }
   return plan;
+}
+
+void ClockArgument::Declare(Arguments& arguments, std::string_view fallback) {
+  arguments.Add({"--clock-mhz", absl::StrCat("The array's clock (default: ", fallback, ")"), "MHZ"},
+                text_);
+}
+
+absl::StatusOr<std::optional<double>> ClockArgument::Megahertz() const {
+  if (!text_) return std::nullopt;
+  double clock = 0;
+  if (absl::SimpleAtod(*text_, &clock) && clock >= 1 && clock <= 100000) return clock;
+  return WrongUsage("--clock-mhz must be a number from 1 to 100000");
 }
 
 absl::StatusOr<aie::ct::Script> OpenScript(const std::string& path) {

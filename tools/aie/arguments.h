@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -22,7 +23,7 @@ class DeviceArguments {
   void Declare(Arguments& arguments);
   absl::StatusOr<std::optional<aie::Device>> Device() const;
   std::optional<int> first_core_row() const;
-  // Empty without --device. Its rows are those of `recorded`, if that is of the same device.
+  // Empty without --device. If that names only the generation of `recorded`, it is that array.
   absl::StatusOr<std::optional<aie::Array>> Given(std::optional<aie::Array> recorded = {}) const;
   // The options, or else AIE2PS.
   absl::StatusOr<aie::Array> Array() const;
@@ -51,6 +52,16 @@ class PlanArguments {
   std::optional<uint64_t> columns_;
   std::optional<uint64_t> rows_;
   std::optional<uint64_t> run_;
+};
+
+// --clock-mhz. `fallback` says in the help what is taken without it.
+class ClockArgument {
+ public:
+  void Declare(Arguments& arguments, std::string_view fallback);
+  absl::StatusOr<std::optional<double>> Megahertz() const;
+
+ private:
+  std::optional<std::string> text_;
 };
 
 absl::StatusOr<aie::ct::Script> OpenScript(const std::string& path);

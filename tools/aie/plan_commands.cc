@@ -48,7 +48,9 @@ class SetsCommand final : public ReportCommand {
       sets.rows.push_back(
           {set.name, NameOf(set.module), reason.empty(), names, Cell::UnlessEmpty(reason)});
     }
-    return Document{{{"device", "Device", NameOf(array.device)}}, {std::move(sets)}, "sets"};
+    return Document{{{"device", "", NameOf(array.device)}, {"", "Device", NameOf(array)}},
+                    {std::move(sets)},
+                    "sets"};
   }
 
   DeviceArguments device_;
@@ -85,7 +87,8 @@ class PlanCommand final : public ReportCommand {
                                counter.tile.row, counter.index, NameOf(counter.metric)});
     }
     PMUKIT_ASSIGN_OR_RETURN(const std::optional<aie::Device> given, plan_.device().Device());
-    return Document{{{"device", "Device", NameOf(device)},
+    return Document{{{"device", "", NameOf(device)},
+                     {"", "Device", NameOf(plan.array)},
                      {"device_source", "Device from", given ? "option" : "assumed"},
                      {"column_count", "Columns", plan.array.columns,
                       plan_.has_columns() ? "" : "(give --columns for more)"}},

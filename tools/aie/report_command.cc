@@ -9,9 +9,9 @@
 #include <variant>
 #include <vector>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "pmukit/aie/family.h"
 #include "pmukit/aie/results/analysis.h"
 #include "pmukit/aie/results/page.h"
 #include "pmukit/aie/results/report.h"
@@ -25,13 +25,18 @@ namespace {
 using aie::results::Analysis;
 using aie::results::internal::kTableKeys;
 
+// The other formats say it beside the clock.
+void WarnOfAssumedClock(const Analysis& analysis, Console& console) {
+  if (!aie::results::internal::OriginOf(analysis).clock_is_assumed()) return;
+  const std::string warning = aie::internal::AssumedClockWarning(analysis.rates().clock_mhz);
+  if (std::ranges::count(console.warnings(), warning) == 0) console.Warn({warning});
+}
+
 // What turns results into an analysis.
 class ResultArguments {
  public:
   void Declare(Arguments& arguments) {
-    arguments.Add(
-        {"--clock-mhz", "The array's clock (default: what a CSV records, or else 1250)", "MHZ"},
-        clock_);
+    clock_.Declare(arguments, "what a CSV records, or else the device's usual one");
     device_.Declare(arguments);
   }
 
@@ -40,10 +45,7 @@ class ResultArguments {
                                    bool keep_intervals, Console& console) const {
     aie::results::AnalysisOptions options = {.keep_intervals = keep_intervals,
                                              .first_core_row = device_.first_core_row()};
-    if (clock_ && !(absl::SimpleAtod(*clock_, &options.clock_mhz.emplace()) &&
-                    options.clock_mhz >= 1 && options.clock_mhz <= 100000)) {
-      return WrongUsage("--clock-mhz must be a number from 1 to 100000");
-    }
+    PMUKIT_ASSIGN_OR_RETURN(options.clock_mhz, clock_.Megahertz());
     std::optional<aie::ct::Script> script;
     if (script_path) {
       PMUKIT_ASSIGN_OR_RETURN(script, OpenScript(*script_path));
@@ -67,7 +69,7 @@ class ResultArguments {
                : absl::OkStatus();
   }
 
-  std::optional<std::string> clock_;
+  ClockArgument clock_;
   DeviceArguments device_;
 };
 
@@ -98,6 +100,7 @@ class BandwidthCommand final : public ReportCommand {
     const bool intervals = intervals_ || (has_table && kTableKeys[table_].ends_with("intervals"));
     PMUKIT_ASSIGN_OR_RETURN(const Analysis analysis,
                             results_.Analyse(paths_, script_, intervals, console));
+    if (is_csv()) WarnOfAssumedClock(analysis, console);
     PMUKIT_RETURN_IF_ERROR(html_ ? console.WritePage(Page(analysis)) : absl::OkStatus());
     internal::Document document = aie::results::internal::DocumentOf(analysis);
     if (has_table) {
@@ -114,7 +117,7 @@ class BandwidthCommand final : public ReportCommand {
     for (const internal::Part& part : document.parts) {
       const auto* const table = std::get_if<internal::Table>(&part);
       if (table != nullptr && !table->rows.empty() && table->key != "totals" &&
-          table->key.ends_with("intervals") == intervals_) {
+          table->key != "missing_probes" && table->key.ends_with("intervals") == intervals_) {
         keys.emplace_back(table->key);
       }
     }
@@ -126,8 +129,7 @@ class BandwidthCommand final : public ReportCommand {
   internal::Document Page(const Analysis& analysis) const {
     const std::string title =
         absl::StrCat("AI Engine bandwidth: ", paths_.front(), paths_.size() > 1 ? " and more" : "");
-    return aie::results::internal::PageOf(analysis, title,
-                                          AsSection(aie::results::internal::DocumentOf(analysis)));
+    return aie::results::internal::PageOf(analysis, title);
   }
 
   std::vector<std::string> paths_;
@@ -154,6 +156,10 @@ class CompareCommand final : public ReportCommand {
     PMUKIT_ASSIGN_OR_RETURN(
         const Analysis after,
         results_.Analyse({&paths_[1], 1}, after_script_ ? after_script_ : script_, false, console));
+    if (is_csv()) {
+      WarnOfAssumedClock(before, console);
+      WarnOfAssumedClock(after, console);
+    }
     return aie::results::internal::ComparisonOf(before, after);
   }
 

@@ -76,7 +76,8 @@ class ExplainCommand final : public ScriptCommand {
                              metric ? NameOf(*metric) : Cell(), setup.Explain(*read.counter)});
     });
     const size_t count = reads.rows.size();
-    return {{{"device", "Device", NameOf(array.device)},
+    return {{{"device", "", NameOf(array.device)},
+             {"", "Device", NameOf(array)},
              {"device_source", "Device from", NameOf(device.source)},
              {"read_count", "Reads", count}},
             {std::move(reads)},

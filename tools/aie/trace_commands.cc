@@ -7,14 +7,16 @@
 #include <vector>
 
 #include "absl/strings/numbers.h"
-#include "pmukit/aie/trace/arrays.h"
-#include "pmukit/aie/trace/design_reader.h"
-#include "pmukit/aie/trace/export.h"
-#include "pmukit/aie/trace/page.h"
-#include "pmukit/aie/trace/report.h"
-#include "pmukit/aie/trace/summary.h"
-#include "pmukit/aie/trace/trace.h"
+#include "pmukit/aie/family.h"
+#include "pmukit/aie/trace/decoding/arrays.h"
+#include "pmukit/aie/trace/decoding/trace.h"
+#include "pmukit/aie/trace/designs/design_reader.h"
+#include "pmukit/aie/trace/reports/export.h"
+#include "pmukit/aie/trace/reports/page.h"
+#include "pmukit/aie/trace/reports/report.h"
+#include "pmukit/aie/trace/reports/summary.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/tools/aie/arguments.h"
 #include "pmukit/tools/aie/commands.h"
 #include "pmukit/tools/cli/findings.h"
 
@@ -24,22 +26,25 @@ namespace {
 using aie::trace::DesignOptions;
 using aie::trace::Trace;
 
-constexpr char kDesignForms[] = "MLIR, insts.bin or XDP's aie_event_runtime_config.json";
+constexpr char kDesignForms[] =
+    "MLIR, insts.bin, an ELF file of instructions, or XDP's aie_event_runtime_config.json";
 
 // How to read a design.
 class DesignArguments {
  public:
   void Declare(Arguments& arguments) {
-    arguments.Add({"--device", "Such as npu1, npu2 or aie2ps (default: the design's)", "NAME"},
+    arguments.Add({"--device", aie::internal::DeviceNames() + " (default: the design's)", "NAME"},
                   device_);
-    arguments.Add({"--sequence", "The runtime sequence to read, if the MLIR has several", "NAME"},
+    arguments.Add({"--sequence", "The runtime sequence to read, if the design has several", "NAME"},
                   sequence_);
   }
 
   absl::StatusOr<DesignOptions> Options() const {
     DesignOptions options = {.sequence = sequence_};
     if (device_) {
-      PMUKIT_ASSIGN_OR_RETURN(options.array, aie::trace::ParseArray(*device_));
+      PMUKIT_ASSIGN_OR_RETURN(const aie::Array array, aie::trace::ParseArray(*device_));
+      options.device = array.device;
+      if (!array.chip.empty()) options.array = array;
     }
     return options;
   }
@@ -57,27 +62,22 @@ class TraceArguments {
                        path_);
     arguments.AddInput({"--design", std::string("What names the events: ") + kDesignForms, "FILE"},
                        design_path_);
-    arguments.Add(
-        {"--clock-mhz", "The array's clock (default: 1000; 1800 on npu2, 1250 on aie2ps)", "MHZ"},
-        clock_);
+    clock_.Declare(arguments, "the device's usual one");
     arguments.Add(
         {"--column-shift", "The trace's columns less the design's (default: inferred)", "N"},
         shift_);
     design_.Declare(arguments);
   }
 
-  absl::StatusOr<Trace> Open(Console& console) const {
-    aie::trace::TraceOptions options;
-    if (clock_ && !(absl::SimpleAtod(*clock_, &options.clock_mhz.emplace()) &&
-                    *options.clock_mhz >= 1 && *options.clock_mhz <= 100000)) {
-      return WrongUsage("--clock-mhz must be a number from 1 to 100000");
-    }
+  absl::StatusOr<Trace> Open(Console& console, aie::trace::TraceOptions options = {}) const {
+    PMUKIT_ASSIGN_OR_RETURN(options.clock_mhz, clock_.Megahertz());
     if (shift_ && !(absl::SimpleAtoi(*shift_, &options.column_shift.emplace()) &&
                     *options.column_shift >= -127 && *options.column_shift <= 127)) {
       return WrongUsage("--column-shift must be a whole number from -127 to 127");
     }
     PMUKIT_ASSIGN_OR_RETURN(const DesignOptions design_options, design_.Options());
-    if (design_options.array) options.device = design_options.array->device;
+    options.device = design_options.device;
+    options.array = design_options.array;
     if (design_path_) {
       PMUKIT_ASSIGN_OR_RETURN(Input design, Input::Open(*design_path_));
       PMUKIT_ASSIGN_OR_RETURN(options.design,
@@ -93,7 +93,7 @@ class TraceArguments {
  private:
   std::string path_;
   std::optional<std::string> design_path_;
-  std::optional<std::string> clock_;
+  ClockArgument clock_;
   std::optional<std::string> shift_;
   DesignArguments design_;
 };
@@ -101,14 +101,25 @@ class TraceArguments {
 class SummaryCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
     arguments_.Declare(arguments);
+    arguments.Add({"--host-time-us",
+                   "The time that the host measured for the run, to be divided into its parts",
+                   "MICROSECONDS"},
+                  host_time_);
     arguments.AddPage({"--html", "Also write a page with a timeline that zooms", "FILE"}, html_);
   }
 
   absl::StatusOr<internal::Document> MakeDocument(Console& console) override {
-    PMUKIT_ASSIGN_OR_RETURN(Trace opened, arguments_.Open(console));
+    aie::trace::TraceOptions options;
+    if (host_time_ && !(absl::SimpleAtod(*host_time_, &options.host_time_us.emplace()) &&
+                        options.host_time_us > 0 && options.host_time_us <= 1e12)) {
+      return WrongUsage("--host-time-us must be a number above 0, and at most 10^12");
+    }
+    PMUKIT_ASSIGN_OR_RETURN(Trace opened, arguments_.Open(console, std::move(options)));
     const Trace& trace = trace_.emplace(std::move(opened));
     summary_ = Summarize(trace);
     console.Warn(summary_.warnings);
+    if (is_csv() && !trace.options().clock_mhz)
+      console.Warn({aie::internal::AssumedClockWarning(trace.clock_mhz())});
     if (html_) {
       PMUKIT_RETURN_IF_ERROR(console.WritePage(aie::trace::internal::PageOf(
           trace, summary_, "AI Engine trace: " + trace.buffer().name())));
@@ -117,6 +128,7 @@ class SummaryCommand final : public ReportCommand {
   }
 
   TraceArguments arguments_;
+  std::optional<std::string> host_time_;
   bool html_ = false;
   // The document reads these while it is written.
   std::optional<Trace> trace_;

@@ -7,8 +7,8 @@
 
 #include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
-#include "pmukit/aie/trace/arrays.h"
-#include "pmukit/aie/trace/plan.h"
+#include "pmukit/aie/trace/decoding/arrays.h"
+#include "pmukit/aie/trace/planning/plan.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/tools/aie/commands.h"
@@ -62,7 +62,7 @@ class TracePlanCommand final : public ReportCommand {
                    "or s2mm0.running",
                    "", true},
                   requests_);
-    arguments.Add({"--device", "Such as npu1, npu2 or aie2ps (default: npu1)", "NAME"}, device_);
+    arguments.Add({"--device", aie::internal::DeviceNames() + " (default: npu1)", "NAME"}, device_);
     arguments.AddChoice({"--mode", "What the cores record with each event"},
                         {"event-time", "event-pc", "execution"}, mode_);
     arguments.Add({"--start-broadcast", "The line that starts all units (default: 15)", "N"},
@@ -86,7 +86,7 @@ class TracePlanCommand final : public ReportCommand {
 
     if (only_mlir_) return Document{.parts = {internal::Verbatim(plan.mlir)}};
     return Document{{{"device", "", NameOf(array.device)},
-                     {"", "Device", aie::trace::internal::ProductOf(array)}},
+                     {"", "Device", aie::trace::internal::MlirNameOf(array)}},
                     {PositionsOf(plan), WritesOf(plan),
                      internal::Section{"The same for mlir-aie, which also routes the packets:",
                                        {internal::Verbatim(plan.mlir),

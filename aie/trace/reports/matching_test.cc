@@ -1,0 +1,212 @@
+// Which of a design's units names the packets: in the slices of a dispatch, and on unplaced tiles.
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/substitute.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "pmukit/aie/trace/decoding/test_traces.h"
+#include "pmukit/aie/trace/designs/design_reader.h"
+#include "pmukit/aie/trace/reports/summary.h"
+#include "pmukit/aie/trace/reports/test_outputs.h"
+#include "pmukit/common/base/test_status.h"
+
+namespace pmukit::aie::trace::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+std::string Declaration(std::string_view name, std::string_view tile, std::string_view third_event,
+                        std::string_view more = "") {
+  return absl::Substitute(R"(%$0 = $1 aie.trace @$0(%$0) { $3
+      aie.trace.event<"INSTR_EVENT_0"> aie.trace.event<"INSTR_EVENT_1"> aie.trace.event<"$2">
+      aie.trace.start broadcast = 15 aie.trace.stop broadcast = 14 }
+      )",
+                          name, tile, third_event, more);
+}
+
+std::string Callee(std::string_view name, std::string_view third_event) {
+  return absl::StrCat("aie.device(npu2) @", name, " {",
+                      Declaration("t", "aie.tile(0, 2)", third_event),
+                      "aie.runtime_sequence() { aie.trace.host_config {buffer_size = 256 : i32} "
+                      "aie.trace.start_config @t }}\n");
+}
+
+std::string Dispatch(std::string_view attributes, std::string_view body) {
+  return absl::StrCat("aie.device(npu2) @main { aie.runtime_sequence @all() ", attributes, " {",
+                      body, "}}\n", Callee("a", "LOCK_STALL"), Callee("b", "INSTR_VECTOR"));
+}
+
+constexpr char kRunBoth[] =
+    "aiex.configure @a { aiex.run @sequence() } aiex.configure @b { aiex.run @sequence() }";
+constexpr char kSlices[] = R"(attributes {trace_slices = [
+    #aie.trace_slice<device = "a", sequence = "sequence", offset = 0, size = 256>,
+    #aie.trace_slice<device = "b", sequence = "sequence", offset = 256, size = 256>]})";
+
+// Each is cut or padded to 256 bytes.
+Words InSlices(std::vector<Words> slices) {
+  Words words;
+  for (Words& slice : slices) {
+    slice.resize(64);
+    words.insert(words.end(), slice.begin(), slice.end());
+  }
+  return words;
+}
+
+const Words kTwo = InSlices({CallsTrace({100, 100, 100, 100}), CallsTrace({900, 900})});
+
+// Each unit's name, calls, longest call and third event.
+std::vector<std::string> Read(const Words& words, std::string_view text,
+                              std::optional<std::string> sequence = {}) {
+  const Trace trace = OpenWords(
+      words,
+      {.design = Must(ReadDesign(Input::FromView("d", text), {.sequence = std::move(sequence)}))});
+  const Summary summary = Summarize(trace);
+  std::vector<std::string> lines;
+  for (size_t i = 0; i < summary.units.size(); ++i) {
+    const Calls calls = summary.units[i].calls.value_or(Calls());
+    lines.push_back(absl::StrCat(NameOf(trace.units()[i]), ": ", calls.count, " of ", calls.max,
+                                 ", ", trace.units()[i].LabelOf(2)));
+  }
+  return lines;
+}
+
+constexpr char kFirst[] = "column 0, row 2, core in a: 4 of 100, LOCK_STALL";
+constexpr char kSecond[] = "column 0, row 2, core in b: 2 of 900, INSTR_VECTOR";
+
+TEST(SliceTest, EachIsReadWithItsOwnDesign) {
+  const std::string dictionaries =
+      R"(attributes {aie.trace_buffer = {offset = 0 : i64, size = 512 : i64}, aie.trace_slices = [
+      {device = "b", offset = 256 : i64, sequence = "sequence", size = 256 : i64},
+      {device = "a", offset = 0 : i64, sequence = "sequence", size = 256 : i64}]})";
+  // The compiler copies both designs' writes into the sequence that runs them.
+  const std::string copies =
+      "aiex.npu.write32 {address = 0x2340e0, value = 1} aiex.npu.write32 {address = 0x2340e0, "
+      "value = 2}";
+  for (const std::string& text : {Dispatch(kSlices, kRunBoth), Dispatch(kSlices, copies),
+                                  Dispatch(dictionaries, ""), Dispatch("", kRunBoth)}) {
+    EXPECT_THAT(Read(kTwo, text), ElementsAre(kFirst, kSecond)) << text;
+    EXPECT_THAT(Read(kTwo, text, "all"), ElementsAre(kFirst, kSecond));
+    EXPECT_THAT(Read(kTwo, text, "a"), ElementsAre(kFirst));
+    EXPECT_THAT(Read(kTwo, text, "b"), ElementsAre(kSecond));
+    EXPECT_THAT(Must(CheckDesign(Input::FromView("d", text))), IsEmpty());
+    EXPECT_EQ(WarningsOf(OpenWords(kTwo, {.design = DesignOf(text)})), "");
+  }
+}
+
+TEST(SliceTest, ADesignThatRunsTwiceOrThroughAnotherHasASliceEachTime) {
+  const std::string text =
+      Dispatch("", kRunBoth) + R"(aie.device(npu2) @outer { aie.runtime_sequence() {
+      aiex.configure @b { aiex.run @sequence() } aiex.configure @main { aiex.run @all() } }})";
+  EXPECT_THAT(
+      Read(InSlices({CallsTrace({900, 900}), CallsTrace({100, 100, 100, 100}), CallsTrace({50})}),
+           text),
+      ElementsAre(kSecond, kFirst, "column 0, row 2, core in b #2: 1 of 50, INSTR_VECTOR"));
+}
+
+TEST(SliceTest, AFullOrEmptySliceLeavesTheNextAlone) {
+  const TraceOptions options = {.design = DesignOf(Dispatch(kSlices, ""))};
+  const Words full =
+      InSlices({CallsTrace(std::vector<uint64_t>(500, 100)), CallsTrace({900, 900})});
+  EXPECT_EQ(Read(full, Dispatch(kSlices, "")).at(1), kSecond);
+  EXPECT_THAT(WarningsOf(OpenWords(full, options)), HasSubstr("core in a. The buffer is full"));
+  const Words empty = InSlices({{}, CallsTrace({900, 900}), CallsTrace({7})});
+  EXPECT_THAT(Read(empty, Dispatch(kSlices, "")),
+              ElementsAre("column 0, row 2, core: 0 of 0, position 2", kSecond));
+  EXPECT_THAT(WarningsOf(OpenWords(empty, options)),
+              HasSubstr("sent nothing: column 0, row 2, core in a"));
+}
+
+TEST(SliceTest, ExportsAndTheHostsTimeKnowThem) {
+  const Trace trace = OpenWords(
+      kTwo, {.design = DesignOf(Dispatch(kSlices, "")), .clock_mhz = 1, .host_time_us = 3000});
+  EXPECT_THAT(Exported(trace, ExportFormat::kCsv),
+              HasSubstr("INSTR_EVENT_1,909,1,909.000000,1.000000,,b\n"));
+  EXPECT_THAT(Exported(trace, ExportFormat::kPerfetto), HasSubstr("core in b"));
+  EXPECT_THAT(Exported(trace, ExportFormat::kMlirAie), HasSubstr("tile2,0 in b"));
+  // Each call has 10 cycles around it, so 2260 are traced.
+  EXPECT_THAT(DocumentOf(trace, ReportFormat::kCsv), HasSubstr("\n0,2,740"));
+}
+
+TEST(SliceTest, AnInstructionStreamGivesThemByItsAddressPatches) {
+  Words words = {0x06040001, 0x108, 0, 0};
+  for (const auto& [third_event, offset] : {std::pair(26U, 0U), std::pair(37U, 256U)}) {
+    words.insert(
+        words.end(),
+        {0,       0x2340d0, 0x797a0000, 0, 0x2340e0, third_event << 16 | 0x2221,  // The unit.
+         129,     48,       0,          0, 0,        0,
+         0x1d1e4, 0,        4,          0, offset,   0,    // Its buffer.
+         0,       0x3404c,  127,        0, 0x34008,  127,  // The start.
+         129,     48,       0,          0, 0,        0,
+         0x1d004, 0,        0,          0, 0,        0,      // The data.
+         0,       0x34048,  126,        0, 0x34008,  126});  // The stop.
+    words[2] += 8;
+  }
+  words[3] = 4 * words.size();
+  EXPECT_THAT(Read(kTwo, ToBytes(words)),
+              ElementsAre("column 0, row 2, core in design1: 4 of 100, LOCK_STALL",
+                          "column 0, row 2, core in design2: 2 of 900, INSTR_VECTOR"));
+}
+
+TEST(SliceTest, BadOnesAreRefusedWithTheirLine) {
+  const auto changed = [](std::string_view from, std::string_view to) {
+    return absl::StrReplaceAll(Dispatch(kSlices, ""), {{from, to}});
+  };
+  const std::pair<std::string, std::string> cases[] = {
+      {changed("offset = 256", "offset = 128"), "d:1: these trace_slices overlap"},
+      {changed("offset = 256", "offset = -4"), "d:1: these trace_slices overlap"},
+      {changed(R"("b")", R"("c")"),
+       "d:1: the file lacks the sequence 'sequence' of the device 'c'"},
+      {Dispatch("", "aiex.run @all()"), "runs itself"},
+      {absl::StrReplaceAll(Dispatch("", kRunBoth), {{"buffer_size", "other"}}),
+       "does not say how they share the buffer"}};
+  for (const auto& [text, message] : cases)
+    EXPECT_THAT(ErrorOf(ReadDesign(Input::FromView("d", text))), HasSubstr(message));
+}
+
+std::string Workers(std::string_view first, std::string_view second) {
+  return absl::StrCat("aie.device(npu2) {", first, second,
+                      "aie.runtime_sequence() { aie.trace.host_config {buffer_size = 256 : i32} "
+                      "aie.trace.start_config @x aie.trace.start_config @y }}");
+}
+
+constexpr char kAnywhere[] = "aie.logical_tile<CoreTile>(?, ?)";
+const Words kTwoCores = Interleave(
+    {CallsTrace({10}, {.tile = {3, 2}}), CallsTrace({20}, {.tile = {3, 4}, .packet_id = 2})});
+
+TEST(UnplacedTileTest, IsFoundWhereverTheDesignTellsItFromTheOthers) {
+  const auto named = [](std::string_view second) {
+    return ElementsAre("column 3, row 2, core: 1 of 10, ACTIVE",
+                       absl::StrCat("column 3, row 4, core: 1 of 20, ", second));
+  };
+  const std::string first = Declaration("x", kAnywhere, "ACTIVE");
+  EXPECT_THAT(Read(kTwoCores, Workers(first, Declaration("y", kAnywhere, "ACTIVE"))),
+              named("ACTIVE"));
+  for (const std::string& second : {Declaration("y", kAnywhere, "TRUE", "aie.trace.packet id = 2"),
+                                    Declaration("y", "aie.tile(0, 4)", "TRUE"),
+                                    Declaration("y", "aie.logical_tile<CoreTile>(?, 4)", "TRUE")}) {
+    EXPECT_THAT(Read(kTwoCores, Workers(first, second)), named("TRUE")) << second;
+  }
+}
+
+TEST(UnplacedTileTest, GetsNoNamesByGuessing) {
+  const std::string text =
+      Workers(Declaration("x", kAnywhere, "ACTIVE"), Declaration("y", kAnywhere, "TRUE"));
+  EXPECT_THAT(Read(kTwoCores, text), testing::Each(HasSubstr("position 2")));
+  EXPECT_THAT(Summarize(OpenWords(kTwoCores, {.design = DesignOf(text)})).warnings,
+              ElementsAre(HasSubstr("input_with_addresses.mlir")));
+  const Design alike = DesignOf(absl::StrReplaceAll(text, {{"TRUE", "ACTIVE"}}));
+  EXPECT_THAT(WarningsOf(OpenWords(CallsTrace({10}), {.design = alike})),
+              HasSubstr("sent nothing: %y, core"));
+}
+
+}  // namespace
+}  // namespace pmukit::aie::trace::test
