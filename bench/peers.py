@@ -143,7 +143,7 @@ def slowdown() -> None:
 def clock() -> None:
     """Members from a clock, beside those from as many traced accesses of the same program."""
     subprocess.run(["g++", "-O2", "-g", ROOT / "examples/flights.cc", "-o", "flights"], check=True)
-    record = "pmukit ibs record --software-clock -c 30000 -o flights.clock -- ./flights 1000000000"
+    record = "pmukit ibs record --software-clock -c 30000 -o flights.clock -- ./flights 400000000"
     run(record)
 
     def trace(gap: int) -> int:

@@ -17,6 +17,7 @@ test_suite(
     tests = [
         ":aie_browser_test",
         ":ebb_guest_test",
+        ":ibs_advice_test",
         ":ibs_analysis_peers_test",
         ":ibs_browser_test",
         ":ibs_clock_test",
@@ -26,6 +27,7 @@ test_suite(
         ":ibs_listing_peers_test",
         ":ibs_machines_test",
         ":ibs_perf_test",
+        ":ibs_race_test",
         ":ibs_record_peers_test",
         ":packages_test",
         "//bench:gate_test",
@@ -688,9 +690,6 @@ pmukit_test(
     size = "medium",
     data = [
         "compare_with_pahole.py",
-        "//:docs",
-        "//examples:sources",
-        "//ibs/testing:trace_program",
     ],
     tags = OUTSIDE_BAZEL,
     deps = [
@@ -726,6 +725,27 @@ pmukit_test(
         "@nlohmann_json//:json",
         "@re2",
     ],
+)
+
+pmukit_test(
+    name = "ibs_advice_test",
+    size = "medium",
+    data = [
+        "test_slow_program.cc",
+        "//:docs",
+        "//examples:sources",
+        "//ibs/testing:trace_program",
+    ],
+    # Its threads need both cores to contend.
+    tags = OUTSIDE_BAZEL + ["exclusive"],
+    deps = [":shell"],
+)
+
+pmukit_test(
+    name = "ibs_race_test",
+    size = "medium",
+    tags = OUTSIDE_BAZEL,
+    deps = [":shell"],
 )
 
 pmukit_test(

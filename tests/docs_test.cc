@@ -32,7 +32,7 @@ std::string WithoutSpaces(std::string_view text) {
   return absl::StrReplaceAll(text, {{" ", ""}, {"\n", ""}});
 }
 
-// Those that need Valgrind are marked `console traced`, and run among the peer tests.
+// Those that record a program are marked `console recorded`, and run among the peer tests.
 TEST(DocsTest, CommandsPrintWhatIsShown) {
   const std::vector<std::string> blocks = Blocks("console");
   ASSERT_GT(blocks.size(), 3);

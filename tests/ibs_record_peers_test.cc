@@ -165,12 +165,12 @@ TEST(IbsRecordPeersTest, AnnotatedInstructionsAreObjdumpsAndTheirCountsPerfs) {
       "seek=$(($(od -An -tu8 -j24 -N8 perf.data) + 8))");
   const json function =
       json::parse(
-          Shell("pmukit ibs annotate perf.data --symbol ^Book$ --format json").out)["functions"]
+          Shell("pmukit ibs annotate perf.data --symbol ^BookAll$ --format json").out)["functions"]
           .at(0);
   std::map<std::string, std::string> counts;
-  std::map<std::string, std::string> mnemonics =
-      Matches(Out("objdump -d --no-show-raw-insn --disassemble=_Z4BookR6Flight flights"),
-              R"((?m)^ +(\w+):\t(\w+))");
+  std::map<std::string, std::string> mnemonics = Matches(
+      Out("objdump -d --no-show-raw-insn --disassemble=$(nm -j flights | grep BookAll) flights"),
+      R"((?m)^ +(\w+):\t(\w+))");
   ASSERT_EQ(function["instructions"].size(), mnemonics.size());
   for (const json& one : function["instructions"]) {
     const std::string address = one["address"].get<std::string>().substr(2);
@@ -183,7 +183,7 @@ TEST(IbsRecordPeersTest, AnnotatedInstructionsAreObjdumpsAndTheirCountsPerfs) {
       counts,
       Matches(
           Shell(
-              R"(perf annotate --stdio -n -s Book | awk '$2 == ":" && $3 ~ /^[0-9a-f]+:$/ && $1 ~ /^[0-9]+$/ { print $3, $1 }')")
+              R"(perf annotate --stdio -n -s BookAll | awk '$2 == ":" && $3 ~ /^[0-9a-f]+:$/ && $1 ~ /^[0-9]+$/ { print $3, $1 }')")
               .out,
           R"((\w+): (\d+))"));
 }

@@ -55,9 +55,10 @@ struct Course {
 
   // Of kLookup and kLinks: the loads between the loop's own variable and the access, in order.
   std::vector<uint64_t> feeders = {};
-  bool is_pointer = false;    // The last of those gave a pointer, and no index.
-  bool feeder_steps = false;  // The first of them goes through an array in order.
-  bool is_mixed = false;      // More than a sum was made of it, such as a hash.
+  bool is_pointer = false;              // The last of those gave a pointer, and no index.
+  bool feeder_steps = false;            // The first of them goes through an array in order.
+  std::optional<uint8_t> counter = {};  // A register that steps meanwhile, as the access finds it.
+  bool is_mixed = false;                // More than a sum was made of it, such as a hash.
 
   Chain chain = {};
   Round round = {};

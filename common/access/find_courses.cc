@@ -16,6 +16,7 @@ using Operation = Instruction::Operation;
 
 constexpr size_t kMostAccesses = 256;
 constexpr size_t kMostCallsUp = 3;
+constexpr int kDeepestLikeness = 3;
 constexpr int64_t kWidestObject = 4096;
 
 // An instruction of a function.
@@ -46,6 +47,20 @@ std::vector<Frame> CallsOf(const FunctionFlow& callee, FunctionFlow& caller) {
     }
   }
   return calls;
+}
+
+// A pointer that a store might have changed is loaded again, as in `s->a[i] = s->a[i + 1]`.
+bool AreAlike(ValueFlow& values, uint32_t first, uint32_t second, int depth = 0) {
+  const Root a = values.terms()[first];
+  const Root b = values.terms()[second];
+  if (first == second || a.kind != b.kind || depth == kDeepestLikeness) return first == second;
+  const auto alike = [&](uint32_t x, uint32_t y) { return AreAlike(values, x, y, depth + 1); };
+  if (a.kind == Root::Kind::kSum)
+    return (alike(a.a, b.a) && alike(a.b, b.b)) || (alike(a.a, b.b) && alike(a.b, b.a));
+  if (a.kind != Root::Kind::kLoaded) return false;
+  const Term x = values.At(a.a).address;
+  const Term y = values.At(b.a).address;
+  return x.offset == y.offset && alike(x.root, y.root);
 }
 
 class Finder {
@@ -146,6 +161,7 @@ class Finder {
     if (motion.unknown_step && frames_.size() == 1) {
       motion.step_register = RegisterWith(*motion.unknown_step);
     }
+    if (motion.kind == Kind::kLookup && frames_.size() == 1) motion.counter = CounterOf(loop);
     for (size_t i = 0; i < frames_.size(); ++i) {
       AddToRound(*frames_[i].function, i + 1 == frames_.size() ? loop : nullptr, motion);
     }
@@ -172,13 +188,26 @@ class Finder {
       if (round.accesses.size() < kMostAccesses && !function.values().IsFrame(address.root)) {
         round.accesses.push_back(function.OffsetOf(i));
       }
-      if (address.root != address_.root ||
+      if (!AreAlike(function.values(), address.root, address_.root) ||
           std::abs(int64_t{address.offset} - address_.offset) > kWidestObject) {
         continue;
       }
       for (int64_t byte = 0; byte < memory.bytes; ++byte) bytes.insert(address.offset + byte);
     }
     course.bytes_used += bytes.size();
+  }
+
+  bool Overwrites(uint8_t gpr) const {
+    return (function_.graph().instructions()[at_].written >> gpr & 1) != 0;
+  }
+
+  std::optional<uint8_t> CounterOf(const Loop* loop) const {
+    CourseReader reader(function_, at_, loop);
+    for (uint8_t gpr = 0; gpr < kGprCount; ++gpr) {
+      const uint32_t root = function_.values().At(at_).registers[gpr].root;
+      if (!Overwrites(gpr) && reader.Of(root).kind == Kind::kSteps) return gpr;
+    }
+    return std::nullopt;
   }
 
   std::optional<AddressFormula::Part> RegisterWith(const Recipe::Part& value) const {
@@ -189,8 +218,8 @@ class Finder {
     };
     for (uint8_t gpr = 0; gpr < kGprCount; ++gpr) {
       const Term held = function_.values().At(at_).registers[gpr];
-      if ((function_.graph().instructions()[at_].written >> gpr & 1) == 0 &&
-          unscaled(held.root) == unscaled(value.term.root) && held.offset == value.term.offset) {
+      if (!Overwrites(gpr) && unscaled(held.root) == unscaled(value.term.root) &&
+          held.offset == value.term.offset) {
         return {{gpr, AddressFormula::Width::kSignedLowHalf, static_cast<uint64_t>(value.factor)}};
       }
     }

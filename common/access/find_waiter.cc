@@ -124,6 +124,10 @@ bool Fuses(const Instruction& one) {
          one.target.kind != Kind::kOther && one.source.kind != Kind::kOther;
 }
 
+bool Gathers(const Instruction::Memory& memory) {
+  return memory.is_accessed() && memory.scale != 0 && memory.index == kNoGpr;
+}
+
 // An instruction that may have been the last before a sample.
 struct Candidate {
   uint32_t index;
@@ -142,8 +146,8 @@ class Finder {
       if (next == 0 || code_[next - 1].end() > address_) return {};
       return code_[next - 1].operation <= Operation::kBranch ? Of(Before(next - 1)) : kNoAccess;
     }
-    // An interrupt need not wait for all of its rounds.
-    if (code_[next].memory.repeats) return Describe(next, next);
+    // An interrupt need not wait for all of its rounds, or all of its elements.
+    if (code_[next].memory.repeats || Gathers(code_[next].memory)) return Describe(next, next);
     const FlowGraph::Block& block = graph_.BlockOf(next);
     if (next != block.first) return Of(Before(next - 1));
     if (block.rank == 0 || block.predecessors.empty()) return {};
@@ -248,6 +252,11 @@ class Finder {
     waiter.has_lost_address =
         !waiter.address && memory.space == Space::kPlain && one.target.kind == Kind::kGpr &&
         (one.operation == Operation::kMove || one.operation == Operation::kExtend);
+    if (Gathers(memory)) {
+      waiter.has_lost_address = true;
+      if (memory.base != kNoGpr) waiter.array = memory.base;
+      return waiter;
+    }
     if (!waiter.has_lost_address) return waiter;
     if (memory.scale == 0 && memory.base != kNoGpr)
       waiter.lost_slot = SlotOf(memory.base, index, end);

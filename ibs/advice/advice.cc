@@ -167,6 +167,23 @@ Finding FindingOf(const Pattern& pattern, const Trouble& trouble) {
   return finding;
 }
 
+// Such as " 70% of the waiting is ...", or "" if there is little.
+std::string WhatIsNotUnderstood(const Waiting& waiting) {
+  const Spot* first = nullptr;
+  double cost = 0;
+  for (const Spot& spot : waiting.spots) {
+    if (PatternOf(spot) != nullptr) continue;
+    if (first == nullptr) first = &spot;
+    cost += spot.cost;
+  }
+  if (first == nullptr || cost < 2 * kLeastShare * waiting.whole) return "";
+  return absl::StrFormat(
+      " No pattern was recognised in %.1f%% of the %s, such as that of %s%s.",
+      100 * cost / waiting.whole, waiting.is_by_clock ? "time" : "latency",
+      internal::Code(*first->code->function->name),
+      first->binary->data() == nullptr ? ", whose binary could not be read" : "");
+}
+
 std::string VerdictOf(const Analysis& analysis, const ViewResult& memory, const Advice& advice) {
   const size_t count = advice.findings.size();
   const std::string worth = count == 1 ? "One thing is worth changing."
@@ -178,13 +195,12 @@ std::string VerdictOf(const Analysis& analysis, const ViewResult& memory, const 
   const internal::ClockTime* const time = memory.clock_time();
   if (time == nullptr) {
     return absl::StrCat(
-        count != 0 ? worth
-                   : "No one pattern of access has a twentieth of the latency, and enough of it to "
-                     "matter.",
+        count != 0 ? worth : "No one change was found that would save enough latency to matter.",
         " Without a clock in the capture, it is not known how much of the time went into waiting.");
   }
   const std::string waiting = internal::WaitingInWords(memory) + ". ";
   if (count != 0) return waiting + worth;
+  if (10 * time->without_address >= time->all) return waiting + "Build with -O2, and record again.";
   if (!advice.time_share) return waiting + "There is no advice without the program's files.";
   uint64_t samples = 0;
   for (const auto& [event, of_event] : analysis.samples_by_event()) samples += of_event;
@@ -192,8 +208,7 @@ std::string VerdictOf(const Analysis& analysis, const ViewResult& memory, const 
     return waiting +
            "That is too few samples to tell; run for longer, or record with a shorter --period.";
   if (*advice.time_share >= kLittleWaiting) {
-    return waiting +
-           "That is spread so thinly that no one change would save a twentieth of the time.";
+    return waiting + "No one change was found that would save a twentieth of the time.";
   }
   return absl::StrCat(waiting, "Memory is not the problem",
                       10 * (time->in_kernel + time->without_code) >= time->all
@@ -220,7 +235,7 @@ absl::StatusOr<Advice> AdviceFor(const Analysis& analysis) {
   for (const auto& [pattern, trouble] : TroublesOf(waiting, lines)) {
     if (IsWorthSaying(trouble)) advice.findings.push_back(FindingOf(*pattern, trouble));
   }
-  advice.verdict = VerdictOf(analysis, *memory, advice);
+  advice.verdict = VerdictOf(analysis, *memory, advice) + WhatIsNotUnderstood(waiting);
   return advice;
 }
 

@@ -17,8 +17,8 @@ namespace {
 
 using Kind = Course::Kind;
 
-// With shorter chains, more buckets cannot help.
-constexpr double kShortChain = 2;
+// With as many buckets as entries, a search visits 1.5 of them.
+constexpr double kShortChain = 1.6;
 // Of the waiting, what must be for objects behind the nodes before a merge comes first.
 constexpr double kWorthMerging = 0.3;
 
@@ -80,13 +80,10 @@ std::vector<std::string> LinksOf(const DataType& record) {
 class ChainDoctor {
  public:
   explicit ChainDoctor(const Trouble& trouble) : trouble_(trouble) {
-    for (const Spot* const spot : trouble.spots) {
-      if (on_node_ == nullptr && spot->course.feeders.empty()) on_node_ = spot;
-      if (spot->course.kind != Kind::kLinks) continue;
-      if (walker_->course.kind != Kind::kLinks) walker_ = spot;
-      if (spot->course.feeders.empty()) continue;
-      if (behind_ == nullptr) behind_ = spot;
-      cost_behind_ += spot->cost;
+    const auto walks = [](const Spot* spot) { return spot->course.kind == Kind::kLinks; };
+    if (const auto found = std::ranges::find_if(trouble.spots, walks);
+        found != trouble.spots.end()) {
+      walker_ = *found;
     }
     for (const uint64_t link : chain().links) {
       const Access access = walker_->AccessAt(link);
@@ -95,8 +92,18 @@ class ChainDoctor {
       const std::string& name = access.member.text.empty() ? access.array : access.member.text;
       if (!name.empty() && std::ranges::count(links_, name) == 0) links_.push_back(name);
     }
-    if (node_ == nullptr && walker_ != behind_) node_ = walker_->record();
+    if (node_ == nullptr && walker_->course.feeders.empty()) node_ = walker_->record();
     if (links_.empty() && node_ != nullptr) links_ = LinksOf(*node_);
+    for (const Spot* const spot : trouble.spots) {
+      // A compiler may have unrolled the walk, so that one node hangs from another.
+      const bool is_node =
+          spot->course.feeders.empty() ||
+          (node_ != nullptr && spot->record() != nullptr && spot->record()->name == node_->name);
+      if (is_node && on_node_ == nullptr) on_node_ = spot;
+      if (is_node || !walks(spot)) continue;
+      if (behind_ == nullptr) behind_ = spot;
+      cost_behind_ += spot->cost;
+    }
   }
 
   Diagnosis Run() && {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "pmukit/ibs/advice/patterns.h"
 #include "pmukit/ibs/advice/words.h"
 
@@ -57,7 +58,8 @@ std::vector<std::string> TargetsOf(const Spot& spot, uint32_t distance) {
     if (!member.empty() && !member.starts_with("_M_"))
       targets.push_back(absl::StrCat("&", object, dot, member));
   }
-  if (targets.empty()) targets.push_back((course.is_pointer ? "&*" : "&") + object);
+  if (targets.empty()) targets.push_back(course.is_pointer ? object : "&" + object);
+  for (std::string& target : targets) absl::StrReplaceAll({{"[]", "[...]"}}, &target);
   return targets;
 }
 
@@ -164,7 +166,10 @@ Diagnosis DiagnoseIndirect(const Trouble& trouble) {
       {Prefetch(trouble), Sort(lead)}};
   if (course.round.prefetches) {
     diagnosis.evidence += " The loop prefetches already.";
-    std::swap(diagnosis.remedies[0], diagnosis.remedies[1]);
+    diagnosis.remedies = {
+        Sort(lead),
+        {"prefetch", absl::StrCat("Check that the prefetch covers ", DataInWords(lead),
+                                  ", and try it twice as far ahead.")}};
   } else if (course.round.is_straight && course.round.instructions <= kShortLoop) {
     diagnosis.evidence +=
         " The loop is so short that many of its misses overlap already, so a prefetch may gain "

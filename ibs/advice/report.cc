@@ -76,15 +76,17 @@ Paragraph PlaceOf(const Finding& finding) {
   std::vector<Phrase> phrases = {
       {ShortName(*finding.function->name), Phrase::Style::kCode, PageIdOf(*finding.function)},
       {finding.line.empty() ? "" : ", at " + finding.line + ","}};
-  const std::string name = InArray(
-      data.type == nullptr
-          ? ""
-          : absl::StrCat(ShortName(*data.type), data.member != nullptr ? "." + *data.member : ""),
-      data.array != nullptr      ? *data.array
-      : data.variable != nullptr ? *data.variable
-                                 : "");
-  phrases.push_back({name.empty() ? " waits for data whose type is not known" : " waits for "});
-  phrases.push_back({name, Phrase::Style::kCode, PageIdOfType(finding.fingerprint)});
+  const std::string* const array = data.array != nullptr ? data.array : data.variable;
+  phrases.push_back({data.type == nullptr && array == nullptr
+                         ? " waits for data whose type is not known"
+                         : " waits for "});
+  if (data.type != nullptr) {
+    phrases.push_back(
+        {absl::StrCat(ShortName(*data.type), data.member != nullptr ? "." + *data.member : ""),
+         Phrase::Style::kCode, PageIdOfType(finding.fingerprint)});
+  }
+  if (data.type != nullptr && array != nullptr) phrases.push_back({" in "});
+  if (array != nullptr) phrases.push_back({ShortName(*array), Phrase::Style::kCode});
   phrases.push_back(
       {data.allocation != nullptr ? ", which was allocated at " + *data.allocation + "." : "."});
   return {std::move(phrases)};

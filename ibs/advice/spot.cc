@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cstdlib>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <set>
+#include <span>
 #include <string_view>
 #include <tuple>
 #include <utility>
@@ -23,6 +25,7 @@ constexpr size_t kMostSpots = 512;
 constexpr double kSlightest = 1e-4;  // Of the whole.
 constexpr size_t kMostCallers = 48;
 constexpr size_t kMostCallerPlaces = 2048;
+constexpr size_t kFewestForOrder = 9;
 constexpr uint64_t kLargestSmallStruct = 1024;
 
 const DataSite* CostliestData(const WaitingCode& code) {
@@ -66,6 +69,21 @@ std::optional<uint64_t> StepOf(const Course& course, const WaitingCode& code) {
   return median != 0 ? std::optional(median) : std::nullopt;
 }
 
+// Whether the addresses rise or fall with the loop's counter, as those of rows that were allocated
+// one after the other do.
+bool FollowsCounter(const Course& course, const WaitingCode& code) {
+  const std::span<const PickedRegisters> picks = code.registers.picks();
+  if (!course.counter || picks.size() < kFewestForOrder) return false;
+  int64_t agreeing = 0;
+  for (const PickedRegisters& a : picks) {
+    for (const PickedRegisters& b : picks) {
+      if (a.values[*course.counter] >= b.values[*course.counter]) continue;
+      agreeing += a.address < b.address ? 1 : a.address > b.address ? -1 : 0;
+    }
+  }
+  return 3 * std::abs(agreeing) > std::ssize(picks) * (std::ssize(picks) - 1);
+}
+
 // A short loop over an object's own elements, or over a row that was picked at random, waits only
 // because of the way to its start.
 bool OnlyStarts(const Spot& spot, const Course& inner, const Course& outer) {
@@ -76,7 +94,7 @@ bool OnlyStarts(const Spot& spot, const Course& inner, const Course& outer) {
   }
   const std::optional<uint64_t> step = StepOf(inner, *spot.code);
   return step && *step <= std::max(kLineBytes, 2 * inner.bytes_used) && outer.kind > Kind::kSteps &&
-         !spot.is_in_order;
+         !spot.is_in_order && !FollowsCounter(outer, *spot.code);
 }
 
 StructPart PartOf(const Spot& spot) {

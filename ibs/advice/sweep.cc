@@ -17,7 +17,8 @@ namespace {
 using Kind = Course::Kind;
 
 // From this share of each line that it loads, a loop uses the lines whole.
-constexpr double kDense = 0.6;
+constexpr double kDense = 0.5;
+constexpr double kDenseInStructs = 0.6;  // A split is easier than an interchange.
 constexpr uint64_t kMostUnrolled = 8;
 
 bool Sweeps(const Spot& spot) {
@@ -142,7 +143,7 @@ bool IsStride(const Spot& spot) {
   if (CrossesRows(spot)) return true;
   if (!Sweeps(spot)) return false;
   const std::optional<double> used = ShareUsed(spot);
-  return used ? *used < kDense
+  return used ? *used < (SweepsStructs(spot) ? kDenseInStructs : kDense)
               : OuterLoopIsDense(spot) || (spot.course.kind == Kind::kSteps && !spot.is_in_order);
 }
 

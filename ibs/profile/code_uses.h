@@ -25,6 +25,7 @@ struct PickedRegisters {
   friend auto operator<=>(const PickedRegisters&, const PickedRegisters&) = default;
 
   uint64_t rank;
+  uint64_t address;                 // 0 if it is not known.
   std::array<uint64_t, 17> values;  // By DWARF's numbers.
 };
 
@@ -40,7 +41,7 @@ struct WaitingCode {
   Weight small_page_refill_cost = 0;
   absl::flat_hash_map<const DataSite*, Weight> cost_by_data;
   Footprint footprint;  // Its addresses, or if those are lost the pointers that it loaded.
-  FairChoice<PickedRegisters, 9> registers;
+  FairChoice<PickedRegisters, 15> registers;
 };
 
 // Of one event.

@@ -37,6 +37,22 @@ TEST(FootprintTest, EachThreadHasItsOwnCache) {
                         5000, 16));
 }
 
+TEST(FootprintTest, ASweepIsInOrderEvenIfItGoesRoundBetweenSamples) {
+  constexpr uint64_t kSize = 16 * kCache;
+  const auto seen = [](auto address_of) {
+    Footprint footprint;
+    for (uint64_t i = 0; i < 500; ++i) footprint.Add(1, (1 + i) * kPeriod, address_of(i) % kSize);
+    return footprint;
+  };
+  EXPECT_TRUE(seen([](uint64_t i) { return i * 4096; }).IsInOrder());
+  EXPECT_TRUE(seen([](uint64_t i) {
+                return (i * kSize * 247 / 100) + (Mix(Mix(i)) % kCache);
+              }).IsInOrder());
+  const Footprint random = seen([](uint64_t i) { return Mix(Mix(i)); });
+  EXPECT_FALSE(random.IsInOrder());
+  EXPECT_NEAR(random.Extent().value_or(0), kSize, kCache);
+}
+
 TEST(FootprintTest, OnlyAFastSweepWaits) {
   constexpr uint64_t kArray = 1 << 28;
   EXPECT_FALSE(Outgrows([](uint64_t i) { return i * kPeriod % kArray; }));

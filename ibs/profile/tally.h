@@ -29,12 +29,14 @@ struct ClockTime {
     all += other.all;
     in_kernel += other.in_kernel;
     without_code += other.without_code;
+    without_address += other.without_address;
   }
 
   Weight all = 0;
   // Of these parts, it cannot be told whether they waited for memory.
   Weight in_kernel = 0;
-  Weight without_code = 0;  // In JIT code, or a binary that is missing.
+  Weight without_code = 0;     // In JIT code, or a binary that is missing.
+  Weight without_address = 0;  // In slow loads of unoptimised code.
 };
 
 // One sample's share of what a view ranks by. A clock's is the time that it stands for.

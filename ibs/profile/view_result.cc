@@ -63,7 +63,9 @@ const internal::ClockTime* ViewResult::clock_time() const {
 
 std::optional<double> ViewResult::time_share() const {
   const internal::ClockTime* const time = clock_time();
-  if (time == nullptr || 2 * time->without_code > time->all - time->in_kernel) return std::nullopt;
+  if (time == nullptr ||
+      2 * (time->without_code + time->without_address) > time->all - time->in_kernel)
+    return std::nullopt;
   return internal::Share(clock()->total.weight(), time->all);
 }
 

@@ -67,7 +67,7 @@ Document DocumentOf(const std::array<std::string, 2>& commands, std::span<const 
   // For people, the times above stand for the diff's own totals.
   for (pmukit::internal::Fact& fact : diff->facts) fact.label.clear();
   document.parts.emplace_back(
-      AsSection(*std::move(diff), "Where the time went, in nanoseconds of CPU time for each run"));
+      AsSection(*std::move(diff), "Where the time went, in nanoseconds of each run"));
   return document;
 }
 

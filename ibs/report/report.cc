@@ -168,7 +168,8 @@ std::string WhyEmpty(const Analysis& analysis, const ViewResult& result) {
   if (result.clock_time() != nullptr && result.event().is_clock) {
     if (result.total().samples() != 0) return "";
     if (!result.time_share())
-      return "A clock's samples tell of memory only where their code can be read.";
+      return "A clock's samples tell of memory only where their code can be read, and keeps its "
+             "addresses.";
     return view == View::kSharing ? "No cache line was contended: no two threads of a process used "
                                     "one at once, and wrote it."
                                   : "No sample waited for memory beyond the core's own caches.";

@@ -223,6 +223,8 @@ std::string WaitingInWords(const ViewResult& result) {
             : absl::StrCat("It is not known how much of the time went into waiting for ", what);
   for (const auto& [part, where] :
        {std::pair(time->without_code, "code that could not be read"),
+        std::pair(time->without_address,
+                  "loads whose addresses were lost, for lack of optimisation"),
         std::pair(time->in_kernel, "the kernel, which is not judged")}) {
     if (10 * part < time->all) continue;
     absl::StrAppendFormat(&words, "; %.1f%% was in %s", 100 * Share(part, time->all).value_or(0),

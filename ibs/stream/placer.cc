@@ -182,6 +182,7 @@ void Placer::AddClockTimes() {
     if (wait == nullptr || wait->is_in_logger) continue;
     ClockTime& time = times[sample.event];
     time.all += sample.period;
+    time.without_address += wait->is_unclear ? sample.period : 0;
     if (wait->waiter->kind != Waiter::Kind::kWithoutCode) continue;
     (IsInKernel(*sample.raw->record) ? time.in_kernel : time.without_code) += sample.period;
   }

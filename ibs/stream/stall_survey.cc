@@ -74,6 +74,7 @@ void StallSurvey::Evidence::Merge(const Evidence& other) {
   touches_memory |= other.touches_memory;
   starts_block |= other.starts_block;
   walks |= other.walks;
+  is_behind_slot |= other.is_behind_slot;
 }
 
 StallSurvey::Evidence& StallSurvey::EvidenceAt(const Placer& placer, uint32_t place) {
@@ -120,6 +121,7 @@ void StallSurvey::AddWait(const Placer& placer, const PlacedSample& sample, cons
     evidence.starts_block = waiter.block_distance == waiter.distance;
     evidence.touches_memory = waiter.accesses();
     evidence.walks = waiter.walks;
+    evidence.is_behind_slot = waiter.lost_slot.has_value();
   }
   const Context& context = placer.batch().contexts[sample.context];
   if (wait.address != 0) {
@@ -180,7 +182,9 @@ std::optional<Stalls> StallSurvey::Judge(std::span<StallSurvey> surveys) {
 
   // A block's first instruction also has the wait for a mispredicted branch.
   absl::flat_hash_map<CodeKey, uint64_t> busiest_computation;  // By block.
+  absl::flat_hash_map<CodeKey, uint64_t> block_waits;
   for (const auto& [key, one] : all.code_) {
+    block_waits[one.block] += one.waits;
     if (one.touches_memory || one.starts_block) continue;
     busiest_computation[one.block] = std::max(busiest_computation[one.block], one.waits);
   }
@@ -197,7 +201,15 @@ std::optional<Stalls> StallSurvey::Judge(std::span<StallSurvey> surveys) {
                             one.waits >= kFewestWaits &&
                             one.waits >= kLeastLead * busiest_computation[one.block] &&
                             (2 * one.pointers < one.waits || one.footprint.IsNarrow());
-    if (ibs_saw_it || ranges_far || stands_out) stalls.far_code.insert(key);
+    // Without optimisation no register may show where its data lies, and a hit in a short loop
+    // stands out just as a miss does.
+    const bool is_unclear = one.is_behind_slot && 2 * one.pointers < one.waits &&
+                            one.waits >= kFewestWaits * (block_waits[one.block] - one.waits + 1);
+    if (ibs_saw_it || ranges_far || stands_out) {
+      stalls.far_code.insert(key);
+    } else if (is_unclear && !all.has_ibs_) {
+      stalls.unclear_code.insert(key);
+    }
   }
   return stalls;
 }

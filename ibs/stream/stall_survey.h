@@ -42,6 +42,7 @@ class alignas(64) StallSurvey {
     bool touches_memory = false;
     bool starts_block = false;
     bool walks = false;
+    bool is_behind_slot = false;
   };
   // The last sample that touched a line.
   struct LineUse {

@@ -24,7 +24,8 @@ inline CacheLineKey LineOf(int32_t pid, uint64_t address) { return {pid, address
 // Where the samples of one capture's clock count as waits for memory.
 struct Stalls {
   bool has_ibs = false;
-  absl::flat_hash_set<CodeKey> far_code = {};  // Its data lies beyond the core's own caches.
+  absl::flat_hash_set<CodeKey> far_code = {};      // Its data lies beyond the core's own caches.
+  absl::flat_hash_set<CodeKey> unclear_code = {};  // It is slow, and nothing tells why.
   absl::flat_hash_map<CacheLineKey, Stretch> contended_lines = {};
   SteadySlots slots = {};
 };

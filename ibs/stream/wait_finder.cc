@@ -46,8 +46,9 @@ const WaitFinder::Code& WaitFinder::CodeAt(uint32_t number) {
     place.offset += waiter.distance;
     const bool is_far =
         waiter.accesses() && stalls_ != nullptr && stalls_->far_code.contains(KeyOf(place));
-    codes_[number] =
-        std::make_unique<Code>(Code{std::move(waiter), place, is_far, IsLogger(place.binary)});
+    const bool is_unclear = stalls_ != nullptr && stalls_->unclear_code.contains(KeyOf(place));
+    codes_[number] = std::make_unique<Code>(
+        Code{std::move(waiter), place, is_far, is_unclear, IsLogger(place.binary)});
   }
   return *codes_[number];
 }
@@ -71,7 +72,8 @@ Wait WaitFinder::Find(const PlacedSample& sample, const TrackedBatch& batch) {
   }
   wait.is_in_logger = code.is_in_logger;
   if (stalls_ == nullptr || code.is_in_logger) return wait;
-  wait.is_judged = waiter.kind >= Waiter::Kind::kNoAccess;
+  wait.is_unclear = code.is_unclear && wait.address == 0;
+  wait.is_judged = waiter.kind >= Waiter::Kind::kNoAccess && !wait.is_unclear;
   if (const auto& lines = stalls_->contended_lines; !lines.empty()) {
     const auto line = lines.find(LineOf(batch.contexts[sample.context].thread.pid, wait.address));
     wait.is_contended = line != lines.end() && line->second.Has(record.time);

@@ -39,6 +39,7 @@ struct Wait {
   uint32_t views = 0;              // Besides that of all samples.
   uint64_t address = 0;            // 0 if it is not known.
   bool is_judged = false;          // Or else it is not known whether it waited for memory.
+  bool is_unclear = false;         // It is not judged, since its address is lost.
   bool is_contended = false;
   bool is_in_logger = false;
 };
@@ -65,6 +66,7 @@ class WaitFinder {
     Waiter waiter;
     Place place;  // The waiter's.
     bool is_far;
+    bool is_unclear;
     bool is_in_logger;
   };
 

@@ -24,7 +24,7 @@ void AddWait(const Placer& placer, const PlacedSample& sample, const Facts& fact
   uint64_t address = facts.address;
   if (const Wait* const wait = placer.WaitOf(sample)) {
     if (const auto registers = RegistersAt(*sample.raw->record)) {
-      code.registers.Add({pmukit::internal::Mix(sample.moment.time), registers->values});
+      code.registers.Add({pmukit::internal::Mix(sample.moment.time), address, registers->values});
       const std::optional<uint8_t> loaded = wait->waiter->loaded;
       if (loaded && IsPointer(context.user, registers->values[*loaded])) {
         address = registers->values[*loaded];

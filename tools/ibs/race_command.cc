@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -32,6 +33,7 @@ namespace {
 using ibs::internal::Lap;
 
 constexpr size_t kTopOfText = 10;
+constexpr double kLeastShown = 0.02;  // Of the time.
 
 class RaceCommand final : public ReportCommand {
   void DeclareOwn(Arguments& arguments) override {
@@ -110,14 +112,20 @@ class RaceCommand final : public ReportCommand {
     return analyses_[side].emplace_back(DiffQueries(options_), chosen_).Add(capture);
   }
 
-  // The times stand even if there is none.
+  // The times stand even without it, and JSON then has the keys of an empty one.
   absl::StatusOr<std::optional<internal::Document>> DiffOfRuns(Console& console) {
-    const absl::StatusOr<ibs::Diff> diff =
+    absl::StatusOr<ibs::Diff> diff =
         recorded_.ok() ? Compare(analyses_[0], analyses_[1], options_) : recorded_;
     if (!diff.ok()) {
       console.Warn(
           {absl::StrCat("it is not known where the time went: ", diff.status().message())});
-      return std::nullopt;
+      if (is_text()) return std::nullopt;
+      const ibs::Diff none = {.view = ibs::View::kSamples,
+                              .measure = {ibs::Measure::Kind::kPeriod},
+                              .runs_before = 0,
+                              .runs_after = 0,
+                              .is_comparable = false};
+      return ibs::internal::DocumentOf(none, 0, false);
     }
     internal::Diagnostics diagnostics;
     for (const std::vector<ibs::Analysis>& side : analyses_) {
@@ -125,6 +133,13 @@ class RaceCommand final : public ReportCommand {
     }
     PMUKIT_RETURN_IF_ERROR(selection_.Finish(diagnostics, console));
     console.Warn(diff->warnings);
+    if (is_text() && !top_) {
+      const double least =
+          kLeastShown * std::max(diff->total.before, diff->total.after).value_or(0);
+      std::erase_if(diff->groups, [&](const ibs::Change& one) {
+        return std::max(one.before, one.after) < least;
+      });
+    }
     const size_t top = top_.value_or(is_text() ? kTopOfText : 0);
     return ibs::internal::DocumentOf(*diff, top == 0 ? SIZE_MAX : top, is_text());
   }
