@@ -27,6 +27,8 @@ void ExpectPrintsWhatIsShown(std::string_view block, Figures figures) {
     const Outcome outcome = Shell(parts.first);
     std::string shown(absl::StripSuffix(parts.second, "\n"));
     std::string printed = outcome.err + outcome.out;
+    // Where a stray sample falls differs from run to run.
+    if (figures == Figures::kAny) RE2::GlobalReplace(&printed, "pmukit: warning: .*\n", "");
     for (std::string* const text : {&shown, &printed}) {
       if (figures == Figures::kAny) RE2::GlobalReplace(text, R"( *\d+)", "0");
     }

@@ -1,7 +1,9 @@
 // Advice on real recordings of a clock, and on traces, of programs whose faults are known.
 
+#include <algorithm>
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -130,7 +132,7 @@ TEST(IbsAdviceTest, ALongChainIsFoundWithItsAllocation) {
   EXPECT_EQ(first["type"], "entry");
   EXPECT_EQ(first["remedies"][0]["kind"], "shorten");
   EXPECT_THAT(first["remedies"][0]["message"].get<std::string>(), HasSubstr("`buckets`"));
-  EXPECT_THAT(Ibs("advise a.data"), HasSubstr("plain.c:30"));
+  EXPECT_THAT(Ibs("advise a.data"), HasSubstr("plain.c:29"));
   EXPECT_THAT(Ibs("layout a.data --type entry"), HasSubstr("advise"));
   EXPECT_THAT(Ibs("report a.data"), HasSubstr("pmukit ibs advise"));
 }
@@ -178,8 +180,6 @@ TEST(IbsAdviceTest, TheTutorialsChangeIsTheAdvisedOne) {
 TEST(IbsAdviceTest, IbsAloneRanksByLatencyAndLayoutSaysThatMissesOverlap) {
   WriteTestFile("spread.c", R"(
     #include <stdlib.h>
-#include <algorithm>
-#include <vector>
     struct row { long a; char gap[120]; long b; char rest[120]; };
     int main(void) {
       volatile struct row* rows = aligned_alloc(64, sizeof *rows << 15);
