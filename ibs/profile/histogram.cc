@@ -1,5 +1,7 @@
 #include "pmukit/ibs/profile/histogram.h"
 
+#include <algorithm>
+
 namespace pmukit::ibs {
 namespace {
 
@@ -21,7 +23,8 @@ void Histogram::AddBeyondDense(uint32_t bin, uint64_t times) {
 uint32_t Histogram::ValueOf(uint32_t bin) const {
   if (exact_ || bin < 1 << kKeptBits) return bin;
   const uint32_t dropped = (bin >> (kKeptBits - 1)) - 1;
-  return ((bin - (dropped << (kKeptBits - 1))) << dropped) + (1U << (dropped - 1));
+  return std::clamp(((bin - (dropped << (kKeptBits - 1))) << dropped) + (1U << (dropped - 1)),
+                    least_, most_);
 }
 
 std::vector<Histogram::Bin> Histogram::Bins() const {
@@ -36,8 +39,12 @@ std::vector<Histogram::Bin> Histogram::Bins() const {
 void Histogram::Merge(const Histogram& other) {
   if (other.count_ == 0) return;
   const uint64_t sum = sum_ + other.sum_;
+  const uint32_t least = std::min(least_, other.least_);
+  const uint32_t most = std::max(most_, other.most_);
   for (const auto& [value, times] : other.Bins()) Add(value, times);
   sum_ = sum;
+  least_ = least;
+  most_ = most;
 }
 
 std::optional<double> Histogram::mean() const {

@@ -1,6 +1,7 @@
 #ifndef PMUKIT_IBS_PROFILE_HISTOGRAM_H_
 #define PMUKIT_IBS_PROFILE_HISTOGRAM_H_
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <map>
@@ -23,6 +24,8 @@ class Histogram {
   void Add(uint32_t value, uint64_t times = 1) {
     count_ += times;
     sum_ += value * times;
+    least_ = std::min(least_, value);
+    most_ = std::max(most_, value);
     const uint32_t bin = exact_ ? value : RoundedBin(value);
     if (bin < dense_.size()) {
       dense_[bin] += times;
@@ -51,6 +54,9 @@ class Histogram {
   void AddBeyondDense(uint32_t bin, uint64_t times);
 
   bool exact_;
+  // No bin's value is given as one beyond these.
+  uint32_t least_ = UINT32_MAX;
+  uint32_t most_ = 0;
   uint64_t count_ = 0;
   uint64_t sum_ = 0;
   // An array pays only once there are about as many values as it has bins.

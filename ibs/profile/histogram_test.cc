@@ -31,5 +31,18 @@ TEST(HistogramTest, PercentilesAreNearestRankAndSurviveMerging) {
   EXPECT_EQ(Histogram().Percentile(50), std::nullopt);
 }
 
+TEST(HistogramTest, NoPercentileLiesBeyondTheValues) {
+  for (uint32_t value = 60; value < 3000; ++value) {
+    Histogram one;
+    one.Add(value);
+    Histogram merged;
+    merged.Add(value - 1);
+    merged.Merge(one);
+    EXPECT_EQ(one.Percentile(99), value);
+    EXPECT_LE(merged.Percentile(100), value);
+    EXPECT_GE(merged.Percentile(1), value - 1);
+  }
+}
+
 }  // namespace
 }  // namespace pmukit::ibs
