@@ -5,6 +5,16 @@ load("@bazel_tools//tools/build_defs/repo:utils.bzl", "maybe")
 
 def pmukit_archives():
     """Declares them. The prefix keeps them apart from a consumer's copies, whose targets differ."""
+
+    # It has a module, but that one brings BoringSSL, which a server on loopback does not need.
+    maybe(
+        http_archive,
+        name = "pmukit_httplib",
+        urls = ["https://github.com/yhirose/cpp-httplib/archive/refs/tags/v0.46.0.tar.gz"],
+        sha256 = "4b91c970132cd140586ba880beab099fd16f0dc48425a5a60c418422c04d9fc1",
+        strip_prefix = "cpp-httplib-0.46.0",
+        build_file = Label(":httplib.BUILD"),
+    )
     maybe(
         http_archive,
         name = "pmukit_libiberty",

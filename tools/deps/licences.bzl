@@ -9,6 +9,7 @@ _FILES = {
     "Zycore": Label("@pmukit_zycore//:LICENSE"),
     "Zydis": Label("@pmukit_zydis//:LICENSE"),
     "libdeflate": Label("@libdeflate//:COPYING"),
+    "cpp-httplib": Label("@pmukit_httplib//:LICENSE"),
     "protozero": Label("@pmukit_protozero//:LICENSE.md"),
 }
 

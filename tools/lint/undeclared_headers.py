@@ -11,7 +11,7 @@ from compile_actions import compile_actions
 
 SYSTEM_COPY = re.compile(
     r"/usr/(local/)?include/"
-    r"(absl|benchmark|CLI|gmock|gtest|libdeflate|libiberty|nlohmann|protozero|rapidjson"
+    r"(absl|benchmark|CLI|gmock|gtest|httplib|libdeflate|libiberty|nlohmann|protozero|rapidjson"
     r"|re2|zstd|Zy)"
 )
 

@@ -38,6 +38,7 @@ unpack rapidjson rapidjson 1.1.0+dfsg2
 unpack cli11 cli11 2.4.1+ds
 unpack libdeflate libdeflate 1.23
 unpack zstd libzstd 1.5.7+dfsg
+unpack httplib cpp-httplib 0.18.7 "$archives"
 unpack libiberty libiberty 20250315 "$archives"
 unpack protozero protozero 1.8.1 "$archives"
 unpack zycore zycore-c 1.5.2 "$archives"

@@ -1,0 +1,27 @@
+load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
+
+pmukit_library(
+    name = "http",
+    files = ["*"],
+    visibility = [
+        "//ibs/view:__pkg__",
+        "//tools/ibs:__pkg__",
+    ],
+    deps = [
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
+        "@pmukit_httplib//:httplib",
+        "@re2",
+    ],
+)
+
+pmukit_test(
+    name = "local_server_test",
+    deps = [
+        ":http",
+        "//common/base:test_status",
+        "//common/io:descriptor",
+        "@abseil-cpp//absl/strings",
+        "@re2",
+    ],
+)
