@@ -29,6 +29,7 @@ test_suite(
         ":ibs_perf_test",
         ":ibs_race_test",
         ":ibs_record_peers_test",
+        ":ibs_view_browser_test",
         ":packages_test",
         "//bench:gate_test",
         "//common/access:clang_patterns_test",
@@ -802,5 +803,34 @@ pmukit_test(
         ":shell",
         ":staged_run",
         "//common/io:test_files",
+    ],
+)
+
+pmukit_library(
+    name = "served",
+    deps = ["@abseil-cpp//absl/strings"],
+)
+
+pmukit_test(
+    name = "ibs_view_test",
+    deps = [
+        ":served",
+        ":shell",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_view_browser_test",
+    size = "medium",
+    data = ["drive_browser.py"],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":served",
+        ":shell",
+        ":staged_run",
+        "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
     ],
 )

@@ -124,7 +124,8 @@ TEST(IbsExportTest, NamesStayText) {
   EXPECT_EQ(json::parse(Out("pmukit ibs export a --format jsonl"))["symbol"], "a,\"b</script>");
   EXPECT_THAT(Out("pmukit ibs report a --view samples --by thread --format csv"),
               HasSubstr(",'=1+1"));
-  EXPECT_EQ(Out("pmukit ibs report a --html p >/dev/null; grep -c '</script>' p"), "3\n");
+  Out("pmukit ibs report a --html p >/dev/null");
+  EXPECT_EQ(Out("grep -o '</script>' p | wc -l"), Out("grep -oE '<script[ >]' p | wc -l"));
 }
 
 }  // namespace

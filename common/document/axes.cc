@@ -22,12 +22,16 @@ double StepOf(double span) {
   return 10 * power;
 }
 
+int DecimalsOf(double step) {
+  return std::max(0, static_cast<int>(std::ceil(-std::log10(step) - 1e-9)));
+}
+
 // Labels take the largest of `scales` in which the step is whole, and never an exponent.
 Axis AxisOf(double end, double step, std::span<const std::string_view> scales,
             std::string_view unit) {
   double shown_step = step;
   for (; shown_step >= 1000 && scales.size() > 1; shown_step /= 1000) scales = scales.subspan(1);
-  const int decimals = std::max(0, static_cast<int>(std::ceil(-std::log10(shown_step) - 1e-9)));
+  const int decimals = DecimalsOf(shown_step);
   Axis axis = {end, {{0, "0"}}};
   for (int i = 1; i * step <= end * (1 + 1e-9); ++i) {
     axis.ticks.push_back({i * step / end, absl::StrFormat("%.*f%s%s", decimals, i * shown_step,
@@ -46,6 +50,16 @@ Axis ValueAxis(double highest, std::string_view unit, double least_step) {
 
 Axis TimeAxis(double microseconds) {
   return AxisOf(microseconds, StepOf(microseconds), kTimeUnits, "");
+}
+
+std::vector<Tick> TicksBetween(double first, double last, std::string_view unit) {
+  const double step = StepOf(last - first);
+  std::vector<Tick> ticks;
+  for (double i = std::ceil((first / step) - 1e-9); i * step <= last + (step * 1e-9); ++i) {
+    ticks.push_back({((i * step) - first) / (last - first),
+                     absl::StrFormat("%.*f%s", DecimalsOf(step), (i * step) + 0.0, unit)});
+  }
+  return ticks;
 }
 
 }  // namespace pmukit::internal

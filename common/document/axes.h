@@ -25,6 +25,9 @@ Axis ValueAxis(double highest, std::string_view unit, double least_step = 0);
 // It ends at `microseconds`, which must be positive.
 Axis TimeAxis(double microseconds);
 
+// The round numbers from `first` to `last`, which must be larger. `unit` follows each.
+std::vector<Tick> TicksBetween(double first, double last, std::string_view unit);
+
 }  // namespace pmukit::internal
 
 #endif  // PMUKIT_COMMON_DOCUMENT_AXES_H_

@@ -94,6 +94,29 @@ struct BarPairs {
   std::vector<Pair> pairs = {};
 };
 
+// Rows of one length, each cut into labelled spans, such as the cache lines of a struct.
+struct Strips {
+  struct Span {
+    double left;  // Both are shares of the row.
+    double right;
+    Colour colour;
+    double strength = 1;  // Of its colour.
+    std::string label = {};
+    std::string tip = {};
+    std::string link = {};  // The id that it leads to.
+  };
+
+  struct Row {
+    std::string label = {};
+    std::vector<Span> spans = {};
+    std::string note = {};  // It stands under the spans.
+  };
+
+  std::string title;  // It may be empty.
+  std::vector<Row> rows = {};
+  std::vector<Plot::Key> keys = {};
+};
+
 }  // namespace pmukit::internal
 
 #endif  // PMUKIT_COMMON_DOCUMENT_CHART_H_

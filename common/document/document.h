@@ -35,7 +35,15 @@ struct Phrase {
 
 // Prose, which is wrapped to fit.
 struct Paragraph {
-  enum class Kind : uint8_t { kPlain, kWarning, kItem, kContents };
+  enum class Kind : uint8_t {
+    kPlain,
+    kWarning,
+    kItem,
+    kContents,
+    kLead,     // A page's answer, whose strong phrase is its figure.
+    kCommand,  // One that the reader can copy.
+    kChoices,  // Each phrase is a button.
+  };
 
   std::vector<Phrase> phrases;
   Kind kind = Kind::kPlain;
@@ -65,7 +73,8 @@ struct Widget {
 };
 
 struct Section;
-using Part = std::variant<Facts, Table, Paragraph, Preformatted, Plot, BarPairs, Widget, Section>;
+using Part =
+    std::variant<Facts, Table, Paragraph, Preformatted, Plot, BarPairs, Strips, Widget, Section>;
 
 // It means nothing to JSON and CSV, which see its parts as the document's own.
 struct Section {
@@ -73,12 +82,18 @@ struct Section {
     kPlain,
     kSideBySide,
     kAsText,  // A page shows it as a terminal does.
+    kPanel,   // A page sets it off in a box.
+    kTiles,   // A page shows its facts side by side.
+    // A click on its heading opens or closes it, and so does a link into it.
+    kClosed,
+    kOpen,
   };
 
   std::string heading = {};
   std::vector<Part> parts = {};
   std::string id = {};
   Layout layout = Layout::kPlain;
+  std::string aside = {};  // On a page, it stands beside the heading of a kClosed or kOpen one.
 };
 
 struct Document {
@@ -101,7 +116,8 @@ void ForEachPart(const std::vector<Part>& parts, absl::FunctionRef<void(const Pa
 
 // The id of a thing with these names. An id is any text; if it holds only letters, digits and '-',
 // it is that of the page's element too. A link to an id that the page lacks leads to the id without
-// its last name, as from a member to its type, or else nowhere.
+// its last name, as from a member to its type, or else nowhere. A link that starts with '?' is
+// no id, but the query of another page of the same server.
 std::string MakeId(std::initializer_list<std::string_view> names);
 inline constexpr char kBetweenNamesOfId = '\0';
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
+#include <string_view>
 #include <utility>
 
 #include "absl/functional/overload.h"
@@ -14,11 +16,14 @@
 namespace pmukit::internal {
 namespace {
 
-std::string NumberText(double number, Column::Style style) {
-  if (style == Column::Style::kPercent) return absl::StrFormat("%.1f%%", 100 * number);
-  if (style == Column::Style::kChange) return absl::StrFormat("%+.1f%%", 100 * number);
-  if (style == Column::Style::kTenths) return absl::StrFormat("%.1f", number);
-  return std::abs(number) < 1e5 ? absl::StrCat(number) : absl::StrFormat("%.0f", number);
+// With three digits, in the largest of `units` that fits. Each is a thousand times the one before.
+std::string ScaledText(double number, std::span<const std::string_view> units) {
+  size_t unit = 0;
+  for (; std::abs(number) >= 999.5 && unit + 1 < units.size(); number /= 1000) ++unit;
+  const int decimals = std::abs(number) >= 99.95 || (unit == 0 && number == std::round(number)) ? 0
+                       : std::abs(number) >= 9.995                                              ? 1
+                                                                                                : 2;
+  return absl::StrFormat("%.*f%s", decimals, number, units[unit]);
 }
 
 std::string CellText(const Cell& cell, Column::Style style) {
@@ -66,6 +71,19 @@ Grid Measure(const Table& table, bool shortens_names) {
 }
 
 }  // namespace
+
+std::string NumberText(double number, Column::Style style) {
+  using enum Column::Style;
+  constexpr std::string_view kAmounts[] = {"", " k", " M", " G", " T", " P"};
+  constexpr std::string_view kTimes[] = {" ns", " \u00b5s", " ms", " s"};
+  if (style == kPercent || style == kShare) return absl::StrFormat("%.1f%%", 100 * number);
+  if (style == kChange)
+    return std::isinf(number) ? "new" : absl::StrFormat("%+.1f%%", 100 * number);
+  if (style == kTenths) return absl::StrFormat("%.1f", number);
+  if (style == kAmount) return ScaledText(number, kAmounts);
+  if (style == kNanoseconds) return ScaledText(number, kTimes);
+  return std::abs(number) < 1e5 ? absl::StrCat(number) : absl::StrFormat("%.0f", number);
+}
 
 size_t WidthOf(const std::string& text) {
   return std::ranges::count_if(text, [](char c) { return (c & 0xc0) != 0x80; });

@@ -35,6 +35,8 @@ void ForEachGrid(const Table& table, bool shortens_names,
                  absl::FunctionRef<void(const Grid&)> visit);
 void ForEachGrid(const Facts& facts, absl::FunctionRef<void(const Grid&)> visit);
 
+std::string NumberText(double number, Column::Style style);
+
 // In UTF-8 characters.
 size_t WidthOf(const std::string& text);
 

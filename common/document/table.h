@@ -57,8 +57,11 @@ struct Column {
     // How people see a double.
     kPercent,
     kTenths,
-    kChange,
-    kName,  // A page puts it first, and a terminal shortens it.
+    kChange,       // An infinite one is "new".
+    kShare,        // A percentage, which a page also draws as a bar.
+    kAmount,       // Such as "12.3 G".
+    kNanoseconds,  // Such as "12.3 s".
+    kName,         // A page puts it first, and a terminal shortens it.
     // Each cell is an InnerTable, and CSV leaves it out. If it has a heading, people see the inner
     // rows as a table of their own, each led by the first cell of its outer row.
     kInner,
@@ -66,6 +69,9 @@ struct Column {
     // cell before it leads to.
     kRowId,
     kLink,
+    // Likewise the row's classes in page.css, and how hot it is, from 0 to 1.
+    kRowClass,
+    kHeat,
   };
 
   // For JSON and CSV, which leave out a column that has none. In JSON, "a.b" is inside the object

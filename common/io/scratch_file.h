@@ -32,6 +32,9 @@ absl::StatusOr<ScratchFile> CreateScratchFile(std::string_view purpose);
 absl::Status ReadAt(const Descriptor& file, uint64_t offset, std::span<char> buffer,
                     std::string_view name);
 
+// Before a scratch file is used. With SIZE_MAX, none ever is.
+inline constexpr size_t kUsualBytesHeld = size_t{8} << 20;
+
 // Items that are written once, and read back. Once they are many, they go to a scratch file. If
 // that cannot be written, they stay in memory.
 template <typename Item>
@@ -39,9 +42,9 @@ class ScratchLog {
   static_assert(std::is_trivially_copyable_v<Item>);
 
  public:
-  explicit ScratchLog(size_t most_bytes_held = size_t{8} << 20)
+  explicit ScratchLog(size_t most_bytes_held = kUsualBytesHeld)
       : most_held_((most_bytes_held / sizeof(Item)) + 1) {
-    held_.reserve(most_held_);
+    held_.reserve(std::min(most_held_, (kUsualBytesHeld / sizeof(Item)) + 1));
   }
 
   void Add(const Item& item) {

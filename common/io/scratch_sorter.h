@@ -14,9 +14,9 @@ namespace pmukit::internal {
 template <typename Item>
 class ScratchSorter {
  public:
-  explicit ScratchSorter(size_t most_bytes_held = size_t{8} << 20)
+  explicit ScratchSorter(size_t most_bytes_held = kUsualBytesHeld)
       : run_size_((most_bytes_held / sizeof(Item)) + 1), runs_(most_bytes_held / 16) {
-    latest_.reserve(run_size_);
+    latest_.reserve(std::min(run_size_, (kUsualBytesHeld / sizeof(Item)) + 1));
   }
 
   void Add(const Item& item) {

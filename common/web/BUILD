@@ -26,6 +26,7 @@ pmukit_embed(
     srcs = [
         "hatching.html",
         "page.css",
+        "reveal.js",
         "sort.js",
     ],
 )

@@ -124,15 +124,19 @@ std::string Figure(std::string_view title, std::string_view html) {
                       "</figure>\n");
 }
 
-}  // namespace
-
-std::string HtmlOf(const Plot& plot, std::string_view id) {
+std::string KeysOf(const std::vector<Plot::Key>& all) {
   std::string keys;
-  for (const auto& [colour, meaning] : plot.keys) {
+  for (const auto& [colour, meaning] : all) {
     absl::StrAppend(&keys, "<span class=key><b class=", ClassOf(colour), ">&#9632;</b> ",
                     HtmlText(meaning), "</span> ");
   }
-  if (!keys.empty()) keys = absl::StrCat("<p>", keys, "</p>");
+  return keys.empty() ? "" : absl::StrCat("<p>", keys, "</p>");
+}
+
+}  // namespace
+
+std::string HtmlOf(const Plot& plot, std::string_view id) {
+  const std::string keys = KeysOf(plot.keys);
   const std::string svg = plot.boxes.empty() && plot.lines.empty() ? "" : Svg(plot, id).text();
   return plot.is_figure ? Figure(plot.title, svg + keys) : keys + svg;
 }
@@ -146,6 +150,27 @@ std::string HtmlOf(const BarPairs& bars) {
         HtmlText(label), ClassOf(Colour::kGrey), 100 * grey, ClassOf(Colour::kBlue), 100 * blue);
   }
   return html.empty() ? "" : Figure(bars.title, html);
+}
+
+std::string HtmlOf(const Strips& strips,
+                   absl::FunctionRef<std::string(std::string_view)> address_of) {
+  std::string html = "<div class=strips>";
+  for (const Strips::Row& row : strips.rows) {
+    if (!row.label.empty()) absl::StrAppend(&html, "<span>", HtmlText(row.label), "</span>");
+    html += "<div class=strip>";
+    for (const Strips::Span& span : row.spans) {
+      absl::StrAppendFormat(
+          &html,
+          R"(<a%s class="%s" style="left:%.2f%%;width:%.2f%%;--strength:%.0f%%" title="%s"><span>%s</span></a>)",
+          address_of(span.link), ClassOf(span.colour), 100 * span.left,
+          100 * (span.right - span.left), 100 * span.strength, HtmlText(span.tip),
+          HtmlText(span.label));
+    }
+    html += "</div>";
+    if (!row.note.empty()) absl::StrAppend(&html, "<small>", HtmlText(row.note), "</small>");
+  }
+  absl::StrAppend(&html, "</div>", KeysOf(strips.keys));
+  return strips.title.empty() ? html : Figure(strips.title, html);
 }
 
 }  // namespace pmukit::internal

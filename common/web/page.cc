@@ -1,6 +1,7 @@
 #include "pmukit/common/web/page.h"
 
 #include <algorithm>
+#include <cmath>
 #include <initializer_list>
 #include <string_view>
 #include <utility>
@@ -9,12 +10,14 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "pmukit/common/document/grid.h"
 #include "pmukit/common/web/charts.h"
 #include "pmukit/common/web/hatching.html.h"
 #include "pmukit/common/web/html_text.h"
 #include "pmukit/common/web/page.css.h"
+#include "pmukit/common/web/reveal.js.h"
 #include "pmukit/common/web/sort.js.h"
 
 namespace pmukit::internal {
@@ -28,7 +31,10 @@ constexpr std::string_view kHead = R"(<!DOCTYPE html>
 constexpr size_t kMostRowsInView = 29;
 constexpr size_t kLongestWord = 40;
 
-// The id in that cell, if its column has that style.
+// More warnings, or longer ones, would push the page's answer down, and so are shown on a click.
+constexpr size_t kMostWarningBytesInView = 500;
+
+// The text in that cell, if its column has that style.
 std::string_view IdAt(const Table& table, const std::vector<Cell>& row, size_t index,
                       Column::Style style) {
   if (index >= row.size() || table.columns[index].style != style) return "";
@@ -36,9 +42,14 @@ std::string_view IdAt(const Table& table, const std::vector<Cell>& row, size_t i
   return id != nullptr ? *id : std::string_view();
 }
 
-size_t IdColumnOf(const Table& table) {
-  return std::ranges::find(table.columns, Column::Style::kRowId, &Column::style) -
-         table.columns.begin();
+size_t ColumnOf(const Table& table, Column::Style style) {
+  return std::ranges::find(table.columns, style, &Column::style) - table.columns.begin();
+}
+
+size_t IdColumnOf(const Table& table) { return ColumnOf(table, Column::Style::kRowId); }
+
+const double* NumberAt(const std::vector<Cell>& row, size_t index) {
+  return index < row.size() ? std::get_if<double>(&row[index].value) : nullptr;
 }
 
 // Gives the ids of a document's sections, plots and rows their elements.
@@ -94,8 +105,9 @@ class PageForm {
     const std::string title = HtmlText(document.title);
     Append(kHead, "<title>", title, "</title>\n<style>\n", kPageCss, "</style>\n");
     AddScript(kSortJs);
+    AddScript(kRevealJs);
     Append(kHatchingHtml, "<h1>", title, "</h1>\n");
-    for (const std::string& warning : document.warnings) Add(Warning(warning));
+    AddWarnings(document.warnings);
     Add(document.facts);
     AddAll(document.parts);
     Append("</html>\n");
@@ -121,9 +133,29 @@ class PageForm {
     return element.empty() ? "" : " id=" + element;
   }
 
+  // The attribute of a link, or "" if that leads nowhere.
+  std::string AddressOf(std::string_view id) const {
+    if (id.starts_with('?')) return absl::StrCat(" href=\"", HtmlText(id), "\"");
+    const std::string element = id.empty() ? "" : elements_.Find(id);
+    return element.empty() ? "" : " href=#" + element;
+  }
+
   std::string Linked(const std::string& html, std::string_view id) const {
-    const std::string element = id.empty() || html.empty() ? "" : elements_.Find(id);
-    return element.empty() ? html : absl::StrCat("<a href=#", element, ">", html, "</a>");
+    const std::string address = html.empty() ? "" : AddressOf(id);
+    return address.empty() ? html : absl::StrCat("<a", address, ">", html, "</a>");
+  }
+
+  void AddWarnings(const std::vector<std::string>& warnings) {
+    Section section = {
+        .heading = absl::StrCat(warnings.size(), warnings.size() == 1 ? " warning" : " warnings"),
+        .layout = Section::Layout::kClosed};
+    size_t bytes = 0;
+    for (const std::string& warning : warnings) {
+      if (bytes == 0) section.aside = warning;
+      bytes += warning.size();
+      section.parts.emplace_back(Warning(warning));
+    }
+    bytes > kMostWarningBytesInView ? Add(section) : AddAll(section.parts);
   }
 
   // The block keeps one script's names from the next.
@@ -138,16 +170,37 @@ class PageForm {
   }
 
   void Add(const Section& section) {
+    using enum Section::Layout;
     const std::string id = IdAttribute(section.id);
     const bool has_heading = !section.heading.empty();
+    const bool folds = section.layout == kClosed || section.layout == kOpen;
+    if (folds) Append("<details", section.layout == kOpen ? " open" : "", "><summary>");
     if (has_heading) Append("<h", level_, id, ">", HtmlText(section.heading), "</h", level_, ">\n");
-    const bool is_side_by_side = section.layout == Section::Layout::kSideBySide;
-    const bool has_box = is_side_by_side || (!has_heading && !id.empty());
-    if (has_box) Append("<div", has_heading ? "" : id, is_side_by_side ? " class=charts>" : ">");
-    ++level_;
-    section.layout == Section::Layout::kAsText ? AddAsText(section.parts) : AddAll(section.parts);
-    --level_;
-    if (has_box) Append("</div>\n");
+    if (folds) Append("<span>", HtmlText(section.aside), "</span></summary>\n");
+    const std::string_view box = section.layout == kSideBySide ? " class=charts"
+                                 : section.layout == kPanel    ? " class=panel"
+                                 : section.layout == kTiles    ? " class=tiles"
+                                                               : "";
+    const bool has_box = folds || !box.empty() || (!has_heading && !id.empty());
+    if (has_box) Append("<div", has_heading ? "" : id, box, ">");
+    level_ += has_heading ? 1 : 0;
+    section.layout == kAsText  ? AddAsText(section.parts)
+    : section.layout == kTiles ? AddTiles(section.parts)
+                               : AddAll(section.parts);
+    level_ -= has_heading ? 1 : 0;
+    Append(has_box ? "</div>\n" : "", folds ? "</details>\n" : "");
+  }
+
+  void AddTiles(const std::vector<Part>& parts) {
+    for (const Part& part : parts) {
+      const auto* const facts = std::get_if<Facts>(&part);
+      for (const Fact& fact : facts != nullptr ? *facts : Facts()) {
+        const auto* const value = std::get_if<std::string>(&fact.value.value);
+        if (value == nullptr) continue;
+        Append("<p><span>", HtmlText(fact.label), "</span> <b>", HtmlText(*value), "</b> <span>",
+               HtmlText(fact.unit), "</span></p>\n");
+      }
+    }
   }
 
   void AddAsText(const std::vector<Part>& parts) {
@@ -161,7 +214,13 @@ class PageForm {
   void Add(const Preformatted& text) { AddAsText({text}); }
 
   void Add(const Paragraph& paragraph) {
-    constexpr std::string_view kStarts[] = {"<p>", "<p class=warning>", "<p class=item>", "<nav>"};
+    constexpr std::string_view kStarts[] = {"<p>",
+                                            "<p class=warning>",
+                                            "<p class=item>",
+                                            "<nav>",
+                                            "<p class=lead>",
+                                            "<p class=command>",
+                                            "<p class=choices>"};
     Append(kStarts[static_cast<size_t>(paragraph.kind)]);
     for (const auto& [text, style, link] : paragraph.phrases) {
       const std::string html = Linked(HtmlText(text), link);
@@ -173,6 +232,9 @@ class PageForm {
 
   void Add(const Plot& plot) { Append(HtmlOf(plot, elements_.Claim(plot.id))); }
   void Add(const BarPairs& bars) { Append(HtmlOf(bars)); }
+  void Add(const Strips& strips) {
+    Append(HtmlOf(strips, [this](std::string_view id) { return AddressOf(id); }));
+  }
 
   void Add(const Widget& widget) {
     std::vector<std::string> links;
@@ -203,11 +265,27 @@ class PageForm {
                                         : "";
   }
 
+  // What a cell's text does not tell the style or the script.
+  void AddNumber(const double* number, Column::Style style) {
+    using enum Column::Style;
+    if (number == nullptr) return;
+    if (style == kShare) Append(absl::StrFormat(" style=--share:%.1f%%", 100 * *number));
+    if (style == kAmount || style == kNanoseconds)
+      Append(absl::StrFormat(" data-order=%.17g", *number));
+    if (style == kChange && std::isinf(*number)) Append(" data-order=Infinity");
+  }
+
   void AddGrid(Grid grid) {
+    using enum Column::Style;
     const Table& table = grid.table;
-    std::ranges::stable_partition(grid.columns, &Grid::Shown::is_name);
+    if (table.kind != Table::Kind::kListing) {
+      std::ranges::stable_partition(grid.columns, &Grid::Shown::is_name);
+    }
     Append("<div class=\"table", grid.row_count > kMostRowsInView ? " long" : "",
-           table.kind == Table::Kind::kListing ? " code" : "", "\"><table>");
+           table.kind == Table::Kind::kListing ? " code" : "", grid.has_headings ? "" : " facts",
+           "\" style=--figures:",
+           std::max<ptrdiff_t>(1, std::ranges::count(grid.columns, false, &Grid::Shown::is_name)),
+           "><table>");
     if (grid.has_headings) {
       const bool sorts = table.kind == Table::Kind::kSortable;
       Append("<thead><tr>");
@@ -217,14 +295,26 @@ class PageForm {
       }
       Append("<tbody>\n");
     }
-    table.ForEachRow([&, id_column = IdColumnOf(table)](const std::vector<Cell>& row) {
-      Append("<tr", IdAttribute(IdAt(table, row, id_column, Column::Style::kRowId)), ">");
+    const size_t id_column = IdColumnOf(table);
+    const size_t class_column = ColumnOf(table, kRowClass);
+    const size_t heat_column = ColumnOf(table, kHeat);
+    table.ForEachRow([&](const std::vector<Cell>& row) {
+      Append("<tr", IdAttribute(IdAt(table, row, id_column, kRowId)));
+      if (const std::string_view classes = IdAt(table, row, class_column, kRowClass);
+          !classes.empty()) {
+        Append(" class=\"", HtmlText(classes), "\"");
+      }
+      if (const double* const heat = NumberAt(row, heat_column)) {
+        Append(absl::StrFormat(" style=--heat:%.2f", *heat));
+      }
+      Append(">");
       for (const Grid::Shown& column : grid.columns) {
         const std::string text = grid.TextOf(row, column);
-        Append("<td", ClassOf(column, text), ">",
-               Linked(HtmlText(text), IdAt(table, row, column.index + 1, Column::Style::kLink)));
+        Append("<td", ClassOf(column, text));
+        AddNumber(NumberAt(row, column.index), table.columns[column.index].style);
+        Append(">", Linked(HtmlText(text), IdAt(table, row, column.index + 1, kLink)));
       }
-      Append("\n");
+      Append("</tr>\n");
       return out_.ok();
     });
     Append("</table></div>\n");

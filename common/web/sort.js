@@ -1,4 +1,5 @@
 // A click on a table's heading sorts its rows, descending first. Empty cells stay last.
+// A cell whose text does not tell its place, such as "1.2 G" or "new", has that in `data-order`.
 
 /**
  * @param {string[]} texts
@@ -8,7 +9,7 @@
 function orderOf(texts, areNumbers) {
   const areAddresses = texts.every((text) => /^0x[0-9a-f]+$/.test(text));
   if (areAddresses) return (a, b) => Number(BigInt(a) - BigInt(b));
-  if (areNumbers) return (a, b) => parseFloat(a) - parseFloat(b);
+  if (areNumbers) return (a, b) => parseFloat(a) - parseFloat(b) || 0;
   return new Intl.Collator("en", { numeric: true }).compare;
 }
 
@@ -20,7 +21,8 @@ addEventListener("click", ({ target }) => {
   for (const other of table.rows[0].cells) other.ariaSort = null;
   heading.ariaSort = sign < 0 ? "descending" : "ascending";
   const rows = [...table.tBodies[0].rows].map((row) => {
-    return { row, text: row.cells[heading.cellIndex].textContent.trim() };
+    const cell = row.cells[heading.cellIndex];
+    return { row, text: cell.dataset.order ?? cell.textContent.trim() };
   });
   const filled = rows.filter(({ text }) => text);
   const texts = filled.map(({ text }) => text);

@@ -35,7 +35,10 @@ void AddCode(const Listing& listing, BinaryNames& binary, Rows& rows) {
     if (!is_new) continue;
     AnnotatedInstruction& one = row->second.instruction;
     const Access access = binary.data() != nullptr ? binary.data()->AccessAt(offset) : Access();
-    if (access.type == nullptr) continue;
+    if (access.type == nullptr) {
+      one.why_no_type = WordsFor(access.attribution).text;
+      continue;
+    }
     one.type = access.type->name;
     one.member = access.member.text;
     one.array = access.array;
@@ -53,9 +56,12 @@ void AddMemory(const Group& group, AnnotatedInstruction& one) {
 }
 
 void AddSamples(const SiteSamples& site, AnnotatedInstruction& one) {
-  one.samples = site.samples;
-  one.period = site.period;
-  one.waiting = site.waiting;
+  one.samples += site.samples;
+  one.period += site.period;
+  one.waiting += site.waiting;
+  if (one.why_no_type.empty() && site.attribution && site.attribution != Attribution::kTyped) {
+    one.why_no_type = WordsFor(*site.attribution).text;
+  }
   if (site.memory != nullptr) AddMemory(*site.memory, one);
   if (site.branches != nullptr) one.mispredicted = site.branches->tally.count(Flag::kMispredicted);
   // A sample's data address and width may know better than the code alone.
@@ -81,7 +87,7 @@ void AddSources(const Provenance& binary, const std::string& capture, SourceFile
 }  // namespace
 
 AnnotatedFunction ListingOf(const Analysis& analysis, const FunctionSamples& samples,
-                            SourceFiles* sources) {
+                            SourceFiles* sources, std::mutex* turn) {
   const Function& function = *samples.function;
   const MappedBinary* const mapped = samples.binary;
   const bool is_file = mapped != nullptr && mapped->binary.kind == Binary::Kind::kFile;
@@ -100,11 +106,15 @@ AnnotatedFunction ListingOf(const Analysis& analysis, const FunctionSamples& sam
       }
     }
     // A sample at which no instruction starts still counts.
-    const Row alone = {{bias ? offset + *bias : site.address}};
-    AddSamples(site, rows.try_emplace(offset, alone).first->second.instruction);
+    const bool steps_back = samples.must_step_back && binary->data() != nullptr;
+    const uint64_t distance = steps_back ? binary->data()->WaiterAt(offset).distance : 0;
+    const Row alone = {{(bias ? offset + *bias : site.address) + distance}};
+    AddSamples(site, rows.try_emplace(offset + distance, alone).first->second.instruction);
   }
-  if (sources != nullptr)
+  if (sources != nullptr) {
+    const auto lock = turn != nullptr ? std::unique_lock(*turn) : std::unique_lock<std::mutex>();
     AddSources(binary->provenance(), analysis.origins().front().name, *sources, rows);
+  }
   AnnotatedFunction listed = {*function.name, *function.binary, samples.samples, samples.period,
                               samples.miss_latency};
   for (auto& [offset, row] : rows) listed.instructions.push_back(std::move(row.instruction));

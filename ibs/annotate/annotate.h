@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -35,6 +37,7 @@ struct AnnotatedInstruction {
   uint64_t type_fingerprint = 0;  // As in TypeLayout.
   std::string array = {};
   double waiting = 0;  // Without IBS: the part of `period` in which it waited for memory.
+  std::string_view why_no_type = {};  // Such as "no debug information".
 };
 
 struct AnnotatedFunction {
@@ -57,9 +60,10 @@ absl::StatusOr<std::vector<AnnotatedFunction>> Annotate(const Analysis& analysis
 
 namespace internal {
 
-// Joins a function's samples with its code. `sources` may be null.
+// Joins a function's samples with its code. `sources` may be null. Threads that share them must
+// share a `turn` too.
 AnnotatedFunction ListingOf(const Analysis& analysis, const FunctionSamples& samples,
-                            SourceFiles* sources);
+                            SourceFiles* sources, std::mutex* turn = nullptr);
 
 }  // namespace internal
 }  // namespace pmukit::ibs

@@ -27,6 +27,9 @@ void Add(const ViewResult& result, const Group& group, FunctionSamples& function
       function.samples_by_level[i] += group.samples_by_level[i];
     return;
   }
+  function.must_step_back = result.event().is_clock && !IsOfWaiters(result.query());
+  if (!site.attribution && group.data_site != nullptr)
+    site.attribution = group.data_site->attribution;
   site.samples += group.tally.samples();
   site.period += group.tally.weight();
   function.samples += group.tally.samples();
@@ -36,7 +39,8 @@ void Add(const ViewResult& result, const Group& group, FunctionSamples& function
 
 }  // namespace
 
-absl::StatusOr<std::vector<FunctionSamples>> SamplesByFunction(const Analysis& analysis) {
+absl::StatusOr<std::vector<FunctionSamples>> SamplesByFunction(
+    const Analysis& analysis, const absl::flat_hash_set<const Function*>* only) {
   std::vector<FunctionSamples> functions;
   absl::flat_hash_map<const Function*, size_t> numbers;
   for (const Query& query : kListingQueries) {
@@ -46,7 +50,10 @@ absl::StatusOr<std::vector<FunctionSamples>> SamplesByFunction(const Analysis& a
     if (result == analysis.results().end()) {
       return absl::FailedPreconditionError("the analysis lacks the queries of kAnnotationQueries");
     }
-    for (const Group* const group : result->Top(SIZE_MAX)) {
+    const auto is_wanted = [&](const Group& one) {
+      return only == nullptr || only->contains(one.site->function);
+    };
+    for (const Group* const group : result->Top(SIZE_MAX, is_wanted)) {
       const auto [number, is_new] = numbers.try_emplace(group->site->function, functions.size());
       if (is_new) functions.push_back({group->site->function, group->site->binary});
       const MappedBinary*& binary = functions[number->second].binary;

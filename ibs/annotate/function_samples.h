@@ -4,8 +4,10 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
 #include "pmukit/ibs/tally/analysis.h"
 
@@ -16,9 +18,10 @@ struct SiteSamples {
   uint64_t address = 0;  // At which it was first seen.
   uint64_t samples = 0;
   double period = 0;
-  const Group* commonest_data = nullptr;  // Of those that have a type.
-  const Group* memory = nullptr;          // Of IBS.
-  double waiting = 0;                     // The periods of a clock that waited for memory.
+  std::optional<Attribution> attribution = {};  // Of most of its samples.
+  const Group* commonest_data = nullptr;        // Of those that have a type.
+  const Group* memory = nullptr;                // Of IBS.
+  double waiting = 0;                           // The periods of a clock that waited for memory.
   const Group* branches = nullptr;
 };
 
@@ -33,10 +36,13 @@ struct FunctionSamples {
   std::array<double, kLevelCount> latency_by_level = {};
   std::array<uint64_t, kLevelCount> samples_by_level = {};
   std::map<uint64_t, SiteSamples> sites = {};  // By offset.
+  // They are where a clock's samples fell, and not yet at the instructions that those waited for.
+  bool must_step_back = false;
 };
 
-// In the order of Annotate.
-absl::StatusOr<std::vector<FunctionSamples>> SamplesByFunction(const Analysis& analysis);
+// In the order of Annotate. With `only`, it has just those functions.
+absl::StatusOr<std::vector<FunctionSamples>> SamplesByFunction(
+    const Analysis& analysis, const absl::flat_hash_set<const Function*>* only = nullptr);
 
 }  // namespace pmukit::ibs::internal
 

@@ -1,18 +1,13 @@
 #include "pmukit/ibs/annotate/report.h"
 
-#include <algorithm>
-#include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "pmukit/common/document/row_builder.h"
 #include "pmukit/common/document/writer.h"
 #include "pmukit/common/text/numbers.h"
-#include "pmukit/common/text/short_name.h"
-#include "pmukit/ibs/profile/data_site.h"
-#include "pmukit/ibs/profile/page_ids.h"
+#include "pmukit/ibs/annotate/listing_rows.h"
 #include "pmukit/ibs/report/report.h"
 
 namespace pmukit::ibs {
@@ -36,24 +31,16 @@ Cell WaitShareOf(const AnnotatedFunction& function, const AnnotatedInstruction& 
   return one.waiting > 0 ? Share(one.waiting, function.period) : Cell();
 }
 
-void AddForPeople(RowBuilder& rows, const AnnotatedFunction& function,
-                  const AnnotatedInstruction& one, std::string code) {
-  rows.Next()
-      .Add("", "Samples", one.samples != 0 ? one.samples : Cell())
-      .Add("", "Share", one.samples != 0 ? Share(one.period, function.period) : Cell(), kPercent)
-      .Add("", "Miss latency",
-           one.miss_latency > 0 ? Share(one.miss_latency, function.miss_latency) : Cell(), kPercent)
-      .Add("", "On memory", WaitShareOf(function, one), kPercent)
-      .Add("", "Mean", one.mean_latency, kTenths)
-      .Add("", "Level", LevelOf(one))
-      .Add("", "Mispredicted", one.mispredicted)
-      .Add("", "Data",
-           InArray(one.member.empty()
-                       ? pmukit::internal::ShortName(one.type)
-                       : absl::StrCat(pmukit::internal::ShortName(one.type), ".", one.member),
-                   one.array))
-      .LinkTo(one.type.empty() ? "" : PageIdOfMember(one.type_fingerprint, one.member))
-      .Add("", "Code", std::move(code), kName);
+Table ListingTable(const AnnotatedFunction& function, bool folds) {
+  RowBuilder rows;
+  for (ListingRow& row : ListingRowsOf(function, folds)) {
+    AddShares(rows.Next(), function, row.figures);
+    AddCauses(rows, row.figures);
+    rows.Add("", "Data", DataLabelOf(row.figures)).Add("", "Code", std::move(row.code), kName);
+  }
+  Table table = rows.Take();
+  table.kind = Table::Kind::kListing;
+  return table;
 }
 
 void AddForPrograms(RowBuilder& rows, const AnnotatedFunction& function,
@@ -73,16 +60,6 @@ void AddForPrograms(RowBuilder& rows, const AnnotatedFunction& function,
       .Add("member", "", Cell::UnlessEmpty(one.member))
       .Add("array", "", Cell::UnlessEmpty(one.array))
       .Add("wait_share", "", WaitShareOf(function, one));
-}
-
-std::vector<bool> NearSamples(std::span<const AnnotatedInstruction> all, size_t reach) {
-  std::vector<bool> is_near(all.size(), reach >= all.size());
-  for (size_t i = 0; reach < all.size() && i < all.size(); ++i) {
-    if (all[i].samples == 0) continue;
-    for (size_t j = i - std::min(i, reach); j < std::min(all.size(), i + reach + 1); ++j)
-      is_near[j] = true;
-  }
-  return is_near;
 }
 
 Table FlatTable(std::span<const AnnotatedFunction> functions) {
@@ -118,50 +95,35 @@ Table NestedTable(std::span<const AnnotatedFunction> functions) {
 
 }  // namespace
 
-Table ListingTable(const AnnotatedFunction& function, size_t reach) {
-  RowBuilder rows;
-  const auto add_text = [&](std::string text) {
-    AddForPeople(rows, function, {}, std::move(text));
-  };
-  const std::vector<bool> is_near = NearSamples(function.instructions, reach);
-  std::string_view last_line;
-  for (size_t i = 0; i < is_near.size(); ++i) {
-    const AnnotatedInstruction& one = function.instructions[i];
-    if (!is_near[i]) {
-      if (i == 0 || is_near[i - 1]) add_text("...");
-      last_line = "";
-      continue;
-    }
-    if (std::exchange(last_line, one.line) != one.line && !one.line.empty()) {
-      add_text(absl::StrCat(one.line.substr(one.line.rfind('/') + 1), "  ", one.source));
-    }
-    AddForPeople(rows, function, one,
-                 absl::StrCat("  ", absl::Hex(one.address), ":  ",
-                              one.text.empty() ? "(the code could not be read)" : one.text));
-  }
-  Table table = rows.Take();
-  table.kind = Table::Kind::kListing;
-  return table;
+void AddShares(RowBuilder& rows, const AnnotatedFunction& function,
+               const AnnotatedInstruction& one) {
+  rows.Add("", "Samples", one.samples != 0 ? one.samples : Cell())
+      .Add("", "Share", one.samples != 0 ? Share(one.period, function.period) : Cell(), kPercent)
+      .Add("", "Miss latency",
+           one.miss_latency > 0 ? Share(one.miss_latency, function.miss_latency) : Cell(), kPercent)
+      .Add("", "On memory", WaitShareOf(function, one), kPercent);
 }
 
-std::string CaptionOf(const AnnotatedFunction& function, double all_miss_latency) {
-  return absl::StrCat(function.samples, function.samples == 1 ? " sample" : " samples",
-                      all_miss_latency > 0
-                          ? absl::StrFormat(", with %.1f%% of the miss latency",
-                                            100 * function.miss_latency / all_miss_latency)
-                          : "",
-                      ", in ", function.binary);
+void AddCauses(RowBuilder& rows, const AnnotatedInstruction& one) {
+  rows.Add("", "Mean", one.mean_latency, kTenths)
+      .Add("", "Level", LevelOf(one))
+      .Add("", "Mispredicted", one.mispredicted);
+}
+
+std::string CaptionOf(const AnnotatedFunction& function) {
+  return absl::StrCat(function.samples, function.samples == 1 ? " sample" : " samples", ", in ",
+                      function.binary);
 }
 
 Document DocumentOf(const Analysis& analysis, std::span<const AnnotatedFunction> functions,
-                    bool for_people) {
+                    bool for_people, bool folds) {
   Document document = SummaryOf(analysis);
   document.parts.emplace_back(NestedTable(functions));
   document.csv = FlatTable(functions);
   if (!for_people) return document;
   for (const AnnotatedFunction& function : functions) {
-    Section section = {absl::StrCat(function.name, ": ", CaptionOf(function, 0))};
-    section.parts.emplace_back(ListingTable(function));
+    Section section = {absl::StrCat(function.name, ": ", CaptionOf(function))};
+    section.parts.emplace_back(ListingTable(function, folds));
     document.parts.emplace_back(std::move(section));
   }
   uint64_t left_out = ResultOf(analysis, kListingQueries[0])->total().samples();

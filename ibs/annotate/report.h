@@ -1,13 +1,12 @@
 #ifndef PMUKIT_IBS_ANNOTATE_REPORT_H_
 #define PMUKIT_IBS_ANNOTATE_REPORT_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <span>
 #include <string>
 
 #include "pmukit/common/document/document.h"
 #include "pmukit/common/document/report_format.h"
+#include "pmukit/common/document/row_builder.h"
 #include "pmukit/ibs/annotate/annotate.h"
 
 namespace pmukit::ibs {
@@ -18,17 +17,19 @@ std::string RenderAnnotation(const Analysis& analysis, std::span<const Annotated
 
 namespace internal {
 
-// What that writes. The functions must outlive it.
+// What that writes. The functions must outlive it. If it `folds`, people see each cold stretch as
+// one row.
 pmukit::internal::Document DocumentOf(const Analysis& analysis,
-                                      std::span<const AnnotatedFunction> functions,
-                                      bool for_people);
+                                      std::span<const AnnotatedFunction> functions, bool for_people,
+                                      bool folds = true);
 
-// A function for people: each source line, and under it the instructions that came from it. It
-// leaves out those that are further than `reach` from any sample.
-pmukit::internal::Table ListingTable(const AnnotatedFunction& function, size_t reach = SIZE_MAX);
+// A listing's columns for people: how much of its function a row has, and why.
+void AddShares(pmukit::internal::RowBuilder& rows, const AnnotatedFunction& function,
+               const AnnotatedInstruction& one);
+void AddCauses(pmukit::internal::RowBuilder& rows, const AnnotatedInstruction& one);
 
-// Such as "120 samples, with 35.0% of the miss latency, in /bin/app".
-std::string CaptionOf(const AnnotatedFunction& function, double all_miss_latency);
+// Such as "120 samples, in /bin/app".
+std::string CaptionOf(const AnnotatedFunction& function);
 
 }  // namespace internal
 }  // namespace pmukit::ibs

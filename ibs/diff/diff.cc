@@ -94,6 +94,8 @@ Diff DiffOf(const Sides& sides) {
   }
   Diff diff = {query.view, *query.measure};
   const bool has_one_unit = HaveOneUnit(sides);
+  diff.is_of_time = has_one_unit && sides[0].front().result->event().is_clock &&
+                    diff.measure.kind != Measure::Kind::kSamples && !diff.measure.is_ratio();
   std::vector<Pairing> pairs = {PairingOf(total, sides, diff.measure, has_one_unit)};
   for (const auto& [key, sums] : groups) {
     pairs.push_back(PairingOf(sums, sides, diff.measure, has_one_unit));

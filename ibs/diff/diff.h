@@ -61,6 +61,7 @@ struct Diff {
   // Why the captures may not be comparable. Show these to the user.
   std::vector<std::string> warnings = {};
   std::vector<std::string> notes = {};  // Likewise what was compared, and what biases it.
+  bool is_of_time = false;              // Its values are a clock's nanoseconds.
 };
 
 // What each of the two analyses must be asked.

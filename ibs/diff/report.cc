@@ -1,12 +1,14 @@
 #include "pmukit/ibs/diff/report.h"
 
 #include <algorithm>
+#include <limits>
 #include <span>
 #include <utility>
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "pmukit/common/document/grid.h"
 #include "pmukit/common/document/row_builder.h"
 #include "pmukit/common/document/writer.h"
 #include "pmukit/common/text/short_name.h"
@@ -19,8 +21,15 @@ namespace internal {
 namespace {
 
 using pmukit::internal::Cell;
+using pmukit::internal::Column;
 using pmukit::internal::Document;
+using pmukit::internal::Facts;
+using pmukit::internal::NumberText;
+using pmukit::internal::Paragraph;
+using pmukit::internal::Phrase;
+using pmukit::internal::Prose;
 using pmukit::internal::RowBuilder;
+using pmukit::internal::Section;
 using pmukit::internal::Table;
 using enum pmukit::internal::Column::Style;
 
@@ -120,26 +129,95 @@ Document SummaryOf(const Diff& diff) {
           .warnings = diff.warnings};
 }
 
+bool HasAny(const Change& one) { return one.before > 0 || one.after > 0; }
+
 Table GroupTable(const Diff& diff, size_t top, bool for_people) {
   RowBuilder groups("groups");
   for (const Change& one : std::span(diff.groups).first(std::min(top, diff.groups.size()))) {
-    if (!for_people || one.before > 0 || one.after > 0) AddGroup(groups, diff, one);
+    if (!for_people || HasAny(one)) AddGroup(groups, diff, one);
   }
   return groups.Take();
 }
 
-pmukit::internal::BarPairs BarsOf(std::span<const Change> groups) {
+// One that had nothing before has grown without bound, and so sorts above every other.
+std::optional<double> ChangeToShow(const Change& one) {
+  const bool is_new = one.before.value_or(0) == 0 && one.after > 0;
+  return is_new ? std::numeric_limits<double>::infinity() : one.change;
+}
+
+Column::Style StyleOfValues(const Diff& diff) {
+  return diff.measure.is_ratio() ? StyleOf(diff.measure) : diff.is_of_time ? kNanoseconds : kAmount;
+}
+
+Table PageTable(const Diff& diff, size_t top) {
+  RowBuilder rows;
+  size_t count = 0;
+  for (const Change& one : diff.groups) {
+    if (!HasAny(one) || count++ >= top) continue;
+    rows.Next()
+        .Add("", "Group", LabelOf(one), kName)
+        .Add("", "Change", ChangeToShow(one), kChange)
+        .Add("", "Before", one.before, StyleOfValues(diff))
+        .Add("", "After", one.after, StyleOfValues(diff))
+        .Add("", "Significant", one.significant)
+        .Add("", "At least", one.low, kChange)
+        .Add("", "At most", one.high, kChange);
+  }
+  return rows.Take();
+}
+
+std::string CutOf(const Diff& diff, size_t shown) {
+  const size_t count = std::ranges::count_if(diff.groups, HasAny);
+  if (shown == diff.groups.size()) return "";
+  return absl::StrCat(
+      " This table has ", shown, " of ", diff.groups.size(), " groups",
+      shown < count ? ": the largest differences, and sorting reorders only these" : "", ".",
+      count < diff.groups.size() ? absl::StrCat(" It leaves out the ", diff.groups.size() - count,
+                                                " that have nothing on either side.")
+                                 : "");
+}
+
+Section VerdictPanel(const Diff& diff) {
+  Section panel = {.id = "verdict", .layout = Section::Layout::kPanel};
+  const std::optional<double> change = ChangeToShow(diff.total);
+  panel.parts.emplace_back(Paragraph{
+      {{change ? NumberText(*change, kChange) : "", Phrase::Style::kStrong}, {" " + Verdict(diff)}},
+      Paragraph::Kind::kLead});
+  panel.parts.emplace_back(
+      Prose(absl::StrCat("It compares ", diff.is_of_time ? "time" : WhatIsCompared(diff),
+                         " in the ", NameOf(diff.view), " view.", Caution(diff))));
+  return panel;
+}
+
+Section TotalTiles(const Diff& diff) {
+  const Change& total = diff.total;
+  const auto text = [](std::optional<double> value, Column::Style style) {
+    return value ? Cell(NumberText(*value, style)) : Cell();
+  };
+  return {.parts = {Facts{{"", "Before", text(total.before, StyleOfValues(diff)),
+                           absl::StrCat(total.samples_before, " samples")},
+                          {"", "After", text(total.after, StyleOfValues(diff)),
+                           absl::StrCat(total.samples_after, " samples")},
+                          {"", "Change, at least", text(total.low, kChange)},
+                          {"", "Change, at most", text(total.high, kChange)}}},
+          .layout = Section::Layout::kTiles};
+}
+
+pmukit::internal::BarPairs BarsOf(std::span<const Change> groups, size_t count) {
   double largest = 0;
   for (const Change& one : groups)
     largest = std::max({largest, one.before.value_or(0), one.after.value_or(0)});
-  pmukit::internal::BarPairs bars = {"The largest differences: before in grey, and after in blue"};
+  pmukit::internal::BarPairs bars;
   for (const Change& one : groups) {
-    if (one.before.value_or(0) + one.after.value_or(0) == 0) continue;
+    if (!HasAny(one)) continue;
+    const std::optional<double> change = ChangeToShow(one);
     bars.pairs.push_back({absl::StrCat(pmukit::internal::ShortName(LabelOf(one)),
-                                       one.change ? ": " + Percent(*one.change) : "",
+                                       change ? ": " + NumberText(*change, kChange) : "",
                                        one.significant ? "" : " (not significant)"),
                           one.before.value_or(0) / largest, one.after.value_or(0) / largest});
   }
+  bars.title = absl::StrCat("The largest ", bars.pairs.size(), " of ", count,
+                            " differences: before in grey, and after in blue");
   return bars;
 }
 
@@ -163,23 +241,25 @@ Document DocumentOf(const Diff& diff, std::optional<size_t> top, bool for_people
 }
 
 Document PageOf(const Diff& diff, const PageText& text, size_t top) {
-  Table groups = GroupTable(diff, top, /*for_people=*/true);
-  const std::string cut =
-      absl::StrCat(" This table has the ", groups.rows.size(), " largest differences of ",
-                   diff.groups.size(), ", and sorting reorders only these.");
   Document page = BeginPage(text, diff.warnings);
-  page.parts.emplace_back(AsSection(SummaryOf(diff)));
+  page.parts.emplace_back(VerdictPanel(diff));
+  page.parts.emplace_back(TotalTiles(diff));
   page.parts.emplace_back(
-      BarsOf(std::span(diff.groups).first(std::min({top, diff.groups.size(), kMostBars}))));
-  page.parts.emplace_back(pmukit::internal::Section{
+      Prose(absl::StrCat("Before: ", diff.source_before, ". After: ", diff.source_after, ".")));
+  for (const std::string& note : diff.notes) page.parts.emplace_back(Prose("Note: " + note));
+  const std::span<const Change> largest =
+      std::span(diff.groups).first(std::min({top, diff.groups.size(), kMostBars}));
+  page.parts.emplace_back(BarsOf(largest, diff.groups.size()));
+  Table groups = PageTable(diff, top);
+  std::string cut = CutOf(diff, groups.rows.size());
+  page.parts.emplace_back(Section{
       "Groups",
-      {pmukit::internal::Prose(
-           "Each sample stands for its period: so many cycles or ops, or nanoseconds of a "
-           "software clock. At least and At most bound the change that the samples allow. "
-           "A significant change is larger than chance would explain, given "
-           "the number of groups. "
-           "Totals are compared, so both captures should cover the same work." +
-           (top < diff.groups.size() ? cut : "")),
+      {Prose("Each sample stands for its period: so many cycles or ops, or nanoseconds of a "
+             "software clock. At least and At most bound the change that the samples allow. "
+             "A significant change is larger than chance would explain, given "
+             "the number of groups. "
+             "Totals are compared, so both captures should cover the same work." +
+             cut),
        std::move(groups)}});
   return page;
 }

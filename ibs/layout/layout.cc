@@ -51,15 +51,25 @@ std::vector<const DataType*> TypesNamed(const Analysis& analysis, std::string_vi
 }  // namespace
 
 absl::StatusOr<std::vector<TypeLayout>> RankLayouts(const Analysis& analysis, size_t most) {
+  size_t count = 0;
+  return internal::RankLayouts(analysis, most, count);
+}
+
+absl::StatusOr<std::vector<TypeLayout>> internal::RankLayouts(const Analysis& analysis, size_t most,
+                                                              size_t& count) {
+  count = 0;
   PMUKIT_ASSIGN_OR_RETURN(const TypeProfiles profiles, ProfilesOf(analysis));
   std::vector<TypeLayout> layouts;
   for (const DataType* const type : profiles.ranked()) {
-    if (layouts.size() == most) break;
     const bool is_inner = profiles.IsOnlyInsideOthers(type);
     if (is_inner && internal::IsForeign(*type)) continue;
+    if (!is_inner && layouts.size() == most) {
+      ++count;
+      continue;
+    }
     TypeLayout layout = profiles.LayoutOf(*type);
     const bool asks_for_change = layout.advice.front().kind > LayoutAdvice::Kind::kKeep;
-    if (!is_inner || asks_for_change) layouts.push_back(std::move(layout));
+    if ((!is_inner || asks_for_change) && count++ < most) layouts.push_back(std::move(layout));
   }
   return layouts;
 }

@@ -27,6 +27,13 @@ absl::StatusOr<std::vector<TypeLayout>> RankLayouts(const Analysis& analysis,
 absl::StatusOr<std::vector<TypeLayout>> LayoutsNamed(const Analysis& analysis,
                                                      std::string_view name);
 
+namespace internal {
+
+// As above. It also sets `count` to the number that it would give without `most`.
+absl::StatusOr<std::vector<TypeLayout>> RankLayouts(const Analysis& analysis, size_t most,
+                                                    size_t& count);
+
+}  // namespace internal
 }  // namespace pmukit::ibs
 
 #endif  // PMUKIT_IBS_LAYOUT_LAYOUT_H_

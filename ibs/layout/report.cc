@@ -19,10 +19,12 @@ using Types = std::vector<TypeLayout>;
 
 constexpr size_t kTopForPeople = 20;
 
+// It sets `count` to the number of those that could be ranked.
 absl::StatusOr<Types> TypesOf(const Analysis& analysis, const LayoutOptions& options,
-                              bool for_people) {
+                              bool for_people, size_t& count) {
   if (options.type) return LayoutsNamed(analysis, *options.type);
-  return RankLayouts(analysis, options.top.value_or(for_people ? kTopForPeople : SIZE_MAX));
+  return internal::RankLayouts(analysis,
+                               options.top.value_or(for_people ? kTopForPeople : SIZE_MAX), count);
 }
 
 // The captures' totals and notes, and how many of their accesses have a type.
@@ -42,10 +44,12 @@ Document PrefaceOf(const Analysis& analysis) {
 
 absl::StatusOr<Document> internal::DocumentOf(const Analysis& analysis,
                                               const LayoutOptions& options, bool for_people) {
-  PMUKIT_ASSIGN_OR_RETURN(const Types types, TypesOf(analysis, options, for_people));
+  size_t count = 0;
+  PMUKIT_ASSIGN_OR_RETURN(const Types types, TypesOf(analysis, options, for_people, count));
   Document document = PrefaceOf(analysis);
   document.csv = "types";
   if (!for_people || !options.type) AddRanking(types, document.parts);
+  AddCut(types.size(), count, document.parts);
   if (for_people) (options.type ? AddTypes : AddChanges)(types, document.parts);
   if (!for_people && options.type) document.csv = FlatTable(types);
   return document;
@@ -53,9 +57,12 @@ absl::StatusOr<Document> internal::DocumentOf(const Analysis& analysis,
 
 absl::StatusOr<Document> internal::PageOf(const Analysis& analysis, const LayoutOptions& options,
                                           const PageText& text) {
-  PMUKIT_ASSIGN_OR_RETURN(const Types types, TypesOf(analysis, options, /*for_people=*/true));
+  size_t count = 0;
+  PMUKIT_ASSIGN_OR_RETURN(const Types types,
+                          TypesOf(analysis, options, /*for_people=*/true, count));
   pmukit::internal::Section layouts = AsSection(PrefaceOf(analysis));
   if (!options.type) AddRanking(types, layouts.parts);
+  AddCut(types.size(), count, layouts.parts);
   AddTypes(types, layouts.parts);
   Document page = BeginPage(text, analysis.warnings());
   page.parts.emplace_back(std::move(layouts));

@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "pmukit/common/document/row_builder.h"
+#include "pmukit/ibs/layout/line_map.h"
 #include "pmukit/ibs/layout/struct_model.h"
 #include "pmukit/ibs/layout/wording.h"
 #include "pmukit/ibs/profile/page_ids.h"
@@ -272,11 +273,14 @@ Section SectionOf(const TypeLayout& type) {
       type.latency_share ? absl::StrFormat("with %.1f%% of all %s", 100 * *type.latency_share,
                                            type.is_by_clock ? "waiting for memory" : "miss latency")
                          : "";
-  return WithAdvice(
+  Section section = WithAdvice(
       type, {Facts{{"", "Size", type.cost.size, extent},
                    {"", "Samples", type.samples, share},
                    {"", "Of no one member", type.unassigned != 0 ? type.unassigned : Cell()}},
-             MembersAndHoles(type)});
+             LineMapOf(type), MembersAndHoles(type)});
+  section.layout = Section::Layout::kOpen;
+  section.aside = absl::StrCat(Counted(type.cost.size, "byte"), share.empty() ? "" : ", ", share);
+  return section;
 }
 
 // Contention also stalls stores, which have no latency, so it is told at any share.
@@ -310,6 +314,13 @@ Table FlatTable(std::span<const TypeLayout> types) {
 void AddRanking(std::span<const TypeLayout> types, std::vector<Part>& parts) {
   if (types.empty()) parts.emplace_back(Prose("No sample is of a known struct, class or union."));
   parts.emplace_back(TypeTable(types));
+}
+
+void AddCut(size_t shown, size_t all, std::vector<Part>& parts) {
+  if (shown >= all) return;
+  parts.emplace_back(
+      Prose(absl::StrCat("These are the ", shown, " of ", all,
+                         " types that were waited for most; ibs layout --top 0 ranks all.")));
 }
 
 void AddTypes(std::span<const TypeLayout> types, std::vector<Part>& parts) {

@@ -15,6 +15,8 @@ pmukit::internal::Table FlatTable(std::span<const TypeLayout> types);
 
 // These add to `parts`. JSON and CSV have the ranking too.
 void AddRanking(std::span<const TypeLayout> types, std::vector<pmukit::internal::Part>& parts);
+// A sentence, unless all types are shown.
+void AddCut(size_t shown, size_t all, std::vector<pmukit::internal::Part>& parts);
 // A section for each type, with its members and advice.
 void AddTypes(std::span<const TypeLayout> types, std::vector<pmukit::internal::Part>& parts);
 // Only the advice that asks for a change, unless the type costs next to nothing.

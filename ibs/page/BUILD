@@ -6,6 +6,7 @@ pmukit_library(
     files = ["*"],
     visibility = [
         "//ibs/analysis:__pkg__",
+        "//ibs/view:__pkg__",
         "//tools/ibs:__pkg__",
     ],
     deps = [
@@ -28,9 +29,15 @@ pmukit_library(
 pmukit_embed(
     name = "embedded",
     srcs = [
+        "chooser.css",
+        "chooser.html",
+        "chooser.js",
         "flame_graph.css",
         "flame_graph.html",
         "flame_graph.js",
+        "time_bars.css",
+        "time_bars.html",
+        "time_bars.js",
     ],
 )
 

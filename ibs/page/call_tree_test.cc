@@ -1,9 +1,10 @@
+#include "pmukit/ibs/page/call_tree.h"
+
 #include <set>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "pmukit/common/base/test_status.h"
-#include "pmukit/ibs/page/flame_graph.h"
 #include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/ibs/testing/built_program.h"
 
@@ -26,9 +27,26 @@ TEST(CallTreeTest, KeepsFramesThatAreWideByEitherWeight) {
   Must(analysis.Add(capture));
   const internal::CallTree tree(analysis);
   std::multiset<std::string> names;
-  for (const internal::CallTree::Node& node : tree.nodes().subspan(1)) names.insert(*node.name);
+  for (const uint32_t node : tree.WideNodes(2000)) names.insert(*tree.nodes()[node].name);
   EXPECT_THAT(names, ElementsAre("Hot", "Slow", "ibs_op//", "program"));
-  EXPECT_TRUE(tree.nodes()[1].periods == 3002 * CaptureWriter::kPeriod);
+  EXPECT_TRUE(tree.nodes()[1].weights[0] == 3002 * CaptureWriter::kPeriod);
+  EXPECT_EQ(tree.WideNodes(0).size(), 5);
+}
+
+TEST(CallTreeTest, AFunctionMatchesByAnyOfItsNames) {
+  const BuiltProgram program(
+      R"(int Own(int* p) { return *p; } int Other(int*) __attribute__((alias("Own")));)");
+  CaptureWriter writer = program.NewCapture();
+  program.Add(writer, {.function = "Own"});
+  const Query query = {.view = View::kSamples, .call_tree = true};
+  Analysis analysis({&query, 1}, {.symbols = program.symbols()});
+  Capture capture = Open(writer);
+  Must(analysis.Add(capture));
+  const internal::CallTree tree(analysis);
+  for (const auto& [wanted, count] : {std::pair("Own", 1), {"Other", 1}, {"program", 0}}) {
+    const auto is_it = [name = wanted](std::string_view one) { return one == name; };
+    EXPECT_EQ(tree.Matching(is_it, internal::AliasesOf(analysis)).size(), count) << wanted;
+  }
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "pmukit/common/document/axes.h"
 #include "pmukit/ibs/report/view_tables.h"
@@ -36,7 +35,8 @@ void AddColumns(std::string title, const std::vector<Bar>& bars, const std::vect
                .bottom_ticks = ticks};
   const double width = 1 / static_cast<double>(bars.size());
   for (const Bar& bar : bars) {
-    const double left = width * static_cast<double>(plot.boxes.size());
+    const double left = width * static_cast<double>(&bar - bars.data());
+    if (bar.value == 0) continue;
     plot.boxes.push_back({.left = left,
                           .right = left + (0.9 * width),
                           .top = bar.value / axis.end,
@@ -61,7 +61,8 @@ void AddDistributionChart(Latency latency, const Histogram& histogram, Section& 
     bars[bar_of(value) - first].value += static_cast<double>(times);
   }
   std::vector<Tick> ticks;
-  const size_t labelled = std::bit_ceil((bars.size() + 7) / 8);
+  // Only a doubling starts at a whole number.
+  const size_t labelled = std::max<size_t>(4, std::bit_ceil((bars.size() + 7) / 8));
   for (size_t i = 0; i < bars.size(); ++i) {
     const std::string start =
         absl::StrFormat("%.0f", std::ceil(std::exp2(static_cast<double>(first + i) / 4)));
@@ -74,14 +75,13 @@ void AddDistributionChart(Latency latency, const Histogram& histogram, Section& 
 }
 
 void AddLevelChart(const ViewResult& memory, Section& charts) {
-  constexpr size_t kLeastRows = 6;
   std::vector<Level> levels;
   for (size_t i = 0; i < kLevelCount; ++i) {
     if (memory.OfLevel(static_cast<Level>(i)).weighted_latency() != 0)
       levels.push_back(static_cast<Level>(i));
   }
   if (levels.empty()) return;
-  const auto rows = static_cast<double>(std::max(levels.size(), kLeastRows));
+  const auto rows = static_cast<double>(levels.size());
   Plot plot = {
       .title = "Miss latency by data source",
       .frame = {.left = 128, .top = 0, .width = 300, .height = 23 * rows, .whole_width = 480},
@@ -99,26 +99,6 @@ void AddLevelChart(const ViewResult& memory, Section& charts) {
                           .label = absl::StrFormat("%.1f%%", 100 * share)});
   }
   charts.parts.emplace_back(std::move(plot));
-}
-
-void AddTimelineCharts(const Timeline& timeline, std::string_view capture, Section& charts) {
-  if (timeline.bins().empty()) return;
-  std::vector<Bar> samples;
-  std::vector<Bar> latencies;
-  double microseconds = 0;
-  for (const Timeline::Bin& bin : timeline.bins()) {
-    const std::string start = absl::StrFormat(
-        " from %.*f ms", timeline.bin_width() < 1'000'000 ? 3 : 0, microseconds / 1000);
-    samples.push_back(
-        {static_cast<double>(bin.samples), absl::StrCat(bin.samples, " samples", start)});
-    latencies.push_back(
-        {static_cast<double>(bin.miss_latency), absl::StrCat(bin.miss_latency, " cycles", start)});
-    microseconds += static_cast<double>(timeline.bin_width()) / 1000;
-  }
-  const std::string of = capture.empty() ? "" : absl::StrCat(" in ", capture);
-  const std::vector<Tick> ticks = pmukit::internal::TimeAxis(microseconds).ticks;
-  AddColumns("Samples over time" + of, samples, ticks, charts);
-  AddColumns("Cycles of miss latency over time" + of, latencies, ticks, charts);
 }
 
 }  // namespace pmukit::ibs::internal

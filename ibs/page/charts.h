@@ -1,8 +1,6 @@
 #ifndef PMUKIT_IBS_PAGE_CHARTS_H_
 #define PMUKIT_IBS_PAGE_CHARTS_H_
 
-#include <string_view>
-
 #include "pmukit/common/document/document.h"
 #include "pmukit/ibs/tally/analysis.h"
 
@@ -12,9 +10,6 @@ namespace pmukit::ibs::internal {
 void AddDistributionChart(Latency latency, const Histogram& histogram,
                           pmukit::internal::Section& charts);
 void AddLevelChart(const ViewResult& memory, pmukit::internal::Section& charts);
-// `capture` is its name, or "" if there is but one.
-void AddTimelineCharts(const Timeline& timeline, std::string_view capture,
-                       pmukit::internal::Section& charts);
 
 }  // namespace pmukit::ibs::internal
 

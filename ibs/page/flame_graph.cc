@@ -1,14 +1,17 @@
 #include "pmukit/ibs/page/flame_graph.h"
 
 #include <algorithm>
-#include <span>
-#include <string>
+#include <cstddef>
+#include <cstdint>
+#include <numeric>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
 #include "pmukit/common/document/row_builder.h"
+#include "pmukit/common/document/writer.h"
 #include "pmukit/ibs/page/flame_graph.css.h"
 #include "pmukit/ibs/page/flame_graph.html.h"
 #include "pmukit/ibs/page/flame_graph.js.h"
@@ -17,114 +20,123 @@
 namespace pmukit::ibs::internal {
 namespace {
 
-using Node = CallTree::Node;
+using pmukit::internal::Facts;
+using pmukit::internal::Prose;
 
-// By name.
-std::vector<std::vector<uint32_t>> ChildrenOf(std::span<const Node> nodes) {
-  std::vector<std::vector<uint32_t>> children(nodes.size());
-  for (uint32_t i = 1; i < nodes.size(); ++i) children[nodes[i].parent].push_back(i);
-  for (std::vector<uint32_t>& some : children) {
-    std::ranges::sort(some, {}, [&](uint32_t i) { return std::string_view(*nodes[i].name); });
+// A served page has the frames with at least one in so many parts of their event.
+constexpr uint64_t kPartsOfServed = 5000;
+// So does a file whose whole tree would be too large to open.
+constexpr size_t kMostNodes = 2'000'000;
+constexpr uint64_t kPartsOfLargest = 200'000;
+
+// One weight of these nodes, as multiples of a unit that keeps their digits few and exact.
+void AddWeights(const CallTree& tree, std::span<const uint32_t> order, size_t weight,
+                const std::string& key, Facts& facts) {
+  constexpr Weight kLargest = Weight{1} << 62;
+  Weight most = 0;
+  for (const uint32_t node : order) most = std::max(most, tree.nodes()[node].weights[weight]);
+  const Weight scale = (most / kLargest) + 1;
+  std::vector<int64_t> values;
+  int64_t unit = 0;
+  for (const uint32_t node : order.first(most != 0 ? order.size() : 0)) {
+    values.push_back(static_cast<int64_t>(tree.nodes()[node].weights[weight] / scale));
+    if (unit != 1) unit = std::gcd(unit, values.back());
   }
-  return children;
+  for (int64_t& value : values) value /= unit;
+  facts.push_back({key, "", std::move(values)});
+  facts.push_back({key + "_unit", "", static_cast<double>(scale * unit)});
 }
 
-// The data of flame_graph.js.
-struct Frames {
-  void AddChildren(uint32_t parent, size_t depth) {
-    for (const uint32_t child : children[parent]) {
-      const Node& node = nodes[child];
-      const auto [number, is_new] = numbers.try_emplace(node.name, names.size());
-      if (is_new) names.push_back(*node.name);
-      rows.Next()
-          .Add("depth", "", depth)
-          .Add("name", "", number->second)
-          .Add("periods", "", static_cast<double>(node.periods))
-          .Add("latency", "", static_cast<double>(node.miss_latency));
-      AddChildren(child, depth + 1);
-    }
-  }
-
-  std::span<const Node> nodes;
-  std::vector<std::vector<uint32_t>> children = ChildrenOf(nodes);
-  absl::flat_hash_map<const std::string*, size_t> numbers = {};
-  std::vector<std::string> names = {};
-  pmukit::internal::RowBuilder rows{"frames"};
-};
-
-}  // namespace
-
-CallTree::CallTree(const Profile& profile) : profile_(profile), texts_(profile.names().Texts()) {
-  std::vector<const Stack*> stacks;
-  for (const Stack& stack : profile.stacks().stacks()) stacks.push_back(&stack);
-  AddChildren(stacks, 0, 0);
-}
-
-std::vector<std::string> CallTree::Clocks() const {
+// The Tree of flame_graph.js.
+Facts FactsOf(const CallTree& tree, std::span<const uint32_t> order) {
+  absl::flat_hash_map<const std::string*, int64_t> numbers;
   std::vector<std::string> names;
-  for (const auto& [id, event] : profile_.events()) {
+  std::vector<int64_t> depths;
+  std::vector<int64_t> frames;
+  for (const uint32_t node : order) {
+    const std::string* const name = tree.nodes()[node].name;
+    const auto [number, is_new] = numbers.try_emplace(name, names.size());
+    if (is_new) names.push_back(*name);
+    depths.push_back(tree.nodes()[node].depth);
+    frames.push_back(number->second);
+  }
+  Facts facts;
+  facts.push_back({"names", "", std::move(names)});
+  facts.push_back({"depths", "", std::move(depths)});
+  facts.push_back({"frames", "", std::move(frames)});
+  AddWeights(tree, order, 0, "periods", facts);
+  AddWeights(tree, order, 1, "latency", facts);
+  return facts;
+}
+
+pmukit::internal::Table AliasTable(const Aliases& aliases) {
+  std::vector<const std::string*> names;
+  for (const auto& [name, others] : aliases) names.push_back(name);
+  std::ranges::sort(names, {}, [](const std::string* name) { return std::string_view(*name); });
+  pmukit::internal::RowBuilder rows("aliases");
+  for (const std::string* const name : names)
+    rows.Next().Add("name", "", *name).Add("others", "", aliases.at(name));
+  return rows.Take();
+}
+
+std::vector<std::string> ClocksOf(const Profile& profile) {
+  std::vector<std::string> names;
+  for (const auto& [id, event] : profile.events()) {
     if (event.is_clock) names.push_back(event.name);
   }
   return names;
 }
 
-// The stacks are those of the last node, which is at this depth.
-void CallTree::AddChildren(std::span<const Stack*> stacks, size_t depth, uint32_t event) {
-  const auto ends = [&](const Stack* one) { return one->frames.size() + 2 <= depth; };
-  const auto id_of = [&](const Stack* one) {
-    return depth == 0   ? one->event
-           : depth == 1 ? IdOf(one->thread_name)
-                        : one->frames.rbegin()[depth - 2];
-  };
-  const auto parent = static_cast<uint32_t>(nodes_.size() - 1);
-  stacks = std::ranges::partition(stacks, ends);
-  std::ranges::sort(stacks, {}, id_of);
-  while (!stacks.empty()) {
-    const uint32_t id = id_of(stacks.front());
-    Node node = {parent,
-                 depth == 0 ? profile_.names().Intern(profile_.events().at(id).name) : texts_[id]};
-    size_t count = 0;
-    for (; count < stacks.size() && id_of(stacks[count]) == id; ++count) {
-      node.periods += stacks[count]->weights[0];
-      node.miss_latency += stacks[count]->weights[1];
-    }
-    const auto is_wide = [&](Weight Node::* weight) {
-      return node.*weight != 0 && node.*weight * kMostParts >= nodes_[event].*weight;
-    };
-    if (is_wide(&Node::periods) || is_wide(&Node::miss_latency)) {
-      nodes_.push_back(node);
-      if (depth < kDeepest)
-        AddChildren(stacks.first(count), depth + 1, depth == 0 ? nodes_.size() - 1 : event);
-    }
-    stacks = stacks.subspan(count);
-  }
-}
+}  // namespace
 
-pmukit::internal::Section FlameGraph(const CallTree& tree,
+pmukit::internal::Section FlameGraph(const PageInput& input, const CallTree& tree,
+                                     const Aliases& aliases,
                                      std::span<const Function* const> listed) {
-  Frames frames = {tree.nodes()};
-  frames.AddChildren(0, 0);
-  if (frames.names.empty()) return {};
+  if (std::ranges::all_of(tree.nodes(),
+                          [](const CallTree::Node& one) { return one.weights[0] == 0; }))
+    return {};
+  const bool is_served = input.served != nullptr;
+  const bool is_cut = !is_served && tree.nodes().size() > kMostNodes;
   pmukit::internal::Widget widget = {
       .name = "flame",
       .html = pmukit::internal::kFlameGraphHtml,
       .css = pmukit::internal::kFlameGraphCss,
       .script = pmukit::internal::kFlameGraphJs,
-      .facts = {{"names", "", frames.names}, {"clocks", "", tree.Clocks()}}};
-  widget.tables.push_back(frames.rows.Take());
-  for (const std::string& name : frames.names) {
-    const auto found =
-        std::ranges::find_if(listed, [&](const Function* one) { return *one->name == name; });
-    widget.links.push_back(found != listed.end() ? PageIdOf(**found) : "");
+      .facts = FactsOf(tree, tree.WideNodes(is_served ? kPartsOfServed
+                                            : is_cut  ? kPartsOfLargest
+                                                      : 0)),
+      .tables = {AliasTable(aliases)}};
+  std::vector<std::string> linked;
+  for (const Function* const function : listed) {
+    linked.push_back(*function->name);
+    widget.links.push_back(PageIdOf(*function));
   }
+  widget.facts.push_back({"linked", "", std::move(linked)});
+  widget.facts.push_back({"clocks", "", ClocksOf(input.analysis)});
+  widget.facts.push_back({"is_served", "", is_served});
   pmukit::internal::Section section = {
       "Flame graph",
-      {pmukit::internal::Prose("Under each thread are the functions that it ran, and under each of "
-                               "those the ones that it called, if call chains were recorded. Click "
-                               "a box to zoom, or use the arrow keys, Enter and Escape. Boxes "
-                               "under 0.05%, or over 128 deep, are left out, from searches too.")}};
+      {Prose(absl::StrCat(
+          "Under each thread are the functions that it ran, and under each of those the ones that "
+          "it "
+          "called, if call chains were recorded. Click a box to zoom, or use the arrow keys, Enter "
+          "and Escape. ",
+          is_cut
+              ? absl::StrCat("There are so many stacks that this file lacks the boxes under 1 in ",
+                             kPartsOfLargest, ", so a search may find less than --on-stack does.")
+              : "Boxes that are too narrow are not drawn, but a search counts them too."))},
+      "flame-graph"};
   section.parts.emplace_back(std::move(widget));
   return section;
+}
+
+std::string SearchResult(const CallTree& tree, const CallTree::Names& matching) {
+  const CallTree callers = tree.CallersOf(matching);
+  pmukit::internal::Document result = {FactsOf(callers, callers.WideNodes(kPartsOfServed))};
+  std::vector<std::string> names;
+  for (const std::string* const name : matching) names.push_back(*name);
+  result.facts.push_back({"matching", "", std::move(names)});
+  return Render(result, ReportFormat::kJson);
 }
 
 }  // namespace pmukit::ibs::internal

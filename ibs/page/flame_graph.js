@@ -1,11 +1,15 @@
-// The flame graph, which zooms and searches.
+// The flame graph, which zooms, searches and shows callers.
 
 /**
- * What flame_graph.cc writes. A row follows its parent, and one of depth 0 is an event. Its `name`
- * is a place in `names`, and in `links`, which has the ids of the functions' code.
- * @typedef {{depth: number, name: number, periods: number, latency: number}} Row
- * @typedef {{names: string[], links: string[], clocks: string[], frames: Row[]}} Data
- * @typedef {Row & {parent?: Frame, children: Frame[]}} Frame
+ * What flame_graph.cc writes. Each frame follows its parent, and one of depth 0 is an event. A
+ * number in `frames` is a place in `names`. `links` has the ids of the code of those in `linked`.
+ * @typedef {{names: string[], depths: number[], frames: number[], periods: number[],
+ *   periods_unit: number, latency: number[], latency_unit: number}} Tree
+ * @typedef {Tree & {aliases: {name: string, others: string[]}[], linked: string[], links: string[],
+ *   clocks: string[], is_served: boolean}} Data
+ * @typedef {{name: string, depth: number, periods: number, latency: number, parent?: Frame,
+ *   children: Frame[]}} Frame
+ * @typedef {{matching: Set<string>, callers: Frame[]}} Found
  */
 
 const element = (/** @type {string} */ id) =>
@@ -13,62 +17,187 @@ const element = (/** @type {string} */ id) =>
 const graph = element("flame");
 const search = /** @type {HTMLInputElement} */ (element("flame-search"));
 const weights = /** @type {HTMLSelectElement} */ (element("flame-weight"));
+const callersButton = /** @type {HTMLButtonElement} */ (element("flame-callers"));
 /** @type {Data} */
-const { names, links, clocks, frames } = JSON.parse(element("flame-data").textContent);
+const data = JSON.parse(element("flame-data").textContent);
 
-/** @type {Frame[]} */
-const events = [];
-/** @type {Frame[]} */
-const path = [];
-for (const row of frames) {
-  const parent = path[row.depth - 1];
-  path[row.depth] = { ...row, parent, children: [] };
-  (parent?.children ?? events).push(path[row.depth]);
+/** @type {(tree: Tree) => Frame[]} */
+function eventsOf(tree) {
+  /** @type {Frame[]} */
+  const roots = [];
+  /** @type {Frame[]} */
+  const path = [];
+  tree.depths.forEach((depth, i) => {
+    const parent = path[depth - 1];
+    const periods = (tree.periods[i] ?? 0) * tree.periods_unit;
+    const latency = (tree.latency[i] ?? 0) * tree.latency_unit;
+    path[depth] = {
+      name: tree.names[tree.frames[i]],
+      depth,
+      periods,
+      latency,
+      parent,
+      children: [],
+    };
+    (parent?.children ?? roots).push(path[depth]);
+  });
+  return roots;
 }
 
+const events = eventsOf(data);
 const choices = /** @type {const} */ (["latency", "periods"]).flatMap((weight) =>
   events.filter((root) => root[weight] > 0).map((root) => ({ root, weight })),
 );
 // A clock tells time best, so it comes first.
-const isTime = (/** @type {Frame} */ root) => Number(clocks.includes(names[root.name]));
+const isTime = (/** @type {Frame} */ root) => Number(data.clocks.includes(root.name));
 choices.sort((a, b) => isTime(b.root) - isTime(a.root));
 for (const { root, weight } of choices) {
   const label = weight === "latency" ? "miss latency" : "sampled periods";
-  weights.add(new Option(`${label} of ${names[root.name]}`));
+  weights.add(new Option(`${label} of ${root.name}`));
 }
 
 let choice = choices[0];
+/** @type {Found | undefined} */
+let found;
+let showsCallers = false;
 let zoomed = choice.root;
 /** @type {Map<Frame, HTMLElement>} */
 const boxes = new Map();
 
 const size = (/** @type {Frame} */ frame) => frame[choice.weight];
-const share = (/** @type {number} */ amount) =>
-  `${((100 * amount) / size(choice.root)).toFixed(1)}%`;
-const summary = (/** @type {Frame} */ frame) => `${names[frame.name]}: ${share(size(frame))}`;
+const share = (/** @type {Frame} */ frame) =>
+  `${((100 * size(frame)) / size(choice.root)).toFixed(1)}%`;
+const summary = (/** @type {Frame} */ frame) => `${frame.name}: ${share(frame)}`;
+const callers = () => found?.callers[events.indexOf(choice.root)];
+const root = () => (showsCallers && callers()) || choice.root;
+// The tree of callers has no threads.
+const isFunction = (/** @type {Frame} */ { depth }) => depth > (showsCallers ? 0 : 1);
+const withoutVersion = (/** @type {string} */ name) => name.replace(/@@?[A-Z][^ /:@]*$/, "");
+const patternOf = (/** @type {string} */ name) =>
+  `^${withoutVersion(name).replace(/[\\.^$|?*+()[\]{}]/g, "\\$&")}$`;
 
-/** @param {Frame} frame */
-function matches({ depth, name }) {
-  const wanted = search.value.toLowerCase();
-  return wanted !== "" && depth > 0 && names[name].toLowerCase().includes(wanted);
+/**
+ * A file has no server to ask, so this does what CallTree::Matching and CallersOf do.
+ * @type {(text: string) => Found}
+ */
+function searchFile(text) {
+  const pattern = new RegExp(text, "i");
+  const passes = (/** @type {string} */ name) =>
+    pattern.test(name) || name.toLowerCase().includes(text.toLowerCase());
+  const matching = new Set(data.names.filter((name) => passes(withoutVersion(name))));
+  for (const { name, others } of data.aliases) if (others.some(passes)) matching.add(name);
+
+  /** @type {Map<Frame, Map<string, Frame>>} */
+  const known = new Map();
+  /** @type {(parent: Frame, name: string) => Frame} */
+  const childOf = (parent, name) => {
+    const children = known.get(parent) ?? new Map();
+    known.set(parent, children);
+    if (!children.has(name)) {
+      children.set(name, {
+        name,
+        depth: parent.depth + 1,
+        periods: 0,
+        latency: 0,
+        parent,
+        children: [],
+      });
+      parent.children.push(children.get(name));
+    }
+    return children.get(name);
+  };
+  const callersOf = (/** @type {Frame} */ event) => {
+    /** @type {Frame} */
+    const top = { ...event, periods: 0, latency: 0, children: [] };
+    const waiting = [event];
+    for (let frame; (frame = waiting.pop());) {
+      if (frame.depth < 2 || !matching.has(frame.name)) {
+        for (const child of frame.children) waiting.push(child);
+        continue;
+      }
+      for (let sum = top, from = frame; ; from = from.parent ?? event) {
+        sum.periods += frame.periods;
+        sum.latency += frame.latency;
+        if (from.depth < 2) break;
+        sum = childOf(sum, from.name);
+      }
+    }
+    return top;
+  };
+  return { matching, callers: events.map(callersOf) };
 }
 
-/** @type {(frame: Frame) => number} */
-function found(frame) {
-  return matches(frame) ? size(frame) : frame.children.reduce((sum, one) => sum + found(one), 0);
+/** @type {(text: string) => Promise<Found>} */
+async function searchServer(text) {
+  const query = new URLSearchParams(location.search);
+  query.set("find", text);
+  const answer = await fetch(`search?${query}`);
+  if (!answer.ok) throw new Error(await answer.text());
+  const result = await answer.json();
+  return { matching: new Set(result.matching), callers: eventsOf(result) };
+}
+
+/** @param {boolean} wantsCallers */
+async function runSearch(wantsCallers) {
+  const text = search.value;
+  let result;
+  let failure = "";
+  element("flame-found").ariaBusy = "true";
+  try {
+    if (text) result = data.is_served ? await searchServer(text) : searchFile(text);
+  } catch (error) {
+    failure = error instanceof Error ? error.message : "The search failed";
+  }
+  if (text !== search.value) return; // A later search is on its way.
+  found = result;
+  showCallers(wantsCallers);
+  if (failure) element("flame-found").textContent = failure;
+  element("flame-found").ariaBusy = "false";
+}
+
+/** @param {boolean} wanted */
+function showCallers(wanted) {
+  const stays = !showsCallers && !wanted;
+  showsCallers = wanted && found !== undefined;
+  if (!stays) zoomed = root();
+  draw();
+}
+
+/** @type {(text: string, href: string) => HTMLAnchorElement} */
+const linkOf = (text, href) =>
+  Object.assign(document.createElement("a"), { textContent: text, href });
+
+/** @type {(text: string, option: string, pattern: string) => HTMLAnchorElement} */
+function linkThatChooses(text, option, pattern) {
+  const query = new URLSearchParams(location.search);
+  query.set(option, pattern);
+  return linkOf(text, `?${query}#chosen-code`);
 }
 
 /** @param {Frame} frame */
 function describe(frame) {
-  element("flame-status").textContent = `${summary(frame)} `;
-  if (!links[frame.name]) return;
-  const link = { href: `#${links[frame.name]}`, textContent: "Show its code" };
-  element("flame-status").append(Object.assign(document.createElement("a"), link));
+  const status = element("flame-status");
+  status.replaceChildren(
+    Object.assign(document.createElement("span"), { textContent: summary(frame) }),
+  );
+  if (!isFunction(frame)) return;
+  const pattern = patternOf(frame.name);
+  const code = data.links[data.linked.indexOf(frame.name)];
+  if (data.is_served) {
+    status.append(linkThatChooses("Choose its own code", "symbol", pattern));
+    status.append(linkThatChooses("Choose it and all that it calls", "on-stack", pattern));
+  } else if (code) {
+    status.append(linkOf("Show its code", `#${code}`));
+  }
+  status.appendChild(linkOf("Show its callers", "#flame-graph")).onclick = () => {
+    search.value = pattern;
+    runSearch(true);
+  };
 }
 
 /** @type {(frame: Frame, event: KeyboardEvent) => void} */
 function move(frame, event) {
-  if (event.key === "Escape") return zoom(choice.root);
+  if (event.key === "Escape") return zoom(root());
   const row = [...boxes.keys()].filter((one) => one.depth === frame.depth);
   /** @type {Record<string, Frame | undefined>} */
   const neighbours = {
@@ -84,17 +213,18 @@ function move(frame, event) {
 
 /** @type {(frame: Frame, left: number, width: number) => void} */
 function addBox(frame, left, width) {
-  const name = names[frame.name];
-  const hue = [...name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 997, 0) % 45;
+  const hue = [...frame.name].reduce((sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 997, 0);
   const box = document.createElement("button");
-  box.textContent = name;
+  // A few letters of a name say nothing.
+  if (width > 0.015) box.textContent = frame.name;
   box.title = summary(frame);
   box.tabIndex = frame === zoomed ? 0 : -1;
   box.style.left = `${100 * left}%`;
   box.style.width = `${100 * width}%`;
   box.style.top = `${20 * frame.depth}px`;
-  box.style.background = `hsl(${8 + hue} 85% 70%)`;
-  box.classList.toggle("match", matches(frame));
+  box.style.setProperty("--hue", String(12 + (hue % 34)));
+  box.classList.toggle("outer", !isFunction(frame));
+  box.classList.toggle("match", isFunction(frame) && found?.matching.has(frame.name) === true);
   box.classList.toggle("above", frame.depth < zoomed.depth);
   box.onclick = () => zoom(frame);
   box.onfocus = () => describe(frame);
@@ -105,7 +235,7 @@ function addBox(frame, left, width) {
 /** @type {(frame: Frame, left: number) => void} */
 function place(frame, left) {
   const width = size(frame) / size(zoomed);
-  if (width < 0.001) return;
+  if (!(width >= 0.001)) return;
   addBox(frame, left, width);
   for (const child of frame.children) {
     place(child, left);
@@ -118,8 +248,11 @@ function draw() {
   for (let frame = zoomed.parent; frame; frame = frame.parent) addBox(frame, 0, 1);
   place(zoomed, 0);
   graph.replaceChildren(...boxes.values());
-  graph.style.height = `${20 * (1 + Math.max(...[...boxes.keys()].map(({ depth }) => depth)))}px`;
-  element("flame-found").textContent = search.value ? `${share(found(choice.root))} match` : "";
+  graph.style.height = `${20 * (1 + Math.max(0, ...[...boxes.keys()].map(({ depth }) => depth)))}px`;
+  const matched = callers();
+  element("flame-found").textContent = matched ? `${share(matched)} match` : "";
+  callersButton.disabled = !matched;
+  callersButton.ariaPressed = String(showsCallers);
   describe(zoomed);
 }
 
@@ -130,11 +263,12 @@ function zoom(frame) {
   boxes.get(frame)?.focus();
 }
 
-element("flame-reset").onclick = () => zoom(choice.root);
-search.oninput = draw;
+element("flame-reset").onclick = () => zoom(root());
+search.oninput = () => runSearch(showsCallers);
+callersButton.onclick = () => showCallers(!showsCallers);
 weights.onchange = () => {
   choice = choices[weights.selectedIndex];
-  zoomed = choice.root;
+  zoomed = root();
   draw();
 };
 draw();

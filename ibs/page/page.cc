@@ -2,26 +2,29 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <new>
+#include <optional>
 #include <span>
-#include <string_view>
 #include <utility>
-#include <vector>
+#include <variant>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/document/document.h"
-#include "pmukit/common/text/short_name.h"
 #include "pmukit/common/web/page.h"
 #include "pmukit/ibs/layout/layout.h"
 #include "pmukit/ibs/layout/tables.h"
-#include "pmukit/ibs/page/charts.h"
+#include "pmukit/ibs/layout/wording.h"
+#include "pmukit/ibs/page/call_tree.h"
+#include "pmukit/ibs/page/chooser.h"
 #include "pmukit/ibs/page/code_sections.h"
 #include "pmukit/ibs/page/flame_graph.h"
-#include "pmukit/ibs/profile/page_ids.h"
-#include "pmukit/ibs/report/report.h"
+#include "pmukit/ibs/page/picks.h"
+#include "pmukit/ibs/page/time_bars.h"
+#include "pmukit/ibs/page/verdict.h"
+#include "pmukit/ibs/page/view_sections.h"
 #include "pmukit/ibs/report/view_tables.h"
-#include "pmukit/ibs/tally/analysis.h"
 
 namespace pmukit::ibs {
 namespace internal {
@@ -30,175 +33,270 @@ namespace {
 using pmukit::internal::Document;
 using pmukit::internal::Paragraph;
 using pmukit::internal::Part;
+using pmukit::internal::Phrase;
 using pmukit::internal::Prose;
 using pmukit::internal::Section;
-using pmukit::internal::Table;
-
-Section ChartsOf(const ViewResult& result) {
-  const View view = result.query().view;
-  if (view == View::kBranches || view == View::kSharing) return {};
-  Section charts = {.layout = Section::Layout::kSideBySide};
-  if (view == View::kMemory) AddLevelChart(result, charts);
-  for (const Latency latency : LatenciesOf(view)) {
-    AddDistributionChart(latency, result.total().histogram(latency), charts);
-  }
-  return charts;
-}
-
-void AddCutNote(size_t top, size_t all, std::string_view things, std::string_view measure,
-                Section& section) {
-  if (top >= all) return;
-  section.parts.emplace_back(Prose(absl::StrCat(
-      "This table has the first ", top, " of ", all, " ", things, ", by ", measure,
-      ". Sorting reorders only these, so the worst by another column may be missing.")));
-}
-
-// One result's charts and tables, with up to `top` groups. It says what it leaves out.
-Section ViewSection(const Analysis& analysis, const ViewResult& result, size_t top) {
-  const Query query = result.query();
-  // A second result of one view has the same totals.
-  const bool is_first = &result == ResultOf(analysis, {query.view});
-  if (query.listings || (!is_first && result.total().samples() == 0)) return {};
-  Section section = {Heading(NameOf(query.view))};
-  if (!is_first) section.heading += " by member";
-  if (std::string why = WhyEmpty(analysis, result); !why.empty()) {
-    section.parts.emplace_back(Prose(std::move(why)));
-    return section;
-  }
-  if (is_first) section.parts.emplace_back(ChartsOf(result));
-  size_t line_count = 0;
-  for (Table& table : TablesOf(analysis, result, top, /*for_people=*/true, &line_count)) {
-    if (table.key == "groups") {
-      AddCutNote(top, result.group_count(), "groups",
-                 NameOf(query.view, query.measure.value_or(OwnMeasureOf(
-                                        result.event().is_clock ? View::kSamples : query.view))),
-                 section);
-    } else if (table.key == "cache_lines") {
-      AddCutNote(top, line_count, "cache lines", result.event().is_clock ? "waits" : "hitm",
-                 section);
-    } else if (!is_first && table.key != "attribution") {
-      continue;
-    }
-    section.parts.emplace_back(std::move(table));
-  }
-  return section;
-}
 
 constexpr size_t kMostLayouts = 20;
-constexpr size_t kMostTimelines = 8;
+constexpr size_t kMostServedLayouts = 3;  // Any other is a click away.
+constexpr size_t kMostCapturesNamed = 8;
 
-// The costliest of a result's groups in a sentence, if its keys name one.
-void AddForemost(const ViewResult& result, std::vector<Part>& parts) {
-  const Query query = result.query();
-  const bool is_memory = query.view == View::kMemory;
-  if ((!is_memory && query.view != View::kSamples) || query.children || query.measure) return;
-  const std::vector<const Group*> top = result.Top(1);
-  if (top.empty() || result.CostOf(result.total()) == 0) return;
-  const Group& group = *top.front();
-  const DataNames data = group.data();
-  std::string name;
-  std::string id;
-  if (query.by == KeySet{Key::kSymbol}) {
-    name = *group.site->function->name;
-    id = PageIdOf(*group.site->function);
-  } else if (query.by == KeySet{Key::kMember} && data.member != nullptr) {
-    name = absl::StrCat(*data.type, ".", *data.member);
-    id = PageIdOfMember(group.data_site->type->fingerprint, *data.member);
-  } else {
-    return;
-  }
-  parts.emplace_back(Paragraph{
-      {{absl::StrCat("The ", data.member != nullptr ? "member" : "function", " with the most ",
-                     !is_memory                ? "samples"
-                     : result.event().is_clock ? "waiting"
-                                               : "miss latency",
-                     " is ")},
-       {.text = pmukit::internal::ShortName(name), .link = id},
-       {absl::StrFormat(", with %.1f%%%s.",
-                        100 * result.CostOf(group.tally) / result.CostOf(result.total()),
-                        is_memory && result.event().is_clock ? " of that" : "")}},
-      Paragraph::Kind::kItem});
+// Only the first is open.
+void AddLayouts(std::span<const TypeLayout> types, std::vector<Part>& parts) {
+  AddTypes(types, parts);
+  for (size_t i = 1; i < types.size(); ++i)
+    std::get<Section>(parts.end()[-i]).layout = Section::Layout::kClosed;
 }
 
-void AddSummary(const Analysis& analysis, std::vector<Part>& parts) {
-  const std::span<const Origin> origins = analysis.origins();
-  if (std::ranges::none_of(origins, &Origin::has_ibs) && !analysis.samples_by_event().empty()) {
-    parts.emplace_back(
-        Prose("No sample is from AMD's Instruction-Based Sampling (IBS), so the views that need it "
-              "are empty."));
-  }
-  parts.emplace_back(Prose(
-      absl::StrJoin(origins.first(std::min(origins.size(), kMostTimelines)), "; ", AppendInWords)));
-  Section findings = {.id = "summary"};
-  if (const ViewResult* const memory = ResultOf(analysis, {View::kMemory});
-      memory != nullptr && memory->clock_time() != nullptr) {
-    findings.parts.emplace_back(
-        Paragraph{{{WaitingInWords(*memory) + "."}}, Paragraph::Kind::kItem});
-  }
-  for (const ViewResult& result : analysis.results()) AddForemost(result, findings.parts);
-  parts.emplace_back(std::move(findings));
-  parts.emplace_back(AsSection(SummaryOf(analysis)));
-}
-
-// Captures did not run side by side, so each has its own.
-Section Timelines(std::span<const Origin> origins) {
-  Section charts = {.layout = Section::Layout::kSideBySide};
-  for (const Origin& origin : origins.first(std::min(origins.size(), kMostTimelines))) {
-    AddTimelineCharts(origin.timeline, origins.size() > 1 ? origin.name : "", charts);
-  }
-  if (charts.parts.empty()) return {};
-  Section section = {"Timeline"};
-  if (origins.size() > kMostTimelines) {
-    section.parts.emplace_back(Prose(absl::StrCat("These are the first ", kMostTimelines, " of ",
-                                                  origins.size(), " captures.")));
-  }
-  section.parts.emplace_back(std::move(charts));
-  return section;
-}
-
-Section Layouts(const Analysis& analysis) {
+Section RankedLayouts(const PageInput& input) {
+  const bool is_served = input.served != nullptr;
+  size_t count = 0;
   const std::vector<TypeLayout> types =
-      RankLayouts(analysis, kMostLayouts).value_or(std::vector<TypeLayout>());
+      RankLayouts(input.analysis, is_served ? input.top : kMostLayouts, count)
+          .value_or(std::vector<TypeLayout>());
   if (types.empty()) return {};
-  Section section = {"Layouts"};
-  if (types.size() == kMostLayouts) {
-    section.parts.emplace_back(
-        Prose(absl::StrCat("These are the ", kMostLayouts, " types that were waited for most.")));
-  }
+  Section section = {.heading = "Layouts", .id = "layouts"};
+  // There, --type is no filter.
+  if (!input.filters.contains("type")) input.AddCommand("layout", {}, {}, section.parts);
   AddRanking(types, section.parts);
-  AddTypes(types, section.parts);
+  AddCut(types.size(), count, section.parts);
+  const size_t shown = is_served ? std::min(types.size(), kMostServedLayouts) : types.size();
+  if (shown < types.size()) {
+    section.parts.emplace_back(
+        Prose(absl::StrCat("The first ", shown, " follow; choose any other to see its layout.")));
+  }
+  AddLayouts(std::span(types).first(shown), section.parts);
+  FitTablesToPage(input, section.parts);
   return section;
+}
+
+Section ChosenLayout(const PageInput& input) {
+  const absl::StatusOr<std::vector<TypeLayout>>& types = *input.served->layouts;
+  Section section = {.heading = "Layout", .id = kIdOfChosenLayout};
+  if (!types.ok()) {
+    section.parts.emplace_back(Prose(absl::StrCat("It has no layout: ", types.status().message())));
+    return section;
+  }
+  const std::string name = input.filters.at("type");
+  input.AddCommand("layout", {{"type", NameIn(name).value_or(name)}}, {}, section.parts);
+  AddLayouts(*types, section.parts);
+  FitTablesToPage(input, section.parts);
+  return section;
+}
+
+// Lost records bias every figure, so they stay in view. The rest takes one line until it is opened.
+void AddCautions(const Analysis& analysis, const std::vector<std::string>& warnings,
+                 std::vector<Part>& parts) {
+  pmukit::internal::Diagnostics lost;
+  pmukit::internal::Diagnostics others;
+  for (const pmukit::internal::Diagnostic& one : analysis.diagnostics().All())
+    (one.kind.name == "lost" ? lost : others).Add(one);
+  for (const std::string& note : lost.Messages(pmukit::internal::Severity::kNote)) {
+    parts.emplace_back(
+        Paragraph{{{"Note: ", Phrase::Style::kStrong}, {note}}, Paragraph::Kind::kWarning});
+  }
+  const std::vector<std::string> notes = others.Messages(pmukit::internal::Severity::kNote);
+  if (warnings.empty() && notes.empty()) return;
+  Section section = {
+      .heading = absl::StrCat(warnings.empty() ? "" : Counted(warnings.size(), "warning"),
+                              warnings.empty() || notes.empty() ? "" : " and ",
+                              notes.empty() ? "" : Counted(notes.size(), "note")),
+      .id = "warnings",
+      .layout = Section::Layout::kClosed,
+      .aside = warnings.empty() ? notes.front() : warnings.front()};
+  for (const std::string& warning : warnings)
+    section.parts.emplace_back(pmukit::internal::Warning(warning));
+  for (const std::string& note : notes)
+    section.parts.emplace_back(Paragraph{{{"Note: ", Phrase::Style::kStrong}, {note}}});
+  parts.emplace_back(std::move(section));
+}
+
+std::string CapturesInWords(std::span<const Origin> origins) {
+  const size_t named = std::min(origins.size(), kMostCapturesNamed);
+  return absl::StrCat(
+      absl::StrJoin(origins.first(named), "; ", AppendInWords),
+      named < origins.size() ? absl::StrCat("; and ", origins.size() - named, " more") : "");
+}
+
+// The sections of the results, by where they go.
+struct Views {
+  explicit Views(const PageInput& input) {
+    for (const ViewResult& result : input.analysis.results()) {
+      const Query query = result.query();
+      if (query.listings) continue;
+      if (std::string why = WhyEmpty(input.analysis, result); !why.empty()) {
+        if (&result != ResultOf(input.analysis, {query.view})) continue;
+        absl::StrAppend(&empty.aside, empty.aside.empty() ? "" : ", ", NameOf(query.view));
+        empty.parts.emplace_back(Prose(std::move(why)));
+        continue;
+      }
+      const bool is_main = IsOfMemory(query.view) || query.view == View::kSamples;
+      std::vector<Section>& some = !is_main                       ? others
+                                   : query.view == View::kSamples ? samples
+                                                                  : memory;
+      Section& section = some.emplace_back(ViewSection(input, result));
+      if (is_main) continue;
+      section.layout = Section::Layout::kClosed;
+      section.aside = Counted(result.total().samples(), "sample");
+    }
+    std::ranges::stable_partition(
+        memory, [](const Section& one) { return one.id != NameOf(View::kSharing); });
+  }
+
+  std::vector<Section> memory;
+  std::vector<Section> samples;
+  std::vector<Section> others;
+  Section empty = {.heading = "Empty views", .id = "empty", .layout = Section::Layout::kClosed};
+};
+
+// Whether its tables have few columns.
+bool IsNarrow(const PageInput& input, const Section& section) {
+  const ViewResult* const memory = ResultOf(input.analysis, {View::kMemory});
+  return section.id.starts_with(NameOf(View::kSamples)) ||
+         (section.id.starts_with(NameOf(View::kMemory)) && memory->event().is_clock);
+}
+
+// Narrow ones go in pairs.
+void AddSections(const PageInput& input, std::vector<Section> sections, std::vector<Part>& parts) {
+  for (size_t i = 0; i < sections.size(); ++i) {
+    if (i + 1 == sections.size() || !IsNarrow(input, sections[i]) ||
+        !IsNarrow(input, sections[i + 1])) {
+      parts.emplace_back(std::move(sections[i]));
+      continue;
+    }
+    Section pair = {.layout = Section::Layout::kSideBySide};
+    for (Section& one : std::span(sections).subspan(i++, 2)) {
+      Section box = {.id = one.id + "-box"};
+      box.parts.emplace_back(std::move(one));
+      pair.parts.emplace_back(std::move(box));
+    }
+    parts.emplace_back(std::move(pair));
+  }
+}
+
+std::vector<Section> SectionsOf(const PageInput& input) {
+  const Served* const served = input.served;
+  const std::vector<const Function*> listed =
+      served != nullptr ? served->listed : FunctionsOfFile(input.analysis);
+  CodeSection code(input, listed);
+  const CallTree tree(input.analysis);
+  Section flame_graph;
+  Section layouts;
+  const absl::Status status =
+      pmukit::internal::RunInParallel(input.jobs, 2 + code.size(), [&](size_t task) {
+        if (task == 0)
+          flame_graph = FlameGraph(
+              input, tree, served != nullptr ? Aliases() : AliasesOf(input.analysis), listed);
+        if (task == 1)
+          layouts =
+              served != nullptr && served->layouts ? ChosenLayout(input) : RankedLayouts(input);
+        if (task >= 2) code.Read(task - 2);
+      });
+  if (!status.ok()) throw std::bad_alloc();
+  Section listings = code.Make(tree);
+  Views views(input);
+
+  std::vector<Section> sections;
+  const auto add = [&](Section& section) { sections.push_back(std::exchange(section, {})); };
+  // What is chosen comes first.
+  if (served != nullptr && (input.filters.contains("symbol") || input.filters.contains("on-stack")))
+    add(listings);
+  if (served != nullptr && input.filters.contains("type")) add(layouts);
+  sections.push_back(TimelineSection(input));
+  add(flame_graph);
+  std::ranges::for_each(views.memory, add);
+  std::ranges::for_each(views.samples, add);
+  add(listings);
+  add(layouts);
+  sections.push_back(LevelSections(input));
+  std::ranges::for_each(views.others, add);
+  add(views.empty);
+  std::erase_if(sections, [](const Section& one) { return one.parts.empty(); });
+  return sections;
+}
+
+void AddWhatViewCanDo(const PageInput& input, std::vector<Part>& parts) {
+  Section section = {.id = "view", .layout = Section::Layout::kPanel};
+  section.parts.emplace_back(
+      Paragraph{{{"This file is a snapshot. ", Phrase::Style::kStrong},
+                 {"Only "},
+                 {"pmukit ibs view", Phrase::Style::kCode},
+                 {" can narrow the page to some threads, a stretch of time, a function, a type, a "
+                  "level or an allocation, "
+                  "and show every instruction of any function and the layout of any type. It needs "
+                  "the capture and its binaries."}}});
+  input.AddCommand("view", {}, {}, section.parts);
+  parts.emplace_back(std::move(section));
 }
 
 }  // namespace
 
-Document PageOf(const Analysis& analysis, const PageText& text, size_t top, SourceFiles* sources) {
-  Document page = BeginPage(text, analysis.warnings());
-  AddSummary(analysis, page.parts);
-  const size_t contents = page.parts.size();
-  page.parts.emplace_back(Paragraph{{}, Paragraph::Kind::kContents});
-  const auto add = [&](Section section) {
-    if (section.parts.empty()) return;
-    section.id = absl::StrCat("section-", page.parts.size() - contents);
-    std::get<Paragraph>(page.parts[contents])
-        .phrases.push_back({.text = section.heading, .link = section.id});
-    page.parts.emplace_back(std::move(section));
-  };
-  const CodeSections code(analysis);
-  add(FlameGraph(CallTree(analysis), code.Listed()));
-  for (const ViewResult& result : analysis.results()) add(ViewSection(analysis, result, top));
-  add(Timelines(analysis.origins()));
-  add(code.Levels());
-  add(code.Listings(sources));
-  add(Layouts(analysis));
+Document PageOf(const PageInput& input) {
+  Document page = BeginPage(input.text, input.analysis.warnings());
+  const std::vector<Part> filters = std::exchange(page.parts, {});
+  std::vector<Section> sections = SectionsOf(input);
+  page.parts.emplace_back(Prose(CapturesInWords(input.analysis.origins())));
+  if (input.served != nullptr) {
+    if (Paragraph buttons = ChoiceButtons(input.served->choice); !buttons.phrases.empty())
+      page.parts.emplace_back(std::move(buttons));
+  }
+  Paragraph contents = {{{.text = "Verdict", .link = "summary"}}, Paragraph::Kind::kContents};
+  for (const Section& section : sections) {
+    if (section.id != "empty" && section.id != "levels")
+      contents.phrases.push_back({.text = section.heading, .link = section.id});
+  }
+  page.parts.emplace_back(std::move(contents));
+  if (input.served != nullptr) {
+    page.parts.emplace_back(Chooser(*input.served));
+    input.AddCommand("report", {}, {}, page.parts);
+  }
+  page.parts.insert(page.parts.end(), filters.begin(), filters.end());
+  std::vector<Part> cautions;
+  AddCautions(input.analysis, std::exchange(page.warnings, {}), cautions);
+  // The note of lost records comes before the findings, which may fill the first screen.
+  const bool has_lost = !cautions.empty() && std::holds_alternative<Paragraph>(cautions.front());
+  page.parts.insert(page.parts.end(), cautions.begin(), cautions.begin() + has_lost);
+  page.parts.emplace_back(Verdict(input));
+  page.parts.emplace_back(Totals(input.analysis));
+  page.parts.insert(page.parts.end(), cautions.begin() + has_lost, cautions.end());
+  AddSections(input, std::move(sections), page.parts);
+  if (input.served == nullptr) AddWhatViewCanDo(input, page.parts);
   return page;
+}
+
+std::string TitleOf(const Analysis& analysis, std::string_view captures) {
+  const bool has_ibs = std::ranges::any_of(analysis.origins(), &Origin::has_ibs);
+  return absl::StrCat(has_ibs ? "IBS report: " : "Profile without IBS: ", captures);
+}
+
+bool TellsOfData(const perfdata::Header& header) {
+  constexpr uint64_t kFields = PERF_SAMPLE_RAW | PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC |
+                               PERF_SAMPLE_REGS_USER | PERF_SAMPLE_WEIGHT |
+                               PERF_SAMPLE_WEIGHT_STRUCT;
+  return header.events.empty() ||
+         std::ranges::any_of(header.events, [](const perfdata::Event& one) {
+           return (one.attr.sample_type & kFields) != 0;
+         });
+}
+
+std::vector<Query> QueriesOfPage(const ReportOptions& options, PageReach reach) {
+  std::vector<Query> queries = PageQueries(options);
+  if (reach.has_heap_logs && options.by != KeySet{Key::kAllocation})
+    queries.push_back({View::kMemory, Key::kAllocation});
+  if (reach.tells_of_data || Need(options.by, Stage::kData)) return queries;
+  std::erase_if(queries, NeedsLayouts);
+  for (Query& query : queries) {
+    if (query.listings) query.by = Key::kAddress;
+  }
+  return queries;
 }
 
 }  // namespace internal
 
 std::string HtmlPage(const Analysis& analysis, const PageText& text, size_t top,
                      SourceFiles* sources) {
-  return RenderPage(internal::PageOf(analysis, text, top, sources));
+  const internal::PageInput input = {analysis, text, top, sources};
+  return RenderPage(internal::PageOf(input));
 }
 
 }  // namespace pmukit::ibs

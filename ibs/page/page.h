@@ -3,9 +3,13 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "pmukit/common/document/document.h"
 #include "pmukit/ibs/annotate/source_files.h"
+#include "pmukit/ibs/page/page_input.h"
+#include "pmukit/ibs/perfdata/header.h"
 #include "pmukit/ibs/report/report.h"
 #include "pmukit/ibs/tally/analysis.h"
 
@@ -19,9 +23,22 @@ std::string HtmlPage(const Analysis& analysis, const PageText& text, size_t top,
 
 namespace internal {
 
-// That page. The analysis must outlive it.
-pmukit::internal::Document PageOf(const Analysis& analysis, const PageText& text, size_t top,
-                                  SourceFiles* sources);
+// That page, or one that is served. The input must outlive it.
+pmukit::internal::Document PageOf(const PageInput& input);
+
+// Such as "IBS report: perf.data".
+std::string TitleOf(const Analysis& analysis, std::string_view captures);
+
+// What a page's captures can tell.
+struct PageReach {
+  // Or else no sample says more than where it fell, and so only the listed code is analysed.
+  bool tells_of_data = true;
+  bool has_heap_logs = false;
+};
+bool TellsOfData(const perfdata::Header& header);
+
+// PageQueries, with as much as such captures can answer.
+std::vector<Query> QueriesOfPage(const ReportOptions& options, PageReach reach);
 
 }  // namespace internal
 

@@ -75,6 +75,9 @@ class NamePool {
 
   // The same instruction, as a process that has it at `address` sees it.
   const Site* Moved(const NamedSite& site, uint64_t address);
+  const Site* WithLine(const Site& site, const Line* line) {
+    return moved_sites_.Intern(Site{site.function, line, site.address});
+  }
 
   // By their ids. No thread may be adding any.
   std::vector<const std::string*> Texts() const;

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "pmukit/common/base/diagnostics.h"
@@ -43,6 +44,9 @@ inline void AppendInWords(std::string* text, const Origin& origin) {
                   origin.cpu.empty() ? "" : " on ", origin.cpu);
 }
 
+// A binary and an offset in each function that a stack may have, unless that is only inlined.
+using FramePlaces = absl::flat_hash_map<const Function*, std::pair<const MappedBinary*, uint64_t>>;
+
 // What accumulators add to.
 struct ProfileSums {
   std::shared_ptr<NamePool> names;
@@ -51,6 +55,7 @@ struct ProfileSums {
   std::map<uint32_t, TypeUses> type_uses = {};  // By event.
   std::map<uint32_t, CodeUses> code_uses = {};  // Likewise.
   StackTable stacks = {};                       // Their frames are the names of functions.
+  FramePlaces frame_places = {};
   std::vector<Origin> origins = {};
   std::vector<const MappedBinary*> binaries = {};  // Those with samples.
   std::map<std::string, uint64_t> samples_by_event = {};
@@ -90,6 +95,7 @@ class Profile {
   std::span<const internal::MappedBinary* const> binaries() const { return sums_.binaries; }
   const internal::StackTable& stacks() const { return sums_.stacks; }
   const std::map<uint32_t, internal::CodeUses>& code_uses() const { return sums_.code_uses; }
+  const internal::FramePlaces& frame_places() const { return sums_.frame_places; }
   const internal::TypeUses& TypeUsesOf(const ViewResult& result) const;
 
  protected:

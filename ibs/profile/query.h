@@ -25,6 +25,8 @@ struct Query {
   bool listings = false;
   bool call_tree = false;  // The profile also keeps whole stacks, for a flame graph.
   bool patterns = false;   // With View::kMemory: for //ibs/advice.
+  // With Key::kAddress: its sites need no lines, since a page finds those of the few that it shows.
+  bool finds_lines_later = false;
 };
 
 namespace internal {
@@ -43,7 +45,7 @@ constexpr bool IsOfMemory(View view) { return view == View::kMemory || view == V
 // Whether a clock's sample counts at the instruction that it waited for, and not, as in perf, at
 // the one on which it fell.
 inline bool IsOfWaiters(Query query) {
-  return IsOfMemory(query.view) || query.listings || Need(query.by, Stage::kData | Stage::kPage);
+  return IsOfMemory(query.view) || Need(query.by, Stage::kData | Stage::kPage);
 }
 
 constexpr bool NeedsStacks(Query query) {

@@ -1,53 +1,48 @@
 #ifndef PMUKIT_IBS_PROFILE_TIMELINE_H_
 #define PMUKIT_IBS_PROFILE_TIMELINE_H_
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 namespace pmukit::ibs {
 
-// Samples and their miss latency over time. Bins widen as time grows, so its memory is bounded.
+// Samples over time, from the earliest to the latest. Bins widen as that span grows, so its memory
+// is bounded. Times count nanoseconds from the capture's first sample, whatever a filter drops.
 class Timeline {
  public:
   struct Bin {
+    void operator+=(const Bin& other) {
+      samples += other.samples;
+      miss_latency += other.miss_latency;
+      waits += other.waits;
+    }
+
     uint64_t samples = 0;
     uint64_t miss_latency = 0;
+    uint64_t waits = 0;  // The samples of a clock that waited for memory.
   };
 
-  // `time` counts nanoseconds from the capture's first sample.
   void Add(uint64_t time, const Bin& more) {
-    while (time / bin_width_ >= kMostBins) Widen();
-    bins_.resize(std::max<size_t>(bins_.size(), (time / bin_width_) + 1));
-    bins_[time / bin_width_].samples += more.samples;
-    bins_[time / bin_width_].miss_latency += more.miss_latency;
+    if ((time / kLeastWidth >> doublings_) - first_ >= bins_.size()) Cover(time);
+    bins_[(time / kLeastWidth >> doublings_) - first_] += more;
   }
-
-  void Merge(const Timeline& other) {
-    while (!other.bins_.empty() && bin_width_ < other.bin_width_) Widen();
-    for (size_t i = 0; i < other.bins_.size(); ++i) Add(i * other.bin_width_, other.bins_[i]);
-  }
+  void Merge(const Timeline& other);
 
   const std::vector<Bin>& bins() const { return bins_; }
-  uint64_t bin_width() const { return bin_width_; }
+  uint64_t bin_width() const { return kLeastWidth << doublings_; }
+  uint64_t start() const { return first_ * bin_width(); }  // Of the first bin.
 
  private:
-  static constexpr size_t kMostBins = 128;
+  static constexpr size_t kMostBins = 160;
+  static constexpr uint64_t kLeastWidth = 15625;  // Six doublings make it a millisecond.
 
-  void Widen() {
-    bin_width_ *= 2;
-    std::vector<Bin> wider((bins_.size() + 1) / 2);
-    for (size_t i = 0; i < bins_.size(); ++i) {
-      wider[i / 2].samples += bins_[i].samples;
-      wider[i / 2].miss_latency += bins_[i].miss_latency;
-    }
-    bins_ = std::move(wider);
-  }
+  void Cover(uint64_t time);
+  void Widen();
 
   std::vector<Bin> bins_;
-  uint64_t bin_width_ = 15625;  // Six doublings make it a millisecond.
+  uint64_t first_ = 0;  // How many bins would lie before them.
+  int doublings_ = 0;
 };
 
 }  // namespace pmukit::ibs

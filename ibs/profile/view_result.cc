@@ -96,6 +96,11 @@ size_t ViewResult::group_count() const {
 }
 
 std::vector<const Group*> ViewResult::Top(size_t most) const {
+  return Top(most, [](const Group&) { return true; });
+}
+
+std::vector<const Group*> ViewResult::Top(size_t most,
+                                          absl::FunctionRef<bool(const Group&)> is_wanted) const {
   struct Ranked {
     double cost;
     uint64_t samples;
@@ -105,6 +110,7 @@ std::vector<const Group*> ViewResult::Top(size_t most) const {
   ranked.reserve(group_count());
   for (const auto& shard : sums().shards) {
     for (const Group& group : shard.groups) {
+      if (!is_wanted(group)) continue;
       const double cost = query_.measure ? MeasureOf(group).value_or(-1) : CostOf(group.tally);
       ranked.push_back({cost, group.tally.samples(), &group});
     }

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "pmukit/ibs/profile/query.h"
 #include "pmukit/ibs/profile/view_sums.h"
 
@@ -57,6 +58,7 @@ class ViewResult {
   size_t group_count() const;
   // Up to `most` groups, the costliest first. They live until more samples are added.
   std::vector<const Group*> Top(size_t most) const;
+  std::vector<const Group*> Top(size_t most, absl::FunctionRef<bool(const Group&)> is_wanted) const;
 
   // In the branches view: where the group's taken branches went, and how often, the most frequent
   // first.

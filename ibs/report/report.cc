@@ -59,6 +59,19 @@ std::vector<Query> PageQueries(const ReportOptions& options) {
   memory.layouts = memory.by.Meets(internal::kTypeKeys) && !memory.children;
   if (!memory.layouts)
     queries.push_back({.view = View::kMemory, .by = Key::kMember, .layouts = true});
+  for (Query& query : queries) {
+    query.finds_lines_later = query.view == View::kBranches && options.view != query.view &&
+                              query.by == KeySet{Key::kAddress} && options.by.empty() &&
+                              !query.callers;
+  }
+  // The first two tell which functions get a listing.
+  for (const Query& more : {Query{View::kMemory, Key::kSymbol}, Query{View::kSamples, Key::kSymbol},
+                            Query{View::kSamples, Key::kThread}}) {
+    const auto is_like = [&](const Query& one) {
+      return one.view == more.view && one.by == more.by && !one.children && !one.measure;
+    };
+    if (std::ranges::none_of(queries, is_like)) queries.push_back(more);
+  }
   std::ranges::copy(internal::kListingQueries, std::back_inserter(queries));
   return queries;
 }
@@ -82,24 +95,6 @@ using pmukit::internal::Table;
 constexpr size_t kTopOfOverview = 5;
 constexpr size_t kTopOfText = 20;
 
-struct Headline {
-  View view;
-  Flag flag;
-  const char* label;
-  const char* unit;
-};
-
-constexpr Headline kHeadlines[] = {
-    {.view = View::kMemory, .flag = Flag::kDcMiss, .label = "L1 misses", .unit = "of accesses"},
-    {.view = View::kTlb, .flag = Flag::kL1TlbMiss, .label = "L1 TLB misses", .unit = "of accesses"},
-    {.view = View::kTlb, .flag = Flag::kL2TlbMiss, .label = "L2 TLB misses", .unit = "of accesses"},
-    {.view = View::kBranches,
-     .flag = Flag::kMispredicted,
-     .label = "Mispredicted",
-     .unit = "of branches"},
-    {.view = View::kFetch, .flag = Flag::kIcMiss, .label = "IC misses", .unit = "of fetches"},
-};
-
 // It comes first, since it tells whether memory matters at all.
 void AddTimeShare(const ViewResult& result, Document& document) {
   document.facts.insert(document.facts.begin(),
@@ -109,7 +104,7 @@ void AddTimeShare(const ViewResult& result, Document& document) {
 
 Document OverviewOf(const Analysis& analysis, Query query, size_t top, bool is_text) {
   Document document = SummaryOf(analysis);
-  for (const Headline& headline : kHeadlines) {
+  for (const Headline& headline : Headlines()) {
     const std::optional<double> rate =
         ResultOf(analysis, {headline.view})->total().rate(headline.flag);
     document.facts.push_back({absl::StrCat(NameOf(headline.flag), "_rate"), "", rate});

@@ -48,8 +48,9 @@ void AddDataOfAccess(RowBuilder& rows, const DataSite* site) {
       .Add("attribution", "", site != nullptr ? Cell(why.key) : Cell());
 }
 
+constexpr size_t kShown = 6;  // Of a line's accesses, to people.
+
 std::vector<LineAccess> Busiest(std::vector<LineAccess> accesses) {
-  constexpr size_t kShown = 6;
   std::ranges::stable_sort(accesses, {},
                            [](const LineAccess& one) { return ~(one.hits_modified + one.stores); });
   accesses.resize(std::min(accesses.size(), kShown));
@@ -111,6 +112,10 @@ void AddLine(RowBuilder& rows, size_t number, const ContendedLine& line, bool ev
       .Add("offsets", "Offsets", std::vector(offsets.begin(), offsets.end()))
       .Add("evidence", "Evidence", line.has_weak_evidence ? "weak" : "strong")
       .Add("members", "Members", MembersOf(line))
+      .Add("", "Accesses shown",
+           line.accesses.size() > kShown
+               ? absl::StrCat("the busiest ", kShown, " of ", line.accesses.size())
+               : Cell())
       .AddInner("accesses", "Accesses", [&line, every_access, by_clock] {
         return AccessTable(every_access ? line.accesses : Busiest(line.accesses), by_clock);
       });

@@ -20,6 +20,17 @@ using pmukit::internal::RowBuilder;
 using pmukit::internal::Table;
 using enum pmukit::internal::Column::Style;
 
+constexpr Headline kHeadlines[] = {
+    {.view = View::kMemory, .flag = Flag::kDcMiss, .label = "L1 misses", .unit = "of accesses"},
+    {.view = View::kTlb, .flag = Flag::kL1TlbMiss, .label = "L1 TLB misses", .unit = "of accesses"},
+    {.view = View::kTlb, .flag = Flag::kL2TlbMiss, .label = "L2 TLB misses", .unit = "of accesses"},
+    {.view = View::kBranches,
+     .flag = Flag::kMispredicted,
+     .label = "Mispredicted",
+     .unit = "of branches"},
+    {.view = View::kFetch, .flag = Flag::kIcMiss, .label = "IC misses", .unit = "of fetches"},
+};
+
 void AddDistribution(RowBuilder& rows, const Histogram& histogram) {
   rows.Add("mean", "Mean", histogram.mean(), kTenths);
   for (const int percent : {50, 90, 99}) {
@@ -132,6 +143,8 @@ std::string CostHeading(const ViewResult& result) {
 }
 
 }  // namespace
+
+std::span<const Headline> Headlines() { return kHeadlines; }
 
 std::string Heading(std::string_view name) {
   std::string heading = absl::StrReplaceAll(name, {{"_lat", " latency"},

@@ -1,6 +1,7 @@
 #ifndef PMUKIT_IBS_REPORT_VIEW_TABLES_H_
 #define PMUKIT_IBS_REPORT_VIEW_TABLES_H_
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +23,15 @@ void AddFigures(pmukit::internal::RowBuilder& rows, const ViewResult& result, co
 // More of those in the memory view, for JSON and CSV.
 void AddMisses(pmukit::internal::RowBuilder& rows, const ViewResult& result, const Tally& tally,
                uint64_t store_misses);
+
+// A rate that the overview and the page open with.
+struct Headline {
+  View view;
+  Flag flag;
+  const char* label;
+  const char* unit;
+};
+std::span<const Headline> Headlines();
 
 // Its time_share, as a clause. It is empty without one.
 std::string WaitingInWords(const ViewResult& result);

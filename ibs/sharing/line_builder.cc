@@ -44,6 +44,7 @@ class SharingFinder::LineBuilder {
       line_.has_weak_evidence = !is_locked && !from_afar_;
       ranked_.Offer(line_, [&] {
         NameData();
+        FindLines();
         line_.sharing = Judge(line_.accesses);
         std::ranges::sort(line_.accesses, {}, OrderOf);
       });
@@ -91,6 +92,16 @@ class SharingFinder::LineBuilder {
     sampled.has_stray_ip &= !counts.has_own_ip;
   }
 
+  // Reading lines is slow in a large binary, and few instructions touch a contended line.
+  void FindLines() {
+    for (size_t i = 0; i < sites_.size(); ++i) {
+      if (sites_[i]->line != nullptr || sites_[i]->binary == nullptr) continue;
+      const auto [line, is_new] = lines_.try_emplace(sites_[i]);
+      if (is_new) line->second = namer_.LineOf(*sites_[i]);
+      line_.accesses[i].site = namer_.names().WithLine(*line_.accesses[i].site, line->second);
+    }
+  }
+
   void NameData() {
     for (size_t i = 0; i < sites_.size(); ++i) {
       const auto found = targets_.find({line_.accesses[i].offset, sites_[i]});
@@ -111,6 +122,7 @@ class SharingFinder::LineBuilder {
   RankedLines& ranked_;
   DataFinder finder_;
   absl::flat_hash_map<std::pair<const MappedBinary*, uint64_t>, uint32_t> places_;
+  absl::flat_hash_map<const NamedSite*, const Line*> lines_;
 
   LineKey key_;
   size_t capture_ = 0;
@@ -132,17 +144,17 @@ bool SharingFinder::Entry::operator<(const Entry& other) const {
 }
 
 std::shared_ptr<const RankedLines> SharingFinder::Rank(size_t top) const {
-  pmukit::internal::ScratchSorter<Entry> entries;
+  pmukit::internal::ScratchSorter<Entry> entries(most_bytes_held_);
   sightings_.ForEach(0, sightings_.size(), [&](const Entry& entry) { entries.Add(entry); });
   size_t first = 0;
   for (size_t capture = 0; capture < capture_ends_.size(); first = capture_ends_[capture++]) {
     accesses_.ForEach(first, capture_ends_[capture], [&](const Access& access) {
       const LineKey line(access.thread, access.data);
-      if (may_be_contended_[BitOf(line)]) entries.Add({line, capture, access});
+      if (may_be_contended_.MayHave(line)) entries.Add({line, capture, access});
     });
   }
   entries.Close();
-  const auto ranked = std::make_shared<RankedLines>(top);
+  const auto ranked = std::make_shared<RankedLines>(top, most_bytes_held_);
   LineBuilder builder(namer_, *ranked);
   entries.ForEach([&](const Entry& entry) {
     builder.Add(entry);

@@ -16,7 +16,8 @@ namespace pmukit::ibs::internal {
 // The `top` most contended lines, on disk once they are many. Its names are those of a Profile.
 class RankedLines {
  public:
-  explicit RankedLines(size_t top) : top_(top) {}
+  explicit RankedLines(size_t top, size_t most_bytes_held = pmukit::internal::kUsualBytesHeld)
+      : top_(top), accesses_(most_bytes_held) {}
 
   // Counts a line, which has accesses. If it may be among the top, it is completed and kept.
   void Offer(ContendedLine& line, absl::FunctionRef<void()> complete);

@@ -6,8 +6,7 @@ namespace pmukit::ibs::internal {
 
 void AccessTally::AddSightings(const Placer& placer, std::span<const Facts> facts) {
   for (size_t i = 0; i < facts.size(); ++i) {
-    const bool is_telling = facts[i].MetAnotherThread() || facts[i].Is(Flag::kLocked);
-    if (!is_telling || facts[i].address == 0 || !facts[i].IsIn(View::kSharing)) continue;
+    if (!TellsOfContention(facts[i])) continue;
     const PlacedSample& sample = placer.samples()[i];
     const Context& context = placer.batch().contexts[sample.context];
     const LineKey line(context.thread, facts[i].address);
@@ -26,6 +25,10 @@ void AccessTally::Add(const Placer& placer, const ThreadIndex& threads,
     const Facts& facts = all_facts[i];
     if (facts.address == 0 || !facts.IsIn(View::kSharing)) continue;
     const PlacedSample& sample = placer.samples()[i];
+    if (only_ != nullptr &&
+        !only_->MayHave({placer.batch().contexts[sample.context].thread, facts.address})) {
+      continue;
+    }
     const Wait* const wait = placer.WaitOf(sample);
     const uint64_t code = perfdata::Sample(*sample.raw->record).ip().value_or(0) +
                           (wait != nullptr ? wait->waiter->distance : 0);
@@ -53,8 +56,7 @@ void SharingFinder::Merge(AccessTally& tally, std::span<KnownPlace* const> known
                           const ThreadIndex& threads) {
   for (const auto& [who, counts] : tally.accesses_) {
     const Thread& thread = threads[who.thread];
-    if (counts.hits_modified != 0 || counts.is_locked)
-      may_be_contended_[BitOf({thread, who.data})] = true;
+    if (counts.hits_modified != 0 || counts.is_locked) may_be_contended_.Add({thread, who.data});
     accesses_.Add({who.data, who.code, namer_.SiteOf(*known[who.place]), thread, counts});
   }
   tally.accesses_.erase(tally.accesses_.begin(), tally.accesses_.end());  // It keeps its room.

@@ -40,10 +40,32 @@ struct LineKey {
   uint32_t host = 0;
 };
 
+// Whether the access shows that its line may be contended.
+inline bool TellsOfContention(const Facts& facts) {
+  return (facts.MetAnotherThread() || facts.Is(Flag::kLocked)) && facts.address != 0 &&
+         facts.IsIn(View::kSharing);
+}
+
+// A set of cache lines that may also claim a few that were never added.
+class LineSet {
+ public:
+  void Add(const LineKey& line) { bits_[BitOf(line)] = true; }
+  bool MayHave(const LineKey& line) const { return bits_[BitOf(line)]; }
+
+ private:
+  static constexpr size_t kBits = 1 << 20;
+
+  static size_t BitOf(const LineKey& line) { return absl::HashOf(line) % kBits; }
+
+  std::vector<bool> bits_ = std::vector<bool>(kBits);
+};
+
 // One worker's recent accesses.
 class alignas(64) AccessTally {
  public:
-  explicit AccessTally(Namer& namer) : data_finder_(namer) {}
+  // It takes only the accesses to `only`, unless that is null.
+  explicit AccessTally(Namer& namer, const LineSet* only = nullptr)
+      : only_(only), data_finder_(namer) {}
 
   void Add(const Placer& placer, const ThreadIndex& threads, std::span<const Facts> facts);
   // What it takes to name the data of contended lines.
@@ -84,6 +106,7 @@ class alignas(64) AccessTally {
     DataFinder::Region region;
   };
 
+  const LineSet* only_;
   absl::flat_hash_map<Who, Counts> accesses_;
   size_t samples_ = 0;
   std::vector<bool> is_listed_;  // By place.
@@ -97,6 +120,12 @@ class alignas(64) AccessTally {
 class SharingFinder {
  public:
   explicit SharingFinder(Namer& namer) : namer_(namer) {}
+  // For samples that are kept in memory, of which only `candidates` can be contended. It then uses
+  // no disk either.
+  SharingFinder(Namer& namer, const LineSet& candidates)
+      : namer_(namer), candidates_(&candidates), most_bytes_held_(SIZE_MAX) {}
+
+  const LineSet* candidates() const { return candidates_; }
 
   // Empties `tally`. `known` is its worker's places, by number.
   void Merge(AccessTally& tally, std::span<KnownPlace* const> known, const ThreadIndex& threads);
@@ -125,16 +154,14 @@ class SharingFinder {
     std::variant<Sighting, Access> what;
   };
 
-  static size_t BitOf(const LineKey& line) { return absl::HashOf(line) % kBits; }
-
-  static constexpr size_t kBits = 1 << 20;
-
   Namer& namer_;
-  pmukit::internal::ScratchLog<Access> accesses_;
+  const LineSet* const candidates_ = nullptr;
+  const size_t most_bytes_held_ = pmukit::internal::kUsualBytesHeld;
+  pmukit::internal::ScratchLog<Access> accesses_{most_bytes_held_};
   std::vector<size_t> capture_ends_;  // In `accesses_`.
-  // Set for each line that had a HITM or a locked access. Only those with their bit are sorted.
-  std::vector<bool> may_be_contended_ = std::vector<bool>(kBits);
-  pmukit::internal::ScratchLog<Entry> sightings_{1 << 20};
+  // Each line that had a HITM or a locked access. Only these are sorted.
+  LineSet may_be_contended_;
+  pmukit::internal::ScratchLog<Entry> sightings_{most_bytes_held_ / 8};
 };
 
 }  // namespace pmukit::ibs::internal

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/profile/facts.h"
 #include "pmukit/ibs/stream/data_finder.h"
@@ -51,6 +53,7 @@ void Extend(std::vector<bool>& verdicts, std::span<KnownPlace* const> places, au
 absl::Status Placer::Place() {
   if (filter_.tests_fields()) TestNames();
   PlaceOwnAddresses();
+  if (!filter_.levels().empty()) DropOtherLevels();
   if (has_stalls_) {
     FindWaits();
     AddClockTimes();
@@ -60,15 +63,68 @@ absl::Status Placer::Place() {
   if (needs_.waits && !has_stalls_) FindWaits();
   if (needs_.data) FindData();
   if (objects_ != nullptr) FindAllocations();
-  if (filter_.type) DropOtherData(&DataNames::type, filter_.type, type_passes_);
-  if (filter_.allocation)
-    DropOtherData(&DataNames::allocation, filter_.allocation, allocation_passes_);
+  DropOtherData();
   PMUKIT_RETURN_IF_ERROR(needs_.stacks ? BuildStacks() : absl::OkStatus());
   for (size_t i = 0; needs_.targets && i < samples_.size(); ++i) PlaceBranchTarget(samples_[i]);
   shown_ = samples_;
   Count();
   if (needs_.names) return NamedPlaces().status();
   places_.ShareIfFree();
+  return absl::OkStatus();
+}
+
+void Placer::Exchange(PlacedBatch& other) {
+  std::swap(batch_, other.batch);
+  waits_.swap(other.waits);
+  data_.swap(other.data);
+  stacks_.frames().swap(other.frames);
+}
+
+PlacedBatch Placer::TakeBatch() {
+  PlacedBatch kept;
+  kept.samples = samples_;
+  Exchange(kept);
+  kept.frames.shrink_to_fit();
+  return kept;
+}
+
+void Placer::StartReplay() {
+  for (auto* const verdicts : {&event_passes_, &binary_passes_, &symbol_passes_, &frame_passes_})
+    verdicts->clear();
+  type_passes_.clear();
+  allocation_passes_.clear();
+  clock_times_.clear();
+  gaps_ = {};
+}
+
+absl::Status Placer::Replay(PlacedBatch& kept, absl::FunctionRef<absl::Status()> work) {
+  Exchange(kept);
+  const absl::Cleanup give_back = [&] { Exchange(kept); };
+  PMUKIT_RETURN_IF_ERROR(Narrow(kept.samples));
+  return work();
+}
+
+// The filters of Place, in the same order.
+absl::Status Placer::Narrow(std::span<const PlacedSample> all) {
+  samples_.assign(all.begin(), all.end());
+  if (filter_.tests_fields()) {
+    TestNames();
+    std::erase_if(samples_, [&](const PlacedSample& one) {
+      return !PassesFields(*one.raw, one.event, one.context);
+    });
+  }
+  if (!filter_.levels().empty()) DropOtherLevels();
+  if (has_stalls_) AddClockTimes();
+  if (filter_.binary) DropOtherBinaries();
+  PMUKIT_RETURN_IF_ERROR(filter_.symbol ? DropOtherSymbols() : absl::OkStatus());
+  for (size_t i = 0; needs_.data && i < samples_.size(); ++i) {
+    const DataSite& site = *DataOf(samples_[i]);
+    if (site.attribution == Attribution::kNoAccess) continue;
+    gaps_.Add(site, places_.known()[SubjectOf(samples_[i])]->place.binary);
+  }
+  DropOtherData();
+  if (filter_.on_stack) DropOtherStacks();
+  shown_ = samples_;
   return absl::OkStatus();
 }
 
@@ -130,10 +186,7 @@ void Placer::TestNames() {
     const bool is_member = has_extras && batch_.extras[i].member != nullptr;
     const auto event =
         static_cast<uint32_t>(is_member ? batch_.extras[i].member->index : sample.event().index);
-    if (tests_fields && !(event_passes_[event] && context_passes_[context] &&
-                          filter_.PassesFields(sample, batch_.start_time))) {
-      continue;
-    }
+    if (tests_fields && !PassesFields(raw, event, context)) continue;
     const Moment moment = {raw.record->time, batch_.first_sequence + i};
     if (IsOfGuest(*raw.record)) [[unlikely]]
       has_guests_ = true;
@@ -173,6 +226,14 @@ absl::Status Placer::DropOtherSymbols() {
          [&](const KnownPlace& known) { return filter_.symbol.Passes(known); });
   std::erase_if(samples_, [&](const PlacedSample& one) { return !symbol_passes_[one.place]; });
   return absl::OkStatus();
+}
+
+// It comes before the clocks' times are added, since their samples tell no level.
+void Placer::DropOtherLevels() {
+  std::erase_if(samples_, [&](const PlacedSample& one) {
+    const Facts facts = one.is_member() ? Facts() : internal::FactsOf(*one.raw, batch_.raw.cpu);
+    return !facts.IsIn(View::kMemory) || std::ranges::count(filter_.levels(), facts.level) == 0;
+  });
 }
 
 void Placer::AddClockTimes() {
@@ -261,6 +322,12 @@ void Placer::DropOtherData(const std::string* DataNames::* which, NameTest& test
   });
 }
 
+void Placer::DropOtherData() {
+  if (filter_.type) DropOtherData(&DataNames::type, filter_.type, type_passes_);
+  if (filter_.allocation)
+    DropOtherData(&DataNames::allocation, filter_.allocation, allocation_passes_);
+}
+
 absl::Status Placer::BuildStacks() {
   chain_reader_.StartBatch();
   chains_.clear();
@@ -268,22 +335,23 @@ absl::Status Placer::BuildStacks() {
   PMUKIT_RETURN_IF_ERROR(NamedPlaces().status());
   stacks_.StartBatch();
   named_count_ = places_.size();
-  if (filter_.on_stack) {
-    Extend(frame_passes_, places_.known(),
-           [&](const KnownPlace& known) { return filter_.on_stack.Passes(known); });
-  }
   for (size_t i = 0; i < samples_.size(); ++i) {
     const ChainReader::Chain& chain = chains_[i];
     stacks_.Build(samples_[i], std::span(chain_reader_.places()).subspan(chain.first, chain.count),
                   chain.kernel_count);
     stack_health_.Count(chain.end);
   }
-  if (!filter_.on_stack) return absl::OkStatus();
+  if (filter_.on_stack) DropOtherStacks();
+  return absl::OkStatus();
+}
+
+void Placer::DropOtherStacks() {
+  Extend(frame_passes_, places_.known(),
+         [&](const KnownPlace& known) { return filter_.on_stack.Passes(known); });
   std::erase_if(samples_, [&](const PlacedSample& one) {
     return std::ranges::none_of(StackOf(one),
                                 [&](uint32_t frame) -> bool { return frame_passes_[frame]; });
   });
-  return absl::OkStatus();
 }
 
 absl::StatusOr<std::span<KnownPlace* const>> Placer::NamedPlaces() {

@@ -43,6 +43,16 @@ struct Needs {
   bool allocations = false;
   bool allocations_if_logged = false;
   bool is_of_memory_alone = false;  // So a clock's other samples need no data.
+  bool replays = false;             // The batches are kept, to be filtered again in any way.
+};
+
+// A batch, with all that a Placer found for it.
+struct PlacedBatch {
+  TrackedBatch batch;
+  std::vector<PlacedSample> samples;
+  std::vector<Wait> waits;
+  std::vector<const DataSite*> data;
+  std::vector<uint32_t> frames;
 };
 
 // One worker's step from a batch to the samples that count, and their places.
@@ -65,6 +75,13 @@ class Placer {
   // Fill the batch, and then place it.
   TrackedBatch& batch() { return batch_; }
   absl::Status Place();
+
+  // With Needs::replays: gives up the batch that it has placed.
+  PlacedBatch TakeBatch();
+  // Forgets its verdicts and counts, once the filter has changed.
+  void StartReplay();
+  // Calls `work` while it shows those samples of one of its own batches that pass the filter.
+  absl::Status Replay(PlacedBatch& kept, absl::FunctionRef<absl::Status()> work);
 
   const TrackedBatch& batch() const { return batch_; }
   std::span<const PlacedSample> samples() const { return shown_; }
@@ -113,10 +130,19 @@ class Placer {
   absl::StatusOr<std::span<KnownPlace* const>> NamedPlaces();
   void Count();
   void TestNames();
+  bool PassesFields(const RawSample& raw, uint32_t event, uint32_t context) const {
+    return event_passes_[event] && context_passes_[context] &&
+           filter_.PassesFields(perfdata::Sample(*raw.record), batch_.start_time);
+  }
   void PlaceOwnAddresses();
   void PlaceBranchTarget(PlacedSample& sample);
   void DropOtherBinaries();
   absl::Status DropOtherSymbols();
+  void DropOtherLevels();
+  void DropOtherStacks();
+  void DropOtherData();
+  void Exchange(PlacedBatch& other);
+  absl::Status Narrow(std::span<const PlacedSample> all);
   absl::Status BuildStacks();
   void AddClockTimes();
   void FindWaits();

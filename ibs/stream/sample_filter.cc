@@ -32,6 +32,8 @@ bool IsAmong(std::optional<T> value, const Ranges& ranges) {
   return range != ranges.end() && range->first <= number;
 }
 
+}  // namespace
+
 // A version follows "@" or "@@", and starts with a capital, as in cfree@GLIBC_2.2.5.
 std::string_view WithoutVersion(std::string_view name) {
   const size_t at = name.find('@');
@@ -42,11 +44,9 @@ std::string_view WithoutVersion(std::string_view name) {
   return has_version ? name.substr(0, at) : name;
 }
 
-}  // namespace
-
 bool NameTest::Passes(std::string_view name) {
   if (!test_) return true;
-  const std::lock_guard lock(user_code_);
+  const std::lock_guard lock(*user_code_);
   const auto [verdict, is_new] = verdicts_.try_emplace(name);
   if (is_new) verdict->second = test_(name);
   return verdict->second;
@@ -71,7 +71,7 @@ SampleFilter::SampleFilter(Filter filter, std::mutex& user_code)
       filter_(std::move(filter)),
       tests_fields_(event || command || filter_.in_kernel) {
   for (Ranges* const ranges :
-       {&filter_.pids, &filter_.cpus, &filter_.times, &filter_.times_from_start}) {
+       {&filter_.pids, &filter_.tids, &filter_.cpus, &filter_.times, &filter_.times_from_start}) {
     SortAndJoin(*ranges);
     tests_fields_ = tests_fields_ || !ranges->empty();
   }
@@ -80,8 +80,8 @@ SampleFilter::SampleFilter(Filter filter, std::mutex& user_code)
 bool SampleFilter::PassesFields(const perfdata::Sample& sample, uint64_t start_time) const {
   const std::optional<uint64_t> time = sample.time();
   const int mode = sample.record().misc() & PERF_RECORD_MISC_CPUMODE_MASK;
-  return IsAmong(sample.pid(), filter_.pids) && IsAmong(sample.cpu(), filter_.cpus) &&
-         IsAmong(time, filter_.times) &&
+  return IsAmong(sample.pid(), filter_.pids) && IsAmong(sample.tid(), filter_.tids) &&
+         IsAmong(sample.cpu(), filter_.cpus) && IsAmong(time, filter_.times) &&
          IsAmong(time ? std::optional(*time - std::min(*time, start_time)) : time,
                  filter_.times_from_start) &&
          (!filter_.in_kernel ||

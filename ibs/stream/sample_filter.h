@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/ibs/perfdata/sample.h"
@@ -14,11 +15,14 @@
 
 namespace pmukit::ibs::internal {
 
+// A function's name as filters see it: "cfree" for "cfree@GLIBC_2.2.5".
+std::string_view WithoutVersion(std::string_view name);
+
 // One of a Filter's functions. It is called under `user_code`, and once for each name.
 class NameTest {
  public:
   NameTest(std::function<bool(std::string_view)> test, std::mutex& user_code)
-      : test_(std::move(test)), user_code_(user_code) {}
+      : test_(std::move(test)), user_code_(&user_code) {}
 
   explicit operator bool() const { return static_cast<bool>(test_); }
 
@@ -27,8 +31,8 @@ class NameTest {
   bool Passes(const KnownPlace& named);
 
  private:
-  const std::function<bool(std::string_view)> test_;
-  std::mutex& user_code_;
+  std::function<bool(std::string_view)> test_;
+  std::mutex* user_code_;
   absl::flat_hash_map<std::string, bool> verdicts_;
 };
 
@@ -39,8 +43,11 @@ class SampleFilter {
 
   // Whether PassesFields, `event` or `command` can fail a sample.
   bool tests_fields() const { return tests_fields_; }
-  bool drops_samples() const { return tests_fields_ || binary || symbol || type || allocation; }
-  // The process, the CPU, the time and the mode.
+  bool drops_samples() const {
+    return tests_fields_ || binary || symbol || type || allocation || !levels().empty();
+  }
+  const std::vector<Level>& levels() const { return filter_.levels; }
+  // The process, the thread, the CPU, the time and the mode.
   bool PassesFields(const perfdata::Sample& sample, uint64_t start_time) const;
 
   NameTest event;

@@ -42,11 +42,22 @@ Needs Completed(Needs needs, const Filter& filter) {
   needs.allocations |= filter.allocation != nullptr;
   needs.data |= filter.type != nullptr || needs.allocations;
   needs.is_of_memory_alone &= filter.type == nullptr && filter.allocation == nullptr;
-  needs.waits |= needs.data || needs.stalls;
+  needs.waits |= needs.data;
   return needs;
 }
 
 }  // namespace
+
+// What lives while a capture is read, and with Needs::replays as long as the stream.
+struct SampleStream::Reading {
+  const Capture& capture;
+  BatchReader reader;
+  PlaceRegistry registry = {};
+  std::deque<Placer> placers = {};
+  std::vector<std::deque<PlacedBatch>> batches = {};  // By worker.
+  uint64_t samples_read = 0;
+  std::vector<const MappedBinary*> sampled_binaries = {};
+};
 
 SampleStream::SampleStream(Selection selection, Needs needs)
     : workers_(std::clamp<size_t>(selection.jobs, 1, kMostWorkers)),
@@ -55,10 +66,13 @@ SampleStream::SampleStream(Selection selection, Needs needs)
       namer_(selection.symbols,
              {.lines = needs.lines,
               .inlined = selection.inlined,
-              .aliases = filter_.symbol || filter_.on_stack},
+              .aliases = filter_.symbol || filter_.on_stack || needs.replays,
+              .outlasts_capture = needs.replays},
              *names_) {
   if (selection.symbols != nullptr) selection.symbols->SetJobs(workers_);
 }
+
+SampleStream::~SampleStream() = default;
 
 void SampleStream::WarnIfEmpty(Capture& capture) const {
   if (samples_passed_ == 0) CaptureAccess::Warn(capture, WhyNonePassed(samples_read_));
@@ -154,12 +168,14 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
   }
   PMUKIT_ASSIGN_OR_RETURN(const std::optional<Stalls> stalls, FindStalls(capture));
   samples_read_ = samples_passed_ = 0;
-  BatchReader reader(
-      capture, *names_,
-      {.joins_deferred_chains = needs_.stacks,
-       .maps_kernel = namer_.symbols() != nullptr && namer_.symbols()->names_unmapped_kernel()});
-  PlaceRegistry registry;
-  std::deque<Placer> placers;
+  const BatchReader::Options options = {
+      .joins_deferred_chains = needs_.stacks,
+      .maps_kernel = namer_.symbols() != nullptr && namer_.symbols()->names_unmapped_kernel()};
+  std::unique_ptr<Reading> reading(new Reading{capture, BatchReader(capture, *names_, options)});
+  BatchReader& reader = reading->reader;
+  PlaceRegistry& registry = reading->registry;
+  std::deque<Placer>& placers = reading->placers;
+  if (needs_.replays) kept_.push_back(std::move(reading));
   while (placers.size() < workers_) {
     placers.emplace_back(filter_, registry, namer_, needs_, stalls ? &*stalls : nullptr);
   }
@@ -202,6 +218,47 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
   WeighWarnings(placers, capture);
   namer_.EndCapture();
   return status;
+}
+
+absl::Status SampleStream::Keep(Capture& capture) {
+  std::vector<std::deque<PlacedBatch>> batches(workers_);
+  const auto keep = [&](size_t worker, Placer& placer) {
+    batches[worker].push_back(placer.TakeBatch());
+    return absl::OkStatus();
+  };
+  // Only its own worker can replay a batch, and workers that wait their turn get as many each.
+  const auto wait_turn = [](size_t, const Placer&) { return absl::OkStatus(); };
+  // A site gets its address as its capture ends, so all that a replay may need are made before.
+  const auto make_sites = [&](const std::deque<Placer>& placers, const absl::Status& status) {
+    PMUKIT_RETURN_IF_ERROR(status);
+    return pmukit::internal::RunInParallel(workers_, workers_, [&](size_t worker) {
+      for (KnownPlace* const known : placers[worker].named()) namer_.SiteOf(*known);
+    });
+  };
+  PMUKIT_RETURN_IF_ERROR(Read(capture, {.work = keep, .emit = wait_turn, .finish = make_sites}));
+  kept_.back()->batches = std::move(batches);
+  kept_.back()->samples_read = samples_read_;
+  kept_.back()->sampled_binaries = sampled_binaries_;
+  return absl::OkStatus();
+}
+
+absl::Status SampleStream::Replay(const Capture& capture, const Filter& filter,
+                                  const Steps& steps) {
+  Reading& reading =
+      **std::ranges::find(kept_, &capture, [](const auto& one) { return &one->capture; });
+  filter_ = SampleFilter(filter, user_code_);
+  samples_read_ = reading.samples_read;
+  sampled_binaries_ = reading.sampled_binaries;
+  std::vector<absl::Status> statuses(workers_);
+  absl::Status status = pmukit::internal::RunInParallel(workers_, workers_, [&](size_t worker) {
+    Placer& placer = reading.placers[worker];
+    placer.StartReplay();
+    for (PlacedBatch& batch : reading.batches[worker]) {
+      statuses[worker].Update(placer.Replay(batch, [&] { return steps.work(worker, placer); }));
+    }
+  });
+  for (const absl::Status& one : statuses) status.Update(one);
+  return steps.finish ? (*steps.finish)(reading.placers, status) : status;
 }
 
 }  // namespace pmukit::ibs::internal

@@ -39,6 +39,7 @@ class SampleStream {
   };
 
   SampleStream(Selection selection, Needs needs);
+  ~SampleStream();
 
   size_t workers() const { return workers_; }
   const std::shared_ptr<NamePool>& shared_names() const { return names_; }
@@ -48,6 +49,11 @@ class SampleStream {
   // The capture's sites have their addresses once it returns. What was wrong with the stacks
   // becomes a warning of the capture.
   absl::Status Read(Capture& capture, const Steps& steps);
+
+  // With Needs::replays: reads the capture, which must outlive this, and keeps its placed samples.
+  absl::Status Keep(Capture& capture);
+  // As Read, but without `emit`, for the kept samples of that capture that also pass `filter`.
+  absl::Status Replay(const Capture& capture, const Filter& filter, const Steps& steps);
 
   // An earlier pass over a capture that has not been read: `work` gets every batch, unfiltered and
   // sorted by time, on many threads at once. Damage ends it quietly, since Read will report that.
@@ -60,6 +66,8 @@ class SampleStream {
   void WarnIfEmpty(Capture& capture) const;
 
  private:
+  struct Reading;
+
   absl::StatusOr<std::optional<Stalls>> FindStalls(Capture& capture);
   absl::StatusOr<std::optional<heap::SampledObjects>> FindObjects(Capture& capture);
   void WeighWarnings(const std::deque<Placer>& placers, Capture& capture);
@@ -73,6 +81,7 @@ class SampleStream {
   std::atomic<uint64_t> samples_read_ = 0;
   std::atomic<uint64_t> samples_passed_ = 0;
   std::vector<const MappedBinary*> sampled_binaries_;
+  std::vector<std::unique_ptr<Reading>> kept_;
 };
 
 }  // namespace pmukit::ibs::internal

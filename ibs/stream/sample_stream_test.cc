@@ -275,7 +275,8 @@ TEST(ReportTest, AProgramGetsTheCommandsReports) {
             "samples,share,binary\n6000,0.5,/a\n");
   EXPECT_THAT(Must(RenderReport(analysis, {.by = Key::kBinary}, ReportFormat::kJson)),
               HasSubstr("\"hottest\""));
-  EXPECT_THAT(ErrorOf(RenderReport(analysis, {}, ReportFormat::kText)), HasSubstr("ReportQueries"));
+  EXPECT_THAT(ErrorOf(RenderReport(analysis, {.by = Key::kCpu}, ReportFormat::kText)),
+              HasSubstr("ReportQueries"));
 }
 
 TEST(ExportTest, FoldedLinesAreSortedAndDistinctAndComeInPieces) {

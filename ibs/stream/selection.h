@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "pmukit/ibs/profile/views.h"
 #include "pmukit/ibs/symbols/symbol_source.h"
 
 namespace pmukit::ibs {
@@ -35,6 +36,8 @@ struct Filter {
   std::function<bool(std::string_view name)> type = {};
   // The "FILE:LINE" that allocated that data. It also needs the heap log beside the capture.
   std::function<bool(std::string_view line)> allocation = {};
+  std::vector<Range> tids = {};
+  std::vector<Level> levels = {};  // What served the access. A clock's samples have none.
 };
 
 // What the analysis and the exports share.

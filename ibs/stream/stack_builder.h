@@ -38,6 +38,8 @@ class StackBuilder {
   std::span<const uint32_t> FramesOf(const PlacedSample& sample) const {
     return std::span(frames_).subspan(sample.first_frame, sample.frame_count);
   }
+  // Of all the batch's samples.
+  std::vector<uint32_t>& frames() { return frames_; }
 
  private:
   struct Code {

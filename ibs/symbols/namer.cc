@@ -152,10 +152,11 @@ void Namer::EndCapture() {
     site->address = first.address;
     site->binary = known->place.binary;
   }
+  ++capture_;
+  if (detail_.outlasts_capture) return;
   details_.clear();
   outer_frames_.clear();
   aliases_.clear();
-  ++capture_;
 }
 
 }  // namespace pmukit::ibs::internal

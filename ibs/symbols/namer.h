@@ -21,6 +21,12 @@
 
 namespace pmukit::ibs::internal {
 
+// `symbols` may be null.
+inline pmukit::internal::SourceLine SourceLineOf(const NamedSite& site, SymbolSource* symbols) {
+  return NamesOf(site.binary, symbols)
+      ->LineAt(site.offset + (site.binary != nullptr ? site.binary->base : 0));
+}
+
 // Gives places their names. Any thread may use it, but for EndCapture.
 class Namer {
  public:
@@ -29,6 +35,7 @@ class Namer {
     bool lines = false;
     bool inlined = false;
     bool aliases = false;
+    bool outlasts_capture = false;  // The places are kept, and so must their details be.
   };
 
   // `symbols` may be null.
@@ -50,6 +57,9 @@ class Namer {
   std::shared_ptr<BinaryNames> Load(const MappedBinary* mapped) {
     return NamesOf(mapped, symbols_);
   }
+
+  // For a site that was named without its line. Null if that is not known.
+  const Line* LineOf(const NamedSite& site) { return names_.Intern(SourceLineOf(site, symbols_)); }
 
   SymbolSource* symbols() const { return symbols_; }
   NamePool& names() { return names_; }

@@ -30,25 +30,6 @@ constexpr pmukit::internal::Diagnostic::Kind kWithoutAddress = {
         "$2 waits for memory have no allocation, since their loads overwrote their own "
         "addresses; without --allocation, --by member names them"};
 
-internal::Needs NeedsOf(std::span<const Query> queries) {
-  internal::Needs needs = {.is_of_memory_alone = true};
-  for (const Query& query : queries) {
-    needs.lines |=
-        (Need(query.by, Stage::kLine) && !query.listings) || query.view == View::kSharing;
-    needs.targets |= query.view == View::kBranches && !query.by.empty() && !query.listings;
-    needs.stacks |= internal::NeedsStacks(query) || query.call_tree;
-    needs.callers |= internal::NeedsStacks(query);
-    needs.allocations |= query.by.Has(Key::kAllocation);
-    needs.allocations_if_logged |= query.patterns;
-    needs.data |= Need(query.by, Stage::kData) || query.patterns;
-    needs.is_of_memory_alone &=
-        !Need(query.by, Stage::kData) || (internal::IsOfMemory(query.view) && !query.layouts);
-    needs.waits |= internal::IsOfWaiters(query);
-    needs.stalls |= internal::IsOfMemory(query.view);
-  }
-  return needs;
-}
-
 bool ShowsTypes(Query query) {
   return !query.listings && query.by.Meets({Key::kType, Key::kMember, Key::kVariable, Key::kArray});
 }
@@ -124,11 +105,35 @@ class Pass {
 
 }  // namespace
 
+internal::Needs internal::NeedsOf(std::span<const Query> queries) {
+  internal::Needs needs = {.is_of_memory_alone = true};
+  for (const Query& query : queries) {
+    needs.lines |= Need(query.by, Stage::kLine) && !query.listings && !query.finds_lines_later;
+    needs.targets |= query.view == View::kBranches && !query.by.empty() && !query.listings;
+    needs.stacks |= internal::NeedsStacks(query) || query.call_tree;
+    needs.callers |= internal::NeedsStacks(query);
+    needs.allocations |= query.by.Has(Key::kAllocation);
+    needs.allocations_if_logged |= query.patterns;
+    needs.data |= Need(query.by, Stage::kData) || query.patterns;
+    needs.is_of_memory_alone &=
+        !Need(query.by, Stage::kData) || (internal::IsOfMemory(query.view) && !query.layouts);
+    needs.waits |= Need(query.by, Stage::kData | Stage::kPage);
+    needs.stalls |= internal::IsOfMemory(query.view);
+  }
+  return needs;
+}
+
 Analysis::Analysis(std::span<const Query> queries, Selection selection, bool with_timeline)
+    : Analysis(queries, std::move(selection), with_timeline, nullptr) {}
+
+Analysis::Analysis(std::span<const Query> queries, Selection selection, bool with_timeline,
+                   std::shared_ptr<internal::SampleStream> stream)
     : Profile({.names = {}, .results = std::vector<ViewResult>(queries.begin(), queries.end())}),
       selection_(std::move(selection)),
       with_timeline_(with_timeline),
-      stream_(std::make_shared<internal::SampleStream>(selection_, NeedsOf(queries))) {
+      stream_(stream ? std::move(stream)
+                     : std::make_shared<internal::SampleStream>(selection_,
+                                                                internal::NeedsOf(queries))) {
   sums().names = stream_->shared_names();
   if (std::ranges::count(queries, View::kSharing, &Query::view) > 0) {
     sharing_ = std::make_shared<internal::SharingFinder>(stream_->namer());
@@ -142,7 +147,7 @@ absl::Status Analysis::Add(Capture& capture) {
   return status;
 }
 
-absl::Status Analysis::Read(Capture& capture) {
+absl::Status Analysis::Read(Capture& capture, bool is_kept) {
   const auto asks = [&](auto test) {
     return std::ranges::any_of(results(), test, &ViewResult::query);
   };
@@ -172,7 +177,9 @@ absl::Status Analysis::Read(Capture& capture) {
       NoteGaps(gaps, filters_types, symbols(), sums().diagnostics);
     return status;
   };
-  const absl::Status status = stream_->Read(capture, {.work = work, .finish = finish});
+  const internal::SampleStream::Steps steps = {.work = work, .finish = finish};
+  const absl::Status status =
+      is_kept ? stream_->Replay(capture, selection_.filter, steps) : stream_->Read(capture, steps);
   sums().origins.back().samples = stream_->samples_read();
   std::ranges::copy(stream_->sampled_binaries(), std::back_inserter(sums().binaries));
   sums().diagnostics.Merge(capture.diagnostics());

@@ -15,9 +15,14 @@
 namespace pmukit::ibs {
 
 namespace internal {
+class KeptCaptures;
 class RankedLines;
 class SampleStream;
 class SharingFinder;
+struct Needs;
+
+// What those queries need of each sample.
+Needs NeedsOf(std::span<const Query> queries);
 }  // namespace internal
 
 // A Profile to which captures can be added. Its copies share its way of reading, so add to only one
@@ -39,7 +44,13 @@ class Analysis : public Profile {
   SymbolSource* symbols() const { return selection_.symbols; }
 
  private:
-  absl::Status Read(Capture& capture);
+  friend class internal::KeptCaptures;
+
+  // Its captures are those that `stream` has kept.
+  Analysis(std::span<const Query> queries, Selection selection, bool with_timeline,
+           std::shared_ptr<internal::SampleStream> stream);
+
+  absl::Status Read(Capture& capture, bool is_kept = false);
 
   Selection selection_;
   bool with_timeline_;

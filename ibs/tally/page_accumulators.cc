@@ -12,6 +12,7 @@ class Stacks final : public Accumulator {
  public:
   explicit Stacks(const Setup& setup)
       : table_(setup.sums.stacks),
+        frame_places_(setup.sums.frame_places),
         tallies_(setup.workers, StackTally([](const std::string* name, NamePool&) { return name; },
                                            *setup.sums.names)) {}
 
@@ -25,8 +26,21 @@ class Stacks final : public Accumulator {
     return absl::OkStatus();
   }
 
+  absl::Status EndCapture(std::span<const Worker> workers) override {
+    for (const Worker& worker : workers) {
+      for (const KnownPlace* const known : worker.placer->named()) {
+        if (known->outer() != nullptr) continue;
+        const std::pair place(known->place.binary, known->place.offset);
+        auto& lowest = frame_places_.try_emplace(known->function, place).first->second;
+        if (place.second < lowest.second) lowest = place;
+      }
+    }
+    return absl::OkStatus();
+  }
+
  private:
   StackTable& table_;
+  FramePlaces& frame_places_;
   std::vector<StackTally> tallies_;
 };
 
@@ -40,8 +54,11 @@ class Timelines final : public Accumulator {
     for (size_t i = 0; i < worker.facts.size(); ++i) {
       const uint64_t time = worker.placer->samples()[i].moment.time;
       if (time == 0) continue;
+      const Facts& facts = worker.facts[i];
       parts_[worker.number].Add(time - std::min(time, start),
-                                {1, worker.facts[i].Get(Latency::kDcMiss).value_or(0)});
+                                {.samples = 1,
+                                 .miss_latency = facts.Get(Latency::kDcMiss).value_or(0),
+                                 .waits = facts.is_of_clock && facts.IsIn(View::kMemory)});
     }
   }
 

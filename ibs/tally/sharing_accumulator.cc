@@ -9,7 +9,7 @@ namespace {
 class Sharing final : public Accumulator {
  public:
   Sharing(const Setup& setup, SharingFinder& finder) : namer_(setup.namer), finder_(finder) {
-    while (parts_.size() < setup.workers) parts_.emplace_back(namer_);
+    while (parts_.size() < setup.workers) parts_.emplace_back(namer_, finder.candidates());
   }
 
   void Add(const Worker& worker, const EventKind& /*event*/) override {

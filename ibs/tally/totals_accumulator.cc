@@ -193,6 +193,9 @@ class Totals final : public Accumulator {
     Origin& origin = sums_.origins.back();
     origin.cpu =
         absl::StripAsciiWhitespace(absl::StrCat(header.cpu_description, " ", header.cpu_id));
+    origin.has_ibs = std::ranges::any_of(header.events, [&](const perfdata::Event& event) {
+      return CaptureAccess::RecognizerOf(capture_).PmuOf(event).has_value();
+    });
     origin.gaps = capture_.gaps();
     if (origin.gaps.lost != 0)
       sums_.diagnostics.Add({kLost, pmukit::internal::Diagnostic::kAll, capture_.name(),
@@ -202,8 +205,6 @@ class Totals final : public Accumulator {
         sums_.events.try_emplace(id, use.kind);
         sums_.samples_by_event[use.kind.name] += use.samples;
         origin.events.insert(use.kind.setting);
-        origin.has_ibs |=
-            CaptureAccess::RecognizerOf(capture_).PmuOf(header.events[use.index]).has_value();
         NoteBiases(capture_, use, sums_.results, sums_.diagnostics);
       }
       if (part.last_time == 0) continue;

@@ -127,6 +127,28 @@ EndedChild RunUnseen(const std::string& path, std::vector<std::string> words) {
           .err = StartOf(err)};
 }
 
+absl::Status StartApart(std::vector<std::string> words) {
+  const std::vector<char*> arguments = PointersTo(words);
+  const sigset_t none = SetOf({});
+  const sigset_t ignored_here = SetOf({SIGPIPE, SIGXFSZ});
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setsigdefault(&attributes, &ignored_here);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSID);
+  posix_spawn_file_actions_t files;
+  posix_spawn_file_actions_init(&files);
+  for (const int number : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    posix_spawn_file_actions_addopen(&files, number, "/dev/null", O_RDWR, 0);
+  }
+  const int failure =
+      posix_spawnp(nullptr, arguments[0], &files, &attributes, arguments.data(), environ);
+  posix_spawn_file_actions_destroy(&files);
+  posix_spawnattr_destroy(&attributes);
+  return absl::ErrnoToStatus(failure, words[0]);
+}
+
 std::string ShellLine(const std::vector<std::string>& words) {
   return absl::StrJoin(words, " ", [](std::string* line, const std::string& word) {
     const auto is_plain = [](char c) {

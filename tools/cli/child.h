@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
 namespace pmukit::cli {
@@ -29,6 +30,10 @@ absl::StatusOr<EndedChild> RunChild(const std::string& path, std::vector<std::st
 // Runs it with no input, and collects what it prints. If it cannot be started, the status is 126,
 // as in a shell, and `err` says why.
 EndedChild RunUnseen(const std::string& path, std::vector<std::string> words);
+
+// Starts the program that PATH has for the first word, and does not wait for it. It has no
+// terminal, so it prints nothing there and outlasts Ctrl-C.
+absl::Status StartApart(std::vector<std::string> words);
 
 // One line that a shell takes as these words.
 std::string ShellLine(const std::vector<std::string>& words);

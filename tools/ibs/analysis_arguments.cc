@@ -5,7 +5,9 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/ibs/heap/log_path.h"
 #include "pmukit/ibs/report/report.h"
+#include "pmukit/tools/cli/child.h"
 
 namespace pmukit::cli {
 
@@ -22,7 +24,9 @@ absl::StatusOr<std::vector<ibs::Analysis>> AnalysisArguments::Read(
   for (size_t i = 0; i < captures.paths().size(); ++i) {
     if (i == 0 || way.keeps_apart) analyses.emplace_back(queries, chosen, way.with_timeline);
     PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture,
-                            captures.Open(console, {.sort_samples = sorts}, i));
+                            i == 0 && way.first != nullptr
+                                ? absl::StatusOr<ibs::Capture>(std::move(*way.first))
+                                : captures.Open(console, {.sort_samples = sorts}, i));
     if (absl::Status status = analyses.back().Add(capture); !status.ok()) {
       console.Warn(capture.warnings());
       return status;
@@ -69,6 +73,24 @@ ibs::PageText AnalysisArguments::PageTextOf(std::string_view lead, const Console
   return {absl::StrCat(lead, captures.paths().front(),
                        others > 0 ? absl::StrCat(" and ", others, " more") : ""),
           selection.Filters(), console.warnings()};
+}
+
+ibs::internal::CommandLine AnalysisArguments::CommandLine() const {
+  return [this](std::string_view verb, const ibs::internal::Choice::Values& filters,
+                const std::vector<std::string>& more) {
+    std::vector<std::string> words = {"pmukit", "ibs", std::string(verb)};
+    for (const std::vector<std::string>& some : {captures.Words(), more, selection.FixedWords()}) {
+      words.insert(words.end(), some.begin(), some.end());
+    }
+    for (const auto& [name, value] : filters) words.insert(words.end(), {"--" + name, value});
+    return ShellLine(words);
+  };
+}
+
+bool AnalysisArguments::HasHeapLogs() const {
+  return std::ranges::all_of(captures.paths(), [](const std::string& path) {
+    return ibs::internal::heap::FindLog(path == "-" ? "standard input" : path).has_value();
+  });
 }
 
 }  // namespace pmukit::cli

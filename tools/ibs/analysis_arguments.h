@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "pmukit/ibs/annotate/source_files.h"
+#include "pmukit/ibs/page/page_input.h"
 #include "pmukit/ibs/report/report.h"
 #include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/tools/cli/command.h"
@@ -24,7 +25,8 @@ inline constexpr size_t kTopOfPage = 1000;
 struct AnalysisArguments {
   struct Way {
     bool with_timeline = false;
-    bool keeps_apart = false;  // Each capture gets an analysis of its own.
+    bool keeps_apart = false;       // Each capture gets an analysis of its own.
+    ibs::Capture* first = nullptr;  // If the first capture has been opened already.
   };
 
   // The results must not outlive this.
@@ -43,6 +45,10 @@ struct AnalysisArguments {
 
   // Its title is `lead`, and then the captures.
   ibs::PageText PageTextOf(std::string_view lead, const Console& console) const;
+
+  // For a page that shows the commands that give its figures. It must not outlive this.
+  ibs::internal::CommandLine CommandLine() const;
+  bool HasHeapLogs() const;  // Beside all the captures.
 
   CaptureArguments captures;
   SelectionArguments selection;

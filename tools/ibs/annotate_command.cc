@@ -19,6 +19,8 @@ class AnnotateCommand final : public ReportCommand {
     arguments.Add(
         {"--top", "Functions to show, or 0 for all (default: 10, or all that match --symbol)", "N"},
         top_);
+    arguments.Add({"--no-fold", "Show every instruction, and not cold stretches as one row"},
+                  shows_all_);
     sources_.Declare(arguments);
     inputs_.selection.Declare(arguments);
     inputs_.captures.DeclareWork(arguments);
@@ -34,11 +36,12 @@ class AnnotateCommand final : public ReportCommand {
     if (is_csv()) console.Warn(analysis.notes());
     PMUKIT_RETURN_IF_ERROR(inputs_.Finish(analyses, console, sources_.diagnostics()));
     PMUKIT_RETURN_IF_ERROR(sources_.RefuseToReplace(console));
-    return ibs::internal::DocumentOf(analysis, functions_, is_text());
+    return ibs::internal::DocumentOf(analysis, functions_, is_text(), /*folds=*/!shows_all_);
   }
 
   AnalysisArguments inputs_;
   std::optional<uint64_t> top_;
+  bool shows_all_ = false;
   std::vector<ibs::AnnotatedFunction> functions_;  // The document reads them while it is written.
   SourceArguments sources_;
 };

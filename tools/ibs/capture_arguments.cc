@@ -40,6 +40,14 @@ void CaptureArguments::DeclareWork(Arguments& arguments) {
                 sort_mebibytes_, 1);
 }
 
+std::vector<std::string> CaptureArguments::Words() const {
+  std::vector<std::string> words;
+  for (const std::string& path : paths_)
+    words.push_back(path.size() > 1 && path[0] == '-' ? "./" + path : path);
+  if (cpu_) words.insert(words.end(), {"--cpu", *cpu_});
+  return words;
+}
+
 size_t CaptureArguments::jobs() const {
   cpu_set_t cores;
   // This fails on machines with more cores than the set can hold.

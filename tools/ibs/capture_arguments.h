@@ -28,6 +28,8 @@ class CaptureArguments {
   void DeclareWork(Arguments& arguments);
 
   const std::vector<std::string>& paths() const { return paths_; }
+  // The words that give the files and --cpu again.
+  std::vector<std::string> Words() const;
   size_t jobs() const;
 
   // Reading reports its progress to `console`.

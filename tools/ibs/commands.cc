@@ -9,8 +9,8 @@ Family IbsFamily() {
       .commands = {"ibs",
                    "AMD Instruction-Based Sampling: record, analyse, compare and decode captures",
                    {IbsProbeVerb(), IbsRecordVerb(), IbsAdviseVerb(), IbsRaceVerb(),
-                    IbsReportVerb(), IbsAnnotateVerb(), IbsLayoutVerb(), IbsDiffVerb(),
-                    IbsExportVerb(), IbsDumpVerb(), IbsInfoVerb(), IbsConfigVerb()}},
+                    IbsReportVerb(), IbsViewVerb(), IbsAnnotateVerb(), IbsLayoutVerb(),
+                    IbsDiffVerb(), IbsExportVerb(), IbsDumpVerb(), IbsInfoVerb(), IbsConfigVerb()}},
       .registers = &ibs::Family(),
       .register_example = {"ibs.op_ctl", "0x2186a", "MaxCnt=100000 En=1"},
   };

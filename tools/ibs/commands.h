@@ -12,6 +12,7 @@ Verb IbsRecordVerb();
 Verb IbsAdviseVerb();
 Verb IbsRaceVerb();
 Verb IbsReportVerb();
+Verb IbsViewVerb();
 Verb IbsAnnotateVerb();
 Verb IbsDiffVerb();
 Verb IbsLayoutVerb();

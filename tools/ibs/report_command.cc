@@ -1,4 +1,3 @@
-#include <algorithm>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -38,9 +37,9 @@ class AnalysisCommand final : public ReportCommand {
     PMUKIT_ASSIGN_OR_RETURN(ibs::ReportOptions options, grouping_.Parse());
     options.callers = callers_;
     if (top_) options.top = *top_ == 0 ? SIZE_MAX : *top_;
-    PMUKIT_ASSIGN_OR_RETURN(std::vector<ibs::Analysis> analyses,
-                            inputs_.Read(html_ ? PageQueries(options) : ReportQueries(options),
-                                         {.with_timeline = html_}, console));
+    PMUKIT_ASSIGN_OR_RETURN(
+        std::vector<ibs::Analysis> analyses,
+        html_ ? ReadForPage(options, console) : inputs_.Read(ReportQueries(options), {}, console));
     analysis_ = std::move(analyses.front());
     // Naming the data of contended lines reads more of the binaries, which can bring warnings.
     auto document = ibs::internal::DocumentOf(*analysis_, options, format());
@@ -53,11 +52,32 @@ class AnalysisCommand final : public ReportCommand {
     return document;
   }
 
+  absl::StatusOr<std::vector<ibs::Analysis>> ReadForPage(const ibs::ReportOptions& options,
+                                                         Console& console) {
+    PMUKIT_RETURN_IF_ERROR(inputs_.selection.FilterWith(inputs_.selection.Choices()).status());
+    PMUKIT_ASSIGN_OR_RETURN(ibs::Capture first,
+                            inputs_.captures.Open(console, {.sort_samples = true}));
+    // The instruction that a clock's sample waited for can lie in another inlined function.
+    const bool needs_data = inputs_.captures.paths().size() > 1 || inputs_.selection.is_inlined() ||
+                            inputs_.selection.Choices().contains("type") ||
+                            ibs::internal::TellsOfData(first.header());
+    return inputs_.Read(
+        ibs::internal::QueriesOfPage(
+            options, {.tells_of_data = needs_data, .has_heap_logs = inputs_.HasHeapLogs()}),
+        {.with_timeline = true, .first = &first}, console);
+  }
+
   absl::Status WritePage(size_t top, Console& console) {
-    const bool has_ibs = std::ranges::any_of(analysis_->origins(), &ibs::internal::Origin::has_ibs);
-    const internal::Document page = ibs::internal::PageOf(
-        *analysis_, inputs_.PageTextOf(has_ibs ? "IBS report: " : "Profile without IBS: ", console),
-        top, sources_.Open());
+    ibs::PageText text = inputs_.PageTextOf("", console);
+    text.title = ibs::internal::TitleOf(*analysis_, text.title);
+    const ibs::internal::PageInput input = {.analysis = *analysis_,
+                                            .text = std::move(text),
+                                            .top = top,
+                                            .sources = sources_.Open(),
+                                            .jobs = inputs_.captures.jobs(),
+                                            .command_line = inputs_.CommandLine(),
+                                            .filters = inputs_.selection.Choices()};
+    const internal::Document page = ibs::internal::PageOf(input);
     PMUKIT_RETURN_IF_ERROR(sources_.RefuseToReplace(console));
     return console.WritePage(page);
   }

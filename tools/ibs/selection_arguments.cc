@@ -9,6 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/text/names.h"
 #include "pmukit/common/text/numbers.h"
 #include "pmukit/common/text/quote.h"
 #include "pmukit/ibs/symbols/binary_names.h"
@@ -34,6 +35,18 @@ absl::StatusOr<Ranges> ParseRanges(std::string_view option, const std::vector<st
     ranges.emplace_back(*first, *last);
   }
   return ranges;
+}
+
+absl::StatusOr<std::vector<ibs::Level>> ParseLevels(const std::vector<std::string>& items) {
+  std::vector<std::string> names(ibs::kLevelCount);
+  for (size_t i = 0; i < names.size(); ++i) names[i] = NameOf(static_cast<ibs::Level>(i));
+  std::vector<ibs::Level> levels;
+  for (const std::string& item : items) {
+    const absl::StatusOr<size_t> level = internal::FindName("level", item, names);
+    if (!level.ok()) return WrongUsage(absl::StrCat("--level: ", level.status().message()));
+    levels.push_back(static_cast<ibs::Level>(*level));
+  }
+  return levels;
 }
 
 // Seconds are not read as a double, which would lose nanoseconds.
@@ -73,6 +86,7 @@ void SelectionArguments::Declare(Arguments& arguments) {
 
 void SelectionArguments::DeclareAllButType(Arguments& arguments) {
   arguments.AddList({"--pid", "Only these processes, as in 4100,4200", "LIST"}, pids_);
+  arguments.AddList({"--tid", "Only these threads, as in 4101,4102", "LIST"}, tids_);
   arguments.AddList({"--on-cpu", "Only these CPUs, as in 0,4-7", "LIST"}, cpus_);
   arguments.Add({"--time",
                  "Only this time, in seconds as 'report' and perf print them, or with + from the "
@@ -90,6 +104,8 @@ void SelectionArguments::DeclareAllButType(Arguments& arguments) {
   arguments.Add({"--allocation",
                  "Only accesses to objects allocated at a FILE:LINE that has a match", "REGEX"},
                 allocation_);
+  arguments.AddList(
+      {"--level", "Only accesses that these levels served, as in l3,local_dram", "LIST"}, levels_);
   arguments.Add({"--user", "Only user code"}, user_);
   arguments.Add({"--kernel", "Only kernel code"}, kernel_);
   arguments.Add({"--inline", "Take inlined functions as functions of their own"}, inlined_);
@@ -98,22 +114,51 @@ void SelectionArguments::DeclareAllButType(Arguments& arguments) {
   arguments.Add({"--buildid-dir", "perf's cache of binaries (default: ~/.debug)", "DIR"}, cache_);
 }
 
-absl::StatusOr<ibs::Selection> SelectionArguments::Parse() {
-  ibs::Selection selection;
-  PMUKIT_ASSIGN_OR_RETURN(selection.filter.pids, ParseRanges("--pid", pids_));
-  PMUKIT_ASSIGN_OR_RETURN(selection.filter.cpus, ParseRanges("--on-cpu", cpus_));
-  ibs::Filter& filter = selection.filter;
-  PMUKIT_RETURN_IF_ERROR(time_ ? ParseTimes(*time_, filter) : absl::OkStatus());
+std::map<std::string, std::string> SelectionArguments::Choices() const {
+  std::map<std::string, std::string> choices;
+  for (const auto& [name, list] : {std::pair("tid", &tids_), std::pair("level", &levels_)}) {
+    if (!list->empty()) choices[name] = absl::StrJoin(*list, ",");
+  }
+  for (const auto& [name, text] :
+       {std::pair("time", &time_), std::pair("symbol", &symbol_), std::pair("on-stack", &on_stack_),
+        std::pair("type", &type_), std::pair("allocation", &allocation_)}) {
+    if (*text) choices[name] = **text;
+  }
+  return choices;
+}
+
+absl::StatusOr<ibs::Filter> SelectionArguments::FilterWith(
+    const std::map<std::string, std::string>& choices) const {
+  using Text = std::optional<std::string>;
+  const auto chosen = [&](const char* name) {
+    return choices.contains(name) ? Text(choices.at(name)) : std::nullopt;
+  };
+  const auto items = [&](const char* name) -> std::vector<std::string> {
+    if (!choices.contains(name)) return {};
+    return absl::StrSplit(choices.at(name), ',');
+  };
+  ibs::Filter filter;
+  PMUKIT_ASSIGN_OR_RETURN(filter.pids, ParseRanges("--pid", pids_));
+  PMUKIT_ASSIGN_OR_RETURN(filter.tids, ParseRanges("--tid", items("tid")));
+  PMUKIT_ASSIGN_OR_RETURN(filter.cpus, ParseRanges("--on-cpu", cpus_));
+  PMUKIT_ASSIGN_OR_RETURN(filter.levels, ParseLevels(items("level")));
+  if (const Text time = chosen("time")) PMUKIT_RETURN_IF_ERROR(ParseTimes(*time, filter));
   for (const auto& [pattern, test] :
-       {std::pair(&symbol_, &filter.symbol), std::pair(&event_, &filter.event),
-        std::pair(&on_stack_, &filter.on_stack), std::pair(&binary_, &filter.binary),
-        std::pair(&command_, &filter.command), std::pair(&type_, &filter.type),
-        std::pair(&allocation_, &filter.allocation)}) {
-    PMUKIT_ASSIGN_OR_RETURN(*test, *pattern ? SearchFor(*pattern) : Search());
+       {std::pair(chosen("symbol"), &filter.symbol), std::pair(event_, &filter.event),
+        std::pair(chosen("on-stack"), &filter.on_stack), std::pair(binary_, &filter.binary),
+        std::pair(command_, &filter.command), std::pair(chosen("type"), &filter.type),
+        std::pair(chosen("allocation"), &filter.allocation)}) {
+    PMUKIT_ASSIGN_OR_RETURN(*test, pattern ? SearchFor(pattern) : Search());
   }
   if (user_ && kernel_)
     return WrongUsage("--user and --kernel leave nothing; give one, or neither");
   if (user_ || kernel_) filter.in_kernel = kernel_;
+  return filter;
+}
+
+absl::StatusOr<ibs::Selection> SelectionArguments::Parse() {
+  ibs::Selection selection;
+  PMUKIT_ASSIGN_OR_RETURN(selection.filter, FilterWith(Choices()));
   selection.inlined = inlined_;
   const char* const home = std::getenv("HOME");
   ibs::SymbolPaths paths = {symfs_.value_or(""),
@@ -125,20 +170,40 @@ absl::StatusOr<ibs::Selection> SelectionArguments::Parse() {
   return selection;
 }
 
-std::vector<std::string> SelectionArguments::Filters() const {
+// Each is an option, or that and its value after a space.
+std::vector<std::string> SelectionArguments::FixedFilters() const {
   std::vector<std::string> filters;
   for (const auto& [name, list] : {std::pair("--pid ", &pids_), std::pair("--on-cpu ", &cpus_)}) {
     if (!list->empty()) filters.push_back(name + absl::StrJoin(*list, ","));
   }
-  for (const auto& [name, text] :
-       {std::pair("--time ", &time_), std::pair("--symbol ", &symbol_),
-        std::pair("--event ", &event_), std::pair("--on-stack ", &on_stack_),
-        std::pair("--binary ", &binary_), std::pair("--comm ", &command_),
-        std::pair("--type ", &type_), std::pair("--allocation ", &allocation_)}) {
+  for (const auto& [name, text] : {std::pair("--event ", &event_), std::pair("--binary ", &binary_),
+                                   std::pair("--comm ", &command_)}) {
     if (*text) filters.push_back(name + **text);
   }
   if (user_ || kernel_) filters.emplace_back(user_ ? "--user" : "--kernel");
   return filters;
+}
+
+std::vector<std::string> SelectionArguments::Filters() const {
+  std::vector<std::string> filters = FixedFilters();
+  for (const auto& [name, value] : Choices())
+    filters.push_back(absl::StrCat("--", name, " ", value));
+  return filters;
+}
+
+std::vector<std::string> SelectionArguments::FixedWords() const {
+  std::vector<std::string> words;
+  for (const std::string& filter : FixedFilters()) {
+    for (const std::string_view word : absl::StrSplit(filter, absl::MaxSplits(' ', 1)))
+      words.emplace_back(word);
+  }
+  if (inlined_) words.emplace_back("--inline");
+  for (const auto& [name, path] :
+       {std::pair("--symfs", &symfs_), std::pair("--kallsyms", &kallsyms_),
+        std::pair("--buildid-dir", &cache_)}) {
+    if (*path) words.insert(words.end(), {name, **path});
+  }
+  return words;
 }
 
 absl::Status SelectionArguments::Finish(const internal::Diagnostics& diagnostics,

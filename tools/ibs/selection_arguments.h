@@ -1,6 +1,7 @@
 #ifndef PMUKIT_TOOLS_IBS_SELECTION_ARGUMENTS_H_
 #define PMUKIT_TOOLS_IBS_SELECTION_ARGUMENTS_H_
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,6 +24,14 @@ class SelectionArguments {
   absl::StatusOr<ibs::Selection> Parse();
   // Those that were given, as they were typed.
   std::vector<std::string> Filters() const;
+  std::vector<std::string> FixedFilters() const;  // Of those, all that a page cannot choose.
+  // The words that give these arguments again, but for the filters that a page can choose.
+  std::vector<std::string> FixedWords() const;
+  // Those others, by their names without the dashes, if they were given.
+  std::map<std::string, std::string> Choices() const;
+  // The filter, with `choices` in place of those.
+  absl::StatusOr<ibs::Filter> FilterWith(const std::map<std::string, std::string>& choices) const;
+  bool is_inlined() const { return inlined_; }
   bool filters_symbols() const { return symbol_.has_value(); }
   bool needs_sorted_samples() const { return time_ && time_->find('+') != std::string::npos; }
   // After the work: gives its warnings together with those about names, and fails if an output
@@ -31,7 +40,9 @@ class SelectionArguments {
 
  private:
   std::vector<std::string> pids_;
+  std::vector<std::string> tids_;
   std::vector<std::string> cpus_;
+  std::vector<std::string> levels_;
   std::optional<std::string> time_;
   std::optional<std::string> symbol_;
   std::optional<std::string> event_;
