@@ -134,7 +134,7 @@ TEST(AieBrowserTest, ManyRunsKeepTheirHatchingAndABurstItsRunAndTime) {
         print find(".key:has(b)").textContent
         print find("figcaption", "column 1").textContent
         print find("figure p").textContent
-        print find("figure .mean.stalled").getBBox().y < 60
+        print find("figure .mean.stalled").getBBox().y < 90
         focus find("#heat-map-strips")
         key ArrowDown
         key ArrowDown

@@ -34,8 +34,10 @@ Plot OverTime(const Analysis& analysis, Plot plot) {
   const uint64_t ticks = HistoryOf(analysis).ticks();
   plot.bottom_ticks =
       pmukit::internal::TimeAxis(analysis.rates().Microseconds(static_cast<double>(ticks))).ticks;
-  for (const uint64_t end : HistoryOf(analysis).run_ends()) {
-    if (end != ticks) plot.dividers.push_back(ShareOfTime(analysis, end));
+  const std::vector<uint64_t>& ends = HistoryOf(analysis).run_ends();
+  for (size_t runs = RunsPerDivider(analysis); runs < ends.size();
+       runs += RunsPerDivider(analysis)) {
+    plot.dividers.push_back(ShareOfTime(analysis, ends[runs - 1]));
   }
   return plot;
 }
@@ -110,14 +112,15 @@ std::string PeakOf(const Analysis& analysis, Signal signal, const Track& track) 
                       track.peak() > 0 ? " " + PeakTimeOf(analysis, track) : "");
 }
 
-// Where all that is no work would lie flat on the shared axis, it gets an axis of its own.
+// Where all that is no work would lie flat on the shared axis, it gets an axis of its own, of
+// which it fills only the lower half.
 std::optional<Axis> EnlargedAxis(const std::map<Signal, Track>& tracks, const Axis& percent) {
   double highest = 0;
   for (const auto& [signal, track] : tracks) {
     if (!IsWork(signal)) highest = std::max(highest, 100 * track.peak());
   }
   if (highest == 0 || highest >= percent.end / 10) return std::nullopt;
-  return pmukit::internal::ValueAxis(highest, "%");
+  return pmukit::internal::ValueAxis(2 * highest, "%");
 }
 
 Plot UnitChart(const Analysis& analysis, const Unit& unit, const Axis& percent, bool is_coarse) {
@@ -182,6 +185,13 @@ bool IsStall(Signal signal) {
 std::string WordsFor(Signal signal) {
   return signal == Signal::kDmaActivity ? "DMA stalls"
                                         : absl::StrReplaceAll(aie::NameOf(signal), {{"_", " "}});
+}
+
+size_t RunsPerDivider(const Analysis& analysis) {
+  constexpr size_t kMostDividers = 20;
+  size_t runs = 1;
+  for (int i = 0; analysis.runs() > runs * kMostDividers; ++i) runs *= i % 2 == 0 ? 5 : 2;
+  return runs;
 }
 
 std::string IdOf(const Unit& unit) {

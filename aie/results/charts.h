@@ -1,6 +1,7 @@
 #ifndef PMUKIT_AIE_RESULTS_CHARTS_H_
 #define PMUKIT_AIE_RESULTS_CHARTS_H_
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +21,9 @@ std::string WordsFor(Signal signal);
 pmukit::internal::Colour ColourOf(Direction direction);
 pmukit::internal::Colour ColourOf(const Unit& unit);  // That of its work.
 inline constexpr pmukit::internal::Colour kStallColour = pmukit::internal::Colour::kRed;
+
+// A dashed line follows each so many runs. More lines would hide the hatching.
+size_t RunsPerDivider(const Analysis& analysis);
 
 // That of its chart.
 std::string IdOf(const Unit& unit);

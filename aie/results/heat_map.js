@@ -102,9 +102,9 @@ function draw(strip) {
   pen.strokeStyle = text;
   pen.lineWidth = 2;
   pen.strokeRect(
-    (chosen.cell.start / total) * width - 1,
+    (chosen.cell.start / total) * width - 3,
     1,
-    (chosen.cell.ticks / total) * width + 2,
+    (chosen.cell.ticks / total) * width + 6,
     height - 2,
   );
 }

@@ -1,6 +1,7 @@
 #include "pmukit/aie/results/history.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace pmukit::aie::results::internal {
 
@@ -11,13 +12,14 @@ void Track::Add(const Step& step) {
     while (pieces_.size() > kMostPieces * 3 / 4) Widen(std::max(2 * width_, first_width));
   }
   const uint64_t ticks = step.end - step.start;
-  Append({step.start, step.end, ticks, step.cycles, step.cycles / static_cast<double>(ticks),
-          step.start, step.end});
+  const Piece piece = {
+      step.start, step.end, ticks, step.cycles, step.cycles / static_cast<double>(ticks),
+      step.start, step.end};
+  if (pieces_.empty() || !MergeInto(pieces_.back(), piece)) pieces_.push_back(piece);
 }
 
-void Track::Append(const Piece& piece) {
-  if (pieces_.empty() || piece.end - pieces_.back().start > width_) return pieces_.push_back(piece);
-  Piece& last = pieces_.back();
+inline bool Track::MergeInto(Piece& last, const Piece& piece) const {
+  if (piece.end - last.start > width_) return false;
   const Piece& higher = piece.peak > last.peak ? piece : last;
   last = {last.start,
           piece.end,
@@ -26,14 +28,16 @@ void Track::Append(const Piece& piece) {
           higher.peak,
           higher.peak_start,
           higher.peak_end};
+  return true;
 }
 
 void Track::Widen(uint64_t width) {
   width_ = std::max(width_, width);
-  std::vector<Piece> narrow;
-  narrow.reserve(pieces_.size());
-  narrow.swap(pieces_);
-  for (const Piece& piece : narrow) Append(piece);
+  size_t kept = 0;
+  for (const Piece& piece : pieces_) {
+    if (kept == 0 || !MergeInto(pieces_[kept - 1], piece)) pieces_[kept++] = piece;
+  }
+  pieces_.resize(kept);
 }
 
 void Track::Coarsen(uint64_t end, uint64_t cells) { Widen((end + cells - 1) / cells); }

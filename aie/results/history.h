@@ -49,7 +49,8 @@ class Track {
   uint64_t measured() const;
 
  private:
-  void Append(const Piece& piece);
+  // False if the two are too wide to merge.
+  bool MergeInto(Piece& last, const Piece& piece) const;
   void Widen(uint64_t width);
 
   std::vector<Piece> pieces_;

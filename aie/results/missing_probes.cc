@@ -1,5 +1,6 @@
 #include "pmukit/aie/results/missing_probes.h"
 
+#include <algorithm>
 #include <set>
 
 #include "absl/strings/str_cat.h"
@@ -11,7 +12,9 @@ void MissingProbes::Add(const Run& run) {
   for (const auto& [timestamp, slots] : run.layout().samples) {
     const auto series = run.series().find(timestamp);
     const size_t samples = series == run.series().end() ? 0 : series->second.samples.size();
-    if (samples >= 2) continue;
+    // A probe that only repeats the counters of others loses nothing by firing once.
+    const auto has_counter = [](const Slot& slot) { return slot.counter.has_value(); };
+    if (samples >= 2 || (samples == 1 && std::ranges::none_of(slots, has_counter))) continue;
     MissingProbe& missing = probes_[timestamp];
     missing.fired_once |= samples == 1;
     if (missing.runs++ > 0) continue;

@@ -137,9 +137,11 @@ void AddCharts(const Analysis& analysis, std::vector<Part>& parts) {
                                : "Any time that was not measured is hatched."));
   if (units.empty()) return;
   if (analysis.runs() > 1) {
+    const size_t step = internal::RunsPerDivider(analysis);
     parts.emplace_back(
         Prose(absl::StrCat("The ", analysis.runs(),
-                           " runs are drawn one after another, with dashed lines between them.")));
+                           " runs are drawn one after another, with a dashed line after every ",
+                           step == 1 ? "run" : absl::StrCat(step, " runs"), ".")));
   }
   AddSums(analysis, parts);
   AddUnits(analysis, units, parts);

@@ -49,6 +49,29 @@ uint32_t ValueOf(uint64_t digits) {
   return static_cast<uint32_t>(value << 16 | value >> 32);
 }
 
+// Reads the two lines at `text` if each is eight hex digits, as mlir-aie writes them.
+constexpr ptrdiff_t kPairSize = 2 * (kDigits + 1);
+bool ReadPair(const char* text, uint32_t* words) {
+  using Bytes = uint8_t __attribute__((vector_size(16)));
+  using Pairs = uint16_t __attribute__((vector_size(16)));
+  using Lines = uint64_t __attribute__((vector_size(16)));
+  using Values = uint8_t __attribute__((vector_size(8)));
+  if (std::endian::native != std::endian::little || text[kDigits] != '\n' ||
+      text[kPairSize - 1] != '\n')
+    return false;
+  const auto characters = std::bit_cast<Bytes>(
+      Lines{LoadLittle<uint64_t>(text), LoadLittle<uint64_t>(text + kDigits + 1)});
+  const auto letters = std::bit_cast<Bytes>((characters | 0x20) - 'a' < 6);
+  const auto digits = std::bit_cast<Lines>(std::bit_cast<Bytes>(characters - '0' < 10) | letters);
+  if ((digits[0] & digits[1]) != UINT64_MAX) return false;
+  const auto pairs = std::bit_cast<Pairs>((characters & 0xf) + (letters & 9));
+  const uint64_t both = __builtin_bswap64(
+      std::bit_cast<uint64_t>(__builtin_convertvector(pairs << 4 | pairs >> 8, Values)));
+  words[0] = static_cast<uint32_t>(both >> 32);
+  words[1] = static_cast<uint32_t>(both);
+  return true;
+}
+
 std::string_view WithoutPrefix(std::string_view token) {
   return token.starts_with("0x") || token.starts_with("0X") ? token.substr(2) : token;
 }
@@ -173,6 +196,9 @@ size_t WordReader::ReadCleanLines(std::span<uint32_t> words) {
   const char* at = rest_.data();
   const char* const end = at + rest_.size();
   size_t count = 0;
+  for (; count + 2 <= words.size() && end - at >= kPairSize && ReadPair(at, &words[count]);
+       count += 2)
+    at += kPairSize;
   for (; count < words.size() && end - at >= kLongestLine; ++count) {
     const char* next = at[1] == 'x' && at[0] == '0' ? at + 2 : at;
     uint64_t digits = LoadLittle<uint64_t>(next);

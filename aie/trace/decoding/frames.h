@@ -153,13 +153,22 @@ void FrameDecoder::DecodeWords(const Packet& packet, size_t first, Visit&& visit
   for (size_t i = 0; i < kCount; ++i) {
     StoreLittle(__builtin_bswap32(packet.payload[first + i]), &bytes[kLongest + (4 * i)]);
   }
+  // The eight bytes from there on. One word is kept in registers, since a load of bytes that were
+  // just stored in several pieces must wait for them.
+  const auto bits_at = [&, held = __builtin_bswap64(held_bytes_),
+                        word = uint64_t{packet.payload[first]} << 32](size_t at) {
+    if (kCount > 1) return __builtin_bswap64(LoadLittle<uint64_t>(&bytes[at]));
+    return at >= kLongest ? word << (8 * (at - kLongest))
+                          : held << (8 * at) | word >> (64 - (8 * at));
+  };
   const internal::FrameShapes& shapes = *shapes_;
   size_t at = kLongest - held_;
   while (true) {
-    const internal::FrameShape& shape = shapes[static_cast<uint8_t>(bytes[at])];
+    const internal::FrameShape& shape =
+        shapes[kCount > 1 ? static_cast<uint8_t>(bytes[at]) : bits_at(at) >> 56];
     const size_t next = at + shape.bytes;
     if (next > kEnd) break;
-    const uint64_t bits = __builtin_bswap64(LoadLittle<uint64_t>(&bytes[at]));
+    const uint64_t bits = bits_at(at);
     const uint64_t whole = bits >> shape.value_shift;
     const uint64_t value = whole & shape.value_bits;
     const auto mask =
@@ -188,7 +197,7 @@ void FrameDecoder::DecodeWords(const Packet& packet, size_t first, Visit&& visit
     at = next;
   }
   held_ = kEnd - at;
-  held_bytes_ = LoadLittle<uint64_t>(&bytes[kEnd - kLongest]);
+  held_bytes_ = __builtin_bswap64(bits_at(kEnd - kLongest));
 }
 
 }  // namespace pmukit::aie::trace

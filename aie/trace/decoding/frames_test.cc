@@ -7,6 +7,8 @@
 #include <tuple>
 #include <vector>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "pmukit/aie/trace/decoding/buffer.h"
@@ -98,6 +100,21 @@ TEST(BufferTest, RefusesTextThatIsNoWords) {
   EXPECT_THAT(ErrorOf(ReadWords("\xff\xfe"
                                 "0")),
               HasSubstr("UTF-16"));
+}
+
+TEST(BufferTest, TakesOnlyHexDigitsInEachPlaceOfFullLines) {
+  for (size_t place = 0; place < 17; ++place) {
+    for (int c = '!'; c < 256 && place != 8; ++c) {
+      if (absl::StrContains("\",;#", static_cast<char>(c))) continue;
+      std::string lines = "1234abcd\nEF567890\n";
+      lines[place] = static_cast<char>(c);
+      const auto words = ReadWords("00220001\n00220001\n" + lines);
+      ASSERT_EQ(words.ok(), absl::ascii_isxdigit(c)) << lines;
+      if (!words.ok()) continue;
+      EXPECT_EQ(words->at(2), std::stoul(lines, nullptr, 16));
+      EXPECT_EQ(words->at(3), std::stoul(lines.substr(9), nullptr, 16));
+    }
+  }
 }
 
 TEST(PacketsTest, AHeaderHasOddParityAndNoSpareBit) {

@@ -10,7 +10,6 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "pmukit/aie/trace/decoding/wording.h"
 #include "pmukit/aie/trace/reports/bottleneck.h"
 #include "pmukit/aie/trace/reports/host_time.h"
 #include "pmukit/aie/trace/reports/report.h"
@@ -40,9 +39,10 @@ std::vector<Part> CountCauses(const std::vector<Verdict>& verdicts) {
   std::vector<Part> lines;
   lines.reserve(causes.size());
   for (const auto& [count, cause] : causes) {
-    lines.emplace_back(
-        Paragraph{{{absl::StrCat(count, " of ", internal::Counted(verdicts.size(), "core"), ": ")},
-                   {cause, Phrase::Style::kStrong}}});
+    lines.emplace_back(Paragraph{
+        {{verdicts.size() == 1 ? "The core is held back by: "
+                               : absl::StrCat(count, " of ", verdicts.size(), " cores: ")},
+         {cause, Phrase::Style::kStrong}}});
   }
   return lines;
 }

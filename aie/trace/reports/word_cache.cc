@@ -10,6 +10,8 @@ namespace {
 constexpr size_t kPayloadWords = Packet::kWords - 1;
 constexpr size_t kEntriesInAll = 1 << 18;
 constexpr int kMostIndexBits = 13;
+constexpr uint32_t kWordFactor = 0x9e3779b1;
+constexpr uint32_t kFrameFactor = 0x85ebca6b;
 constexpr size_t kPacketsBeforeUse = 16;
 constexpr size_t kPacketsOfTrial = 256;
 constexpr size_t kPacketsOfRest = 32 * kPacketsOfTrial;
@@ -34,29 +36,34 @@ WordCache::WordCache(UnitDecoder& decoder, Decoder::Reporter report, Tally& tall
       size_(std::bit_floor(std::min(kEntriesInAll / unit_count, size_t{1} << kMostIndexBits))),
       packets_left_(kPacketsBeforeUse) {}
 
+inline uint32_t WordCache::HashOf(uint32_t bits, uint32_t factor) const {
+  return (bits * factor) >> (32 - kMostIndexBits) & (size_ - 1);
+}
+
 // The key's entry, or else a free one.
-inline WordCache::Entry& WordCache::Find(uint64_t key) {
-  size_t index = (key * 0x9e3779b97f4a7c15) >> (64 - kMostIndexBits);
-  for (;; ++index) {
-    Entry& entry = entries_[index & (size_ - 1)];
-    if (entry.key == key || entry.key == kNoKey) [[likely]] {
-      return entry;
-    }
+inline WordCache::Entry& WordCache::Find(uint64_t key, uint32_t frame_hash) {
+  size_t index = HashOf(static_cast<uint32_t>(key), kWordFactor) ^ frame_hash;
+  while (entries_[index].key != key) [[unlikely]] {
+    if (entries_[index].key == kNoKey) break;
+    index = (index + 1) & (size_ - 1);
   }
+  return entries_[index];
 }
 
 // Returns the place of the first word that is not known.
 inline size_t WordCache::SkipKnownWords(const Packet& packet, size_t first) {
   uint32_t last_frame = decoder_.last_frame();
+  uint32_t frame_hash = HashOf(last_frame, kFrameFactor);
   uint64_t cycles = 0;
   uint32_t sums = 0;
   size_t index = first;
   for (; index < kPayloadWords; ++index) {
     const uint64_t key = uint64_t{last_frame} << 32 | packet.payload[index];
-    Entry& entry = Find(key);
+    Entry& entry = Find(key, frame_hash);
     if (entry.key != key) break;
     ++entry.times;
     last_frame = entry.last_frame;
+    frame_hash = entry.frame_hash;
     cycles += entry.cycles;
     sums += entry.sums;
   }
@@ -91,11 +98,13 @@ void WordCache::Decode(const Packet& packet) {
   if (used_ == size_ / 2) Flush();
   ++used_;
   const Tally::Sums after = tally_.so_far();
-  Find(key) = {.key = key,
-               .last_frame = decoder_.last_frame(),
-               .cycles = static_cast<uint32_t>(decoder_.now() - start),
-               .sums = static_cast<uint32_t>((after.stall - before.stall) << 16 |
-                                             (after.vector - before.vector))};
+  Find(key, HashOf(static_cast<uint32_t>(key >> 32), kFrameFactor)) = {
+      .key = key,
+      .last_frame = decoder_.last_frame(),
+      .frame_hash = HashOf(decoder_.last_frame(), kFrameFactor),
+      .cycles = static_cast<uint32_t>(decoder_.now() - start),
+      .sums = static_cast<uint32_t>((after.stall - before.stall) << 16 |
+                                    (after.vector - before.vector))};
 }
 
 // With over a third of the words unknown, plain decoding is faster.

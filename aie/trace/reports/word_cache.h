@@ -28,16 +28,19 @@ class WordCache {
   static constexpr uint64_t kNoKey = UINT64_MAX;
 
   // What a word does after one frame.
-  struct Entry {
+  struct alignas(32) Entry {
     uint64_t key = kNoKey;  // That frame, and below it the word.
     uint32_t last_frame = 0;
+    uint32_t frame_hash =
+        0;  // Of `last_frame`, ready for the next look-up, which must wait for it.
     uint32_t cycles = 0;
     uint32_t sums =
         0;  // Stalled cycles, and below them vector cycles. A packet's fit 16 bits each.
     uint32_t times = 0;  // That the tally has yet to count.
   };
 
-  Entry& Find(uint64_t key);
+  uint32_t HashOf(uint32_t bits, uint32_t factor) const;
+  Entry& Find(uint64_t key, uint32_t frame_hash);
   size_t SkipKnownWords(const Packet& packet, size_t first);
   void DecodeWord(const Packet& packet, size_t index);
   void DecodeWithoutCache(const Packet& packet);
