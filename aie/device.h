@@ -204,13 +204,13 @@ inline constexpr int kMostColumns = 128;  // That an address can name.
 
 // All that depends on what --device names. Its generation gives it registers and events.
 struct DeviceRow {
-  constexpr std::string_view name() const { return names.front(); }
+  constexpr std::string_view name() const { return names.substr(0, names.find(' ')); }
   constexpr bool is_chip() const { return columns != kMostColumns; }
   constexpr Array array() const {
     return {generation, columns, rows, first_core_row, is_chip() ? name() : ""};
   }
 
-  std::array<std::string_view, 8> names;  // A chip's first is mlir-aie's.
+  std::string_view names;  // With spaces between them. A chip's first is mlir-aie's.
   std::string_view meaning = {};
   Device generation;
   int columns = kMostColumns;
@@ -224,26 +224,26 @@ struct DeviceRow {
 // The table of devices. The generations come first, by Device. A new chip is one more row.
 // clang-format off
 inline constexpr DeviceRow kDeviceTable[] = {
-    {.names = {"aie1", "aie"}, .meaning = "The first AI Engine", .generation = Device::kAie1,
+    {.names = "aie1 aie", .meaning = "The first AI Engine", .generation = Device::kAie1,
      .rows = 9, .first_core_row = 1, .clock_mhz = 1000, .amd_numbers = {1}},
-    {.names = {"aie2", "aieml"}, .meaning = "AIE-ML", .generation = Device::kAie2,
+    {.names = "aie2 aieml", .meaning = "AIE-ML", .generation = Device::kAie2,
      .rows = 11, .first_core_row = 3, .clock_mhz = 1000, .amd_numbers = {2}},
-    {.names = {"aie2p"}, .meaning = "Ryzen AI", .generation = Device::kAie2p,
+    {.names = "aie2p", .meaning = "Ryzen AI", .generation = Device::kAie2p,
      .rows = 6, .first_core_row = 2, .clock_mhz = 1800},
-    {.names = {"aie2ps", "ve2"}, .meaning = "Versal AI Edge Gen 2", .generation = Device::kAie2ps,
+    {.names = "aie2ps ve2", .meaning = "Versal AI Edge Gen 2", .generation = Device::kAie2ps,
      .rows = 7, .first_core_row = 3, .clock_mhz = 1250, .amd_numbers = {5}},
     // Its clock is not public. This is XDP's default.
-    {.names = {"aie4", "npu3"}, .meaning = "NPU3", .generation = Device::kAie4,
+    {.names = "aie4 npu3", .meaning = "NPU3", .generation = Device::kAie4,
      .rows = 6, .first_core_row = 2, .clock_mhz = 1250, .amd_numbers = {40, 41, 42}},
 
     // Its column 0 has no DMA at the interface.
-    {.names = {"npu1", "npu", "ipu", "npu1_1col", "npu1_2col", "npu1_3col", "npu1_4col"}, .generation = Device::kAie2,
+    {.names = "npu1 npu ipu npu1_1col npu1_2col npu1_3col npu1_4col", .generation = Device::kAie2,
      .columns = 5, .rows = 6, .first_core_row = 2, .first_column = 1, .clock_mhz = 1000, .amd_numbers = {3}},
-    {.names = {"npu2", "npu2_1col", "npu2_2col", "npu2_3col", "npu2_4col", "npu2_5col", "npu2_6col", "npu2_7col"}, .generation = Device::kAie2p,
+    {.names = "npu2 npu2_1col npu2_2col npu2_3col npu2_4col npu2_5col npu2_6col npu2_7col", .generation = Device::kAie2p,
      .columns = 8, .rows = 6, .first_core_row = 2, .clock_mhz = 1800, .amd_numbers = {4, 8, 9}},
-    {.names = {"xcvc1902"}, .generation = Device::kAie1, .columns = 50, .rows = 9, .first_core_row = 1, .clock_mhz = 1000},
-    {.names = {"xcve2302"}, .generation = Device::kAie2, .columns = 17, .rows = 4, .first_core_row = 2, .clock_mhz = 1000},
-    {.names = {"xcve2802"}, .generation = Device::kAie2, .columns = 38, .rows = 11, .first_core_row = 3, .clock_mhz = 1000},
+    {.names = "xcvc1902", .generation = Device::kAie1, .columns = 50, .rows = 9, .first_core_row = 1, .clock_mhz = 1000},
+    {.names = "xcve2302", .generation = Device::kAie2, .columns = 17, .rows = 4, .first_core_row = 2, .clock_mhz = 1000},
+    {.names = "xcve2802", .generation = Device::kAie2, .columns = 38, .rows = 11, .first_core_row = 3, .clock_mhz = 1000},
 };
 // clang-format on
 

@@ -21,7 +21,9 @@ constexpr auto kGenerations = [] {
   std::array<GenerationName, internal::kAllDevices.size()> generations = {};
   for (const Device device : internal::kAllDevices) {
     const DeviceRow& row = internal::RowOf(device);
-    generations[static_cast<size_t>(row.generation)] = {row.name(), row.meaning, row.names[1]};
+    const std::string_view alias =
+        row.names.substr(std::min(row.name().size() + 1, row.names.size()));
+    generations[static_cast<size_t>(row.generation)] = {row.name(), row.meaning, alias};
   }
   return generations;
 }();
@@ -29,8 +31,9 @@ constexpr auto kGenerations = [] {
 template <typename Visit>
 constexpr void ForEachName(const Visit& visit) {
   for (const DeviceRow& row : kDeviceTable) {
-    for (const std::string_view& name : row.names) {
-      if (!name.empty()) visit(row, name);
+    for (size_t start = 0, end = 0; start < row.names.size(); start = end + 1) {
+      end = std::min(row.names.find(' ', start), row.names.size());
+      visit(row, row.names.substr(start, end - start));
     }
   }
 }

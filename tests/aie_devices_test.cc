@@ -90,8 +90,8 @@ TEST(AieDevicesTest, EveryCommandTakesEveryName) {
   for (const DeviceRow& row : internal::kDeviceTable) {
     WriteTestFile("t",
                   trace::ToBytes(trace::test::CallsTrace({10}, {.tile = {0, row.first_core_row}})));
-    for (const std::string_view name : row.names) {
-      for (size_t i = 0; i < std::size(kCommands) && !name.empty(); ++i) {
+    for (const std::string_view name : absl::StrSplit(row.names, ' ')) {
+      for (size_t i = 0; i < std::size(kCommands); ++i) {
         const std::string line = absl::StrCat(
             "pmukit-aie ", absl::Substitute(kCommands[i], row.first_core_row), " --device ",
             i % 2 == 0 ? std::string(name) : absl::AsciiStrToUpper(name));

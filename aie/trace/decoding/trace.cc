@@ -101,7 +101,10 @@ absl::Status RefuseIfNoTrace(const Buffer& buffer, const Survey& survey,
 }  // namespace
 
 Trace::Trace(Buffer buffer, TraceOptions options)
-    : buffer_(std::move(buffer)), options_(std::move(options)) {}
+    : buffer_(std::move(buffer)), options_(std::move(options)) {
+  const Array clocked = array().value_or(Array::Usual(Device::kAie2));
+  clock_mhz_ = options_.clock_mhz.value_or(aie::internal::RowOf(clocked).clock_mhz);
+}
 
 absl::StatusOr<Trace> Trace::Open(Input input, TraceOptions options) {
   if (options.clock_mhz && !(*options.clock_mhz >= 1 && *options.clock_mhz <= 100000)) {
@@ -207,11 +210,6 @@ std::optional<Array> Trace::array() const {
 std::optional<Device> Trace::device() const {
   const std::optional<Array> known = array();
   return known ? std::optional(known->device) : std::nullopt;
-}
-
-double Trace::clock_mhz() const {
-  return options_.clock_mhz.value_or(
-      aie::internal::RowOf(array().value_or(Array::Usual(Device::kAie2))).clock_mhz);
 }
 
 }  // namespace pmukit::aie::trace

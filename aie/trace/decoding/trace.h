@@ -54,7 +54,7 @@ class Trace {
   std::optional<Array> array() const;
   std::optional<Device> device() const;
   std::optional<int> column_shift() const { return column_shift_; }  // If the design matches.
-  double clock_mhz() const;
+  double clock_mhz() const { return clock_mhz_; }
 
   // Of the design and the units. Each way of decoding adds those of the frames.
   const std::vector<std::string>& warnings() const { return warnings_; }
@@ -69,6 +69,7 @@ class Trace {
 
   Buffer buffer_;
   TraceOptions options_;
+  double clock_mhz_;
   std::vector<Unit> units_;
   std::vector<UnitSetup> silent_units_;
   std::optional<int> column_shift_;
