@@ -24,6 +24,7 @@ filegroup(
             "//tools/dist:NOTICE",
             "//tools/dist:completion.bash",
             "//tools/dist:package.sh",
+            "//tools/reference:commands",
             "@linked_licences//:licences.txt",
         ],
         outs = [output],

@@ -99,5 +99,46 @@ TEST(PackagesTest, CompleteCommandsOptionsChoicesAndNames) {
   }
 }
 
+TEST(PackagesTest, HaveManualPagesWithEveryOption) {
+  for (const std::string& unpack : kUnpackers) {
+    EXPECT_EQ(AsUser(unpack, R"(export MANWIDTH=200; ls $share/man/man1 | wc -l
+      groff -man -ww -z $share/man/man1/*
+      man -M $share/man pmukit | grep -c '^ *pmukit reg decode \['
+      comm -23 <(pmukit ibs race --help | grep -oP '^  (-\w,)?\K--(?!help)[\w-]+' | sort) \
+        <(man -M $share/man pmukit-ibs | sed -n '/ibs race \[/,/Example/p' | grep -oP -e '--[\w-]+' | sort -u))"),
+              "5\n1\n");
+  }
+}
+
+// It types into a real zsh, and prints the line as the tab left it.
+constexpr char kAskZsh[] = R"sh(
+  ask_zsh() { zsh -fc 'zmodload zsh/zpty; zpty z zsh -fi
+    zpty -w z "fpath=($share/zsh/vendor-completions \$fpath); autoload compinit; compinit -uD"
+    zpty -w z "show() { print -r -- \$BUFFER >typed; exit }; zle -N show; bindkey ^T show"
+    zpty -w -n z "$1"$'"'\t\x14'"'; zpty -r z >/dev/null; cat typed' - "$1"; }
+)sh";
+
+TEST(PackagesTest, CompleteInZshAndFish) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"pmukit ce", "cell"},
+      {"pmukit ibs adv", "advise"},
+      {"pmukit-ibs rac", "race"},
+      {"pmukit-aie reg dec", "decode"},
+      {"pmukit ibs record --so", "--software-clock"},
+      {"pmukit-ibs report perf.data --view sh", "sharing"},
+      {"pmukit ibs report pre", "prefix/"},
+  };
+  for (const auto& [typed, offered] : cases) {
+    EXPECT_THAT(AsUser(kUnpackers[0], kAskZsh + ("ask_zsh '" + typed + "'")),
+                HasSubstr(" " + offered))
+        << typed;
+    EXPECT_EQ(AsUser(kUnpackers[0],
+                     "HOME=$PWD fish -Nc \"set fish_complete_path $share/fish/*.d; complete -C '" +
+                         typed + "'\" | cut -f1"),
+              offered + "\n")
+        << typed;
+  }
+}
+
 }  // namespace
 }  // namespace pmukit

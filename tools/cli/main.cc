@@ -70,6 +70,17 @@ absl::StatusOr<int> Run(const Invocation& invocation) {
   return console.exit_status();
 }
 
+Group Aggregator() {
+  return {"pmukit", "Set up hardware performance monitors, and decode what they record", {}};
+}
+
+std::vector<Group> GroupsOf(const std::vector<Family>& families) {
+  std::vector<Group> groups(families.size());
+  std::ranges::transform(families, groups.begin(), &Family::commands);
+  groups.push_back(RegCommands(families));
+  return groups;
+}
+
 int Main(int argc, char** argv, const Group& program, std::span<const Group> groups) {
   const std::variant<Invocation, int> parsed = ParseCommandLine(argc, argv, program, groups);
   if (const int* const exit_status = std::get_if<int>(&parsed)) return *exit_status;
@@ -85,12 +96,11 @@ int Main(int argc, char** argv, const Group& program, std::span<const Group> gro
 }  // namespace
 
 int AggregatorMain(int argc, char** argv, const std::vector<Family>& families) {
-  std::vector<Group> groups(families.size());
-  std::ranges::transform(families, groups.begin(), &Family::commands);
-  groups.push_back(RegCommands(families));
-  return Main(argc, argv,
-              {"pmukit", "Set up hardware performance monitors, and decode what they record", {}},
-              groups);
+  return Main(argc, argv, Aggregator(), GroupsOf(families));
+}
+
+Description DescribeAggregator(const std::vector<Family>& families) {
+  return DescribeProgram(Aggregator(), GroupsOf(families));
 }
 
 int FamilyMain(int argc, char** argv, const Family& family) {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "pmukit/tools/cli/command.h"
+#include "pmukit/tools/cli/description.h"
 
 namespace pmukit::cli {
 
@@ -14,6 +15,9 @@ int AggregatorMain(int argc, char** argv, const std::vector<Family>& families);
 
 // `pmukit-FAMILY VERB ...`
 int FamilyMain(int argc, char** argv, const Family& family);
+
+// All that `pmukit` declares.
+Description DescribeAggregator(const std::vector<Family>& families);
 
 }  // namespace pmukit::cli
 

@@ -10,7 +10,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "pmukit/common/text/names.h"
@@ -18,8 +17,6 @@
 
 namespace pmukit::cli {
 namespace {
-
-constexpr std::string_view kVersion = "0.2.0";
 
 using Words = std::vector<std::string>;
 
@@ -169,47 +166,23 @@ std::string PathOf(const CLI::App& app) {
   return path;
 }
 
-std::string HelpRow(std::string_view name, std::string_view meaning) {
-  constexpr int kNameWidth = 28;
-  if (name.size() < kNameWidth) return absl::StrFormat("  %-*s%s\n", kNameWidth, name, meaning);
-  return absl::StrCat("  ", name, "\n", HelpRow("", meaning));
-}
-
-std::string HelpSection(std::string_view heading, std::string_view rows) {
-  return rows.empty() ? "" : absl::StrCat("\n", heading, ":\n", rows);
-}
-
-// Bash completion reads the help, and CLI11's own form of it changes from version to version.
-std::string Help(const CLI::App& app) {
-  std::string usage = absl::StrCat("Usage: ", PathOf(app), " [OPTIONS]");
-  std::string positionals;
-  std::string options;
+Description Describe(const CLI::App& app) {
+  Description command = {app.get_name(), PathOf(app), app.get_description(), app.get_footer()};
   for (const CLI::Option* option : app.get_options()) {
-    const std::string value = option->get_type_name();
-    const bool repeats = option->get_expected_max() > 1;
-    const bool required = option->get_required();
-    const auto row = [&](std::string_view names) {
-      return HelpRow(absl::StrCat(names, value.empty() ? "" : " ", value, repeats ? " ..." : "",
-                                  required ? " REQUIRED" : ""),
-                     option->get_description());
+    const auto named = [&](const std::string& names) {
+      return Description::Argument{absl::StrSplit(names, ','), option->get_type_name(),
+                                   option->get_description(), option->get_expected_max() > 1,
+                                   option->get_required()};
     };
     if (option->nonpositional()) {
-      options += row(option->get_name(/*positional=*/false, /*all_options=*/true));
+      command.options.push_back(
+          named(option->get_name(/*positional=*/false, /*all_options=*/true)));
     }
-    if (option->get_positional()) {
-      const std::string name = option->get_name(/*positional=*/true);
-      positionals += row(name);
-      absl::StrAppend(&usage, required ? " " : " [", name, repeats ? "..." : "",
-                      required ? "" : "]");
-    }
+    if (option->get_positional())
+      command.positionals.push_back(named(option->get_name(/*positional=*/true)));
   }
-  std::string commands;
-  for (const CLI::App* sub : app.get_subcommands({})) {
-    commands += HelpRow(sub->get_name(), sub->get_description());
-  }
-  return absl::StrCat(app.get_description(), "\n", usage, commands.empty() ? "\n" : " SUBCOMMAND\n",
-                      HelpSection("Positionals", positionals), HelpSection("Options", options),
-                      HelpSection("Subcommands", commands), "\n", app.get_footer(), "\n");
+  for (const CLI::App* sub : app.get_subcommands({})) command.commands.push_back(Describe(*sub));
+  return command;
 }
 
 std::string Example(const CLI::App& app, const Verb& verb) {
@@ -217,7 +190,7 @@ std::string Example(const CLI::App& app, const Verb& verb) {
 }
 
 // Returns an example of each verb. Declaring all options would take longer than most commands do,
-// so only the verbs that are among the `words` get theirs.
+// so only the verbs that are among the `words` get theirs, or all if there are none.
 std::string Mount(CLI::App& app, const std::vector<Verb>& verbs, std::span<char* const> words,
                   Invocation& invocation) {
   std::string examples;
@@ -230,12 +203,30 @@ std::string Mount(CLI::App& app, const std::vector<Verb>& verbs, std::span<char*
     });
     examples += Example(app, verb);
     const auto is_verb = [&](const char* word) { return absl::EqualsIgnoreCase(word, verb.name); };
-    if (std::ranges::none_of(words, is_verb)) continue;
+    if (!words.empty() && std::ranges::none_of(words, is_verb)) continue;
     Cli11Arguments arguments(sub, invocation);
     verb.command->Declare(arguments);
     arguments.AddResultPath();
   }
   return examples;
+}
+
+void Declare(CLI::App& app, const Group& program, std::span<const Group> groups,
+             std::span<char* const> words, Invocation& invocation) {
+  app.formatter_fn([](const CLI::App* named, const auto&...) { return HelpOf(Describe(*named)); });
+  app.ignore_case()->require_subcommand(0, 1);
+  app.option_defaults()->ignore_case();
+  const std::string version = absl::StrCat(program.name, " ", kVersion);
+  app.set_version_flag("--version", version);
+  std::string examples = Mount(app, program.verbs, words, invocation);
+  for (const Group& group : groups) {
+    CLI::App& sub = *app.add_subcommand(group.name, group.summary);
+    sub.set_version_flag("--version", version);
+    const std::string group_examples = Mount(sub, group.verbs, words, invocation);
+    sub.footer("Examples:\n" + group_examples)->require_subcommand(1);
+    examples += group_examples;
+  }
+  app.footer("Examples:\n" + examples)->require_subcommand(1);
 }
 
 // CLI11 only says that a subcommand is required where one is misspelt.
@@ -285,26 +276,18 @@ int ReportWrongUsage(std::string_view command_name, std::string_view cause) {
   return 2;
 }
 
+Description DescribeProgram(const Group& program, std::span<const Group> groups) {
+  Invocation invocation;
+  CLI::App app(program.summary, program.name);
+  Declare(app, program, groups, {}, invocation);
+  return Describe(app);
+}
+
 std::variant<Invocation, int> ParseCommandLine(int argc, char** argv, const Group& program,
                                                std::span<const Group> groups) {
   Invocation invocation;
   CLI::App app(program.summary, program.name);
-  app.formatter_fn([](const CLI::App* named, const auto&...) { return Help(*named); });
-  app.ignore_case()->require_subcommand(0, 1);
-  app.option_defaults()->ignore_case();
-  const std::string version = absl::StrCat(program.name, " ", kVersion);
-  app.set_version_flag("--version", version);
-  const std::span<char* const> words(argv, argc);
-  std::string examples = Mount(app, program.verbs, words, invocation);
-  for (const Group& group : groups) {
-    CLI::App& sub = *app.add_subcommand(group.name, group.summary);
-    sub.set_version_flag("--version", version);
-    const std::string group_examples = Mount(sub, group.verbs, words, invocation);
-    sub.footer("Examples:\n" + group_examples)->require_subcommand(1);
-    examples += group_examples;
-  }
-  app.footer("Examples:\n" + examples)->require_subcommand(1);
-
+  Declare(app, program, groups, std::span(argv, argc), invocation);
   try {
     app.parse(ReversedArguments(TakeProgram(argc, argv, invocation), argv, groups));
   } catch (const CLI::Success& request) {

@@ -10,8 +10,11 @@
 #include <vector>
 
 #include "pmukit/tools/cli/command.h"
+#include "pmukit/tools/cli/description.h"
 
 namespace pmukit::cli {
+
+inline constexpr std::string_view kVersion = "0.2.0";
 
 // A command whose arguments have been stored.
 struct Invocation {
@@ -27,6 +30,9 @@ struct Invocation {
 // them. Returns an exit status instead if it printed help, the version or a usage error.
 std::variant<Invocation, int> ParseCommandLine(int argc, char** argv, const Group& program,
                                                std::span<const Group> groups);
+
+// With all its commands and their options.
+Description DescribeProgram(const Group& program, std::span<const Group> groups);
 
 // Returns the exit status.
 int ReportWrongUsage(std::string_view command_name, std::string_view cause);

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: package.sh OUTPUT FILE...
-# Packs the commands, examples and manual into a .tar.gz or a .deb, the same bytes each time.
+# Packs the commands, examples, manual and completion into a .tar.gz or a .deb, the same bytes each time.
 set -euo pipefail
 output=$1
 shift
@@ -18,6 +18,16 @@ for file; do
     */tools/pmukit*)
       install -Dsm755 "$file" "$prefix/bin/$name"
       install -Dm644 "$here/completion.bash" "$prefix/share/bash-completion/completions/$name"
+      ;;
+    */tools/reference/commands)
+      mkdir -p "$prefix"/share/{man/man1,zsh/vendor-completions,fish/vendor_completions.d}
+      "$file" zsh >"$prefix/share/zsh/vendor-completions/_pmukit"
+      "$file" fish >"$prefix/share/fish/vendor_completions.d/pmukit.fish"
+      "$file" man >"$prefix/share/man/man1/pmukit.1"
+      for family in aie cell ebb ibs; do
+        "$file" man $family >"$prefix/share/man/man1/pmukit-$family.1"
+        ln -s pmukit.fish "$prefix/share/fish/vendor_completions.d/pmukit-$family.fish"
+      done
       ;;
     */libpmukit-heap.so) install -Dsm644 "$file" "$prefix/lib/pmukit/$name" ;;
     *_test.cc) ;;

@@ -14,3 +14,16 @@ cc_binary(
         "@abseil-cpp//absl/strings",
     ],
 )
+
+cc_binary(
+    name = "commands",
+    srcs = [
+        "commands.cc",
+        "completion.cc",
+        "completion.h",
+        "manual_page.cc",
+        "manual_page.h",
+    ],
+    visibility = ["//:__pkg__"],
+    deps = [],
+)
