@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Usage: run.sh bzlmod|workspace
+# Usage: run.sh bzlmod|workspace|bazel8|bazel9
 # Builds and runs programs for each family, in a workspace elsewhere that takes pmukit from git.
+# Bazel 9 can only analyse them here.
 set -euo pipefail
 mode=$1
 root=$(realpath "$(dirname "$0")/../..")
@@ -18,7 +19,7 @@ source="remote = \"file://$scratch/pmukit.git\", commit = \"$("${snapshot[@]}" r
 cp -r "$root/tests/consumer/workspace" "$scratch/consumer"
 cd "$scratch/consumer"
 echo "build -c opt --cxxopt=-std=c++20 --host_cxxopt=-std=c++20" >.bazelrc
-if [[ $mode == bzlmod ]]; then
+if [[ $mode != workspace ]]; then
   cat >MODULE.bazel <<END
 bazel_dep(name = "pmukit")
 bazel_dep(name = "rules_cc", version = "0.1.1")
@@ -32,6 +33,10 @@ load("@pmukit//tools/deps:deps.bzl", "pmukit_deps")
 pmukit_deps()
 END
 fi
+
+# Every public target must at least resolve without pmukit's dev dependencies.
+bazel build --nobuild //:all @pmukit//{aie,cell,ebb,ibs} @pmukit//tools:all
+[[ $mode != bazel9 ]] || exit 0
 
 bazel build //:all
 diff - <(for family in aie cell ebb ibs; do "bazel-bin/$family"; done) <<END
@@ -51,5 +56,3 @@ types 0
 change 0
 PAR1 3000
 END
-# Every public target must at least resolve without pmukit's dev dependencies.
-bazel build --nobuild @pmukit//{aie,cell,ebb,ibs} @pmukit//tools:all
