@@ -19,8 +19,11 @@ install_bazel() {
   fi
   # C++ needs neither ijar nor singlejar, whose builds for this version may be missing.
   need_conda "$prefix" libprotobuf=6.33.5 libabseil=20260107 libgrpc=1.78 'openjdk>=21'
-  [[ -e $prefix/bin/bazel-real ]] ||
-    micromamba install --quiet --yes --no-deps --prefix "$prefix" --override-channels --channel conda-forge bazel=8.7.0
+  [[ ! -e $prefix/bin/bazel-real ]] || return 0
+  micromamba install --quiet --yes --prefix "$prefix" "$(
+    micromamba search --json --override-channels --channel conda-forge bazel=8.7.0 |
+      python3 -c 'import json, sys; print(json.load(sys.stdin)["result"]["pkgs"][0]["url"])'
+  )"
 }
 
 put() { mkdir -p "$(dirname "$modules/$1")" && cat >"$modules/$1"; }
@@ -67,7 +70,8 @@ cc_toolchain_config(
 )
 cc_toolchain(
     name = "cc", toolchain_config = ":config",
-    **{kind + "_files": ":none" for kind in "all compiler dwp linker objcopy strip".split(" ")}
+    all_files = ":none", compiler_files = ":none", dwp_files = ":none", linker_files = ":none",
+    objcopy_files = ":none", strip_files = ":none",
 )
 toolchain(name = "host", toolchain = ":cc", toolchain_type = "@bazel_tools//tools/cpp:toolchain_type")
 EOF
@@ -108,6 +112,10 @@ prepare() {
   cp -r "$deps/modules" "$modules"
   mkdir "$modules"/{bazel_features,rules_apple,rules_swift}
   "rules_for_$major"
+  # Neither has the shell rules built in, and no consumer runs them.
+  for name in sh_binary sh_test; do
+    printf 'def %s(name, **kw):\n    native.filegroup(name = name)\n' $name | put rules_shell/shell/$name.bzl
+  done
   put buildozer/MODULE.bazel <<<'module(name = "buildozer")'
   {
     echo "common --repository_disable_download --lockfile_mode=off --check_direct_dependencies=off"
