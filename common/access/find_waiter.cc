@@ -195,12 +195,17 @@ class Finder {
     return Describe(candidate.index, candidate.index + 1);
   }
 
-  // In a block that is a loop by itself, with nothing else to change the pointer.
+  // In a block that is a loop by itself, with nothing else to change the pointer or the index.
   bool Walks(uint32_t index) const {
     const Instruction& load = code_[index];
     const FlowGraph::Block& block = graph_.BlockOf(index);
-    const auto changes = [&](const Instruction& one) { return Changes(one, load.memory.base); };
-    return load.operation == Operation::kMove && load.target.Is(load.memory.base) &&
+    const Gpr link = load.target.gpr;
+    const auto changes = [&](const Instruction& one) {
+      return Changes(one, link) && !(one.operation <= Operation::kExtend && one.source.Is(link));
+    };
+    return (load.operation == Operation::kMove || load.operation == Operation::kExtend) &&
+           load.target.kind == Kind::kGpr &&
+           (link == load.memory.base || link == load.memory.index) &&
            std::ranges::count(block.predecessors, &block - graph_.blocks().data()) != 0 &&
            std::ranges::count_if(code_.subspan(block.first, block.last + 1 - block.first),
                                  changes) == 1;
@@ -264,6 +269,9 @@ class Finder {
     if (memory.bytes == 8) waiter.loaded = one.target.gpr;
     if (memory.scale != 0 && memory.base != kNoGpr && !Changes(one, memory.base)) {
       waiter.array = memory.base;
+    }
+    if (waiter.walks && one.target.Is(memory.index)) {
+      waiter.next_address = AddressSolver({}, address_).Solve(memory, 0);
     }
     return waiter;
   }

@@ -60,6 +60,13 @@ TEST(FindWaiterTest, StepsBackOneInstruction) {
   EXPECT_EQ(locked.Address(), kRip + locked.labels.at("global") - locked.labels.at("here"));
 }
 
+TEST(FindWaiterTest, AnIndexThatLeadsToTheNextGivesItsAddress) {
+  const Case step("nop; waiter: mov (%rdx,%rax,4), %eax; here: dec %ecx; jne waiter");
+  EXPECT_TRUE(step.IsRight() && step.found.walks && !step.found.address && step.found.next_address);
+  EXPECT_FALSE(
+      Case("nop; waiter: mov (%rdx,%rax,4), %eax; here: inc %eax; jne waiter").found.next_address);
+}
+
 TEST(FindWaiterTest, PassesAFusedJumpEitherWay) {
   EXPECT_TRUE(Case("waiter: cmp %rcx, (%rax); jne 1f; here: inc %ecx; 1:").IsRight());
   EXPECT_TRUE(Case("waiter: cmp %rcx, (%rax); jne here; ret; here: inc %ecx").IsRight());

@@ -69,6 +69,7 @@ struct Waiter {
   // a pointer, and the one with the start of the array that it indexed.
   std::optional<uint8_t> loaded = {};
   std::optional<uint8_t> array = {};
+  std::optional<AddressFormula> next_address = {};  // After a step such as `i = next[i]`.
   bool has_lost_address = false;
   std::optional<Slot> lost_slot = {};  // Where that address came from.
   std::optional<Slot> seen_slot = {};  // One whose pointer the sample's registers show.

@@ -101,6 +101,16 @@ std::string OtherPlaces(const Trouble& trouble) {
   return places.empty() ? "" : absl::StrCat(" Of this waiting, ", absl::StrJoin(places, ", "), ".");
 }
 
+std::string HowToLearnMore(const Spot& spot) {
+  if (IsInLibrary(spot)) {
+    return " This is a library's code. To see who calls it, record with `-g`, and use `pmukit ibs "
+           "report --callers`.";
+  }
+  return spot.data->attribution == internal::Attribution::kNoDebugInfo
+             ? " For lines and names, build with `-g`."
+             : "";
+}
+
 double TimeOfFunctions(const Trouble& trouble) {
   std::map<internal::CodeKey, const Spot*> functions;  // By their starts.
   for (const Spot* const spot : trouble.spots) {
@@ -132,7 +142,7 @@ Finding FindingOf(const Pattern& pattern, const Trouble& trouble) {
   const auto has_type = [](const Spot* spot) { return spot->data->type != nullptr; };
   const auto typed = std::ranges::find_if(trouble.spots, has_type);
   const Spot& named = typed != trouble.spots.end() ? **typed : lead;
-  auto [evidence, remedies] = pattern.diagnose(trouble);
+  auto [evidence, remedies, has_threads_sleep] = pattern.diagnose(trouble);
   Finding finding = {.pattern = pattern.name,
                      .function = lead.code->function,
                      .line = lead.LineAt(lead.offset),
@@ -149,12 +159,16 @@ Finding FindingOf(const Pattern& pattern, const Trouble& trouble) {
   const double whole = trouble.waiting->whole;
   if (trouble.waiting->is_by_clock) {
     finding.time_share = trouble.cost / whole;
-    const double saved = pattern.stalls_others ? TimeOfFunctions(trouble) : trouble.cost;
+    const double saved =
+        pattern.stalls_others
+            ? TimeOfFunctions(trouble) + (has_threads_sleep ? trouble.waiting->in_kernel : 0)
+            : trouble.cost;
     if (saved > kMuchMore * trouble.cost) {
       absl::StrAppendFormat(&finding.evidence,
                             " That also stalls the instructions around it, so the ceiling counts "
-                            "all %.1f%% of the time that their functions take.",
-                            100 * saved / whole);
+                            "all %.1f%% of the time that their functions%s take.",
+                            100 * std::min(saved / whole, 1.0),
+                            has_threads_sleep ? " and the kernel" : "");
     }
     // No run is all waiting, so the rest is at least one sample.
     finding.ceiling =
@@ -164,6 +178,7 @@ Finding FindingOf(const Pattern& pattern, const Trouble& trouble) {
     finding.latency_share = trouble.cost / whole;
   }
   if (pattern.may_need_huge_pages) AddHugePages(trouble, finding);
+  finding.evidence += HowToLearnMore(lead);
   return finding;
 }
 
@@ -244,7 +259,8 @@ absl::flat_hash_set<const internal::DataType*> internal::TypesWhoseMissesOverlap
   std::map<const DataType*, double> leads;
   for (const Spot& spot : WaitingOf(analysis, memory).spots) {
     const Pattern* const pattern = PatternOf(spot);
-    leads[spot.record()] += pattern != nullptr && pattern->overlaps_misses ? spot.cost : -spot.cost;
+    leads[spot.record()] +=
+        pattern != nullptr && pattern->members_miss_together ? spot.cost : -spot.cost;
   }
   absl::flat_hash_set<const DataType*> types;
   for (const auto& [type, lead] : leads) {

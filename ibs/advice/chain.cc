@@ -122,7 +122,8 @@ class ChainDoctor {
     }
     if (behind_ != nullptr && (container == nullptr || container->kind != "pool"))
       Merge(container == nullptr && !chain().starts_in_table);
-    if (container == nullptr && node_ != nullptr && on_node_ != nullptr && !on_node_->is_in_order)
+    if (container == nullptr && node_ != nullptr && on_node_ != nullptr && !on_node_->is_in_order &&
+        ArrayOf(*on_node_).empty())
       Pool();
     return std::move(diagnosis_);
   }
@@ -144,15 +145,21 @@ class ChainDoctor {
 
   void OfList() {
     diagnosis_.evidence = Evidence(absl::StrCat("a list of ", Nodes(), " by ", Links()));
+    if (const std::string array = on_node_ != nullptr ? ArrayOf(*on_node_) : ""; !array.empty()) {
+      return Add("flatten", absl::StrCat("Renumber the elements of ", Code(array),
+                                         " in the order of the walk, so that each is followed by "
+                                         "its neighbour, and then go through them by index."));
+    }
     Add("flatten",
         absl::StrCat(
             "Keep the ", Nodes(),
             " in an array, in the order of the walk, and go through it by index in place of "
             "following ",
             Links(), ".",
-            chain().only_walks
-                ? " This loop only steps along the list, so with an array, even one of "
-                  "pointers to the nodes, go straight to the element and drop the loop."
+            chain().only_walks ? " This loop only steps along the list. With an array, even one of "
+                                 "pointers to the "
+                                 "nodes, go straight to the element or the length that it looks "
+                                 "for, and drop the loop."
             : chain().may_stop_early
                 ? " If the loop searches by a key, a hash table on that key spares it altogether."
                 : ""));

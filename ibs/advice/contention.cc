@@ -4,11 +4,15 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
 #include "pmukit/ibs/advice/patterns.h"
 #include "pmukit/ibs/advice/words.h"
+#include "re2/re2.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -33,10 +37,9 @@ std::string NameOf(const DataSite* site) {
   if (site == nullptr) return "";
   for (const std::string* const name : {site->member, site->array, site->variable}) {
     if (name == nullptr) continue;
-    // The standard library's own members, such as those of std::atomic, are no names to the user.
-    const std::string dotted = "." + *name;
-    const size_t end = std::min(dotted.find("._M_"), dotted.find(".__"));
-    if (end != 0) return dotted.substr(1, end - 1);
+    std::vector<std::string_view> path = absl::StrSplit(*name, '.');
+    path.erase(std::ranges::find_if(path, IsReserved), path.end());
+    if (!path.empty()) return absl::StrJoin(path, ".");
   }
   return "";
 }
@@ -61,7 +64,9 @@ Users UsersOf(const ContendedLine& line) {
     const DataSite* const site = access.data_site;
     add(users.names, NameOf(site));
     if (access.stores != 0) add(users.written, NameOf(site));
-    if (site == nullptr || !site->exact_offset() || !site->type->has_members()) continue;
+    if (site == nullptr || !site->exact_offset() || !site->type->has_members() ||
+        site->type->origin.is_system)
+      continue;
     const uint64_t start = access.offset - site->offset;
     if (starts.try_emplace(site->type, start).first->second == start) continue;
     users.has_several_objects = true;
@@ -112,13 +117,24 @@ Remedy Pad(const Spot& spot, const Users& users) {
                        " bytes apart: make each a struct whose one member has ", means, ".")};
 }
 
+bool IsLock(const Spot& spot) {
+  static constexpr LazyRE2 kLocking = {R"((?i)mutex|rwlock|spin_?(un)?lock|lll_lock)"};
+  return RE2::PartialMatch(*spot.code->function->name, *kLocking) ||
+         (spot.data->type_name != nullptr && RE2::PartialMatch(*spot.data->type_name, *kLocking));
+}
+
 Remedy Shard(const Spot& spot, const Users& users) {
-  return {
-      "shard",
-      absl::StrCat("Give each thread a copy of its own of ",
-                   users.written.empty() ? DataInWords(spot) : Listed(users.written),
-                   ", such as a local variable, and put the copies together when the threads end. "
-                   "If it is a lock, give each part of the data its own, or take it less often.")};
+  const std::string data = users.written.empty() ? DataInWords(spot) : Listed(users.written);
+  if (IsLock(spot)) {
+    return {"shard", absl::StrCat("Take the lock in ", data,
+                                  " less often: let each thread work on data of its own, and take "
+                                  "the lock only to put the results together. Or divide what it "
+                                  "guards into parts, each with a lock of its own.")};
+  }
+  return {"shard",
+          absl::StrCat(
+              "Give each thread a copy of its own of ", data,
+              ", such as a local variable, and put the copies together when the threads end.")};
 }
 
 }  // namespace
@@ -147,6 +163,7 @@ Diagnosis DiagnoseContention(const Trouble& trouble) {
                                                            : Pad(lead, users));
   }
   diagnosis.remedies.push_back(Shard(lead, users));
+  diagnosis.has_threads_sleep = IsLock(lead);
   return diagnosis;
 }
 

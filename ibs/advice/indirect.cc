@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
 #include "pmukit/ibs/advice/patterns.h"
 #include "pmukit/ibs/advice/words.h"
 
@@ -35,12 +34,23 @@ std::string SourceOf(const Spot& spot) {
   return access.array.empty() ? access.variable : access.array;
 }
 
+// An array's name as code, or "" if it has parts that are not known. In a method, the class's own
+// members need no prefix.
+std::string AsCode(const Spot& spot, std::string name) {
+  const size_t dot = name.find('.');
+  if (dot != std::string::npos &&
+      spot.code->function->name->starts_with(name.substr(0, dot) + "::")) {
+    name.erase(0, dot + 1);
+  }
+  return name.find_first_of("<[") == std::string::npos ? name : "";
+}
+
 // What the first feeder loads so many rounds on, such as "order[i + 16]", or "".
 std::string AheadOf(const Spot& spot, uint32_t distance) {
-  const std::string source = SourceOf(spot);
+  const std::string source = AsCode(spot, SourceOf(spot));
   if (source.empty()) return "";
   const std::string member = spot.AccessAt(spot.course.feeders.front()).member.text;
-  const bool is_own = !member.empty() && !member.starts_with('_');
+  const bool is_own = !member.empty() && !IsReserved(member);
   return absl::StrCat(source, "[i + ", distance, "]", is_own ? "." + member : "");
 }
 
@@ -49,17 +59,17 @@ std::vector<std::string> TargetsOf(const Spot& spot, uint32_t distance) {
   const Course& course = spot.course;
   const std::string ahead = AheadOf(spot, distance);
   if (ahead.empty() || course.feeders.size() != 1 || course.is_mixed) return {};
-  if (!course.is_pointer && ArrayOf(spot).empty()) return {};
-  const std::string object =
-      course.is_pointer ? ahead : absl::StrCat(ArrayOf(spot), "[", ahead, "]");
+  const std::string array = AsCode(spot, ArrayOf(spot));
+  if (!course.is_pointer && array.empty()) return {};
+  const std::string object = course.is_pointer ? ahead : absl::StrCat(array, "[", ahead, "]");
   const char* const dot = course.is_pointer && LanguageOf(spot) <= Language::kCxx ? "->" : ".";
   std::vector<std::string> targets;
   for (const std::string& member : spot.part.first_in_line) {
-    if (!member.empty() && !member.starts_with("_M_"))
+    if (!member.empty() && !IsReserved(member))
       targets.push_back(absl::StrCat("&", object, dot, member));
   }
-  if (targets.empty()) targets.push_back(course.is_pointer ? object : "&" + object);
-  for (std::string& target : targets) absl::StrReplaceAll({{"[]", "[...]"}}, &target);
+  // `&*` serves a smart pointer too.
+  if (targets.empty()) targets.push_back((course.is_pointer ? "&*" : "&") + object);
   return targets;
 }
 
@@ -76,9 +86,10 @@ std::string PrefetchInWords(const Spot& spot, uint32_t distance) {
   const std::string object = !array.empty()                    ? "element of " + Code(array)
                              : spot.data->type_name != nullptr ? Code(*spot.data->type_name)
                                                                : "data";
-  std::string words = absl::StrCat("work out which ", object, " the round ", distance,
-                                   " ahead will use", ahead.empty() ? "" : ", from " + Code(ahead),
-                                   ", and add ", Code(Prefetching(LanguageOf(spot), "&that")));
+  std::string words = absl::StrCat(
+      "work out which ", object, " the round ", distance, " ahead will use",
+      ahead.empty() ? "" : ", from " + Code(ahead), ", and give its address to ",
+      LanguageOf(spot) == Language::kRust ? "`_mm_prefetch`." : "`__builtin_prefetch`.");
   if (spot.part.first_in_line.size() > 1) {
     absl::StrAppend(&words, " It takes one each for ", Listed(spot.part.first_in_line),
                     ", which lie in different cache lines.");
@@ -113,13 +124,23 @@ Remedy Prefetch(const Trouble& trouble) {
         lines.push_back(line);
     }
   }
+  // As over the neighbours of one vertex, in a graph whose edges lie in one array.
+  const bool may_be_short = lead.outer && lead.outer->kind == Kind::kLookup;
+  const std::string beyond =
+      absl::StrCat(" If the loop often has fewer than ", distance,
+                   " rounds, look on past its end, into what it will read when it next runs.");
   if (TargetsOf(lead, distance).empty()) {
-    return {"prefetch",
-            absl::StrCat("At the start of ", loop, ", ", PrefetchInWords(lead, distance))};
+    return {
+        "prefetch",
+        absl::StrCat(lead.course.kind == Kind::kPassed ? "If it can be known early, then at" : "At",
+                     " the start of ", loop, ", ", PrefetchInWords(lead, distance),
+                     may_be_short ? beyond : "")};
   }
-  return {"prefetch", absl::StrCat("At the start of ", loop, ", add ", Listed(lines),
-                                   " Here `i` is the loop's index. Skip that in the last ",
-                                   distance, " rounds, where it would read past the end.")};
+  return {"prefetch",
+          absl::StrCat(
+              "At the start of ", loop, ", add ", Listed(lines),
+              " Here `i` is the loop's index. Skip that where it would read past the array's end.",
+              may_be_short ? beyond : "")};
 }
 
 Remedy Sort(const Spot& lead) {
@@ -133,16 +154,46 @@ Remedy Sort(const Spot& lead) {
                                "few hundred bins by the place's top bits.")};
 }
 
+// Unlike a search, a heap writes its array as it goes.
+bool IsHeap(const Spot& spot) {
+  return std::ranges::any_of(spot.course.round.accesses, [&](uint64_t offset) {
+    const Access access = spot.AccessAt(offset);
+    return access.stores && access.type != nullptr && spot.data->type != nullptr &&
+           access.type->fingerprint == spot.data->type->fingerprint;
+  });
+}
+
 Diagnosis OfSearch(const Trouble& trouble) {
   const Spot& lead = trouble.lead();
-  return {absl::StrCat("It jumps through ", DataInWords(lead), " as a binary search or a heap does",
-                       RangeInWords(trouble, lead),
-                       ", and each step waits for the comparison before it."),
+  const bool is_heap = IsHeap(lead);
+  const std::string evidence = absl::StrCat(
+      "It jumps through ", DataInWords(lead),
+      is_heap ? " as a binary heap does" : " as a binary search does", RangeInWords(trouble, lead),
+      ", and each step waits for the comparison before it.");
+  if (is_heap) {
+    return {evidence,
+            {{"shorten",
+              "Use a heap with four or eight children to a node, which lie in one cache line, and "
+              "so has half "
+              "or a third of the levels. If all the elements come before any is taken out, sort "
+              "them instead."}}};
+  }
+  return {evidence,
           {{"sort",
             "Do the searches in batches, sorted by key, so that each finds in the cache the way "
             "that the last one took."},
-           {"prefetch", absl::StrCat("In each round of ", LoopInWords(lead, lead.course),
-                                     ", prefetch both of the elements that may come next.")}}};
+           {"prefetch",
+            "In a search loop of your own, prefetch in each round both of the elements that may "
+            "come next."}}};
+}
+
+Diagnosis OfStrings(const Trouble& trouble) {
+  return {absl::StrCat("It reads strings or buffers that lie scattered",
+                       RangeInWords(trouble, trouble.lead()), "."),
+          {{"merge",
+            "Keep short strings inside the objects that own them, and not behind a pointer. For "
+            "long keys, keep a "
+            "hash there, and compare that first."}}};
 }
 
 }  // namespace
@@ -152,12 +203,13 @@ bool IsIndirect(const Spot& spot) { return spot.course.kind != Kind::kFixed; }
 Diagnosis DiagnoseIndirect(const Trouble& trouble) {
   const Spot& lead = trouble.lead();
   const Course& course = lead.course;
+  if (HandlesBytes(lead)) return OfStrings(trouble);
   if (course.kind == Kind::kSearch) return OfSearch(trouble);
   const std::string source = SourceOf(lead);
   Diagnosis diagnosis = {
       absl::StrCat(
           "It jumps about in ", DataInWords(lead), RangeInWords(trouble, lead), ". ",
-          course.kind == Kind::kPassed ? "The address comes from the caller."
+          course.kind == Kind::kPassed ? "The address comes from a caller that was not found."
           : course.kind == Kind::kComputed
               ? "The address is computed, and needs none of the data that is waited for."
               : absl::StrCat(course.is_pointer ? "The pointer" : "The index", " comes from ",

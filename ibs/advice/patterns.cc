@@ -14,14 +14,14 @@ constexpr Pattern kPatterns[] = {
     {.name = "chain",
      .fits = IsChain,
      .diagnose = DiagnoseChain,
-     .overlaps_misses = true,
+     .members_miss_together = true,
      .may_need_huge_pages = true},
     {.name = "stride", .fits = IsStride, .diagnose = DiagnoseStride, .may_need_huge_pages = true},
     {.name = "stream", .fits = IsStream, .diagnose = DiagnoseStream},
     {.name = "indirect",
      .fits = IsIndirect,
      .diagnose = DiagnoseIndirect,
-     .overlaps_misses = true,
+     .members_miss_together = true,
      .may_need_huge_pages = true},
 };
 

@@ -24,7 +24,8 @@ struct Trouble {
 
 struct Diagnosis {
   std::string evidence;
-  std::vector<Remedy> remedies;  // The best first.
+  std::vector<Remedy> remedies;    // The best first.
+  bool has_threads_sleep = false;  // So the kernel's time may go with it.
 };
 
 // A way of using memory that makes a program wait.
@@ -34,7 +35,7 @@ struct Pattern {
   Diagnosis (*diagnose)(const Trouble&);
   // Whether an object's address is known before any of its members is loaded, and no neighbour
   // shares in its lines. The misses on those members then overlap.
-  bool overlaps_misses = false;
+  bool members_miss_together = false;
   bool may_need_huge_pages = false;
   // It fills the store buffer, and has loads run again, so other instructions get samples for it.
   bool stalls_others = false;

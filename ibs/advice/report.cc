@@ -92,14 +92,20 @@ Paragraph PlaceOf(const Finding& finding) {
   return {std::move(phrases)};
 }
 
+// A higher one rests on a few samples.
+std::string CeilingInWords(double ceiling) {
+  constexpr double kHighestShown = 20;
+  return ceiling > kHighestShown ? "up to many times" : absl::StrFormat("at most %.2fx", ceiling);
+}
+
 Section SectionOf(const Finding& finding, size_t number) {
-  Section section = {
-      finding.time_share
-          ? absl::StrFormat("%d. %s: %.1f%% of the time; without it, at most %.2fx faster", number,
-                            finding.pattern, 100 * *finding.time_share, finding.ceiling.value_or(1))
-          : absl::StrFormat("%d. %s: %.1f%% of the latency", number, finding.pattern,
-                            100 * finding.latency_share.value_or(0)),
-      {PlaceOf(finding), ProseOf({}, finding.evidence)}};
+  Section section = {finding.time_share
+                         ? absl::StrFormat("%d. %s: %.1f%% of the time; without it, %s faster",
+                                           number, finding.pattern, 100 * *finding.time_share,
+                                           CeilingInWords(finding.ceiling.value_or(1)))
+                         : absl::StrFormat("%d. %s: %.1f%% of the latency", number, finding.pattern,
+                                           100 * finding.latency_share.value_or(0)),
+                     {PlaceOf(finding), ProseOf({}, finding.evidence)}};
   for (const Remedy& remedy : finding.remedies) {
     section.parts.emplace_back(
         ProseOf({{absl::StrCat(&remedy == finding.remedies.data() ? "Remedy (" : "Or (",

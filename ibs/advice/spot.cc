@@ -173,6 +173,7 @@ Waiting WaitingOf(const Analysis& analysis, const ViewResult& memory) {
   }
   waiting.ranking = waiting.is_by_clock ? UsesOf(analysis, memory.clock()->event) : waiting.ibs;
   if (waiting.ranking == nullptr) return waiting;
+  if (waiting.is_by_clock) waiting.in_kernel = static_cast<double>(memory.clock_time()->in_kernel);
   Weight whole = 0;
   for (const auto& [key, code] : waiting.ranking->waiting) whole += code.cost;
   waiting.whole = static_cast<double>(waiting.is_by_clock ? memory.clock_time()->all : whole);

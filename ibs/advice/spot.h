@@ -54,7 +54,8 @@ struct Spot {
 // The waiting of an analysis, by a clock if there is one, and else by IBS.
 struct Waiting {
   bool is_by_clock = false;
-  double whole = 0;               // What costs are shares of.
+  double whole = 0;  // What costs are shares of.
+  double in_kernel = 0;
   const CodeUses* ibs = nullptr;  // Null without IBS.
   const CodeUses* ranking = nullptr;
   std::vector<Spot> spots = {};  // The costliest first, and not the very slightest.

@@ -121,7 +121,11 @@ Diagnosis OfColumns(const Trouble& trouble) {
 
 std::string Narrower(const Spot& spot) {
   const DataType* const type = spot.data->type;
-  if (type == nullptr) return "Make the elements smaller, or copy fewer of them.";
+  if (HandlesBytes(spot))
+    return "Copy, clear or compare fewer bytes: swap or share the buffers, or use only the part "
+           "that has changed.";
+  if (type == nullptr || type->size < 2)
+    return "Make the elements smaller, or go through fewer of them.";
   if (type->has_members()) {
     return absl::StrCat("Make ", Code(type->name), " smaller than its ", type->size,
                         " bytes, with narrower members and no holes.");

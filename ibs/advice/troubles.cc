@@ -26,6 +26,15 @@ CodeKey PlaceOf(const Spot& spot) {
                            : spot.binary->FunctionAt(spot.offset).start};
 }
 
+// A loop over objects of one base class also waits in the methods of each derived one.
+const DataType* FirstBaseOf(const DataType* type) {
+  while (!type->members.empty() && type->members.front().role == DataType::Member::Role::kBase &&
+         !type->members.front().type->origin.is_system) {
+    type = type->members.front().type;
+  }
+  return type;
+}
+
 void Add(const Spot& spot, Trouble& trouble) {
   trouble.spots.push_back(&spot);
   trouble.cost += spot.cost;
@@ -71,9 +80,15 @@ Troubles TroublesOf(const Waiting& waiting, std::span<const ContendedLine> lines
   std::map<Key, size_t> numbers;
   for (const auto& [pattern, trouble] : ByPlace({&waiting, lines})) {
     const Spot& lead = trouble.lead();
-    const bool is_of_type = lead.record() != nullptr;
-    const Key key = {pattern, pattern->diagnose(trouble).remedies.front().kind, lead.data->type,
-                     is_of_type ? nullptr : lead.code->function, is_of_type ? "" : ArrayOf(lead)};
+    const Remedy best = pattern->diagnose(trouble).remedies.front();
+    // A library's container is reached through several of its own types.
+    const bool is_foreign =
+        IsInLibrary(lead) || (lead.record() != nullptr && lead.record()->origin.is_system);
+    const Key key =
+        is_foreign ? Key(pattern, best.kind, nullptr, nullptr, best.message)
+        : lead.record() != nullptr
+            ? Key(pattern, best.kind, FirstBaseOf(lead.record()), nullptr, "")
+            : Key(pattern, best.kind, lead.data->type, lead.code->function, ArrayOf(lead));
     const auto [number, is_new] = numbers.try_emplace(key, troubles.size());
     if (is_new) troubles.emplace_back(pattern, Trouble{&waiting, lines});
     for (const Spot* const spot : trouble.spots) Add(*spot, troubles[number->second].second);

@@ -7,6 +7,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "pmukit/common/text/short_name.h"
+#include "pmukit/ibs/heap/allocating_line.h"
+#include "re2/re2.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -49,6 +51,22 @@ std::string Size(uint64_t bytes) {
   for (; size >= 1000; size /= 1024) ++unit;
   return absl::StrFormat("%.*f %s", size < 10 ? 1 : 0,
                          size < 100 ? size : 10 * std::round(size / 10), kUnits[unit]);
+}
+
+bool IsReserved(std::string_view name) {
+  return name.starts_with("_M_") || name.starts_with("__") || name.starts_with("_vptr");
+}
+
+bool IsInLibrary(const Spot& spot) {
+  return heap::IsSystemLibrary(*spot.code->function->binary) ||
+         (spot.binary->LineAt(spot.offset).number != 0 &&
+          !heap::IsUsersLine(heap::UsersLineAt(*spot.binary, spot.offset)));
+}
+
+bool HandlesBytes(const Spot& spot) {
+  static constexpr LazyRE2 kRoutine = {
+      R"(^_*(mem(cpy|move|set|cmp|chr)|str(n?cmp|n?cpy|n?len|chr)|bcmp)(_|$)|_Hash_bytes)"};
+  return RE2::PartialMatch(*spot.code->function->name, *kRoutine);
 }
 
 std::string ArrayOf(const Spot& spot) {

@@ -28,6 +28,16 @@ std::string Listed(std::span<const std::string> names);
 // With two digits, such as "130 MiB".
 std::string Size(uint64_t bytes);
 
+// Whether a member's name is the compiler's or the standard library's, such as `_M_i`.
+bool IsReserved(std::string_view name);
+
+// Whether the instruction is of a system's library, or of a template that no code of the user's has
+// inlined.
+bool IsInLibrary(const Spot& spot);
+
+// Whether it is in `memcpy`, `strcmp` or the like.
+bool HandlesBytes(const Spot& spot);
+
 // The array or variable that it touches, or "".
 std::string ArrayOf(const Spot& spot);
 

@@ -27,6 +27,8 @@ bool IsSystemLibrary(std::string_view path) {
   return RE2::PartialMatch(path, *kLibrary);
 }
 
+bool IsUsersLine(const SourceLine& line) { return IsUsers(line, ""); }
+
 SourceLine UsersLineAt(BinaryNames& binary, uint64_t offset) {
   SourceLine line = binary.LineAt(offset);
   for (pmukit::internal::InlinedCall& call : binary.InlinedAt(offset)) {

@@ -12,6 +12,9 @@ namespace pmukit::ibs::internal::heap {
 // Whether a binary is the system's, an allocator or our own library, whatever lines it may have.
 bool IsSystemLibrary(std::string_view path);
 
+// Whether it is known, and in no header of the system or the compiler.
+bool IsUsersLine(const pmukit::internal::SourceLine& line);
+
 // The innermost line of the user's own code at `offset`, or else the outermost one.
 pmukit::internal::SourceLine UsersLineAt(BinaryNames& binary, uint64_t offset);
 

@@ -18,6 +18,10 @@ constexpr double kLeastDifference = 1.01;
 // An interval is narrow if its ends are within this ratio, or within so much of the gain.
 constexpr double kNarrow = 1.06;
 constexpr double kNarrowBesideGain = 0.6;
+// From two or three laps, Student's interval allows for far more noise than clocks have. It is held
+// to their own spread, and this much beside.
+constexpr double kMostNoise = 1.3;
+constexpr double kMostSecondsOfNoise = 0.01;
 constexpr double kShortestSeconds = 1e-6;
 
 }  // namespace
@@ -40,8 +44,13 @@ Speedup SpeedupOf(std::span<const Lap> laps, double TimedRun::* seconds) {
   if (laps.size() < 2) return speedup;
   double squares = 0;
   for (const Lap& lap : laps) squares += std::pow(log_of(lap[0]) - log_of(lap[1]) - mean, 2);
-  const double margin = StudentThreshold(kRiskOfLook, static_cast<int>(laps.size()) - 1) *
-                        std::sqrt(squares / (count - 1) / count);
+  double margin = StudentThreshold(kRiskOfLook, static_cast<int>(laps.size()) - 1) *
+                  std::sqrt(squares / (count - 1) / count);
+  if (laps.size() < kLooks[0]) {
+    const double shorter = std::ranges::min(speedup.seconds);
+    margin = std::min(
+        margin, (2 * std::sqrt(squares)) + std::log(kMostNoise + (kMostSecondsOfNoise / shorter)));
+  }
   speedup.low = std::exp(mean - margin);
   speedup.high = std::exp(mean + margin);
   return speedup;
@@ -63,6 +72,7 @@ Outputs OutputsOf(std::span<const Lap> laps) {
                           [&](const Lap& lap) { return hashes(lap) != hashes(laps.front()); })) {
     return Outputs::kUnsteady;
   }
+  if (hashes(laps.front()) == std::pair<uint64_t, uint64_t>()) return Outputs::kNone;
   return laps.front()[0].output_hash == laps.front()[1].output_hash ? Outputs::kSame
                                                                     : Outputs::kDifferent;
 }

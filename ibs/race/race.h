@@ -16,7 +16,7 @@ namespace pmukit::ibs::internal {
 struct TimedRun {
   double wall_seconds = 0;
   double cpu_seconds = 0;
-  uint64_t output_hash = 0;
+  uint64_t output_hash = 0;  // 0 if it printed nothing.
 };
 
 // One run of each command: before, and then after.
@@ -39,6 +39,7 @@ Speedup SpeedupOf(std::span<const Lap> laps, double TimedRun::* seconds);
 bool IsFirm(std::span<const Lap> laps);
 
 enum class Outputs : uint8_t {
+  kNone,
   kSame,
   kDifferent,
   kUnsteady,  // A command does not even print the same as itself.

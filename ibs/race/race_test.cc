@@ -22,12 +22,13 @@ std::vector<Lap> Race(double gain, double spread, std::mt19937& random) {
 }
 
 TEST(RaceTest, TheIntervalIsStudentsOnTheLogarithms) {
-  // The logarithms of the ratios are 0.6, 0.7 and 0.8, and Student's 99% for two degrees is 9.925.
-  const std::vector<Lap> laps = {LapOf(std::exp(0.6), 1), LapOf(std::exp(0.7), 1),
-                                 LapOf(std::exp(0.8), 1)};
+  // The logarithms of the ratios have a variance of 0.02 / 3, and Student's 99% is 5.841.
+  std::vector<Lap> laps;
+  for (const double gain : {0.6, 0.7, 0.7, 0.8}) laps.push_back(LapOf(std::exp(gain), 1));
   const Speedup speedup = SpeedupOf(laps, &TimedRun::wall_seconds);
   EXPECT_NEAR(speedup.ratio, std::exp(0.7), 1e-9);
-  EXPECT_NEAR(speedup.low.value_or(0), std::exp(0.7 - (9.925 * 0.1 / std::sqrt(3))), 1e-3);
+  EXPECT_NEAR(speedup.low.value_or(0), std::exp(0.7 - (5.841 * std::sqrt(0.02 / 3 / 4))), 1e-3);
+  EXPECT_TRUE(SpeedupOf({laps.data(), 2}, &TimedRun::wall_seconds).is_significant());
   EXPECT_TRUE(speedup.is_significant());
   EXPECT_FALSE(SpeedupOf({laps.data(), 1}, &TimedRun::wall_seconds).is_significant());
 }
@@ -53,7 +54,7 @@ TEST(RaceTest, AClearGainIsFirmSoon) {
 
 TEST(RaceTest, OutputsAreComparedOnlyIfEachIsSteady) {
   std::vector<Lap> laps(2);
-  EXPECT_EQ(OutputsOf(laps), Outputs::kSame);
+  EXPECT_EQ(OutputsOf(laps), Outputs::kNone);
   laps[0][1].output_hash = 1;
   EXPECT_EQ(OutputsOf(laps), Outputs::kUnsteady);
   laps[1][1].output_hash = 1;

@@ -11,6 +11,8 @@ namespace {
 
 using pmukit::internal::Document;
 
+constexpr double kWide = 1.5;  // Between the ends of an interval.
+
 std::string InWords(const Speedup& speedup) {
   return absl::StrCat(absl::StrFormat("%.2fx", speedup.ratio),
                       speedup.low && speedup.high
@@ -21,12 +23,15 @@ std::string InWords(const Speedup& speedup) {
 std::string ResultOf(const Speedup& wall, Outputs outputs) {
   return absl::StrCat(
       !wall.low                ? "One run of each cannot tell a difference from chance."
-      : !wall.is_significant() ? "No difference was found."
+      : !wall.is_significant() ? (wall.high > kWide * *wall.low
+                                      ? "These runs are too few or too uneven to tell a difference."
+                                      : "No difference was found.")
       : wall.ratio > 1
           ? absl::StrFormat("The second command is %.2f times as fast.", wall.ratio)
           : absl::StrFormat("The second command is slower: it takes %.2f times as long.",
                             1 / wall.ratio),
-      outputs == Outputs::kSame ? " Their outputs are the same."
+      outputs == Outputs::kNone   ? " Neither prints anything, so their results were not compared."
+      : outputs == Outputs::kSame ? " Their outputs are the same."
       : outputs == Outputs::kDifferent
           ? " Their outputs differ, so check that they do the same work."
           : " Their outputs differ from run to run, and so cannot be compared.");
@@ -59,7 +64,7 @@ Document DocumentOf(const std::array<std::string, 2>& commands, std::span<const 
                                                {"cpu_speedup", "", cpu.ratio},
                                                {"cpu_speedup_low", "", cpu.low},
                                                {"cpu_speedup_high", "", cpu.high},
-                                               {"outputs_differ", "", outputs != Outputs::kSame},
+                                               {"outputs_differ", "", outputs > Outputs::kSame},
                                                {"", "Speed-up", InWords(wall), "by the wall clock"},
                                                {"", "By CPU time", InWords(cpu)},
                                                {"result", "Result", ResultOf(wall, outputs)}});

@@ -136,9 +136,9 @@ void StallSurvey::AddLostAddress(const Context& context, const PlacedSample& sam
   const std::optional<Registers> registers = RegistersAt(*sample.raw->record);
   if (!registers) return;
   const auto& values = registers->values;
-  if (waiter.loaded && IsPointer(context.user, values[*waiter.loaded])) {
+  if (const uint64_t next = WhereItLeads(waiter, *registers, context.user); next != 0) {
     ++evidence.pointers;
-    evidence.footprint.Add(context.thread.tid, sample.moment.time, values[*waiter.loaded]);
+    evidence.footprint.Add(context.thread.tid, sample.moment.time, next);
   }
   const auto is_in_large_mapping = [&](uint64_t value) {
     const Mapping* const mapping = context.user.Find(value);

@@ -25,9 +25,13 @@ inline bool IsLogger(const MappedBinary* binary) {
   return PathOf(binary).ends_with(heap::kLibraryName);
 }
 
-// Captures without the mappings of data still have the usual addresses of heaps.
-inline bool IsPointer(const Mappings& mappings, uint64_t value) {
-  return value >> 46 == 1 || mappings.Find(value) != nullptr;
+// For a load that overwrote its own address: where what it loaded leads, or 0 if that is not known.
+inline uint64_t WhereItLeads(const Waiter& waiter, const pmukit::internal::Registers& registers,
+                             const Mappings& mappings) {
+  if (waiter.next_address) return waiter.next_address->ValueIn(registers.values);
+  const uint64_t value = waiter.loaded ? registers.values[*waiter.loaded] : 0;
+  // Captures without the mappings of data still have the usual addresses of heaps.
+  return value >> 46 == 1 || mappings.Find(value) != nullptr ? value : 0;
 }
 
 // What a clock's sample waited for.

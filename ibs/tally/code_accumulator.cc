@@ -25,10 +25,7 @@ void AddWait(const Placer& placer, const PlacedSample& sample, const Facts& fact
   if (const Wait* const wait = placer.WaitOf(sample)) {
     if (const auto registers = RegistersAt(*sample.raw->record)) {
       code.registers.Add({pmukit::internal::Mix(sample.moment.time), address, registers->values});
-      const std::optional<uint8_t> loaded = wait->waiter->loaded;
-      if (loaded && IsPointer(context.user, registers->values[*loaded])) {
-        address = registers->values[*loaded];
-      }
+      if (address == 0) address = WhereItLeads(*wait->waiter, *registers, context.user);
     }
   }
   if (address != 0) code.footprint.Add(context.thread.tid, sample.moment.time, address);

@@ -60,6 +60,11 @@ class RaceCommand final : public ReportCommand {
       if (absl::StripAsciiWhitespace(command).empty()) return WrongUsage("a command is empty");
     }
     PMUKIT_ASSIGN_OR_RETURN(options_, grouping_.ParseForDiff());
+    if (options_.view && options_.view != ibs::View::kSamples &&
+        !ibs::internal::IsOfMemory(*options_.view)) {
+      return WrongUsage(
+          "race records a clock, which has only the samples, memory and sharing views");
+    }
     PMUKIT_ASSIGN_OR_RETURN(chosen_, selection_.Parse());
     PMUKIT_ASSIGN_OR_RETURN(machine_, MachineArguments().Probe());
 

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <chrono>
+#include <csignal>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -85,9 +87,12 @@ absl::StatusOr<RecordedRun> TimeCommand(const std::string& command, const PerfWo
 
   if (ended.status != 0) {
     const std::string messages = EndOf(err);
-    return absl::AbortedError(absl::StrCat(internal::Quoted(command), " failed with status ",
-                                           ended.status, messages.empty() ? "" : ", and said:\n",
-                                           messages));
+    return absl::AbortedError(
+        absl::StrCat(internal::Quoted(command), " failed with status ", ended.status,
+                     ended.status > 128 && ended.status < 128 + SIGRTMIN
+                         ? absl::StrCat(" (", strsignal(ended.status - 128), ")")
+                         : "",
+                     messages.empty() ? "" : ", and said:\n", messages));
   }
   PMUKIT_ASSIGN_OR_RETURN(const uint64_t hash, HashOf(out));
   const ibs::internal::TimedRun times = {wall.count(), ended.cpu_seconds, hash};
