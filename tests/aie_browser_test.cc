@@ -275,7 +275,7 @@ TEST(AieBrowserTest, TheVerdictComesFirstAndTheWheelScrolls) {
   }
   const json report = TraceAnswer(units, columns, "--device xcve2302 --host-time-us 50");
   EXPECT_THAT(Use(R"js(
-      print find("#verdict").getBoundingClientRect().top < 200
+      print find("#verdict").getBoundingClientRect().top < 300
       print find("#verdict ~ * tbody tr:last-child").lastChild.textContent.trim()
       print find("td", "Not traced").nextElementSibling.textContent
       print (find("#units canvas").scrollIntoView({block: "center"}), before = scrollY, "ready")

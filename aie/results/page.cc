@@ -36,7 +36,7 @@ std::map<std::string, const Unit*> UnitsOfVerdict(const Analysis& analysis) {
 
 Section Verdict(const Analysis& analysis) {
   std::map<std::string, const Unit*> units = UnitsOfVerdict(analysis);
-  Section section = {.id = "verdict"};
+  Section section = {.id = "verdict", .layout = Section::Layout::kPanel};
   for (const pmukit::internal::Fact& fact : internal::VerdictsOf(analysis)) {
     const auto* const text = std::get_if<std::string>(&fact.value.value);
     if (fact.label.empty() || text == nullptr) continue;

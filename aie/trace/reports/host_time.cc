@@ -61,9 +61,9 @@ Table PartsOf(const Trace& trace, const Division& division) {
     const std::optional<double> time = division.Microseconds(trace, part);
     if (!time) continue;
     rows.Next()
-        .Add("", "Part", kPartNames[part].heading)
+        .Add("", "Part", kPartNames[part].heading, Style::kName)
         .Add("", "Time (us)", *time)
-        .Add("", "Share", fits ? std::optional(*time / host_time) : std::nullopt, Style::kPercent)
+        .Add("", "Share", fits ? std::optional(*time / host_time) : std::nullopt, Style::kShare)
         .Add("", "Cycles", division.cycles[part])
         .Add("", "Is", kPartNames[part].meaning);
   }

@@ -39,10 +39,11 @@ std::vector<Part> CountCauses(const std::vector<Verdict>& verdicts) {
   std::vector<Part> lines;
   lines.reserve(causes.size());
   for (const auto& [count, cause] : causes) {
-    lines.emplace_back(Paragraph{
-        {{verdicts.size() == 1 ? "The core is held back by: "
-                               : absl::StrCat(count, " of ", verdicts.size(), " cores: ")},
-         {cause, Phrase::Style::kStrong}}});
+    Paragraph line = {{{absl::StrCat(count, " of ", verdicts.size()), Phrase::Style::kStrong},
+                       {" cores: " + cause}}};
+    if (verdicts.size() == 1) line.phrases = {{"The core: " + cause}};
+    if (lines.empty()) line.kind = Paragraph::Kind::kLead;
+    lines.emplace_back(std::move(line));
   }
   return lines;
 }
@@ -50,7 +51,8 @@ std::vector<Part> CountCauses(const std::vector<Verdict>& verdicts) {
 Section VerdictSection(const Trace& trace, const Summary& summary) {
   const std::vector<Verdict> verdicts = internal::VerdictsOf(trace, summary);
   if (verdicts.empty()) return {};
-  Section section = {"What holds each core back", CountCauses(verdicts), "verdict"};
+  Section section = {"What holds each core back", CountCauses(verdicts), "verdict",
+                     Section::Layout::kPanel};
   pmukit::internal::RowBuilder rows;
   for (const Verdict& verdict : verdicts) {
     rows.Next()

@@ -104,7 +104,7 @@ class UnitRows {
           .Add("name", "Event", event != nullptr ? event->name : Cell())
           .Add("hardware_name", "", event != nullptr ? event->hardware_name : Cell())
           .Add("cycles", "Cycles", total.cycles)
-          .Add("share", "Share", Ratio(total.cycles, seen), Style::kPercent)
+          .Add("share", "Share", Ratio(total.cycles, seen), Style::kShare)
           .Add("spans", "Spans", If(is_timed_, total.spans))
           .Add("bytes", "Bytes", bytes)
           .Add("gb_per_s", "GB/s",
@@ -147,7 +147,7 @@ class UnitRows {
           .Add("min", "Least cycles", group.min)
           .Add("mean", "Mean", Ratio(group.cycles, group.count), Style::kTenths)
           .Add("max", "Most", group.max)
-          .Add("share", "Of all calls' time", Ratio(group.cycles, calls_.cycles), Style::kPercent)
+          .Add("share", "Of all calls' time", Ratio(group.cycles, calls_.cycles), Style::kShare)
           .Add("vector_share", "Vector",
                Ratio(If(calls_.vector_cycles.has_value(), group.vector_cycles), group.cycles),
                Style::kPercent)
