@@ -8,12 +8,21 @@ namespace pmukit::ibs {
 Capture::Capture(perfdata::Reader reader, std::optional<Generation> cpu)
     : reader_(std::move(reader)), recognizer_(reader_.name(), cpu) {}
 
-absl::StatusOr<bool> Capture::Read(internal::SampleBatch& batch, size_t limit) {
+absl::StatusOr<bool> Capture::ReadRecords(perfdata::Batch& batch, size_t limit) {
   if (finished_) return absl::FailedPreconditionError(name() + ": has been read already");
-  absl::StatusOr<bool> more = reader_.Read(batch.records, limit);
+  absl::StatusOr<bool> more = reader_.Read(batch, limit);
   finished_ = !more.value_or(false);
+  return more;
+}
+
+void Capture::Recognize(internal::SampleBatch& batch) {
   recognizer_.Recognize(header(), batch.records.records, batch.samples);
   batch.cpu = recognizer_.cpu();
+}
+
+absl::StatusOr<bool> Capture::Read(internal::SampleBatch& batch, size_t limit) {
+  absl::StatusOr<bool> more = ReadRecords(batch.records, limit);
+  Recognize(batch);
   return more;
 }
 

@@ -75,6 +75,8 @@ class Capture {
   static constexpr size_t kSmallBatch = 32;
 
   absl::StatusOr<bool> Read(internal::SampleBatch& batch, size_t limit);
+  absl::StatusOr<bool> ReadRecords(perfdata::Batch& batch, size_t limit);
+  void Recognize(internal::SampleBatch& batch);
 
   perfdata::Reader reader_;
   internal::Recognizer recognizer_;
@@ -89,6 +91,12 @@ class internal::CaptureAccess {
                                    size_t limit = Capture::kSmallBatch) {
     return capture.Read(batch, limit);
   }
+  // The two halves of Read.
+  static absl::StatusOr<bool> ReadRecords(Capture& capture, perfdata::Batch& batch, size_t limit) {
+    return capture.ReadRecords(batch, limit);
+  }
+  static void Recognize(Capture& capture, SampleBatch& batch) { capture.Recognize(batch); }
+  static perfdata::Reader& ReaderOf(Capture& capture) { return capture.reader_; }
   // For an earlier pass, in the order of time. Call it before the capture is read.
   static absl::StatusOr<Capture> Again(Capture& capture);
   static const Recognizer& RecognizerOf(const Capture& capture) { return capture.recognizer_; }

@@ -15,9 +15,9 @@ namespace {
 
 using internal::CaptureAccess;
 
-constexpr size_t kMostJobs = 32;
 // Large batches make the threads meet less often, and small ones bound their memory.
 constexpr size_t kRecordsInFlight = 8192;
+constexpr size_t kFewestRecordsPerBatch = 256;
 constexpr size_t kMostRecordsPerBatch = 2048;
 
 struct Task {
@@ -80,9 +80,10 @@ class Dumper {
 
 absl::Status Dump(Capture& capture, const DumpOptions& options,
                   absl::FunctionRef<absl::Status(std::string_view)> write) {
-  std::vector<Task> tasks(std::clamp<size_t>(options.jobs, 1, kMostJobs));
-  Dumper dumper(capture, options.version,
-                std::min(kRecordsInFlight / tasks.size(), kMostRecordsPerBatch));
+  std::vector<Task> tasks(std::clamp<size_t>(options.jobs, 1, pmukit::internal::kMostJobs));
+  Dumper dumper(
+      capture, options.version,
+      std::clamp(kRecordsInFlight / tasks.size(), kFewestRecordsPerBatch, kMostRecordsPerBatch));
   return pmukit::internal::RunPipeline(
       tasks.size(), {.take = [&](size_t worker) { return dumper.Take(tasks[worker]); },
                      .work =

@@ -13,7 +13,7 @@ namespace pmukit::ibs {
 
 struct DumpOptions {
   PerfVersion version = PerfVersion::kLinux6Dot12;
-  size_t jobs = 1;  // Threads. At most 32 are used, since more would only wait for the reader.
+  size_t jobs = 1;  // Threads.
 };
 
 // Gives `write` the text that `perf report -D` prints for each sample: its IBS lines and its

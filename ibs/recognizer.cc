@@ -112,6 +112,18 @@ std::string_view Recognizer::CheckedPayload(const perfdata::Record& record, Role
   samples.resize(sample - samples.data());
 }
 
+std::optional<RawSample> Recognizer::IfUsual(const perfdata::Record& record) const {
+  if (record.event->index >= roles_.size()) return std::nullopt;
+  const Role& role = roles_[record.event->index];
+  if (!role.has_raw || (!role.pmu && !role.judged_by_shape))
+    return RawSample{&record, role.pmu, {}};
+  const std::string_view payload = perfdata::Sample(record).raw();
+  const bool is_sound =
+      role.sound_start != 0 && payload.size() >= 4 &&
+      pmukit::internal::LoadLittle<uint64_t>(payload.data() - 4) == role.sound_start;
+  return is_sound ? std::optional(RawSample{&record, role.pmu, payload}) : std::nullopt;
+}
+
 std::optional<Pmu> Recognizer::PmuOf(const perfdata::Event& event) const {
   return event.index < roles_.size() ? roles_[event.index].pmu : std::nullopt;
 }

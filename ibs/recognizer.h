@@ -32,6 +32,10 @@ class Recognizer {
   void Recognize(const perfdata::Header& header, const std::vector<perfdata::Record>& records,
                  std::vector<RawSample>& samples);
 
+  // What Recognize would make of that sample, if it would learn nothing from it and warn of
+  // nothing. That then holds for all whose event and first word of raw data are the same.
+  std::optional<RawSample> IfUsual(const perfdata::Record& record) const;
+
   // These describe what has been seen so far.
   Cpu cpu() const { return cpu_; }
   std::optional<Caps> first_caps() const { return first_caps_; }

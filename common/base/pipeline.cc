@@ -1,6 +1,7 @@
 #include "pmukit/common/base/pipeline.h"
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
@@ -27,10 +28,13 @@ std::unique_lock<std::mutex> LockSoon(std::mutex& mutex) {
 
 class Pipeline {
  public:
-  explicit Pipeline(const PipelineSteps& steps) : steps_(steps) {}
+  Pipeline(size_t workers, const PipelineSteps& steps)
+      : workers_(std::max<size_t>(workers, 1)), steps_(steps), turns_(steps.emit ? workers_ : 0) {}
 
+  // Once it has a task, a worker starts two more, so that hundreds take no longer than ten.
   void RunWorker(size_t worker) {
-    while (true) {
+    std::array<std::jthread, 2> helpers;
+    for (bool is_first = true;; is_first = false) {
       std::unique_lock taking = LockSoon(take_mutex_);
       if (finished_) return;
       bool has_task = false;
@@ -42,24 +46,43 @@ class Pipeline {
       const uint64_t turn = turns_given_++;
       taking.unlock();
 
-      if (has_task) status = CatchOutOfMemory([&] { return steps_.work(worker); });
-
-      std::unique_lock emitting(emit_mutex_);
-      if (steps_.emit) turn_changed_.wait(emitting, [&] { return current_turn_ == turn; });
-      status_.Update(status);
-      if (status_.ok() && has_task && steps_.emit) {
-        status_ = CatchOutOfMemory([&] { return (*steps_.emit)(worker); });
+      for (size_t i = 0; is_first && has_task && i < helpers.size(); ++i) {
+        helpers[i] = Start((2 * worker) + i + 1);
       }
-      if (!status_.ok()) finished_ = true;
-      ++current_turn_;
-      emitting.unlock();
-      turn_changed_.notify_all();
+      if (has_task) status = CatchOutOfMemory([&] { return steps_.work(worker); });
+      if (steps_.emit || !status.ok()) End(worker, turn, has_task, status);
+      // Whoever needs that work will meet the lack of memory too.
+      if (steps_.aside)
+        CatchOutOfMemory([&] { return (*steps_.aside)(), absl::OkStatus(); }).IgnoreError();
     }
   }
 
   const absl::Status& status() const { return status_; }
 
  private:
+  std::jthread Start(size_t worker) {
+    try {
+      if (worker < workers_) return std::jthread([this, worker] { RunWorker(worker); });
+    } catch (const std::exception&) {
+      // Out of threads or memory; fewer workers give the same result.
+    }
+    return {};
+  }
+
+  void End(size_t worker, uint64_t turn, bool has_task, const absl::Status& status) {
+    std::unique_lock emitting(emit_mutex_);
+    if (steps_.emit) turns_[turn % workers_].wait(emitting, [&] { return current_turn_ == turn; });
+    status_.Update(status);
+    if (status_.ok() && has_task && steps_.emit) {
+      status_ = CatchOutOfMemory([&] { return (*steps_.emit)(worker); });
+    }
+    if (!status_.ok()) finished_ = true;
+    ++current_turn_;
+    emitting.unlock();
+    if (steps_.emit) turns_[(turn + 1) % workers_].notify_one();
+  }
+
+  const size_t workers_;
   const PipelineSteps& steps_;
   std::atomic<bool> finished_ = false;
 
@@ -67,7 +90,7 @@ class Pipeline {
   uint64_t turns_given_ = 0;
 
   std::mutex emit_mutex_;
-  std::condition_variable turn_changed_;
+  std::vector<std::condition_variable> turns_;  // One for each task that can be in work.
   uint64_t current_turn_ = 0;
   absl::Status status_;
 };
@@ -86,17 +109,8 @@ absl::Status CatchOutOfMemory(absl::FunctionRef<absl::Status()> work) {
 }
 
 absl::Status RunPipeline(size_t workers, const PipelineSteps& steps) {
-  Pipeline pipeline(steps);
-  std::vector<std::thread> threads;
-  for (size_t worker = 1; worker < workers; ++worker) {
-    try {
-      threads.emplace_back(&Pipeline::RunWorker, &pipeline, worker);
-    } catch (const std::exception&) {
-      break;  // Out of threads or memory; fewer workers give the same result.
-    }
-  }
+  Pipeline pipeline(workers, steps);
   pipeline.RunWorker(0);
-  for (std::thread& thread : threads) thread.join();
   return pipeline.status();
 }
 

@@ -8,9 +8,13 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 
-// Work on several threads, the caller's included. Fewer threads do it if no more can be started.
+// Work on several threads, the caller's included. They start as tasks come, so little work takes
+// few, and fewer do it if no more can be started.
 // Running out of memory in any of them is a failure, not an exception.
 namespace pmukit::internal {
+
+// More would only cost memory.
+inline constexpr size_t kMostJobs = 1024;
 
 // The steps of a task. Each gets the number of its worker, below `workers`, so that the caller can
 // keep one task's state for each.
@@ -22,6 +26,8 @@ struct PipelineSteps {
   // Runs in one worker at a time, in the order in which the tasks were taken. Without it, no worker
   // waits for another's task.
   std::optional<absl::FunctionRef<absl::Status(size_t worker)>> emit = {};
+  // Runs in many workers at once between their tasks, so that no emit waits for it.
+  std::optional<absl::FunctionRef<void()>> aside = {};
 };
 
 // With `emit`, it returns the first failure in task order: all the tasks before that one have been

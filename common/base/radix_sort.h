@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <numeric>
@@ -12,21 +13,26 @@
 namespace pmukit::internal {
 
 // A stable sort by an address, several times faster than comparing. It takes one pass for each
-// byte in which the keys differ.
+// digit in which the keys differ.
 template <typename T>
 void RadixSort(std::span<T> items, uint64_t T::* key) {
+  constexpr int kMostDigitBits = 11;
   if (std::ranges::is_sorted(items, {}, key)) return;
   uint64_t differing = 0;
   for (const T& item : items) differing |= item.*key ^ items.front().*key;
+  const int bits = std::clamp<int>(std::bit_width(items.size()) - 1, 4, kMostDigitBits);
+  const uint64_t mask = (uint64_t{1} << bits) - 1;
   std::vector<T> spare(items.size());
   std::span<T> from = items;
   std::span<T> to = spare;
-  for (int shift = 0; shift < 64; shift += 8) {
-    if ((differing >> shift & 0xff) == 0) continue;
-    std::array<size_t, 256> next = {};
-    for (const T& item : from) ++next[item.*key >> shift & 0xff];
-    std::exclusive_scan(next.begin(), next.end(), next.begin(), size_t{0});
-    for (const T& item : from) to[next[item.*key >> shift & 0xff]++] = item;
+  std::array<size_t, 1 << kMostDigitBits> next;
+  while (differing != 0) {
+    const int shift = std::countr_zero(differing);
+    differing &= ~(mask << shift);
+    std::fill_n(next.begin(), mask + 1, 0);
+    for (const T& item : from) ++next[item.*key >> shift & mask];
+    std::exclusive_scan(next.begin(), next.begin() + mask + 1, next.begin(), size_t{0});
+    for (const T& item : from) to[next[item.*key >> shift & mask]++] = item;
     std::swap(from, to);
   }
   if (from.data() != items.data()) std::ranges::copy(from, items.begin());

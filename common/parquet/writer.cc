@@ -19,6 +19,8 @@ size_t SumOf(std::span<const uint32_t> sizes) {
 }
 
 constexpr std::string_view kMagic = "PAR1";
+// The longest column of a group takes about this part of its time.
+constexpr size_t kJobsPerGroup = 8;
 
 }  // namespace
 
@@ -80,43 +82,83 @@ void RowGroup::Clear() {
 Writer::Writer(std::vector<Column> columns, size_t jobs, Write write, GroupLimits limits)
     : columns_(std::move(columns)),
       write_(write),
-      group_(columns_, limits),
-      encoders_(std::max<size_t>(std::min(jobs, columns_.size()), 1)),
-      chunks_(columns_.size()) {}
+      jobs_(std::max<size_t>(jobs, 1)),
+      limits_(limits) {}
+
+std::unique_ptr<Writer::Pending> Writer::NewGroup() {
+  if (spare_.empty()) {
+    return std::make_unique<Pending>(RowGroup(columns_, limits_),
+                                     std::vector<Chunk>(columns_.size()));
+  }
+  std::unique_ptr<Pending> pending = std::move(spare_.back());
+  spare_.pop_back();
+  pending->group.Clear();
+  return pending;
+}
 
 absl::Status Writer::Add(const Batch& batch) {
   for (size_t taken = 0; taken < batch.rows();) {
-    taken += group_.Take(batch, taken);
-    if (group_.is_full()) PMUKIT_RETURN_IF_ERROR(WriteGroup());
+    if (open_ == nullptr) open_ = NewGroup();
+    taken += open_->group.Take(batch, taken);
+    if (!open_->group.is_full()) continue;
+    CloseGroup();
+    PMUKIT_RETURN_IF_ERROR(WriteGroups(jobs_ / kJobsPerGroup));
   }
   rows_ += batch.rows();
   return absl::OkStatus();
 }
 
-absl::Status Writer::EncodeGroup() {
+void Writer::CloseGroup() {
+  Pending& pending = *closed_.emplace_back(std::move(open_));
   // The longest columns start first, so that the threads end together.
   std::vector<size_t> order(columns_.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::sort(order, std::greater(),
-                    [&](size_t i) { return group_.values(i).plain().size(); });
-  std::vector<size_t> tasks(encoders_.size());
-  size_t next = 0;
-  const auto take = [&](size_t worker) -> absl::StatusOr<bool> {
-    return (tasks[worker] = next++) < order.size();
-  };
-  const auto work = [&](size_t worker) {
-    const size_t i = order[tasks[worker]];
-    return encoders_[worker].Encode(columns_[i], group_.shape(i), group_.values(i), chunks_[i]);
-  };
-  return RunPipeline(encoders_.size(), {.take = take, .work = work});
+                    [&](size_t i) { return pending.group.values(i).plain().size(); });
+  const std::lock_guard lock(mutex_);
+  pending.columns_left = order.size();
+  for (const size_t column : order) tasks_.emplace_back(&pending, column);
 }
 
-absl::Status Writer::WriteGroup() {
-  PMUKIT_RETURN_IF_ERROR(EncodeGroup());
-  written_groups_.push_back(
-      DescribeRowGroup(columns_, chunks_, group_.rows(), kMagic.size() + bytes_sent_));
-  group_.Clear();
-  for (const Chunk& chunk : chunks_) PMUKIT_RETURN_IF_ERROR(Send(chunk.pages));
+void Writer::Help() {
+  std::unique_lock lock(mutex_);
+  if (tasks_.empty()) return;
+  if (idle_encoders_.empty()) idle_encoders_.push_back(std::make_unique<ChunkEncoder>());
+  std::unique_ptr<ChunkEncoder> encoder = std::move(idle_encoders_.back());
+  idle_encoders_.pop_back();
+  while (!tasks_.empty()) {
+    Pending& pending = *tasks_.front().first;
+    const size_t i = tasks_.front().second;
+    tasks_.pop_front();
+    lock.unlock();
+    const absl::Status status = CatchOutOfMemory([&] {
+      return encoder->Encode(columns_[i], pending.group.shape(i), pending.group.values(i),
+                             pending.chunks[i]);
+    });
+    lock.lock();
+    pending.status.Update(status);
+    if (--pending.columns_left == 0) encoded_.notify_one();
+  }
+  idle_encoders_.push_back(std::move(encoder));
+}
+
+absl::Status Writer::WriteGroups(size_t most_left) {
+  for (; !closed_.empty(); closed_.pop_front()) {
+    Pending& oldest = *closed_.front();
+    if (std::unique_lock lock(mutex_); oldest.columns_left != 0) {
+      if (closed_.size() <= most_left) break;
+      const size_t helpers = std::min(jobs_, tasks_.size());
+      lock.unlock();
+      PMUKIT_RETURN_IF_ERROR(RunInParallel(helpers, helpers, [&](size_t) { Help(); }));
+      lock.lock();
+      encoded_.wait(lock, [&] { return oldest.columns_left == 0; });
+    }
+    PMUKIT_RETURN_IF_ERROR(oldest.status);
+    written_groups_.push_back(DescribeRowGroup(columns_, oldest.chunks, oldest.group.rows(),
+                                               kMagic.size() + bytes_sent_));
+    for (const Chunk& chunk : oldest.chunks) PMUKIT_RETURN_IF_ERROR(Send(chunk.pages));
+    spare_.push_back(std::move(closed_.front()));
+  }
   return absl::OkStatus();
 }
 
@@ -127,7 +169,8 @@ absl::Status Writer::Send(std::string_view bytes) {
 }
 
 absl::Status Writer::Finish(std::span<const KeyValue> metadata) {
-  if (group_.rows() != 0) PMUKIT_RETURN_IF_ERROR(WriteGroup());
+  if (open_ != nullptr) CloseGroup();
+  PMUKIT_RETURN_IF_ERROR(WriteGroups(0));
   std::string footer;
   DescribeFile(columns_, written_groups_, rows_, metadata).AppendTo(footer);
   const size_t size = footer.size();

@@ -1,10 +1,15 @@
 #ifndef PMUKIT_COMMON_PARQUET_WRITER_H_
 #define PMUKIT_COMMON_PARQUET_WRITER_H_
 
+#include <condition_variable>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
+#include <memory>
+#include <mutex>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -56,14 +61,15 @@ class RowGroup {
   size_t listed_ = 0;
 };
 
-// Writes a Parquet file from start to end, so it can go into a pipe. It holds one row group, and
-// for the footer about 100 bytes for each column of every earlier one. The bytes depend on neither
-// the threads nor the sizes of the batches. After a failure, it is of no further use.
+// Writes a Parquet file from start to end, so it can go into a pipe. It holds a row group, one
+// more for each 8 threads, and for the footer about 100 bytes for each column of every earlier one.
+// The bytes depend on neither the threads nor the sizes of the batches. After a failure, it is of
+// no further use.
 class Writer {
  public:
   using Write = absl::FunctionRef<absl::Status(std::string_view)>;
 
-  // `write` must outlive it. Up to `jobs` threads encode the columns of a row group.
+  // `write` must outlive it. Up to `jobs` threads encode the columns of row groups.
   Writer(std::vector<Column> columns, size_t jobs, Write write, GroupLimits limits = {});
 
   std::span<const Column> columns() const { return columns_; }
@@ -71,19 +77,40 @@ class Writer {
 
   // The batch is sealed, and has the same columns.
   absl::Status Add(const Batch& batch);
+  // Encodes what Add has left for later, so that it need not. Any threads may call this at any
+  // time.
+  void Help();
   // Until this has succeeded, no reader takes the bytes for a Parquet file.
   absl::Status Finish(std::span<const KeyValue> metadata);
 
  private:
-  absl::Status EncodeGroup();
-  absl::Status WriteGroup();
+  // A row group on its way to the file.
+  struct Pending {
+    RowGroup group;
+    std::vector<Chunk> chunks;  // By column.
+    size_t columns_left = 0;
+    absl::Status status = {};
+  };
+
+  std::unique_ptr<Pending> NewGroup();
+  void CloseGroup();
+  // Those that are encoded, and more until only `most_left` remain.
+  absl::Status WriteGroups(size_t most_left);
   absl::Status Send(std::string_view bytes);
 
   const std::vector<Column> columns_;
   const Write write_;
-  RowGroup group_;
-  std::vector<ChunkEncoder> encoders_;  // By thread.
-  std::vector<Chunk> chunks_;           // By column.
+  const size_t jobs_;
+  const GroupLimits limits_;
+  std::unique_ptr<Pending> open_;
+  std::deque<std::unique_ptr<Pending>> closed_;
+  std::vector<std::unique_ptr<Pending>> spare_;
+
+  std::mutex mutex_;  // For these two, and the progress of closed groups.
+  std::deque<std::pair<Pending*, size_t>> tasks_;  // With their columns.
+  std::vector<std::unique_ptr<ChunkEncoder>> idle_encoders_;
+  std::condition_variable encoded_;
+
   std::vector<Struct> written_groups_;
   uint64_t rows_ = 0;
   uint64_t bytes_sent_ = 0;  // After the magic number.

@@ -58,7 +58,6 @@ absl::Status Export(Capture& capture, const Selection& selection, const ParquetO
   while (workers.size() < stream.workers()) {
     workers.emplace_back(schema, options, stream.names());
   }
-  // While one worker has the writer encode a row group, the others wait, which frees their cores.
   parquet::Writer writer(schema.columns, stream.workers(), write);
   const auto fill = [&](size_t worker, Placer& placer) {
     workers[worker].Fill(placer);
@@ -67,7 +66,8 @@ absl::Status Export(Capture& capture, const Selection& selection, const ParquetO
   const auto emit = [&](size_t worker, const Placer&) {
     return writer.Add(workers[worker].batch());
   };
-  PMUKIT_RETURN_IF_ERROR(stream.Read(capture, {.work = fill, .emit = emit}));
+  const auto encode = [&] { writer.Help(); };
+  PMUKIT_RETURN_IF_ERROR(stream.Read(capture, {.work = fill, .emit = emit, .aside = encode}));
   stream.WarnIfEmpty(capture);
   rows = writer.rows();
   WarnOfGaps(workers, rows, capture);

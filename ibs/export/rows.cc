@@ -32,6 +32,13 @@ class alignas(64) Formatter {
  public:
   void Format(const Placer& placer) {
     FormatTexts(placer);
+    FormatRows(placer);
+  }
+
+  std::string_view text() const { return {buffer_.data(), size_}; }
+
+ private:
+  [[gnu::flatten]] void FormatRows(const Placer& placer) {
     size_ = 0;
     const std::span<const PlacedSample> samples = placer.samples();
     for (size_t i = 0; i < samples.size(); ++i) {
@@ -64,9 +71,6 @@ class alignas(64) Formatter {
     }
   }
 
-  std::string_view text() const { return {buffer_.data(), size_}; }
-
- private:
   struct Code {
     std::string_view function;  // With its binary.
     std::string_view line;
@@ -86,8 +90,12 @@ class alignas(64) Formatter {
     return columns;
   }
 
-  std::string_view DataColumns(const internal::DataSite& site) {
+  [[gnu::noinline]] std::string_view DataColumns(const internal::DataSite& site) {
     return Cached(&site, nullptr, [&](Prepared& row) { WriteDataColumns(site, row); });
+  }
+
+  std::string_view LineColumn(const std::string* line) {
+    return Cached(line, nullptr, [&](Prepared& row) { WriteLineColumn(line, row); });
   }
 
   void FormatTexts(const Placer& placer) {
@@ -110,7 +118,7 @@ class alignas(64) Formatter {
       const std::string* const path = mapped != nullptr ? mapped->path : known->function->binary;
       codes_.push_back(
           {Cached(name, path, [&](Prepared& row) { WriteFunctionColumns(name, path, row); }),
-           Cached(line, nullptr, [&](Prepared& row) { WriteLineColumn(line, row); })});
+           line == nullptr ? no_line_ : LineColumn(line)});
     }
   }
 
@@ -141,6 +149,7 @@ class alignas(64) Formatter {
   const std::string empty_rest_ = EmptyRest();  // Of a sample that measured nothing.
   absl::flat_hash_map<std::pair<const void*, const void*>, std::string_view> cache_;
   std::pmr::monotonic_buffer_resource cached_texts_;
+  const std::string_view no_line_ = LineColumn(nullptr);
 };
 
 template <bool kJson, bool kWithData>

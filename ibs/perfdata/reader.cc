@@ -18,6 +18,7 @@
 #include "pmukit/ibs/perfdata/header_builder.h"
 #include "pmukit/ibs/perfdata/record_source.h"
 #include "pmukit/ibs/perfdata/record_walker.h"
+#include "pmukit/ibs/perfdata/sample_runs.h"
 #include "pmukit/ibs/perfdata/time_order.h"
 
 namespace pmukit::ibs::perfdata {
@@ -51,6 +52,10 @@ class RecordStream {
     if (section.is_of_directory) {
       PMUKIT_RETURN_IF_ERROR(JoinDirectory(path, directory_name));
     }
+    if (section.ending == DataSection::Ending::kStated && !section.is_of_directory &&
+        !header().compressed) {
+      plain_file_ = input_.contents().value_or("").substr(0, section.start + section.size);
+    }
     source_ = std::make_unique<RecordSource>(input_, section, diagnostics_);
     walker_ = std::make_unique<RecordWalker>(*source_, builder_, diagnostics_);
     window_ = std::make_unique<FileWindow>(input_, options_.sort_memory / 2);
@@ -81,6 +86,19 @@ class RecordStream {
     if (!batch.records.empty()) return true;
     PMUKIT_RETURN_IF_ERROR(failure_);
     return false;
+  }
+
+  SampleRuns* CondenseRuns(size_t jobs) {
+    if (plain_file_.empty() || !options_.time_order || options_.sort_samples) return nullptr;
+    order_ = std::make_unique<TimeOrder>(options_.sort_memory, /*sort_samples=*/true, *window_);
+    runs_ = std::make_unique<SampleRuns>(plain_file_, *walker_, jobs, options_.sort_memory / 4);
+    events_of_runs_ = walker_->event_count();
+    return runs_.get();
+  }
+
+  void Revisit(const SampleRun& run) {
+    if (!window_->HasLeft(run.first.data)) return;
+    window_->Revisit(run.first.offset, run.end, std::min(run.first.offset, runs_->OldestHeld()));
   }
 
   absl::StatusOr<Input> InputAgain() { return input_.Again(); }
@@ -126,16 +144,30 @@ class RecordStream {
 
   [[gnu::noinline]] void MoveWindow(std::span<const Record> walked) {
     window_->Move(front(), order_->OldestNeeded(front()));
-    if (walked.empty() || source_->in_allocated_block()) return;
+    if (walked.empty() || runs_ || source_->in_allocated_block()) return;
     const size_t usual_size = (source_->bytes_read() - walked.front().offset) / walked.size();
     most_per_batch_ = std::max(kBytesPerBatch / usual_size, kFewestPerBatch);
+  }
+
+  // Steps over a run, or else walks no further than to the next.
+  absl::StatusOr<Stop> WalkRuns(size_t limit, std::vector<Record>& records) {
+    if (source_->in_allocated_block() || walker_->event_count() != events_of_runs_) {
+      return walker_->Walk(limit, records);
+    }
+    PMUKIT_ASSIGN_OR_RETURN(const uint64_t next, runs_->NextFrom(front()));
+    if (next != front()) return walker_->Walk(limit, records, next - front());
+    const SampleRun& run = runs_->HoldNext();
+    records.insert(records.end(), {run.first, run.last});
+    source_->Consume(run.end - run.first.offset);
+    return Stop::kMore;
   }
 
   // A failure ends its file, and is kept until all other records are delivered.
   void Walk(size_t limit, std::vector<Record>& records) {
     if (std::exchange(part_has_ended_, false)) StartNextPart();
     const size_t count_before = records.size();
-    const absl::StatusOr<Stop> stop = walker_->Walk(limit, records);
+    const absl::StatusOr<Stop> stop =
+        runs_ ? WalkRuns(limit, records) : walker_->Walk(limit, records);
     stop_ = stop.value_or(Stop::kEndOfInput);
     if (stop_ == Stop::kEndOfInput) {
       failure_.Update(stop.status());
@@ -208,6 +240,9 @@ class RecordStream {
   std::unique_ptr<RecordWalker> walker_;
   std::unique_ptr<FileWindow> window_;
   std::unique_ptr<TimeOrder> order_;
+  std::string_view plain_file_;  // Up to the end of its records.
+  std::unique_ptr<SampleRuns> runs_;
+  size_t events_of_runs_ = 0;
   size_t part_ = 0;
   size_t part_start_ = 0;
   bool part_has_ended_ = false;
@@ -247,6 +282,9 @@ absl::StatusOr<Reader> Reader::Again(ReaderOptions options) {
   PMUKIT_ASSIGN_OR_RETURN(Input input, stream_->InputAgain());
   return Open(std::move(input), std::move(options));
 }
+
+internal::SampleRuns* Reader::CondenseRuns(size_t jobs) { return stream_->CondenseRuns(jobs); }
+void Reader::Revisit(const internal::SampleRun& run) { stream_->Revisit(run); }
 
 Reader::Reader(Input input, ReaderOptions options)
     : stream_(std::make_unique<internal::RecordStream>(std::move(input), std::move(options))) {}

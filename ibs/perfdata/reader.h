@@ -18,6 +18,11 @@
 
 namespace pmukit::ibs::perfdata {
 
+namespace internal {
+class SampleRuns;
+struct SampleRun;
+}  // namespace internal
+
 struct ReaderOptions {
   // perf's order, which is by time. File order is faster.
   bool time_order = true;
@@ -74,6 +79,13 @@ class Reader {
   // Another reader of the same capture, from its start. Call it before Read. A stream is first
   // copied to its end, into a nameless file in $TMPDIR.
   absl::StatusOr<Reader> Again(ReaderOptions options = {});
+
+  // For pmukit's own use, before Read. Unless the result is null, Read then gives only the first
+  // and last sample of each run, in time order. That takes one plain file whose samples need no
+  // sorting.
+  internal::SampleRuns* CondenseRuns(size_t jobs);
+  // Says that the samples of such a run are about to be read.
+  void Revisit(const internal::SampleRun& run);
 
  private:
   Reader(Input input, ReaderOptions options);

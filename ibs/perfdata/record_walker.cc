@@ -1,5 +1,6 @@
 #include "pmukit/ibs/perfdata/record_walker.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "pmukit/common/base/endian.h"
@@ -11,14 +12,6 @@ namespace pmukit::ibs::perfdata::internal {
 namespace {
 
 using pmukit::internal::LoadLittle;
-
-// Each record's place depends on the size of the one before, which hides the stride from the CPU.
-constexpr size_t kPrefetchDistance = 4096;
-
-// The address may be beyond the input, which is harmless for a prefetch but not for a pointer.
-void Prefetch(const char* data, size_t distance) {
-  __builtin_prefetch(reinterpret_cast<const char*>(reinterpret_cast<uintptr_t>(data) + distance));
-}
 
 bool IsKnown(uint32_t type) {
   return (type != 0 && type <= kLastKnownKernelRecord) ||
@@ -54,15 +47,19 @@ absl::Status RecordWalker::ReadLeadingDescriptions() {
   return absl::OkStatus();
 }
 
-absl::StatusOr<RecordWalker::Stop> RecordWalker::Walk(size_t limit, std::vector<Record>& records) {
-  PMUKIT_ASSIGN_OR_RETURN(const std::string_view bytes, source_.Peek());
+absl::StatusOr<RecordWalker::Stop> RecordWalker::Walk(size_t limit, std::vector<Record>& records,
+                                                      size_t most_bytes) {
+  PMUKIT_ASSIGN_OR_RETURN(std::string_view bytes, source_.Peek());
   if (bytes.empty()) return Stop::kEndOfInput;
+  bytes = bytes.substr(0, std::max(most_bytes, WholeRecordSize(bytes)));
+  const uint64_t offset_mask = source_.OffsetOf(0) == source_.OffsetOf(1) ? 0 : UINT64_MAX;
 
   Stop stop = Stop::kMore;
   size_t used = 0;
   while (stop == Stop::kMore) {
-    used = has_chains_ ? WalkSoundSamples<4>(bytes, used, limit, records)
-                       : WalkSoundSamples<2>(bytes, used, limit, records);
+    used +=
+        WalkStretch({bytes.substr(used), bytes.size() - used, source_.OffsetOf(used), offset_mask},
+                    limit - records.size(), records);
     const size_t size = WholeRecordSize(bytes.substr(used));
     if (size == 0 || records.size() == limit) break;
     Record record = {&bytes[used], source_.OffsetOf(used), 0, nullptr};
@@ -93,33 +90,42 @@ absl::StatusOr<RecordWalker::Stop> RecordWalker::Walk(size_t limit, std::vector<
 // The hot loop. It leaves any other record, and any sample that needs a warning, to Walk.
 // It fetches so many cache lines ahead for each sample.
 template <size_t kLinesPerSample>
-[[gnu::flatten]] size_t RecordWalker::WalkSoundSamples(std::string_view bytes, size_t used,
-                                                       size_t limit,
-                                                       std::vector<Record>& records) const {
+[[gnu::flatten]] size_t RecordWalker::WalkStretch(const Stretch& stretch, size_t count,
+                                                  std::vector<Record>& records) const {
   const IdPlace id_place = id_place_;
   const HeaderBuilder& builder = builder_;
-  const char* data = bytes.data() + used;
-  const char* const end = bytes.data() + bytes.size();
-  uint64_t offset = source_.OffsetOf(used);
-  const uint64_t offset_mask = source_.OffsetOf(0) == source_.OffsetOf(1) ? 0 : UINT64_MAX;
-  for (size_t room = limit - records.size(); room > 0; --room) {
+  const char* data = stretch.bytes.data();
+  const char* const end = data + stretch.bytes.size();
+  const char* const last_start = data + stretch.last_start;
+  uint64_t offset = stretch.offset;
+  const uint64_t offset_mask = stretch.offset_mask;
+  for (; count > 0 && data <= last_start; --count) {
     if (std::cmp_less(end - data, kRecordHeaderSize) ||
         LoadLittle<uint32_t>(data) != PERF_RECORD_SAMPLE) {
       break;
     }
     const std::string_view record(data, LoadLittle<uint16_t>(data + 6));
     if (std::cmp_less(end - data, record.size())) break;
-#pragma GCC unroll 4
-    for (size_t line = 0; line < kLinesPerSample; ++line) {
-      Prefetch(data, kPrefetchDistance + (64 * line));
-    }
+    PrefetchAhead<kLinesPerSample>(data);
     const Event* const event = id_place.EventOf(record, builder);
     if (event == nullptr || event->layout.TotalSize(record) != record.size()) break;
     records.emplace_back(data, offset, TimeOfSample(data, *event), event);
     data += record.size();
     offset += record.size() & offset_mask;
   }
-  return data - bytes.data();
+  return data - stretch.bytes.data();
+}
+
+size_t RecordWalker::WalkStretch(const Stretch& stretch, size_t count,
+                                 std::vector<Record>& records) const {
+  return has_chains_ ? WalkStretch<4>(stretch, count, records)
+                     : WalkStretch<2>(stretch, count, records);
+}
+
+uint64_t RecordWalker::WalkSoundSamples(std::string_view file, uint64_t begin, uint64_t end,
+                                        size_t count, std::vector<Record>& records) const {
+  return begin +
+         WalkStretch({file.substr(begin), end - begin - 1, begin, UINT64_MAX}, count, records);
 }
 
 absl::Status RecordWalker::Describe(const Record& record) {
@@ -160,8 +166,8 @@ size_t RecordWalker::IdStart(const Event& event) {
   return kNoId;
 }
 
-const Event* RecordWalker::IdPlace::EventOf(std::string_view sample,
-                                            const HeaderBuilder& builder) const {
+inline const Event* RecordWalker::IdPlace::EventOf(std::string_view sample,
+                                                   const HeaderBuilder& builder) const {
   if (start + 8 > sample.size()) return nullptr;
   return builder.FindEvent(LoadLittle<uint64_t>(&sample[start]) & mask);
 }

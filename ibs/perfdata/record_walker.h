@@ -16,6 +16,18 @@
 
 namespace pmukit::ibs::perfdata::internal {
 
+// Each record's place depends on the size of the one before, which hides the stride from the CPU.
+// The addresses may be beyond the input, which is harmless for a prefetch but not for a pointer.
+template <size_t kLines>
+[[gnu::always_inline]] inline void PrefetchAhead(const char* record) {
+  constexpr size_t kDistance = 4096;
+#pragma GCC unroll 4
+  for (size_t line = 0; line < kLines; ++line) {
+    __builtin_prefetch(reinterpret_cast<const char*>(reinterpret_cast<uintptr_t>(record) +
+                                                     kDistance + (64 * line)));
+  }
+}
+
 // Gives each record its event and time, in file order, and checks that samples hold their fields.
 // Records that describe the capture go to the header instead.
 class RecordWalker {
@@ -30,7 +42,15 @@ class RecordWalker {
 
   // Appends records to `records` until it holds `limit`, or sooner. They all lie in the source's
   // current storage. Those that precede an error are appended too.
-  absl::StatusOr<Stop> Walk(size_t limit, std::vector<Record>& records);
+  // Only the first may end after `most_bytes`.
+  absl::StatusOr<Stop> Walk(size_t limit, std::vector<Record>& records,
+                            size_t most_bytes = SIZE_MAX);
+
+  // Appends up to `count` samples of a plain file that start from `begin` and before `end`, and
+  // need no warning. It returns where they end. Many threads may call it, while none walks.
+  uint64_t WalkSoundSamples(std::string_view file, uint64_t begin, uint64_t end, size_t count,
+                            std::vector<Record>& records) const;
+  size_t event_count() const { return event_count_; }
 
   Gaps gaps() const { return losses_.gaps(); }
   // How many of the records appended so far are no samples.
@@ -48,9 +68,17 @@ class RecordWalker {
   };
 
   static size_t IdStart(const Event& event);
+  // Some bytes, and the offsets that their records get.
+  struct Stretch {
+    std::string_view bytes;
+    size_t last_start;
+    uint64_t offset;
+    uint64_t offset_mask;  // 0 if all get the same.
+  };
+
+  size_t WalkStretch(const Stretch& stretch, size_t count, std::vector<Record>& records) const;
   template <size_t kLinesPerSample>
-  size_t WalkSoundSamples(std::string_view bytes, size_t used, size_t limit,
-                          std::vector<Record>& records) const;
+  size_t WalkStretch(const Stretch& stretch, size_t count, std::vector<Record>& records) const;
   absl::Status Describe(const Record& record);
   void NoteNewEvents();
   bool CompleteSample(Record& record);

@@ -62,6 +62,20 @@ class Sample {
   const Record* record_;
 };
 
+namespace internal {
+
+// In a call chain, it stands before a cookie, in place of the user's part.
+inline constexpr uint64_t kDeferredMarker = -640;
+
+inline std::optional<uint64_t> DeferredCookieOf(std::string_view chain) {
+  using pmukit::internal::LoadLittle;
+  if (chain.size() < 24 || LoadLittle<uint64_t>(&chain[chain.size() - 16]) != kDeferredMarker) {
+    return std::nullopt;
+  }
+  return LoadLittle<uint64_t>(&chain[chain.size() - 8]);
+}
+
+}  // namespace internal
 }  // namespace pmukit::ibs::perfdata
 
 #endif  // PMUKIT_IBS_PERFDATA_SAMPLE_H_

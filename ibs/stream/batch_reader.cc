@@ -1,6 +1,8 @@
 #include "pmukit/ibs/stream/batch_reader.h"
 
+#include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
@@ -63,22 +65,76 @@ EventKind KindOf(const perfdata::Header& header, const perfdata::Event& event,
 }
 
 constexpr size_t kRecordsPerBatch = 2048;
+constexpr size_t kFewestPerRead = 32;
+
+// Each sample of these depends on those before it.
+bool TakesOneByOne(const perfdata::Event& event) {
+  return !event.group_ids.empty() || event.layout.Has(perfdata::SampleField::kStackUser);
+}
 
 }  // namespace
 
+BatchReader::BatchReader(Capture& capture, NamePool& names, Options options)
+    : capture_(capture),
+      names_(names),
+      options_(options),
+      tasks_(capture.name(), names, options.maps_kernel),
+      records_per_read_(kRecordsPerBatch) {
+  if (std::ranges::any_of(capture.header().events, TakesOneByOne)) return;
+  if (auto* const runs = CaptureAccess::ReaderOf(capture).CondenseRuns(options.jobs)) {
+    open_runs_.emplace(*runs, tasks_);
+    records_per_read_ = kFewestPerRead;
+  }
+}
+
 absl::StatusOr<bool> BatchReader::Read(TrackedBatch& batch) {
   if (!more_.value_or(false)) return more_;
-  more_ = CaptureAccess::Read(capture_, batch.raw, kRecordsPerBatch);
-  CopyHeader(batch);
+  batch.raw.records.records.clear();
+  if (ended_runs_.empty()) {
+    more_ = CaptureAccess::ReadRecords(capture_, batch.raw.records, records_per_read_);
+  }
+  tasks_.SetHost(capture_.header().hostname);
   FollowTasks(batch);
+  // Two records may stand for thousands of samples, which must be used before the file is left.
+  records_per_read_ =
+      ended_runs_.empty() ? std::min(2 * records_per_read_, kRecordsPerBatch) : kFewestPerRead;
+  AddEndedRuns(batch);
+  CaptureAccess::Recognize(capture_, batch.raw);
+  CopyHeader(batch);
   batch.extras.clear();
   batch.copies.clear();
   groups_.AddMembers(capture_.header(), batch);
   if (!more_.value_or(false) && !deferred_.ReleaseAll(batch)) return more_;
   if (more_.value_or(false) && options_.joins_deferred_chains) deferred_.Join(batch);
+  batch.counts_by_offset = open_runs_.has_value();
   batch.first_sequence = sequence_;
   sequence_ += batch.raw.samples.size();
   return true;
+}
+
+// A run with a sample that has something to teach the recognizer is unpacked here, and the others
+// by a worker.
+void BatchReader::AddEndedRuns(TrackedBatch& batch) {
+  std::vector<perfdata::Record>& records = batch.raw.records.records;
+  batch.runs.clear();
+  size_t packed = 0;
+  for (; !ended_runs_.empty() && records.size() + packed < kRecordsPerBatch;
+       ended_runs_.pop_front()) {
+    TrackedRun& one = ended_runs_.front();
+    CaptureAccess::ReaderOf(capture_).Revisit(one.run);
+    for (const perfdata::Record& kind : one.run.kinds) {
+      if (const auto raw = CaptureAccess::RecognizerOf(capture_).IfUsual(kind)) {
+        one.kinds.push_back(*raw);
+      }
+    }
+    if (one.kinds.size() == one.run.kinds.size()) {
+      packed += batch.runs.emplace_back(std::move(one)).run.count;
+      continue;
+    }
+    one.run.AppendTo(records);
+    one.AppendContexts(std::span(records).last(one.run.count), batch.contexts, batch.context_of);
+  }
+  records.reserve(records.size() + packed);
 }
 
 // A pipe can add to the header, so workers get a copy of what they need of it.
@@ -91,7 +147,6 @@ void BatchReader::CopyHeader(TrackedBatch& batch) {
     batch.event_names.push_back(NameOf(header.events[batch.event_names.size()]));
   }
   batch.events = Events();
-  tasks_.SetHost(header.hostname);
   if (!topology_ || topology_->node_of_cpu.size() != header.node_of_cpu.size() ||
       topology_->ccx_of_cpu.size() != header.ccx_of_cpu.size()) {
     topology_ = std::make_shared<const Topology>(Topology{header.node_of_cpu, header.ccx_of_cpu});
@@ -121,27 +176,37 @@ std::shared_ptr<const std::vector<EventKind>> BatchReader::Events() {
   return events_ = std::make_shared<const std::vector<EventKind>>(std::move(kinds));
 }
 
+// It drops the samples that stand for runs.
 void BatchReader::FollowTasks(TrackedBatch& batch) {
+  std::vector<perfdata::Record>& records = batch.raw.records.records;
   batch.contexts.clear();
-  batch.context_of.resize(batch.raw.samples.size());
+  batch.context_of.resize(records.size());
   uint32_t* context = batch.context_of.data();
+  OpenRuns* const runs = open_runs_ ? &*open_runs_ : nullptr;
   ++epoch_;
-  for (const perfdata::Record& record : batch.raw.records.records) {
+  perfdata::Record* kept = records.data();
+  for (const perfdata::Record& record : records) {
+    if (runs != nullptr) {
+      if (record.is_sample() && runs->TakeSample(record, ended_runs_)) continue;
+      *kept++ = record;
+    }
     if (!record.is_sample()) [[unlikely]] {
-      if (tasks_.Apply(record, capture_.header())) ++epoch_;
+      const bool may_change_contexts = tasks_.Apply(record, capture_.header());
+      if (may_change_contexts) ++epoch_;
+      if (runs != nullptr) runs->TakeOther(record, may_change_contexts);
       continue;
     }
-    const perfdata::Sample sample(record);
-    const int32_t pid = sample.pid().value_or(-1);
-    const int32_t tid = sample.tid().value_or(-1);
-    const uint64_t both = static_cast<uint32_t>(pid) | uint64_t{static_cast<uint32_t>(tid)} << 32;
-    Recent& recent = recent_[static_cast<uint32_t>(tid) % recent_.size()];
+    const uint64_t both = perfdata::internal::ThreadOf(record);
+    Recent& recent = recent_[(both >> 32) % recent_.size()];
     if (recent.pid_and_tid != both || recent.epoch != epoch_) [[unlikely]] {
       recent = {both, epoch_, static_cast<uint32_t>(batch.contexts.size())};
-      batch.contexts.push_back(tasks_.ContextOf(pid, tid));
+      batch.contexts.push_back(
+          tasks_.ContextOf(static_cast<int32_t>(both), static_cast<int32_t>(both >> 32)));
     }
     *context++ = recent.context;
   }
+  if (runs != nullptr) records.resize(kept - records.data());
+  batch.context_of.resize(context - batch.context_of.data());
 }
 
 }  // namespace pmukit::ibs::internal

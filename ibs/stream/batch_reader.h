@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <optional>
 
 #include "absl/status/statusor.h"
@@ -16,19 +17,17 @@
 
 namespace pmukit::ibs::internal {
 
-// The one step of a sample's way that is serial. It must outlive the use of its batches.
+// The one step of a sample's way that is serial. Where the reader condenses runs of samples, it
+// takes time only for each run and each other record. It must outlive the use of its batches.
 class BatchReader {
  public:
   struct Options {
     bool joins_deferred_chains = false;  // Their samples then come late.
     bool maps_kernel = false;            // As for TaskTracker.
+    size_t jobs = 1;                     // That may search the file for runs.
   };
 
-  BatchReader(Capture& capture, NamePool& names, Options options)
-      : capture_(capture),
-        names_(names),
-        options_(options),
-        tasks_(capture.name(), names, options.maps_kernel) {}
+  BatchReader(Capture& capture, NamePool& names, Options options);
 
   // Refills `batch`, or returns false at the end.
   absl::StatusOr<bool> Read(TrackedBatch& batch);
@@ -44,11 +43,15 @@ class BatchReader {
   void CopyHeader(TrackedBatch& batch);
   std::shared_ptr<const std::vector<EventKind>> Events();
   void FollowTasks(TrackedBatch& batch);
+  void AddEndedRuns(TrackedBatch& batch);
 
   Capture& capture_;
   NamePool& names_;
   const Options options_;
   TaskTracker tasks_;
+  size_t records_per_read_;
+  std::optional<OpenRuns> open_runs_;
+  std::deque<TrackedRun> ended_runs_;
   DeferredChains deferred_;
   MixedRegisters mixed_registers_;
   GroupCounts groups_;

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "pmukit/common/base/endian.h"
-#include "pmukit/ibs/stream/deferred_chains.h"
 #include "pmukit/ibs/stream/user_registers.h"
 
 namespace pmukit::ibs::internal {
@@ -41,7 +40,7 @@ void ChainReader::ReadAddresses(std::string_view addresses, const Mappings* mapp
   bool is_return_address = false;
   for (size_t at = 0; at < addresses.size(); at += 8) {
     const auto address = LoadLittle<uint64_t>(&addresses[at]);
-    if (address == kDeferredMarker) return;
+    if (address == perfdata::internal::kDeferredMarker) return;
     if (address >= PERF_CONTEXT_MAX) {
       mappings = address == PERF_CONTEXT_USER     ? &context_->user
                  : address == PERF_CONTEXT_KERNEL ? &context_->kernel

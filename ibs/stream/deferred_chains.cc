@@ -4,24 +4,17 @@
 #include <optional>
 #include <vector>
 
-#include "pmukit/common/base/endian.h"
 #include "pmukit/ibs/perfdata/task_records.h"
 
 namespace pmukit::ibs::internal {
 namespace {
 
-using pmukit::internal::LoadLittle;
-
 // A thread that sleeps in the kernel may never send its chain. Past this, the oldest go without.
 constexpr size_t kMostBytesWaiting = 32 << 20;
 
 std::optional<uint64_t> CookieOf(const RawSample& raw) {
-  const std::string_view chain =
-      perfdata::Sample(*raw.record).Bytes(perfdata::SampleField::kCallchain);
-  if (chain.size() < 24 || LoadLittle<uint64_t>(&chain[chain.size() - 16]) != kDeferredMarker) {
-    return std::nullopt;
-  }
-  return LoadLittle<uint64_t>(&chain[chain.size() - 8]);
+  return perfdata::internal::DeferredCookieOf(
+      perfdata::Sample(*raw.record).Bytes(perfdata::SampleField::kCallchain));
 }
 
 }  // namespace

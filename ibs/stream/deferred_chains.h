@@ -13,9 +13,6 @@
 
 namespace pmukit::ibs::internal {
 
-// In a call chain, it stands before a cookie, in place of the user's part.
-inline constexpr uint64_t kDeferredMarker = -640;
-
 // With `--call-graph fp,defer`, the user's part of a chain comes in a record of its own, once the
 // thread leaves the kernel. Samples wait here for it.
 class DeferredChains {

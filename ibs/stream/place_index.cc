@@ -1,8 +1,22 @@
 #include "pmukit/ibs/stream/place_index.h"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 namespace pmukit::ibs::internal {
+
+PlaceRegistry::PlaceRegistry(size_t workers)
+    : shards_(workers == 1 ? 1 : std::bit_ceil(std::min<size_t>(2 * workers, 128))) {}
+
+void PlaceRegistry::Close() {
+  for (Shard& shard : shards_) shard.numbers = {};
+}
+
+void PlaceIndex::Open() {
+  spans_.resize(1 << kSpanBits);
+  news_.resize(registry_->shards_.size());
+}
 
 PlaceIndex::Span PlaceIndex::SpanAt(const Mappings& mappings, uint64_t address) {
   const Mapping* const mapping = mappings.Find(address);
@@ -19,38 +33,42 @@ uint32_t PlaceIndex::Enter(const Place& place, uint32_t number, const Sighting& 
   }
   first_times_[number] = sighting.moment.time;
   latest_first_time_ = std::max(latest_first_time_, sighting.moment.time);
-  news_.push_back({place, sighting, number});
+  news_[(place.offset >> 6) & (news_.size() - 1)].push_back({place, sighting, number});
+  has_news_ = true;
   return number;
 }
 
 void PlaceIndex::Share() {
-  if (news_.empty()) return;
-  const std::lock_guard lock(registry_->mutex_);
-  TellNews();
-}
-
-void PlaceIndex::ShareIfFree() {
-  if (const std::unique_lock lock(registry_->mutex_, std::try_to_lock); lock) TellNews();
-}
-
-void PlaceIndex::TellNews() {
-  constexpr size_t kAhead = 12;
-  PlaceTable& numbers = registry_->numbers_;
-  std::deque<KnownPlace>& places = registry_->places_;
-  for (size_t i = 0; i < news_.size(); ++i) {
-    if (i + kAhead < news_.size()) numbers.Prefetch(news_[i + kAhead].place);
-    if (news_[i].number < known_.size()) continue;
-    uint32_t number = numbers.Find(news_[i].place);
-    if (number == PlaceTable::kNone) {
-      number = places.size();
-      places.emplace_back(news_[i].place, number);
-      numbers.Add(news_[i].place, number);
+  if (!std::exchange(has_news_, false)) return;
+  known_.resize(size());
+  for (const bool waits : {false, true}) {
+    for (size_t i = 0; i < news_.size(); ++i) {
+      if (news_[i].empty()) continue;
+      PlaceRegistry::Shard& shard = registry_->shards_[i];
+      const std::unique_lock lock =
+          waits ? std::unique_lock(shard.mutex) : std::unique_lock(shard.mutex, std::try_to_lock);
+      if (!lock) continue;
+      Tell(shard, news_[i]);
+      news_[i].clear();
     }
-    known_.push_back(&places[number]);
-    __builtin_prefetch(&known_.back()->first);
   }
-  for (const News& news : news_) known_[news.number]->first.KeepEarlier(news.sighting);
-  news_.clear();
+}
+
+void PlaceIndex::Tell(PlaceRegistry::Shard& shard, std::span<const News> news) {
+  for (const News& one : news) shard.numbers.Prefetch(one.place);
+  for (const News& one : news) {
+    if (known_[one.number] != nullptr) continue;
+    uint32_t number = shard.numbers.Find(one.place);
+    if (number == PlaceTable::kNone) {
+      number = shard.places.size();
+      shard.places.emplace_back(one.place,
+                                registry_->size_.fetch_add(1, std::memory_order_relaxed));
+      shard.numbers.Add(one.place, number);
+    }
+    known_[one.number] = &shard.places[number];
+    __builtin_prefetch(&known_[one.number]->first);
+  }
+  for (const News& one : news) known_[one.number]->first.KeepEarlier(one.sighting);
 }
 
 uint32_t PlaceIndex::AddOuterFrame(KnownPlace* frame) {

@@ -1,14 +1,14 @@
 #ifndef PMUKIT_IBS_STREAM_PLACE_INDEX_H_
 #define PMUKIT_IBS_STREAM_PLACE_INDEX_H_
 
-#include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <mutex>
 #include <span>
 #include <vector>
 
+#include "pmukit/common/base/block_list.h"
 #include "pmukit/ibs/stream/place_table.h"
 #include "pmukit/ibs/symbols/place.h"
 #include "pmukit/ibs/tasks/mappings.h"
@@ -18,21 +18,31 @@ namespace pmukit::ibs::internal {
 // The places that any worker has seen in one capture.
 class PlaceRegistry {
  public:
+  explicit PlaceRegistry(size_t workers);
+
   // Frees what only the workers need.
-  void Close() { numbers_ = {}; }
+  void Close();
 
  private:
   friend class PlaceIndex;
 
-  std::mutex mutex_;
-  PlaceTable numbers_;
-  std::deque<KnownPlace> places_;
+  struct alignas(64) Shard {
+    std::mutex mutex;
+    PlaceTable numbers;
+    pmukit::internal::BlockList<KnownPlace> places;
+  };
+
+  std::vector<Shard> shards_;  // So that workers seldom wait for each other.
+  std::atomic<uint32_t> size_ = 0;
 };
 
 // Numbers the places that one worker sees, from 0, and remembers where each was first seen.
 class PlaceIndex {
  public:
   explicit PlaceIndex(PlaceRegistry& registry) : registry_(&registry) {}
+
+  // Call it before any lookup. Until then, a worker that gets no batch costs next to nothing.
+  void Open();
 
   // Of the code at `address`.
   Place PlaceAt(const Mappings& mappings, uint64_t address) {
@@ -60,8 +70,6 @@ class PlaceIndex {
 
   // Tells the registry of new places, and of earlier sightings.
   void Share();
-  // The same, unless that means waiting for another worker.
-  void ShareIfFree();
   // By number, as of the last Share.
   std::span<KnownPlace* const> known() const { return known_; }
   // Right after Share: gives the next number to a frame that an inlined function lies in.
@@ -89,14 +97,15 @@ class PlaceIndex {
 
   static Span SpanAt(const Mappings& mappings, uint64_t address);
   uint32_t Enter(const Place& place, uint32_t number, const Sighting& sighting);
-  void TellNews();
+  void Tell(PlaceRegistry::Shard& shard, std::span<const News> news);
 
   PlaceRegistry* registry_;
-  std::array<Span, 1 << kSpanBits> spans_;
+  std::vector<Span> spans_;
   PlaceTable numbers_;
   std::vector<uint64_t> first_times_;
   uint64_t latest_first_time_ = 0;
-  std::vector<News> news_;
+  std::vector<std::vector<News>> news_;  // By shard.
+  bool has_news_ = false;
   std::vector<KnownPlace*> known_;
 };
 

@@ -68,8 +68,8 @@ class PlaceTable {
     }
   }
 
-  int shift_ = 64 - 10;
-  Slots slots_ = Slots(1 << 10);
+  int shift_ = 64 - 4;
+  Slots slots_ = Slots(1 << 4);
   size_t size_ = 0;
 };
 

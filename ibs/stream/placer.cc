@@ -1,6 +1,7 @@
 #include "pmukit/ibs/stream/placer.h"
 
 #include <algorithm>
+#include <array>
 #include <optional>
 #include <utility>
 
@@ -33,7 +34,6 @@ SampledAccess SampledAccessOf(const Facts& facts) {
           facts.bytes, facts.address, facts.has_stray_ip};
 }
 
-constexpr size_t kMostPlacesInCache = 2048;
 constexpr size_t kPrefetchDistance = 16;
 
 uint64_t PeriodOf(const perfdata::Sample& sample) {
@@ -51,6 +51,8 @@ void Extend(std::vector<bool>& verdicts, std::span<KnownPlace* const> places, au
 }  // namespace
 
 absl::Status Placer::Place() {
+  batch_.UnpackRuns();
+  places_.Open();
   if (filter_.tests_fields()) TestNames();
   PlaceOwnAddresses();
   if (!filter_.levels().empty()) DropOtherLevels();
@@ -69,7 +71,7 @@ absl::Status Placer::Place() {
   shown_ = samples_;
   Count();
   if (needs_.names) return NamedPlaces().status();
-  places_.ShareIfFree();
+  places_.Share();
   return absl::OkStatus();
 }
 
@@ -172,14 +174,20 @@ void Placer::TestNames() {
   PlacedSample* next = samples_.data();
   const bool tests_fields = filter_.tests_fields();
   const bool has_extras = !batch_.extras.empty();
-  const size_t prefetched = places_.size() > kMostPlacesInCache ? samples_.size() : 0;
-  for (size_t i = 0; i < samples_.size(); ++i) {
-    if (const size_t later = i + kPrefetchDistance; later < prefetched) {
-      const perfdata::Record& record = *batch_.raw.samples[later].record;
-      places_.Prefetch(
-          places_.PlaceAt(MappingsOf(batch_.contexts[batch_.context_of[later]], record),
-                          perfdata::Sample(record).ip().value_or(0)));
-    }
+  // The table of places is asked only some samples after its slots were sent for.
+  std::array<std::pair<internal::Place, uint64_t>, kPrefetchDistance> coming;
+  const auto send_for = [&](size_t i) {
+    const perfdata::Record& record = *batch_.raw.samples[i].record;
+    auto& [place, address] = coming[i % kPrefetchDistance];
+    address = perfdata::Sample(record).ip().value_or(0);
+    place = places_.PlaceAt(MappingsOf(batch_.contexts[batch_.context_of[i]], record), address);
+    places_.Prefetch(place);
+  };
+  const size_t count = samples_.size();
+  for (size_t i = 0; i < std::min(count, kPrefetchDistance); ++i) send_for(i);
+  for (size_t i = 0; i < count; ++i) {
+    const auto [own_place, address] = coming[i % kPrefetchDistance];
+    if (i + kPrefetchDistance < count) send_for(i + kPrefetchDistance);
     const RawSample& raw = batch_.raw.samples[i];
     const perfdata::Sample sample(*raw.record);
     const uint32_t context = batch_.context_of[i];
@@ -187,13 +195,10 @@ void Placer::TestNames() {
     const auto event =
         static_cast<uint32_t>(is_member ? batch_.extras[i].member->index : sample.event().index);
     if (tests_fields && !PassesFields(raw, event, context)) continue;
-    const Moment moment = {raw.record->time, batch_.first_sequence + i};
+    const Moment moment = {raw.record->time, batch_.SequenceOf(i)};
     if (IsOfGuest(*raw.record)) [[unlikely]]
       has_guests_ = true;
-    const uint64_t address = sample.ip().value_or(0);
-    const uint32_t place = places_.NumberOf(
-        places_.PlaceAt(MappingsOf(batch_.contexts[context], *raw.record), address), address,
-        moment);
+    const uint32_t place = places_.NumberOf(own_place, address, moment);
     *next++ = {&raw,  moment,  is_member ? batch_.extras[i].count : PeriodOf(sample),
                event, context, place};
   }
@@ -222,8 +227,13 @@ void Placer::DropOtherBinaries() {
 
 absl::Status Placer::DropOtherSymbols() {
   PMUKIT_ASSIGN_OR_RETURN(const std::span<KnownPlace* const> named, NamedPlaces());
-  Extend(symbol_passes_, named,
-         [&](const KnownPlace& known) { return filter_.symbol.Passes(known); });
+  if (symbol_passes_.empty()) function_passes_.clear();
+  Extend(symbol_passes_, named, [&](const KnownPlace& known) {
+    if (known.outer() != nullptr) return filter_.symbol.Passes(known);
+    const auto [verdict, is_new] = function_passes_.try_emplace({known.function, known.aliases});
+    if (is_new) verdict->second = filter_.symbol.Passes(known);
+    return verdict->second;
+  });
   std::erase_if(samples_, [&](const PlacedSample& one) { return !symbol_passes_[one.place]; });
   return absl::OkStatus();
 }

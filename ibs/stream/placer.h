@@ -183,6 +183,8 @@ class Placer {
   std::vector<bool> binary_passes_;  // These three are by place.
   std::vector<bool> symbol_passes_;
   std::vector<bool> frame_passes_;
+  // By a function and its aliases.
+  absl::flat_hash_map<std::pair<const Function*, const void*>, bool> function_passes_;
   Verdicts type_passes_;
   Verdicts allocation_passes_;
 };

@@ -54,9 +54,7 @@ bool NameTest::Passes(std::string_view name) {
 
 bool NameTest::Passes(const KnownPlace& named) {
   const auto passes = [&](const std::string* name) { return Passes(WithoutVersion(*name)); };
-  if (named.details && named.details->aliases &&
-      std::ranges::any_of(*named.details->aliases, passes))
-    return true;
+  if (named.aliases != nullptr && std::ranges::any_of(*named.aliases, passes)) return true;
   return passes(named.function->name) || (named.outer() != nullptr && Passes(*named.outer()));
 }
 

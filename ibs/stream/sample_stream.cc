@@ -1,6 +1,7 @@
 #include "pmukit/ibs/stream/sample_stream.h"
 
 #include <algorithm>
+#include <new>
 #include <string>
 #include <utility>
 
@@ -18,7 +19,7 @@
 namespace pmukit::ibs::internal {
 namespace {
 
-constexpr size_t kMostWorkers = 16;
+constexpr uint64_t kFewestSamplesForThreads = 1 << 16;
 
 constexpr pmukit::internal::Diagnostic::Kind kGuest = {
     .name = "guest",
@@ -52,7 +53,7 @@ Needs Completed(Needs needs, const Filter& filter) {
 struct SampleStream::Reading {
   const Capture& capture;
   BatchReader reader;
-  PlaceRegistry registry = {};
+  PlaceRegistry registry;
   std::deque<Placer> placers = {};
   std::vector<std::deque<PlacedBatch>> batches = {};  // By worker.
   uint64_t samples_read = 0;
@@ -60,7 +61,7 @@ struct SampleStream::Reading {
 };
 
 SampleStream::SampleStream(Selection selection, Needs needs)
-    : workers_(std::clamp<size_t>(selection.jobs, 1, kMostWorkers)),
+    : workers_(std::clamp<size_t>(selection.jobs, 1, pmukit::internal::kMostJobs)),
       needs_(Completed(needs, selection.filter)),
       filter_(std::move(selection.filter), user_code_),
       namer_(selection.symbols,
@@ -107,20 +108,31 @@ void SampleStream::WeighWarnings(const std::deque<Placer>& placers, Capture& cap
     uint64_t unnamed = 0;
     bool is_known = true;  // Or else the work did not need the names of all its places.
   };
-  absl::flat_hash_map<const MappedBinary*, Sums> by_binary;
-  uint64_t of_guests = 0;
-  for (const Placer& placer : placers) {
-    of_guests += placer.samples_of_guests();
-    const std::span<KnownPlace* const> places = placer.places().known();
-    const std::span<const uint64_t> samples = placer.samples_by_place();
+  using ByBinary = absl::flat_hash_map<const MappedBinary*, Sums>;
+  const auto add = [](Sums& sums, const Sums& more) {
+    sums = {sums.all + more.all, sums.unnamed + more.unnamed, sums.is_known && more.is_known};
+  };
+  const size_t jobs = samples_passed_ < kFewestSamplesForThreads ? 1 : workers_;
+  std::vector<ByBinary> parts(placers.size());
+  const absl::Status status = pmukit::internal::RunInParallel(jobs, parts.size(), [&](size_t part) {
+    const std::span<KnownPlace* const> places = placers[part].places().known();
+    const std::span<const uint64_t> samples = placers[part].samples_by_place();
+    const MappedBinary* binary = nullptr;
+    Sums* sums = nullptr;
     for (size_t i = 0; i < std::min(places.size(), samples.size()); ++i) {
-      if (samples[i] == 0 || places[i]->place.binary == nullptr) continue;
-      Sums& sums = by_binary[places[i]->place.binary];
-      sums.all += samples[i];
-      sums.is_known &= places[i]->function != nullptr;
-      sums.unnamed += places[i]->lacks_symbol ? samples[i] : 0;
+      if (samples[i] == 0 || places[i] == nullptr || places[i]->place.binary == nullptr) continue;
+      const KnownPlace& known = *places[i];
+      if (binary != known.place.binary) sums = &parts[part][binary = known.place.binary];
+      add(*sums, {samples[i], known.lacks_symbol ? samples[i] : 0, known.function != nullptr});
     }
+  });
+  if (!status.ok()) throw std::bad_alloc();
+  ByBinary by_binary;
+  for (const ByBinary& part : parts) {
+    for (const auto& [binary, sums] : part) add(by_binary[binary], sums);
   }
+  uint64_t of_guests = 0;
+  for (const Placer& placer : placers) of_guests += placer.samples_of_guests();
   sampled_binaries_.clear();
   for (const auto& [binary, sums] : by_binary) {
     sampled_binaries_.push_back(binary);
@@ -135,7 +147,7 @@ absl::Status SampleStream::Survey(Capture& capture, Needs needs,
   PMUKIT_ASSIGN_OR_RETURN(Capture again, CaptureAccess::Again(capture));
   BatchReader reader(again, *names_, {});
   SampleFilter none({}, user_code_);
-  PlaceRegistry registry;
+  PlaceRegistry registry(workers_);
   std::deque<Placer> placers;
   while (placers.size() < workers_) placers.emplace_back(none, registry, namer_, needs);
   const auto take = [&](size_t worker) -> absl::StatusOr<bool> {
@@ -170,8 +182,10 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
   samples_read_ = samples_passed_ = 0;
   const BatchReader::Options options = {
       .joins_deferred_chains = needs_.stacks,
-      .maps_kernel = namer_.symbols() != nullptr && namer_.symbols()->names_unmapped_kernel()};
-  std::unique_ptr<Reading> reading(new Reading{capture, BatchReader(capture, *names_, options)});
+      .maps_kernel = namer_.symbols() != nullptr && namer_.symbols()->names_unmapped_kernel(),
+      .jobs = workers_};
+  std::unique_ptr<Reading> reading(
+      new Reading{capture, BatchReader(capture, *names_, options), PlaceRegistry(workers_)});
   BatchReader& reader = reading->reader;
   PlaceRegistry& registry = reading->registry;
   std::deque<Placer>& placers = reading->placers;
@@ -193,7 +207,7 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
     return steps.work(worker, placers[worker]);
   };
   const auto emit = [&](size_t worker) { return (*steps.emit)(worker, placers[worker]); };
-  pmukit::internal::PipelineSteps pipeline = {take, work};
+  pmukit::internal::PipelineSteps pipeline = {.take = take, .work = work, .aside = steps.aside};
   if (steps.emit) pipeline.emit.emplace(emit);
   absl::Status status = pmukit::internal::RunPipeline(workers_, pipeline);
   const absl::Status shared = pmukit::internal::CatchOutOfMemory([&] {

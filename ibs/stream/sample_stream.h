@@ -36,6 +36,8 @@ class SampleStream {
     // placers, and the failure that ended the reading, if any, and gives the outcome.
     std::optional<absl::FunctionRef<absl::Status(const std::deque<Placer>&, const absl::Status&)>>
         finish = {};
+    // On many threads at once, between their batches.
+    std::optional<absl::FunctionRef<void()>> aside = {};
   };
 
   SampleStream(Selection selection, Needs needs);

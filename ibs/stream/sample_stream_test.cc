@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <map>
+#include <random>
 #include <thread>
 
 #include "absl/strings/str_cat.h"
@@ -253,6 +254,50 @@ TEST(TasksTest, DataMappingsAreKeptButNameNoCode) {
   const internal::Mappings& mappings = batch.contexts.at(0).user;
   EXPECT_EQ(0x1010 - mappings.Find(0x1010)->bias, 0x4010);
   EXPECT_EQ(mappings.Find(0x2010)->binary->binary.path, "[heap]");
+}
+
+// Two CPUs' long runs of samples, among mappings and names that come on time, at the very time of
+// samples, or rounds too late. Sorted reading takes the samples one by one.
+TEST(TasksTest, RunsOfSamplesSeeWhatSortedSamplesSee) {
+  std::mt19937 random(1);
+  CaptureWriter writer(kZen4Machine);
+  uint64_t times[] = {1000, 1000};
+  for (int round = 0; round < 60; ++round) {
+    for (const uint32_t cpu : {0, 1}) {
+      for (size_t i = random() % 400; i > 0; --i) {
+        const uint32_t pid = kPid + (10 * (random() % 2));
+        const Moment now = {.time = times[cpu] += random() % 3, .cpu = cpu, .pid = pid};
+        Moment other = now;
+        if (random() % 4 == 0) other.time -= random() % 900;
+        const std::string name = absl::StrCat("/", random() % 50);
+        switch (random() % 120) {
+          case 0:
+            writer.AddMapping({0x1000, 0x1000, 0, name}, other);
+            break;
+          case 1:
+            writer.AddName(pid + (random() % 2), name, other);
+            break;
+          default:
+            AddOp(writer, 0x1000 + (random() % 4), now);
+        }
+      }
+    }
+    writer.EndRound();
+  }
+  const auto report = [&](perfdata::ReaderOptions options, size_t jobs) {
+    const ReportOptions by = {.view = View::kSamples,
+                              .by = KeySet{Key::kAddress, Key::kThread, Key::kBinary}};
+    Capture capture(Must(perfdata::Reader::Open(Input::FromBytes("c", writer.Bytes()), options)));
+    Analysis analysis(ReportQueries(by), {.jobs = jobs});
+    Must(analysis.Add(capture));
+    return Must(RenderReport(analysis, by, ReportFormat::kCsv));
+  };
+  const std::string sorted = report({}, 1);
+  EXPECT_GT(std::ranges::count(sorted, '\n'), 500);
+  for (const size_t jobs : {1, 3, 100}) {
+    EXPECT_TRUE(report({.sort_samples = false}, jobs) == sorted) << jobs;
+    EXPECT_TRUE(report({.sort_samples = false, .sort_memory = 4096}, jobs) == sorted) << jobs;
+  }
 }
 
 TEST(FilterTest, RangesMayOverlapAndComeInAnyOrder) {

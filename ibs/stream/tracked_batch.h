@@ -12,6 +12,7 @@
 #include "pmukit/ibs/capture.h"
 #include "pmukit/ibs/profile/event_kind.h"
 #include "pmukit/ibs/profile/key_table.h"
+#include "pmukit/ibs/stream/tracked_run.h"
 #include "pmukit/ibs/tasks/task_tracker.h"
 
 namespace pmukit::ibs::internal {
@@ -52,7 +53,15 @@ struct TrackedBatch {
     RawSample raw;
   };
 
+  // Adds the samples of `runs` to the others. A worker does this first.
+  void UnpackRuns();
+  uint64_t SequenceOf(size_t sample) const {
+    return counts_by_offset ? raw.samples[sample].record->offset : first_sequence + sample;
+  }
+
   SampleBatch raw;
+  std::vector<TrackedRun> runs;
+  bool counts_by_offset = false;  // Runs come in the order of their ends.
   uint64_t first_sequence = 0;
   uint64_t start_time = 0;  // Of the capture's first sample.
   std::vector<Context> contexts;

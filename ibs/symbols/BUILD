@@ -64,6 +64,7 @@ pmukit_library(
         "//common/base",
         "//common/base:status_macros",
         "//ibs/profile",
+        "@abseil-cpp//absl/container:btree",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/strings",

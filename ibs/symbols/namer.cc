@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -63,20 +64,37 @@ void Namer::AddInlined(KnownPlace& known, BinaryNames& source) {
   }
 }
 
+// Work that names as it goes comes back to each function with batch after batch.
+Namer::Spans::value_type Namer::SpanAt(const Place& place, BinaryNames& source, Spans& spans) {
+  const auto known = spans.lower_bound(place.offset);
+  if (known != spans.end() && known->second.first <= place.offset) return *known;
+  const std::string* const path =
+      place.binary != nullptr ? place.binary->module_path : names_.Intern(PathOf(nullptr));
+  const std::string_view file_name = std::string_view(*path).substr(path->rfind('/') + 1);
+  FunctionSpan found = source.FunctionAt(place.offset);
+  if (place == kJunk) found.name = file_name;
+  const bool lacks_symbol = found.name.empty();
+  if (lacks_symbol) found.name = absl::StrCat(file_name, "+0x", absl::Hex(found.start));
+  const uint64_t last = found.end > place.offset ? found.end - 1 : place.offset;
+  const Span span = {place.offset, names_.Intern(found.name, path),
+                     detail_.aliases ? KeepAliases(source.AliasesAt(place.offset)) : nullptr,
+                     lacks_symbol};
+  if (last != place.offset) spans.insert_or_assign(known, last, span);
+  return {last, span};
+}
+
 // In the order of their offsets, most places have the function of the one before.
-void Namer::NameInOneBinary(std::span<Wanted> places) {
+bool Namer::NameInOneBinary(std::span<Wanted> places, bool waits) {
   pmukit::internal::RadixSort(places, &Wanted::first);
   const MappedBinary* const mapped = places.front().second->place.binary;
-  const std::string* const path =
-      mapped != nullptr ? mapped->module_path : names_.Intern(PathOf(mapped));
-  const std::string_view file_name = std::string_view(*path).substr(path->rfind('/') + 1);
-  const std::lock_guard lock(
-      binary_locks_[(mapped != nullptr ? mapped->id : 0) % binary_locks_.size()]);
+  Stripe& stripe = stripes_[(mapped != nullptr ? mapped->id : 0) % stripes_.size()];
+  const std::unique_lock lock =
+      waits ? std::unique_lock(stripe.mutex) : std::unique_lock(stripe.mutex, std::try_to_lock);
+  if (!lock) return false;
+  Spans& spans = stripe.spans[mapped];
   std::shared_ptr<BinaryNames> source;
-  const Function* function = nullptr;
-  uint64_t end = 0;
-  bool lacks_symbol = false;
-  const std::vector<const std::string*>* aliases = nullptr;
+  Span span = {};
+  uint64_t last = 0;
   for (size_t i = 0; i < places.size(); ++i) {
     if (i + kAhead < places.size()) __builtin_prefetch(&places[i + kAhead].second->function);
     const auto [offset, known] = places[i];
@@ -89,21 +107,16 @@ void Namer::NameInOneBinary(std::span<Wanted> places) {
         source->ReadAhead(offsets, detail_.inlined);
       }
     }
-    if (offset >= end) {
-      FunctionSpan span = source->FunctionAt(offset);
-      if (known->place == kJunk) span.name = file_name;
-      lacks_symbol = span.name.empty();
-      if (lacks_symbol) span.name = absl::StrCat(file_name, "+0x", absl::Hex(span.start));
-      function = names_.Intern(span.name, path);
-      end = span.end;
-      if (detail_.aliases) aliases = KeepAliases(source->AliasesAt(offset));
+    if (span.function == nullptr || offset > last) {
+      std::tie(last, span) = SpanAt({mapped, offset}, *source, spans);
     }
-    known->function = function;
-    known->lacks_symbol = lacks_symbol;
+    known->function = span.function;
+    known->lacks_symbol = span.lacks_symbol;
+    known->aliases = span.aliases;
     if (detail_.lines) known->line = names_.Intern(source->LineAt(offset));
     if (detail_.inlined) AddInlined(*known, *source);
-    if (aliases != nullptr) DetailsOf(*known).aliases = aliases;
   }
+  return true;
 }
 
 const NamedSite* Namer::SiteOf(KnownPlace& known) {
@@ -139,8 +152,13 @@ absl::Status Namer::Name(std::span<KnownPlace* const> places, size_t jobs) {
   // The longest tasks start first, so that the workers end together.
   std::ranges::sort(tasks, std::greater(), &std::span<Wanted>::size);
   // A user's source stays on the caller's thread, where more would only wait for it.
-  return pmukit::internal::RunInParallel(is_concurrent() ? jobs : 1, tasks.size(),
-                                         [&](size_t i) { NameInOneBinary(tasks[i]); });
+  if (jobs > 1 && is_concurrent()) {
+    return pmukit::internal::RunInParallel(
+        jobs, tasks.size(), [&](size_t i) { NameInOneBinary(tasks[i], /*waits=*/true); });
+  }
+  std::erase_if(tasks, [&](std::span<Wanted> task) { return NameInOneBinary(task, false); });
+  for (const std::span<Wanted> task : tasks) NameInOneBinary(task, /*waits=*/true);
+  return absl::OkStatus();
 }
 
 void Namer::EndCapture() {
@@ -152,6 +170,7 @@ void Namer::EndCapture() {
     site->address = first.address;
     site->binary = known->place.binary;
   }
+  for (Stripe& stripe : stripes_) stripe.spans.clear();
   ++capture_;
   if (detail_.outlasts_capture) return;
   details_.clear();

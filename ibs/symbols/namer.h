@@ -13,6 +13,8 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/btree_map.h"
+#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "pmukit/ibs/profile/name_pool.h"
 #include "pmukit/ibs/symbols/binary_names.h"
@@ -70,7 +72,23 @@ class Namer {
  private:
   using Wanted = std::pair<uint64_t, KnownPlace*>;  // With its offset.
 
-  void NameInOneBinary(std::span<Wanted> places);
+  // What is said of all the places from an offset up to some end.
+  struct Span {
+    uint64_t first;
+    const Function* function;
+    const std::vector<const std::string*>* aliases;
+    bool lacks_symbol;
+  };
+  using Spans = absl::btree_map<uint64_t, Span>;  // By their last offsets.
+  // It serves the binaries with some ids, and guards the names of their places.
+  struct Stripe {
+    std::mutex mutex;
+    absl::flat_hash_map<const MappedBinary*, Spans> spans;
+  };
+
+  // Unless it `waits`, it gives false if another thread is at work on that binary.
+  bool NameInOneBinary(std::span<Wanted> places, bool waits);
+  Spans::value_type SpanAt(const Place& place, BinaryNames& source, Spans& spans);
   KnownPlace::Details& DetailsOf(KnownPlace& known);
   // Null if the function has but one name.
   const std::vector<const std::string*>* KeepAliases(const std::vector<std::string>& names);
@@ -89,7 +107,7 @@ class Namer {
   std::deque<std::vector<const std::string*>> aliases_;
   std::vector<const KnownPlace*> places_with_sites_;
 
-  std::array<std::mutex, 251> binary_locks_;  // By a binary's id. They guard the names of places.
+  std::array<Stripe, 251> stripes_;
 };
 
 }  // namespace pmukit::ibs::internal

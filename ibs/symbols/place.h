@@ -40,8 +40,7 @@ struct KnownPlace {
   struct Details {
     // If the function is inlined: the same place, as the call of it in the function around it.
     KnownPlace* outer = nullptr;
-    const KnownPlace* innermost = nullptr;                     // Set in such an outer frame.
-    const std::vector<const std::string*>* aliases = nullptr;  // Of the outermost function.
+    const KnownPlace* innermost = nullptr;  // Set in such an outer frame.
   };
 
   explicit KnownPlace(const Place& where, uint32_t number = 0) : place(where), id(number) {}
@@ -65,6 +64,7 @@ struct KnownPlace {
   // Null until it is named.
   const Function* function = nullptr;
   const Line* line = nullptr;
+  const std::vector<const std::string*>* aliases = nullptr;  // Of the outermost function.
   Details* details = nullptr;
   std::atomic<NamedSite*> site = nullptr;  // Null until one is needed.
 };

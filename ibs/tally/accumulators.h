@@ -43,6 +43,8 @@ class Accumulator {
 
   // Moves the workers' sums to the profile, on up to `jobs` threads.
   virtual absl::Status Merge(std::span<const Worker> workers, size_t jobs) = 0;
+  // Whether several workers may each call that for themselves at the same time.
+  virtual bool merges_at_once() const { return false; }
   // After the last Merge, with all workers, while the capture's places still exist.
   virtual absl::Status EndCapture(std::span<const Worker> /*workers*/) { return absl::OkStatus(); }
 };

@@ -22,6 +22,8 @@ using internal::Worker;
 
 // Past so many sums in all, workers merge early. Otherwise each could hold a copy of every key.
 constexpr size_t kMostSums = 1 << 19;
+constexpr size_t kFewestSums =
+    1 << 14;  // Of one worker, which would otherwise do little but merge.
 
 constexpr pmukit::internal::Diagnostic::Kind kWithoutAddress = {
     .name = "without_address",
@@ -66,7 +68,7 @@ class Pass {
       size += one->SizeOf(worker);
       if (one->IsFull(worker)) full.push_back(one);
     }
-    const bool merges_all = size > kMostSums / workers_.size();
+    const bool merges_all = size > std::max(kMostSums / workers_.size(), kFewestSums);
     if (!merges_all && full.empty()) return absl::OkStatus();
     placer.places().Share();
     PMUKIT_RETURN_IF_ERROR(Merge(merges_all ? all_ : full, {&worker, 1}));
@@ -89,9 +91,11 @@ class Pass {
       for (const Worker& worker : workers) one->ListPlaces(worker, places);
     }
     PMUKIT_RETURN_IF_ERROR(namer_.Name(places, workers.size()));
-    const std::lock_guard lock(merging_);
-    for (Accumulator* const one : accumulators)
+    for (Accumulator* const one : accumulators) {
+      std::unique_lock lock(merging_, std::defer_lock);
+      if (!one->merges_at_once()) lock.lock();
       PMUKIT_RETURN_IF_ERROR(one->Merge(workers, workers.size()));
+    }
     return absl::OkStatus();
   }
 

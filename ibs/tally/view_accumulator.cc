@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <utility>
 #include <vector>
 
@@ -29,9 +30,9 @@ class ViewMerger {
   };
 
   ViewMerger(ViewSums& sums, Query query, size_t shards, Namer& namer)
-      : sums_(sums), query_(query), namer_(namer) {
-    sums_.shards.resize(std::max(sums_.shards.size(), shards));
-    firsts_.resize(sums_.shards.size());
+      : sums_(sums), query_(query), namer_(namer), locks_(std::max(sums.shards.size(), shards)) {
+    sums_.shards.resize(locks_.size());
+    firsts_.resize(locks_.size());
   }
   ViewMerger(const ViewMerger&) = delete;
   ViewMerger& operator=(const ViewMerger&) = delete;
@@ -54,13 +55,14 @@ class ViewMerger {
       if (tally.part_by_index_[place] != ViewTally::kNoPart) places.push_back(known[place]);
     }
     if (tally.by_place_alone_) return;
-    for (const ViewTally::Part& part : tally.parts_) places.push_back(known[part.place]);
+    for (size_t i = 0; i < tally.size(); ++i) places.push_back(known[tally.parts_[i].place]);
   }
 
-  // It empties the tallies.
+  // It empties the tallies. Several workers may merge their own at once.
   absl::Status Merge(std::span<const Input> inputs, size_t jobs) {
     size_t parts = 0;
     for (const Input& input : inputs) {
+      const std::lock_guard lock(totals_lock_);
       for (const Tally& total : input.tally->totals_.by_level) sums_.total.Merge(total);
       sums_.totals.Merge(input.tally->totals_);
       parts += input.tally->size();
@@ -69,7 +71,9 @@ class ViewMerger {
     std::vector<std::vector<std::vector<Keyed>>> keyed(inputs.size());  // By input, then by shard.
     PMUKIT_RETURN_IF_ERROR(
         RunInParallel(jobs, inputs.size(), [&](size_t i) { keyed[i] = PartsByShard(inputs[i]); }));
-    PMUKIT_RETURN_IF_ERROR(RunInParallel(jobs, firsts_.size(), [&](size_t shard) {
+    PMUKIT_RETURN_IF_ERROR(RunInParallel(jobs, firsts_.size(), [&](size_t turn) {
+      const size_t shard = (turn + inputs.front().worker->number) % locks_.size();
+      const std::lock_guard lock(locks_[shard]);
       std::vector<Group>& groups = sums_.shards[shard].groups;
       size_t most = 0;
       for (const auto& by_shard : keyed) most = std::max(most, by_shard[shard].size());
@@ -206,6 +210,8 @@ class ViewMerger {
   ViewSums& sums_;
   const Query query_;
   Namer& namer_;
+  std::mutex totals_lock_;
+  std::vector<std::mutex> locks_;  // By shard.
   const GroupIds ids_{query_.by};
   const bool is_named_ =
       Need(query_.by, Stage::kFunction);    // Its parts' places are, before they merge.
@@ -236,16 +242,21 @@ class Views final : public Accumulator {
       ViewMerger::ListPlaces(one.second, worker.places(), places);
   }
 
+  bool merges_at_once() const override { return true; }
+
   absl::Status Merge(std::span<const Worker> workers, size_t jobs) override {
-    std::map<uint32_t, std::vector<ViewMerger::Input>> inputs;
+    std::map<uint32_t, std::pair<ViewMerger*, std::vector<ViewMerger::Input>>> inputs;
     for (const Worker& worker : workers) {
+      const std::lock_guard lock(mutex_);
       for (auto& [id, one] : tallies_[worker.number]) {
-        mergers_.try_emplace(id, result_.SumsOf(one.first), result_.query(), tallies_.size(),
-                             namer_);
-        inputs[id].push_back({&one.second, &worker});
+        const auto merger = mergers_.try_emplace(id, result_.SumsOf(one.first), result_.query(),
+                                                 tallies_.size(), namer_);
+        inputs[id].first = &merger.first->second;
+        inputs[id].second.push_back({&one.second, &worker});
       }
     }
-    for (const auto& [id, some] : inputs) PMUKIT_RETURN_IF_ERROR(mergers_.at(id).Merge(some, jobs));
+    for (const auto& [id, some] : inputs)
+      PMUKIT_RETURN_IF_ERROR(some.first->Merge(some.second, jobs));
     return absl::OkStatus();
   }
 
@@ -263,6 +274,7 @@ class Views final : public Accumulator {
   Namer& namer_;
   std::vector<std::map<uint32_t, std::pair<EventKind, ViewTally>>>
       tallies_;  // By worker, then by event.
+  std::mutex mutex_;
   std::map<uint32_t, ViewMerger> mergers_;
 };
 

@@ -55,7 +55,7 @@ uint64_t ViewTally::PageOf(const Visit& visit) const {
   }
   if (query_.view != View::kSamples)
     tallies_.emplace_back(query_.view, Histogram::Precision::kRounded);
-  parts_.push_back({visit.sample.moment, visit.place, visit.thread});
+  parts_.emplace_back(Part{visit.sample.moment, visit.place, visit.thread});
   return parts_.size() - 1;
 }
 
@@ -91,11 +91,11 @@ inline uint32_t ViewTally::AddToPart(const Visit& visit) {
 template <View kView>
 [[gnu::noinline]] void ViewTally::AddStack(const Visit& own, std::span<const uint32_t> stack) {
   const Portion portion = {1, CostOf(kView, own.facts, own.sample.period)};
+  ++stacks_;
   const size_t count = query_.children && Has(Stage::kCode) ? stack.size() : 1;
   for (size_t i = count; i-- > 0;) {
     // A function that calls itself has each sample once, with the caller that it was entered from.
-    const uint64_t sequence = own.sample.moment.sequence;
-    if (count > 1 && std::exchange(kin_[kin_[stack[i]].first].last_sequence, sequence) == sequence)
+    if (count > 1 && std::exchange(kin_[kin_[stack[i]].first].last_stack, stacks_) == stacks_)
       continue;
     const uint32_t part = AddToPart<kView>(
         {own.sample, own.facts, own.thread, query_.children ? stack[i] : own.place});

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <optional>
 #include <span>
 #include <tuple>
@@ -11,6 +10,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "pmukit/common/base/block_list.h"
 #include "pmukit/ibs/profile/query.h"
 #include "pmukit/ibs/profile/view_sums.h"
 #include "pmukit/ibs/stream/placer.h"
@@ -57,7 +57,7 @@ class ViewTally {
   // The first of the places that the query does not tell apart, and the last sample that had one.
   struct Kin {
     uint32_t first;
-    uint64_t last_sequence = UINT64_MAX;
+    uint64_t last_stack = 0;
   };
 
   template <View kView>
@@ -86,8 +86,7 @@ class ViewTally {
   bool by_thread_alone_;
   ViewTotals totals_;
   const Placer* placer_ = nullptr;  // Of the batch being added.
-  // A vector would touch twice the memory as it grows, and fresh memory is what costs most here.
-  std::deque<Part> parts_;
+  pmukit::internal::BlockList<Part> parts_;
   // By part, where the query has them.
   std::vector<Tally> tallies_;
   std::vector<Numbers> numbers_;
@@ -99,6 +98,7 @@ class ViewTally {
   absl::flat_hash_map<std::tuple<uint64_t, uint64_t, uint64_t>, uint32_t> part_by_keys_;
   absl::flat_hash_map<std::tuple<const DataSite*, uint64_t, uint64_t, uint64_t>, uint32_t>
       part_by_data_;
+  uint64_t stacks_ = 0;
   std::vector<Kin> kin_;  // By place.
   absl::flat_hash_map<GroupId, uint32_t> first_of_kin_;
 };

@@ -69,6 +69,17 @@ void FitArenasToLimit() {
 #endif
 }
 
+// By default glibc grows its heaps a page at a time, and gives back what is freed, all by system
+// calls that stop the other threads' page faults. Room that is not touched costs only addresses.
+void GrowHeapsInStrides() {
+#ifdef M_TOP_PAD
+  rlimit limit = {};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY) return;
+  mallopt(M_TOP_PAD, 16 << 20);
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+#endif
+}
+
 // Under `ulimit -v`, a stack that cannot grow is a crash. So it grows now, into room that `new` has
 // just shown to be there.
 [[gnu::noinline]] void GrowStack() {
@@ -104,6 +115,7 @@ void HandleOutOfMemory() {
   std::set_new_handler(ExitOutOfMemory);
   usual_terminate = std::set_terminate(Terminate);
   FitArenasToLimit();
+  GrowHeapsInStrides();
   GrowStack();
 }
 

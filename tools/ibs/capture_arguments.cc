@@ -8,6 +8,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/family.h"
 #include "pmukit/ibs/heap/log_path.h"
@@ -32,7 +33,11 @@ void CaptureArguments::DeclareCpu(Arguments& arguments) {
 }
 
 void CaptureArguments::DeclareWork(Arguments& arguments) {
-  arguments.Add({"-j,--jobs", "Threads (default: one for each core)", "N"}, jobs_, 1);
+  arguments.Add({"-j,--jobs",
+                 absl::StrCat("Threads, of which at most ", internal::kMostJobs,
+                              " are used (default: one for each core)"),
+                 "N"},
+                jobs_, 1);
   arguments.Add({"--sort-memory",
                  absl::StrCat("The most memory for putting samples in time order (default: ",
                               ibs::perfdata::ReaderOptions().sort_memory >> 20, ")"),
