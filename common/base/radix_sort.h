@@ -10,6 +10,8 @@
 #include <span>
 #include <vector>
 
+#include "pmukit/common/base/huge_pages.h"
+
 namespace pmukit::internal {
 
 // A stable sort by an address, several times faster than comparing. It takes one pass for each
@@ -22,7 +24,10 @@ void RadixSort(std::span<T> items, uint64_t T::* key) {
   for (const T& item : items) differing |= item.*key ^ items.front().*key;
   const int bits = std::clamp<int>(std::bit_width(items.size()) - 1, 4, kMostDigitBits);
   const uint64_t mask = (uint64_t{1} << bits) - 1;
-  std::vector<T> spare(items.size());
+  std::vector<T, HugePages<T>> spare;
+  spare.reserve(items.size());
+  Prefault(spare.data(), items.size_bytes());
+  spare.resize(items.size());
   std::span<T> from = items;
   std::span<T> to = spare;
   std::array<size_t, 1 << kMostDigitBits> next;

@@ -1,7 +1,6 @@
 #include "pmukit/common/binary/compressed_sections.h"
 
 #include <lzma.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -85,11 +84,10 @@ void PackedSection::Unpack() {
 }
 
 void PackedSection::TouchRoom() const {
-  constexpr int kPopulate = 23;  // MADV_POPULATE_WRITE
   constexpr size_t kStep = 2 << 20;
   // A damaged header could claim far more than will be written.
   const size_t size = std::min<size_t>(header_.ch_size, 8 * packed_.size());
-  for (size_t at = 0; at + kStep <= size; at += kStep) madvise(plain_.get() + at, kStep, kPopulate);
+  for (size_t at = 0; at + kStep <= size; at += kStep) Prefault(plain_.get() + at, kStep);
 }
 
 void PackedSection::Show() {

@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/common/base/endian.h"
+#include "pmukit/common/base/huge_pages.h"
 #include "pmukit/common/base/radix_sort.h"
 
 namespace pmukit::internal {
@@ -29,6 +30,19 @@ bool HasName(const GElf_Sym& symbol, std::string_view strings) {
   return symbol.st_name != 0 && symbol.st_name < strings.size();
 }
 
+// So many relocations come first, and name no symbol. They are most of a large library's.
+int RelativeCountOf(std::span<const Section> sections) {
+  for (const Section& section : sections) {
+    if (section.header.sh_type != SHT_DYNAMIC) continue;
+    Elf_Data* const data = elf_getdata(section.handle, nullptr);
+    GElf_Dyn entry;
+    for (int i = 0; gelf_getdyn(data, i, &entry) != nullptr; ++i) {
+      if (entry.d_tag == DT_RELACOUNT) return static_cast<int>(entry.d_un.d_val & INT32_MAX);
+    }
+  }
+  return 0;
+}
+
 // Where each slot of the global offset table leads.
 absl::flat_hash_map<uint64_t, const char*> SlotsOf(std::span<const Section> sections) {
   absl::flat_hash_map<uint64_t, const char*> slots;
@@ -39,7 +53,8 @@ absl::flat_hash_map<uint64_t, const char*> SlotsOf(std::span<const Section> sect
     Elf_Data* const symbols = elf_getdata(table.handle, nullptr);
     Elf_Data* const relocations = elf_getdata(section.handle, nullptr);
     GElf_Rela relocation;
-    for (int i = 0; gelf_getrela(relocations, i, &relocation) != nullptr; ++i) {
+    for (int i = section.name == ".rela.dyn" ? RelativeCountOf(sections) : 0;
+         gelf_getrela(relocations, i, &relocation) != nullptr; ++i) {
       const auto type = GELF_R_TYPE(relocation.r_info);
       if (type != R_X86_64_JUMP_SLOT && type != R_X86_64_GLOB_DAT) continue;
       const int number = static_cast<int>(GELF_R_SYM(relocation.r_info));
@@ -107,6 +122,9 @@ void AddFunctions(const ElfFile& file, std::vector<SymbolTable::Symbol>& symbols
     if (table.header.sh_type != SHT_SYMTAB && table.header.sh_type != SHT_DYNSYM) continue;
     const std::string_view strings = StringsOf(table, sections);
     Elf_Data* const data = elf_getdata(table.handle, nullptr);
+    const size_t likely = std::min(symbols.capacity() - symbols.size(),
+                                   ElfFile::ContentsOf(table).size() / sizeof(Elf64_Sym) * 3 / 4);
+    Prefault(symbols.data() + symbols.size(), likely * sizeof(SymbolTable::Symbol));
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
       const int type = GELF_ST_TYPE(symbol.st_info);
@@ -130,6 +148,7 @@ void AddFunctions(const ElfFile& file, std::vector<SymbolTable::Symbol>& symbols
                                                            : kGlobal,
                          .is_label = symbol.st_size == 0});
     }
+    file.Release(ElfFile::ContentsOf(table));
   }
 }
 

@@ -116,9 +116,13 @@ class alignas(64) Formatter {
       const std::string* const line = known->line;
       const internal::MappedBinary* const mapped = known->place.binary;
       const std::string* const path = mapped != nullptr ? mapped->path : known->function->binary;
-      codes_.push_back(
-          {Cached(name, path, [&](Prepared& row) { WriteFunctionColumns(name, path, row); }),
-           line == nullptr ? no_line_ : LineColumn(line)});
+      const uint32_t id = internal::IdOf(name);
+      if (id >= functions_.size()) functions_.resize(2 * id);
+      auto& [last_path, columns] = functions_[id];
+      if (std::exchange(last_path, path) != path) {
+        columns = Cached(name, path, [&](Prepared& row) { WriteFunctionColumns(name, path, row); });
+      }
+      codes_.push_back({columns, line == nullptr ? no_line_ : LineColumn(line)});
     }
   }
 
@@ -144,8 +148,10 @@ class alignas(64) Formatter {
   size_t size_ = 0;
   // Columns that are written out.
   std::vector<std::string> events_;
-  std::vector<std::string_view> threads_;       // By context.
-  std::vector<Code> codes_;                     // By place.
+  std::vector<std::string_view> threads_;  // By context.
+  std::vector<Code> codes_;                // By place.
+  // By the id of a name: its columns with the path that it had last.
+  std::vector<std::pair<const std::string*, std::string_view>> functions_;
   const std::string empty_rest_ = EmptyRest();  // Of a sample that measured nothing.
   absl::flat_hash_map<std::pair<const void*, const void*>, std::string_view> cache_;
   std::pmr::monotonic_buffer_resource cached_texts_;

@@ -8,6 +8,7 @@ pmukit_library(
         "log_path",
     ],
     visibility = [
+        "//bench:__pkg__",
         "//ibs/preload:__pkg__",
         "//ibs/record:__pkg__",
         "//ibs/stream:__pkg__",

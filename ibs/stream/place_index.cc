@@ -30,9 +30,10 @@ uint32_t PlaceIndex::Enter(const Place& place, uint32_t number, const Sighting& 
     number = size();
     numbers_.Add(place, number);
     first_times_.emplace_back();
+    latest_times_.resize((number / kBlock) + 1);
   }
   first_times_[number] = sighting.moment.time;
-  latest_first_time_ = std::max(latest_first_time_, sighting.moment.time);
+  latest_times_[number / kBlock] = std::max(latest_times_[number / kBlock], sighting.moment.time);
   news_[(place.offset >> 6) & (news_.size() - 1)].push_back({place, sighting, number});
   has_news_ = true;
   return number;

@@ -57,8 +57,8 @@ class PlaceIndex {
   // Sequences must not fall from call to call.
   uint32_t NumberOf(const Place& place, uint64_t address, const Moment& moment) {
     const uint32_t number = numbers_.Find(place);
-    if (number == PlaceTable::kNone ||
-        (moment.time < latest_first_time_ && moment.time < first_times_[number])) [[unlikely]] {
+    if (number == PlaceTable::kNone || (moment.time < latest_times_[number / kBlock] &&
+                                        moment.time < first_times_[number])) [[unlikely]] {
       return Enter(place, number, {moment, address});
     }
     return number;
@@ -80,6 +80,7 @@ class PlaceIndex {
 
  private:
   static constexpr int kSpanBits = 10;
+  static constexpr size_t kBlock = 128;
 
   // Addresses that all have one binary. It starts as all those of no mappings.
   struct Span {
@@ -103,7 +104,7 @@ class PlaceIndex {
   std::vector<Span> spans_;
   PlaceTable numbers_;
   std::vector<uint64_t> first_times_;
-  uint64_t latest_first_time_ = 0;
+  std::vector<uint64_t> latest_times_;   // Of each block of those. Unlike them, these stay cached.
   std::vector<std::vector<News>> news_;  // By shard.
   bool has_news_ = false;
   std::vector<KnownPlace*> known_;

@@ -63,7 +63,11 @@ class PlaceTable {
   [[gnu::noinline]] void Grow() {
     const int bits = slots_.size() < (1 << 18) ? 2 : 1;
     shift_ -= bits;
-    for (const Slot& slot : std::exchange(slots_, Slots(slots_.size() << bits))) {
+    Slots larger;
+    larger.reserve(slots_.size() << bits);
+    pmukit::internal::Prefault(larger.data(), larger.capacity() * sizeof(Slot));
+    larger.resize(slots_.size() << bits);
+    for (const Slot& slot : std::exchange(slots_, std::move(larger))) {
       if (slot.number != kNone) slots_[SlotOf(slot.offset, slot.binary)] = slot;
     }
   }

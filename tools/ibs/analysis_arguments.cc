@@ -1,15 +1,67 @@
 #include "pmukit/tools/ibs/analysis_arguments.h"
 
 #include <algorithm>
+#include <optional>
+#include <string>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/heap/log_path.h"
 #include "pmukit/ibs/report/report.h"
 #include "pmukit/tools/cli/child.h"
 
 namespace pmukit::cli {
+namespace {
+
+// Several at once, since each ends with work that few threads can share.
+absl::StatusOr<std::vector<ibs::Analysis>> ReadApart(const CaptureArguments& captures,
+                                                     std::span<const ibs::Query> queries,
+                                                     ibs::Selection chosen, bool sorts,
+                                                     Console& console) {
+  constexpr size_t kMostAtOnce = 16;  // Each may hold all of --sort-memory.
+  const size_t count = captures.paths().size();
+  const size_t jobs = std::min(chosen.jobs, internal::kMostJobs);
+  const size_t at_once = std::min({jobs, count, kMostAtOnce});
+  chosen.jobs = jobs / at_once;
+  std::vector<ibs::Analysis> analyses;
+  while (analyses.size() < count) analyses.emplace_back(queries, chosen);
+  if (chosen.symbols != nullptr) chosen.symbols->SetJobs(jobs);
+
+  struct Task {
+    size_t number = 0;
+    std::optional<ibs::Capture> capture = {};
+    absl::Status status = {};
+  };
+  std::vector<Task> tasks(at_once);
+  size_t next = 0;
+  const auto take = [&](size_t worker) -> absl::StatusOr<bool> {
+    if (next == count) return false;
+    ibs::perfdata::ReaderOptions options = {.sort_samples = sorts};
+    // The console serves one thread, so the first worker alone shows its progress.
+    if (worker != 0) options.progress = [](uint64_t, std::optional<uint64_t>) {};
+    PMUKIT_ASSIGN_OR_RETURN(tasks[worker].capture, captures.Open(console, options, next));
+    tasks[worker].number = next++;
+    return true;
+  };
+  const auto work = [&](size_t worker) {
+    tasks[worker].status = analyses[tasks[worker].number].Add(*tasks[worker].capture);
+    return absl::OkStatus();
+  };
+  std::vector<std::string> warnings;
+  const auto check = [&](size_t worker) {
+    if (!tasks[worker].status.ok()) warnings = tasks[worker].capture->warnings();
+    return tasks[worker].status;
+  };
+  const absl::Status status =
+      internal::RunPipeline(at_once, {.take = take, .work = work, .emit = check});
+  console.Warn(warnings);
+  if (!status.ok()) return status;
+  return analyses;
+}
+
+}  // namespace
 
 absl::StatusOr<std::vector<ibs::Analysis>> AnalysisArguments::Read(
     std::span<const ibs::Query> queries, Way way, Console& console) {
@@ -20,9 +72,10 @@ absl::StatusOr<std::vector<ibs::Analysis>> AnalysisArguments::Read(
     chosen.symbols = nullptr;
   }
   const bool sorts = way.with_timeline || selection.needs_sorted_samples();
+  if (way.keeps_apart) return ReadApart(captures, queries, chosen, sorts, console);
   std::vector<ibs::Analysis> analyses;
+  analyses.emplace_back(queries, chosen, way.with_timeline);
   for (size_t i = 0; i < captures.paths().size(); ++i) {
-    if (i == 0 || way.keeps_apart) analyses.emplace_back(queries, chosen, way.with_timeline);
     PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture,
                             i == 0 && way.first != nullptr
                                 ? absl::StatusOr<ibs::Capture>(std::move(*way.first))

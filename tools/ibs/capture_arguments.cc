@@ -75,7 +75,7 @@ absl::StatusOr<ibs::Capture> CaptureArguments::Open(Console& console,
   if (sort_mebibytes_) {
     options.sort_memory = std::min<uint64_t>(*sort_mebibytes_, SIZE_MAX >> 20) << 20;
   }
-  options.progress = std::bind_front(&Console::Progress, &console);
+  if (!options.progress) options.progress = std::bind_front(&Console::Progress, &console);
   PMUKIT_ASSIGN_OR_RETURN(ibs::perfdata::Reader reader,
                           ibs::perfdata::Reader::Open(paths_[index], std::move(options)));
   PMUKIT_RETURN_IF_ERROR(console.RefuseToReplace(reader.parts()));
