@@ -38,13 +38,15 @@ Work WorkOn(Container input, size_t items, const auto& run) {
 
 std::vector<HotPath> CorePaths();
 std::vector<HotPath> IbsPaths();
+std::vector<HotPath> IbsAnswerPaths();
 std::vector<HotPath> AiePaths();
 std::vector<HotPath> CellPaths();
 std::vector<HotPath> EbbPaths();
 
 inline std::vector<HotPath> AllHotPaths() {
   std::vector<HotPath> all;
-  for (const auto& some : {CorePaths(), IbsPaths(), AiePaths(), CellPaths(), EbbPaths()}) {
+  for (const auto& some :
+       {CorePaths(), IbsPaths(), IbsAnswerPaths(), AiePaths(), CellPaths(), EbbPaths()}) {
     all.insert(all.end(), some.begin(), some.end());
   }
   return all;

@@ -36,6 +36,12 @@ const std::string& Program() {
   return kBytes;
 }
 
+const std::string& Compressed() {
+  static const std::string kBytes =
+      test::RecordProgram(kSamples).Bytes({.compression = perfdata::test::Compression::kRecord81});
+  return kBytes;
+}
+
 const std::string& RealCode() {
   static const std::string kBytes = RecordRealCode(kSamples);
   return kBytes;
@@ -144,6 +150,8 @@ std::vector<HotPath> IbsPaths() {
       OnCapture("ibs/export_stacks", Program, {},
                 [](Capture& capture) { Must(ExportStacks(capture, {}, {}, {}, Drop)); }),
       OnCapture("ibs/overview", Program, loose_order,
+                [](Capture& capture) { Analyse(capture, ReportQueries({})); }),
+      OnCapture("ibs/compressed_overview", Compressed, loose_order,
                 [](Capture& capture) { Analyse(capture, ReportQueries({})); }),
       OnCapture("ibs/sharing", Program, loose_order,
                 [](Capture& capture) { Analyse(capture, {{View::kSharing}}); }),

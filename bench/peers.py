@@ -1,130 +1,160 @@
 #!/usr/bin/env python3
-"""Repeats every comparison of docs/performance.md, and prints its tables.
+"""Repeats the comparisons of docs/performance.md and bench/figures.md, and prints their tables.
 
-It needs the packages that .ci/run installs, Node.js, permission to record the whole machine,
-2 GB in $TMPDIR and 10 to 25 minutes.
+It needs the packages that .ci/run installs, Node.js, llvm-symbolizer, the corpus, permission to
+record the whole machine, 5 GB in $TMPDIR and about 25 minutes. It fails if an aim is missed.
 """
 
 import argparse
+import io
 import json
 import os
+import re
 import shlex
-import struct
 import subprocess
 import sys
 import tempfile
-import time
-from functools import cache
+from collections.abc import Callable
+from contextlib import redirect_stdout
 from pathlib import Path
 from statistics import median
 
-RUNFILES = Path.cwd()
-ROOT = Path(os.environ["BUILD_WORKSPACE_DIRECTORY"])
-CORPUS = Path(os.environ.get("PMUKIT_CORPUS", ROOT / "../shared/data"))
-GENERATOR = CORPUS / "../tools/make_ibs_capture.py"
-RECORDER = CORPUS / "../tools/record_real.sh"
-WORKLOAD_MAKER = CORPUS / "../tools/make_workloads.sh"
-SLOW_PROGRAMS = CORPUS / "../tools/workloads/slow"
-PERF_FETCHER = CORPUS / "../tools/get_new_perf.sh"
-CELL_CATALOG = CORPUS / "cell/oprofile-0.9.9/ppc64/cell-be"
-AIE_TRACE = CORPUS / "aie/trace/mlir_aie_trace_test1.txt"
-HEADINGS = "| Command | Capture | Takes | Beside | Which takes | Ratio |\n|---|---|---|---|---|---|"
+import every_command
+import inputs
+from timing import Row, judged, missed, run, table
 
-# Ours, its peer or floor, the capture, and the rounds.
+RUNFILES = Path.cwd()
+PAGES = (inputs.ROOT / "docs/performance.md", inputs.ROOT / "bench/figures.md")
+
 REPORT = "pmukit ibs report --view samples"
+PERF_REPORT = "perf report --stdio --no-children -g none -s sym -i"
 PARQUET = "pmukit ibs export --format parquet"
 CSV = "pmukit ibs export --format csv"
-REAL = [
-    (REPORT, "perf report --stdio --no-children -g none -s sym -i", "real", 7),
-    ("pmukit ibs export --format folded", "perf script -i", "real", 3),
-    ("pmukit ibs export --format pprof", "perf script -i", "real", 3),
-    (CSV, "perf script -G -i", "real", 5),
-    (PARQUET, CSV, "real", 11),
-    ("pmukit ibs annotate --symbol ^malloc$", "perf annotate --stdio -s malloc -i", "real", 5),
-    (f"{REPORT} --jobs 2", f"{REPORT} --jobs 1", "real", 31),
-]
-UNWOUND = ("pmukit ibs export --format folded --inline", "perf script --inline -i", "dwarf", 1)
-PLAIN = [
-    ("pmukit ibs dump --perf-version 6.1", "perf report -D -i", "1M", 3),
-    ("pmukit ibs dump --jobs 1", "touch_records", "1M", 21),
-    ("pmukit ibs dump", "touch_records", "10M", 5),
-    (PARQUET, CSV, "1M", 21),
-    (PARQUET, CSV, "10M", 5),
-    ("pmukit ibs info", "touch_records", "1M", 51),
-]
-MEMORY = [
-    ("pmukit ibs report", "touch_records", "1M-mem", 51),
-    ("pmukit ibs report", "perf mem report --stdio -i", "1M-mem", 3),
-    ("pmukit ibs report --view sharing", "perf c2c report --stdio --no-source -i", "1M-mem", 3),
-    ("pmukit ibs export", "perf script -i", "1M-mem", 5),
-]
-
-
-def run(command: str) -> tuple[float, float]:
-    """Milliseconds, and the peak of resident MB, mapped input included."""
-    start = time.perf_counter()
-    child = subprocess.Popen(
-        shlex.split(command), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-    )
-    _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        sys.exit(f"This failed; run it to see why: {command}")
-    return 1000 * (time.perf_counter() - start), usage.ru_maxrss * 1024 / 1e6
-
-
-def compare(ours: str, peer: str, capture: str, rounds: int) -> None:
-    """The two run in turn, so that a machine whose speed drifts treats them alike."""
-    turns = [(run(f"{ours} {capture}"), run(f"{peer} {capture}")) for _ in range(rounds)]
-    ratio = median(theirs[0] / own[0] for own, theirs in turns)
-    own, theirs = (
-        f"{median(one[0] for one in side):.0f} ms, {max(one[1] for one in side):.0f} MB"
-        for side in zip(*turns, strict=True)
-    )
-    is_floor = peer == "touch_records"
-    name = "the floor" if is_floor else f"`{peer.removeprefix('pmukit ').removesuffix(' -i')}`"
-    faster = f"{ratio:.{2 if ratio < 3 else 1 if ratio < 20 else 0}f} times faster"
-    against_peer = faster if ratio >= 1 else f"{1 / ratio:.2f} times slower"
-    verdict = f"{1 / ratio:.1f} times the floor" if is_floor else against_peer
-    print(
-        f"| `{ours.removeprefix('pmukit ')}` | {capture} | {own} | {name} | {theirs} | {verdict} |",
-        flush=True,
-    )
-
-
-def samples_in(capture: str) -> int:
-    info = json.loads(subprocess.check_output(["pmukit", "ibs", "info", capture, "--format=json"]))
-    return int(info["samples"])
-
-
-def describe(capture: str) -> None:
-    megabytes = Path(capture).stat().st_size / 1e6
-    print(f"`{capture}`: {samples_in(capture):,} samples, {megabytes:.0f} MB")
 
 
 def recordings() -> None:
-    if not RECORDER.exists():
-        print("Not run, for lack of the corpus's recorder: the comparisons on real recordings.")
-        return
-    subprocess.run([RECORDER, "real"], stdout=sys.stderr, check=True)
-    slower = ["--call-graph", "dwarf", "-c", "100000000"]  # Each sample holds 8 KB of stack.
-    subprocess.run([RECORDER, "dwarf", *slower], stdout=sys.stderr, check=True)
-    os.sync()
-    describe("real")
-    describe("dwarf")
-    print(f"\n{HEADINGS}")
-    for comparison in [*REAL, UNWOUND]:
-        compare(*comparison)
+    inputs.describe(inputs.recording())
+    malloc = "pmukit ibs annotate --symbol ^malloc$ real"
+    table(
+        [
+            Row(f"{REPORT} real", f"{PERF_REPORT} real", 11, aim=16),
+            Row("pmukit ibs report --html page.html real", f"{PERF_REPORT} real", aim=2),
+            Row("pmukit ibs export --format folded real", "perf script -i real", 3, aim=25),
+            Row(f"{CSV} real", "perf script -G -i real", 7, aim=10),
+            Row(malloc, "perf annotate --stdio -s malloc -i real", 7, aim=8),
+            Row(f"{REPORT} --jobs 2 real", f"{REPORT} --jobs 1 real", 31, aim=1.7),
+        ]
+    )
+
+
+def large() -> None:
+    capture = inputs.large_binary()
+    peer = f"llvm-symbolizer --no-inlines -f=none -e {inputs.program_of(capture)} <addresses"
+    report = "pmukit ibs report --view memory --by"
+    table(
+        [
+            Row(f"{report} line large", peer, aim=2.5, most_memory=0.5),
+            Row("pmukit ibs report --html page.html large", f"{report} member large", aim=1 / 1.5),
+        ]
+    )
+
+
+def serial_share(command: str) -> float:
+    """The part of a command's CPU time that lies outside all workers, or in their serial step."""
+    record = "perf record -q -e cpu-clock -F 2000 -m 32M --call-graph dwarf,32768 -o profile --"
+    run(f"{record} {command} --jobs 1")
+    export = shlex.split("pmukit ibs export --format folded profile")
+    samples = {True: 0, False: 0}
+    for line in subprocess.check_output(export, text=True, stderr=subprocess.DEVNULL).splitlines():
+        stack, count = line.rsplit(" ", 1)
+        samples[stack.rfind("BatchReader::Read") >= stack.rfind("Pipeline::RunWorker")] += int(
+            count
+        )
+    return samples[True] / sum(samples.values())
+
+
+def cores() -> None:
+    long = inputs.synthetic("10M-program", 10**7, "program")
+    print("| Command | Serial share | Predicted for 64 cores | MB with 1, 8 and 64 threads | Aim |")
+    print("|---|---|---|---|---|")
+    for command, aim in (
+        (f"pmukit ibs report {long}", 0.05),
+        (f"{REPORT} {long}", None),
+        (f"{REPORT} {inputs.recording()}", None),
+    ):
+        share = median(serial_share(command) for _ in range(3))
+        peaks = ", ".join(f"{run(f'{command} --jobs {jobs}')[1]:.0f}" for jobs in (1, 8, 64))
+        verdict = judged(command, f"under {aim:.0%}", share < aim) if aim else ""
+        print(
+            f"| `{command.removeprefix('pmukit ')}` | {share:.1%} | at most "
+            f"{1 / (share + (1 - share) / 64):.0f} times faster | {peaks} | {verdict} |"
+        )
+
+
+def traces() -> None:
+    trace = inputs.aie_trace()
+    rows = [Row(f"pmukit aie trace {trace}", f"cat {trace}", 7)]
+    if "PMUKIT_RELEASE" in os.environ:
+        release = inputs.linked("pmukit-0.2", inputs.ROOT / os.environ["PMUKIT_RELEASE"])
+        rows.append(Row(f"pmukit aie trace {trace}", f"{release} aie trace {trace}", 11, aim=2))
+    else:
+        missed.append("pmukit aie trace: set PMUKIT_RELEASE to the command of release 0.2")
+    table(rows)
+
+
+def synthetic() -> None:
+    short, long = inputs.synthetic("1M", 10**6), inputs.synthetic("10M", 10**7)
+    memory = inputs.with_addresses()
+    sharing = "pmukit ibs report --view sharing"
+    table(
+        [
+            Row(f"pmukit ibs dump --perf-version 6.1 {short}", f"perf report -D -i {short}", 3),
+            Row(f"pmukit ibs dump {long}", f"touch_records {long}"),
+            Row(f"pmukit ibs info {short}", f"touch_records {short}", 51),
+            Row(f"{PARQUET} {long}", f"{CSV} {long}"),
+            Row(f"pmukit ibs report {memory}", f"touch_records {memory}", 51),
+            Row(f"pmukit ibs report {memory}", f"perf mem report --stdio -i {memory}", 3),
+            Row(f"{sharing} {memory}", f"perf c2c report --stdio --no-source -i {memory}", 3),
+            Row(f"pmukit ibs export {memory}", f"perf script -i {memory}"),
+        ]
+    )
+
+
+def unwinding() -> None:
+    """It has so few samples because perf asks addr2line for each frame."""
+    inputs.describe(inputs.recording("dwarf", "--call-graph", "dwarf", "-c", "100000000"))
+    ours = "pmukit ibs export --format folded --inline dwarf"
+    table([Row(ours, "perf script --inline -i dwarf", 1)])
+
+
+def workloads() -> None:
+    folder = inputs.made_by("make_workloads.sh", "PMUKIT_WORKLOADS")
+    new_perf = inputs.made_by("get_new_perf.sh", "PMUKIT_NEW_PERF") / "perf"
+    version = subprocess.check_output([new_perf, "--version"], text=True).split()[-1]
+    perf = inputs.linked(f"perf-{version}", new_perf)
+    names = ("lua.data", "zstd.data", "leveldb.data")
+    captures = [inputs.linked(name, folder / name) for name in names]
+    inputs.describe(*captures)
+    pairs = (
+        ("report --view memory --by member --top 0", f"{perf} report --stdio -s typeoff"),
+        ("annotate --top 0", "perf annotate --stdio"),
+    )
+    table(
+        [
+            Row(f"pmukit ibs {ours} {capture}", f"{peer} -i {capture}", 3)
+            for ours, peer in pairs
+            for capture in captures
+        ]
+    )
 
 
 def slowdown() -> None:
     """What recording costs a program, by the program's own clock, so without perf's start."""
-    if not SLOW_PROGRAMS.exists():
-        print("Not run, for lack of the corpus's workloads: what the clock costs a program.")
-        return
+    programs = inputs.needed(inputs.TOOLS / "workloads/slow")
     print(
         "| Program | Alone | Under `ibs record --software-clock` | Slower by |\n|---|---|---|---|"
     )
-    for source in (SLOW_PROGRAMS / f"{name}.c" for name in ("gather", "divide")):
+    for source in (programs / f"{name}.c" for name in ("gather", "divide")):
         subprocess.run(["gcc", "-O2", "-g", source, "-o", source.stem], check=True)
         timed = ["bash", "-c", f"TIMEFORMAT=%3R; {{ time ./{source.stem} >/dev/null; }} 2>&1"]
         recorded = ["pmukit", "ibs", "record", "--software-clock", "-o", "clock", "--", *timed]
@@ -142,67 +172,28 @@ def slowdown() -> None:
 
 def clock() -> None:
     """Members from a clock, beside those from as many traced accesses of the same program."""
-    subprocess.run(["g++", "-O2", "-g", ROOT / "examples/flights.cc", "-o", "flights"], check=True)
-    record = "pmukit ibs record --software-clock -c 30000 -o flights.clock -- ./flights 400000000"
-    run(record)
+    inputs.clocked("flights.clock", 100_000)
 
     def trace(gap: int) -> int:
         with Path("flights.ibs").open("wb") as capture:
             command = ["trace_program", str(gap), "./flights", "500000"]
             subprocess.run(command, stdout=capture, check=True)
-        return samples_in("flights.ibs")
+        return inputs.samples_in("flights.ibs")
 
-    trace(max(1, round(20 * trace(20) / samples_in("flights.clock"))))
-    describe("flights.clock")
-    describe("flights.ibs")
+    trace(max(1, round(20 * trace(20) / inputs.samples_in("flights.clock"))))
+    inputs.describe("flights.clock", "flights.ibs")
     report = "pmukit ibs report --view memory --by member"
-    turns = [[run(f"{report} flights.{one}")[0] for one in ("clock", "ibs")] for _ in range(21)]
-    by_clock, by_ibs = (median(turn[i] for turn in turns) for i in (0, 1))
-    print("\n| Command | From the clock | From IBS | Ratio |\n|---|---|---|---|")
-    print(f"| `{report}` | {by_clock:.0f} ms | {by_ibs:.0f} ms | {by_clock / by_ibs:.2f} |")
+    table([Row(f"{report} flights.clock", f"{report} flights.ibs", 21)])
 
 
-def commands() -> None:
-    for name, samples in (("1M", 10**6), ("10M", 10**7)):
-        with Path(name).open("wb") as capture:
-            subprocess.run(["make_capture", str(samples)], stdout=capture, check=True)
-    if GENERATOR.exists():
-        subprocess.run([sys.executable, GENERATOR, "--mem", "-n", str(10**6), "1M-mem"], check=True)
-    os.sync()
-    print(HEADINGS)
-    for comparison in PLAIN + (MEMORY if GENERATOR.exists() else []):
-        compare(*comparison)
-    if not GENERATOR.exists():
-        print("\nNot run, for lack of the corpus's generator: report and export.")
-
-
-@cache
-def made_by(script: Path, variable: str) -> Path:
-    """The folder that the script fills, unless the variable names one that it has filled."""
-    if variable in os.environ:
-        return ROOT / os.environ[variable]
-    subprocess.run([script, script.stem], stdout=sys.stderr, check=True)
-    return Path(script.stem).resolve()
-
-
-def workloads() -> None:
-    if not WORKLOAD_MAKER.exists():
-        print("Not run, for lack of the corpus's workloads: the comparisons of types and listings.")
-        return
-    folder = made_by(WORKLOAD_MAKER, "PMUKIT_WORKLOADS")
-    new_perf = made_by(PERF_FETCHER, "PMUKIT_NEW_PERF") / "perf"
-    perf = "perf-" + subprocess.check_output([new_perf, "--version"], text=True).split()[-1]
-    Path(perf).symlink_to(new_perf)
-    captures = ("lua.data", "zstd.data", "leveldb.data")
-    for capture in captures:
-        Path(capture).symlink_to(folder / capture)
-        describe(capture)
-    print(f"\n{HEADINGS}")
-    ours = "pmukit ibs report --view memory --by member --top 0"
-    for capture in captures:
-        compare(ours, f"{perf} report --stdio -s typeoff -i", capture, 3)
-    for capture in captures:
-        compare("pmukit ibs annotate --top 0", "perf annotate --stdio -i", capture, 3)
+def advice() -> None:
+    capture = inputs.clocked("1M.clock", 15_000)
+    samples = inputs.samples_in(capture)
+    taken = median(run(f"pmukit ibs advise {capture}")[0] for _ in range(7))
+    each = taken * 1e6 / samples
+    aim = judged("pmukit ibs advise", "under 1000 ms", each < 1000)
+    print("| Command | Samples | Takes | For a million samples | Aim |\n|---|---|---|---|---|")
+    print(f"| `ibs advise {capture}` | {samples:,} | {taken:.0f} ms | {each:.0f} ms | {aim} |")
 
 
 # Its argument is how deep in the stack it allocates. It prints the nanoseconds of each pair.
@@ -254,21 +245,6 @@ def heap() -> None:
         print(f"| {depth} | {alone:.0f} ns | {own:.0f} ns | {theirs:.0f} ns | {own / theirs:.0%} |")
 
 
-def traces() -> None:
-    if not AIE_TRACE.exists():
-        print("Not run, for lack of the corpus: the commands on a real AI Engine trace.")
-        return
-    words = [int(word, 16) for word in AIE_TRACE.read_text().split()]
-    while words[-1] == 0:
-        words.pop()
-    once = struct.pack(f"<{len(words)}I", *words)
-    size = Path("trace").write_bytes(once * ((32 << 20) // len(once)))
-    print("| Command | Takes | MB/s of trace words |\n|---|---|---|")
-    for command in ("aie trace", "aie trace-export"):
-        taken = median(run(f"pmukit {command} trace")[0] for _ in range(7))
-        print(f"| `{command}` | {taken:.0f} ms | {size / 1000 / taken:.0f} |")
-
-
 def export_cost(command: str) -> tuple[int, float]:
     """The bytes of the file that it writes, and its least CPU seconds in five runs."""
     seconds = []
@@ -283,18 +259,14 @@ def export_cost(command: str) -> tuple[int, float]:
 
 def fleets() -> None:
     """The table of docs/ibs-fleets.md."""
-    with Path("synthetic").open("wb") as made:
-        subprocess.run(["make_capture", str(10**6), "program"], stdout=made, check=True)
+    inputs.synthetic("synthetic", 10**6, "program")
     cases = [(Path("synthetic"), ""), (Path("synthetic"), "--call-chain")]
-    if WORKLOAD_MAKER.exists():
-        workloads = made_by(WORKLOAD_MAKER, "PMUKIT_WORKLOADS")
-        cases += [(workloads / f"{name}.data", "--data") for name in ("lua", "zstd", "leveldb")]
-    else:
-        print("Not run, for lack of the corpus's workloads: the exports of real programs.\n")
+    folder = inputs.made_by("make_workloads.sh", "PMUKIT_WORKLOADS")
+    cases += [(folder / f"{name}.data", "--data") for name in ("lua", "zstd", "leveldb")]
     print("| Capture | Options | Samples | Bytes | CPU µs | Bytes of CSV | CPU µs of CSV |")
     print("|---|---|---|---|---|---|---|")
     for capture, options in cases:
-        samples = samples_in(str(capture))
+        samples = inputs.samples_in(str(capture))
         exports = [PARQUET] if options == "--call-chain" else [PARQUET, CSV]
         costs = [export_cost(f"{one} --jobs 1 {options} '{capture}'") for one in exports]
         cells = [f"{size / samples:.1f} | {1e6 * cpu / samples:.2f}" for size, cpu in costs]
@@ -303,7 +275,8 @@ def fleets() -> None:
 
 
 def libraries() -> None:
-    real = {"PMUKIT_CELL_CATALOG": str(CELL_CATALOG)} if CELL_CATALOG.exists() else {}
+    catalog = inputs.CELL_CATALOG
+    real = {"PMUKIT_CELL_CATALOG": str(catalog)} if catalog.exists() else {}
     options = ["--benchmark_format=json", "--benchmark_min_time=0.1s", "--benchmark_repetitions=7"]
     options.append("--benchmark_enable_random_interleaving")
     results = json.loads(subprocess.check_output(["benchmarks", *options], env=os.environ | real))[
@@ -335,21 +308,57 @@ def branches() -> None:
         print(f"| {form} | {own} | {theirs} | {own / theirs:.0%} |")
 
 
-def main() -> None:
-    of_ibs = (recordings, slowdown, clock, workloads, commands, heap, fleets)
-    tables = {one.__name__: one for one in (*of_ibs, traces, libraries, branches)}
+# The first five have aims.
+TABLES: dict[str, Callable[[], None]] = {
+    "recordings": recordings,
+    "large": large,
+    "cores": cores,
+    "traces": traces,
+    "advice": advice,
+    "small_inputs": every_command.small,
+    "large_inputs": every_command.large,
+    **{
+        one.__name__: one
+        for one in (synthetic, unwinding, workloads, slowdown, clock, heap, fleets)
+    },
+    "libraries": libraries,
+    "branches": branches,
+}
+
+
+def write_into_pages(name: str, text: str) -> None:
+    block = re.compile(rf"(<!-- {name} -->\n).*?(<!-- end -->)", re.DOTALL)
+    for page in PAGES:
+        page.write_text(block.sub(lambda old: f"{old[1]}\n{text}\n{old[2]}", page.read_text()))
+
+
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=tables)
-    only = parser.parse_args().only
+    parser.add_argument("--only", choices=TABLES, nargs="+", default=TABLES, metavar="TABLE")
+    parser.add_argument("--inputs", metavar="FOLDER", help="keep the inputs there, for another run")
+    parser.add_argument("--write", action="store_true", help="also put the tables into the pages")
+    parser.epilog = f"The tables are {', '.join(TABLES)}."
+    options = parser.parse_args()
     folders = [str(RUNFILES / folder) for folder in ("tools", "bench", "ibs/testing")]
     with tempfile.TemporaryDirectory() as scratch:
-        os.environ["PATH"] = os.pathsep.join([*folders, scratch, os.environ["PATH"]])
-        os.chdir(scratch)
-        for name, table in tables.items():
-            if only in (None, name):
-                table()
-                print()
+        folder = inputs.ROOT / (options.inputs or scratch)
+        folder.mkdir(parents=True, exist_ok=True)
+        os.environ["PATH"] = os.pathsep.join([*folders, str(folder), os.environ["PATH"]])
+        os.chdir(folder)
+        for name in options.only:
+            try:
+                with redirect_stdout(io.StringIO()) as text:
+                    TABLES[name]()
+            except inputs.NotRunError as lack:
+                missed.append(f"{name}: {lack}")
+                continue
+            print(f"{name}\n\n{text.getvalue()}", flush=True)
+            if options.write:
+                write_into_pages(name, text.getvalue())
+    for one in missed:
+        print(f"MISSED {one}")
+    return 1 if missed else 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())
