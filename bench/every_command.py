@@ -31,7 +31,7 @@ OTHER_EXAMPLES = {
     # These exit with 1 on a machine without the hardware.
     "ibs probe": Row("sh -c 'pmukit ibs probe; true'", "true"),
     "ebb probe": Row("sh -c 'pmukit ebb probe; true'", "true"),
-    "ibs view": None,
+    "ibs view": Row("pmukit ibs view --no-browser perf.data &", "true"),
 }
 
 
@@ -45,7 +45,7 @@ def small() -> None:
         OTHER_EXAMPLES.get(" ".join(line.split()[1:3]), Row(line.strip(), "true", 11))
         for line in lines.strip().splitlines()
     ]
-    table([Row("pmukit --version", "true", 51), *filter(None, rows)])
+    table([Row("pmukit --version", "true", 51), *rows])
 
 
 def reading(command: str, *files: str, rounds: int = 3) -> Row:
@@ -67,6 +67,7 @@ def large_captures() -> list[Row]:
         rows.append(reading(f"{report} {options}", real))
     rows += [reading(f"ibs export --format {one}", real) for one in ("jsonl", "pprof", "parquet")]
     rows.append(reading("ibs diff", real, real))
+    rows.append(Row(f"pmukit ibs view --no-browser {real} &", f"cat {real}", 3))
     for command in ("report", "layout", "annotate", "advise", "report --html page.html"):
         rows.append(reading(f"ibs {command}", traced))
     rows.append(reading("ibs diff --by member", traced, traced))

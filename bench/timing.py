@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import time
@@ -26,17 +27,23 @@ class Row:
 
 
 def run(command: str) -> tuple[float, float]:
-    """Milliseconds, and the peak of resident MB, mapped input included. It may end in <FILE."""
-    words = shlex.split(command)
+    """Milliseconds, and the peak of resident MB, mapped input included. It may end in <FILE.
+
+    A server, whose command ends in &, is timed until it has printed its address.
+    """
+    words = shlex.split(command.removesuffix("&"))
+    serves = command.endswith("&")
     with ExitStack() as files:
         source = words.pop()[1:] if words[-1].startswith("<") else os.devnull
         stdin = files.enter_context(Path(source).open("rb"))
         start = time.perf_counter()
-        child = subprocess.Popen(
-            words, stdin=stdin, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
+        output = subprocess.PIPE if serves else subprocess.DEVNULL
+        child = subprocess.Popen(words, stdin=stdin, stdout=output, stderr=subprocess.DEVNULL)
+        has_served = child.stdout is not None and b"http" in child.stdout.readline()
+        if has_served:
+            os.kill(child.pid, signal.SIGKILL)
         _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
+    if status != 0 and not has_served:
         sys.exit(f"This failed; run it in {Path.cwd()} to see why: {command}")
     return 1000 * (time.perf_counter() - start), usage.ru_maxrss * 1024 / 1e6
 

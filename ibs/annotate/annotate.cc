@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <utility>
 
 #include "pmukit/common/access/binary_data.h"
+#include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/plain_text.h"
 #include "pmukit/ibs/annotate/function_samples.h"
@@ -124,12 +126,16 @@ AnnotatedFunction ListingOf(const Analysis& analysis, const FunctionSamples& sam
 }  // namespace internal
 
 absl::StatusOr<std::vector<AnnotatedFunction>> Annotate(const Analysis& analysis,
-                                                        SourceFiles* sources, size_t most) {
+                                                        SourceFiles* sources, size_t most,
+                                                        size_t jobs) {
   PMUKIT_ASSIGN_OR_RETURN(const std::vector<internal::FunctionSamples> sampled,
                           internal::SamplesByFunction(analysis));
-  std::vector<AnnotatedFunction> functions;
-  for (size_t i = 0; i < std::min(most, sampled.size()); ++i)
-    functions.push_back(ListingOf(analysis, sampled[i], sources));
+  std::vector<AnnotatedFunction> functions(std::min(most, sampled.size()));
+  const bool is_concurrent = analysis.symbols() != nullptr && analysis.symbols()->is_concurrent();
+  std::mutex turn;
+  PMUKIT_RETURN_IF_ERROR(pmukit::internal::RunInParallel(
+      is_concurrent ? std::min(jobs, pmukit::internal::kMostJobs) : 1, functions.size(),
+      [&](size_t i) { functions[i] = ListingOf(analysis, sampled[i], sources, &turn); }));
   return functions;
 }
 

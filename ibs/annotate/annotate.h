@@ -56,7 +56,7 @@ inline constexpr std::span<const Query> kAnnotationQueries = internal::kListingQ
 // then by their periods. Overloads have one name, and so are one function. `sources` may be null.
 absl::StatusOr<std::vector<AnnotatedFunction>> Annotate(const Analysis& analysis,
                                                         SourceFiles* sources,
-                                                        size_t most = SIZE_MAX);
+                                                        size_t most = SIZE_MAX, size_t jobs = 1);
 
 namespace internal {
 

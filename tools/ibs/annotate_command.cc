@@ -31,8 +31,9 @@ class AnnotateCommand final : public ReportCommand {
                             inputs_.Read(ibs::kAnnotationQueries, {}, console));
     const ibs::Analysis& analysis = analyses.front();
     const uint64_t top = top_.value_or(inputs_.selection.filters_symbols() ? 0 : kUsualTop);
-    PMUKIT_ASSIGN_OR_RETURN(functions_,
-                            Annotate(analysis, sources_.Open(), top == 0 ? SIZE_MAX : top));
+    PMUKIT_ASSIGN_OR_RETURN(
+        functions_,
+        Annotate(analysis, sources_.Open(), top == 0 ? SIZE_MAX : top, inputs_.captures.jobs()));
     if (is_csv()) console.Warn(analysis.notes());
     PMUKIT_RETURN_IF_ERROR(inputs_.Finish(analyses, console, sources_.diagnostics()));
     PMUKIT_RETURN_IF_ERROR(sources_.RefuseToReplace(console));
