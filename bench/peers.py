@@ -62,11 +62,13 @@ def large() -> None:
 def serial_share(command: str) -> float:
     """The part of a command's CPU time that lies outside all workers, or in their serial step."""
     record = "perf record -q -e cpu-clock -F 2000 -m 32M --call-graph dwarf,32768 -o profile --"
-    run(f"{record} {command} --jobs 1")
+    run(f"{record} {command} --jobs 2")
     export = shlex.split("pmukit ibs export --format folded profile")
     samples = {True: 0, False: 0}
     for line in subprocess.check_output(export, text=True, stderr=subprocess.DEVNULL).splitlines():
         stack, count = line.rsplit(" ", 1)
+        if "sched_yield" in stack or "LockSoon" in stack:
+            continue  # Waiting is no work.
         samples[stack.rfind("BatchReader::Read") >= stack.rfind("Pipeline::RunWorker")] += int(
             count
         )
