@@ -293,6 +293,24 @@ TEST(IbsBrowserTest, ThePageOpensWithTheWaitingAndTheFindingsOfAdvise) {
                             HasSubstr(shown.substr(shown.find('\n')))));
 }
 
+// Without registers, a page steps back from a clock's samples only in the code that it lists.
+TEST(IbsBrowserTest, TheListingOfAPlainRecordingIsThatOfAnnotate) {
+  WriteTestFile("sum.c", R"(volatile long cells[4096];
+    int main(void) {
+      long sum = 1;
+      for (long i = 1; i < 40000000; ++i) sum += (cells[sum & 4095] + sum) / i;
+      return sum == 0;
+    })");
+  ASSERT_EQ(
+      Shell("gcc -g -O1 sum.c -o sum && perf record -e cpu-clock -c 200000 -g -- ./sum").status, 0);
+  const std::string listed = Use("report perf.data", R"js(
+      print [...find("#code ~ details").querySelectorAll("tr[id]")].map((row) => row.cells[0].textContent + " " + row.querySelector(".name").textContent.trim().split(":")[0]).join("\n"))js");
+  EXPECT_GT(listed.size(), 5);
+  EXPECT_EQ(listed, Shell("pmukit ibs annotate perf.data --top 1 | sed -nE 's/^ *([0-9]+) .* "
+                          "([0-9a-f]+):  .*/\\1 \\2/p'")
+                        .out);
+}
+
 TEST(IbsBrowserTest, OnAPhoneANameAndItsFiguresAreInViewTogether) {
   CaptureWriter writer = CaptureOf(
       {"a::rather::long::name<of<a<template>>>::that_takes_more_than_the_whole_width", "b"});

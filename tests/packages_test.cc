@@ -56,11 +56,12 @@ TEST(PackagesTest, FindTheHeapLibraryWhichNeedsOnlyLibc) {
 
 TEST(PackagesTest, HoldTheLicencesAndWhatTheManualLinksTo) {
   for (const std::string& unpack : kUnpackers) {
-    EXPECT_THAT(AsUser(unpack, "cat $share/doc/pmukit/copyright"),
-                AllOf(HasSubstr("Apache License"), HasSubstr("University of Cincinnati"),
-                      HasSubstr("The RE2 Authors"), HasSubstr("Milo Yip"),
-                      HasSubstr("Meta Platforms"), HasSubstr("unlimited permission"),
-                      HasSubstr("= Zydis ="), HasSubstr("= Zycore ="), HasSubstr("= protozero =")));
+    EXPECT_THAT(
+        AsUser(unpack, "cat $share/doc/pmukit/copyright"),
+        AllOf(HasSubstr("Apache License"), HasSubstr("University of Cincinnati"),
+              HasSubstr("The RE2 Authors"), HasSubstr("Milo Yip"), HasSubstr("Meta Platforms"),
+              HasSubstr("unlimited permission"), HasSubstr("= Zydis ="), HasSubstr("= Zycore ="),
+              HasSubstr("= protozero ="), HasSubstr("= cpp-httplib =")));
     EXPECT_THAT(AsUser(unpack, R"(cd $share/doc/pmukit; links='\[[^][]+\]\(\K[\w./-]+\.\w+'
       ls $(grep -oP "$links" README.md); cd docs; ls $(grep -ohP "$links" *.md))"),
                 HasSubstr("../examples/hottest_functions.cc"));

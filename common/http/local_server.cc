@@ -55,6 +55,13 @@ bool StartsWithSecret(std::string_view text, std::string_view secret) {
   return difference == 0;
 }
 
+// Some versions of the library would read a body to its end after answering, however long it is.
+void TakeAsPlain(httplib::Request& request) {
+  request.headers.erase("Content-Length");
+  request.headers.erase("Transfer-Encoding");
+  request.ranges.clear();
+}
+
 class HttplibServer final : public LocalServer, private httplib::Server {
  public:
   explicit HttplibServer(std::string_view secret) : root_(absl::StrCat("/", secret)) {
@@ -97,7 +104,7 @@ class HttplibServer final : public LocalServer, private httplib::Server {
     // It comes before the library would read a body.
     set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
       HttpResponse answer = Answer(request, response);
-      if (answer.status != 200 || request.ranges.empty()) response.status = answer.status;
+      response.status = answer.status;
       response.set_content(std::move(answer.body), answer.type + "; charset=utf-8");
       return HandlerResponse::Handled;
     });
@@ -176,7 +183,8 @@ class HttplibServer final : public LocalServer, private httplib::Server {
           svr_sock_, socket, /*keep_alive_max_count=*/1, keep_alive_timeout_sec_, read_timeout_sec_,
           read_timeout_usec_, write_timeout_sec_, write_timeout_usec_,
           [&](httplib::Stream& stream, bool closes, bool& is_closed) {
-            return process_request(stream, kLoopback, 0, kLoopback, 0, closes, is_closed, nullptr);
+            return process_request(stream, kLoopback, 0, kLoopback, 0, closes, is_closed,
+                                   TakeAsPlain);
           });
     } else {
       const std::string answer =

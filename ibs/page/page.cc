@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <functional>
+#include <iterator>
 #include <new>
 #include <optional>
 #include <span>
@@ -174,7 +176,8 @@ void AddSections(const PageInput& input, std::vector<Section> sections, std::vec
   }
 }
 
-std::vector<Section> SectionsOf(const PageInput& input) {
+// It also makes the `verdict`, which stands apart from them.
+std::vector<Section> SectionsOf(const PageInput& input, Section& verdict) {
   const Served* const served = input.served;
   const std::vector<const Function*> listed =
       served != nullptr ? served->listed : FunctionsOfFile(input.analysis);
@@ -182,19 +185,26 @@ std::vector<Section> SectionsOf(const PageInput& input) {
   const CallTree tree(input.analysis);
   Section flame_graph;
   Section layouts;
+  std::optional<Views> made_views;
+  // In a large binary, each of these reads much of the code.
+  const std::function<void()> tasks[] = {
+      [&] { verdict = Verdict(input); },
+      [&] { made_views.emplace(input); },
+      [&] {
+        flame_graph = FlameGraph(input, tree,
+                                 served != nullptr ? Aliases() : AliasesOf(input.analysis), listed);
+      },
+      [&] {
+        layouts = served != nullptr && served->layouts ? ChosenLayout(input) : RankedLayouts(input);
+      },
+  };
   const absl::Status status =
-      pmukit::internal::RunInParallel(input.jobs, 2 + code.size(), [&](size_t task) {
-        if (task == 0)
-          flame_graph = FlameGraph(
-              input, tree, served != nullptr ? Aliases() : AliasesOf(input.analysis), listed);
-        if (task == 1)
-          layouts =
-              served != nullptr && served->layouts ? ChosenLayout(input) : RankedLayouts(input);
-        if (task >= 2) code.Read(task - 2);
+      pmukit::internal::RunInParallel(input.jobs, std::size(tasks) + code.size(), [&](size_t task) {
+        task < std::size(tasks) ? tasks[task]() : code.Read(task - std::size(tasks));
       });
   if (!status.ok()) throw std::bad_alloc();
   Section listings = code.Make(tree);
-  Views views(input);
+  Views& views = *made_views;
 
   std::vector<Section> sections;
   const auto add = [&](Section& section) { sections.push_back(std::exchange(section, {})); };
@@ -234,7 +244,8 @@ void AddWhatViewCanDo(const PageInput& input, std::vector<Part>& parts) {
 Document PageOf(const PageInput& input) {
   Document page = BeginPage(input.text, input.analysis.warnings());
   const std::vector<Part> filters = std::exchange(page.parts, {});
-  std::vector<Section> sections = SectionsOf(input);
+  Section verdict;
+  std::vector<Section> sections = SectionsOf(input, verdict);
   page.parts.emplace_back(Prose(CapturesInWords(input.analysis.origins())));
   if (input.served != nullptr) {
     if (Paragraph buttons = ChoiceButtons(input.served->choice); !buttons.phrases.empty())
@@ -256,7 +267,7 @@ Document PageOf(const PageInput& input) {
   // The note of lost records comes before the findings, which may fill the first screen.
   const bool has_lost = !cautions.empty() && std::holds_alternative<Paragraph>(cautions.front());
   page.parts.insert(page.parts.end(), cautions.begin(), cautions.begin() + has_lost);
-  page.parts.emplace_back(Verdict(input));
+  page.parts.emplace_back(std::move(verdict));
   page.parts.emplace_back(Totals(input.analysis));
   page.parts.insert(page.parts.end(), cautions.begin() + has_lost, cautions.end());
   AddSections(input, std::move(sections), page.parts);

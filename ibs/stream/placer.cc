@@ -106,9 +106,12 @@ absl::Status Placer::Replay(PlacedBatch& kept, absl::FunctionRef<absl::Status()>
   return work();
 }
 
-// The filters of Place, in the same order.
+// The filters of Place.
 absl::Status Placer::Narrow(std::span<const PlacedSample> all) {
   samples_.assign(all.begin(), all.end());
+  // It drops most and reads no record, so it comes first, unless a clock's time must count all
+  // code.
+  if (filter_.symbol && !has_stalls_) PMUKIT_RETURN_IF_ERROR(DropOtherSymbols());
   if (filter_.tests_fields()) {
     TestNames();
     std::erase_if(samples_, [&](const PlacedSample& one) {
@@ -118,7 +121,7 @@ absl::Status Placer::Narrow(std::span<const PlacedSample> all) {
   if (!filter_.levels().empty()) DropOtherLevels();
   if (has_stalls_) AddClockTimes();
   if (filter_.binary) DropOtherBinaries();
-  PMUKIT_RETURN_IF_ERROR(filter_.symbol ? DropOtherSymbols() : absl::OkStatus());
+  if (filter_.symbol && has_stalls_) PMUKIT_RETURN_IF_ERROR(DropOtherSymbols());
   for (size_t i = 0; needs_.data && i < samples_.size(); ++i) {
     const DataSite& site = *DataOf(samples_[i]);
     if (site.attribution == Attribution::kNoAccess) continue;

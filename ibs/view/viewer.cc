@@ -109,12 +109,15 @@ absl::StatusOr<std::string> Viewer::MakePage(const Choice& choice) {
     }
     served.layouts = LayoutsNamed(of_others ? *of_others : whole_->analysis, name.value_or(type));
   }
+  // Their warnings count the samples of one page.
+  std::optional<SourceFiles> sources;
+  if (options_.sources != nullptr) sources = *options_.sources;
   PageText text = text_;
   text.title = TitleOf(analysis, text.title);
   const PageInput input = {.analysis = analysis,
                            .text = std::move(text),
                            .top = top,
-                           .sources = options_.sources,
+                           .sources = sources ? &*sources : nullptr,
                            .jobs = options_.selection.jobs,
                            .command_line = options_.command_line,
                            .filters = filters,

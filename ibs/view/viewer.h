@@ -30,7 +30,7 @@ class Viewer {
     Selection selection;
     bool has_heap_logs = false;
     size_t top = 0;
-    SourceFiles* sources = nullptr;
+    const SourceFiles* sources = nullptr;
     Choice::Values given = {};  // The filters that are chosen at first.
     // Reads choices as the commands read their options, and adds the filters that stay.
     std::function<absl::StatusOr<Filter>(const Choice::Values&)> filter_of = {};
