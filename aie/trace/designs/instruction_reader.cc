@@ -1,5 +1,7 @@
 #include <algorithm>
+#include <functional>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -79,15 +81,17 @@ absl::StatusOr<std::vector<uint32_t>> WordsOf(const Buffer& buffer) {
   return words;
 }
 
-// The compiler sets up a design's units, patches the address of its trace buffer, raises the start,
-// and in the end raises the stop. A dispatch of several designs does so for each in turn.
+// The compiler loads a design, sets up its units, and patches the address of its trace buffer. It
+// raises the start and the stop only where they are broadcasts. A dispatch of several designs does
+// so for each in turn, but need not load one that runs again.
 class Runner {
  public:
   explicit Runner(const Array& array) : whole(array), parts_(1, Part{Configuration(array)}) {}
 
   void Run(const Layout& layout, std::span<const uint32_t> op, size_t offset) {
     if (ByteOf(op[0], 0) == kAddressPatch && op.size() > kPatchOffsetWord)
-      Patch(op[kPatchOffsetWord]);
+      Patch(op[kPatchArgumentWord], op[kPatchOffsetWord]);
+    if (layout.opcode == kLoadPdi && parts_.back().patched_units > 0) StartPart();
     if (layout.address == 0) return;
     const Location place = LocationOf(whole.array().device, op[layout.address]);
     const std::span<const uint32_t> values =
@@ -105,19 +109,28 @@ class Runner {
 
   std::vector<Configuration> Finish() {
     std::erase_if(parts_, [](const Part& part) { return part.configuration.units().empty(); });
-    const auto is_not_before = [](const Part& a, const Part& b) {
-      return !a.start || a.start >= b.start;
-    };
-    if (parts_.size() < 2 || std::ranges::adjacent_find(parts_, is_not_before) != parts_.end())
+    std::set<uint32_t> arguments;
+    for (const Part& part : parts_) {
+      if (part.patched_units == 0) return {std::move(whole)};
+      arguments.insert(part.argument);
+    }
+    const bool share_a_buffer =
+        arguments.size() == 1 &&
+        std::ranges::adjacent_find(parts_, std::greater_equal(), &Part::start) == parts_.end();
+    // Designs with a buffer each have no slices, and the user says whose buffer it is.
+    if (parts_.size() < 2 || (!share_a_buffer && arguments.size() < parts_.size()))
       return {std::move(whole)};
-    std::vector<Configuration> all = {Configuration(whole.array())};
+    std::vector<Configuration> all;
+    if (share_a_buffer) all.emplace_back(whole.array());
     for (size_t i = 0; i < parts_.size(); ++i) {
       const std::string name = absl::StrCat("design", i + 1);
-      all.front().slices.push_back(
-          {"", name, *parts_[i].start - *parts_[0].start,
-           i + 1 < parts_.size() ? *parts_[i + 1].start - *parts_[0].start : Slice::kToEnd});
       all.push_back(std::move(parts_[i].configuration));
       all.back().sequence_name = name;
+      if (!share_a_buffer) continue;
+      // Offsets count from the first, since the compiler adds 2^31 to those of later arguments.
+      all.front().slices.push_back(
+          {"", name, parts_[i].start - parts_[0].start,
+           i + 1 < parts_.size() ? parts_[i + 1].start - parts_[0].start : Slice::kToEnd});
     }
     return all;
   }
@@ -125,20 +138,33 @@ class Runner {
   Configuration whole;
 
  private:
+  static constexpr uint8_t kLoadPdi = 8;
   static constexpr uint8_t kAddressPatch = 129;
+  static constexpr size_t kPatchArgumentWord = 8;
   static constexpr size_t kPatchOffsetWord = 10;
   static constexpr size_t kMostParts = 4096;
 
   struct Part {
     Configuration configuration;
     int events_raised = 0;
-    std::optional<uint64_t> start = {};  // Of its trace, in the host's buffer.
+    size_t patched_units = 0;  // Those that were set up when its trace buffer was patched in.
+    uint32_t argument = 0;     // The host's buffer that takes its trace.
+    uint64_t start = 0;        // Of its trace, in that buffer.
   };
 
-  void Patch(uint64_t offset) {
+  // The first patch after the last unit's set-up is of the trace buffer. Later ones are of a second
+  // channel, or of data.
+  void Patch(uint32_t argument, uint64_t offset) {
     Part& part = parts_.back();
-    if (part.configuration.units().empty() || part.events_raised > 0) return;
-    part.start = std::min(part.start.value_or(offset), offset);
+    const size_t units = part.configuration.units().size();
+    if (units == part.patched_units || part.events_raised > 0) return;
+    part.patched_units = units;
+    part.argument = argument;
+    part.start = offset;
+  }
+
+  void StartPart() {
+    if (parts_.size() < kMostParts) parts_.push_back({Configuration(whole.array())});
   }
 
   void Follow(Location place) {
@@ -147,9 +173,9 @@ class Runner {
     const TraceRegisters at(*module);
     if (place.offset == at.event_generate()) {
       ++parts_.back().events_raised;
-    } else if (parts_.back().events_raised >= 2 && parts_.size() < kMostParts &&
+    } else if (parts_.back().events_raised >= 2 &&
                (place.offset < at.broadcast(0) || place.offset >= at.broadcast(kBroadcastLines))) {
-      parts_.push_back({Configuration(whole.array())});
+      StartPart();
     }
   }
 

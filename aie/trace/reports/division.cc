@@ -8,6 +8,11 @@
 #include "pmukit/aie/names.h"
 
 namespace pmukit::aie::trace::internal {
+namespace {
+
+bool IsWhole(const UnitSummary& unit) { return unit.stopped && !unit.lacks_cycles; }
+
+}  // namespace
 
 void Division::Add(const UnitSummary& unit) {
   uint64_t rest = unit.cycles;
@@ -24,8 +29,14 @@ void Division::Add(const UnitSummary& unit) {
   }
   if (rest > 0) add(kUnknown, rest);
   traced += unit.cycles;
-  is_whole &= unit.stopped && !unit.lacks_cycles;
+  is_whole &= IsWhole(unit);
   runs = std::max(runs, unit.runs);
+}
+
+void Division::AddOtherDesign(const UnitSummary& unit) {
+  cycles[kOtherDesigns] = cycles[kOtherDesigns].value_or(0) + unit.cycles;
+  traced += unit.cycles;
+  is_whole &= IsWhole(unit);
 }
 
 std::optional<double> Division::Microseconds(const Trace& trace, int part) const {
@@ -45,6 +56,7 @@ Divisions Divide(const Trace& trace, const Summary& summary) {
     return std::pair(summary.units[i].calls.has_value(), summary.units[i].cycles);
   };
   std::map<std::pair<Tile, std::optional<size_t>>, size_t> chosen[2];
+  std::map<size_t, const UnitSummary*> longest_of_slice;
   for (size_t i = 0; i < summary.units.size(); ++i) {
     const Unit& unit = trace.units()[i];
     if (unit.mode != Mode::kEventTime) continue;
@@ -52,10 +64,19 @@ Divisions Divide(const Trace& trace, const Summary& summary) {
                        .try_emplace({unit.tile, unit.slice}, i)
                        .first->second;
     if (rank(i) > rank(best)) best = i;
+    if (!unit.slice) continue;
+    const UnitSummary*& longest = longest_of_slice[*unit.slice];
+    if (longest == nullptr || summary.units[i].cycles > longest->cycles)
+      longest = &summary.units[i];
   }
+  const auto& places = chosen[chosen[0].empty() ? 1 : 0];
   Divisions divisions;
-  for (const auto& [place, i] : chosen[chosen[0].empty() ? 1 : 0])
-    divisions[place.first].Add(summary.units[i]);
+  for (const auto& [place, i] : places) divisions[place.first].Add(summary.units[i]);
+  for (auto& [tile, division] : divisions) {
+    for (const auto& [slice, longest] : longest_of_slice) {
+      if (!places.contains({tile, slice})) division.AddOtherDesign(*longest);
+    }
+  }
   return divisions;
 }
 

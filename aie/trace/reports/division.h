@@ -23,11 +23,14 @@ struct Division {
     kStallsBetween,
     kOtherBetween,
     kDrain,
+    kOtherDesigns,
     kUnknown,
     kParts
   };
 
   void Add(const UnitSummary& unit);
+  // The longest unit of a slice that does not trace this tile.
+  void AddOtherDesign(const UnitSummary& unit);
   // Empty if the trace does not show it. The others add up to the host's time.
   std::optional<double> Microseconds(const Trace& trace, int part) const;
 

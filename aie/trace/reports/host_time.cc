@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "pmukit/aie/names.h"
+#include "pmukit/aie/trace/decoding/design.h"
 #include "pmukit/aie/trace/reports/division.h"
 #include "pmukit/common/document/row_builder.h"
 
@@ -35,6 +36,7 @@ constexpr PartName kPartNames[kParts] = {
     {.key = "stalls_between_us", .heading = "Stalls between calls", .meaning = "the core waits between two calls"},
     {.key = "other_between_us", .heading = "Other between calls", .meaning = "no traced stall: the loop around the kernel"},
     {.key = "drain_us", .heading = "Drain", .meaning = "from the last call to the Stop, as results leave"},
+    {.key = "other_designs_us", .heading = "Other designs", .meaning = "slices that trace only other tiles"},
     {.key = "unknown_us", .heading = "Unknown", .meaning = "traced, but next to a gap or a cut, or without calls"},
 };
 // clang-format on
@@ -95,6 +97,10 @@ Section HostTimeSection(const Trace& trace, const Summary& summary) {
         "went.");
   if (division.runs > 1)
     say("The trace has ", division.runs, " runs, and the host's time is taken to be of them all.");
+  if (const std::optional<Design>& design = trace.options().design;
+      design && !std::ranges::all_of(design->slices, &Slice::is_chosen)) {
+    say("Only some slices were read, so what was not traced also holds the other designs.");
+  }
   if (!division.is_whole) {
     say("The trace is cut short or damaged, so what was not traced may hold more calls, and the "
         "drain.");

@@ -136,24 +136,79 @@ TEST(SliceTest, ExportsAndTheHostsTimeKnowThem) {
   EXPECT_THAT(DocumentOf(trace, ReportFormat::kCsv), HasSubstr("\n0,2,740"));
 }
 
-TEST(SliceTest, AnInstructionStreamGivesThemByItsAddressPatches) {
+TEST(SliceTest, DesignsOnOtherCoresAreNoPartOfWhatWasNotTraced) {
+  const std::string text = absl::StrReplaceAll(
+      Dispatch(kSlices, ""),
+      {{Callee("b", "INSTR_VECTOR"),
+        absl::StrReplaceAll(Callee("b", "INSTR_VECTOR"), {{"tile(0, 2)", "tile(0, 3)"}})}});
+  const Words words =
+      InSlices({Encode({Start(), Pulse(kBegin), Pulse(kEnd, 99), Stop()}, {.tile = {0, 2}}),
+                Encode({Start(), Pulse(kBegin), Pulse(kEnd, 899), Stop()}, {.tile = {0, 3}})});
+  const auto report = [&](std::optional<std::string> sequence, ReportFormat format) {
+    const Design design =
+        Must(ReadDesign(Input::FromView("d", text), {.sequence = std::move(sequence)}));
+    return DocumentOf(OpenWords(words, {.design = design, .clock_mhz = 1, .host_time_us = 3000}),
+                      format);
+  };
+  // The designs take 101 and 901 cycles.
+  EXPECT_THAT(
+      report({}, ReportFormat::kCsv),
+      testing::EndsWith("\n0,2,1998,0,100,0,0,1,901,,true\n0,3,1998,0,900,,0,1,101,,true\n"));
+  EXPECT_THAT(report("a", ReportFormat::kText), HasSubstr("also holds the other designs"));
+}
+
+struct StreamDesign {
+  uint32_t third_event;
+  uint32_t argument;
+  uint32_t offset;
+};
+
+// A synthetic stream with the ops in the compiler's order. `broadcasts` counts the start and stop.
+std::string StreamOf(const std::vector<StreamDesign>& designs, int broadcasts, bool loads) {
   Words words = {0x06040001, 0x108, 0, 0};
-  for (const auto& [third_event, offset] : {std::pair(26U, 0U), std::pair(37U, 256U)}) {
-    words.insert(
-        words.end(),
-        {0,       0x2340d0, 0x797a0000, 0, 0x2340e0, third_event << 16 | 0x2221,  // The unit.
-         129,     48,       0,          0, 0,        0,
-         0x1d1e4, 0,        4,          0, offset,   0,    // Its buffer.
-         0,       0x3404c,  127,        0, 0x34008,  127,  // The start.
-         129,     48,       0,          0, 0,        0,
-         0x1d004, 0,        0,          0, 0,        0,      // The data.
-         0,       0x34048,  126,        0, 0x34008,  126});  // The stop.
-    words[2] += 8;
+  const auto add = [&](const Words& op) {
+    words.insert(words.end(), op.begin(), op.end());
+    ++words[2];
+  };
+  const auto patch = [&](uint32_t address, uint32_t argument, uint32_t offset) {
+    add({129, 48, 0, 0, 0, 0, address, 0, argument, 0, offset, 0});
+  };
+  const auto broadcast = [&](uint32_t address, uint32_t event) {
+    add({0, address, event});
+    add({0, 0x34008, event});
+  };
+  for (const StreamDesign& design : designs) {
+    if (loads) add({8, 0, 0, 0});
+    add({0, 0x2340d0, broadcasts == 2 ? 0x797a0000U : broadcasts == 1 ? 0x227a0000U : 0x22010000U});
+    add({0, 0x2340e0, design.third_event << 16 | 0x2221});
+    patch(0x1d1e4, design.argument, design.offset);
+    if (broadcasts > 0) broadcast(0x3404c, 127);
+    patch(0x1d004, 0, 0);  // The data.
+    if (broadcasts > 1) broadcast(0x34048, 126);
   }
   words[3] = 4 * words.size();
-  EXPECT_THAT(Read(kTwo, ToBytes(words)),
-              ElementsAre("column 0, row 2, core in design1: 4 of 100, LOCK_STALL",
-                          "column 0, row 2, core in design2: 2 of 900, INSTR_VECTOR"));
+  return ToBytes(words);
+}
+
+TEST(SliceTest, AnInstructionStreamGivesThemByItsAddressPatches) {
+  const auto are_both = ElementsAre("column 0, row 2, core in design1: 4 of 100, LOCK_STALL",
+                                    "column 0, row 2, core in design2: 2 of 900, INSTR_VECTOR");
+  EXPECT_THAT(Read(kTwo, StreamOf({{26, 4, 0}, {37, 4, 256}}, 2, false)), are_both);
+  for (const int broadcasts : {0, 1, 2}) {
+    EXPECT_THAT(Read(kTwo, StreamOf({{26, 4, 0}, {37, 4, 256}}, broadcasts, true)), are_both)
+        << broadcasts;
+    EXPECT_THAT(Read(kTwo, StreamOf({{26, 5, 0x80000000}, {37, 5, 0x80000100}}, broadcasts, true)),
+                are_both)
+        << broadcasts;
+  }
+}
+
+TEST(SliceTest, DesignsWithABufferEachAreChosenByName) {
+  const std::string stream = StreamOf({{26, 4, 0}, {37, 5, 0x80000000}}, 2, true);
+  EXPECT_THAT(ReadDesign(Input::FromView("d", stream)).status().message(),
+              HasSubstr("--sequence: 'design1'"));
+  EXPECT_THAT(Read(CallsTrace({900, 900}), stream, "design2"),
+              ElementsAre("column 0, row 2, core: 2 of 900, INSTR_VECTOR"));
 }
 
 TEST(SliceTest, BadOnesAreRefusedWithTheirLine) {

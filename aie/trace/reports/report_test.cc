@@ -118,7 +118,8 @@ TEST(ReportTest, TheHostsTimeIsDivided) {
       HostTimeOf(kRun, 500)["host_time"],
       json::parse(
           R"([{"column": 0, "row": 2, "not_traced_us": 400, "first_data_us": 30, "calls_us": 30,
-      "stalls_between_us": 12, "other_between_us": 3, "drain_us": 25, "unknown_us": null, "trace_is_whole": true}])"));
+      "stalls_between_us": 12, "other_between_us": 3, "drain_us": 25, "other_designs_us": null,
+      "unknown_us": null, "trace_is_whole": true}])"));
 
   std::vector<Frame> twice = kRun;
   twice.insert(twice.end(), kRun.begin(), kRun.end());
