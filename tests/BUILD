@@ -20,9 +20,12 @@ test_suite(
         ":ibs_advice_test",
         ":ibs_analysis_peers_test",
         ":ibs_browser_test",
+        ":ibs_builds_test",
         ":ibs_clock_test",
+        ":ibs_deployments_test",
         ":ibs_duckdb_test",
         ":ibs_heap_peers_test",
+        ":ibs_languages_test",
         ":ibs_layout_peers_test",
         ":ibs_listing_peers_test",
         ":ibs_machines_test",
@@ -660,6 +663,66 @@ pmukit_test(
         "//ibs/testing:capture_writer",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_library(
+    name = "every_access",
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "//ibs/testing:capture_writer",
+        "@abseil-cpp//absl/strings",
+        "@googletest//:gtest",
+        "@nlohmann_json//:json",
+        "@re2",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_builds_test",
+    size = "medium",
+    env_inherit = ["PATH"],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":every_access",
+        ":shell",
+        "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_languages_test",
+    size = "medium",
+    env_inherit = [
+        "PATH",
+        "RUSTUP_HOME",
+    ],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":every_access",
+        ":shell",
+        "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_deployments_test",
+    size = "medium",
+    env_inherit = [
+        "PATH",
+        "PMUKIT_PERF",
+    ],
+    tags = OUTSIDE_BAZEL,
+    deps = [
+        ":perf_peer",
+        ":shell",
+        "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
     ],
 )
 

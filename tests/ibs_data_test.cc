@@ -54,7 +54,8 @@ constexpr std::string_view kShop = R"(
     })";
 
 // 128 + 64 + 32 accesses to orders, 60 to the counters, 16 that have no type, and 3 others.
-void StageShop(std::string_view compiler = "g++ -g -O2", int rounds = 1) {
+// The 16 lie `peeked` bytes from the first order.
+void StageShop(std::string_view compiler = "g++ -g -O2", int rounds = 1, int peeked = -8) {
   StagedRun run(kShop,
                 {"orders", "&stats", "&box", "&one", "&other", "Id", "SetPrice", "Peek", "Reads",
                  "SetReads", "SetWrites", "Value"},
@@ -67,7 +68,7 @@ void StageShop(std::string_view compiler = "g++ -g -O2", int rounds = 1) {
       run.Add({.ip = run["Id"], .address = order});
       if (i % 2 == 0) run.Add({run["SetPrice"], order + 248, 4, true});
     }
-    run.Add({.ip = run["Peek"], .address = run["orders"] + 24, .latency = 100}, 16);
+    run.Add({.ip = run["Peek"], .address = run["orders"] + peeked, .latency = 100}, 16);
     run.Add({.ip = run["SetReads"], .address = run["&stats"], .is_store = true, .thread = 1}, 20);
     run.Add({run["Reads"], run["&stats"], 8, false, 240, 1, true}, 20);
     run.Add({run["SetWrites"], run["&stats"] + 8, 8, true, 0, 2}, 20);
@@ -247,6 +248,13 @@ TEST(IbsDataTest, ResultsDoNotDependOnJobs) {
         absl::StrCat("pmukit ibs ", command, " perf.data --format json --jobs ");
     EXPECT_EQ(Out(line + "1"), Out(line + "5")) << command;
   }
+}
+
+TEST(IbsLayoutTest, AMemberInWhichAccessesWithoutATypeFallIsNotCold) {
+  StageShop("g++ -g -O2", 1, /*peeked=*/24);
+  const json order = Json("layout", "--type shop::Order")["types"][0];
+  EXPECT_EQ(Column(order["members"], "heat"), json({"hot", nullptr, "hot", "cold"}));
+  EXPECT_EQ(Column(order["advice"], "kind"), json({"reorder"}));
 }
 
 TEST(IbsLayoutTest, RanksTypesAndAdvises) {

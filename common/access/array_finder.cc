@@ -350,7 +350,12 @@ std::optional<Finding> ArrayFinder::Find(Term address, uint32_t instruction, con
 // Those of the compiler and its library, such as `__first`, mean nothing to a program's author.
 std::string ArrayFinder::NameOfVariable(uint32_t number) {
   const std::string name = info_.NameOf(function_.variables[number]);
-  return name.starts_with("__") || name == "this" || name == "self" ? "" : name;
+  if (info_.IsRustsOwn(function_.variables[number])) return "";
+  if (name.starts_with('&')) return name.substr(1);  // Go has moved it to the heap.
+  return name.starts_with("__") || name.starts_with('~') || name.starts_with('.') ||
+                 name == "this" || name == "self"
+             ? ""
+             : name;
 }
 
 }  // namespace pmukit::internal

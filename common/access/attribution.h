@@ -18,6 +18,16 @@ enum class Attribution : uint8_t {
 };
 inline constexpr size_t kAttributionCount = static_cast<size_t>(Attribution::kNotInferred) + 1;
 
+// Why code has no DWARF for its variables.
+enum class Lack : uint8_t {
+  kNoDwarf,
+  kNoDebugFile,  // The binary names one, which was not found.
+  kLinesOnly,    // As with -g1.
+  kAssembler,
+  kStrippedGo,
+  kRustWithoutTypes,
+};
+
 // The spread of an instruction that repeats, for a length that is not known.
 inline constexpr uint16_t kAnySpread = UINT16_MAX;
 

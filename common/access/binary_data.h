@@ -33,6 +33,7 @@ struct Access {
   MemberPath member = {};
   // The member or variable that is the array, or that the pointer to it came from.
   std::string array = {};
+  Lack lack = Lack::kNoDwarf;  // Only with kNoDebugInfo.
 };
 
 // A variable with a fixed address.

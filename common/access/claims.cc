@@ -139,6 +139,8 @@ class Reader {
                                                  : registers[gpr]);
       } else if (step.code == DW_OP_fbreg) {
         stack.push_back(terms.Add(frame_base_, number));
+      } else if (step.code == DW_OP_call_frame_cfa) {
+        stack.push_back({Term::kFrame, 0});
       } else if (step.code == DW_OP_entry_value && step.number < kNoGpr) {
         stack.push_back(terms.Of(Root::Kind::kEntry, graph_.order().front(), step.number));
       } else if (step.code >= DW_OP_lit0 && step.code <= DW_OP_lit31) {
@@ -308,10 +310,45 @@ void Claims::Gather(uint32_t root, int64_t offset, uint64_t stride, int depth) {
   }
   const Root sum = flow_.terms()[root];
   if (sum.kind != Root::Kind::kSum || depth == kDeepestSum) return;
+  if (!distances_.empty() && GatherInVirtualBase(root, offset, stride)) return;
   for (const auto& [pointer, index] : {std::pair(sum.a, sum.b), std::pair(sum.b, sum.a)}) {
     const ValueFlow::Multiples multiples = flow_.MultiplesOf(index);
     Gather(pointer, offset + multiples.rest, std::gcd(stride, multiples.step), depth + 1);
   }
+}
+
+// The compiler may add an index before the distance.
+bool Claims::GatherInVirtualBase(uint32_t sum, int64_t offset, uint64_t stride) {
+  constexpr size_t kMostAddends = 8;
+  Terms& terms = flow_.terms();
+  const auto addends_of = [&](uint32_t root) {
+    std::vector<uint32_t> addends = {root};
+    for (size_t i = 0; i < addends.size() && addends.size() < kMostAddends;) {
+      const Root one = terms[addends[i]];
+      if (one.kind != Root::Kind::kSum) {
+        ++i;
+        continue;
+      }
+      addends[i] = one.a;
+      addends.push_back(one.b);
+    }
+    return addends;
+  };
+  std::vector<uint32_t> indexes = addends_of(sum);
+  const auto distance =
+      std::ranges::find_if(indexes, [&](uint32_t one) { return distances_.contains(one); });
+  if (distance == indexes.end()) return false;
+  const uint32_t base = terms.Add({*distance, 0}, {distances_[*distance], 0}).root;
+  for (const uint32_t part : addends_of(base)) {
+    if (std::erase(indexes, part) != 1) return true;
+  }
+  for (const uint32_t index : indexes) {
+    const ValueFlow::Multiples multiples = flow_.MultiplesOf(index);
+    offset += multiples.rest;
+    stride = std::gcd(stride, multiples.step);
+  }
+  if (base != sum) Gather(base, offset, stride, kDeepestSum);
+  return true;
 }
 
 void Claims::GatherGlobal(bool is_thread_local, int64_t address, uint64_t stride) {

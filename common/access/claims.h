@@ -42,6 +42,10 @@ class Claims {
   // that changed.
   bool Replace(Term term, const std::optional<Pointer>& pointer, uint32_t instruction);
 
+  // That the root `distance` is how far a virtual base is from `object`. A sum that has it then
+  // leads to what their own sum does, and not into `object`.
+  void AddDistance(uint32_t distance, uint32_t object) { distances_[distance] = object; }
+
   // What `term` may be at an instruction. It is valid until the next call.
   std::span<const Lead> LeadsOf(Term term, uint32_t instruction, bool is_store = false);
 
@@ -57,6 +61,8 @@ class Claims {
   };
 
   void Gather(uint32_t root, int64_t offset, uint64_t stride, int depth);
+  // It returns false if the sum has no distance of a virtual base.
+  bool GatherInVirtualBase(uint32_t sum, int64_t offset, uint64_t stride);
   void GatherGlobal(bool is_thread_local, int64_t address, uint64_t stride);
   std::pair<Lead::Said, uint64_t> WhereSaid(const Claim& claim, bool is_frame);
   std::vector<Claim>& ClaimsOf(uint32_t root);
@@ -70,6 +76,7 @@ class Claims {
   absl::flat_hash_map<std::tuple<uint32_t, const DataType*, int64_t, int64_t, uint64_t>, size_t>
       added_;
   absl::flat_hash_map<std::pair<uint32_t, uint32_t>, size_t> replaced_;
+  absl::flat_hash_map<uint32_t, uint32_t> distances_;
 
   // Of the question in hand.
   uint32_t instruction_ = 0;

@@ -120,6 +120,15 @@ constexpr size_t kMostStepsForDominators = 1 << 24;
 
 bool EndsBlock(const Instruction& one) { return one.operation >= Operation::kBranch; }
 
+// Go puts other code right after such a call, which never returns.
+bool IsGoPanic(const LoadedImage& image, const Instruction& one) {
+  if (one.operation != Operation::kCall || one.target.kind != Instruction::Operand::Kind::kConstant)
+    return false;
+  const std::string_view callee = image.go_table().NameAt(one.target.constant);
+  return (callee.starts_with("runtime.panic") && !callee.starts_with("runtime.panicCheck")) ||
+         callee == "runtime.gopanic" || callee == "runtime.throw" || callee == "runtime.fatal";
+}
+
 const CodeRange* RangeOf(std::span<const CodeRange> ranges, uint64_t address) {
   const auto after = std::ranges::upper_bound(ranges, address, {}, &CodeRange::start);
   return after != ranges.begin() && address < std::prev(after)->end ? &*std::prev(after) : nullptr;
@@ -182,7 +191,11 @@ FlowGraph::Successors FlowGraph::Link(const LoadedImage& image, uint32_t entry) 
     const Instruction& one = instructions_[i];
     if ((one.operation == Operation::kBranch || one.operation == Operation::kJump) &&
         one.target.kind == Instruction::Operand::Kind::kConstant) {
-      edges.emplace_back(i, index_of(one.target.constant));
+      const uint32_t target = index_of(one.target.constant);
+      // Go starts a function anew once it has grown the stack, which is no loop.
+      const bool starts_anew =
+          target == entry && one.operation == Operation::kJump && image.go_table().Has(one.address);
+      if (!starts_anew) edges.emplace_back(i, target);
     }
   }
   for (const JumpTable& table : tables) {
@@ -201,9 +214,10 @@ FlowGraph::Successors FlowGraph::Link(const LoadedImage& image, uint32_t entry) 
         i == 0 || i >= count ||
         (ranges_.size() > 1 && RangeOf(ranges_, instructions_[i].address) !=
                                    RangeOf(ranges_, instructions_[i - 1].address));
-    if (starts_part || is_led_to[i] || EndsBlock(instructions_[i - 1])) {
+    const bool follows_panic = !starts_part && IsGoPanic(image, instructions_[i - 1]);
+    if (starts_part || follows_panic || is_led_to[i] || EndsBlock(instructions_[i - 1])) {
       blocks_.push_back({i});
-      if (!starts_part && instructions_[i - 1].operation <= Operation::kBranch) {
+      if (!starts_part && !follows_panic && instructions_[i - 1].operation <= Operation::kBranch) {
         edges.emplace_back(i - 1, i);
       } else if (!is_led_to[i] && i < count && !tables.front().jumps.empty()) {
         edges.emplace_back(count, i);  // Only a jump whose table is not known can lead here.

@@ -8,7 +8,9 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "pmukit/common/access/array_finder.h"
+#include "pmukit/common/access/calling_convention.h"
 #include "pmukit/common/access/claims.h"
+#include "pmukit/common/access/go_runtime.h"
 #include "pmukit/common/access/lead.h"
 #include "pmukit/common/access/pointer_holders.h"
 #include "pmukit/common/access/value_uses.h"
@@ -48,6 +50,7 @@ class Inference {
       if (wanted_[number] && root.kind == Root::Kind::kMerge) merges_[root.a].push_back(number);
     }
     held_ = AddVariableClaims(function_, graph_, flow_, wanted_, info_, claims_);
+    if (is_go_) ClaimGoroutine();
     Settle();
     ObserveAccesses();
     if (AddHints() || has_left_a_struct_) Settle();
@@ -106,6 +109,7 @@ class Inference {
 
   // What the pointer leads to that an instruction loads or stores.
   std::optional<Pointer> MovedBy(uint32_t i) {
+    if (const DataType* const type = go_calls_.PointeeOfLoad(i)) return Pointer{type};
     const std::optional<Finding> finding = Find(i, {8, Use::As::kPointer});
     if (!finding) return std::nullopt;
     const MemberPath& member = finding->member;
@@ -117,6 +121,15 @@ class Inference {
       pointer->neighbours = Neighbours::kIndexed;
     }
     return pointer;
+  }
+
+  void ClaimGoroutine() {
+    const uint32_t entry = graph_.blocks()[graph_.order().front()].first;
+    const Term goroutine = flow_.At(entry).registers[kR14];
+    if (!IsWanted(goroutine)) return;
+    for (const DataType* const type : info_.TypesNamed("runtime.g")) {
+      claims_.Add(goroutine, {type, 0, 0, Neighbours::kNone}, {entry, entry}, {}, false);
+    }
   }
 
   // The instruction that loaded a value, if one did.
@@ -131,6 +144,38 @@ class Inference {
     const std::optional<uint32_t> loader = LoaderOf({flow_.At(i).address.root, 0});
     std::optional<Finding> object = loader ? Find(*loader, {8}) : std::nullopt;
     return object && object->member.is_vtable_pointer ? std::move(object) : std::nullopt;
+  }
+
+  // An instruction may load, from before the start of a vtable, how far its object is from one of
+  // its virtual bases.
+  bool DeriveVirtualBase(uint32_t i) {
+    const ValueFlow::Values& values = flow_.At(i);
+    if (values.address.offset >= 0 || !values.moved.is_defined()) return false;
+    const std::optional<Finding> object = ObjectOfVtable(i);
+    const DataType* const base =
+        object ? VirtualBaseOf(*object->pointer.type, object->pointer.offset, values.address.offset)
+               : nullptr;
+    if (base == nullptr) return false;
+    const Term start = flow_.At(*LoaderOf({values.address.root, 0})).address;
+    const Term sum = flow_.terms().Add(start, values.moved);
+    if (!sum.is_defined()) return false;
+    claims_.AddDistance(values.moved.root, start.root);
+    return base->has_members() && claims_.Replace(sum, Pointer{base, 0, 0, Neighbours::kNone}, i);
+  }
+
+  // What the pointer leads to that a call leaves in the register of this number among its results.
+  std::optional<Pointer> ReturnedBy(uint32_t i, size_t number) {
+    if (!is_go_) return ReturnedIn(ResultOfCall(i), static_cast<int64_t>(8 * number));
+    if (code_[i].target.kind != Instruction::Operand::Kind::kConstant) return std::nullopt;
+    if (const DataType* const type = number == 0 ? go_calls_.PointeeOfResult(i) : nullptr)
+      return Pointer{type};
+    return InGoRegister(code_[i].target.constant, number);
+  }
+
+  // Of the results of the function at `address`.
+  std::optional<Pointer> InGoRegister(uint64_t address, size_t number) {
+    const std::vector<const DataType*> results = InGoRegisters(info_.ResultsAt(address));
+    return number < results.size() ? PointeeOf(results[number]) : std::nullopt;
   }
 
   const DataType* ResultOfCall(uint32_t i) {
@@ -184,16 +229,16 @@ class Inference {
     if (const Term loaded = flow_.At(i).moved; one.memory.loads && IsWanted(loaded)) {
       changed |= claims_.Replace(loaded, MovedBy(i), i);
     }
+    if (one.memory.loads) changed |= DeriveVirtualBase(i);
     if (one.operation == Operation::kConditionalMove) {
       const Term chosen = flow_.terms().Of(Root::Kind::kChoice, i);
       if (IsWanted(chosen)) changed |= Merge(chosen.root, i);
     }
     if (one.operation != Operation::kCall) return changed;
-    for (const Gpr gpr : {kRax, kRdx}) {
-      const Term result = flow_.terms().Of(Root::Kind::kResult, i, gpr);
-      if (IsWanted(result)) {
-        changed |= claims_.Replace(result, ReturnedIn(ResultOfCall(i), gpr == kRax ? 0 : 8), i);
-      }
+    const std::span<const Gpr> results = flow_.ConventionOf(i).results;
+    for (size_t number = 0; number < results.size(); ++number) {
+      const Term result = flow_.terms().Of(Root::Kind::kResult, i, results[number]);
+      if (IsWanted(result)) changed |= claims_.Replace(result, ReturnedBy(i, number), i);
     }
     return changed;
   }
@@ -230,14 +275,16 @@ class Inference {
       const ValueFlow::Values& values = flow_.At(i);
       if (one.memory.stores && !one.memory.loads) hint(values.moved, i, [&] { return MovedBy(i); });
       if (one.operation == Operation::kReturn) {
-        hint(values.registers[kRax], i,
-             [&] { return ReturnedIn(info_.Read(function_.result), 0); });
+        hint(values.registers[kRax], i, [&] {
+          return is_go_ ? InGoRegister(one.address, 0)
+                        : ReturnedIn(info_.Read(function_.result), 0);
+        });
       }
       if (one.operation != Operation::kCall ||
           one.target.kind != Instruction::Operand::Kind::kConstant) {
         continue;
       }
-      for (const Gpr gpr : {kRdi, kRsi, kRdx, kRcx, kR8, kR9}) {
+      for (const Gpr gpr : flow_.ConventionOf(i).arguments) {
         hint(values.registers[gpr], i,
              [&] { return ReturnedIn(info_.ParameterAt(one.target.constant, gpr), 0); });
       }
@@ -285,6 +332,8 @@ class Inference {
       NameGlobal(image_, address.offset, Storage::kImage, access);
     } else if (ObjectOfVtable(i)) {
       access.attribution = Attribution::kCompilerData;
+    } else if (is_go_) {
+      TypeRawAccess(image_, code_[i].address, access);
     }
     return access;
   }
@@ -294,12 +343,14 @@ class Inference {
   const FunctionInfo function_;
   const LoadedImage& image_;
   DataInfo& info_;
+  const bool is_go_ = ConventionAt(image_, code_.front().address).is_go;
   ValueFlow flow_{graph_, image_};
+  const GoRuntimeCalls go_calls_{graph_, flow_, image_, info_};
   ValueUses uses_{graph_, flow_};
   const PointerHolders holders_{graph_, flow_, info_, uses_};
   const std::vector<bool>& wanted_ = uses_.in_addresses();
   Claims claims_{graph_, flow_, image_, info_};
-  NeighbourJudge neighbours_{info_};
+  NeighbourJudge neighbours_{info_, function_.entry};
   std::vector<HeldValue> held_;
   std::vector<std::pair<uint32_t, Finding>> through_pointers_;  // Accesses of no known variable.
   bool has_left_a_struct_ = false;  // So some types depend on what `neighbours_` has seen.

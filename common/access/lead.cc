@@ -224,11 +224,11 @@ void NeighbourJudge::Observe(const Lead& lead, uint16_t bytes) {
 bool NeighbourJudge::IsInNeighbour(const Pointer& place, uint16_t bytes) const {
   const DataType& type = *place.type;
   // It may follow a cast to a type around it, as in container_of.
-  if (place.stride == 0 && info_.HasRoomAround(type, place.offset)) return false;
+  if (place.stride == 0 && info_.HasRoomAround(type, place.offset, function_)) return false;
   if (place.offset < 0 || indexed_.contains(type.fingerprint)) return true;
   if (headers_.contains(type.fingerprint)) return false;
   // A loop over the longs that follow `struct { long count; }` also steps by its size.
-  return (StepsByObjects(place) && bytes < type.size) || info_.HasArraysOf(type);
+  return (StepsByObjects(place) && bytes < type.size) || info_.HasArraysOf(type, function_);
 }
 
 }  // namespace pmukit::internal

@@ -77,7 +77,7 @@ std::optional<Pointer> Join(const Pointer& a, const Pointer& b, bool is_step);
 class NeighbourJudge {
  public:
   // `info` must outlive it.
-  explicit NeighbourJudge(DataInfo& info) : info_(info) {}
+  NeighbourJudge(DataInfo& info, Dwarf_Die function) : info_(info), function_(function) {}
 
   // Takes note of an access of the function.
   void Observe(const Lead& lead, uint16_t bytes);
@@ -87,6 +87,7 @@ class NeighbourJudge {
 
  private:
   DataInfo& info_;
+  const Dwarf_Die function_;
   // These are fingerprints of types.
   absl::flat_hash_set<uint64_t> indexed_;  // The function goes from one object to another.
   absl::flat_hash_set<uint64_t> headers_;  // What follows one does not fit its members.

@@ -9,7 +9,33 @@ namespace {
 
 constexpr size_t kMostLoops = 2048;
 
-Loop LoopAt(const FlowGraph& graph, uint32_t head, std::vector<uint32_t> open) {
+// By block. Those that do not are such as the panic behind each check of an index in Rust and Go.
+std::vector<bool> LeadToReturn(const FlowGraph& graph) {
+  using Operation = Instruction::Operation;
+  const std::span<const FlowGraph::Block> blocks = graph.blocks();
+  std::vector<bool> has_successor(blocks.size());
+  for (const FlowGraph::Block& block : blocks) {
+    for (const uint32_t from : block.predecessors) has_successor[from] = true;
+  }
+  std::vector<uint32_t> open;
+  for (uint32_t number = 0; number < blocks.size(); ++number) {
+    const Operation last = graph.instructions()[blocks[number].last].operation;
+    if (last == Operation::kReturn || (last == Operation::kJump && !has_successor[number]))
+      open.push_back(number);
+  }
+  std::vector<bool> leads(blocks.size());
+  while (!open.empty()) {
+    const uint32_t number = open.back();
+    open.pop_back();
+    if (leads[number]) continue;
+    leads[number] = true;
+    open.insert(open.end(), blocks[number].predecessors.begin(), blocks[number].predecessors.end());
+  }
+  return leads;
+}
+
+Loop LoopAt(const FlowGraph& graph, uint32_t head, std::vector<uint32_t> open,
+            const std::vector<bool>& returns) {
   const std::span<const FlowGraph::Block> blocks = graph.blocks();
   Loop loop = {head, std::vector<bool>(blocks.size()), 1};
   loop.blocks[head] = true;
@@ -23,6 +49,7 @@ Loop LoopAt(const FlowGraph& graph, uint32_t head, std::vector<uint32_t> open) {
   }
   uint32_t last = head;
   for (uint32_t number = 0; number < blocks.size(); ++number) {
+    if (returns[head] && !returns[number]) continue;
     for (const uint32_t from : blocks[number].predecessors) {
       if (loop.Has(number) || !loop.Has(from)) continue;
       ++loop.exits;
@@ -37,6 +64,7 @@ Loop LoopAt(const FlowGraph& graph, uint32_t head, std::vector<uint32_t> open) {
 
 std::vector<Loop> FindLoops(const FlowGraph& graph) {
   const std::span<const FlowGraph::Block> blocks = graph.blocks();
+  const std::vector<bool> returns = LeadToReturn(graph);
   std::vector<Loop> loops;
   for (uint32_t head = 0; head < blocks.size(); ++head) {
     std::vector<uint32_t> ends;
@@ -45,7 +73,7 @@ std::vector<Loop> FindLoops(const FlowGraph& graph) {
     }
     if (ends.empty()) continue;
     if (loops.size() == kMostLoops) return {};
-    loops.push_back(LoopAt(graph, head, std::move(ends)));
+    loops.push_back(LoopAt(graph, head, std::move(ends), returns));
   }
   std::ranges::stable_sort(loops, {}, &Loop::block_count);
   return loops;

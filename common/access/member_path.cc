@@ -18,7 +18,8 @@ constexpr int kMostSteps = 4096;
 
 bool IsOpenEnded(const DataType& type) {
   if (type.kind == Kind::kArray) return type.count <= 1;
-  return type.has_members() && !type.members.empty() && IsOpenEnded(*type.members.back().type);
+  return type.has_members() && !type.origin.is_rust && !type.members.empty() &&
+         IsOpenEnded(*type.members.back().type);
 }
 
 // Those that hold the byte at `offset`. Only a union's members, bit fields, and members in the
@@ -48,6 +49,7 @@ class Search {
   // A path, and what speaks for it among a union's members.
   struct Found : MemberPath {
     std::string_view last_name = {};
+    const DataType* scalar_of = nullptr;  // The union that has it as a plain member.
     bool is_known = false;
     bool suits_use = true;
   };
@@ -57,13 +59,15 @@ class Search {
   bool gave_up() const { return steps_ > kMostSteps; }
 
   // `start` is where `type` lies in the outermost one.
-  Found In(const DataType& type, int64_t start, uint64_t offset, uint64_t stride) {
+  Found In(const DataType& type, int64_t start, uint64_t offset, uint64_t stride,
+           bool is_base = false) {
     if (++steps_ > kMostSteps) return {};
     Found found = type.contents != nullptr    ? In(*type.contents, start, offset, stride)
                   : type.kind == Kind::kArray ? InArray(type, start, offset, stride)
                   : type.kind == Kind::kUnion ? InUnion(type, start, offset, stride)
                   : type.has_members()        ? InStruct(type, start, offset, stride)
                                               : InScalar(type, offset, stride);
+    if (found.fit == Fit::kNone && !is_base) found = InVirtualBase(type, start, offset, stride);
     for (const Subobject& one : query_.known) {
       found.is_known |= one.offset == start && one.type->fingerprint == type.fingerprint;
     }
@@ -121,7 +125,7 @@ class Search {
     Found found;
     if (member.bit_size == 0) {
       found = In(*member.type, start + static_cast<int64_t>(member.offset), offset - member.offset,
-                 stride);
+                 stride, member.role == Member::Role::kBase);
       found.offset += member.offset;
       found.first_offset += member.offset;
     } else if (stride == 0) {
@@ -132,6 +136,17 @@ class Search {
     if (found.last_name.empty()) found.last_name = member.name;
     if (query_.wants_text) Prepend(member.name, found.text);
     return found;
+  }
+
+  // A compiler takes a fixed offset only for an object that it knows to be whole.
+  Found InVirtualBase(const DataType& type, int64_t start, uint64_t offset, uint64_t stride) {
+    for (const DataType::VirtualBase& base : type.virtual_bases) {
+      if (base.offset == 0 || offset - base.offset >= base.type->size) continue;
+      const Member member = {.type = base.type, .offset = base.offset, .role = Member::Role::kBase};
+      if (Found found = InMember(member, start, offset, stride); found.fit != Fit::kNone)
+        return found;
+    }
+    return {};
   }
 
   Found InStruct(const DataType& type, int64_t start, uint64_t offset, uint64_t stride) {
@@ -161,11 +176,11 @@ class Search {
   }
 
   // A compiler may index two neighbours, as for `less ? node->left : node->right`.
-  Found AmongTwins(const DataType& type, uint64_t offset, uint64_t stride) const {
+  Found AmongTwins(const DataType& type, uint64_t offset, uint64_t stride) {
     const auto scalar_at = [&](uint64_t at) -> const DataType* {
       const auto one = std::ranges::lower_bound(type.members, at, {}, &Member::offset);
       const bool fits = one != type.members.end() && one->offset == at && one->size == stride &&
-                        one->bit_size == 0 && one->type->kind < Kind::kArray;
+                        one->bit_size == 0 && one->type->kind != Kind::kArray;
       return fits ? one->type : nullptr;
     };
     const DataType* const own = scalar_at(offset);
@@ -173,7 +188,11 @@ class Search {
     for (const uint64_t other : {offset + stride, offset - stride}) {
       const DataType* const twin = scalar_at(other);
       if (twin == nullptr || twin->fingerprint != own->fingerprint) continue;
-      Found found = InScalar(*own, 0, 0);
+      Found found = In(*own, -1, 0, 0);
+      if (own->has_members() && found.fit != Fit::kExact) return {};
+      found.text.clear();
+      found.last_name = {};
+      found.holder = nullptr;
       found.offset = found.first_offset = std::min(offset, other);
       found.is_indexed = true;
       found.spread = static_cast<uint16_t>(2 * stride);
@@ -218,15 +237,21 @@ class Search {
     std::vector<Found> best;
     ForEachMemberAt(type, offset, [&](const Member& member) {
       Found found = InMember(member, start, offset, stride);
+      if (!member.type->has_members()) found.scalar_of = &type;
       if (!best.empty() && rank(found) > rank(best.front())) best.clear();
       if (best.empty() || rank(found) == rank(best.front())) best.push_back(std::move(found));
     });
     if (best.empty()) return {};
+    // An enum may keep its tag in a field of one variant, and code mostly reads that as the tag.
+    if (type.is_tagged && best.size() > 1 && query_.use.as != Use::As::kPointer) {
+      const auto tag = std::ranges::find(best, &type, &Found::scalar_of);
+      if (tag != best.end()) return *tag;
+    }
     Found found = best.front();
     // Structs that start alike share those members, so it is no guess to name the first one's.
     const auto is_alike = [&](const Found& one) { return one.last_name == found.last_name; };
-    if (std::ranges::all_of(best, is_alike)) {
-      found.is_in_union |= !found.is_known && query_.use.as != Use::As::kUnknown;
+    if (type.is_tagged ? best.size() == 1 : std::ranges::all_of(best, is_alike)) {
+      found.is_in_union |= !type.is_tagged && !found.is_known && query_.use.as != Use::As::kUnknown;
       return found;
     }
     found.text.clear();
@@ -265,6 +290,11 @@ bool Holds(const DataType& outer, const DataType& inner, uint64_t offset, int& s
   if (offset == 0 && outer.fingerprint == inner.fingerprint) return true;
   if (++steps > kMostSteps) return false;
   if (outer.contents != nullptr) return Holds(*outer.contents, inner, offset, steps);
+  for (const DataType::VirtualBase& base : outer.virtual_bases) {
+    if (base.offset != 0 && offset >= base.offset &&
+        Holds(*base.type, inner, offset - base.offset, steps))
+      return true;
+  }
   if (outer.kind == Kind::kArray) {
     return outer.element->size != 0 &&
            Holds(*outer.element, inner, offset % outer.element->size, steps);
@@ -310,6 +340,16 @@ std::vector<Subobject> SubobjectsAt(const DataType& type, int64_t offset) {
   }
   found.erase(found.begin());
   return found;
+}
+
+const DataType* VirtualBaseOf(const DataType& type, int64_t offset, int64_t slot) {
+  std::vector<Subobject> objects = SubobjectsAt(type, offset);
+  objects.insert(objects.begin(), {&type, 0});
+  for (const auto& [object, start] : objects) {
+    const auto base = std::ranges::find(object->virtual_bases, slot, &DataType::VirtualBase::slot);
+    if (start == offset && base != object->virtual_bases.end()) return base->type;
+  }
+  return nullptr;
 }
 
 bool IsArray(const DataType& type) {

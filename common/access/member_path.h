@@ -65,6 +65,10 @@ bool Holds(const DataType& outer, const Subobject& inner);
 // The first few of the objects in `type` that have the byte at `offset`, outer ones first.
 std::vector<Subobject> SubobjectsAt(const DataType& type, int64_t offset);
 
+// The virtual base whose offset is at `slot` in the vtable that the pointer at `offset` in `type`
+// leads to, or null.
+const DataType* VirtualBaseOf(const DataType& type, int64_t offset, int64_t slot);
+
 // Whether it is an array of the language, or a std::array.
 bool IsArray(const DataType& type);
 

@@ -4,8 +4,31 @@
 
 #include "pmukit/common/access/find_courses.h"
 #include "pmukit/common/access/find_waiter.h"
+#include "pmukit/common/access/go_runtime.h"
 
 namespace pmukit::internal {
+
+namespace {
+
+// Go's DWARF does not tell it from compiled code.
+bool IsGoAssembler(const LoadedImage& image, uint64_t address) {
+  return image.go_table().LineAt(address).file.ends_with(".s");
+}
+
+}  // namespace
+
+std::optional<Lack> ModuleData::LackAt(uint64_t address) {
+  const LoadedImage& image = module_.image();
+  if (IsGoAssembler(image, address)) return Lack::kAssembler;
+  if (const std::optional<DataInfo::Unit> unit = module_.data_info().UnitAt(address)) {
+    if (unit->language == Language::kAssembler) return Lack::kAssembler;
+    if (unit->has_types) return std::nullopt;
+    return unit->language == Language::kRust ? Lack::kRustWithoutTypes : Lack::kLinesOnly;
+  }
+  if (module_.lacks_debug_file()) return Lack::kNoDebugFile;
+  if (image.go_table().Has(address)) return Lack::kStrippedGo;
+  return module_.is_built_by_rustc() ? Lack::kRustWithoutTypes : Lack::kNoDwarf;
+}
 
 void ModuleData::WarnOfDamage() {
   if (const absl::Status status = module_.data_info().status(); !status.ok()) warn_(status);
@@ -23,8 +46,14 @@ Access ModuleData::AccessAt(uint64_t offset) {
 
   DataInfo& info = module_.data_info();
   const std::optional<DataInfo::Function> function = info.FunctionAt(*address);
-  if (!function) {
+  if (!function || IsGoAssembler(image, *address)) {
+    const std::optional<Lack> lack = LackAt(*address);
     WarnOfDamage();
+    if (!lack) return AccessOf(*instruction, image, Attribution::kNotInferred);
+    alone.lack = *lack;
+    // Since Go 1.26, a part of the collector is written in assembler.
+    if (function && alone.storage == Access::Storage::kUnknown)
+      TypeRawAccess(image, *address, alone);
     return alone;
   }
   const auto accesses = functions_.Get(function->entry.addr, [&] {

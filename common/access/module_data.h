@@ -39,6 +39,8 @@ class ModuleData final : public BinaryData {
   void WarnOfDamage();
   // Of the function around that offset, which lies at `address`.
   std::shared_ptr<const FlowGraph> GraphAt(uint64_t offset, uint64_t address);
+  // Why no function of the DWARF serves this code. None if that is not for lack of DWARF.
+  std::optional<Lack> LackAt(uint64_t address);
 
   Module& module_;
   const std::function<void(const absl::Status&)> warn_;

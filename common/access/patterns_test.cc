@@ -38,7 +38,8 @@ TEST_P(PatternsTest, EachFunctionTouchesWhatItsCommentSays) {
 
 INSTANTIATE_TEST_SUITE_P(Builds, PatternsTest,
                          testing::Values("-fPIE -pie", "-fno-PIE -no-pie -gdwarf-4",
-                                         "-fPIC -shared -gz -fno-omit-frame-pointer"));
+                                         "-fPIC -shared -gz -fno-omit-frame-pointer",
+                                         "-gsplit-dwarf", "-gsplit-dwarf -gdwarf-4 -gz"));
 
 class ArrayPatternsTest : public testing::TestWithParam<const char*> {};
 

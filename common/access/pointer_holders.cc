@@ -39,7 +39,7 @@ void PointerHolders::Read(uint32_t instruction) {
   const Instruction& one = graph_.instructions()[instruction];
   const ValueFlow::Values& values = flow_.At(instruction);
   if (one.operation == Instruction::Operation::kCall) {
-    for (const Gpr gpr : {kRdi, kRsi, kRdx, kRcx, kR8, kR9}) {
+    for (const Gpr gpr : flow_.ConventionOf(instruction).arguments) {
       const Term term = values.registers[gpr];
       if (flow_.IsFrame(term.root))
         slots_[{term.root, term.offset}].passed_to.push_back(instruction);

@@ -30,6 +30,18 @@ constexpr std::pair<std::string_view, Wrapper> kWrappers[] = {
     {"reverse_iterator", Wrapper::kPointer},
 };
 
+// By how their names start.
+constexpr std::pair<std::string_view, Wrapper> kWrappersOfRust[] = {
+    {"alloc::vec::Vec<", Wrapper::kOwner},
+    {"alloc::boxed::Box<[", Wrapper::kOwner},
+    {"alloc::collections::vec_deque::VecDeque<", Wrapper::kOwner},
+    {"alloc::string::String", Wrapper::kOwner},
+    {"core::slice::iter::Iter", Wrapper::kView},
+    {"&[", Wrapper::kView},
+    {"&mut [", Wrapper::kView},
+    {"&str", Wrapper::kView},
+};
+
 constexpr std::string_view kAccessors[] = {
     "operator[]", "operator*", "operator->", "operator+", "operator-", "operator++",
     "operator--", "at",        "front",      "back",      "data",      "c_str",
@@ -72,6 +84,17 @@ void AddStep(const DataType& outermost, const DataType& holder, std::string_view
 }  // namespace
 
 Wrapper WrapperOf(const DataType& type) {
+  if (type.origin.is_go) {
+    // A slice may have a name of its own.
+    const bool is_slice = type.members.size() == 3 && type.members[0].name == "array" &&
+                          type.members[2].name == "cap";
+    return is_slice || type.name == "string" ? Wrapper::kView : Wrapper::kNone;
+  }
+  if (type.origin.is_rust) {
+    for (const auto& [start, wrapper] : kWrappersOfRust) {
+      if (type.name.starts_with(start)) return wrapper;
+    }
+  }
   if (!type.origin.is_system || !type.name.ends_with('>')) return Wrapper::kNone;
   std::string_view name = std::string_view(type.name).substr(0, type.name.find('<'));
   if (!name.starts_with("std::") && !name.starts_with("__gnu_cxx::")) return Wrapper::kNone;

@@ -121,7 +121,9 @@ Recipe Recipes::OfResult(uint32_t instruction) {
   const auto& registers = flow_.At(instruction).registers;
   const Term target = OperandOf(instruction, one.target);
   const Term source = OperandOf(instruction, one.source);
-  if (one.operation == Operation::kCall) return {Kind::kCall, {{registers[kRdi]}}};
+  if (one.operation == Operation::kCall) {
+    return {Kind::kCall, {{registers[flow_.ConventionOf(instruction).is_go ? kRax : kRdi]}}};
+  }
   if (source.is_defined()) {
     if (one.multiplies) return {Kind::kProduct, {{target}, {source}}};
     switch (one.operation) {

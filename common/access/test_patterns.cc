@@ -354,4 +354,60 @@ struct Counters {
 // Touches: Counters.writes._M_i
 PATTERN Atomic(Counters& counters) { return counters.writes.fetch_add(1); }
 
+struct Shared {
+  long first, second;
+};
+struct Extra {
+  long count, cells[4];
+};
+struct Left : virtual Shared {
+  long left;
+};
+struct Right : virtual Shared, virtual Extra {
+  char right[24];
+};
+struct Diamond : Left, Right {
+  long own;
+};
+Diamond diamond;
+
+// Where a virtual base lies depends on the object, so the base is the outermost type that is known.
+// Touches: Left._vptr; Shared.second; Left.left
+PATTERN VirtualBase(Left* p) { return p->second + p->left; }
+
+// The bytes of `right` would fit the sum of the pointer and any number.
+// Touches: Right._vptr; Extra.count
+PATTERN SecondVirtualBase(Right* p) { return p->count; }
+
+// DWARF gives no place for a base of a base.
+// Touches: Diamond._vptr; Shared.first; Extra.count
+PATTERN IndirectVirtualBase(Diamond* p) { return p->first * p->count; }
+
+// Touches: Diamond._vptr; Extra.cells[]
+PATTERN ArrayInVirtualBase(Diamond* p, long i) { return p->cells[i]; }
+
+struct Interface {
+  virtual ~Interface();
+};
+struct Service : virtual Interface, virtual Shared {
+  ~Service() override;
+  long calls;
+};
+Interface::~Interface() = default;
+Service::~Service() = default;
+
+// It shares the pointer to its vtable with Interface.
+// Touches: Service._vptr; Shared.second
+PATTERN BesideAnInterface(Service* p) { return p->second; }
+
+struct Less {};
+struct Sorted {
+  [[no_unique_address]] Less less;
+  char flag;
+  long key;
+};
+
+// Touches: Sorted.flag; Sorted.key
+PATTERN BesideAnEmptyMember(Sorted* p) { return p->flag + p->key; }
+
 int main() {}

@@ -169,18 +169,19 @@ void ValueFlow::Forget(Term address, int64_t bytes, State& state) const {
   }
 }
 
-// Code reads no other register that a callee may change, unless it knows that this one does not.
 void ValueFlow::Call(uint32_t instruction, State& state) {
   constexpr int64_t kBytesOfArgument = 32;  // A guess at what a callee changes through a pointer.
-  for (const Gpr gpr : {kRdi, kRsi, kRdx, kRcx, kR8, kR9}) {
-    Forget(state[gpr], kBytesOfArgument, state);
-  }
+  const CallingConvention& convention = ConventionOf(instruction);
+  for (const Gpr gpr : convention.arguments) Forget(state[gpr], kBytesOfArgument, state);
   for (size_t place = kGprCount; place < state.size(); ++place) {
     if (state[place].root == Term::kZero) state[place] = {};
   }
   const LoadedImage::Slot* const slot =
       state[kRdi].root == Term::kImage ? image_.SlotAt(state[kRdi].offset) : nullptr;
-  for (const Gpr gpr : {kRax, kRdx, kRdi}) state[gpr] = terms_.Of(Kind::kResult, instruction, gpr);
+  for (unsigned rest = convention.changed; rest != 0; rest &= rest - 1) {
+    const int gpr = std::countr_zero(rest);
+    state[gpr] = terms_.Of(Kind::kResult, instruction, gpr);
+  }
   if (slot != nullptr && slot->kind == LoadedImage::Slot::Kind::kThreadIndex &&
       std::in_range<int32_t>(slot->value)) {
     state[kRax] = {Term::kThread, static_cast<int32_t>(slot->value)};

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "pmukit/common/access/calling_convention.h"
 #include "pmukit/common/access/flow_graph.h"
 #include "pmukit/common/access/terms.h"
 
@@ -38,6 +39,9 @@ class ValueFlow {
   const Values& At(uint32_t instruction) const { return values_[instruction]; }
   Terms& terms() { return terms_; }
   bool IsFrame(uint32_t root) const { return terms_[root].kind == Root::Kind::kFrame; }
+  const CallingConvention& ConventionOf(uint32_t call) const {
+    return ConventionOfCall(image_, graph_.instructions()[call]);
+  }
   // None for any other kind of root.
   std::vector<Input> InputsOf(uint32_t number) const;
   Multiples MultiplesOf(uint32_t root) { return MultiplesOf(root, 0); }

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "pmukit/common/binary/dwarf_damage.h"
 #include "pmukit/common/binary/dwarf_entry.h"
 #include "pmukit/common/binary/inline_index.h"
@@ -30,7 +31,10 @@ std::optional<DataInfo::Function> DataInfo::FunctionAt(uint64_t address) {
   const std::lock_guard lock(mutex_);
   const std::optional<Dwarf_Die> entry = scopes_.FunctionAt(address);
   if (!entry) {
-    if (checked_units_.insert(unit->cu).second) status_.Update(CheckEntries(*unit));
+    if (checked_units_.insert(unit->cu).second) {
+      const absl::StatusOr<Dwarf_Die>& whole = split_.EntriesOf(*unit);
+      status_.Update(whole.ok() ? CheckEntries(*whole) : whole.status());
+    }
     return std::nullopt;
   }
   Function function = {*entry, {}};
@@ -38,6 +42,14 @@ std::optional<DataInfo::Function> DataInfo::FunctionAt(uint64_t address) {
     if (function.ranges.size() < kMostRanges) function.ranges.push_back({start, end});
   });
   return function;
+}
+
+std::optional<DataInfo::Unit> DataInfo::UnitAt(uint64_t address) {
+  const std::lock_guard lock(mutex_);
+  const std::optional<Dwarf_Die> unit = scopes_.UnitAt(address);
+  if (!unit) return std::nullopt;
+  const Dwarf_Die whole = split_.EntriesOf(*unit).value_or(*unit);
+  return Unit{scopes_.LanguageOf(whole), scopes_.HasTypes(whole)};
 }
 
 FunctionInfo DataInfo::InfoOf(const Function& function) {
@@ -50,6 +62,17 @@ std::string DataInfo::NameOf(const FunctionInfo::Variable& variable) {
   return ShownName(internal::NameOf(variable.entry));
 }
 
+bool DataInfo::IsRustsOwn(const FunctionInfo::Variable& variable) {
+  const std::lock_guard lock(mutex_);
+  const Dwarf_Die entry = variable.entry;
+  if (scopes_.LanguageOf(entry) != Language::kRust) return false;
+  const std::string* const file =
+      file_.SourceOf(ReferenceOf(entry, DW_AT_abstract_origin).value_or(entry));
+  const std::string_view path = file != nullptr ? std::string_view(*file) : "";
+  return internal::NameOf(entry) == "iter" || path.starts_with("/rustc/") ||
+         path.starts_with("/rust/deps/") || absl::StrContains(path, "/rustlib/src/");
+}
+
 const DataType* DataInfo::Read(std::optional<Dwarf_Die> type) {
   const std::lock_guard lock(mutex_);
   return types_.Read(type);
@@ -58,7 +81,12 @@ const DataType* DataInfo::Read(std::optional<Dwarf_Die> type) {
 const DataType* DataInfo::TypeOfVariable(ScopeIndex::Address address,
                                          std::optional<uint64_t> used_at) {
   const std::lock_guard lock(mutex_);
-  const std::optional<Dwarf_Die> variable = scopes_.VariableAt(address, used_at);
+  std::optional<Dwarf_Die> variable = scopes_.VariableAt(address, used_at);
+  // In split DWARF, gcc gives a thread-local variable's address in place of its offset.
+  if (const GElf_Phdr& segment = file_.thread_segment();
+      !variable && address.is_thread_local && address.value + segment.p_vaddr >= segment.p_memsz) {
+    variable = scopes_.VariableAt({address.value + segment.p_vaddr, true}, used_at);
+  }
   return types_.Read(variable ? TypeEntryOf(*variable) : std::nullopt);
 }
 
@@ -67,19 +95,29 @@ const DataType* DataInfo::PointeeOf(const DataType& pointer) {
   return types_.PointeeOf(pointer);
 }
 
-bool DataInfo::HasArraysOf(const DataType& record) {
+bool DataInfo::HasArraysOf(const DataType& record, Dwarf_Die user) {
   const std::lock_guard lock(mutex_);
-  return types_.HasArraysOf(record);
+  return types_.HasArraysOf(record, user);
 }
 
-bool DataInfo::HasRoomAround(const DataType& record, int64_t offset) {
+bool DataInfo::HasRoomAround(const DataType& record, int64_t offset, Dwarf_Die user) {
   const std::lock_guard lock(mutex_);
-  return types_.HasRoomAround(record, offset);
+  return types_.HasRoomAround(record, offset, user);
 }
 
 std::vector<const DataType*> DataInfo::TypesNamed(std::string_view name) {
   const std::lock_guard lock(mutex_);
   return types_.Named(name);
+}
+
+const DataType* DataInfo::GoTypeAt(uint64_t address, uint64_t first, GoPart part) {
+  constexpr int kKey = 0x2901;      // DW_AT_go_key
+  constexpr int kElement = 0x2902;  // DW_AT_go_elem
+  const std::lock_guard lock(mutex_);
+  const std::optional<Dwarf_Die> type = scopes_.GoTypeAt(address, first);
+  return types_.Read(type && part != GoPart::kWhole
+                         ? ReferenceOf(*type, part == GoPart::kKey ? kKey : kElement)
+                         : type);
 }
 
 const DataType* DataInfo::ResultOf(Dwarf_Die callee) {
@@ -101,6 +139,21 @@ const DataType* DataInfo::ResultOf(const DataType& pointer) {
 const DataType* DataInfo::ResultOf(const DataType& record, uint64_t slot) {
   const std::lock_guard lock(mutex_);
   return types_.ResultOf(record, slot);
+}
+
+std::vector<const DataType*> DataInfo::ResultsAt(uint64_t address) {
+  const std::lock_guard lock(mutex_);
+  std::vector<const DataType*> results;
+  const std::optional<Dwarf_Die> function = scopes_.FunctionAt(address);
+  if (!function) return results;
+  ForEachChild(*function, [&](Dwarf_Die& child, int tag) {
+    Dwarf_Attribute attribute;
+    bool is_result = false;
+    dwarf_formflag(dwarf_attr_integrate(&child, DW_AT_variable_parameter, &attribute), &is_result);
+    if (tag == DW_TAG_formal_parameter && is_result)
+      results.push_back(types_.Read(TypeEntryOf(child)));
+  });
+  return results;
 }
 
 const DataType* DataInfo::ParameterAt(uint64_t address, Gpr gpr) {

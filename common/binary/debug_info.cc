@@ -17,11 +17,19 @@ DebugInfo::DebugInfo(DwarfFile& file) : file_(file), handle_(file.Open(DwarfFile
   if (units_.size() == 1) by_address_.Map(0, UINT64_MAX, &units_.front());
 }
 
+// A skeleton may have some inlined calls of its own.
+void DebugInfo::FindEntries(Unit& unit) {
+  if (unit.whole) return;
+  const absl::StatusOr<Dwarf_Die>& whole = split_.EntriesOf(unit.entry);
+  unit.entries = whole.status();
+  unit.whole = whole.value_or(unit.entry);
+}
+
 void DebugInfo::Read(Unit& unit, bool with_inlined) const {
   if (unit.lines == nullptr) unit.lines = &file_.LinesOf(unit.entry);
   if (!with_inlined || unit.inlined) return;
-  unit.entries = CheckEntries(unit.entry);
-  unit.inlined.emplace(unit.entry, *unit.lines);
+  unit.entries.Update(CheckEntries(*unit.whole));
+  unit.inlined.emplace(*unit.whole, *unit.lines);
 }
 
 void DebugInfo::ReadAhead(std::span<const uint64_t> addresses, bool with_inlined) {
@@ -31,6 +39,7 @@ void DebugInfo::ReadAhead(std::span<const uint64_t> addresses, bool with_inlined
     Unit* const* const found = by_address_.Find(address);
     if (found == nullptr) continue;
     Unit* const unit = *found;
+    if (with_inlined) FindEntries(*unit);
     const bool is_read = with_inlined ? unit->inlined.has_value() : unit->lines != nullptr;
     if (!is_read && seen.insert(unit).second) unread.push_back(unit);
   }
@@ -38,6 +47,7 @@ void DebugInfo::ReadAhead(std::span<const uint64_t> addresses, bool with_inlined
 }
 
 InlineIndex& DebugInfo::InlinedIn(Unit& unit) {
+  FindEntries(unit);
   Read(unit, /*with_inlined=*/true);
   status_.Update(unit.entries);
   return *unit.inlined;

@@ -16,6 +16,7 @@
 #include "pmukit/common/binary/inline_index.h"
 #include "pmukit/common/binary/line_table.h"
 #include "pmukit/common/binary/source_line.h"
+#include "pmukit/common/binary/split_units.h"
 
 namespace pmukit::internal {
 
@@ -41,18 +42,21 @@ class DebugInfo {
  private:
   struct Unit {
     Dwarf_Die entry;
+    std::optional<Dwarf_Die> whole = {};  // Another, if `entry` is only a skeleton.
     const LineTable* lines = nullptr;
     std::optional<InlineIndex> inlined = {};
     absl::Status entries = {};  // Of those that `inlined` read.
   };
 
-  // It changes only that unit.
+  void FindEntries(Unit& unit);
+  // It changes only that unit, whose entries must have been found for `with_inlined`.
   void Read(Unit& unit, bool with_inlined) const;
   InlineIndex& InlinedIn(Unit& unit);
 
   DwarfFile& file_;
   const DwarfFile::Handle handle_;
   absl::Status status_ = handle_.status;
+  SplitUnits split_{file_};
   std::deque<Unit> units_;
   AddressSpace<Unit*> by_address_;
 };

@@ -41,6 +41,11 @@ inline std::optional<Dwarf_Die> TypeEntryOf(Dwarf_Die entry) {
   return entry;
 }
 
+// The operation has its address from a table, as in split DWARF.
+inline bool IsIndexedAddress(int operation) {
+  return operation == DW_OP_addrx || operation == DW_OP_GNU_addr_index;
+}
+
 inline bool IsRecord(int tag) {
   return tag == DW_TAG_structure_type || tag == DW_TAG_class_type || tag == DW_TAG_union_type;
 }

@@ -7,11 +7,11 @@
 #include <string_view>
 #include <utility>
 
-#include "absl/strings/escaping.h"
-#include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/binary/dwarf_damage.h"
 #include "pmukit/common/binary/dwarf_entry.h"
+#include "pmukit/common/binary/elf_builder.h"
+#include "pmukit/common/binary/shared_dwarf.h"
 
 namespace pmukit::internal {
 namespace {
@@ -28,14 +28,6 @@ bool IsNeeded(std::string_view section, Need need) {
   if (section.starts_with(".debug_loc")) return need == Need::kData;
   return need != Need::kFrames &&
          std::ranges::none_of(kUnread, [&](auto prefix) { return section.starts_with(prefix); });
-}
-
-DwarfFile::Handle::Owner BeginDwarf(const ElfFile& file) {
-  errno = 0;
-  Dwarf* const dwarf = dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr);
-  if (dwarf == nullptr && errno == ENOMEM) OutOfMemory();
-  if (dwarf != nullptr) dwarf_new_oom_handler(dwarf, OutOfMemory);
-  return {dwarf, dwarf_end};
 }
 
 size_t ListUnits(Dwarf* dwarf) {
@@ -61,8 +53,11 @@ std::optional<Dwarf_Die> EntryIn(const DwarfFile::Handle& handle, Dwarf_Die entr
 
 }  // namespace
 
-DwarfFile::DwarfFile(const ElfFile& file, std::unique_ptr<ElfFile> shared, SpareThreads& threads)
-    : file_(file), shared_(std::move(shared)), threads_(threads) {
+DwarfFile::DwarfFile(const ElfFile& file, PartFinder& parts, SpareThreads& threads)
+    : file_(file), parts_(parts), threads_(threads) {
+  absl::StatusOr<std::unique_ptr<ElfFile>> shared = OpenSharedDwarf(file, parts);
+  shared_status_ = shared.status();
+  shared_ = std::move(shared).value_or(nullptr);
   for (const ElfFile* const one : {&file_, static_cast<const ElfFile*>(shared_.get())}) {
     if (one == nullptr) continue;
     for (const ElfFile::Section& section : one->Sections()) {
@@ -94,7 +89,7 @@ absl::Status DwarfFile::Unpack(Need need) {
 
 DwarfFile::Handle DwarfFile::Begin() {
   Handle handle;
-  if (shared_ != nullptr) handle.shared = BeginDwarf(*shared_);
+  if (shared_ != nullptr) handle.shared = BeginDwarf(shared_texts_ ? *shared_texts_ : *shared_);
   handle.dwarf = BeginDwarf(file_);
   if (handle.dwarf && handle.shared) dwarf_setalt(handle.dwarf.get(), handle.shared.get());
   return handle;
@@ -103,9 +98,16 @@ DwarfFile::Handle DwarfFile::Begin() {
 DwarfFile::Handle DwarfFile::Open(Need need) {
   const std::lock_guard lock(mutex_);
   if (absl::Status status = Unpack(need); !status.ok()) return {.status = std::move(status)};
+  // Binaries may have only texts in common, and libdw takes no file that has nothing else.
+  if (need != Need::kFrames && shared_ && !shared_texts_ && !shared_->has_dwarf()) {
+    const std::optional<ElfFile::Section> texts = shared_->FindSection(".debug_str");
+    const NamedBytes sections[] = {{".debug_str", texts ? ElfFile::ContentsOf(*texts) : ""},
+                                   {".debug_frame", " "}};
+    shared_texts_ = ElfAround(sections);
+  }
   Handle handle = Begin();
   if (need == Need::kFrames) return handle;
-  handle.status = CheckDwarf(file_, handle.dwarf.get());
+  handle.status = shared_status_.ok() ? CheckDwarf(file_, handle.dwarf.get()) : shared_status_;
   unit_count_ = ListUnits(handle.dwarf.get()) + ListUnits(dwarf_getalt(handle.dwarf.get()));
   return handle;
 }
@@ -129,22 +131,43 @@ std::shared_ptr<const LineTable> DwarfFile::ReadLines(Dwarf_Die unit) {
 }
 
 const LineTable& DwarfFile::LinesOf(Dwarf_Die unit) {
+  {
+    const std::lock_guard lock(skeletons_mutex_);
+    if (const auto found = skeletons_.find(unit.cu); found != skeletons_.end())
+      unit = found->second;
+  }
   return *lines_.Get({dwarf_getelf(dwarf_cu_getdwarf(unit.cu)), NumberOf(unit, DW_AT_stmt_list),
                       std::string(DirectoryOf(unit))},
                      [&] { return ReadLines(unit); });
 }
 
-std::unique_ptr<ElfFile> OpenSharedDwarf(const ElfFile& file) {
-  const std::optional<ElfFile::Section> section = file.FindSection(".gnu_debugaltlink");
-  const std::string_view link = section ? ElfFile::ContentsOf(*section) : "";
-  const size_t end = link.find('\0');
-  if (end == std::string_view::npos || link.size() - end < 3) return nullptr;
-  const std::string id = absl::BytesToHexString(link.substr(end + 1));
-  auto shared = ElfFile::Open(
-      absl::StrCat("/usr/lib/debug/.build-id/", id.substr(0, 2), "/", id.substr(2), ".debug"));
-  if (!shared.ok() && link.starts_with('/'))
-    shared = ElfFile::Open(std::string(link.substr(0, end)));
-  return std::move(shared).value_or(nullptr);
+const std::string* DwarfFile::SourceOf(Dwarf_Die entry) {
+  const std::optional<uint64_t> number = NumberOf(entry, DW_AT_decl_file);
+  if (!number || dwarf_diecu(&entry, &entry, nullptr, nullptr) == nullptr) return nullptr;
+  return LinesOf(entry).FileAt(*number);
+}
+
+void DwarfFile::NoteSkeleton(Dwarf_Die split, Dwarf_Die skeleton) {
+  const std::lock_guard lock(skeletons_mutex_);
+  skeletons_[split.cu] = skeleton;
+}
+
+std::string_view DwarfFile::BytesOf(std::string_view section) {
+  const std::lock_guard lock(mutex_);
+  const std::optional<ElfFile::Section> found = file_.FindSection(section);
+  return found ? ElfFile::ContentsOf(*found) : "";
+}
+
+DwarfFile::Handle::Owner BeginDwarf(const ElfFile& file) {
+  errno = 0;
+  Dwarf* const dwarf = dwarf_begin_elf(file.handle(), DWARF_C_READ, nullptr);
+  if (dwarf == nullptr && errno == ENOMEM) OutOfMemory();
+  ThrowWhenOutOfMemory(dwarf);
+  return {dwarf, dwarf_end};
+}
+
+void ThrowWhenOutOfMemory(Dwarf* dwarf) {
+  if (dwarf != nullptr) dwarf_new_oom_handler(dwarf, OutOfMemory);
 }
 
 }  // namespace pmukit::internal

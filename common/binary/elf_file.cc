@@ -69,6 +69,7 @@ absl::Status ElfFile::Start(Elf* elf) {
   GElf_Phdr segment;
   for (int i = 0; gelf_getphdr(elf, i, &segment) != nullptr; ++i) {
     if (segment.p_type == PT_LOAD) segments_.push_back(segment);
+    if (segment.p_type == PT_TLS) thread_segment_ = segment;
   }
   return absl::OkStatus();
 }
@@ -142,11 +143,14 @@ std::string_view ElfFile::ContentsOf(const Section& section) {
 }
 
 void ElfFile::Replace(Section& section, std::string_view contents) {
-  Elf_Data* const data = elf_getdata(section.handle, nullptr);
-  if (data == nullptr) return;
-  data->d_buf = const_cast<char*>(contents.data());
-  data->d_size = contents.size();
-  data->d_type = ELF_T_BYTE;
+  // Older versions of libdw read the first, and newer ones the second.
+  for (Elf_Data* const data :
+       {elf_getdata(section.handle, nullptr), elf_rawdata(section.handle, nullptr)}) {
+    if (data == nullptr) return;
+    data->d_buf = const_cast<char*>(contents.data());
+    data->d_size = contents.size();
+    data->d_type = ELF_T_BYTE;
+  }
   if ((section.header.sh_flags & SHF_COMPRESSED) == 0) return;
   section.header.sh_flags &= ~SHF_COMPRESSED;
   gelf_update_shdr(section.handle, &section.header);

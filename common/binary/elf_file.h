@@ -45,6 +45,9 @@ class ElfFile {
   std::optional<uint64_t> AddressOf(uint64_t file_offset) const;
   std::optional<uint64_t> OffsetOf(uint64_t address) const;
 
+  // That of its thread-local variables. It is all zeros if there is none.
+  const GElf_Phdr& thread_segment() const { return thread_segment_; }
+
   // By their numbers. A damaged one is of type SHT_NULL.
   std::vector<Section> Sections() const;
   // Only one that has contents.
@@ -68,6 +71,7 @@ class ElfFile {
   std::string_view bytes_;
   uid_t owner_ = 0;
   std::vector<GElf_Phdr> segments_;
+  GElf_Phdr thread_segment_ = {};
 };
 
 }  // namespace pmukit::internal

@@ -26,7 +26,7 @@ FunctionInfo::Step StepOf(Dwarf_Attribute& location, const Dwarf_Op& step) {
                          dwarf_getlocation(&inner, &steps, &count) == 0;
     return {DW_OP_entry_value, is_read ? GprOf(steps, count).value_or(kNoGpr) : kNoGpr};
   }
-  if (Dwarf_Addr address = 0; step.atom == DW_OP_addrx &&
+  if (Dwarf_Addr address = 0; IsIndexedAddress(step.atom) &&
                               dwarf_getlocation_attr(&location, &step, &inner) == 0 &&
                               dwarf_formaddr(&inner, &address) == 0) {
     return {DW_OP_addr, address};
@@ -129,6 +129,7 @@ class Reader {
 
 FunctionInfo ReadFunctionInfo(Dwarf_Die function) {
   FunctionInfo info;
+  info.entry = function;
   info.result = TypeEntryOf(function);
   Dwarf_Attribute base;
   Dwarf_Op* steps = nullptr;

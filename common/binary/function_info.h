@@ -48,6 +48,7 @@ struct FunctionInfo {
 
   // What DW_OP_fbreg is relative to. kNoGpr stands for the canonical frame address.
   std::optional<Gpr> frame_base;
+  Dwarf_Die entry = {};
   std::optional<Dwarf_Die> result;
   std::vector<Variable> variables;
   std::vector<Location> locations;

@@ -74,7 +74,7 @@ bool LooksLikeWrapper(Dwarf_Die call) {
 
 }  // namespace
 
-InlineIndex::InlineIndex(Dwarf_Die unit, const LineTable& lines) : lines_(lines) {
+InlineIndex::InlineIndex(Dwarf_Die unit, const LineTable& lines) : unit_(unit.cu), lines_(lines) {
   AddChildren(unit, kNone, kNone, 0);
 }
 
@@ -112,6 +112,12 @@ std::string InlineIndex::NameOf(Dwarf_Die entry, int levels) {
                     : levels < kMostScopes                  ? "{unnamed}"
                                                             : "";
   entry = DeclarationOf(entry);
+  if (Dwarf_Die unit; entry.cu != unit_ && levels != 0 && !own.empty() &&
+                      dwarf_diecu(&entry, &unit, nullptr, nullptr) != nullptr) {
+    std::unique_ptr<InlineIndex>& other = others_[entry.cu];
+    if (other == nullptr) other = std::make_unique<InlineIndex>(unit, lines_);
+    return other->NameOf(entry, levels - 1);
+  }
   const auto found = std::ranges::lower_bound(scopes_, entry.addr, {},
                                               [](const Scope& one) { return one.entry.addr; });
   if (own.empty() || levels == 0 || found == scopes_.end() || found->entry.addr != entry.addr ||

@@ -4,6 +4,8 @@
 #include <elfutils/libdw.h>
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -16,7 +18,7 @@ namespace pmukit::internal {
 // The inlined calls in one compilation unit. Entries nested over 1,000 deep are left out.
 class InlineIndex {
  public:
-  // `lines` are those of the unit, and must outlive it. It follows no reference out of the unit.
+  // `lines` are those of the unit, and must outlive it. Only At follows references out of the unit.
   InlineIndex(Dwarf_Die unit, const LineTable& lines);
 
   // From the innermost.
@@ -43,9 +45,12 @@ class InlineIndex {
   std::string NameOf(Dwarf_Die entry, int levels);
   SourceLine CallSiteOf(Dwarf_Die& entry);
 
+  const Dwarf_CU* const unit_;
   const LineTable& lines_;
   std::vector<Call> calls_;
   std::vector<Scope> scopes_;  // In the order of the file.
+  // dwz and link-time optimisation leave declarations in other units.
+  std::map<const Dwarf_CU*, std::unique_ptr<InlineIndex>> others_;
   AddressSpace<int> innermost_;
   uint64_t dropped_end_ = 0;
 };

@@ -9,7 +9,22 @@
 namespace pmukit::internal {
 
 // A general register of x86-64, of any width, by its number in DWARF.
-enum Gpr : uint8_t { kRax, kRdx, kRcx, kRbx, kRsi, kRdi, kRbp, kRsp, kR8, kR9, kNoGpr = 16 };
+enum Gpr : uint8_t {
+  kRax,
+  kRdx,
+  kRcx,
+  kRbx,
+  kRsi,
+  kRdi,
+  kRbp,
+  kRsp,
+  kR8,
+  kR9,
+  kR10,
+  kR11,
+  kR14 = 14,
+  kNoGpr = 16
+};
 inline constexpr size_t kGprCount = kNoGpr;
 
 // What an x86-64 instruction does to general registers and to memory.

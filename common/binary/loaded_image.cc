@@ -19,14 +19,16 @@ std::string LoadedImage::Object::Name() const {
 }
 
 bool LoadedImage::Object::IsCompilers() const {
-  constexpr std::string_view kPrefixes[] = {"_ZT", "_ZGV", "CSWTCH.", "switch.table.", "_GLOBAL_"};
+  constexpr std::string_view kPrefixes[] = {
+      "_ZT",   "_ZGV", "CSWTCH.",  "switch.table.", "_GLOBAL_", "type.*",
+      "type:", "go:",  "go.itab.", "go.string.",    "go.func."};
   return symbol == nullptr || std::ranges::any_of(kPrefixes, [&](std::string_view prefix) {
            return std::string_view(symbol).starts_with(prefix);
          });
 }
 
-LoadedImage::LoadedImage(const ElfFile& file, const ElfFile* debug_file)
-    : file_(file), is_x86_64_(file.is_x86_64()) {
+LoadedImage::LoadedImage(const ElfFile& file, const ElfFile* debug_file, const GoTable& go_table)
+    : file_(file), go_table_(go_table), is_x86_64_(file.is_x86_64()) {
   ReadSegments();
   AddObjects(file);
   if (debug_file != nullptr) AddObjects(*debug_file);

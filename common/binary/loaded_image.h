@@ -9,6 +9,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/common/binary/elf_file.h"
+#include "pmukit/common/binary/go_table.h"
 
 namespace pmukit::internal {
 
@@ -38,14 +39,15 @@ class LoadedImage {
     uint64_t value;  // For a thread-local variable, it is its offset among those of the binary.
   };
 
-  // `debug_file` may be null. Both must outlive it.
-  LoadedImage(const ElfFile& file, const ElfFile* debug_file);
+  // `debug_file` may be null. All must outlive it.
+  LoadedImage(const ElfFile& file, const ElfFile* debug_file, const GoTable& go_table);
 
   uint64_t start() const { return start_; }
   uint64_t end() const { return end_; }
   // An instruction's address, less its offset in the file.
   uint64_t code_bias() const { return code_bias_; }
   bool is_x86_64() const { return is_x86_64_; }
+  const GoTable& go_table() const { return go_table_; }
   // If so, a constant in its code may be an address.
   bool has_fixed_address() const { return has_fixed_address_; }
   // How far a program's thread-local variables start below the thread's pointer.
@@ -64,6 +66,7 @@ class LoadedImage {
   void ReadSlots();
 
   const ElfFile& file_;
+  const GoTable& go_table_;
   uint64_t start_ = UINT64_MAX;
   uint64_t end_ = 0;
   uint64_t code_bias_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/endian.h"
 #include "pmukit/common/binary/call_frames.h"
@@ -20,10 +21,11 @@ constexpr size_t kCallBytes = 5;
 }  // namespace
 
 Module::Module(std::unique_ptr<ElfFile> file, std::unique_ptr<ElfFile> debug_file,
-               std::shared_ptr<SpareThreads> threads)
+               std::shared_ptr<SpareThreads> threads, std::unique_ptr<PartFinder> parts)
     : file_(std::move(file)),
       debug_file_(std::move(debug_file)),
       threads_(std::move(threads)),
+      parts_(std::move(parts)),
       is_x86_64_(file_->is_x86_64()) {
   bool has_all =
       file_->FindSection(".symtab") || (debug_file_ && debug_file_->FindSection(".symtab"));
@@ -38,6 +40,7 @@ Module::Module(std::unique_ptr<ElfFile> file, std::unique_ptr<ElfFile> debug_fil
   for (const ElfFile* const one : files) {
     if (one != nullptr) AddFunctions(*one, symbols);
   }
+  if (!has_all) go_table_.AddFunctions(symbols);
   kind_of_symbols_ = symbols.empty() ? Symbols::kNone
                      : has_all       ? Symbols::kAll
                                      : Symbols::kExported;
@@ -47,6 +50,22 @@ Module::Module(std::unique_ptr<ElfFile> file, std::unique_ptr<ElfFile> debug_fil
 
 std::set<uid_t> Module::owners() const {
   return {file_->owner(), (debug_file_ ? debug_file_ : file_)->owner()};
+}
+
+std::string Module::build_id() {
+  const std::lock_guard lock(mutex_);
+  return file_->build_id();
+}
+
+bool Module::lacks_debug_file() {
+  const std::lock_guard lock(mutex_);
+  return !file_->debug_link().first.empty() && !file_with_dwarf().has_dwarf();
+}
+
+bool Module::is_built_by_rustc() {
+  const std::lock_guard lock(mutex_);
+  const std::optional<ElfFile::Section> comment = file_->FindSection(".comment");
+  return comment && absl::StrContains(ElfFile::ContentsOf(*comment), "rustc version");
 }
 
 absl::Status Module::status() {
@@ -139,11 +158,13 @@ std::optional<DirectCall> Module::CallBefore(uint64_t offset) {
   return CallAt(call, *address - call);
 }
 
+const ElfFile& Module::file_with_dwarf() const {
+  return debug_file_ && debug_file_->has_dwarf() ? *debug_file_ : *file_;
+}
+
 DwarfFile& Module::dwarf_file() {
   const std::lock_guard lock(mutex_);
-  if (dwarf_file_) return *dwarf_file_;
-  const ElfFile& file = debug_file_ && debug_file_->has_dwarf() ? *debug_file_ : *file_;
-  return dwarf_file_.emplace(file, OpenSharedDwarf(file), *threads_);
+  return dwarf_file_ ? *dwarf_file_ : dwarf_file_.emplace(file_with_dwarf(), *parts_, *threads_);
 }
 
 DebugInfo& Module::debug_info() {
@@ -153,7 +174,7 @@ DebugInfo& Module::debug_info() {
 
 const LoadedImage& Module::image() {
   const std::lock_guard lock(mutex_);
-  if (!image_) image_.emplace(*file_, debug_file_.get());
+  if (!image_) image_.emplace(*file_, debug_file_.get(), go_table_);
   return *image_;
 }
 
@@ -198,14 +219,18 @@ Listing Module::ListingAt(uint64_t offset) {
 
 SourceLine Module::LineAt(uint64_t offset) {
   const std::optional<uint64_t> address = file_->AddressOf(offset);
+  if (!address) return {};
   const std::lock_guard lock(code_mutex_);
-  return address ? debug_info().LineAt(*address) : SourceLine();
+  SourceLine line = debug_info().LineAt(*address);
+  return line.file.empty() ? go_table_.LineAt(*address) : line;
 }
 
 std::vector<InlinedCall> Module::InlinedAt(uint64_t offset) {
   const std::optional<uint64_t> address = file_->AddressOf(offset);
+  if (!address) return {};
   const std::lock_guard lock(code_mutex_);
-  return address ? debug_info().InlinedAt(*address) : std::vector<InlinedCall>();
+  std::vector<InlinedCall> calls = debug_info().InlinedAt(*address);
+  return calls.empty() ? go_table_.InlinedAt(*address) : calls;
 }
 
 std::optional<UnwindRule> Module::UnwindRuleAt(uint64_t offset) {

@@ -20,7 +20,9 @@
 #include "pmukit/common/binary/dwarf_file.h"
 #include "pmukit/common/binary/elf_file.h"
 #include "pmukit/common/binary/function_ranges.h"
+#include "pmukit/common/binary/go_table.h"
 #include "pmukit/common/binary/loaded_image.h"
+#include "pmukit/common/binary/part_finder.h"
 #include "pmukit/common/binary/source_line.h"
 #include "pmukit/common/binary/symbol_table.h"
 #include "pmukit/common/binary/unwind_rule.h"
@@ -35,11 +37,16 @@ class Module {
 
   // `debug_file` may be null. It borrows `threads` to read DWARF.
   Module(std::unique_ptr<ElfFile> file, std::unique_ptr<ElfFile> debug_file,
-         std::shared_ptr<SpareThreads> threads = std::make_shared<SpareThreads>());
+         std::shared_ptr<SpareThreads> threads = std::make_shared<SpareThreads>(),
+         std::unique_ptr<PartFinder> parts = std::make_unique<PartFinder>());
 
   Symbols symbols() const { return kind_of_symbols_; }
   // Of its file and its debug file.
   std::set<uid_t> owners() const;
+  std::string build_id();  // In hex.
+  // Whether it names a debug file, and has no DWARF without that.
+  bool lacks_debug_file();
+  bool is_built_by_rustc();
   // What of it could not be read so far, as a clause.
   absl::Status status();
 
@@ -71,13 +78,16 @@ class Module {
   std::string NameOf(const SymbolTable::Match& match);
   // `call` is the offset of a direct call, whose bytes are in the file.
   DirectCall CallAt(uint64_t call, uint64_t bias);
+  const ElfFile& file_with_dwarf() const;
   DwarfFile& dwarf_file();
   DebugInfo& debug_info();
 
   const std::unique_ptr<ElfFile> file_;
   const std::unique_ptr<ElfFile> debug_file_;
   const std::shared_ptr<SpareThreads> threads_;
+  const std::unique_ptr<PartFinder> parts_;
   const bool is_x86_64_;
+  const GoTable go_table_{*file_};
   absl::StatusOr<std::unique_ptr<ElfFile>> mini_debug_file_ = nullptr;
   Symbols kind_of_symbols_;
   SymbolTable symbols_;

@@ -13,9 +13,14 @@ namespace {
 
 constexpr int kDeepestScope = 64;
 
-std::string_view ScopeNameOf(Dwarf_Die entry, int tag) {
-  const std::string_view name = NameOf(entry);
-  return !name.empty() ? name : tag == DW_TAG_namespace ? "(anonymous namespace)" : "{unnamed}";
+// In Go and after link-time optimisation, the types themselves may all lie in another unit.
+bool HasTypedVariable(Dwarf_Die function) {
+  bool found = false;
+  ForEachChild(function, [&](Dwarf_Die& child, int tag) {
+    found =
+        found || ((tag == DW_TAG_formal_parameter || tag == DW_TAG_variable) && TypeEntryOf(child));
+  });
+  return found;
 }
 
 bool IsWorthListing(Dwarf_Die& entry, int tag) {
@@ -37,14 +42,21 @@ std::optional<ScopeIndex::Address> AddressOf(Dwarf_Die variable) {
   const uint8_t last = steps[count - 1].atom;
   const bool is_thread_local = last == DW_OP_form_tls_address || last == DW_OP_GNU_push_tls_address;
   Dwarf_Addr value = steps[0].number;
-  if (Dwarf_Attribute indexed; first == DW_OP_addrx || first == DW_OP_constx) {
+  if (Dwarf_Attribute indexed;
+      IsIndexedAddress(first) || first == DW_OP_constx || first == DW_OP_GNU_const_index) {
     if (dwarf_getlocation_attr(&location, steps, &indexed) != 0 ||
         (dwarf_formaddr(&indexed, &value) != 0 && dwarf_formudata(&indexed, &value) != 0)) {
       return std::nullopt;
     }
   }
-  if (!is_thread_local && last != DW_OP_addr && last != DW_OP_addrx) return std::nullopt;
+  if (!is_thread_local && last != DW_OP_addr && !IsIndexedAddress(last)) return std::nullopt;
   return ScopeIndex::Address{value, is_thread_local};
+}
+
+// Without typedefs and qualifiers, and in its own unit if it has one.
+std::optional<Dwarf_Die> Peeled(std::optional<Dwarf_Die> type) {
+  if (!type || dwarf_peel_type(&*type, &*type) != 0) return std::nullopt;
+  return ReferenceOf(*type, DW_AT_signature).value_or(*type);
 }
 
 // Such as vector<T>, SmallVector<T, 4>, span<T> or Rust's Vec<T>.
@@ -56,31 +68,36 @@ bool IsNamedAsArray(std::string_view name) {
 
 }  // namespace
 
-ScopeIndex::ScopeIndex(Dwarf* dwarf, SpareThreads& threads) : threads_(threads) {
+ScopeIndex::ScopeIndex(Dwarf* dwarf, SplitUnits& split, SpareThreads& threads)
+    : split_(split), threads_(threads) {
   ForEachUnit(dwarf, [&](Dwarf_Die& entry) {
     Unit& unit = units_.emplace_back(Unit{entry});
-    root_.entries.push_back(entry);
-    scopes_.try_emplace(entry.cu);
+    partial_.AddImportsOf(entry);
     ForEachRange(entry,
                  [&](uint64_t start, uint64_t end) { by_address_.Map(start, end - start, &unit); });
   });
 }
 
-const ScopeIndex::Scope& ScopeIndex::ScopeOf(const Dwarf_Die& entry) {
-  const auto listed = scopes_.find(entry.cu);
-  Scopes& of_unit = listed != scopes_.end() ? listed->second : scopes_[entry.cu];
-  const auto [found, is_new] = of_unit.try_emplace(entry.addr);
-  Scope& scope = found->second;
-  if (!is_new) return scope;
-  std::vector<Child>& children = scope.children;
-  ForEachChild(entry, [&](Dwarf_Die& child, int tag) {
+const std::vector<ScopeIndex::Child>& ScopeIndex::ChildrenOf(const Dwarf_Die& scope) {
+  const auto listed = scopes_.find(scope.cu);
+  Scopes& of_unit = listed != scopes_.end() ? listed->second : scopes_[scope.cu];
+  const auto [found, is_new] = of_unit.try_emplace(scope.addr);
+  std::vector<Child>& children = found->second;
+  if (!is_new) return children;
+  ForEachChild(scope, [&](Dwarf_Die& child, int tag) {
     if (!children.empty() && children.back().end == nullptr) children.back().end = child.addr;
     if (IsWorthListing(child, tag)) children.push_back({child, tag, nullptr});
-    scope.has_types |= tag == DW_TAG_base_type || tag == DW_TAG_pointer_type || IsRecord(tag) ||
-                       tag == DW_TAG_imported_unit;
   });
   children.shrink_to_fit();
-  return scope;
+  return children;
+}
+
+Dwarf_Die ScopeIndex::WholeOf(Unit& unit) {
+  if (!unit.whole) {
+    unit.whole = split_.EntriesOf(unit.entry).value_or(unit.entry);
+    scopes_.try_emplace(unit.whole->cu);
+  }
+  return *unit.whole;
 }
 
 void ScopeIndex::Walk(const Dwarf_Die& scope, bool is_deep, int depth, auto& visit) {
@@ -110,7 +127,7 @@ const ScopeIndex::Contents& ScopeIndex::ContentsOf(Unit& unit, bool is_deep) {
       });
     }
   };
-  Walk(unit.entry, is_deep, 0, add);
+  Walk(WholeOf(unit), is_deep, 0, add);
   return *contents;
 }
 
@@ -128,14 +145,60 @@ std::optional<Dwarf_Die> ScopeIndex::FunctionAt(uint64_t address) {
   if (function == nullptr) return std::nullopt;
   // After link-time optimisation, the types are in the unit that the function came from.
   const Dwarf_Die origin = ReferenceOf(*function, DW_AT_abstract_origin).value_or(*function);
-  Dwarf_Die top = origin;
-  if (dwarf_diecu(&top, &top, nullptr, nullptr) == nullptr) return std::nullopt;
-  bool has_types = false;
-  auto look = [&](const Child& child) {
-    has_types = has_types || (child.tag == DW_TAG_namespace && ScopeOf(child.entry).has_types);
+  return HasTypes(origin) ? std::optional(*function) : std::nullopt;
+}
+
+// Older versions give a descriptor's address, and newer ones its offset.
+std::optional<Dwarf_Die> ScopeIndex::GoTypeAt(uint64_t address, uint64_t first) {
+  constexpr int kRuntimeType = 0x2904;  // DW_AT_go_runtime_type
+  if (!go_types_) {
+    std::vector<std::pair<uint64_t, Dwarf_Die>> types;
+    for (const Unit& unit : units_) {
+      if (LanguageOf(unit.entry) != Language::kGo) continue;
+      ForEachChild(unit.entry, [&](Dwarf_Die& entry, int) {
+        Dwarf_Attribute attribute;
+        Dwarf_Addr place = 0;
+        if (dwarf_formaddr(dwarf_attr(&entry, kRuntimeType, &attribute), &place) == 0 &&
+            place != 0) {
+          types.emplace_back(place, entry);
+        }
+      });
+    }
+    const bool has_offsets =
+        std::ranges::any_of(types, [&](const auto& one) { return one.first < first; });
+    go_types_.emplace();
+    for (const auto& [place, entry] : types)
+      go_types_->try_emplace(place + (has_offsets ? first : 0), entry);
+  }
+  const auto found = go_types_->find(address);
+  return found != go_types_->end() ? std::optional(found->second) : std::nullopt;
+}
+
+bool ScopeIndex::HasTypes(Dwarf_Die entry) {
+  if (dwarf_diecu(&entry, &entry, nullptr, nullptr) == nullptr) return false;
+  const auto [found, is_new] = has_types_.try_emplace(entry.cu);
+  if (!is_new) return found->second;
+  const Language language = LanguageOf(entry);
+  bool has_types = language == Language::kGo;
+  auto look = [&](Child child) {
+    has_types = has_types || (IsRecord(child.tag) && Has(child.entry, DW_AT_byte_size)) ||
+                TypeEntryOf(child.entry) ||
+                (child.tag == DW_TAG_subprogram && HasTypedVariable(child.entry));
   };
-  if (!ScopeOf(top).has_types) Walk(top, false, 0, look);
-  return has_types || ScopeOf(top).has_types ? std::optional(*function) : std::nullopt;
+  if (language != Language::kAssembler) Walk(entry, false, 0, look);
+  return found->second = has_types;
+}
+
+Language ScopeIndex::LanguageOf(Dwarf_Die entry) {
+  return internal::LanguageOf(partial_.ImporterOf(entry).value_or(entry));
+}
+
+std::string_view ScopeIndex::ScopeNameOf(Dwarf_Die entry, int tag) {
+  const std::string_view name = NameOf(entry);
+  if (name.empty()) return tag == DW_TAG_namespace ? "(anonymous namespace)" : "{unnamed}";
+  return IsRecord(tag) && LacksArguments(entry) && LanguageOf(entry) != Language::kRust
+             ? template_names_.Of(entry)
+             : name;
 }
 
 std::optional<Dwarf_Die> ScopeIndex::VariableAt(Address address, std::optional<uint64_t> used_at) {
@@ -180,12 +243,35 @@ ScopeIndex::Path ScopeIndex::PathOf(Dwarf_Die entry) {
 }
 
 void ScopeIndex::ReadAllUnits() {
+  for (Unit& unit : units_) WholeOf(unit);
   threads_.Run(units_.size(), [&](size_t i) { ContentsOf(units_[i], false); });
+}
+
+// Types may also lie in dwz's shared file, and in units of their own beside a split one.
+void ScopeIndex::ListRoots() {
+  absl::flat_hash_set<const Dwarf*> files;
+  for (Unit& unit : units_) {
+    files.insert(dwarf_cu_getdwarf(unit.entry.cu));
+    root_.entries.push_back(WholeOf(unit));
+  }
+  for (const Dwarf_Die& unit : partial_.all()) {
+    if (!files.contains(dwarf_cu_getdwarf(unit.cu))) root_.entries.push_back(unit);
+  }
+  for (Unit& unit : units_) {
+    Dwarf* const file = dwarf_cu_getdwarf(WholeOf(unit).cu);
+    if (!files.insert(file).second) continue;
+    ForEachUnit(file, [&](Dwarf_Die& entry) {
+      if (dwarf_tag(&entry) == DW_TAG_type_unit) root_.entries.push_back(entry);
+    });
+  }
 }
 
 void ScopeIndex::List(Name& name) {
   if (std::exchange(name.is_listed, true)) return;
-  if (&name == &root_) ReadAllUnits();
+  if (&name == &root_) {
+    ReadAllUnits();
+    ListRoots();
+  }
   const auto inner_of = [](Name& outer, std::string_view text) -> Name& {
     std::unique_ptr<Name>& inner = outer.inner[text];
     if (inner == nullptr) inner = std::make_unique<Name>();
@@ -219,15 +305,40 @@ std::span<const Dwarf_Die> ScopeIndex::Named(const Path& path) {
   return name->entries;
 }
 
-bool ScopeIndex::HasRoomAround(Dwarf_Die record, int64_t offset) {
-  const auto [rooms, is_new] = rooms_.try_emplace(record.cu);
+// After dwz, they are the parts of the unit that the type lay in before.
+std::vector<Dwarf_Die> ScopeIndex::UnitsAround(Dwarf_Die record, Dwarf_Die user) {
+  std::vector<Dwarf_Die> units;
+  for (Dwarf_Die entry : {user, partial_.ImporterOf(record).value_or(record)}) {
+    if (dwarf_diecu(&entry, &entry, nullptr, nullptr) == nullptr) continue;
+    std::ranges::copy(partial_.WithImports(entry), std::back_inserter(units));
+    if (std::ranges::count(units, record.cu, &Dwarf_Die::cu) != 0) break;
+  }
+  return units;
+}
+
+bool ScopeIndex::HasRoomAround(Dwarf_Die record, int64_t offset, Dwarf_Die user) {
+  return std::ranges::any_of(UnitsAround(record, user), [&](Dwarf_Die unit) {
+    const Rooms& rooms = RoomsIn(unit);
+    const auto room = rooms.find(record.addr);
+    return room != rooms.end() && room->second.first <= offset && offset < room->second.end;
+  });
+}
+
+bool ScopeIndex::HasArraysOf(Dwarf_Die record, Dwarf_Die user) {
+  return std::ranges::any_of(UnitsAround(record, user), [&](Dwarf_Die unit) {
+    return ElementsIn(unit).contains(record.addr);
+  });
+}
+
+const ScopeIndex::Rooms& ScopeIndex::RoomsIn(Dwarf_Die unit) {
+  const auto [rooms, is_new] = rooms_.try_emplace(unit.cu);
   auto add = [&found = rooms->second](Child child) {
     if (!IsRecord(child.tag)) return;
     const auto size = static_cast<uint32_t>(NumberOf(child.entry, DW_AT_byte_size).value_or(0));
     ForEachChild(child.entry, [&](Dwarf_Die& member, int tag) {
       if (tag != DW_TAG_member && tag != DW_TAG_inheritance) return;
-      std::optional<Dwarf_Die> type = TypeEntryOf(member);
-      if (!type || dwarf_peel_type(&*type, &*type) != 0 || !IsRecord(dwarf_tag(&*type))) return;
+      std::optional<Dwarf_Die> type = Peeled(TypeEntryOf(member));
+      if (!type || !IsRecord(dwarf_tag(&*type))) return;
       const int64_t start =
           static_cast<uint32_t>(NumberOf(member, DW_AT_data_member_location).value_or(0));
       Room& room = found[type->addr];
@@ -236,36 +347,35 @@ bool ScopeIndex::HasRoomAround(Dwarf_Die record, int64_t offset) {
               std::max(room.end, tag == DW_TAG_inheritance ? INT64_MAX : size - start)};
     });
   };
-  if (Dwarf_Die unit; is_new && dwarf_diecu(&record, &unit, nullptr, nullptr) != nullptr) {
-    Walk(unit, false, 0, add);
-  }
-  const auto room = rooms->second.find(record.addr);
-  return room != rooms->second.end() && room->second.first <= offset && offset < room->second.end;
+  if (is_new) Walk(unit, false, 0, add);
+  return rooms->second;
 }
 
-bool ScopeIndex::HasArraysOf(Dwarf_Die record) {
-  const auto [elements, is_new] = elements_.try_emplace(record.cu);
+const ScopeIndex::Elements& ScopeIndex::ElementsIn(Dwarf_Die unit) {
+  const auto [elements, is_new] = elements_.try_emplace(unit.cu);
   const auto add = [&found = elements->second](std::optional<Dwarf_Die> type) {
-    if (type && dwarf_peel_type(&*type, &*type) == 0) found.insert(type->addr);
+    if (const std::optional<Dwarf_Die> plain = Peeled(type)) found.insert(plain->addr);
   };
   const auto add_arrays = [&](Dwarf_Die& entry, int tag) {
     if (tag == DW_TAG_array_type) add(TypeEntryOf(entry));
   };
+  const bool is_go = LanguageOf(unit) == Language::kGo;
   auto add_containers = [&](Child child) {
     if (child.tag == DW_TAG_namespace) ForEachChild(child.entry, add_arrays);
     if (!IsRecord(child.tag)) return;
     const bool is_container = IsNamedAsArray(NameOf(child.entry));
     ForEachChild(child.entry, [&](Dwarf_Die& entry, int tag) {
       if (is_container && tag == DW_TAG_template_type_parameter) add(TypeEntryOf(entry));
-      if (tag != DW_TAG_member || NameOf(entry) != "data_ptr") return;  // That of a slice in Rust.
+      // The pointer of a slice, in Rust or in Go.
+      if (tag != DW_TAG_member || NameOf(entry) != (is_go ? "array" : "data_ptr")) return;
       if (const std::optional<Dwarf_Die> pointer = TypeEntryOf(entry)) add(TypeEntryOf(*pointer));
     });
   };
-  if (Dwarf_Die unit; is_new && dwarf_diecu(&record, &unit, nullptr, nullptr) != nullptr) {
+  if (is_new) {
     ForEachChild(unit, add_arrays);
     Walk(unit, false, 0, add_containers);
   }
-  return elements->second.contains(record.addr);
+  return elements->second;
 }
 
 }  // namespace pmukit::internal

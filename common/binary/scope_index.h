@@ -16,6 +16,10 @@
 #include "absl/container/node_hash_map.h"
 #include "pmukit/common/base/spare_threads.h"
 #include "pmukit/common/binary/address_space.h"
+#include "pmukit/common/binary/language.h"
+#include "pmukit/common/binary/partial_units.h"
+#include "pmukit/common/binary/split_units.h"
+#include "pmukit/common/binary/template_names.h"
 
 namespace pmukit::internal {
 
@@ -30,8 +34,8 @@ class ScopeIndex {
   };
   using Path = std::vector<std::string_view>;  // From the outermost scope.
 
-  // `dwarf` may be null. Both must outlive it.
-  ScopeIndex(Dwarf* dwarf, SpareThreads& threads);
+  // `dwarf` may be null. All must outlive it.
+  ScopeIndex(Dwarf* dwarf, SplitUnits& split, SpareThreads& threads);
 
   // Any thread may ask this.
   std::optional<Dwarf_Die> UnitAt(uint64_t address) const;
@@ -40,13 +44,20 @@ class ScopeIndex {
   // One inside a function is found only in the unit that has the code at `used_at`.
   std::optional<Dwarf_Die> VariableAt(Address address, std::optional<uint64_t> used_at);
 
+  // The type that Go's runtime describes at this address, where the descriptors start at `first`.
+  std::optional<Dwarf_Die> GoTypeAt(uint64_t address, uint64_t first);
+  // Whether its unit describes any type or variable.
+  bool HasTypes(Dwarf_Die entry);
+  Language LanguageOf(Dwarf_Die entry);
+
   Path PathOf(Dwarf_Die entry);
   // The types and typedefs with that name in all units, declarations included.
   std::span<const Dwarf_Die> Named(const Path& path);
+  // These two also look in the unit of `user`, the function that asks.
   // Whether a type in its unit holds it, as a member or a base, and has a byte so far from it.
-  bool HasRoomAround(Dwarf_Die record, int64_t offset);
+  bool HasRoomAround(Dwarf_Die record, int64_t offset, Dwarf_Die user);
   // Whether its unit declares an array of it, or a container such as std::vector.
-  bool HasArraysOf(Dwarf_Die record);
+  bool HasArraysOf(Dwarf_Die record, Dwarf_Die user);
 
  private:
   struct Child {
@@ -54,11 +65,7 @@ class ScopeIndex {
     int tag;
     const void* end;  // Null for the last.
   };
-  struct Scope {
-    std::vector<Child> children = {};
-    bool has_types = false;
-  };
-  using Scopes = absl::node_hash_map<const void*, Scope>;
+  using Scopes = absl::node_hash_map<const void*, std::vector<Child>>;
   using Variables = absl::flat_hash_map<std::pair<uint64_t, bool>, Dwarf_Die>;
   // What lies in a unit's namespaces, or else at any depth.
   struct Contents {
@@ -67,6 +74,7 @@ class ScopeIndex {
   };
   struct Unit {
     Dwarf_Die entry;
+    std::optional<Dwarf_Die> whole = {};
     std::unique_ptr<Contents> shallow = {};
     std::unique_ptr<Contents> deep = {};
   };
@@ -74,6 +82,9 @@ class ScopeIndex {
     int64_t first = 0;
     int64_t end = 0;
   };
+  // These are by the address of a type's entry.
+  using Rooms = absl::flat_hash_map<const void*, Room>;
+  using Elements = absl::flat_hash_set<const void*>;
 
   struct Name {
     std::vector<Dwarf_Die> entries;
@@ -81,22 +92,34 @@ class ScopeIndex {
     absl::flat_hash_map<std::string_view, std::unique_ptr<Name>> inner;
   };
 
-  const Scope& ScopeOf(const Dwarf_Die& entry);
-  const std::vector<Child>& ChildrenOf(const Dwarf_Die& scope) { return ScopeOf(scope).children; }
+  const std::vector<Child>& ChildrenOf(const Dwarf_Die& scope);
+  // The unit that has its entries.
+  Dwarf_Die WholeOf(Unit& unit);
+  // Those that tell how a type is used.
+  std::vector<Dwarf_Die> UnitsAround(Dwarf_Die record, Dwarf_Die user);
+  const Rooms& RoomsIn(Dwarf_Die unit);
+  const Elements& ElementsIn(Dwarf_Die unit);
   void Walk(const Dwarf_Die& scope, bool is_deep, int depth, auto& visit);
   const Contents& ContentsOf(Unit& unit, bool is_deep);
   void ReadAllUnits();
+  void ListRoots();
   void List(Name& name);
+  std::string_view ScopeNameOf(Dwarf_Die entry, int tag);
 
+  SplitUnits& split_;
   SpareThreads& threads_;
+  PartialUnits partial_;
+  absl::flat_hash_map<const Dwarf_CU*, bool> has_types_;
   std::deque<Unit> units_;
   AddressSpace<Unit*> by_address_;
   // Each unit has its own, so that threads can read different units at once.
   absl::node_hash_map<const Dwarf_CU*, Scopes> scopes_;
   std::optional<Variables> all_variables_;
+  std::optional<absl::flat_hash_map<uint64_t, Dwarf_Die>> go_types_;
   Name root_;
-  absl::flat_hash_map<const Dwarf_CU*, absl::flat_hash_map<const void*, Room>> rooms_;
-  absl::flat_hash_map<const Dwarf_CU*, absl::flat_hash_set<const void*>> elements_;
+  TemplateNames template_names_{[this](Dwarf_Die entry) { return PathOf(entry); }};
+  absl::flat_hash_map<const Dwarf_CU*, Rooms> rooms_;
+  absl::flat_hash_map<const Dwarf_CU*, Elements> elements_;
 };
 
 }  // namespace pmukit::internal

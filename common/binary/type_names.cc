@@ -21,15 +21,18 @@ std::string Enclosed(const std::string& inner) {
   return inner.empty() || inner.front() == '[' ? inner : absl::StrCat("(", inner, ")");
 }
 
+bool IsScoped(int tag) {
+  return IsRecord(tag) || tag == DW_TAG_typedef || tag == DW_TAG_enumeration_type;
+}
+
 // DWARF does not mark system headers, so their folders must tell. These may lie under a sysroot.
 constexpr std::string_view kSystemFolders[] = {
     "/usr/include/", "/usr/local/include/", "/usr/lib/",    "/usr/lib64/", "/lib/gcc/",
     "/lib/clang/",   "/include/c++/",       "/bits/types/", "/nix/store/"};
 constexpr std::string_view kRustLibraries[] = {"core::", "alloc::", "std::", "hashbrown::"};
 
-bool IsInSystemHeader(Dwarf_Die& record, Dwarf_Die& unit, DwarfFile& dwarf) {
-  const std::optional<uint64_t> number = NumberOf(record, DW_AT_decl_file);
-  const std::string* const file = number ? dwarf.LinesOf(unit).FileAt(*number) : nullptr;
+bool IsInSystemHeader(Dwarf_Die& record, DwarfFile& dwarf) {
+  const std::string* const file = dwarf.SourceOf(record);
   if (file == nullptr) return false;
   // clang reaches /usr/include by way of /usr/bin/../lib/gcc.
   const std::string path = (std::filesystem::path("/") / *file).lexically_normal();
@@ -43,6 +46,21 @@ bool IsRustsOwn(std::string_view name) {
   return plain.find_first_of("(&*") == 0 || absl::StrContains(plain, "_env#") ||
          std::ranges::any_of(kRustLibraries,
                              [&](std::string_view library) { return name.starts_with(library); });
+}
+
+// The compiler itself declares slices, strings, maps and channels, which have no package.
+bool IsGosOwn(std::string_view name) {
+  constexpr std::string_view kLibraries[] = {
+      "bufio",   "bytes", "compress", "container", "context", "crypto",   "database", "encoding",
+      "fmt",     "go",    "hash",     "image",     "index",   "internal", "io",       "math",
+      "net",     "noalg", "os",       "reflect",   "regexp",  "runtime",  "sort",     "strconv",
+      "strings", "sync",  "syscall",  "text",      "time",    "unicode",  "vendor"};
+  const size_t end = name.find_first_of("./[<");
+  if (end == std::string_view::npos || name[end] == '[' || name[end] == '<')
+    return !name.starts_with("struct {");
+  // A module's path starts with a host, as "go.uber.org/zap" does.
+  const bool is_host = name[end] == '.' && absl::StrContains(name.substr(0, name.find('[')), '/');
+  return !is_host && std::ranges::count(kLibraries, name.substr(0, end)) != 0;
 }
 
 }  // namespace
@@ -93,6 +111,11 @@ std::string TypeNames::WriteParameters(Dwarf_Die function) {
 std::string TypeNames::Write(std::optional<Dwarf_Die> type, const std::string& inner) {
   if (!type) return "void" + inner;
   if (--parts_left_ < 0) return "..." + inner;
+  // Rust and Go name their pointers and arrays themselves.
+  if (const std::string_view own = NameOf(*type);
+      !own.empty() && !IsScoped(dwarf_tag(&*type)) && !own.starts_with("__vtbl")) {
+    return absl::StrCat(own.substr(0, kLongestName), inner);
+  }
   switch (const int tag = dwarf_tag(&*type)) {
     case DW_TAG_pointer_type:
       return Write(TypeEntryOf(*type), "*" + inner);
@@ -126,8 +149,6 @@ std::string TypeNames::Write(std::optional<Dwarf_Die> type, const std::string& i
     }
     case DW_TAG_subroutine_type:
       return Write(TypeEntryOf(*type), Enclosed(inner) + WriteParameters(*type));
-    case DW_TAG_base_type:
-      return absl::StrCat(NameOf(*type).substr(0, kLongestName), inner);
     default: {
       ScopeIndex::Path path = scopes_.PathOf(ReferenceOf(*type, DW_AT_signature).value_or(*type));
       for (std::string_view& step : path) step = step.substr(0, kLongestName + 1);
@@ -136,20 +157,11 @@ std::string TypeNames::Write(std::optional<Dwarf_Die> type, const std::string& i
   }
 }
 
-DataType::Origin OriginOf(Dwarf_Die record, std::string_view name, DwarfFile& file) {
-  Dwarf_Die unit;
-  if (dwarf_diecu(&record, &unit, nullptr, nullptr) == nullptr) return {};
-  switch (dwarf_srclang(&unit)) {
-    case DW_LANG_Rust:
-      return {.is_rust = true, .is_system = IsRustsOwn(name)};
-    case DW_LANG_C_plus_plus:
-    case DW_LANG_C_plus_plus_03:
-    case DW_LANG_C_plus_plus_11:
-    case DW_LANG_C_plus_plus_14:
-      return {.is_system = IsInSystemHeader(record, unit, file)};
-    default:  // The units that dwz makes name no language.
-      return {.may_be_c = true, .is_system = IsInSystemHeader(record, unit, file)};
-  }
+DataType::Origin OriginOf(Dwarf_Die record, std::string_view name, Language language,
+                          DwarfFile& file) {
+  if (language == Language::kRust) return {.is_rust = true, .is_system = IsRustsOwn(name)};
+  if (language == Language::kGo) return {.is_system = IsGosOwn(name), .is_go = true};
+  return {.may_be_c = language != Language::kCxx, .is_system = IsInSystemHeader(record, file)};
 }
 
 }  // namespace pmukit::internal

@@ -10,6 +10,7 @@
 #include "absl/container/node_hash_map.h"
 #include "pmukit/common/binary/data_type.h"
 #include "pmukit/common/binary/dwarf_file.h"
+#include "pmukit/common/binary/language.h"
 #include "pmukit/common/binary/scope_index.h"
 
 namespace pmukit::internal {
@@ -43,7 +44,8 @@ ScopeIndex::Path SplitName(std::string_view name);
 uint64_t CountOf(Dwarf_Die range);
 
 // Of the struct, class or union that `record` defines, whose qualified name is `name`.
-DataType::Origin OriginOf(Dwarf_Die record, std::string_view name, DwarfFile& file);
+DataType::Origin OriginOf(Dwarf_Die record, std::string_view name, Language language,
+                          DwarfFile& file);
 
 }  // namespace pmukit::internal
 

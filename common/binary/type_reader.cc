@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/binary/dwarf_entry.h"
 #include "pmukit/common/binary/type_names.h"
 #include "pmukit/common/binary/type_pool.h"
+#include "pmukit/common/binary/virtual_bases.h"
 
 namespace pmukit::internal {
 namespace {
@@ -19,6 +21,8 @@ using Role = Member::Role;
 constexpr size_t kMostMembers = 1 << 16;
 constexpr uint64_t kMostBytes = uint64_t{1} << 47;
 constexpr uint64_t kMostAlignment = 1 << 30;
+constexpr std::string_view kTagOfEnum = "(tag)";
+constexpr std::string_view kOption = "core::option::Option<";
 
 bool IsAlias(int tag) {
   return tag == DW_TAG_typedef || tag == DW_TAG_const_type || tag == DW_TAG_volatile_type ||
@@ -72,6 +76,81 @@ bool IsEmpty(const DataType& type) {
          });
 }
 
+bool HoldsNoData(const DataType& type) {
+  return !static_cast<const TypeReader::Type&>(type).has_data;
+}
+bool HasPointer(const DataType& type) {
+  return static_cast<const TypeReader::Type&>(type).has_pointer;
+}
+
+// A virtual base lies at `this + this->vtable[-number]`, which DWARF gives as an expression.
+int64_t SlotOf(Dwarf_Die& base) {
+  Dwarf_Attribute attribute;
+  Dwarf_Op* steps = nullptr;
+  size_t count = 0;
+  if (!Has(base, DW_AT_virtuality) ||
+      dwarf_getlocation(dwarf_attr(&base, DW_AT_data_member_location, &attribute), &steps,
+                        &count) != 0 ||
+      count != 6 || steps[3].atom != DW_OP_minus) {
+    return 0;
+  }
+  const bool is_literal = steps[2].atom >= DW_OP_lit0 && steps[2].atom <= DW_OP_lit31;
+  return -int64_t{static_cast<uint32_t>(is_literal ? steps[2].atom - DW_OP_lit0 : steps[2].number)};
+}
+
+// It takes the members of a variant part: the tag, which has no name, and a struct for each
+// variant.
+void MakeTaggedUnion(DataType& type) {
+  type.kind = Kind::kUnion;
+  type.is_tagged = true;
+  std::erase_if(type.members, [](const Member& one) {
+    return one.type->has_members() && one.type->members.empty();
+  });
+  const auto tag = std::ranges::find(type.members, "", &Member::name);
+  if (tag == type.members.end()) return;
+  const auto overlaps_tag = [&](const Member& one) {
+    return one.offset < tag->offset + tag->size && tag->offset < one.offset + one.size;
+  };
+  // The tag may be only some values that the one variant with data cannot have, as null is for
+  // Option<Box<T>>.
+  const bool is_in_field =
+      type.members.size() == 2 && std::ranges::any_of(type.members, [&](const Member& variant) {
+        return std::ranges::any_of(variant.type->members, overlaps_tag);
+      });
+  tag->name = kTagOfEnum;
+  if (is_in_field) type.members.erase(tag);
+}
+
+// It also sorts them.
+void SizeMembers(DataType& type) {
+  std::ranges::stable_sort(type.members, {}, &Member::offset);
+  uint64_t next = type.size;
+  for (size_t i = type.members.size(); i-- > 0;) {
+    Member& member = type.members[i];
+    if (i + 1 < type.members.size() && type.members[i + 1].offset > member.offset) {
+      next = type.members[i + 1].offset;
+    }
+    if (member.type->kind == Kind::kUnknown && member.role != Role::kVirtualBase) {
+      member.size = next - member.offset;
+    }
+    // A base's own virtual bases lie elsewhere.
+    member.size = std::min(member.size, type.size - member.offset);
+  }
+  if (type.kind == Kind::kUnion) return;
+  // DWARF does not mark [[no_unique_address]], but such a member lies within another.
+  uint64_t end_of_data = 0;
+  for (auto first = type.members.begin(); first != type.members.end();) {
+    const auto end =
+        std::ranges::upper_bound(first, type.members.end(), first->offset, {}, &Member::offset);
+    for (const Member& one : std::span(first, end)) {
+      if (!HoldsNoData(*one.type)) end_of_data = std::max(end_of_data, one.offset + one.size);
+    }
+    for (; first != end; ++first) {
+      if (first->offset < end_of_data && HoldsNoData(*first->type)) first->size = 0;
+    }
+  }
+}
+
 // DWARF does not say that a struct is packed, but its members then break their alignment.
 void Align(DataType& type) {
   uint32_t most = kMostAlignment;
@@ -99,6 +178,12 @@ bool IsBuffer(const DataType& type) {
 
 const TypeReader::Type* TypeReader::Keep(Type type) {
   type.fingerprint = FingerprintOf(type);
+  type.has_data = !type.has_members() || std::ranges::any_of(type.members, [](const Member& one) {
+    return one.role == Role::kVirtualBase || !HoldsNoData(*one.type);
+  });
+  type.has_pointer =
+      type.kind == Kind::kPointer ||
+      std::ranges::any_of(type.members, [](const Member& one) { return HasPointer(*one.type); });
   return &types_.emplace_back(std::move(type));
 }
 
@@ -175,7 +260,12 @@ const TypeReader::Type* TypeReader::ReadPlain(Dwarf_Die entry, Dwarf_Die named, 
     case DW_TAG_rvalue_reference_type:
     case DW_TAG_unspecified_type:  // That of nullptr.
       type.kind = Kind::kPointer;
+      type.target = TypeEntryOf(entry);
       if (type.size == 0) natural_alignment = type.size = 8;
+      break;
+    case DW_TAG_subroutine_type:  // Only in Go is it a value, which points to its closure.
+      if (type.size == 0) return Keep({{.name = type.name}, entry});
+      type.kind = Kind::kPointer;
       break;
     case DW_TAG_array_type:
       return ReadArray(std::move(type), depth);
@@ -222,10 +312,9 @@ const TypeReader::Type* TypeReader::ReadRecord(Type type, int depth) {
   bool is_too_deep = false;
   bool is_damaged = false;
   std::optional<Dwarf_Die> first_parameter;
-  ForEachChild(type.entry, [&](Dwarf_Die& entry, int tag) {
-    if (tag == DW_TAG_template_type_parameter && !first_parameter) {
-      first_parameter = TypeEntryOf(entry);
-    }
+  std::optional<Dwarf_Die> variants;
+  std::vector<DeclaredBase> bases;
+  const auto add = [&](Dwarf_Die& entry, int tag) {
     if ((tag != DW_TAG_member && tag != DW_TAG_inheritance) || is_too_deep || is_damaged ||
         Has(entry, DW_AT_declaration) || Has(entry, DW_AT_external)) {
       return;
@@ -239,6 +328,7 @@ const TypeReader::Type* TypeReader::ReadRecord(Type type, int depth) {
     is_damaged = !Place(entry, member) || type.members.size() == kMostMembers;
     if (tag == DW_TAG_inheritance) {
       member.role = Has(entry, DW_AT_virtuality) ? Role::kVirtualBase : Role::kBase;
+      bases.push_back({inner, member.role == Role::kVirtualBase, SlotOf(entry)});
       if (member.role == Role::kVirtualBase) member.offset = 0;
       if (member.role == Role::kVirtualBase || IsEmpty(*inner)) member.size = 0;
     } else if (member.name.starts_with("_vptr") && Has(entry, DW_AT_artificial)) {
@@ -246,25 +336,52 @@ const TypeReader::Type* TypeReader::ReadRecord(Type type, int depth) {
     }
     is_damaged |= member.offset > type.size;
     type.members.push_back(std::move(member));
+  };
+  ForEachChild(type.entry, [&](Dwarf_Die& entry, int tag) {
+    if (tag == DW_TAG_template_type_parameter && !first_parameter) {
+      first_parameter = TypeEntryOf(entry);
+    }
+    if (tag == DW_TAG_variant_part) variants = entry;
+    add(entry, tag);
   });
+  if (variants && type.members.empty()) {
+    ForEachChild(*variants, [&](Dwarf_Die& entry, int tag) {
+      tag == DW_TAG_variant ? ForEachChild(entry, add) : add(entry, tag);
+    });
+    MakeTaggedUnion(type);
+  }
   if (is_too_deep) return nullptr;
   if (is_damaged) return Damaged(std::move(type));
-  std::ranges::stable_sort(type.members, {}, &Member::offset);
-  uint64_t next = type.size;
-  for (size_t i = type.members.size(); i-- > 0;) {
-    Member& member = type.members[i];
-    if (i + 1 < type.members.size() && type.members[i + 1].offset > member.offset) {
-      next = type.members[i + 1].offset;
-    }
-    if (member.type->kind == Kind::kUnknown && member.role != Role::kVirtualBase) {
-      member.size = next - member.offset;
-    }
-    // A base's own virtual bases lie elsewhere.
-    member.size = std::min(member.size, type.size - member.offset);
+  // A class may share the pointer to its vtable with a virtual base, and then declares none.
+  if (std::ranges::any_of(bases, &DeclaredBase::is_virtual) && type.size >= 8 &&
+      std::ranges::none_of(type.members, [](const Member& one) {
+        return one.offset == 0 && one.role != Role::kVirtualBase && !HoldsNoData(*one.type);
+      })) {
+    type.members.push_back({.name = "_vptr",
+                            .type_name = vtable_pointer_->name,
+                            .type = vtable_pointer_,
+                            .size = 8,
+                            .alignment = 8,
+                            .role = Role::kVtablePointer});
   }
-  type.origin = OriginOf(type.entry, type.name, file_);
+  SizeMembers(type);
+  type.origin = OriginOf(type.entry, type.name, scopes_.LanguageOf(type.entry), file_);
   Align(type);
   type.alignment = AlignmentOf(type.entry, type.alignment);
+  type.virtual_bases = VirtualBasesOf(type, bases);
+  // What an Option holds goes by the Option's own name.
+  if (type.name.starts_with(kOption)) {
+    for (Member& member : type.members) {
+      if (member.name != kTagOfEnum) member.name.clear();
+    }
+  }
+  // Rust's Vec keeps its elements behind a pointer to bytes.
+  if (type.name.starts_with("alloc::raw_vec::RawVec")) {
+    const bool is_erased = type.name.starts_with("alloc::raw_vec::RawVecInner");
+    for (Member& member : type.members) {
+      member.type = PointingTo(is_erased ? std::nullopt : first_parameter, *member.type);
+    }
+  }
   if (first_parameter && IsBuffer(type) &&
       dwarf_peel_type(&*first_parameter, &*first_parameter) == 0 &&
       dwarf_bytesize(&*first_parameter) == static_cast<int64_t>(type.size) && type.size > 1) {
@@ -274,6 +391,20 @@ const TypeReader::Type* TypeReader::ReadRecord(Type type, int depth) {
     type.height = std::max(type.height, contents->height + 1);
   }
   return Keep(std::move(type));
+}
+
+// The copy keeps its fingerprint, since it lies in memory as the original does.
+const DataType* TypeReader::PointingTo(std::optional<Dwarf_Die> pointee, const DataType& original) {
+  if (!HasPointer(original)) return &original;
+  Type& copy = types_.emplace_back(static_cast<const Type&>(original));
+  if (copy.kind == Kind::kPointer) {
+    copy.target = pointee;
+    copy.pointee = nullptr;
+  }
+  const auto holder =
+      std::ranges::find_if(copy.members, [](const Member& one) { return HasPointer(*one.type); });
+  if (holder != copy.members.end()) holder->type = PointingTo(pointee, *holder->type);
+  return &copy;
 }
 
 // C lets two files have different structs of one name.
@@ -295,7 +426,7 @@ std::optional<Dwarf_Die> TypeReader::DefinitionOf(Dwarf_Die declaration) {
 const DataType* TypeReader::PointeeOf(const DataType& pointer) {
   auto& own = const_cast<Type&>(static_cast<const Type&>(pointer));
   if (own.kind != Kind::kPointer) return void_;
-  if (own.pointee == nullptr) own.pointee = Read(TypeEntryOf(own.entry));
+  if (own.pointee == nullptr) own.pointee = Read(own.target);
   return own.pointee;
 }
 
@@ -323,13 +454,13 @@ const DataType* TypeReader::ResultOf(const DataType& record, uint64_t slot) {
                                                                  : void_;
 }
 
-bool TypeReader::HasRoomAround(const DataType& record, int64_t offset) {
+bool TypeReader::HasRoomAround(const DataType& record, int64_t offset, Dwarf_Die user) {
   return record.has_members() &&
-         scopes_.HasRoomAround(static_cast<const Type&>(record).entry, offset);
+         scopes_.HasRoomAround(static_cast<const Type&>(record).entry, offset, user);
 }
 
-bool TypeReader::HasArraysOf(const DataType& record) {
-  return record.has_members() && scopes_.HasArraysOf(static_cast<const Type&>(record).entry);
+bool TypeReader::HasArraysOf(const DataType& record, Dwarf_Die user) {
+  return record.has_members() && scopes_.HasArraysOf(static_cast<const Type&>(record).entry, user);
 }
 
 std::vector<const DataType*> TypeReader::Named(std::string_view name) {

@@ -13,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "pmukit/ibs/advice/go_runtime.h"
 #include "pmukit/ibs/advice/troubles.h"
 #include "pmukit/ibs/advice/words.h"
 #include "pmukit/ibs/report/report.h"
@@ -143,6 +144,7 @@ Finding FindingOf(const Pattern& pattern, const Trouble& trouble) {
   const auto typed = std::ranges::find_if(trouble.spots, has_type);
   const Spot& named = typed != trouble.spots.end() ? **typed : lead;
   auto [evidence, remedies, has_threads_sleep] = pattern.diagnose(trouble);
+  if (const std::optional<Remedy> only = RemedyInGoRuntime(lead)) remedies = {*only};
   Finding finding = {.pattern = pattern.name,
                      .function = lead.code->function,
                      .line = lead.LineAt(lead.offset),

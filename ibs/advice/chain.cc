@@ -45,7 +45,8 @@ const Container* ContainerOf(const Spot& spot) {
        .remedy = "If the order of the keys is not needed, replace it by a hash table, such as "
                  "absl::flat_hash_map or std::unordered_map. If it is, take absl::btree_map, or a "
                  "sorted std::vector if it seldom changes."},
-      {.marks = {"_List_node", "_Fwd_list_node", "__list_node", "linked_list::Node"},
+      {.marks = {"_List_node", "_Fwd_list_node", "__list_node", "linked_list::Node",
+                 "container/list.Element"},
        .name = "a linked list of the standard library",
        .kind = "flatten",
        .remedy = "Replace the list by a vector, or by a deque if it grows at both ends. Hold the "
@@ -72,7 +73,14 @@ const Container* ContainerOf(const Spot& spot) {
 std::vector<std::string> LinksOf(const DataType& record) {
   std::vector<std::string> links;
   for (const DataType::Member& member : record.members) {
-    if (member.type_name == record.name + "*") links.push_back(member.name);
+    const std::string& type = member.type_name;
+    // As C, Go and Rust write it. The last has such as Option<Box<Node, Global>>.
+    const bool is_link = type == record.name + "*" || type == "*" + record.name ||
+                         (record.origin.is_rust && member.size == 8 &&
+                          (type.ends_with(" " + record.name) ||
+                           absl::StrContains(type, absl::StrCat("<", record.name, ",")) ||
+                           absl::StrContains(type, absl::StrCat("<", record.name, ">"))));
+    if (is_link) links.push_back(member.name);
   }
   return links;
 }

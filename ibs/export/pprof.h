@@ -9,12 +9,14 @@
 #include "pmukit/ibs/export/export.h"
 #include "pmukit/ibs/profile/stack_table.h"
 #include "pmukit/ibs/symbols/place.h"
+#include "pmukit/ibs/symbols/symbol_source.h"
 
 namespace pmukit::ibs::internal {
 
-// A profile.proto message, which pprof reads without gzip too. Frames are ids in `places`.
+// A profile.proto message, gzipped. Frames are ids in `places`. `symbols` may be null.
 absl::Status WritePprof(std::vector<Stack> stacks, std::span<const KnownPlace* const> places,
-                        StackWeight shown, bool has_one_period, pmukit::internal::WriteBytes write);
+                        StackWeight shown, bool has_one_period, SymbolSource* symbols,
+                        pmukit::internal::WriteBytes write);
 
 }  // namespace pmukit::ibs::internal
 

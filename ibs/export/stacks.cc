@@ -119,7 +119,7 @@ absl::Status ExportStacks(Capture& capture, const Selection& selection, StackFor
       auto [stacks, event] = Merge(std::move(workers), weight, capture, table);
       return is_folded ? WriteFolded(stacks, stream.names().Texts(), weight, write)
                        : WritePprof(std::move(stacks), PlacesOf(placers), weight,
-                                    event.has_one_period(), write);
+                                    event.has_one_period(), selection.symbols, write);
     };
     return stream.Read(capture, {.work = work, .finish = finish});
   });

@@ -171,7 +171,10 @@ class Advisor {
                                         use_.samples, ".")};
     }
     if (shape_.is_foreign) return {Kind::kNone, AdviceWording::Foreign(contention_)};
-    if (shape_.is_union) return {Kind::kNone, "The members of a union have no order to change."};
+    if (shape_.is_union) {
+      return {Kind::kNone, absl::StrCat("The members of ", shape_.is_rust ? "an enum or " : "",
+                                        "a union have no order to change.")};
+    }
     if (!Misses()) {
       return {Kind::kKeep, "The layout is good already: its accesses hardly ever miss."};
     }

@@ -79,6 +79,18 @@ class Descent {
     if (type_ != nullptr) offset_ %= type_->size;
   }
 
+  bool EnterVirtualBase() {
+    const auto base =
+        std::ranges::find_if(type_->virtual_bases.rbegin(), type_->virtual_bases.rend(),
+                             [&](const DataType::VirtualBase& one) {
+                               return one.offset != 0 && offset_ - one.offset < one.type->size;
+                             });
+    if (base == type_->virtual_bases.rend()) return false;
+    offset_ -= base->offset;
+    type_ = base->type;
+    return true;
+  }
+
   void EnterMember() {
     if (!is_anonymous_) found_.push_back({type_, offset_});
     absl::ConsumePrefix(&path_, ".");
@@ -87,6 +99,7 @@ class Descent {
         path_.substr(0, path_.starts_with("_vptr") ? path_.size() : path_.find_first_of(".["));
     const bool is_spread = site_.spread != 0 && name.empty();
     const Member* const member = is_spread ? nullptr : MemberAt(*type_, offset_, name);
+    if (member == nullptr && !is_spread && EnterVirtualBase()) return;
     type_ = member != nullptr ? member->type : nullptr;
     if (member == nullptr) return;
     offset_ -= member->offset;
@@ -114,7 +127,7 @@ std::vector<Enclosure> EnclosuresOf(const DataSite& site) { return Descent(site)
 
 bool IsFlexible(const DataType& type) {
   if (type.kind == Kind::kArray) return type.count <= 1;
-  return !type.members.empty() && IsFlexible(*type.members.back().type);
+  return !type.members.empty() && !type.origin.is_rust && IsFlexible(*type.members.back().type);
 }
 
 }  // namespace pmukit::ibs::internal

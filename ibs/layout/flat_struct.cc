@@ -95,6 +95,7 @@ FlatStruct::FlatStruct(const DataType& type, const CommonStart& start) {
   shape_.is_foreign = IsForeign(type);
   shape_.may_be_c = type.origin.may_be_c;
   shape_.is_rust = type.origin.is_rust;
+  shape_.is_go = type.origin.is_go;
   Collect(type, 0, nullptr);
   std::ranges::stable_sort(entries_, {}, &Entry::offset);
   for (const Entry& entry : entries_) Add(entry, &entry == &entries_.back());
@@ -122,7 +123,8 @@ void FlatStruct::Collect(const DataType& type, uint64_t offset, const DataType* 
 
 void FlatStruct::Add(const Entry& entry, bool is_last) {
   const Member& member = *entry.member;
-  const bool is_fixed = entry.base != nullptr || member.role != Role::kField;
+  const bool is_fixed = entry.base != nullptr || member.role != Role::kField ||
+                        (member.size == 0 && member.type->size != 0);  // It lies within another.
   const bool is_flexible = is_last && IsFlexible(*member.type);
   numbers_[{&member, entry.offset}] = members_.size();
   members_.push_back({.name = NameOf(member),
@@ -146,6 +148,7 @@ void FlatStruct::Add(const Entry& entry, bool is_last) {
 void FlatStruct::AddVirtualBases() {
   const uint64_t start = RoundUp(RoundUp(EndBitOf(shape_.fields), 8) / 8, virtual_base_alignment_);
   if (start >= shape_.size) return;
+  virtual_bases_ = members_.size();
   members_.push_back(
       {.name = "(virtual bases)", .type = "", .offset = start, .size = shape_.size - start});
   shape_.fields.push_back({.name = members_.back().name,
@@ -192,6 +195,7 @@ void FlatStruct::FindFreeRoom(const DataType& type) {
 }
 
 std::optional<size_t> FlatStruct::MemberOf(const Enclosure& access) const {
+  if (virtual_bases_ && access.offset >= members_[*virtual_bases_].offset) return virtual_bases_;
   const auto found = numbers_.find(std::pair(access.member, access.member_offset));
   return found != numbers_.end() ? std::optional(found->second) : std::nullopt;
 }
@@ -201,7 +205,7 @@ std::vector<size_t> FlatStruct::MembersIn(uint64_t first, uint64_t end) const {
       std::ranges::lower_bound(members_, end, {}, &MemberLayout::offset) - members_.begin();
   std::vector<size_t> found;
   for (size_t i = after - std::min(after, kMostOverlapping); i < after; ++i) {
-    if (members_[i].offset + members_[i].size > first) found.push_back(i);
+    if (members_[i].size != 0 && members_[i].offset + members_[i].size > first) found.push_back(i);
   }
   return found;
 }

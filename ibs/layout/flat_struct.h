@@ -39,6 +39,8 @@ class FlatStruct {
 
   // The one that was accessed, if that is known.
   std::optional<size_t> MemberOf(const Enclosure& access) const;
+  // The one that stands for all its virtual bases, if it has any.
+  std::optional<size_t> virtual_bases() const { return virtual_bases_; }
   // Those that have any of these bytes.
   std::vector<size_t> MembersIn(uint64_t first, uint64_t end) const;
 
@@ -59,6 +61,7 @@ class FlatStruct {
   std::vector<Entry> entries_;
   size_t bases_ = 0;
   uint64_t virtual_base_alignment_ = 0;  // Of the first. It is 0 if there is none.
+  std::optional<size_t> virtual_bases_;
   StructShape shape_;
   std::vector<MemberLayout> members_;
   absl::flat_hash_map<std::pair<const DataType::Member*, uint64_t>, size_t> numbers_;

@@ -145,6 +145,9 @@ HeatMap::HeatMap(size_t fields, const StructUse& use) : fields_(fields) {
                                                                        : Heat::kCold;
   }
 
+  for (const size_t field : use.untyped)
+    fields_[field].heat = std::max(fields_[field].heat, Heat::kWarm);
+
   std::ranges::stable_sort(visits_, std::greater(), &Visit::share);
   for (size_t i = 0; i < visits_.size(); ++i) {
     for (const Touch& touch : visits_[i].touches) {

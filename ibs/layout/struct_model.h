@@ -43,6 +43,7 @@ struct StructShape {
   bool is_foreign = false;  // The user cannot change it.
   bool may_be_c = false;
   bool is_rust = false;
+  bool is_go = false;
   std::string twin = {};  // The type that shares its kFirst fields, if that is why they stay.
 };
 
@@ -80,6 +81,7 @@ struct StructUse {
   bool may_have_unseen_uses = false;        // Much miss latency, beside its own, has no type.
   bool is_by_clock = false;                 // It seldom sees an access that hits.
   bool misses_overlap = false;              // Those on the members of one object.
+  std::vector<size_t> untyped = {};         // The fields in which accesses without a member fell.
   std::vector<Touch> touches = {};          // By function, and then by field.
   std::vector<ObjectAccess> accesses = {};  // A fair choice of the samples.
 };

@@ -119,7 +119,9 @@ const char* ShareHeading(const TypeLayout& type) {
 
 // Nor can it show that a member is not used.
 Cell HeatOf(const TypeLayout& type, const MemberLayout& member) {
-  return type.is_by_clock && member.heat == Heat::kCold ? Cell() : Cell(NameOf(member.heat));
+  const bool is_unknown =
+      member.heat == Heat::kUnknown || (type.is_by_clock && member.heat == Heat::kCold);
+  return is_unknown ? Cell() : Cell(NameOf(member.heat));
 }
 
 void AddMember(RowBuilder& rows, const TypeLayout& type, size_t number, const Fate& fate) {

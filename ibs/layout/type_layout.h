@@ -12,8 +12,9 @@
 namespace pmukit::ibs {
 
 // A hot member is used in many of the visits to an object, or has much of the miss latency. A cold
-// one is hardly ever read.
-enum class Heat : uint8_t { kCold, kWarm, kHot };
+// one is hardly ever read. It is unknown for one that takes no room, and for one that looks cold
+// while accesses without a member may be its own.
+enum class Heat : uint8_t { kCold, kWarm, kHot, kUnknown };
 
 struct MemberLayout {
   std::string name;

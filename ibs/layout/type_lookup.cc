@@ -32,7 +32,11 @@ bool IsShortFor(std::string_view typed, std::string_view name, bool in_any_case)
     const std::string tight = absl::StrCat("::", absl::StrReplaceAll(text, {{" ", ""}}));
     return in_any_case ? absl::AsciiStrToLower(tight) : tight;
   };
-  return folded(name).ends_with(folded(typed)) ||
+  // Go puts a package's path and a dot before a name.
+  const std::string_view plain = name.substr(0, name.find_first_of("[<"));
+  const std::string_view in_package = plain.substr(plain.rfind('/') + 1);
+  return folded(name).ends_with(folded(typed)) || folded(in_package) == folded(typed) ||
+         folded(in_package.substr(in_package.find('.') + 1)) == folded(typed) ||
          folded(WithoutArguments(name)).ends_with(folded(typed));
 }
 

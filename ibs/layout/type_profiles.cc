@@ -114,6 +114,10 @@ TypeProfiles::TypeProfiles(const TypeUses& uses, double all_latency, Weight not_
     for (const Object& object : ObjectsOf(type)) objects_.emplace_back(object, type);
   }
   std::ranges::sort(objects_);
+  for (const PickedSample& pick : uses.PicksOf(nullptr)) {
+    if (!pick.is_store) untyped_.emplace_back(pick.pid, pick.address);
+  }
+  std::ranges::sort(untyped_);
 }
 
 // Some of those that were accessed as that type, and not as a part of another.
@@ -144,7 +148,8 @@ TypeLayout TypeProfiles::LayoutOf(const DataType& type) const {
   const FlatStruct flat(
       type, profile.sums.samples >= kFewestSamples ? CommonStartOf(type) : CommonStart());
   TypeLayout layout = {.name = type.name,
-                       .keyword = type.kind == Kind::kUnion   ? "union"
+                       .keyword = type.is_tagged              ? "enum"
+                                  : type.kind == Kind::kUnion ? "union"
                                   : type.kind == Kind::kClass ? "class"
                                                               : "struct",
                        .alignment = type.alignment,
@@ -156,26 +161,67 @@ TypeLayout TypeProfiles::LayoutOf(const DataType& type) const {
                        .fingerprint = type.fingerprint,
                        .is_by_clock = is_by_clock_};
   CountMembers(profile, flat, layout);
-  const StructUse use = {
-      .samples = layout.samples,
-      .misses = profile.sums.misses,
-      .latency_share = layout.latency_share.value_or(0),
-      .has_many_writers = std::ranges::any_of(
-          layout.members, [](const MemberLayout& one) { return one.writers > 1; }),
-      .may_be_on_heap = profile.may_be_on_heap,
-      .may_have_unseen_uses = 2 * not_inferred_latency_ > profile.sums.latency,
-      .is_by_clock = is_by_clock_,
-      .misses_overlap =
-          !profile.outermost.empty() &&
-          std::ranges::all_of(profile.outermost,
-                              [&](const DataType* outer) { return overlapping_.contains(outer); }),
-      .touches = TouchesOf(profile, flat),
-      .accesses = AccessesOf(profile, flat)};
+  StructUse use = {.samples = layout.samples,
+                   .misses = profile.sums.misses,
+                   .latency_share = layout.latency_share.value_or(0),
+                   .has_many_writers = std::ranges::any_of(
+                       layout.members, [](const MemberLayout& one) { return one.writers > 1; }),
+                   .may_be_on_heap = profile.may_be_on_heap,
+                   .may_have_unseen_uses = 2 * not_inferred_latency_ > profile.sums.latency,
+                   .is_by_clock = is_by_clock_,
+                   .misses_overlap = !profile.outermost.empty() &&
+                                     std::ranges::all_of(profile.outermost,
+                                                         [&](const DataType* outer) {
+                                                           return overlapping_.contains(outer);
+                                                         }),
+                   .touches = TouchesOf(profile, flat),
+                   .accesses = AccessesOf(profile, flat)};
+  use.untyped = UntypedIn(use.accesses, flat);
   Verdict verdict = Advise(flat.shape(), use);
-  for (size_t i = 0; i < layout.members.size(); ++i) layout.members[i].heat = verdict.heats[i];
+  // An access that stops at a union may be of any of its members.
+  const bool may_hide_uses =
+      use.may_have_unseen_uses || (flat.shape().is_union && layout.unassigned != 0);
+  for (size_t i = 0; i < layout.members.size(); ++i) {
+    MemberLayout& member = layout.members[i];
+    const bool takes_no_room =
+        member.size == 0 && flat.shape().fields[i].anchor != Field::Anchor::kLast;
+    const bool is_unknown = verdict.heats[i] == Heat::kCold
+                                ? may_hide_uses || takes_no_room || i == flat.virtual_bases()
+                                : verdict.heats[i] == Heat::kWarm && member.loads == 0 &&
+                                      std::ranges::binary_search(use.untyped, i);
+    member.heat = is_unknown ? Heat::kUnknown : verdict.heats[i];
+  }
   layout.cost = verdict.cost;
   layout.advice = std::move(verdict.advice);
   return layout;
+}
+
+// Code such as strcmp reads a member without knowing it for one, but its addresses lie in objects
+// that other samples show. A member counts once it has a fiftieth of the samples in those.
+std::vector<size_t> TypeProfiles::UntypedIn(std::span<const ObjectAccess> accesses,
+                                            const FlatStruct& flat) const {
+  constexpr size_t kShare = 50;
+  std::map<Object, size_t> objects;
+  for (const ObjectAccess& one : accesses) {
+    if (one.object) ++objects[{one.pid, *one.object}];
+  }
+  std::map<size_t, size_t> counts;
+  size_t repeats = 0;
+  for (const auto& [object, samples] : objects) {
+    const auto [pid, start] = object;
+    repeats += samples - 1;
+    for (auto one = std::ranges::lower_bound(untyped_, object);
+         one != untyped_.end() && one->first == pid && one->second - start < flat.shape().size;
+         ++one) {
+      for (const size_t member : flat.MembersIn(one->second - start, one->second - start + 1))
+        ++counts[member];
+    }
+  }
+  std::vector<size_t> members;
+  for (const auto& [member, count] : counts) {
+    if (kShare * count > repeats) members.push_back(member);
+  }
+  return members;
 }
 
 void TypeProfiles::CountMembers(const Profile& profile, const FlatStruct& flat,

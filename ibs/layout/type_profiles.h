@@ -45,6 +45,8 @@ class TypeProfiles {
 
   std::vector<Object> ObjectsOf(const DataType* type) const;
   CommonStart CommonStartOf(const DataType& type) const;
+  std::vector<size_t> UntypedIn(std::span<const ObjectAccess> accesses,
+                                const FlatStruct& flat) const;
   void CountMembers(const Profile& profile, const FlatStruct& flat, TypeLayout& layout) const;
   std::vector<Touch> TouchesOf(const Profile& profile, const FlatStruct& flat) const;
   std::vector<ObjectAccess> AccessesOf(const Profile& profile, const FlatStruct& flat) const;
@@ -57,6 +59,8 @@ class TypeProfiles {
   absl::flat_hash_map<const DataType*, Profile> profiles_;
   std::vector<const DataType*> ranked_;
   std::vector<std::pair<Object, const DataType*>> objects_;  // Of all types, sorted.
+  std::vector<Object>
+      untyped_;  // The addresses of some accesses that are in no known struct, sorted.
 };
 
 }  // namespace pmukit::ibs::internal

@@ -42,8 +42,10 @@ std::string AdviceWording::OrderOf(const Arrangement& advised) const {
   std::vector<size_t> declared = advised.order;
   std::erase_if(declared, [&](size_t field) { return shape_.fields[field].name.starts_with('('); });
   return absl::StrJoin(declared, ", ", [&](std::string* out, size_t field) {
-    absl::StrAppend(out, line_starts.contains(field) ? Alignas(kCacheLine) + " " : "",
-                    shape_.fields[field].name);
+    // Go has no attribute for alignment.
+    const std::string start =
+        shape_.is_go ? absl::StrCat("_ [", kCacheLine, "]byte, ") : Alignas(kCacheLine) + " ";
+    absl::StrAppend(out, line_starts.contains(field) ? start : "", shape_.fields[field].name);
   });
 }
 
@@ -62,6 +64,7 @@ std::string AdviceWording::Effect(LayoutCost after) const {
 }
 
 std::string AdviceWording::Alignas(uint64_t alignment) const {
+  if (shape_.is_go) return absl::StrFormat("padding to a multiple of %d bytes", alignment);
   return shape_.is_rust ? absl::StrFormat("#[repr(align(%d))]", alignment)
                         : absl::StrFormat("alignas(%d)", alignment);
 }
@@ -84,7 +87,9 @@ std::string_view AdviceWording::OrderHolds() const {
 }
 
 std::string AdviceWording::Allocator(uint64_t alignment) const {
-  if (!placement_.may_be_on_heap() || alignment <= kMallocAlignment || shape_.is_rust) return "";
+  if (!placement_.may_be_on_heap() || alignment <= kMallocAlignment || shape_.is_rust ||
+      shape_.is_go)
+    return "";
   return absl::StrFormat(
       " malloc, calloc and realloc ignore that alignment, so take objects on the heap from "
       "aligned_alloc(%d, size)%s.",

@@ -146,7 +146,10 @@ void HeaderBuilder::ReadBuildIds(Cursor& section) {
     if (mode == PERF_RECORD_MISC_GUEST_KERNEL || mode == PERF_RECORD_MISC_GUEST_USER) continue;
     const size_t size =
         (misc_and_size & kHasSize) != 0 ? static_cast<uint8_t>(id[kLongestId]) : kLongestId;
-    header_.build_ids[std::string(path)] = absl::BytesToHexString(id.substr(0, size));
+    const std::string hex = absl::BytesToHexString(id.substr(0, size));
+    std::string& listed = header_.build_ids.try_emplace(std::string(path), hex).first->second;
+    // Two containers may have other builds at one path, and nothing tells which id is whose.
+    if (listed != hex) listed.clear();
   }
 }
 

@@ -1,5 +1,8 @@
 #include "pmukit/ibs/perfdata/task_records.h"
 
+#include <sys/mman.h>
+#include <sys/sysmacros.h>
+
 #include <algorithm>
 
 #include "absl/strings/escaping.h"
@@ -41,11 +44,13 @@ std::optional<MapRecord> ParseMap(const Record& record) {
       map.build_id = absl::BytesToHexString(file.substr(4, static_cast<uint8_t>(file[0])));
     } else {
       Cursor numbers(file);
-      numbers.U64();  // The device.
+      const uint32_t major_number = numbers.U32();
+      map.device = makedev(major_number, numbers.U32());
       map.inode = numbers.U64();
       map.inode_generation = numbers.U64();
     }
-    body.Take(8);  // Protection and flags.
+    body.U32();  // The protection.
+    map.is_private = (body.U32() & (MAP_SHARED | MAP_PRIVATE)) == MAP_PRIVATE;
   }
   map.path = body.Text(body.rest().size());
   return body.ok() ? std::optional(map) : std::nullopt;

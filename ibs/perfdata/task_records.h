@@ -39,6 +39,8 @@ struct MapRecord {
   std::string build_id = {};  // In hex.
   uint64_t inode = 0;         // 0 if it is not known, as with a build id.
   uint64_t inode_generation = 0;
+  uint64_t device = 0;
+  bool is_private = false;  // Only newer records tell.
   std::string_view path = {};
 };
 std::optional<MapRecord> ParseMap(const Record& record);

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <tuple>
 #include <utility>
+#include <vector>
 
 namespace pmukit::ibs {
 
@@ -28,6 +29,15 @@ struct Binary {
 
 namespace internal {
 
+// Some of a file's code, where the first process to map it had it.
+struct CodeSegment {
+  bool Has(uint64_t place) const { return place - offset < size; }
+
+  uint64_t start;
+  uint64_t size;
+  uint64_t offset;
+};
+
 // A binary as a capture mapped it.
 struct MappedBinary {
   Binary binary;
@@ -38,11 +48,14 @@ struct MappedBinary {
 
   bool is_of_other_host = false;  // Only for JIT code.
 
-  // What may tell, without a build id, whether this machine has the same binary.
-  bool is_of_this_kernel = false;   // By its host's name and its release.
-  uint64_t inode = 0;               // 0 if it is not known, and
-  uint32_t inode_generation = 0;    // likewise.
-  int64_t recorded_by = INT64_MAX;  // In nanoseconds since 1970.
+  // What may tell whether this machine has the same binary. One with a build id has these only if
+  // its path leads to another inode here, since perf may then have noted that other file's id.
+  bool is_of_this_kernel = false;     // By its host's name and its release.
+  uint64_t inode = 0;                 // 0 if it is not known, and
+  uint32_t inode_generation = 0;      // likewise.
+  uint64_t device = 0;                // Of that inode.
+  int64_t recorded_from = INT64_MAX;  // These two are in nanoseconds since 1970.
+  int64_t recorded_by = INT64_MAX;
 
   std::string module_build_id = {};  // A module's `binary` has the kernel's.
 
@@ -52,10 +65,11 @@ struct MappedBinary {
   // A module is one build, wherever it lay. It is shown by the first path that it had.
   uint32_t module = 0;
   const std::string* module_path = nullptr;
+  mutable std::vector<CodeSegment> segments = {};  // They grow while a capture is read.
 
   auto Key() const {
     return std::tie(binary, base, is_function, is_of_other_host, is_of_this_kernel, inode,
-                    inode_generation, recorded_by, module_build_id);
+                    inode_generation, device, recorded_from, recorded_by, module_build_id);
   }
   friend bool operator==(const MappedBinary& a, const MappedBinary& b) {
     return a.Key() == b.Key();

@@ -20,6 +20,7 @@ using pmukit::internal::Attribution;
 using pmukit::internal::DataType;
 using pmukit::internal::kAnySpread;
 using pmukit::internal::kAttributionCount;
+using pmukit::internal::Lack;
 
 // A line of the user's code that allocates, with all the objects that it did, sampled or not.
 struct Allocation {
@@ -71,6 +72,7 @@ struct DataSite {
   uint16_t spread = 0;
   uint16_t bytes = 0;  // The width of the access, if it has a type. It may take in more members.
   Attribution attribution = Attribution::kNoAccess;
+  Lack lack = Lack::kNoDwarf;              // Only with kNoDebugInfo.
   const Allocation* allocation = nullptr;  // Only if it was asked for.
 };
 

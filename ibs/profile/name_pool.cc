@@ -1,5 +1,6 @@
 #include "pmukit/ibs/profile/name_pool.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "pmukit/common/text/plain_text.h"
@@ -27,9 +28,18 @@ const Line* NamePool::Intern(const pmukit::internal::SourceLine& line) {
   return lines_.Intern(Line{{plain.Text()}, plain.file.size(), plain.number});
 }
 
-const MappedBinary* NamePool::Intern(MappedBinary binary) {
+const MappedBinary* NamePool::Intern(MappedBinary binary, std::optional<CodeSegment> segment) {
+  constexpr size_t kMostSegments = 16;
   const std::lock_guard lock(mutex_);
-  if (const auto found = binaries_.find(binary); found != binaries_.end()) return &*found;
+  const auto found = binaries_.find(binary);
+  std::vector<CodeSegment>& segments = (found != binaries_.end() ? *found : binary).segments;
+  const auto covers = [&](const CodeSegment& one) {
+    return one.Has(segment->offset) && one.Has(segment->offset + segment->size - 1);
+  };
+  if (segment && segments.size() < kMostSegments && std::ranges::none_of(segments, covers)) {
+    segments.push_back(*segment);
+  }
+  if (found != binaries_.end()) return &*found;
   binary.id = binary.module = binaries_.size() + 1;
   binary.path = binary.module_path = Intern(binary.binary.path);
   const bool has_build_id =

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -70,7 +71,7 @@ class NamePool {
   // Only a heap log's reader adds to it.
   Allocation* AllocationAt(const Line* line);
   // These two number things in the order of their coming, so only a capture's reader calls them.
-  const MappedBinary* Intern(MappedBinary binary);
+  const MappedBinary* Intern(MappedBinary binary, std::optional<CodeSegment> segment = {});
   uint32_t IdOf(const EventKind& event);
 
   // The same instruction, as a process that has it at `address` sees it.
@@ -110,7 +111,7 @@ class NamePool {
     auto operator()(const DataSite& one) const {
       return std::tuple(one.mapping, one.variable, one.type, one.type_name, one.member, one.array,
                         one.offset, one.is_indexed, one.spread, one.bytes, one.attribution,
-                        one.allocation);
+                        one.lack, one.allocation);
     }
   };
 

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
+#include "pmukit/ibs/stream/lack_notes.h"
 #include "pmukit/ibs/stream/wait_finder.h"
 
 namespace pmukit::ibs::internal {
@@ -111,7 +112,10 @@ const DataSite* DataFinder::SiteOf(const Place& place, Code& code, const Sampled
       // A buffer of bytes may hold objects, of which only the code knows.
       const bool is_typed_better = site.type != nullptr && site.type->has_members() &&
                                    (whole.type == nullptr || !whole.type->has_members());
-      if (!is_typed_better && (whole.type != nullptr || site.type == nullptr)) site = whole;
+      if (!is_typed_better && (whole.type != nullptr || site.type == nullptr)) {
+        site = whole;
+        if (site.attribution == Attribution::kNoDebugInfo) site.lack = code.site.lack;
+      }
       site.variable = whole.variable;
       site.mapping = region.name;
     }
@@ -138,7 +142,8 @@ DataSite DataFinder::WithMember(DataSite site, const MemberPath& member, uint16_
 }
 
 std::unique_ptr<DataFinder::Code> DataFinder::CodeOf(const Place& place, Access access) {
-  DataSite site = {.variable = Intern(access.variable), .attribution = access.attribution};
+  DataSite site = {
+      .variable = Intern(access.variable), .attribution = access.attribution, .lack = access.lack};
   site.mapping = access.storage == Storage::kStack    ? stack_
                  : access.storage == Storage::kThread ? thread_local_
                  : access.storage == Storage::kImage  ? Intern(PathOf(place.binary))
@@ -264,12 +269,8 @@ DataSite DataFinder::InVariable(const Code& code, uint64_t offset, const Sampled
 void NoteGaps(const GapCounts& counts, bool filters_types, SymbolSource* symbols,
               pmukit::internal::Diagnostics& diagnostics) {
   using pmukit::internal::Diagnostic;
-  constexpr Diagnostic::Kind kNoDebugInfo = {
-      .name = "no_debug_info",
-      .severity = pmukit::internal::Severity::kNote,
-      .of_one = "some samples have no type, for lack of DWARF debug information: $2 in $0",
-      .of_many = "some samples have no type, for lack of DWARF debug information in $0 binaries"};
-  for (const auto& [binary, count] : counts.without_debug_info) {
+  for (const auto& [where, count] : counts.without_debug_info) {
+    const auto [binary, lack] = where;
     // Even a program that was built with -g has a few, in its start-up code and its libraries'
     // globals.
     if (binary == nullptr || binary->binary.kind != Binary::Kind::kFile ||
@@ -277,10 +278,7 @@ void NoteGaps(const GapCounts& counts, bool filters_types, SymbolSource* symbols
       continue;
     if (symbols != nullptr && symbols->is_concurrent() && !symbols->Load(*binary)->is_sound())
       continue;
-    diagnostics.Add({.kind = kNoDebugInfo,
-                     .weight = count,
-                     .subject = *binary->path,
-                     .remedy = "build with -g, or install the package with the debug symbols"});
+    diagnostics.Add(NoteOf(lack, *binary->path, count));
   }
   if (!filters_types || counts.typed == counts.accesses) return;
   diagnostics.Add(Diagnostic::Note(absl::StrCat(

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -109,7 +110,7 @@ struct GapCounts {
   void Add(const DataSite& site, const MappedBinary* code) {
     accesses += site.attribution != Attribution::kNoAccess ? 1 : 0;
     typed += site.attribution == Attribution::kTyped ? 1 : 0;
-    if (site.attribution == Attribution::kNoDebugInfo) ++without_debug_info[code];
+    if (site.attribution == Attribution::kNoDebugInfo) ++without_debug_info[{code, site.lack}];
   }
 
   void Merge(const GapCounts& other) {
@@ -122,7 +123,7 @@ struct GapCounts {
   uint64_t accesses = 0;
   uint64_t typed = 0;
   uint64_t waits_without_address = 0;  // Where allocations were asked for.
-  absl::flat_hash_map<const MappedBinary*, uint64_t> without_debug_info;
+  absl::flat_hash_map<std::pair<const MappedBinary*, Lack>, uint64_t> without_debug_info;
 };
 
 // Which binaries lack DWARF, with the remedy, and how much a filter on types could not judge. A

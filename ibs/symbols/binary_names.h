@@ -24,6 +24,7 @@ using pmukit::internal::BinaryData;
 struct Provenance {
   std::string path = {};        // Of the file that was read.
   std::set<uid_t> owners = {};  // Whoever may have written it.
+  std::string build_id = {};    // In hex.
 };
 
 // What one binary can tell, as a Module does. Any thread may ask. This one knows nothing.

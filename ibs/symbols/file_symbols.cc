@@ -45,11 +45,25 @@ absl::StatusOr<std::shared_ptr<List>> ReadList(const std::string& path) {
   return input.ok() ? List::Read(*std::move(input)) : input.status();
 }
 
+// `cause` is that of FindFile.
+NameFault FaultOf(const MappedBinary& mapped, const absl::Status& cause) {
+  if (absl::IsAborted(cause)) return NameFault::kOtherBuild;
+  if (!absl::IsNotFound(cause) && !absl::IsOutOfRange(cause)) return NameFault::kUnreadable;
+  const std::string& path = mapped.binary.path;
+  if (path.starts_with("/memfd:")) return NameFault::kInMemfd;
+  if (path != internal::WithoutDeletedMark(path)) return NameFault::kDeleted;
+  if (absl::IsNotFound(cause)) return NameFault::kNotFound;
+  const std::optional<internal::FileState> state = internal::StateOf(path);
+  const bool was_elsewhere = state && mapped.device != 0 && mapped.device != state->device;
+  return was_elsewhere || !mapped.binary.build_id.empty() ? NameFault::kOtherFile
+                                                          : NameFault::kChanged;
+}
+
 // Loads each file once, however many paths, captures and hosts lead to it.
 class FileSymbols final : public SymbolSource {
  public:
   FileSymbols(const SymbolPaths& paths, std::shared_ptr<Kallsyms> kallsyms)
-      : search_(paths.root, paths.build_id_cache), given_kallsyms_(std::move(kallsyms)) {}
+      : search_(paths), given_kallsyms_(std::move(kallsyms)) {}
 
   std::string FunctionAt(const Binary& binary, uint64_t place) override {
     return Load({binary})->FunctionAt(place).name;
@@ -77,18 +91,19 @@ class FileSymbols final : public SymbolSource {
   void Preload(const Binary& binary, bool with_dwarf) override {
     absl::StatusOr<FoundFile> file = search_.FindFile({binary});
     if (!file.ok()) return;
-    absl::StatusOr<FoundFile> debug = search_.FindDebugFile(binary, *file->elf);
+    absl::StatusOr<FoundFile> debug = search_.FindDebugFile(binary, *file);
     const std::shared_ptr<Module> module =
-        ModuleOf(*std::move(file), std::move(debug).value_or(FoundFile()));
+        ModuleOf(binary, *std::move(file), std::move(debug).value_or(FoundFile()));
     if (with_dwarf) module->ReadAhead({}, /*with_inlined=*/false);
   }
   bool names_unmapped_kernel() const override { return given_kallsyms_ != nullptr; }
   std::vector<std::string> files_read() const override { return search_.found(); }
 
  private:
-  std::shared_ptr<Module> ModuleOf(FoundFile file, FoundFile debug) {
+  std::shared_ptr<Module> ModuleOf(const Binary& binary, FoundFile file, FoundFile debug) {
     return modules_.Get(absl::StrCat(file.identity, "+", debug.identity), [&] {
-      return std::make_shared<Module>(std::move(file.elf), std::move(debug.elf), threads_);
+      return std::make_shared<Module>(std::move(file.elf), std::move(debug.elf), threads_,
+                                      search_.PartsOf(binary, file, debug));
     });
   }
 
@@ -99,25 +114,23 @@ class FileSymbols final : public SymbolSource {
 
   Names LoadFile(const MappedBinary& mapped) {
     absl::StatusOr<FoundFile> file = search_.FindFile(mapped);
-    if (absl::IsNotFound(file.status())) return Without(mapped, NameFault::kNotFound);
     if (!file.ok()) {
-      return Without(
-          mapped, absl::IsAborted(file.status()) ? NameFault::kOtherBuild : NameFault::kUnreadable,
-          file.status().message());
+      const NameFault fault = FaultOf(mapped, file.status());
+      const bool has_detail = fault == NameFault::kOtherBuild || fault == NameFault::kUnreadable;
+      return Without(mapped, fault, has_detail ? file.status().message() : "");
     }
-    const std::optional<NameFault> doubt = search_.DoubtAbout(mapped);
-    if (doubt == NameFault::kChanged) return Without(mapped, *doubt);
-    if (doubt) {
+    if (const std::optional<NameFault> doubt = file->doubt) {
       warnings_.Add(mapped, *doubt,
                     doubt == NameFault::kOtherHost ? "from " + Quoted(mapped.binary.host) : "");
     }
-    absl::StatusOr<FoundFile> debug = search_.FindDebugFile(mapped.binary, *file->elf);
+    absl::StatusOr<FoundFile> debug = search_.FindDebugFile(mapped.binary, *file);
     if (!debug.ok())
       warnings_.Add(mapped, NameFault::kUnusableDebugFile, std::string(debug.status().message()));
     std::string path = file->path;
+    std::string own_path = file->root.empty() ? search_.OwnPathOf(mapped.binary) : path;
     return std::make_shared<internal::ModuleNames>(
-        ModuleOf(*std::move(file), std::move(debug).value_or(FoundFile())), mapped, std::move(path),
-        search_.OwnPathOf(mapped.binary), warnings_);
+        ModuleOf(mapped.binary, *std::move(file), std::move(debug).value_or(FoundFile())), mapped,
+        std::move(path), std::move(own_path), warnings_);
   }
 
   Names LoadJit(const MappedBinary& mapped) {
@@ -169,9 +182,12 @@ class FileSymbols final : public SymbolSource {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<SymbolSource>> OpenFileSymbols(SymbolPaths paths) {
-  if (std::error_code ignored;
-      !paths.root.empty() && !std::filesystem::is_directory(paths.root, ignored)) {
-    return absl::NotFoundError(pmukit::internal::Printable(paths.root) + ": is no folder");
+  std::vector<std::string> folders = paths.debug_folders;
+  if (!paths.root.empty()) folders.push_back(paths.root);
+  for (const std::string& folder : folders) {
+    if (std::error_code ignored; !std::filesystem::is_directory(folder, ignored)) {
+      return absl::NotFoundError(pmukit::internal::Printable(folder) + ": is no folder");
+    }
   }
   std::shared_ptr<Kallsyms> kallsyms;
   if (paths.kallsyms) {

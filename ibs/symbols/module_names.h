@@ -71,7 +71,7 @@ class ModuleNames final : public BinaryNames {
 
   // A copy in perf's cache belongs to whoever recorded, so it is the original's owner who counts.
   Provenance provenance() override {
-    Provenance found = {path_, module_->owners()};
+    Provenance found = {path_, module_->owners(), module_->build_id()};
     auto original = pmukit::internal::Reach(own_path_);
     found.owners.merge(original.ok() ? std::move(original->owners)
                                      : std::set{pmukit::internal::kAnyUser});
@@ -82,7 +82,9 @@ class ModuleNames final : public BinaryNames {
   void WarnOfDamage(const absl::Status& cause) {
     if (cause.ok()) return;
     met_damage_ = true;
-    warnings_.Add(mapped_, NameFault::kDamaged, std::string(cause.message()));
+    warnings_.Add(mapped_,
+                  absl::IsNotFound(cause) ? NameFault::kDebugPartMissing : NameFault::kDamaged,
+                  std::string(cause.message()));
   }
 
   // DWARF is read piece by piece, so any answer may be the first to meet damage.

@@ -27,7 +27,8 @@ constexpr Wording kWordings[] = {
      .kind = {.name = "binary_not_found",
               .of_one = "no symbols for $0: it was not found",
               .of_many = "no symbols for $0 binaries that were not found"},
-     .remedy = "give the recording machine's files with --symfs"},
+     .remedy =
+         "give the recording machine's files with --symfs, or a container's if it ran in one"},
     {.fault = NameFault::kUnreadable,
      .kind = {.name = "binary_unreadable",
               .of_one = "no symbols for $0: $1",
@@ -43,6 +44,24 @@ constexpr Wording kWordings[] = {
               .of_many =
                   "$0 binaries have changed since the recording, so their names are not used"},
      .remedy = "give the build that ran with --symfs, or record again"},
+    {.fault = NameFault::kOtherFile,
+     .kind = {.name = "binary_is_another_file",
+              .of_one = "no symbols for $0: it is not the file that ran, which lay in a container "
+                        "or was replaced",
+              .of_many = "no symbols for $0 binaries that lay in a container or were replaced"},
+     .remedy = "report while the process still runs, or give the build that ran with --symfs"},
+    {.fault = NameFault::kDeleted,
+     .kind = {.name = "binary_deleted",
+              .of_one = "no symbols for $0: it was deleted while it ran, as by an upgrade",
+              .of_many = "no symbols for $0 binaries that were deleted while they ran"},
+     .remedy = "report as root while the process still runs, or put the old build at its path "
+               "under --symfs"},
+    {.fault = NameFault::kInMemfd,
+     .kind = {.name = "binary_in_memfd",
+              .of_one = "no symbols for $0: it ran from memory, and has no file",
+              .of_many = "no symbols for $0 binaries that ran from memory"},
+     .remedy = "report as root while the process still runs, or copy the binary to DIR/memfd:NAME "
+               "and give --symfs DIR"},
     {.fault = NameFault::kMayHaveChanged,
      .kind = {.name = "binary_touched",
               .of_one = "$0 got a new link, owner or contents after the recording, which lacks its "
@@ -72,6 +91,10 @@ constexpr Wording kWordings[] = {
      .kind = {.name = "binary_damaged",
               .of_one = "some names, lines or types of $0 are missing: $1",
               .of_many = "some names, lines or types of $0 binaries are missing"}},
+    {.fault = NameFault::kDebugPartMissing,
+     .kind = {.name = "debug_part_missing",
+              .of_one = "some names, lines or types of $0 are missing: $1",
+              .of_many = "parts of the debug information of $0 binaries cannot be read"}},
     {.fault = NameFault::kUnusableDebugFile,
      .kind = {.name = "debug_file_unusable",
               .of_one = "for $0, the debug file $1",
@@ -79,7 +102,9 @@ constexpr Wording kWordings[] = {
     {.fault = NameFault::kNoJitMap,
      .kind = {.name = "jit_map_not_found",
               .of_one = "no symbols for $0: it was not found",
-              .of_many = "no symbols for the JIT code of $0 processes, whose maps were not found"}},
+              .of_many = "no symbols for the JIT code of $0 processes, whose maps were not found"},
+     .remedy = "have the JIT write its map; if it ran in a container, report while it still runs, "
+               "or copy its map beside the capture under this name"},
     {.fault = NameFault::kJitMapOfThisHost,
      .kind = {.name = "jit_map_of_this_host",
               .of_one = "no symbols for $0: it is this machine's, and the capture is from another "

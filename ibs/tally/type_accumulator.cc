@@ -47,15 +47,19 @@ class Types final : public Accumulator {
       // A clock's other samples show which members are used, though nothing waits for them.
       if (!facts.Is(Flag::kLoad) && !facts.Is(Flag::kStore)) continue;
       const DataSite* const site = placer.DataOf(sample);
-      if (site->type == nullptr || !site->type->has_members()) continue;
-      part.sums[{site, sample.place}] += SumsOf(facts, sample.period);
+      const bool is_in_struct = site->type != nullptr && site->type->has_members();
+      // Only its address can tell whether an access without a struct was in one.
+      const bool may_be_in_struct = site->attribution >= Attribution::kNoDebugInfo ||
+                                    (site->type != nullptr && site->variable == nullptr);
+      if (!is_in_struct && !may_be_in_struct) continue;
+      if (is_in_struct) part.sums[{site, sample.place}] += SumsOf(facts, sample.period);
       const Thread& thread = placer.batch().contexts[sample.context].thread;
       // Threads of two captures did not run side by side, whatever their pids.
       const int64_t process = capture_ << 32 | static_cast<uint32_t>(thread.pid);
       const bool writes = facts.Is(Flag::kStore) || facts.Is(Flag::kLocked);
-      if (writes) part.writers.insert({site, process, thread.tid});
+      if (writes && is_in_struct) part.writers.insert({site, process, thread.tid});
       if (facts.address == 0) continue;
-      part.picks[site->type].Add(
+      part.picks[is_in_struct ? site->type : nullptr].Add(
           {RankOf(sample.moment, facts.address, thread.tid), facts.address, site, process,
            thread.tid, writes, facts.MetAnotherThread() && !facts.Has(Caveat::kHitModifiedInOwnL3),
            facts.Is(Flag::kLocked)});

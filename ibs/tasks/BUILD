@@ -23,3 +23,12 @@ pmukit_test(
     name = "mappings_test",
     deps = [":tasks"],
 )
+
+pmukit_test(
+    name = "process_image_test",
+    deps = [
+        ":tasks",
+        "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
+    ],
+)

@@ -2,8 +2,11 @@
 #define PMUKIT_IBS_TASKS_BINARY_LIST_H_
 
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <tuple>
 
+#include "absl/container/flat_hash_map.h"
 #include "pmukit/ibs/perfdata/header.h"
 #include "pmukit/ibs/perfdata/task_records.h"
 #include "pmukit/ibs/profile/name_pool.h"
@@ -24,16 +27,23 @@ class BinaryList {
   Mapping MappingOf(const perfdata::internal::KernelSymbolRecord& record);
   // All the kernel's addresses, for a capture that does not say where it is.
   Mapping WholeKernel();
+  // Whether the map of a binary of Kind::kJit lies beside the capture or in /tmp.
+  bool HasMap(const Binary& jit) const;
 
  private:
   MappedBinary Describe(const perfdata::internal::MapRecord& record, bool in_kernel) const;
-  Mapping Keep(MappedBinary mapped, uint64_t start, uint64_t size);
+  bool IsOtherFileHere(const perfdata::internal::MapRecord& record);
+  Mapping Keep(MappedBinary mapped, uint64_t start, uint64_t size,
+               std::optional<CodeSegment> segment = {});
 
   NamePool& names_;
   const std::string capture_;
   const std::string host_;
   const std::string kernel_release_;
+  int64_t recorded_from_ = INT64_MAX;
   int64_t recorded_by_ = INT64_MAX;
+  // By device, inode and generation.
+  absl::flat_hash_map<std::tuple<uint64_t, uint64_t, uint64_t>, bool> is_other_file_here_;
   Binary kernel_;
 };
 

@@ -25,7 +25,7 @@ Context TaskTracker::ContextOf(int32_t pid, int32_t tid) const {
   const auto task = tasks_.find(tid);
   const bool has_name = task != tasks_.end() && task->second.name != nullptr;
   return {{pid, tid, has_name ? task->second.name : process_name, process_name, host_},
-          process.mappings,
+          process.image.mappings(),
           kernel_};
 }
 
@@ -71,19 +71,22 @@ void TaskTracker::ApplyName(const perfdata::Record& record) {
   const std::string* const name = names_.Intern(named->name);
   LiveTask(named->pid, named->tid).name = name;
   Process& process = processes_[named->pid];
-  if (named->by_exec) process.mappings = {};
+  if (named->by_exec) process.image = {};
   if (named->by_exec || named->pid == named->tid) process.name = name;
 }
 
 void TaskTracker::ApplyFork(const perfdata::Record& record) {
   const std::optional<perfdata::internal::ForkRecord> fork = perfdata::internal::ParseFork(record);
   if (!fork) return;
-  Context parent = ContextOf(fork->parent_pid, fork->parent_tid);
+  const Context parent = ContextOf(fork->parent_pid, fork->parent_tid);
   LiveTask(fork->pid, fork->tid) = {fork->pid, parent.thread.name};
   if (fork->pid == fork->parent_pid || fork->pid != fork->tid) return;
+  const auto found = processes_.find(fork->parent_pid);
+  ProcessImage image =
+      fork->inherits_mappings && found != processes_.end() ? found->second.image : ProcessImage();
   Process& process = processes_[fork->pid];
   process.name = parent.thread.name;
-  process.mappings = fork->inherits_mappings ? std::move(parent.user) : Mappings();
+  process.image = std::move(image);
 }
 
 void TaskTracker::ApplyExit(const perfdata::Record& record) {
@@ -127,9 +130,10 @@ void TaskTracker::ApplyMapping(const perfdata::Record& record, const perfdata::H
   if (in_kernel && kernel_is_assumed_ && map->start == 0) return;
   if (in_kernel && map->path.starts_with("[kernel.") && std::exchange(kernel_is_assumed_, false))
     kernel_ = {};
-  if (!in_kernel) ++LiveTask(map->pid, map->tid).cost;
-  (in_kernel ? kernel_ : processes_[map->pid].mappings)
-      .Add(binaries_.MappingOf(*map, in_kernel, header), ++last_number_);
+  const Mapping mapping = binaries_.MappingOf(*map, in_kernel, header);
+  if (in_kernel) return kernel_.Add(mapping, ++last_number_);
+  ++LiveTask(map->pid, map->tid).cost;
+  processes_[map->pid].image.Add(mapping, binaries_, last_number_);
 }
 
 }  // namespace pmukit::ibs::internal

@@ -13,6 +13,7 @@
 #include "pmukit/ibs/profile/name_pool.h"
 #include "pmukit/ibs/tasks/binary_list.h"
 #include "pmukit/ibs/tasks/mappings.h"
+#include "pmukit/ibs/tasks/process_image.h"
 
 namespace pmukit::ibs::internal {
 
@@ -42,7 +43,7 @@ class TaskTracker {
  private:
   struct Process {
     const std::string* name = nullptr;
-    Mappings mappings = {};
+    ProcessImage image = {};
     size_t tasks = 0;
   };
   struct Task {

@@ -3,10 +3,17 @@
 #include <elf.h>
 #include <fcntl.h>
 #include <linux/fs.h>
+#include <linux/magic.h>
 #include <sys/auxv.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <sys/utsname.h>
+#include <sys/vfs.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <system_error>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
@@ -24,7 +31,16 @@ utsname Names() {
   return names;
 }
 
-int64_t Nanoseconds(const timespec& time) { return (time.tv_sec * 1'000'000'000) + time.tv_nsec; }
+int64_t Nanoseconds(const statx_timestamp& time) {
+  return (time.tv_sec * 1'000'000'000) + time.tv_nsec;
+}
+
+// File systems reuse an inode's number, but with another generation. It is 0 if they do not say.
+uint32_t InodeGenerationOf(const std::string& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
+  long generation = 0;
+  return ioctl(file.number(), FS_IOC_GETVERSION, &generation) == 0 ? generation : 0;
+}
 
 }  // namespace
 
@@ -46,18 +62,45 @@ std::string OwnVdso() {
 }
 
 std::optional<FileState> StateOf(const std::string& path) {
-  struct stat status = {};
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
-  const int64_t written = Nanoseconds(status.st_mtim);
+  struct statx status = {};
+  if (statx(AT_FDCWD, path.c_str(), 0, STATX_BASIC_STATS | STATX_BTIME, &status) != 0 ||
+      !S_ISREG(status.stx_mode)) {
+    return std::nullopt;
+  }
+  const int64_t written = Nanoseconds(status.stx_mtime);
+  const uint64_t device = makedev(status.stx_dev_major, status.stx_dev_minor);
   return FileState{
-      absl::StrCat(status.st_dev, ":", status.st_ino, ":", status.st_size, ":", written),
-      status.st_ino, written, Nanoseconds(status.st_ctim)};
+      .identity = absl::StrCat(device, ":", status.stx_ino, ":", status.stx_size, ":", written),
+      .inode = status.stx_ino,
+      .written = written,
+      .changed = Nanoseconds(status.stx_ctime),
+      .born = (status.stx_mask & STATX_BTIME) != 0 ? Nanoseconds(status.stx_btime) : INT64_MAX,
+      .device = device};
 }
 
-uint32_t InodeGenerationOf(const std::string& path) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  long generation = 0;
-  return ioctl(file.number(), FS_IOC_GETVERSION, &generation) == 0 ? generation : 0;
+std::vector<std::string> PathsIn(const std::string& folder) {
+  std::vector<std::string> paths;
+  std::error_code failure;
+  for (std::filesystem::directory_iterator one(folder, failure), end; !failure && one != end;
+       one.increment(failure)) {
+    paths.push_back(one->path());
+  }
+  std::ranges::sort(paths);
+  return paths;
+}
+
+bool IsOnOverlay(const std::string& path) {
+  struct statfs system = {};
+  return statfs(path.c_str(), &system) == 0 && system.f_type == OVERLAYFS_SUPER_MAGIC;
+}
+
+bool IsOtherInode(const std::string& path, const FileState& state, uint64_t inode,
+                  uint32_t generation) {
+  // An overlay may put its layer's number in the upper bits.
+  if (inode != 0 && static_cast<uint32_t>(inode) != static_cast<uint32_t>(state.inode)) return true;
+  // `perf inject --jit` gives each file that it writes the generation 1.
+  const uint32_t own = generation > 1 ? InodeGenerationOf(path) : 0;
+  return own != 0 && own != generation;
 }
 
 }  // namespace pmukit::ibs::internal

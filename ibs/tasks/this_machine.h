@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 // What the running system says of itself, to tell whether a capture is from here.
 namespace pmukit::ibs::internal {
@@ -18,14 +19,23 @@ std::string OwnVdso();
 struct FileState {
   std::string identity;  // Equal for all the paths of one file, while it does not change.
   uint64_t inode;
-  int64_t written;  // In nanoseconds since 1970.
-  int64_t changed;  // Unlike `written`, no copy or archive can set it.
+  int64_t written;           // In nanoseconds since 1970.
+  int64_t changed;           // Unlike `written`, no copy or archive can set it.
+  int64_t born = INT64_MAX;  // Not every file system tells.
+  uint64_t device = 0;
 };
 // Only of a regular file.
 std::optional<FileState> StateOf(const std::string& path);
 
-// File systems reuse an inode's number, but with another generation. It is 0 if they do not say.
-uint32_t InodeGenerationOf(const std::string& path);
+// Sorted. It gives what it could read, since a folder of /proc may go meanwhile.
+std::vector<std::string> PathsIn(const std::string& folder);
+
+// A container's own files often are. Their inodes need not be those that the kernel records.
+bool IsOnOverlay(const std::string& path);
+
+// Whether the file at `path` is known to be another than the one that was mapped.
+bool IsOtherInode(const std::string& path, const FileState& state, uint64_t inode,
+                  uint32_t generation);
 
 }  // namespace pmukit::ibs::internal
 

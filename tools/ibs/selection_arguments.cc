@@ -1,6 +1,8 @@
 #include "pmukit/tools/ibs/selection_arguments.h"
 
 #include <cstdlib>
+#include <filesystem>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -77,6 +79,19 @@ absl::Status ParseTimes(const std::string& text, ibs::Filter& filter) {
   return absl::OkStatus();
 }
 
+std::optional<std::string> Environment(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? std::optional<std::string>(value) : std::nullopt;
+}
+
+// Where debuginfod's client puts it.
+std::string DebuginfodCache(const std::string& home) {
+  if (const std::optional<std::string> given = Environment("DEBUGINFOD_CACHE_PATH")) return *given;
+  const std::string legacy = home + "/.debuginfod_client_cache";
+  if (std::error_code ignored; std::filesystem::is_directory(legacy, ignored)) return legacy;
+  return Environment("XDG_CACHE_HOME").value_or(home + "/.cache") + "/debuginfod_client";
+}
+
 }  // namespace
 
 void SelectionArguments::Declare(Arguments& arguments) {
@@ -112,6 +127,9 @@ void SelectionArguments::DeclareAllButType(Arguments& arguments) {
   arguments.Add({"--symfs", "Where the recording machine's files are (default: /)", "DIR"}, symfs_);
   arguments.AddInput({"--kallsyms", "A copy of that machine's /proc/kallsyms", "FILE"}, kallsyms_);
   arguments.Add({"--buildid-dir", "perf's cache of binaries (default: ~/.debug)", "DIR"}, cache_);
+  arguments.AddList(
+      {"--debug-dir", "More folders with debug files, .dwo files or binaries", "LIST"},
+      debug_folders_);
 }
 
 std::map<std::string, std::string> SelectionArguments::Choices() const {
@@ -160,10 +178,9 @@ absl::StatusOr<ibs::Selection> SelectionArguments::Parse() {
   ibs::Selection selection;
   PMUKIT_ASSIGN_OR_RETURN(selection.filter, FilterWith(Choices()));
   selection.inlined = inlined_;
-  const char* const home = std::getenv("HOME");
-  ibs::SymbolPaths paths = {symfs_.value_or(""),
-                            cache_.value_or(absl::StrCat(home != nullptr ? home : "", "/.debug")),
-                            kallsyms_};
+  const std::string home = Environment("HOME").value_or("");
+  ibs::SymbolPaths paths = {symfs_.value_or(""), cache_.value_or(home + "/.debug"), kallsyms_,
+                            debug_folders_, DebuginfodCache(home)};
 
   PMUKIT_ASSIGN_OR_RETURN(symbols_, OpenFileSymbols(std::move(paths)));
   selection.symbols = symbols_.get();

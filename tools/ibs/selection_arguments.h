@@ -57,6 +57,7 @@ class SelectionArguments {
   std::optional<std::string> symfs_;
   std::optional<std::string> kallsyms_;
   std::optional<std::string> cache_;
+  std::vector<std::string> debug_folders_;
   std::unique_ptr<ibs::SymbolSource> symbols_;
 };
 
