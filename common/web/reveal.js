@@ -9,7 +9,8 @@ function reveal() {
   target?.scrollIntoView({ block: target.closest("tr") ? "center" : "start" });
 }
 
-addEventListener("DOMContentLoaded", reveal);
+// Until then, the browser keeps scrolling to the target in its own way.
+addEventListener("load", () => requestAnimationFrame(reveal));
 addEventListener("hashchange", reveal);
 // The address does not change if the target is the last one again.
 addEventListener("click", ({ target }) => {
