@@ -220,6 +220,8 @@ std::vector<std::string> SelectionArguments::FixedWords() const {
         std::pair("--buildid-dir", &cache_)}) {
     if (*path) words.insert(words.end(), {name, **path});
   }
+  for (const std::string& folder : debug_folders_)
+    words.insert(words.end(), {"--debug-dir", folder});
   return words;
 }
 
