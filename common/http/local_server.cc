@@ -8,6 +8,7 @@
 #include <array>
 #include <cerrno>
 #include <chrono>
+#include <mutex>
 #include <string_view>
 #include <thread>
 #include <utility>
@@ -15,6 +16,7 @@
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "httplib.h"
+#include "pmukit/common/base/status_macros.h"
 #include "re2/re2.h"
 
 namespace pmukit::internal {
@@ -47,6 +49,15 @@ bool NamesThisMachine(const httplib::Request& request) {
          RE2::FullMatch(request.get_header_value("Host"), *kHost);
 }
 
+// A slash and a new secret.
+absl::StatusOr<std::string> RandomPath() {
+  std::string secret(kSecretBytes, '\0');
+  if (getentropy(secret.data(), secret.size()) != 0) {
+    return absl::ErrnoToStatus(errno, "cannot make a random secret");
+  }
+  return "/" + absl::BytesToHexString(secret);
+}
+
 // Its time does not tell how much of `secret` was right.
 bool StartsWithSecret(std::string_view text, std::string_view secret) {
   if (text.size() < secret.size()) return false;
@@ -64,7 +75,7 @@ void TakeAsPlain(httplib::Request& request) {
 
 class HttplibServer final : public LocalServer, private httplib::Server {
  public:
-  explicit HttplibServer(std::string_view secret) : root_(absl::StrCat("/", secret)) {
+  explicit HttplibServer(std::string root) : root_(std::move(root)) {
     new_task_queue = [] { return new httplib::ThreadPool(kThreads); };
     set_default_headers({std::begin(kHeaders), std::end(kHeaders)});
     set_tcp_nodelay(true);
@@ -93,11 +104,19 @@ class HttplibServer final : public LocalServer, private httplib::Server {
                                  absl::StrCat("cannot listen on ", kLoopback, ":", wanted));
     }
     ::listen(svr_sock_, SOMAXCONN);  // The library lets only five clients wait.
-    address_ = absl::StrCat("http://", kLoopback, ":", port, root_, "/");
+    origin_ = absl::StrCat("http://", kLoopback, ":", port);
+    address_ = absl::StrCat(origin_, root_, "/");
     return absl::OkStatus();
   }
 
   const std::string& address() const override { return address_; }
+
+  absl::StatusOr<std::string> Invite(std::chrono::seconds lifetime) override {
+    const std::lock_guard lock(invitation_mutex_);
+    PMUKIT_ASSIGN_OR_RETURN(invitation_, RandomPath());
+    invitation_end_ = Clock::now() + lifetime;
+    return origin_ + invitation_;
+  }
 
   void Start(LocalServer::Handler handler) override {
     handler_ = std::move(handler);
@@ -117,21 +136,34 @@ class HttplibServer final : public LocalServer, private httplib::Server {
     setsockopt(socket, SOL_SOCKET, option, &value, sizeof value);
   }
 
-  HttpResponse Answer(const httplib::Request& request, httplib::Response& response) const {
-    if (!NamesThisMachine(request))
-      return {.status = 403, .body = "The host must be localhost or 127.0.0.1.\n"};
-    if (!StartsWithSecret(request.path, root_)) {
+  HttpResponse LeadToRoot(httplib::Response& response) const {
+    response.set_header("Location", root_ + "/");
+    return {.status = 302};
+  }
+
+  HttpResponse AnswerWithoutSecret(const httplib::Request& request, httplib::Response& response) {
+    const std::lock_guard lock(invitation_mutex_);
+    if (invitation_.empty() || request.method != "GET" ||
+        !StartsWithSecret(request.path, invitation_)) {
       return {.status = 403, .body = "Use the whole address that the command printed.\n"};
     }
+    if (Clock::now() < std::exchange(invitation_end_, {})) return LeadToRoot(response);
+    return {
+        .status = 403,
+        .body =
+            "This address has been used, or is too old. Use the one that the command printed.\n"};
+  }
+
+  HttpResponse Answer(const httplib::Request& request, httplib::Response& response) {
+    if (!NamesThisMachine(request))
+      return {.status = 403, .body = "The host must be localhost or 127.0.0.1.\n"};
+    if (!StartsWithSecret(request.path, root_)) return AnswerWithoutSecret(request, response);
     if (request.method != "GET" && request.method != "HEAD") {
       response.set_header("Allow", "GET, HEAD");
       return {.status = 405, .body = "Only GET and HEAD are served.\n"};
     }
     const std::string_view rest = std::string_view(request.path).substr(root_.size());
-    if (rest.empty()) {
-      response.set_header("Location", root_ + "/");
-      return {.status = 302};
-    }
+    if (rest.empty()) return LeadToRoot(response);
     if (rest.front() != '/')
       return {.status = 403, .body = "Use the whole address that the command printed.\n"};
     return handler_({std::string(rest.substr(1)), {request.params.begin(), request.params.end()}});
@@ -196,7 +228,11 @@ class HttplibServer final : public LocalServer, private httplib::Server {
   }
 
   const std::string root_;  // A slash and the secret.
+  std::string origin_;
   std::string address_;
+  std::mutex invitation_mutex_;
+  std::string invitation_;  // A slash and another secret, or empty.
+  Clock::time_point invitation_end_;
   LocalServer::Handler handler_;
   std::thread listener_;
 };
@@ -204,11 +240,8 @@ class HttplibServer final : public LocalServer, private httplib::Server {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<LocalServer>> LocalServer::Open(uint16_t port) {
-  std::string secret(kSecretBytes, '\0');
-  if (getentropy(secret.data(), secret.size()) != 0) {
-    return absl::ErrnoToStatus(errno, "cannot make a random secret");
-  }
-  auto server = std::make_unique<HttplibServer>(absl::BytesToHexString(secret));
+  PMUKIT_ASSIGN_OR_RETURN(std::string root, RandomPath());
+  auto server = std::make_unique<HttplibServer>(std::move(root));
   if (absl::Status status = server->Bind(port); !status.ok()) return status;
   return std::unique_ptr<LocalServer>(std::move(server));
 }

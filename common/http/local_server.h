@@ -1,6 +1,7 @@
 #ifndef PMUKIT_COMMON_HTTP_LOCAL_SERVER_H_
 #define PMUKIT_COMMON_HTTP_LOCAL_SERVER_H_
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <map>
@@ -37,6 +38,10 @@ class LocalServer {
 
   // Such as "http://127.0.0.1:40123/SECRET/".
   virtual const std::string& address() const = 0;
+  // An address for a place where others may see it, such as a browser's arguments. It lacks the
+  // secret, and leads to address() only once, and only within `lifetime`. It replaces any earlier
+  // one.
+  virtual absl::StatusOr<std::string> Invite(std::chrono::seconds lifetime) = 0;
   // Call it once. It returns at once.
   virtual void Start(Handler handler) = 0;
 };

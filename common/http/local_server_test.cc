@@ -114,6 +114,26 @@ TEST_F(LocalServerTest, ServesNothingWithoutTheSecret) {
   EXPECT_THAT(Must(LocalServer::Open(0))->address(), Not(HasSubstr(secret)));
 }
 
+TEST_F(LocalServerTest, AnInvitationLeadsToTheSecretOnlyOnceAndSoon) {
+  const auto invite = [&](int seconds) {
+    const std::string address = Must(server_->Invite(std::chrono::seconds(seconds)));
+    EXPECT_THAT(address,
+                testing::MatchesRegex(absl::StrCat("http://127.0.0.1:", port_, "/[0-9a-f]{32}")));
+    return address.substr(address.rfind('/'));
+  };
+  const std::string secret = root_.substr(1, 32);
+  const auto is_refused = AllOf(HasStatus(403), Not(HasSubstr(secret)));
+  const std::string path = invite(600);
+  EXPECT_THAT(path, Not(HasSubstr(secret)));
+  EXPECT_THAT(Get(path.substr(0, 32)), is_refused);
+  EXPECT_THAT(Get(path, "Host: example.test\r\n"), is_refused);
+  EXPECT_THAT(Get(path, "Host: localhost\r\n", "HEAD"), is_refused);
+  EXPECT_THAT(Get(path), AllOf(HasStatus(302), HasSubstr("Location: " + root_ + "\r\n")));
+  EXPECT_THAT(Get(path), AllOf(is_refused, HasSubstr("has been used")));
+  EXPECT_THAT(Get(invite(0)), is_refused);
+  EXPECT_EQ(handled_, 0);
+}
+
 TEST_F(LocalServerTest, TakesOnlyThisMachinesNamesButAnyPort) {
   for (const std::string host :
        {"example.test", "localhost.example.test", "127.0.0.1.example.test:80", "localhost:x", "",

@@ -1,3 +1,4 @@
+#include <chrono>
 #include <csignal>
 #include <cstdint>
 #include <cstdlib>
@@ -18,14 +19,19 @@ namespace pmukit::cli {
 namespace {
 
 constexpr uint64_t kUsualTop = 100;
+constexpr auto kLongestBrowserStart = std::chrono::seconds(30);
 
-void OpenBrowser(const std::string& address, Console& console) {
+// Other users can read a program's arguments, so the browser does not get the secret.
+absl::Status OpenBrowser(internal::LocalServer& server, Console& console) {
+  PMUKIT_ASSIGN_OR_RETURN(const std::string address, server.Invite(kLongestBrowserStart));
   const char* const chosen = std::getenv("BROWSER");
   const absl::Status status =
       StartApart({chosen != nullptr && *chosen != '\0' ? chosen : "xdg-open", address});
-  if (status.ok()) return;
-  console.Warn({absl::StrCat("no browser could be started (", status.message(),
-                             "); open the address yourself")});
+  if (!status.ok()) {
+    console.Warn({absl::StrCat("no browser could be started (", status.message(),
+                               "); open the address yourself")});
+  }
+  return absl::OkStatus();
 }
 
 class ViewCommand final : public Command {
@@ -83,7 +89,7 @@ class ViewCommand final : public Command {
     server->Start(
         [this](const internal::HttpRequest& request) { return viewer_->Answer(request); });
     PMUKIT_RETURN_IF_ERROR(console.Write(server->address() + "\n"));
-    if (!opens_no_browser_) OpenBrowser(server->address(), console);
+    if (!opens_no_browser_) PMUKIT_RETURN_IF_ERROR(OpenBrowser(*server, console));
     int received = 0;
     sigwait(&endings, &received);
     // A second one need not wait for a page that is being made.
