@@ -151,6 +151,17 @@ TEST(IbsBrowserTest, TheLastColumnSortsWithItsEmptyCellsLast) {
             "\ntrue,true,false,false\ntrue,true,false,false\nslow,quick\n");
 }
 
+TEST(IbsBrowserTest, ALastColumnOfNumbersWithEmptyCellsSortsByValue) {
+  EXPECT_EQ(Use(kJoin, R"(
+      click find("summary", "Fetch")
+      print (button = find("th button", "Fetch latency: mean"), order = () => [...button.closest("table").tBodies[0].rows].map((row) => row.lastChild.textContent), order())
+      click button
+      print order()
+      click button
+      print order())"),
+            "8.8,17.7,,,,\n17.7,8.8,,,,\n8.8,17.7,,,,\n");
+}
+
 TEST(IbsBrowserTest, ASearchCountsWhatIsNotDrawnAndFindsCallers) {
   // Of 8,000 samples, 5,000 are of `work`. Each of 3,000 functions has one in `page_fault`.
   std::vector<std::string> names = Numbered("rare", 3000);

@@ -184,6 +184,16 @@ TEST(IbsViewBrowserTest, EachChoiceNarrowsThePageToTheFiguresOfItsCommand) {
   EXPECT_THAT(pages[4]["layout"].at(0)["rows"].dump(), HasSubstr("value 100.0%"));
 }
 
+TEST(IbsViewBrowserTest, UndoNeverLeavesForAnotherSite) {
+  EXPECT_THAT(Use("examples/synthetic-join.data", R"(
+      print find("#chooser-undo").disabled
+      click find("td a", "probe_table")
+      print find("#chooser-undo").disabled
+      click find("#chooser-undo")
+      print find("#chooser-undo").disabled)"),
+              ElementsAre(json(true), json(false), json(true)));
+}
+
 TEST(IbsViewBrowserTest, TheTimelineTakesADragOrKeysAndEachChoiceCanBeUndone) {
   Stage();
   // The 810 samples fill 52 bins of 15.625 microseconds.

@@ -49,6 +49,11 @@ list.onchange = () => {
   field("tid").value = boxes.flatMap((box) => (box.checked ? [box.value] : [])).join(",");
 };
 element("chooser-undo").onclick = () => history.back();
+// On the first page of a tab, going back would leave for another site.
+element("chooser-undo").toggleAttribute(
+  "disabled",
+  Reflect.get(window, "navigation")?.canGoBack === false,
+);
 form.onsubmit = (/** @type {Event} */ event) => {
   event.preventDefault();
   const query = new URLSearchParams(location.search);
