@@ -27,12 +27,14 @@ TEST(IbsViewTest, PrintsItsAddressWritesNothingAndEndsOnCtrlC) {
                            "tmp view.err tmp/\\*\n"));
 }
 
-TEST(IbsViewTest, OpensABrowserUnlessToldNotTo) {
+TEST(IbsViewTest, OpensABrowserWithoutTheSecretUnlessToldNotTo) {
   Out(R"sh(mkdir bin; mkfifo opened; printf '#!/bin/sh\necho "$@" >opened\n' >bin/xdg-open; chmod +x bin/xdg-open)sh");
   const std::string path = "unset BROWSER; PATH=$PWD/bin:$PATH; ";
   EXPECT_EQ(Out(path + StartViewer("examples/synthetic-join.data") +
-                R"sh([[ $(timeout 20 cat opened) == "$address" ]] && echo same)sh"),
-            "same\n");
+                R"sh(secret=$(basename "$address"); address=$(timeout 20 cat opened)
+      echo "$address" | grep -c "$secret"
+      for try in 1 2; do get >answer; grep -c "^Location: /$secret/" answer; done; true)sh"),
+            "0\n1\n0\n");
   EXPECT_EQ(Out(path + StartViewer(kJoin) + "timeout 0.5 cat opened; echo $?"), "124\n");
   EXPECT_THAT(Out("export BROWSER=./missing; " + StartViewer("examples/synthetic-join.data") +
                   "get >page; kill $viewer; wait; cat view.err"),
@@ -74,6 +76,16 @@ TEST(IbsViewTest, TheCommandsFiltersAreChosenAtFirstAndCanBeUndone) {
                     Not(HasSubstr("probe_table"))));
   EXPECT_THAT(Out(start + "get '?symbol='"),
               AllOf(HasSubstr("join.data --user<"), HasSubstr("probe_table")));
+}
+
+TEST(IbsViewTest, TheSharingTableIsCutAtTopThoughTheAdviceNeedsMoreLines) {
+  const auto rows_and_note = [](const std::string& top) {
+    return Out(StartViewer(kJoin) + "get '?top=" + top + R"sh(' | tr -d '\n' >page
+      grep -oP '<td>\K(false|true)_sharing' page
+      grep -o 'first . of . cache lines' page; grep -o 'Remedy (pad)' page)sh");
+  };
+  EXPECT_EQ(rows_and_note("1"), "false_sharing\nfirst 1 of 2 cache lines\nRemedy (pad)\n");
+  EXPECT_EQ(rows_and_note("2"), "false_sharing\ntrue_sharing\nRemedy (pad)\n");
 }
 
 TEST(IbsViewTest, ReadsItsCaptureOnce) {

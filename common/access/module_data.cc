@@ -84,6 +84,12 @@ Waiter ModuleData::WaiterAt(uint64_t offset) {
 
 std::vector<std::vector<Course>> ModuleData::CoursesAt(std::span<const uint64_t> offsets,
                                                        std::span<const uint64_t> callers) {
+  return courses_.Get({{offsets.begin(), offsets.end()}, {callers.begin(), callers.end()}},
+                      [&] { return FollowCourses(offsets, callers); });
+}
+
+std::vector<std::vector<Course>> ModuleData::FollowCourses(std::span<const uint64_t> offsets,
+                                                           std::span<const uint64_t> callers) {
   const LoadedImage& image = module_.image();
   std::map<uint64_t, FunctionFlow> flows;  // By their first addresses.
   const auto flow_at = [&](uint64_t offset) -> FunctionFlow* {

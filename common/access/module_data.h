@@ -39,6 +39,8 @@ class ModuleData final : public BinaryData {
   void WarnOfDamage();
   // Of the function around that offset, which lies at `address`.
   std::shared_ptr<const FlowGraph> GraphAt(uint64_t offset, uint64_t address);
+  std::vector<std::vector<Course>> FollowCourses(std::span<const uint64_t> offsets,
+                                                 std::span<const uint64_t> callers);
   // Why no function of the DWARF serves this code. None if that is not for lack of DWARF.
   std::optional<Lack> LackAt(uint64_t address);
 
@@ -46,6 +48,10 @@ class ModuleData final : public BinaryData {
   const std::function<void(const absl::Status&)> warn_;
   LoadCache<const void*, std::shared_ptr<const FunctionAccesses>> functions_{SIZE_MAX};
   LoadCache<uint64_t, std::shared_ptr<const FlowGraph>> graphs_{2048};  // By their offsets.
+  // By the whole question, as the accesses of a function share one bound on the work.
+  LoadCache<std::pair<std::vector<uint64_t>, std::vector<uint64_t>>,
+            std::vector<std::vector<Course>>>
+      courses_{8};
 };
 
 }  // namespace pmukit::internal

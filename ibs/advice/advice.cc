@@ -41,14 +41,13 @@ constexpr double kLeastLatencyPerOp = 0.02;
 // Of the latency, what must go to refilling the TLB for small pages.
 constexpr double kWorthHugePages = 0.25;
 constexpr double kMuchMore = 1.2;
-constexpr size_t kMostLines = 256;
 constexpr size_t kMostOtherPlaces = 3;
 
-std::vector<ContendedLine> MostContendedLines(const Analysis& analysis) {
+std::vector<ContendedLine> MostContendedLines(const internal::RankedLines& ranked) {
   std::vector<ContendedLine> lines;
-  analysis.RankContendedLines(kMostLines)->ForEach([&](const ContendedLine& line) {
+  ranked.ForEach([&](const ContendedLine& line) {
     lines.push_back(line);
-    return true;
+    return lines.size() < internal::kLinesForAdvice;
   });
   return lines;
 }
@@ -237,6 +236,11 @@ std::string VerdictOf(const Analysis& analysis, const ViewResult& memory, const 
 }  // namespace
 
 absl::StatusOr<Advice> AdviceFor(const Analysis& analysis) {
+  return internal::AdviceWithLines(
+      analysis, [&] { return analysis.RankContendedLines(internal::kLinesForAdvice); });
+}
+
+absl::StatusOr<Advice> internal::AdviceWithLines(const Analysis& analysis, LineRanker rank_lines) {
   const auto memory =
       std::ranges::find_if(analysis.results(), internal::NeedsCodeUses, &ViewResult::query);
   if (memory == analysis.results().end() ||
@@ -246,7 +250,8 @@ absl::StatusOr<Advice> AdviceFor(const Analysis& analysis) {
   }
   Waiting waiting = internal::WaitingOf(analysis, *memory);
   std::vector<ContendedLine> lines;
-  if (std::ranges::any_of(waiting.spots, &Spot::is_contended)) lines = MostContendedLines(analysis);
+  if (std::ranges::any_of(waiting.spots, &Spot::is_contended))
+    lines = MostContendedLines(*rank_lines());
   if (!waiting.is_by_clock) DoubtContention(lines, waiting);
   Advice advice = {.verdict = "", .time_share = memory->time_share()};
   for (const auto& [pattern, trouble] : TroublesOf(waiting, lines)) {

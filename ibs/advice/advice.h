@@ -1,7 +1,11 @@
 #ifndef PMUKIT_IBS_ADVICE_ADVICE_H_
 #define PMUKIT_IBS_ADVICE_ADVICE_H_
 
+#include <cstddef>
+#include <memory>
+
 #include "absl/container/flat_hash_set.h"
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "pmukit/ibs/advice/finding.h"
 #include "pmukit/ibs/profile/query.h"
@@ -18,6 +22,13 @@ inline constexpr Query kAdviceQueries[] = {{.view = View::kMemory, .patterns = t
 absl::StatusOr<Advice> AdviceFor(const Analysis& analysis);
 
 namespace internal {
+
+inline constexpr size_t kLinesForAdvice = 256;
+// Gives an analysis's contended lines, ranked to kLinesForAdvice or further. It may take long.
+using LineRanker = absl::FunctionRef<std::shared_ptr<const RankedLines>()>;
+
+// As AdviceFor, for a caller that needs those lines too.
+absl::StatusOr<Advice> AdviceWithLines(const Analysis& analysis, LineRanker rank_lines);
 
 // The structs that are mostly reached in a way in which the misses on their members overlap, so
 // that another order saves lines but no time. `memory` is a result whose query NeedsCodeUses.

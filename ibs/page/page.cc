@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <iterator>
+#include <memory>
 #include <new>
 #include <optional>
 #include <span>
@@ -12,9 +13,11 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "pmukit/common/base/load_cache.h"
 #include "pmukit/common/base/pipeline.h"
 #include "pmukit/common/document/document.h"
 #include "pmukit/common/web/page.h"
+#include "pmukit/ibs/advice/advice.h"
 #include "pmukit/ibs/layout/layout.h"
 #include "pmukit/ibs/layout/tables.h"
 #include "pmukit/ibs/layout/wording.h"
@@ -122,7 +125,7 @@ std::string CapturesInWords(std::span<const Origin> origins) {
 
 // The sections of the results, by where they go.
 struct Views {
-  explicit Views(const PageInput& input) {
+  Views(const PageInput& input, LineRanker rank_lines) {
     for (const ViewResult& result : input.analysis.results()) {
       const Query query = result.query();
       if (query.listings) continue;
@@ -136,7 +139,7 @@ struct Views {
       std::vector<Section>& some = !is_main                       ? others
                                    : query.view == View::kSamples ? samples
                                                                   : memory;
-      Section& section = some.emplace_back(ViewSection(input, result));
+      Section& section = some.emplace_back(ViewSection(input, result, rank_lines));
       if (is_main) continue;
       section.layout = Section::Layout::kClosed;
       section.aside = Counted(result.total().samples(), "sample");
@@ -186,10 +189,16 @@ std::vector<Section> SectionsOf(const PageInput& input, Section& verdict) {
   Section flame_graph;
   Section layouts;
   std::optional<Views> made_views;
+  // The verdict and the sharing view use one ranking.
+  pmukit::internal::LoadCache<size_t, std::shared_ptr<const RankedLines>> rankings(1);
+  const auto rank_lines = [&] {
+    const size_t top = std::max(input.top, kLinesForAdvice);
+    return rankings.Get(top, [&] { return input.analysis.RankContendedLines(top); });
+  };
   // In a large binary, each of these reads much of the code.
   const std::function<void()> tasks[] = {
-      [&] { verdict = Verdict(input); },
-      [&] { made_views.emplace(input); },
+      [&] { verdict = Verdict(input, rank_lines); },
+      [&] { made_views.emplace(input, rank_lines); },
       [&] {
         flame_graph = FlameGraph(input, tree,
                                  served != nullptr ? Aliases() : AliasesOf(input.analysis), listed);

@@ -12,6 +12,7 @@
 #include "absl/strings/str_join.h"
 #include "pmukit/ibs/page/charts.h"
 #include "pmukit/ibs/page/picks.h"
+#include "pmukit/ibs/report/sharing_tables.h"
 #include "pmukit/ibs/report/view_tables.h"
 #include "pmukit/ibs/symbols/namer.h"
 
@@ -87,7 +88,7 @@ void FindLines(const PageInput& input, const ViewResult& result, Table& table) {
 
 }  // namespace
 
-Section ViewSection(const PageInput& input, const ViewResult& result) {
+Section ViewSection(const PageInput& input, const ViewResult& result, LineRanker rank_lines) {
   const Query query = result.query();
   // A second result of one view has the same totals.
   const bool is_first = &result == ResultOf(input.analysis, {query.view});
@@ -99,10 +100,9 @@ Section ViewSection(const PageInput& input, const ViewResult& result) {
     absl::StrAppend(&section.id, "-by-", KeysOf(query, "-"));
   }
   input.AddCommand("report", {}, OptionsOf(query), section.parts);
-  size_t line_count = 0;
+  const auto ranked = query.view == View::kSharing ? rank_lines() : nullptr;
   std::vector<pmukit::internal::Part> totals;
-  for (Table& table :
-       TablesOf(input.analysis, result, input.top, /*for_people=*/true, &line_count)) {
+  for (Table& table : TablesWithLines(result, ranked, input.top, /*for_people=*/true)) {
     if (table.key == "groups") {
       if (query.finds_lines_later) FindLines(input, result, table);
       const View ranking = result.event().is_clock ? View::kSamples : query.view;
@@ -111,7 +111,7 @@ Section ViewSection(const PageInput& input, const ViewResult& result) {
                  NameOf(query.view, query.measure.value_or(OwnMeasureOf(ranking))), section);
     } else if (table.key == "cache_lines") {
       section.parts.emplace_back(std::move(table));
-      AddCutNote(input, line_count, "cache lines", result.event().is_clock ? "waits" : "hitm",
+      AddCutNote(input, ranked->count(), "cache lines", result.event().is_clock ? "waits" : "hitm",
                  section);
     } else if (is_first || table.key == "attribution") {
       totals.emplace_back(std::move(table));

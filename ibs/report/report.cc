@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string_view>
@@ -230,11 +231,19 @@ Document SummaryOf(const Analysis& analysis) {
 
 std::vector<Table> TablesOf(const Analysis& analysis, const ViewResult& result, size_t top,
                             bool for_people, size_t* line_count) {
+  if (result.query().view != View::kSharing)
+    return TablesWithLines(result, nullptr, top, for_people);
+  auto lines = analysis.RankContendedLines(top);
+  if (line_count != nullptr) *line_count = lines->count();
+  return TablesWithLines(result, std::move(lines), top, for_people);
+}
+
+std::vector<Table> TablesWithLines(const ViewResult& result,
+                                   std::shared_ptr<const RankedLines> lines, size_t top,
+                                   bool for_people) {
   std::vector<Table> tables = TotalTables(result);
   if (result.query().view == View::kSharing) {
-    auto lines = analysis.RankContendedLines(top);
-    if (line_count != nullptr) *line_count = lines->count();
-    tables.push_back(SharingTable(std::move(lines), !for_people, result.event().is_clock));
+    tables.push_back(SharingTable(std::move(lines), top, !for_people, result.event().is_clock));
   }
   if (Need(result.query().by, Stage::kData)) tables.push_back(CoverageTable(result));
   if (!result.query().by.empty()) tables.push_back(GroupTable(result, top, "groups", for_people));

@@ -124,18 +124,23 @@ void AddLine(RowBuilder& rows, size_t number, const ContendedLine& line, bool ev
 
 }  // namespace
 
-Table SharingTable(std::shared_ptr<const RankedLines> lines, bool every_access, bool by_clock) {
+Table SharingTable(std::shared_ptr<const RankedLines> lines, size_t top, bool every_access,
+                   bool by_clock) {
   RowBuilder blank("cache_lines");
   AddLine(blank, 0, {}, every_access, by_clock);
   Table table = blank.TakeColumns();
-  table.lazy_rows = [lines = std::move(lines), every_access,
+  table.lazy_rows = [lines = std::move(lines), top, every_access,
                      by_clock](pmukit::internal::RowSink sink) {
     size_t number = 0;
     RowBuilder rows;
-    return lines->ForEach([&](const ContendedLine& line) {
+    bool is_wanted = true;
+    lines->ForEach([&](const ContendedLine& line) {
+      if (number == top) return false;
       AddLine(rows, ++number, line, every_access, by_clock);
-      return rows.GiveRows(sink);
+      is_wanted = rows.GiveRows(sink);
+      return is_wanted;
     });
+    return is_wanted;
   };
   return table;
 }
