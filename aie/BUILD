@@ -242,7 +242,7 @@ pmukit_library(
         ":names",
         "//common/base:status_macros",
         "//common/text",
-        "@abseil-cpp//absl/base:call_once",
+        "@abseil-cpp//absl/base",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",

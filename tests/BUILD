@@ -757,12 +757,9 @@ pmukit_test(
     ],
     tags = OUTSIDE_BAZEL,
     deps = [
-        ":doc_examples",
         ":shell",
         ":staged_run",
-        "//common/io:test_files",
         "@abseil-cpp//absl/strings",
-        "@nlohmann_json//:json",
     ],
 )
 
@@ -800,16 +797,25 @@ pmukit_test(
         "//examples:sources",
         "//ibs/testing:trace_program",
     ],
-    # Its threads need both cores to contend.
     tags = OUTSIDE_BAZEL + ["exclusive"],
-    deps = [":shell"],
+    deps = [
+        ":doc_examples",
+        ":shell",
+        "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
 )
 
 pmukit_test(
     name = "ibs_race_test",
     size = "medium",
     tags = OUTSIDE_BAZEL,
-    deps = [":shell"],
+    deps = [
+        ":shell",
+        "//common/io:test_files",
+        "@nlohmann_json//:json",
+    ],
 )
 
 pmukit_test(
@@ -866,6 +872,7 @@ pmukit_test(
         ":shell",
         ":staged_run",
         "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
     ],
 )
 

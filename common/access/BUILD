@@ -6,6 +6,7 @@ pmukit_library(
     but = [
         "attribution",
         "binary_data",
+        "course",
         "member_path",
         "waiter",
     ],
@@ -33,10 +34,12 @@ pmukit_library(
     files = [
         "attribution",
         "binary_data",
+        "course",
         "member_path",
         "waiter",
     ],
     visibility = [
+        "//ibs/advice:__pkg__",
         "//ibs/annotate:__pkg__",
         "//ibs/profile:__pkg__",
         "//ibs/stream:__pkg__",
@@ -131,5 +134,15 @@ pmukit_test(
         "//common/base:test_status",
         "//common/binary",
         "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "find_courses_test",
+    deps = [
+        ":access",
+        ":test_binary",
+        "//common/base:test_status",
+        "//common/binary",
     ],
 )

@@ -36,6 +36,7 @@ pmukit_library(
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
         "@elfutils//:dw",
         "@elfutils//:elf",
         "@libdeflate//:deflate",

@@ -2,7 +2,7 @@ load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
 
 pmukit_library(
     name = "http",
-    files = ["*"],
+    files = ["local_server"],
     visibility = [
         "//ibs/view:__pkg__",
         "//tools/ibs:__pkg__",

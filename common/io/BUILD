@@ -2,13 +2,7 @@ load("//tools/build:defs.bzl", "PROJECT", "PUBLIC", "pmukit_library", "pmukit_te
 
 pmukit_library(
     name = "descriptor",
-    visibility = [
-        "//common/binary:__pkg__",
-        "//ebb/runtime:__pkg__",
-        "//ibs/record:__pkg__",
-        "//ibs/tasks:__pkg__",
-        "//tools/cli:__pkg__",
-    ],
+    visibility = PROJECT,
     deps = [
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
@@ -65,6 +59,7 @@ pmukit_library(
     visibility = [
         "//ibs/perfdata:__pkg__",
         "//ibs/sharing:__pkg__",
+        "//tools/ibs:__pkg__",
     ],
     deps = [
         ":descriptor",
@@ -176,4 +171,15 @@ pmukit_library(
 pmukit_test(
     name = "scratch_sorter_test",
     deps = [":scratch_sorter"],
+)
+
+pmukit_library(
+    name = "gzip_writer",
+    visibility = ["//ibs/export:__pkg__"],
+    deps = [
+        ":buffered_writer",
+        "//common/base:status_macros",
+        "@abseil-cpp//absl/status",
+        "@zlib",
+    ],
 )

@@ -1,21 +1,16 @@
-load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
+load("//tools/build:defs.bzl", "PROJECT", "pmukit_library", "pmukit_test")
 load("//tools/build:embed.bzl", "pmukit_embed")
 
 pmukit_library(
     name = "web",
     files = ["*"],
-    visibility = [
-        "//aie/results:__pkg__",
-        "//aie/trace/reports:__pkg__",
-        "//ibs/diff:__pkg__",
-        "//ibs/page:__pkg__",
-        "//tools/cli:__pkg__",
-    ],
+    visibility = PROJECT,
     deps = [
         ":embedded",
         "//common/document",
         "//common/text",
         "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],

@@ -26,6 +26,7 @@ pmukit_library(
         "sampled_objects",
     ],
     visibility = [
+        "//ibs/advice:__pkg__",
         "//ibs/stream:__pkg__",
         "//tools/ibs:__pkg__",
     ],

@@ -10,7 +10,9 @@ pmukit_library(
     visibility = PUBLIC,
     deps = [
         "//common/base:status_macros",
+        "//common/document",
         "//common/text",
+        "//ibs/advice",
         "//ibs/analysis",
         "//ibs/profile",
         "//ibs/symbols:symbol_source",

@@ -11,16 +11,25 @@ pmukit_library(
     ],
     deps = [
         ":embedded",
+        "//common/base",
         "//common/document",
         "//common/text",
         "//common/web",
+        "//ibs/advice",
         "//ibs/annotate",
         "//ibs/layout",
         "//ibs/layout:report",
+        "//ibs/perfdata:record",
         "//ibs/profile",
         "//ibs/report",
+        "//ibs/stream",
+        "//ibs/symbols:namer",
+        "//ibs/symbols:symbol_source",
         "//ibs/tally",
         "@abseil-cpp//absl/container:flat_hash_map",
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/functional:function_ref",
+        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
     ],
@@ -59,6 +68,15 @@ pmukit_test(
         "//ibs/report",
         "//ibs/symbols:file_symbols",
         "//ibs/testing:built_program",
+        "@re2",
+    ],
+)
+
+pmukit_test(
+    name = "choice_test",
+    deps = [
+        ":page",
+        "//common/base:test_status",
         "@re2",
     ],
 )

@@ -15,6 +15,7 @@ pmukit_library(
         "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/container:inlined_vector",
         "@abseil-cpp//absl/container:node_hash_set",
+        "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/hash",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
@@ -28,5 +29,18 @@ pmukit_test(
 
 pmukit_test(
     name = "key_table_test",
+    deps = [":profile"],
+)
+
+pmukit_test(
+    name = "footprint_test",
+    deps = [
+        ":profile",
+        "//common/base",
+    ],
+)
+
+pmukit_test(
+    name = "timeline_test",
     deps = [":profile"],
 )

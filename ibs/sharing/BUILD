@@ -4,6 +4,7 @@ pmukit_library(
     name = "sharing",
     files = ["*"],
     visibility = [
+        "//ibs/advice:__pkg__",
         "//ibs/report:__pkg__",
         "//ibs/tally:__pkg__",
     ],

@@ -1,15 +1,9 @@
-load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
+load("//tools/build:defs.bzl", "PROJECT", "pmukit_library", "pmukit_test")
 
 pmukit_library(
     name = "stream",
     files = ["*"],
-    visibility = [
-        "//ibs/analysis:__pkg__",
-        "//ibs/export:__pkg__",
-        "//ibs/sharing:__pkg__",
-        "//ibs/tally:__pkg__",
-        "//tools/ibs:__pkg__",
-    ],
+    visibility = PROJECT,
     deps = [
         "//common/access:values",
         "//common/base",
@@ -31,6 +25,7 @@ pmukit_library(
         "//ibs/symbols:namer",
         "//ibs/symbols:symbol_source",
         "//ibs/tasks",
+        "@abseil-cpp//absl/cleanup",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/container:node_hash_map",
@@ -67,13 +62,5 @@ pmukit_test(
         "//ibs/tally",
         "//ibs/testing:capture_writer",
         "@abseil-cpp//absl/strings",
-    ],
-)
-
-pmukit_test(
-    name = "footprint_test",
-    deps = [
-        ":stream",
-        "//common/base",
     ],
 )

@@ -56,6 +56,7 @@ pmukit_library(
     visibility = [
         "//ibs/export:__pkg__",
         "//ibs/heap:__pkg__",
+        "//ibs/page:__pkg__",
         "//ibs/stream:__pkg__",
         "//ibs/tally:__pkg__",
     ],

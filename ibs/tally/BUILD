@@ -18,6 +18,7 @@ pmukit_library(
         "@abseil-cpp//absl/container:flat_hash_set",
         "@abseil-cpp//absl/hash",
         "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
 )
@@ -64,5 +65,17 @@ pmukit_test(
         "//common/base",
         "//common/base:test_status",
         "//ibs/testing:built_program",
+    ],
+)
+
+pmukit_test(
+    name = "kept_captures_test",
+    deps = [
+        ":tally",
+        "//common/base:test_status",
+        "//common/io:test_files",
+        "//ibs/report",
+        "//ibs/testing:built_program",
+        "//ibs/testing:program",
     ],
 )

@@ -5,9 +5,16 @@ pmukit_library(
     files = ["*"],
     visibility = ["//tools/ibs:__pkg__"],
     deps = [
+        "//common/base:status_macros",
         "//common/http",
         "//common/web",
+        "//ibs:capture",
+        "//ibs/layout",
         "//ibs/page",
+        "//ibs/stream",
         "//ibs/tally",
+        "@abseil-cpp//absl/status",
+        "@abseil-cpp//absl/status:statusor",
+        "@abseil-cpp//absl/strings",
     ],
 )

@@ -3,7 +3,10 @@ load("//tools/build:defs.bzl", "pmukit_library")
 pmukit_library(
     name = "commands",
     files = ["*"],
-    visibility = ["//tools:__pkg__"],
+    visibility = [
+        "//tools:__pkg__",
+        "//tools/reference:__pkg__",
+    ],
     deps = [
         "//aie:device",
         "//aie:family",

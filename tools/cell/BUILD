@@ -10,7 +10,10 @@ pmukit_library(
         "plan_command",
         "spu_commands",
     ],
-    visibility = ["//tools:__pkg__"],
+    visibility = [
+        "//tools:__pkg__",
+        "//tools/reference:__pkg__",
+    ],
     deps = [
         "//cell:describe",
         "//cell:event_names",

@@ -1,15 +1,9 @@
-load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
+load("//tools/build:defs.bzl", "PROJECT", "pmukit_library", "pmukit_test")
 
 pmukit_library(
     name = "cli",
     files = ["*"],
-    visibility = [
-        "//tools:__pkg__",
-        "//tools/aie:__pkg__",
-        "//tools/cell:__pkg__",
-        "//tools/ebb:__pkg__",
-        "//tools/ibs:__pkg__",
-    ],
+    visibility = PROJECT,
     deps = [
         "//common/base:status_macros",
         "//common/document",

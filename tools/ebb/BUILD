@@ -9,7 +9,10 @@ pmukit_library(
         "group_commands",
         "runtime_commands",
     ],
-    visibility = ["//tools:__pkg__"],
+    visibility = [
+        "//tools:__pkg__",
+        "//tools/reference:__pkg__",
+    ],
     deps = [
         "//common/base:status_macros",
         "//common/document",

@@ -25,5 +25,12 @@ cc_binary(
         "manual_page.h",
     ],
     visibility = ["//:__pkg__"],
-    deps = [],
+    deps = [
+        "//tools/aie:commands",
+        "//tools/cell:commands",
+        "//tools/cli",
+        "//tools/ebb:commands",
+        "//tools/ibs:commands",
+        "@abseil-cpp//absl/strings",
+    ],
 )

@@ -97,6 +97,7 @@ pmukit_library(
         "//aie/trace:__pkg__",
         "//aie/trace/designs:__pkg__",
         "//aie/trace/planning:__pkg__",
+        "//aie/trace/reports:__pkg__",
     ],
     deps = [
         ":registers",
@@ -219,5 +220,6 @@ pmukit_test(
         ":test_traces",
         "//common/base:test_status",
         "//common/io:test_files",
+        "@abseil-cpp//absl/strings",
     ],
 )
