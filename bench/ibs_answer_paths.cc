@@ -17,6 +17,7 @@
 #include "pmukit/bench/hot_path.h"
 #include "pmukit/bench/real_code.h"
 #include "pmukit/common/base/test_status.h"
+#include "pmukit/ibs/advice/advice.h"
 #include "pmukit/ibs/analysis/analysis.h"
 #include "pmukit/ibs/analysis/page.h"
 #include "pmukit/ibs/analysis/report.h"
@@ -66,6 +67,11 @@ std::string Differences(const std::string& bytes, SymbolSource* symbols) {
 std::string Layouts(const std::string& bytes, SymbolSource* symbols) {
   return Must(
       RenderLayouts(Analyse("loads", bytes, {&kLayoutQuery, 1}, symbols), {}, ReportFormat::kText));
+}
+
+std::string Findings(const std::string& bytes, SymbolSource* symbols) {
+  const Analysis analysis = Analyse("loads", bytes, kAdviceQueries, symbols);
+  return Must(AdviceFor(analysis)).verdict;
 }
 
 std::string Listings(const std::string& bytes, SymbolSource* symbols) {
@@ -142,11 +148,10 @@ Work JoinHeapLog() {
 }  // namespace
 
 std::vector<HotPath> IbsAnswerPaths() {
-  return {OnRealLoads("ibs/diff", Differences),
-          OnRealLoads("ibs/layout", Layouts),
-          OnRealLoads("ibs/annotate", Listings),
-          OnRealLoads("ibs/page", Page),
-          {"ibs/allocations", "sample and object", JoinHeapLog}};
+  return {
+      OnRealLoads("ibs/diff", Differences), OnRealLoads("ibs/advise", Findings),
+      OnRealLoads("ibs/layout", Layouts),   OnRealLoads("ibs/annotate", Listings),
+      OnRealLoads("ibs/page", Page),        {"ibs/allocations", "sample and object", JoinHeapLog}};
 }
 
 }  // namespace pmukit::bench

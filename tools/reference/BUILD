@@ -1,4 +1,5 @@
 load("@rules_cc//cc:defs.bzl", "cc_binary")
+load("//tools/build:defs.bzl", "pmukit_library")
 
 cc_binary(
     name = "registers",
@@ -15,22 +16,28 @@ cc_binary(
     ],
 )
 
+pmukit_library(
+    name = "writers",
+    files = [
+        "completion",
+        "manual_page",
+    ],
+    deps = [
+        "//tools/cli",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
 cc_binary(
     name = "commands",
-    srcs = [
-        "commands.cc",
-        "completion.cc",
-        "completion.h",
-        "manual_page.cc",
-        "manual_page.h",
-    ],
+    srcs = ["commands.cc"],
     visibility = ["//:__pkg__"],
     deps = [
+        ":writers",
         "//tools/aie:commands",
         "//tools/cell:commands",
         "//tools/cli",
         "//tools/ebb:commands",
         "//tools/ibs:commands",
-        "@abseil-cpp//absl/strings",
     ],
 )
