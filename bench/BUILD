@@ -37,6 +37,7 @@ pmukit_library(
         "//ibs:dump",
         "//ibs:registers",
         "//ibs:summary",
+        "//ibs/advice",
         "//ibs/analysis",
         "//ibs/analysis:export",
         "//ibs/analysis:page",

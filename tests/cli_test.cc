@@ -96,9 +96,10 @@ TEST(CliTest, EveryExampleInTheHelpWorks) {
     cp examples/synthetic-aie-buffer.txt trace.txt
     cp examples/traced-design.mlir aie.mlir
     for program in pmukit pmukit-{aie,cell,ebb,ibs}; do $program --help | sed '1,/^Examples:/d'; done >lines
-    grep -vE ' (probe|record)' lines | bash -e >/dev/null  # Those fail without the hardware.
+    # These need the hardware or a program, or do not end.
+    grep -vE ' (probe|record|race|view) ?' lines | bash -e >/dev/null
     grep -c pmukit lines)"),
-            "81\n");
+            "87\n");
   EXPECT_THAT(Out("pmukit-ibs dump --help"), HasSubstr("Example:\n  pmukit-ibs dump perf.data"));
 }
 

@@ -41,11 +41,9 @@ Section Verdict(const Analysis& analysis) {
     const auto* const text = std::get_if<std::string>(&fact.value.value);
     if (fact.label.empty() || text == nullptr) continue;
     const Unit* const unit = units[fact.key];
-    const std::string name = unit != nullptr ? NameOf(*unit) : "";
     section.parts.emplace_back(
         Paragraph{{{fact.label + ": ", Phrase::Style::kStrong},
-                   {.text = name, .link = unit != nullptr ? internal::IdOf(*unit) : ""},
-                   {text->substr(name.size())}}});
+                   {.text = *text, .link = unit != nullptr ? internal::IdOf(*unit) : ""}}});
   }
   return section;
 }

@@ -8,6 +8,7 @@ pmukit_library(
         "//tools/ibs:__pkg__",
     ],
     deps = [
+        "//common/base:status_macros",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
         "@pmukit_httplib//:httplib",

@@ -4,6 +4,7 @@ pmukit_library(
     name = "advice",
     files = ["*"],
     visibility = [
+        "//bench:__pkg__",
         "//ibs/layout:__pkg__",
         "//ibs/page:__pkg__",
         "//tools/ibs:__pkg__",
@@ -20,6 +21,7 @@ pmukit_library(
         "//ibs/tally",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
