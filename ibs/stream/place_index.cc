@@ -4,6 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "pmukit/ibs/symbols/namer.h"
+
 namespace pmukit::ibs::internal {
 
 PlaceRegistry::PlaceRegistry(size_t workers)
@@ -25,7 +27,16 @@ PlaceIndex::Span PlaceIndex::SpanAt(const Mappings& mappings, uint64_t address) 
           mapping->binary};
 }
 
-uint32_t PlaceIndex::Enter(const Place& place, uint32_t number, const Sighting& sighting) {
+uint32_t PlaceIndex::Enter(Place place, uint32_t number, const Sighting& sighting) {
+  if (joiner_ != nullptr) {
+    const auto [first, last] = joiner_->FunctionAround(place);
+    if (number == PlaceTable::kNone) {
+      number = numbers_.Find({place.binary, first});
+      functions_.Add(place, first, last, number != PlaceTable::kNone ? number : size());
+    }
+    if (number != PlaceTable::kNone && sighting.moment.time >= first_times_[number]) return number;
+    place.offset = first;
+  }
   if (number == PlaceTable::kNone) {
     number = size();
     numbers_.Add(place, number);

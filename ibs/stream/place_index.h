@@ -10,10 +10,13 @@
 
 #include "pmukit/common/base/block_list.h"
 #include "pmukit/ibs/stream/place_table.h"
+#include "pmukit/ibs/stream/span_table.h"
 #include "pmukit/ibs/symbols/place.h"
 #include "pmukit/ibs/tasks/mappings.h"
 
 namespace pmukit::ibs::internal {
+
+class Namer;
 
 // The places that any worker has seen in one capture.
 class PlaceRegistry {
@@ -41,6 +44,10 @@ class PlaceIndex {
  public:
   explicit PlaceIndex(PlaceRegistry& registry) : registry_(&registry) {}
 
+  // For work that tells no two places of one function apart: they all get one number, whose place
+  // is one of them. Call it before any lookup. `namer` must outlive it.
+  void JoinFunctions(Namer& namer) { joiner_ = &namer; }
+
   // Call it before any lookup. Until then, a worker that gets no batch costs next to nothing.
   void Open();
 
@@ -56,7 +63,7 @@ class PlaceIndex {
 
   // Sequences must not fall from call to call.
   uint32_t NumberOf(const Place& place, uint64_t address, const Moment& moment) {
-    const uint32_t number = numbers_.Find(place);
+    const uint32_t number = joiner_ != nullptr ? functions_.Find(place) : numbers_.Find(place);
     if (number == PlaceTable::kNone || (moment.time < latest_times_[number / kBlock] &&
                                         moment.time < first_times_[number])) [[unlikely]] {
       return Enter(place, number, {moment, address});
@@ -64,7 +71,9 @@ class PlaceIndex {
     return number;
   }
   // With many places, NumberOf misses the cache. Call this a few lookups ahead.
-  [[gnu::always_inline]] void Prefetch(const Place& place) const { numbers_.Prefetch(place); }
+  [[gnu::always_inline]] void Prefetch(const Place& place) const {
+    if (joiner_ == nullptr) numbers_.Prefetch(place);
+  }
 
   size_t size() const { return first_times_.size(); }
 
@@ -76,7 +85,10 @@ class PlaceIndex {
   uint32_t AddOuterFrame(KnownPlace* frame);
 
   // Frees what only NumberOf needs.
-  void Close() { numbers_ = {}; }
+  void Close() {
+    numbers_ = {};
+    functions_ = {};
+  }
 
  private:
   static constexpr int kSpanBits = 10;
@@ -97,12 +109,14 @@ class PlaceIndex {
   };
 
   static Span SpanAt(const Mappings& mappings, uint64_t address);
-  uint32_t Enter(const Place& place, uint32_t number, const Sighting& sighting);
+  uint32_t Enter(Place place, uint32_t number, const Sighting& sighting);
   void Tell(PlaceRegistry::Shard& shard, std::span<const News> news);
 
   PlaceRegistry* registry_;
   std::vector<Span> spans_;
   PlaceTable numbers_;
+  Namer* joiner_ = nullptr;
+  SpanTable functions_;
   std::vector<uint64_t> first_times_;
   std::vector<uint64_t> latest_times_;   // Of each block of those. Unlike them, these stay cached.
   std::vector<std::vector<News>> news_;  // By shard.

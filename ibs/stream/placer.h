@@ -43,6 +43,7 @@ struct Needs {
   bool allocations = false;
   bool allocations_if_logged = false;
   bool is_of_memory_alone = false;  // So a clock's other samples need no data.
+  bool functions_alone = false;     // All samples are named, and only by their functions.
   bool replays = false;             // The batches are kept, to be filtered again in any way.
 };
 

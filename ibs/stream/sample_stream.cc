@@ -174,8 +174,19 @@ absl::StatusOr<std::optional<Stalls>> SampleStream::FindStalls(Capture& capture)
   return StallSurvey::Judge(surveys);
 }
 
+bool SampleStream::MayJoinFunctions(const Capture& capture) const {
+  const auto is_unwound = [](const perfdata::Event& event) {
+    return event.layout.Has(perfdata::SampleField::kStackUser);
+  };
+  return needs_.functions_alone && !needs_.lines && !needs_.data && !needs_.waits &&
+         !needs_.targets && !needs_.replays && !(needs_.stalls && StallSurvey::Suits(capture)) &&
+         !filter_.drops_samples() && namer_.names_functions_alone() &&
+         !(needs_.stacks && std::ranges::any_of(capture.header().events, is_unwound));
+}
+
 absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
-  if ((needs_.names || needs_.stacks) && !filter_.drops_samples()) {
+  const bool joins_functions = MayJoinFunctions(capture);
+  if ((needs_.names || needs_.stacks || joins_functions) && !filter_.drops_samples()) {
     PMUKIT_RETURN_IF_ERROR(namer_.Preload(capture.header().build_ids, workers_));
   }
   PMUKIT_ASSIGN_OR_RETURN(const std::optional<Stalls> stalls, FindStalls(capture));
@@ -192,6 +203,7 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
   if (needs_.replays) kept_.push_back(std::move(reading));
   while (placers.size() < workers_) {
     placers.emplace_back(filter_, registry, namer_, needs_, stalls ? &*stalls : nullptr);
+    if (joins_functions) placers.back().places().JoinFunctions(namer_);
   }
   PMUKIT_ASSIGN_OR_RETURN(const std::optional<heap::SampledObjects> objects, FindObjects(capture));
   for (size_t i = 0; objects && i < workers_; ++i) placers[i].Use(*objects);

@@ -72,6 +72,7 @@ class SampleStream {
 
   absl::StatusOr<std::optional<Stalls>> FindStalls(Capture& capture);
   absl::StatusOr<std::optional<heap::SampledObjects>> FindObjects(Capture& capture);
+  bool MayJoinFunctions(const Capture& capture) const;
   void WeighWarnings(const std::deque<Placer>& placers, Capture& capture);
 
   const size_t workers_;

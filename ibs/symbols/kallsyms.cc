@@ -30,7 +30,7 @@ class ShiftedList final : public BinaryNames {
   pmukit::internal::FunctionSpan FunctionAt(uint64_t address) override {
     const Kallsyms::Match match = Find(address);
     if (match.names.empty()) return BinaryNames::FunctionAt(address);
-    return {std::string(match.names.back()), address, match.end - shift_};
+    return {std::string(match.names.back()), match.start - shift_, match.end - shift_};
   }
 
   std::vector<std::string> AliasesAt(uint64_t address) override {
@@ -84,8 +84,9 @@ Kallsyms::Match Kallsyms::Find(uint64_t address) const {
   const auto after = std::ranges::upper_bound(entries_, address, {}, &Entry::address);
   if (after == entries_.begin()) return {};
   const uint64_t start = std::prev(after)->address;
-  Match match = {.end = after != entries_.end() ? after->address
-                                                : start + std::min(kSizeOfLast, ~start)};
+  Match match = {
+      .start = start,
+      .end = after != entries_.end() ? after->address : start + std::min(kSizeOfLast, ~start)};
   if (address >= match.end) return {};
   for (auto entry = after - std::min(after - entries_.begin(), kMostAliases); entry != after;
        ++entry) {

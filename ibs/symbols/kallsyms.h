@@ -24,6 +24,7 @@ class Kallsyms {
   struct Match {
     std::vector<std::string_view> names = {};  // perf shows the last.
     std::string_view module = {};              // Such as "[kvm]". Empty for the kernel itself.
+    uint64_t start = 0;
     uint64_t end = 0;
   };
 

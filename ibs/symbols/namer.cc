@@ -76,7 +76,10 @@ Namer::Spans::value_type Namer::SpanAt(const Place& place, BinaryNames& source, 
   const bool lacks_symbol = found.name.empty();
   if (lacks_symbol) found.name = absl::StrCat(file_name, "+0x", absl::Hex(found.start));
   const uint64_t last = found.end > place.offset ? found.end - 1 : place.offset;
-  const Span span = {place.offset, names_.Intern(found.name, path),
+  // A stripped function's range may have a symbol in it.
+  const bool has_start = found.start < place.offset && last != place.offset &&
+                         (!lacks_symbol || source.FunctionAt(found.start).end == found.end);
+  const Span span = {has_start ? found.start : place.offset, names_.Intern(found.name, path),
                      detail_.aliases ? KeepAliases(source.AliasesAt(place.offset)) : nullptr,
                      lacks_symbol};
   if (last != place.offset) spans.insert_or_assign(known, last, span);
@@ -87,7 +90,7 @@ Namer::Spans::value_type Namer::SpanAt(const Place& place, BinaryNames& source, 
 bool Namer::NameInOneBinary(std::span<Wanted> places, bool waits) {
   pmukit::internal::RadixSort(places, &Wanted::first);
   const MappedBinary* const mapped = places.front().second->place.binary;
-  Stripe& stripe = stripes_[(mapped != nullptr ? mapped->id : 0) % stripes_.size()];
+  Stripe& stripe = StripeOf(mapped);
   const std::unique_lock lock =
       waits ? std::unique_lock(stripe.mutex) : std::unique_lock(stripe.mutex, std::try_to_lock);
   if (!lock) return false;
@@ -117,6 +120,17 @@ bool Namer::NameInOneBinary(std::span<Wanted> places, bool waits) {
     if (detail_.inlined) AddInlined(*known, *source);
   }
   return true;
+}
+
+std::pair<uint64_t, uint64_t> Namer::FunctionAround(const Place& place) {
+  Stripe& stripe = StripeOf(place.binary);
+  const std::lock_guard lock(stripe.mutex);
+  Spans& spans = stripe.spans[place.binary];
+  const auto known = spans.lower_bound(place.offset);
+  if (known != spans.end() && known->second.first <= place.offset)
+    return {known->second.first, known->first};
+  const auto [last, span] = SpanAt(place, *Load(place.binary), spans);
+  return {span.first, last};
 }
 
 const NamedSite* Namer::SiteOf(KnownPlace& known) {

@@ -48,6 +48,9 @@ class Namer {
   // afterwards read the functions, lines and details of these places.
   absl::Status Name(std::span<KnownPlace* const> places, size_t jobs);
 
+  // The first and last of some offsets around a place that all have its function.
+  std::pair<uint64_t, uint64_t> FunctionAround(const Place& place);
+
   // Of a place that has its name.
   const NamedSite* SiteOf(KnownPlace& known);
 
@@ -63,6 +66,10 @@ class Namer {
   // For a site that was named without its line. Null if that is not known.
   const Line* LineOf(const NamedSite& site) { return names_.Intern(SourceLineOf(site, symbols_)); }
 
+  // From files, which know where each function ends.
+  bool names_functions_alone() const {
+    return symbols_ != nullptr && is_concurrent() && !detail_.inlined;
+  }
   SymbolSource* symbols() const { return symbols_; }
   NamePool& names() { return names_; }
 
@@ -85,6 +92,10 @@ class Namer {
     std::mutex mutex;
     absl::flat_hash_map<const MappedBinary*, Spans> spans;
   };
+
+  Stripe& StripeOf(const MappedBinary* mapped) {
+    return stripes_[(mapped != nullptr ? mapped->id : 0) % stripes_.size()];
+  }
 
   // Unless it `waits`, it gives false if another thread is at work on that binary.
   bool NameInOneBinary(std::span<Wanted> places, bool waits);
