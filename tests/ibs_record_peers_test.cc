@@ -45,7 +45,7 @@ TEST(IbsRecordPeersTest, TheClockHasRegistersAndDataMappingsWithAnyCallChains) {
   for (const std::string chains : {"", "-g", "--call-graph dwarf"}) {
     const Outcome outcome =
         Shell(kRecord + chains + " -o r.data -- sh -c 'for i in $(seq 50000); do :; done'");
-    EXPECT_THAT(outcome.err, HasSubstr("report r.data --view memory --by member\n"));
+    EXPECT_THAT(outcome.err, HasSubstr("advise r.data\n"));
     EXPECT_THAT(outcome.err, testing::Not(HasSubstr("WARNING")));
     const std::string registers = Shell("perf script -i r.data -F uregs | grep -m1 AX:").out;
     for (const char* name : {"AX:", "BX:", "CX:", "DX:", "SI:", "DI:", "BP:", "SP:", "R8:", "R15:"})
