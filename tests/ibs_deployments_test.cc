@@ -90,8 +90,8 @@ TEST_F(IbsDeploymentsTest, AContainersProgramIsNotTakenForTheHostsOfThatPath) {
   }
   EXPECT_THAT(Run(start + "attach; end; report"), HasSubstr("%  old_spin")) << "from perf's cache";
   // The container is gone when perf reads the build ids.
-  EXPECT_THAT(Run("record -- timeout -s KILL 0.3 $box 'mount -t tmpfs none bin && cp app bin && "
-                  "exec bin/app'; report"),
+  EXPECT_THAT(Run("record -- sh -c '\"$@\"; sleep 1' - timeout -s KILL 0.3 $box "
+                  "'mount -t tmpfs none bin && cp app bin && exec bin/app'; report"),
               Not(HasSubstr("new_spin")));
 }
 

@@ -91,6 +91,14 @@ std::string Module::NameOf(const SymbolTable::Match& match) {
   return best;
 }
 
+std::optional<std::pair<uint64_t, uint64_t>> Module::SymbolAround(uint64_t offset) const {
+  const std::optional<uint64_t> address = file_->AddressOf(offset);
+  const SymbolTable::Match match = address ? symbols_.Find(*address) : SymbolTable::Match();
+  if (!address || match.symbol == nullptr || match.symbol->is_label) return std::nullopt;
+  return std::pair(offset - std::min(offset, *address - match.symbol->start),
+                   offset + (match.end - 1 - *address));
+}
+
 FunctionSpan Module::FunctionAt(uint64_t offset) {
   const std::optional<uint64_t> address = file_->AddressOf(offset);
   if (!address) return {"", offset, offset + 1};

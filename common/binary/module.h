@@ -9,6 +9,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -55,6 +56,8 @@ class Module {
 
   // A stub is "NAME@plt".
   FunctionSpan FunctionAt(uint64_t offset);
+  // Its first and last offset, if it has a symbol with a size. It reads no name, and takes no lock.
+  std::optional<std::pair<uint64_t, uint64_t>> SymbolAround(uint64_t offset) const;
   // All the names of that function, demangled.
   std::vector<std::string> AliasesAt(uint64_t offset);
   // On x86-64: whether that function has a direct call of one with these names, or of its stub.

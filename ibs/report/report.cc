@@ -230,11 +230,10 @@ Document SummaryOf(const Analysis& analysis) {
 }
 
 std::vector<Table> TablesOf(const Analysis& analysis, const ViewResult& result, size_t top,
-                            bool for_people, size_t* line_count) {
+                            bool for_people) {
   if (result.query().view != View::kSharing)
     return TablesWithLines(result, nullptr, top, for_people);
   auto lines = analysis.RankContendedLines(top);
-  if (line_count != nullptr) *line_count = lines->count();
   return TablesWithLines(result, std::move(lines), top, for_people);
 }
 

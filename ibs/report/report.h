@@ -55,10 +55,8 @@ absl::StatusOr<pmukit::internal::Document> DocumentOf(const Analysis& analysis,
 pmukit::internal::Document SummaryOf(const Analysis& analysis);
 
 // The tables of one view, with up to `top` groups. For people, they leave out some detail.
-// The sharing view sets `line_count` to the number of contended lines, shown or not.
 std::vector<pmukit::internal::Table> TablesOf(const Analysis& analysis, const ViewResult& result,
-                                              size_t top, bool for_people,
-                                              size_t* line_count = nullptr);
+                                              size_t top, bool for_people);
 
 // In a sentence. It is empty if the result is not.
 std::string WhyEmpty(const Analysis& analysis, const ViewResult& result);

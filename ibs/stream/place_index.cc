@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <tuple>
 #include <utility>
 
 #include "pmukit/ibs/symbols/namer.h"
@@ -17,6 +18,7 @@ void PlaceRegistry::Close() {
 
 void PlaceIndex::Open() {
   spans_.resize(1 << kSpanBits);
+  if (joiner_ != nullptr) functions_.Open();
   news_.resize(registry_->shards_.size());
 }
 
@@ -29,7 +31,11 @@ PlaceIndex::Span PlaceIndex::SpanAt(const Mappings& mappings, uint64_t address) 
 
 uint32_t PlaceIndex::Enter(Place place, uint32_t number, const Sighting& sighting) {
   if (joiner_ != nullptr) {
-    const auto [first, last] = joiner_->FunctionAround(place);
+    auto& [binary, names] =
+        loaded_[(place.binary != nullptr ? place.binary->id : 0) % loaded_.size()];
+    if (names == nullptr || binary != place.binary)
+      std::tie(binary, names) = std::pair(place.binary, joiner_->Load(place.binary));
+    const auto [first, last] = names->ExtentAt(place.offset);
     if (number == PlaceTable::kNone) {
       number = numbers_.Find({place.binary, first});
       functions_.Add(place, first, last, number != PlaceTable::kNone ? number : size());

@@ -1,11 +1,14 @@
 #ifndef PMUKIT_IBS_STREAM_PLACE_INDEX_H_
 #define PMUKIT_IBS_STREAM_PLACE_INDEX_H_
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <mutex>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "pmukit/common/base/block_list.h"
@@ -16,6 +19,7 @@
 
 namespace pmukit::ibs::internal {
 
+class BinaryNames;
 class Namer;
 
 // The places that any worker has seen in one capture.
@@ -72,7 +76,7 @@ class PlaceIndex {
   }
   // With many places, NumberOf misses the cache. Call this a few lookups ahead.
   [[gnu::always_inline]] void Prefetch(const Place& place) const {
-    if (joiner_ == nullptr) numbers_.Prefetch(place);
+    joiner_ != nullptr ? functions_.Prefetch(place) : numbers_.Prefetch(place);
   }
 
   size_t size() const { return first_times_.size(); }
@@ -88,6 +92,7 @@ class PlaceIndex {
   void Close() {
     numbers_ = {};
     functions_ = {};
+    loaded_ = {};
   }
 
  private:
@@ -117,6 +122,7 @@ class PlaceIndex {
   PlaceTable numbers_;
   Namer* joiner_ = nullptr;
   SpanTable functions_;
+  std::array<std::pair<const MappedBinary*, std::shared_ptr<BinaryNames>>, 64> loaded_;  // By id.
   std::vector<uint64_t> first_times_;
   std::vector<uint64_t> latest_times_;   // Of each block of those. Unlike them, these stay cached.
   std::vector<std::vector<News>> news_;  // By shard.

@@ -8,6 +8,7 @@
 #include <set>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "pmukit/common/access/binary_data.h"
@@ -34,6 +35,14 @@ class BinaryNames {
 
   virtual pmukit::internal::FunctionSpan FunctionAt(uint64_t offset) {
     return {"", offset, offset + 1};
+  }
+  // The first and last of some offsets around this one that all have its function.
+  virtual std::pair<uint64_t, uint64_t> ExtentAt(uint64_t offset) {
+    const pmukit::internal::FunctionSpan found = FunctionAt(offset);
+    if (found.end <= offset) return {offset, offset};
+    // A stripped function's range may have a symbol in it.
+    const bool has_start = found.start < offset && FunctionAt(found.start).end == found.end;
+    return {has_start ? found.start : offset, found.end - 1};
   }
   virtual std::vector<std::string> AliasesAt(uint64_t /*offset*/) { return {}; }
   virtual bool Calls(uint64_t /*offset*/, std::span<const std::string> /*callee*/) { return false; }

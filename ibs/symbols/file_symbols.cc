@@ -89,6 +89,14 @@ class FileSymbols final : public SymbolSource {
   }
 
   void Preload(const Binary& binary, bool with_dwarf) override {
+    if (binary.path == "[kernel.kallsyms]" && !given_kallsyms_) {
+      const std::vector<std::string> lists =
+          search_.FindKallsyms({{Binary::Kind::kKernel, binary.path, binary.build_id}});
+      if (!lists.empty())
+        kallsyms_by_path_.Get(lists.front(), [&] { return ReadList<Kallsyms>(lists.front()); })
+            .IgnoreError();
+      return;
+    }
     absl::StatusOr<FoundFile> file = search_.FindFile({binary});
     if (!file.ok()) return;
     absl::StatusOr<FoundFile> debug = search_.FindDebugFile(binary, *file);

@@ -42,6 +42,10 @@ class ModuleNames final : public BinaryNames {
     return function;
   }
 
+  std::pair<uint64_t, uint64_t> ExtentAt(uint64_t offset) override {
+    const auto symbol = module_->SymbolAround(offset);
+    return symbol ? *symbol : BinaryNames::ExtentAt(offset);
+  }
   void ReadAhead(std::span<const uint64_t> offsets, bool with_inlined) override {
     module_->ReadAhead(offsets, with_inlined);
   }

@@ -26,7 +26,9 @@ absl::Status Namer::Preload(const std::map<std::string, std::string>& build_ids,
   constexpr size_t kMostBinaries = 64;
   if (symbols_ == nullptr || !is_concurrent() || build_ids.size() > kMostBinaries)
     return absl::OkStatus();
-  const std::vector<std::pair<std::string, std::string>> listed(build_ids.begin(), build_ids.end());
+  // The kernel's name sorts last, and its symbols take longest.
+  const std::vector<std::pair<std::string, std::string>> listed(build_ids.rbegin(),
+                                                                build_ids.rend());
   return pmukit::internal::RunInParallel(jobs, listed.size(), [&](size_t i) {
     symbols_->Preload({Binary::Kind::kFile, listed[i].first, listed[i].second},
                       detail_.lines || detail_.inlined);
@@ -76,10 +78,7 @@ Namer::Spans::value_type Namer::SpanAt(const Place& place, BinaryNames& source, 
   const bool lacks_symbol = found.name.empty();
   if (lacks_symbol) found.name = absl::StrCat(file_name, "+0x", absl::Hex(found.start));
   const uint64_t last = found.end > place.offset ? found.end - 1 : place.offset;
-  // A stripped function's range may have a symbol in it.
-  const bool has_start = found.start < place.offset && last != place.offset &&
-                         (!lacks_symbol || source.FunctionAt(found.start).end == found.end);
-  const Span span = {has_start ? found.start : place.offset, names_.Intern(found.name, path),
+  const Span span = {place.offset, names_.Intern(found.name, path),
                      detail_.aliases ? KeepAliases(source.AliasesAt(place.offset)) : nullptr,
                      lacks_symbol};
   if (last != place.offset) spans.insert_or_assign(known, last, span);
@@ -90,7 +89,7 @@ Namer::Spans::value_type Namer::SpanAt(const Place& place, BinaryNames& source, 
 bool Namer::NameInOneBinary(std::span<Wanted> places, bool waits) {
   pmukit::internal::RadixSort(places, &Wanted::first);
   const MappedBinary* const mapped = places.front().second->place.binary;
-  Stripe& stripe = StripeOf(mapped);
+  Stripe& stripe = stripes_[(mapped != nullptr ? mapped->id : 0) % stripes_.size()];
   const std::unique_lock lock =
       waits ? std::unique_lock(stripe.mutex) : std::unique_lock(stripe.mutex, std::try_to_lock);
   if (!lock) return false;
@@ -120,17 +119,6 @@ bool Namer::NameInOneBinary(std::span<Wanted> places, bool waits) {
     if (detail_.inlined) AddInlined(*known, *source);
   }
   return true;
-}
-
-std::pair<uint64_t, uint64_t> Namer::FunctionAround(const Place& place) {
-  Stripe& stripe = StripeOf(place.binary);
-  const std::lock_guard lock(stripe.mutex);
-  Spans& spans = stripe.spans[place.binary];
-  const auto known = spans.lower_bound(place.offset);
-  if (known != spans.end() && known->second.first <= place.offset)
-    return {known->second.first, known->first};
-  const auto [last, span] = SpanAt(place, *Load(place.binary), spans);
-  return {span.first, last};
 }
 
 const NamedSite* Namer::SiteOf(KnownPlace& known) {

@@ -48,9 +48,6 @@ class Namer {
   // afterwards read the functions, lines and details of these places.
   absl::Status Name(std::span<KnownPlace* const> places, size_t jobs);
 
-  // The first and last of some offsets around a place that all have its function.
-  std::pair<uint64_t, uint64_t> FunctionAround(const Place& place);
-
   // Of a place that has its name.
   const NamedSite* SiteOf(KnownPlace& known);
 
@@ -92,10 +89,6 @@ class Namer {
     std::mutex mutex;
     absl::flat_hash_map<const MappedBinary*, Spans> spans;
   };
-
-  Stripe& StripeOf(const MappedBinary* mapped) {
-    return stripes_[(mapped != nullptr ? mapped->id : 0) % stripes_.size()];
-  }
 
   // Unless it `waits`, it gives false if another thread is at work on that binary.
   bool NameInOneBinary(std::span<Wanted> places, bool waits);

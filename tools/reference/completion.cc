@@ -16,7 +16,7 @@ namespace {
 constexpr std::string_view kZshStart = R"zsh(
 local command=${${words[1]:t}/-/ }
 [[ ${words[2]} == reg && $CURRENT -gt 2 ]] && command=pmukit
-while (( CURRENT > 2 && ${#${(s: :)command}} < 3 )); do
+while (( CURRENT > 2 )) && [[ $command != *\ *\ * ]]; do
   command+=" ${words[2]}"
   shift words
   (( CURRENT-- ))
