@@ -77,7 +77,7 @@ Recipe Recipes::OfMerge(uint32_t root) {
 
 Recipe Recipes::OfLoad(uint32_t instruction, uint32_t root) {
   const Term address = flow_.At(instruction).address;
-  const Recipe load = {Kind::kLoad, {{address}}, instruction};
+  Recipe load = {Kind::kLoad, {{address}}, instruction};
   const auto found = variables_.find({address.root, address.offset});
   // An element such as `count[i]` is another one in each round.
   if (found == variables_.end() || !Stays(address.root)) return load;

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <numbers>
 #include <set>
+#include <tuple>
 
 #include "pmukit/common/base/mix.h"
 

@@ -284,7 +284,7 @@ TEST(TasksTest, RunsOfSamplesSeeWhatSortedSamplesSee) {
     }
     writer.EndRound();
   }
-  const auto report = [&](perfdata::ReaderOptions options, size_t jobs) {
+  const auto report = [&](const perfdata::ReaderOptions& options, size_t jobs) {
     const ReportOptions by = {.view = View::kSamples,
                               .by = KeySet{Key::kAddress, Key::kThread, Key::kBinary}};
     Capture capture(Must(perfdata::Reader::Open(Input::FromBytes("c", writer.Bytes()), options)));

@@ -43,7 +43,7 @@ class FileSearch {
   // with kOutOfRange if there is only a file that has taken its place.
   absl::StatusOr<FoundFile> FindFile(const MappedBinary& mapped);
   // It has no `elf` if there is none, and fails if there is only one that cannot be used.
-  absl::StatusOr<FoundFile> FindDebugFile(const Binary& binary, const FoundFile& file);
+  absl::StatusOr<FoundFile> FindDebugFile(const Binary& binary, const FoundFile& found);
   // For the files that the DWARF of `file`, or else of `debug`, refers to. It must not outlive
   // this.
   std::unique_ptr<pmukit::internal::PartFinder> PartsOf(const Binary& binary, const FoundFile& file,

@@ -73,7 +73,7 @@ void LiveProcesses::ReadMaps() {
 
 // Only root may follow the first of these.
 std::optional<std::string> LiveProcesses::PathTo(const Entry& entry, std::string_view own_path) {
-  const std::string mapped = absl::StrCat(entry.folder, "/map_files/", entry.range);
+  std::string mapped = absl::StrCat(entry.folder, "/map_files/", entry.range);
   if (StateOf(mapped)) return mapped;
   std::vector<std::string> paths = PathsIn(entry.folder + "/fd");
   paths.insert(paths.begin(),

@@ -87,7 +87,7 @@ std::optional<std::string> Environment(const char* name) {
 // Where debuginfod's client puts it.
 std::string DebuginfodCache(const std::string& home) {
   if (const std::optional<std::string> given = Environment("DEBUGINFOD_CACHE_PATH")) return *given;
-  const std::string legacy = home + "/.debuginfod_client_cache";
+  std::string legacy = home + "/.debuginfod_client_cache";
   if (std::error_code ignored; std::filesystem::is_directory(legacy, ignored)) return legacy;
   return Environment("XDG_CACHE_HOME").value_or(home + "/.cache") + "/debuginfod_client";
 }
