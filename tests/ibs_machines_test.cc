@@ -25,7 +25,7 @@ constexpr uint64_t kBase = 0x7f00'0000'0000;
 void Build(const std::string& compiler_and_flags) {
   WriteTestFile("app.c", R"(#include <signal.h>
 static volatile unsigned long sink;
-static inline void step(long i) { sink += i; }
+static inline void step(long i) { sink = (sink * i) ^ i; }
 __attribute__((noinline)) static void grind(void) { for (long i = 0; i < 100000000; i++) step(i); }
 __attribute__((noinline)) static void outer(int unused) { grind(); sink = 0; }
 int main(void) { signal(SIGUSR1, outer); outer(0); raise(SIGUSR1); return 0; }

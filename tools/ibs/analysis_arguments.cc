@@ -54,8 +54,7 @@ absl::StatusOr<std::vector<ibs::Analysis>> ReadApart(const CaptureArguments& cap
     if (!tasks[worker].status.ok()) warnings = tasks[worker].capture->warnings();
     return tasks[worker].status;
   };
-  absl::Status status =
-      internal::RunPipeline(at_once, {.take = take, .work = work, .emit = check});
+  absl::Status status = internal::RunPipeline(at_once, {.take = take, .work = work, .emit = check});
   console.Warn(warnings);
   if (!status.ok()) return status;
   return analyses;
