@@ -34,22 +34,48 @@ Aliases AliasesOf(const Analysis& analysis) {
   return aliases;
 }
 
-// Two events may have one name, so they are not found by it.
-CallTree::CallTree(const Profile& profile) {
-  std::map<uint32_t, uint32_t> events;
+CallTree::CallTree(const Profile& profile)
+    : stacks_(profile.stacks().stacks()), texts_(profile.names().Texts()) {
+  constexpr size_t kManyNodes = 800'000;
   for (const auto& [id, event] : profile.events()) {
-    events[id] = nodes_.size();
+    events_[id] = nodes_.size();
     nodes_.push_back({0, 0, profile.names().Intern(event.name)});
   }
-  const std::vector<const std::string*> texts = profile.names().Texts();
-  children_.reserve(2 * profile.stacks().stacks().size());
-  for (const Stack& stack : profile.stacks().stacks()) {
-    uint32_t node = events.at(stack.event);
-    AddTo(node, stack.weights);
-    node = AddToChild(node, stack.thread_name, stack.weights);
-    for (size_t i = stack.frames.size(); i-- > 0;)
-      node = AddToChild(node, texts[stack.frames[i]], stack.weights);
+  // It grows level by level, so that a node's weight is whole before its children are made.
+  struct Growing {
+    std::span<const Frame> rest;
+    uint32_t stack;
+    uint32_t node;
+  };
+  std::vector<Growing> growing;
+  for (uint32_t i = 0; i < stacks_.size(); ++i) {
+    const Stack& stack = stacks_[i];
+    const uint32_t event = events_.at(stack.event);
+    AddTo(event, stack.weights);
+    growing.push_back({stack.frames, i, AddToChild(event, stack.thread_name, stack.weights)});
   }
+  while (!growing.empty()) {
+    std::erase_if(growing, [&](const Growing& one) { return one.rest.empty(); });
+    if (nodes_.size() > kManyNodes) {
+      is_cut_ |= std::erase_if(growing, [&](const Growing& one) {
+                   return !IsWide(one.node, events_.at(stacks_[one.stack].event), kPartsOfCut);
+                 }) != 0;
+    }
+    children_.clear();
+    children_.reserve(growing.size() / 2);
+    for (auto& [rest, stack, node] : growing) {
+      node = AddToChild(node, texts_[rest.back()], stacks_[stack].weights);
+      rest = rest.first(rest.size() - 1);
+    }
+  }
+}
+
+bool CallTree::IsWide(uint32_t node, uint32_t event, uint64_t parts) const {
+  const auto is_wide = [&](size_t weight) {
+    const Weight own = nodes_[node].weights[weight];
+    return own != 0 && (parts == 0 || own * parts >= nodes_[event].weights[weight]);
+  };
+  return is_wide(0) || is_wide(1);
 }
 
 void CallTree::AddTo(uint32_t node, const StackWeights& weights) {
@@ -66,14 +92,17 @@ uint32_t CallTree::AddToChild(uint32_t parent, const std::string* name,
 
 CallTree::Names CallTree::Matching(absl::FunctionRef<bool(std::string_view)> test,
                                    const Aliases& aliases) const {
-  Names seen;
+  std::vector<bool> seen(texts_.size());
   Names matching;
-  for (const Node& node : nodes_) {
-    if (node.depth < kFirstFunctionDepth || !seen.insert(node.name).second) continue;
-    const auto others = aliases.find(node.name);
-    if (test(WithoutVersion(*node.name)) ||
-        (others != aliases.end() && std::ranges::any_of(others->second, test))) {
-      matching.insert(node.name);
+  for (const Stack& stack : stacks_) {
+    for (const Frame frame : stack.frames) {
+      if (seen[frame]) continue;
+      seen[frame] = true;
+      const auto others = aliases.find(texts_[frame]);
+      if (test(WithoutVersion(*texts_[frame])) ||
+          (others != aliases.end() && std::ranges::any_of(others->second, test))) {
+        matching.insert(texts_[frame]);
+      }
     }
   }
   return matching;
@@ -81,22 +110,20 @@ CallTree::Names CallTree::Matching(absl::FunctionRef<bool(std::string_view)> tes
 
 CallTree CallTree::CallersOf(const Names& functions) const {
   CallTree callers;
-  std::vector<uint32_t> event_of(nodes_.size());
-  std::vector<bool> is_counted(nodes_.size());
-  for (uint32_t i = 1; i < nodes_.size(); ++i) {
-    const Node& node = nodes_[i];
-    // The events come first, and so have the same numbers in both trees.
-    if (node.depth == 0) callers.nodes_.push_back({0, 0, node.name});
-    event_of[i] = node.depth == 0 ? i : event_of[node.parent];
-    is_counted[i] = is_counted[node.parent];
-    if (is_counted[i] || node.depth < kFirstFunctionDepth || !functions.contains(node.name))
-      continue;
-    is_counted[i] = true;
-    uint32_t at = event_of[i];
-    callers.AddTo(at, node.weights);
-    for (const Node* frame = &node; frame->depth >= kFirstFunctionDepth;
-         frame = &nodes_[frame->parent]) {
-      at = callers.AddToChild(at, frame->name, node.weights);
+  // The events come first, and so have the same numbers in both trees.
+  for (const auto& [id, node] : events_) callers.nodes_.push_back({0, 0, nodes_[node].name});
+  std::vector<uint8_t> is_wanted(texts_.size());
+  for (const std::string* const name : functions) {
+    if (IdOf(name) < is_wanted.size()) is_wanted[IdOf(name)] = 1;
+  }
+  for (const Stack& stack : stacks_) {
+    const auto outermost = std::find_if(stack.frames.rbegin(), stack.frames.rend(),
+                                        [&](Frame frame) { return is_wanted[frame] != 0; });
+    if (outermost == stack.frames.rend()) continue;
+    uint32_t at = events_.at(stack.event);
+    callers.AddTo(at, stack.weights);
+    for (const Frame frame : stack.frames.last(outermost - stack.frames.rbegin() + 1)) {
+      at = callers.AddToChild(at, texts_[frame], stack.weights);
     }
   }
   return callers;
@@ -108,11 +135,7 @@ std::vector<uint32_t> CallTree::WideNodes(uint64_t parts) const {
   for (uint32_t i = 1; i < nodes_.size(); ++i) {
     const Node& node = nodes_[i];
     event_of[i] = node.depth == 0 ? i : event_of[node.parent];
-    const auto is_wide = [&](size_t weight) {
-      return node.weights[weight] != 0 &&
-             (parts == 0 || node.weights[weight] * parts >= nodes_[event_of[i]].weights[weight]);
-    };
-    if (node.depth == 0 || is_wide(0) || is_wide(1)) kept.emplace_back(node.parent, i);
+    if (node.depth == 0 || IsWide(i, event_of[i], parts)) kept.emplace_back(node.parent, i);
   }
   std::ranges::sort(kept, [&](const auto& a, const auto& b) {
     if (a.first != b.first || a.first == 0) return a < b;

@@ -2,6 +2,7 @@
 #define PMUKIT_IBS_PAGE_CALL_TREE_H_
 
 #include <cstdint>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -33,7 +34,14 @@ class CallTree {
     StackWeights weights = {};  // With all that lies under it.
   };
 
+  // In recursive code nearly every stack is distinct. So once the tree has very many nodes, it goes
+  // on only under those with one in so many parts of their event.
+  static constexpr uint64_t kPartsOfCut = 20'000;
+
+  // `profile` must outlive it.
   explicit CallTree(const Profile& profile);
+
+  bool is_cut() const { return is_cut_; }
 
   // The root is first, and a node comes after its parent.
   std::span<const Node> nodes() const { return nodes_; }
@@ -41,7 +49,7 @@ class CallTree {
   // The functions that pass by any of their names, as with `--on-stack`.
   Names Matching(absl::FunctionRef<bool(std::string_view)> test, const Aliases& aliases) const;
   // Under each event are those functions, and under each the ones that called it. A stack counts
-  // once, at the outermost of them.
+  // once, at the outermost of them. Both count every stack, even if the tree is cut.
   CallTree CallersOf(const Names& functions) const;
 
   // The numbers of the nodes that have at least one in `parts` of either weight of their event, or
@@ -49,14 +57,18 @@ class CallTree {
   std::vector<uint32_t> WideNodes(uint64_t parts) const;
 
  private:
-  static constexpr uint32_t kFirstFunctionDepth = 2;
-
   CallTree() = default;
 
   // Returns the child.
   uint32_t AddToChild(uint32_t parent, const std::string* name, const StackWeights& weights);
   void AddTo(uint32_t node, const StackWeights& weights);
 
+  bool IsWide(uint32_t node, uint32_t event, uint64_t parts) const;
+
+  std::span<const Stack> stacks_;
+  std::vector<const std::string*> texts_;  // By frame.
+  std::map<uint32_t, uint32_t> events_;    // From ids to nodes, since two may have one name.
+  bool is_cut_ = false;
   std::vector<Node> nodes_ = {{0, 0, nullptr}};
   absl::flat_hash_map<std::pair<uint32_t, const std::string*>, uint32_t> children_;
 };

@@ -25,9 +25,6 @@ using pmukit::internal::Prose;
 
 // A served page has the frames with at least one in so many parts of their event.
 constexpr uint64_t kPartsOfServed = 5000;
-// So does a file whose whole tree would be too large to open.
-constexpr size_t kMostNodes = 2'000'000;
-constexpr uint64_t kPartsOfLargest = 200'000;
 
 // One weight of these nodes, as multiples of a unit that keeps their digits few and exact.
 void AddWeights(const CallTree& tree, std::span<const uint32_t> order, size_t weight,
@@ -96,14 +93,14 @@ pmukit::internal::Section FlameGraph(const PageInput& input, const CallTree& tre
                           [](const CallTree::Node& one) { return one.weights[0] == 0; }))
     return {};
   const bool is_served = input.served != nullptr;
-  const bool is_cut = !is_served && tree.nodes().size() > kMostNodes;
+  const bool is_cut = !is_served && tree.is_cut();
   pmukit::internal::Widget widget = {
       .name = "flame",
       .html = pmukit::internal::kFlameGraphHtml,
       .css = pmukit::internal::kFlameGraphCss,
       .script = pmukit::internal::kFlameGraphJs,
       .facts = FactsOf(tree, tree.WideNodes(is_served ? kPartsOfServed
-                                            : is_cut  ? kPartsOfLargest
+                                            : is_cut  ? CallTree::kPartsOfCut
                                                       : 0)),
       .tables = {AliasTable(aliases)}};
   std::vector<std::string> linked;
@@ -121,10 +118,10 @@ pmukit::internal::Section FlameGraph(const PageInput& input, const CallTree& tre
           "it "
           "called, if call chains were recorded. Click a box to zoom, or use the arrow keys, Enter "
           "and Escape. ",
-          is_cut
-              ? absl::StrCat("There are so many stacks that this file lacks the boxes under 1 in ",
-                             kPartsOfLargest, ", so a search may find less than --on-stack does.")
-              : "Boxes that are too narrow are not drawn, but a search counts them too."))},
+          is_cut ? absl::StrCat(
+                       "There are so many stacks that this file lacks the boxes under 1 in ",
+                       CallTree::kPartsOfCut, ", so a search may find less than --on-stack does.")
+                 : "Boxes that are too narrow are not drawn, but a search counts them too."))},
       "flame-graph"};
   section.parts.emplace_back(std::move(widget));
   return section;
