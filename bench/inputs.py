@@ -79,7 +79,7 @@ def flights() -> str:
 def clocked(name: str, period: int, *options: str) -> str:
     """A clock's recording of the tutorial's program."""
     record = ["pmukit", "ibs", "record", "--software-clock", "-c", str(period), *options]
-    return made(name, *record, "-o", name, "--", f"./{flights()}", "300000000")
+    return made(name, *record, "-o", name, "--", f"./{flights()}", "50000000")
 
 
 def aie_trace() -> str:
