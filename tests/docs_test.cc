@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "gmock/gmock.h"
@@ -56,6 +57,38 @@ TEST(DocsTest, CodeIsQuotedFromCompiledSources) {
   ASSERT_FALSE(blocks.empty());
   for (const std::string& block : blocks) {
     EXPECT_TRUE(absl::StrContains(sources, WithoutSpaces(block))) << block;
+  }
+}
+
+// As GitHub makes them from the headings.
+std::vector<std::string> AnchorsOf(const std::string& page) {
+  std::vector<std::string> anchors;
+  std::string_view rest = page;
+  for (std::string heading; RE2::FindAndConsume(&rest, R"((?m)^#+ (.*))", &heading);) {
+    RE2::GlobalReplace(&heading, R"([^\w -])", "");
+    anchors.push_back(absl::StrReplaceAll(absl::AsciiStrToLower(heading), {{" ", "-"}}));
+  }
+  return anchors;
+}
+
+TEST(DocsTest, LinksLeadToPagesAndHeadingsThatExist) {
+  std::vector<std::filesystem::path> pages = {"README.md", "CHANGELOG.md"};
+  const std::string readme = ReadTestFile("README.md");
+  for (const auto& entry : std::filesystem::directory_iterator("docs")) {
+    if (entry.path().extension() != ".md") continue;
+    pages.push_back(entry.path());
+    EXPECT_THAT(readme, testing::HasSubstr("](" + entry.path().string() + ")"));
+  }
+  const RE2 link(R"(\]\(([\w./-]+\.md)?(?:#([^)]+))?\))");
+  for (const std::filesystem::path& page : pages) {
+    const std::string text = ReadTestFile(page);
+    std::string_view rest = text;
+    for (std::string file, anchor; RE2::FindAndConsume(&rest, link, &file, &anchor);) {
+      const auto target = file.empty() ? page : (page.parent_path() / file).lexically_normal();
+      ASSERT_THAT(pages, testing::Contains(target)) << page;
+      if (anchor.empty()) continue;
+      EXPECT_THAT(AnchorsOf(ReadTestFile(target)), testing::Contains(anchor)) << page;
+    }
   }
 }
 

@@ -154,6 +154,18 @@ TEST(IbsHeapPeersTest, TheLogMovesWithItsCaptureAndIsRefusedBesideAnother) {
   EXPECT_EQ(Reported("folder/"), third);
 }
 
+TEST(IbsHeapPeersTest, AnEarlierLogDoesNotStopTheReportsOfPerfsOwnCapture) {
+  Build();
+  Record("-o again -- ./program families");
+  Out("perf record -q --no-bpf-event -e cpu-clock -d --sample-cpu --user-regs -o again "
+      "sh -c 'for i in $(seq 50000); do :; done'");
+  for (const std::string verb : {"advise", "report --html page.html", "export --data"}) {
+    const Outcome outcome = Shell("pmukit ibs " + verb + " again");
+    EXPECT_EQ(outcome.status, 0) << verb;
+    EXPECT_THAT(outcome.err, HasSubstr("again.heap is left from another recording")) << verb;
+  }
+}
+
 TEST(IbsHeapPeersTest, FindsItsLibraryInAFolderOfAnyName) {
   Build("-O2 -o a=b");
   const ByLine faults =

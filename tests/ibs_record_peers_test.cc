@@ -83,6 +83,18 @@ TEST(IbsRecordPeersTest, ASignalToPmukitAloneEndsTheRecordingOfAProcess) {
   EXPECT_GT(SamplesIn("perf.data"), 10);
 }
 
+// A terminal sends these two to perf as well, which does not finish its file on them.
+TEST(IbsRecordPeersTest, AHangUpOrAQuitLeavesTheCaptureOfAProcessWhole) {
+  for (const std::string signal : {"HUP", "QUIT"}) {
+    Shell(absl::StrCat("set -m; ", kSpin, " & spin=$!; env --default-signal ", kRecord, "-o ",
+                       signal, " --pid $spin & record=$!; until [ -s ", signal,
+                       " ]; do sleep .1; done; ", "sleep 2; kill -", signal,
+                       " -- -$record; wait $record; kill $spin"));
+    EXPECT_EQ(Shell("pmukit ibs info " + signal).err, "") << signal;
+    EXPECT_GT(SamplesIn(signal), 10) << signal;
+  }
+}
+
 TEST(IbsRecordPeersTest, SumsUpCompressedAndDirectoryCapturesAndKeepsThem) {
   for (const char* options :
        {"--threads", "-z -m 64", "--threads -z3 --perf-option=--no-bpf-event"}) {

@@ -38,7 +38,7 @@ TEST(PackagesTest, RunEachFamilysMainJob) {
       pmukit-ibs annotate $e/synthetic-join.data --symbol probe | grep -c probe_table
       pmukit-aie trace $e/synthetic-aie-buffer.txt --design $e/*.mlir | grep -c '^8 kernel calls'
       pmukit-ebb preload 1000000)"),
-              "5\npmukit 0.2.0\n1\n1\n1\nPAR11\n1\n1\n0x7ff0bdc0\n");
+              "5\npmukit 0.3.0\n1\n1\n1\nPAR11\n1\n1\n0x7ff0bdc0\n");
   }
   EXPECT_EQ(Out("echo pmukit $(dpkg-deb -f $root/pmukit.deb Version)"), Out("pmukit --version"));
 }

@@ -297,6 +297,13 @@ class Replay {
 
 absl::StatusOr<SampledObjects> SampledObjects::Find(const LogReader& log, History history,
                                                     Capture& capture, Namer& namer) {
+  // perf leaves an earlier recording's log in place when it writes a capture of the same name.
+  if (history.buffers.empty() && !log.streams().empty()) {
+    CaptureAccess::Warn(capture, absl::StrCat("was recorded without --heap, so no sample has an "
+                                              "allocation; ",
+                                              log.name(), " is left from another recording"));
+    return SampledObjects({});
+  }
   PMUKIT_ASSIGN_OR_RETURN(const OwnStreams own, MatchStreams(log, history, capture.name()));
   const FileHeader& header = log.header();
   AddStops(header, own, history);

@@ -17,7 +17,8 @@ namespace pmukit::ibs::internal::heap {
 class SampledObjects {
  public:
   // Streams the log past the samples, and adds all its objects to the allocations of the namer's
-  // pool. It refuses another capture's log. What the log lacks becomes a warning of `capture`.
+  // pool. It refuses another capture's log, unless `capture` had none. That, and what the log
+  // lacks, become warnings of `capture`.
   static absl::StatusOr<SampledObjects> Find(const LogReader& log, History history,
                                              Capture& capture, Namer& namer);
 

@@ -120,5 +120,13 @@ TEST_F(SampledObjectsTest, RefusesALogThatWasMappedAtAnotherTime) {
     EXPECT_THAT(Report(log), UnorderedElementsAre(HasSubstr("of another recording")));
 }
 
+TEST_F(SampledObjectsTest, ALogThatIsLeftBesideACaptureWithoutOneIsNotUsed) {
+  writer_ = CaptureWriter(kZen4Machine);
+  writer_.AddMapping({kCode, 0x1000, 0, "/app"}, {1});
+  Load(25, 500);
+  EXPECT_THAT(Report(LogBytes({parent_})),
+              UnorderedElementsAre("1 none", HasSubstr("a.heap is left from another recording")));
+}
+
 }  // namespace
 }  // namespace pmukit::ibs::test

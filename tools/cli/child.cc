@@ -89,11 +89,16 @@ absl::StatusOr<int> Spawn(const std::string& path, std::vector<std::string> word
   return child;
 }
 
-absl::StatusOr<EndedChild> RunChild(const std::string& path, std::vector<std::string> words) {
+absl::StatusOr<EndedChild> RunChild(const std::string& path, std::vector<std::string> words,
+                                    bool is_shielded) {
   const sigset_t signals = SignalsToWaitFor();
   sigset_t mask;
   sigprocmask(SIG_BLOCK, &signals, &mask);
-  const absl::StatusOr<int> child = Spawn(path, std::move(words), &mask, nullptr);
+  sigset_t mask_of_child = mask;
+  if (is_shielded) {
+    for (const int number : {SIGHUP, SIGQUIT}) sigaddset(&mask_of_child, number);
+  }
+  const absl::StatusOr<int> child = Spawn(path, std::move(words), &mask_of_child, nullptr);
   const int status = child.ok() ? Wait(*child, signals) : 0;
   // A signal that came as the child ended was meant for it.
   for (const timespec now = {}; sigtimedwait(&signals, nullptr, &now) > 0;) continue;

@@ -25,7 +25,10 @@ absl::StatusOr<int> Spawn(const std::string& path, std::vector<std::string> word
                           const sigset_t* mask, const posix_spawn_file_actions_t* files);
 
 // Runs the program at `path`, and waits for it. It gets the signals that would end this process.
-absl::StatusOr<EndedChild> RunChild(const std::string& path, std::vector<std::string> words);
+// If it `is_shielded`, a hang-up or a quit reaches it only as the SIGTERM that this process sends.
+// Its own children would inherit that.
+absl::StatusOr<EndedChild> RunChild(const std::string& path, std::vector<std::string> words,
+                                    bool is_shielded);
 
 // Runs it with no input, and collects what it prints. If it cannot be started, the status is 126,
 // as in a shell, and `err` says why.

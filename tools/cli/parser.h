@@ -14,7 +14,7 @@
 
 namespace pmukit::cli {
 
-inline constexpr std::string_view kVersion = "0.2.0";
+inline constexpr std::string_view kVersion = "0.3.0";
 
 // A command whose arguments have been stored.
 struct Invocation {

@@ -205,7 +205,8 @@ class RecordCommand final : public Command {
     if (recording_.command.empty()) PrintMessage("note", "recording; press Ctrl-C to end");
     const absl::Status created = heap_log_ ? heap_log_->Create() : absl::OkStatus();
     const absl::StatusOr<EndedChild> child =
-        created.ok() ? RunChild(perf_path, perf.words) : created;
+        created.ok() ? RunChild(perf_path, perf.words, /*is_shielded=*/recording_.command.empty())
+                     : created;
     const bool has_logged = heap_log_ && heap_log_->Close();
     const absl::Status given = GiveToSudoUser(path);
     const absl::StatusOr<ibs::Summary> summary =
