@@ -11,27 +11,36 @@
 namespace pmukit::cli {
 namespace {
 
-using ibs::Key;
 using ibs::View;
 using ibs::internal::Stage;
 
 constexpr size_t kViews = static_cast<size_t>(View::kSamples) + 1;
 
-// The names of an enumeration, and then one for the default.
-template <typename Enum>
-std::vector<std::string> Choices(size_t count, const char* last) {
-  std::vector<std::string> names(count + 1, last);
-  for (size_t i = 0; i < count; ++i) names[i] = NameOf(static_cast<Enum>(i));
+// `last` is the name of the default.
+template <typename Items, typename NameOfItem>
+std::vector<std::string> Choices(const Items& items, NameOfItem name_of, const char* last) {
+  std::vector<std::string> names;
+  names.reserve(items.size() + 1);
+  for (const auto& item : items) names.emplace_back(name_of(item));
+  names.emplace_back(last);
   return names;
 }
 
 }  // namespace
 
-void GroupingArguments::Declare(Arguments& arguments, const char* view, const char* keys_help) {
-  view_ = kViews;
-  arguments.AddChoice({"--view", "What to look into"}, Choices<View>(kViews, view), view_);
-  arguments.AddChoices({"--by", keys_help}, Choices<Key>(ibs::internal::AllKeys().size(), "auto"),
-                       by_);
+void GroupingArguments::Declare(Arguments& arguments, const char* view, const char* keys_help,
+                                bool is_of_clock) {
+  for (size_t i = 0; i < kViews; ++i) {
+    const auto one = static_cast<View>(i);
+    if (!is_of_clock || one == View::kSamples || ibs::internal::IsOfMemory(one))
+      views_.push_back(one);
+  }
+  view_ = views_.size();
+  arguments.AddChoice({"--view", "What to look into"},
+                      Choices(views_, [](View one) { return NameOf(one); }, view), view_);
+  arguments.AddChoices(
+      {"--by", keys_help},
+      Choices(ibs::internal::AllKeys(), [](const auto& row) { return row.name; }, "auto"), by_);
   arguments.Add(
       {"--measure",
        "What counts, such as store_misses, miss_rate or mean (default: the view's own)", "NAME"},
@@ -42,7 +51,7 @@ void GroupingArguments::Declare(Arguments& arguments, const char* view, const ch
 
 absl::StatusOr<ibs::ReportOptions> GroupingArguments::Parse() const {
   ibs::ReportOptions options = {.children = children_};
-  if (view_ != kViews) options.view = static_cast<View>(view_);
+  if (view_ < views_.size()) options.view = views_[view_];
   for (const ibs::internal::KeyRow& row : ibs::internal::AllKeys()) {
     if (by_.contains(std::string(row.name))) options.by.Add(row.key);
   }

@@ -46,7 +46,7 @@ class RaceCommand final : public ReportCommand {
     arguments.Add(
         {"--fail-above", "Exit with 1 if AFTER surely takes longer by more than this", "PERCENT"},
         limit_);
-    grouping_.Declare(arguments, "auto", "What to group by (auto is symbol)");
+    grouping_.Declare(arguments, "auto", "What to group by (auto is symbol)", /*is_of_clock=*/true);
     arguments.Add({"--top", "Groups to show, or 0 for all (default: 10; all in JSON)", "N"}, top_);
     selection_.Declare(arguments);
   }
@@ -60,11 +60,6 @@ class RaceCommand final : public ReportCommand {
       if (absl::StripAsciiWhitespace(command).empty()) return WrongUsage("a command is empty");
     }
     PMUKIT_ASSIGN_OR_RETURN(options_, grouping_.ParseForDiff());
-    if (options_.view && options_.view != ibs::View::kSamples &&
-        !ibs::internal::IsOfMemory(*options_.view)) {
-      return WrongUsage(
-          "race records a clock, which has only the samples, memory and sharing views");
-    }
     PMUKIT_ASSIGN_OR_RETURN(chosen_, selection_.Parse());
     PMUKIT_ASSIGN_OR_RETURN(machine_, MachineArguments().Probe());
 
