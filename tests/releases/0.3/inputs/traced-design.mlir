@@ -1,0 +1,1 @@
+../../0.2/inputs/traced-design.mlir

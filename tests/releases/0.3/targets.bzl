@@ -1,0 +1,53 @@
+"""What the release's user docs show beyond those of 0.2: the headers that these targets give."""
+
+LIBRARIES = {
+    "//aie:core": [
+        "pmukit/aie/family.h",
+        "pmukit/aie/plan.h",
+        "pmukit/aie/selection.h",
+        "pmukit/aie/setup.h",
+        "pmukit/aie/tile_plan.h",
+    ],
+    "//cell:core": [
+        "pmukit/cell/describe.h",
+        "pmukit/cell/explain.h",
+        "pmukit/cell/plan.h",
+        "pmukit/cell/registers.h",
+        "pmukit/cell/run.h",
+        "pmukit/cell/signal.h",
+        "pmukit/cell/spu_interval.h",
+        "pmukit/cell/spu_trace.h",
+    ],
+    "//ebb:core": [
+        "pmukit/ebb/branch_history.h",
+        "pmukit/ebb/catalog.h",
+        "pmukit/ebb/event.h",
+        "pmukit/ebb/group.h",
+        "pmukit/ebb/perf_event.h",
+        "pmukit/ebb/period.h",
+        "pmukit/ebb/plan.h",
+        "pmukit/ebb/refusal.h",
+        "pmukit/ebb/registers.h",
+        "pmukit/ebb/runtime/probe.h",
+        "pmukit/ebb/runtime/profiler.h",
+        "pmukit/ebb/runtime/sampler.h",
+    ],
+    "//ibs:core": [
+        "pmukit/ibs/capture.h",
+        "pmukit/ibs/config.h",
+        "pmukit/ibs/cpu.h",
+        "pmukit/ibs/dump.h",
+        "pmukit/ibs/fetch_sample.h",
+        "pmukit/ibs/op_sample.h",
+        "pmukit/ibs/payload.h",
+        "pmukit/ibs/perf_event.h",
+        "pmukit/ibs/perfdata/reader.h",
+        "pmukit/ibs/perfdata/sample.h",
+        "pmukit/ibs/registers.h",
+        "pmukit/ibs/summary.h",
+    ],
+    "//ibs:ibs": [
+        "pmukit/ibs/annotate/report.h",
+        "pmukit/ibs/diff/report.h",
+    ],
+}
