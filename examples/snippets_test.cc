@@ -1,4 +1,4 @@
-// The short examples of the docs, compiled and checked.
+// The short examples that the docs quote or point to, compiled and checked.
 
 #include <algorithm>
 #include <atomic>

@@ -129,7 +129,7 @@ TEST(IbsExportTest, PprofAndDuckDbGetTheReportsTotals) {
   }
   std::string query;
   ASSERT_TRUE(
-      RE2::PartialMatch(ReadTestFile("docs/ibs-analysis.md"), "(?s)```sql\n(.*?)```", &query));
+      RE2::PartialMatch(ReadTestFile("docs/ibs-exports.md"), "(?s)```sql\n(.*?)```", &query));
   WriteTestFile("query", query);
   EXPECT_THAT(Out("duckdb -csv <query"), HasSubstr("synthetic,probe_table"));
   EXPECT_EQ(Out(R"(duckdb -csv -noheader -c "SELECT max(ip) FROM 'long.jsonl'")"),

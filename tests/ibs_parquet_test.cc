@@ -111,7 +111,7 @@ TEST(ParquetTest, SchemaOneKeepsItsColumnsAndTypes) {
   EXPECT_EQ(file.metadata.at("pmukit.ibs.schema_version"), "2");
 
   std::map<std::string, std::string> documented;
-  const std::string page = ReadTestFile("docs/ibs-fleets.md");
+  const std::string page = ReadTestFile("docs/ibs-exports.md");
   std::string_view rest = page;
   for (std::string names, type;
        RE2::FindAndConsume(&rest, R"(\n\| (`[^|]*`) \| `([A-Z[\]]+)` \|)", &names, &type);) {

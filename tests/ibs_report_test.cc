@@ -110,7 +110,7 @@ TEST(IbsExportTest, RowsAgreeWithTheReportAndAreDocumented) {
   EXPECT_EQ(latency, Report("--view memory")["latencies"][0]["sum"]);
   EXPECT_EQ(Out("pmukit ibs export" + kExample + "| awk -F, '{print NF}' | sort -u"),
             std::to_string(rows[0].size()) + "\n");
-  const std::string manual = ReadTestFile("docs/ibs-analysis.md");
+  const std::string manual = ReadTestFile("docs/ibs-exports.md");
   for (const auto& [key, value] : rows[0].items()) EXPECT_THAT(manual, HasSubstr("`" + key + "`"));
 }
 

@@ -18,7 +18,7 @@ namespace pmukit::ibs {
 
 enum class RowFormat : uint8_t { kCsv, kJsonLines };
 
-// One row for each sample, with the columns of docs/ibs-analysis.md.
+// One row for each sample, with the columns of docs/ibs-exports.md.
 absl::Status ExportRows(Capture& capture, const Selection& selection, RowFormat format,
                         absl::FunctionRef<absl::Status(std::string_view)> write);
 
@@ -41,7 +41,7 @@ struct ParquetOptions {
   std::vector<Label> labels = {};
 };
 
-// One row for each sample, with the columns of docs/ibs-fleets.md. Returns the number of rows.
+// One row for each sample, with the columns of docs/ibs-exports.md. Returns the number of rows.
 // After a failure, what `write` was given is no Parquet file.
 absl::StatusOr<uint64_t> ExportParquet(Capture& capture, const Selection& selection,
                                        const ParquetOptions& options,
