@@ -738,11 +738,34 @@ pmukit_library(
     ],
 )
 
+pmukit_library(
+    name = "staged_shop",
+    deps = [
+        ":shell",
+        ":staged_run",
+        "@abseil-cpp//absl/strings",
+        "@nlohmann_json//:json",
+    ],
+)
+
 pmukit_test(
     name = "ibs_data_test",
     deps = [
         ":shell",
         ":staged_run",
+        ":staged_shop",
+        "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
+        "@nlohmann_json//:json",
+    ],
+)
+
+pmukit_test(
+    name = "ibs_layout_test",
+    deps = [
+        ":shell",
+        ":staged_run",
+        ":staged_shop",
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
         "@nlohmann_json//:json",

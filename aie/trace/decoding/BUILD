@@ -196,6 +196,7 @@ pmukit_library(
     testonly = True,
     visibility = [
         "//aie/trace/designs:__pkg__",
+        "//aie/trace/planning:__pkg__",
         "//aie/trace/reports:__pkg__",
         "//bench:__pkg__",
         "//tests:__pkg__",

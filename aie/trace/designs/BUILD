@@ -80,12 +80,36 @@ pmukit_fuzzer(
     ],
 )
 
+pmukit_library(
+    name = "test_designs",
+    testonly = True,
+    visibility = ["//aie/trace/planning:__pkg__"],
+    deps = [
+        ":design_reader",
+        "//aie/trace/decoding:design",
+        "//aie/trace/decoding:test_traces",
+        "//common/base:test_status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
 pmukit_test(
     name = "design_reader_test",
     deps = [
         ":design_reader",
-        "//aie/trace/decoding:arrays",
+        ":test_designs",
         "//aie/trace/decoding:test_traces",
+        "//common/base:test_status",
+        "@abseil-cpp//absl/strings",
+    ],
+)
+
+pmukit_test(
+    name = "check_test",
+    deps = [
+        ":design_reader",
+        ":test_designs",
+        "//aie/trace/decoding:arrays",
         "//aie/trace/planning:plan",
         "//common/base:test_status",
         "@abseil-cpp//absl/strings",

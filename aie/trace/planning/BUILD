@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "pmukit_library")
+load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
 
 pmukit_library(
     name = "plan",
@@ -29,5 +29,17 @@ pmukit_library(
         "@abseil-cpp//absl/strings",
         "@abseil-cpp//absl/strings:str_format",
         "@re2",
+    ],
+)
+
+pmukit_test(
+    name = "plan_test",
+    deps = [
+        ":plan",
+        "//aie/trace/decoding:arrays",
+        "//aie/trace/decoding:test_traces",
+        "//aie/trace/designs:test_designs",
+        "//common/base:test_status",
+        "@abseil-cpp//absl/strings",
     ],
 )
