@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/spaces.h"
@@ -27,8 +28,11 @@ absl::StatusOr<TextFile> TextFile::From(Input input, size_t most_bytes) {
   if (start.find('\0') != std::string_view::npos) {
     return file.Error(1, "this is UTF-16 or no text at all; save it as UTF-8");
   }
+  // Excel on a Mac can end lines in CR alone.
   if (start.find('\n') == std::string_view::npos && std::ranges::count(start, '\r') > 1) {
-    return file.Error(1, "lines end in CR alone; save the file with LF or CRLF");
+    return From(
+        Input::FromBytes(file.name(), absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}})),
+        most_bytes);
   }
   return file;
 }

@@ -23,9 +23,14 @@ TEST(TextFileTest, GivesTheSameLinesAsWindowsSavesThem) {
   EXPECT_EQ(file.Message(lines.number(), "why"), "in:3: why");
 }
 
+TEST(TextFileTest, LinesMayEndInCrAlone) {
+  const TextFile file = Must(Text("one\r\rtwo\r"));
+  EXPECT_EQ(file.text(), "one\n\ntwo\n");
+  EXPECT_EQ(file.name(), "in");
+}
+
 TEST(TextFileTest, RefusesWhatItWouldMisread) {
   EXPECT_THAT(ErrorOf(Text(std::string("\xff\xfeo\0n\0", 6))), HasSubstr("UTF-16"));
-  EXPECT_THAT(ErrorOf(Text("one\rtwo\r")), HasSubstr("CR alone"));
   EXPECT_THAT(ErrorOf(TextFile::From(Must(Input::Open("/dev/zero")), 1 << 20)),
               HasSubstr("limit of 1 MiB"));
 }

@@ -80,6 +80,12 @@ std::string_view FirstToken(std::string_view text) {
   return {text.begin(), std::ranges::find_if(text, IsSeparator)};
 }
 
+// It ends before an LF, or before a CR that stands alone.
+std::string_view FirstLine(std::string_view text) {
+  const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+  return text.substr(0, text.substr(end).starts_with("\r\n") ? end + 1 : end);
+}
+
 std::optional<uint32_t> ParseWord(std::string_view token) {
   const std::string_view digits = WithoutPrefix(token);
   if (digits.empty() || digits.size() > kDigits) return std::nullopt;
@@ -124,7 +130,7 @@ absl::Status Buffer::SkipTitle() {
   absl::ConsumePrefix(&bytes_, "\xef\xbb\xbf");
   size_t titles = 0;
   for (; !bytes_.empty() && titles <= kMostTitleLines; ++title_lines_) {
-    const std::string_view line = bytes_.substr(0, bytes_.find('\n'));
+    const std::string_view line = FirstLine(bytes_);
     if (StartsWithWord(line)) return absl::OkStatus();
     if (!std::ranges::all_of(line, IsSeparator)) ++titles;
     bytes_.remove_prefix(std::min(line.size() + 1, bytes_.size()));
@@ -225,7 +231,7 @@ void WordReader::SkipToWord() {
       newlines_ += rest_.front() == '\n' ? 1 : 0;
       rest_.remove_prefix(1);
     } else if (rest_.starts_with('#') || rest_.starts_with("//")) {
-      rest_.remove_prefix(std::min(rest_.find('\n'), rest_.size()));
+      rest_.remove_prefix(FirstLine(rest_).size());
     } else {
       return;
     }

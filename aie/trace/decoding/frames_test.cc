@@ -81,6 +81,7 @@ TEST(BufferTest, ReadsEachWayOfSavingWords) {
            "0x220001\n0xf0000000\n0x0\n0x4abcd\n\n",
            "\357\273\27700220001\r\nF0000000\r\n00000000\r\n0004ABCD\r\n",
            "Trace of run 2\n\n  00220001 \n\nf0000000\t\n# a remark\n00000000\n0004abcd\n",
+           "Trace of run 2\r00220001 # a remark\rf0000000\r00000000\r0004abcd\r",
            "0X00220001, 0XF0000000, 0X00000000, 0X0004ABCD\n",
        }) {
     EXPECT_THAT(Must(ReadWords(text)), ElementsAre(kHeader, 0xf0000000, 0, 0x4abcd)) << text;

@@ -23,6 +23,15 @@ constexpr auto kInWord = [] {
 
 bool IsInWord(char c) { return kInWord[static_cast<uint8_t>(c)]; }
 
+// Of the space or comment that the text starts with. Web pages give no-break spaces.
+size_t BlankSize(std::string_view text) {
+  constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+  if (text.empty()) return 0;
+  if (pmukit::internal::IsSpace(text.front())) return 1;
+  if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
+  return text.starts_with(kNoBreakSpace) ? kNoBreakSpace.size() : 0;
+}
+
 // Up to its closing quote. A string also ends with its line, so a stray quote costs no more.
 size_t StringSize(std::string_view text) {
   size_t size = 0;
@@ -63,9 +72,9 @@ std::optional<int64_t> Attributes::Number(std::string_view key) const {
 
 Token Tokens::Next() {
   const Token token = next_;
-  while (!rest_.empty() && (pmukit::internal::IsSpace(rest_.front()) || rest_.starts_with("//"))) {
+  while (const size_t size = BlankSize(rest_)) {
     line_ += rest_.front() == '\n' ? 1 : 0;
-    rest_.remove_prefix(rest_.front() == '/' ? std::min(rest_.find('\n'), rest_.size()) : 1);
+    rest_.remove_prefix(size);
   }
   if (rest_.empty()) {
     next_ = {Kind::kEnd, "", line_};
