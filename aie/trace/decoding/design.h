@@ -2,6 +2,7 @@
 #define PMUKIT_AIE_TRACE_DECODING_DESIGN_H_
 
 #include <array>
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -54,6 +55,9 @@ struct Slice {
   uint64_t end;
   std::vector<UnitSetup> units = {};
   bool is_chosen = true;  // Otherwise it is not read.
+  // MLIR source does not show whether the compiler spread a design's units over two channels, which
+  // doubles its slice. This is then their number, and Trace::Open lets the buffer decide.
+  size_t units_to_spread = 0;
 };
 
 struct Design {

@@ -11,6 +11,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/trace/decoding/arrays.h"
+#include "pmukit/aie/trace/decoding/channels.h"
 #include "pmukit/aie/trace/decoding/decoder.h"
 #include "pmukit/aie/trace/decoding/design.h"
 #include "pmukit/aie/trace/decoding/matching.h"
@@ -119,6 +120,8 @@ absl::StatusOr<Trace> Trace::Open(Input input, TraceOptions options) {
   if (options.device) PMUKIT_RETURN_IF_ERROR(internal::CheckArray(Array::Usual(*options.device)));
   if (options.array) PMUKIT_RETURN_IF_ERROR(internal::CheckArray(*options.array));
   PMUKIT_ASSIGN_OR_RETURN(Buffer buffer, Buffer::Open(std::move(input)));
+  if (options.design)
+    PMUKIT_RETURN_IF_ERROR(internal::FitSlicesToChannels(buffer, *options.design));
   PMUKIT_ASSIGN_OR_RETURN(
       const Survey survey,
       TakeSurvey(buffer, internal::RegionsOf(options.design), options.progress));

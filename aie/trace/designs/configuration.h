@@ -45,6 +45,7 @@ struct SliceOwner {
   std::string sequence_name;
   uint64_t start = 0;
   uint64_t end = 0;
+  bool may_double = false;  // Its size is that of one channel, and the compiler may use two.
 
   friend bool operator==(const SliceOwner&, const SliceOwner&) = default;
 };

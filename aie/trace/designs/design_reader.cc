@@ -48,13 +48,13 @@ absl::Status TooManyUnits(const std::string& file) {
       absl::StrCat(file, ": sets up more than the limit of ", kMostUnits, " units"));
 }
 
-// As words, or as the hex text of older builds.
+// As words, or as the hex text of older builds, which may have a title or comments.
 bool IsInstructions(std::string_view bytes) {
   static constexpr LazyRE2 kHexWord = {
-      R"((?:\x{feff})?\s*(?:0x)?[[:xdigit:]]{8}\s+(?:0x)?[[:xdigit:]]{8}\s)"};
-  std::string_view start = bytes.substr(0, 1024);
+      R"((?:^\x{feff}?|[\r\n])(?:\s*(?:0x)?[[:xdigit:]]{8}(?:[\s,]|(?:#|//)[^\r\n]*)+){2})"};
+  const std::string_view start = bytes.substr(0, 1024);
   const bool is_utf16 = start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff");
-  return (absl::StrContains(start, '\0') && !is_utf16) || RE2::Consume(&start, *kHexWord);
+  return (absl::StrContains(start, '\0') && !is_utf16) || RE2::PartialMatch(start, *kHexWord);
 }
 
 absl::StatusOr<Configurations> ReadAnyForm(Input source, const internal::GivenDevice& given) {
@@ -161,7 +161,8 @@ absl::StatusOr<const Configuration*> DispatcherOf(const Configurations& all, con
 }
 
 // Leaves in `chosen` only the dispatcher and the sequences that have a slice.
-absl::Status AddSlices(const Configuration& dispatcher, Chosen& chosen, Design& design) {
+absl::Status AddSlices(const Configurations& all, const Configuration& dispatcher, Chosen& chosen,
+                       Design& design) {
   Chosen used = {&dispatcher};
   std::map<std::string, int> times;
   design.array = dispatcher.array();
@@ -174,6 +175,9 @@ absl::Status AddSlices(const Configuration& dispatcher, Chosen& chosen, Design& 
               .start = owner.start,
               .end = owner.end,
               .is_chosen = found != chosen.end() || std::ranges::count(chosen, &dispatcher) > 0});
+    const auto writer =
+        std::ranges::find_if(all, [&](const Configuration& one) { return Owns(one, owner); });
+    if (owner.may_double && writer != all.end()) slice.units_to_spread = writer->units().size();
     if (found == chosen.end()) continue;
     if (time == 1) used.push_back(*found);
     for (const Site site : (*found)->units()) {
@@ -248,7 +252,7 @@ absl::StatusOr<Design> ReadDesign(Input input, const DesignOptions& options) {
   PMUKIT_ASSIGN_OR_RETURN(Chosen configurations, Choose(all, options, design.name));
   PMUKIT_ASSIGN_OR_RETURN(const Configuration* const dispatcher,
                           DispatcherOf(all, configurations, design.name));
-  PMUKIT_RETURN_IF_ERROR(dispatcher != nullptr ? AddSlices(*dispatcher, configurations, design)
+  PMUKIT_RETURN_IF_ERROR(dispatcher != nullptr ? AddSlices(all, *dispatcher, configurations, design)
                                                : JoinUnits(configurations, design));
   design.warnings = WarningsOf(configurations, design.name);
   if (design.units.empty()) {

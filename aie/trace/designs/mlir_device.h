@@ -40,6 +40,7 @@ struct MlirDevice {
     std::optional<int> host_column = {};  // If it has an aie.trace.host_config.
     size_t line = 0;
     std::optional<uint64_t> buffer_bytes = {};  // For its own trace.
+    bool has_all_channels = false;  // That size is the compiler's, and not the source's.
     std::vector<Call> calls = {};
     std::vector<SliceOwner> slices = {};  // As its attribute states them, until LayOutSlices.
     bool is_called = false;

@@ -119,7 +119,8 @@ class Layout {
           "share the buffer; give the build's input_with_addresses.mlir");
     }
     slices.push_back({std::string(entry.device->name), std::string(sequence.name), start,
-                      sequence.buffer_bytes ? start + *sequence.buffer_bytes : Slice::kToEnd});
+                      sequence.buffer_bytes ? start + *sequence.buffer_bytes : Slice::kToEnd,
+                      !sequence.has_all_channels});
     return absl::OkStatus();
   }
 
@@ -168,7 +169,10 @@ void ReadSliceAttributes(Tokens tokens, Sequence& sequence) {
     if (token.Is('{') || token.Is('<')) ++depth;
     if (token.Is('}') || token.Is('>')) {
       if (--depth != 1) continue;
-      if (attribute.ends_with("trace_buffer")) sequence.buffer_bytes = size;
+      if (attribute.ends_with("trace_buffer")) {
+        sequence.buffer_bytes = size;
+        sequence.has_all_channels = true;
+      }
       slice.end = slice.start + size.value_or(0);
       if (attribute.ends_with("trace_slices") && sequence.slices.size() <= kMostSlices)
         sequence.slices.push_back(slice);

@@ -157,6 +157,47 @@ TEST(SliceTest, DesignsOnOtherCoresAreNoPartOfWhatWasNotTraced) {
   EXPECT_THAT(report("a", ReportFormat::kText), HasSubstr("also holds the other designs"));
 }
 
+// Two designs in MLIR source that each trace the cores of rows 2 and 3.
+std::string TwoPairs() {
+  return absl::StrReplaceAll(
+      Dispatch("", kRunBoth),
+      {{"aie.runtime_sequence() {", Declaration("u", "aie.tile(0, 3)", "TRUE") +
+                                        "aie.runtime_sequence() { aie.trace.start_config @u"}});
+}
+
+Words Lower(uint64_t call) { return CallsTrace({call}, {.tile = {0, 2}}); }
+Words Upper(uint64_t call) { return CallsTrace({call}, {.tile = {0, 3}, .packet_id = 2}); }
+
+TEST(SliceTest, TheBufferShowsWhetherTwoChannelsDoubledThem) {
+  const Words first = Interleave({Lower(10), Upper(20)});
+  const Words second = Interleave({Lower(30), Upper(40)});
+  const std::string of_a[] = {"column 0, row 2, core in a: 1 of 10, LOCK_STALL",
+                              "column 0, row 3, core in a: 1 of 20, TRUE"};
+  const std::string of_b[] = {"column 0, row 2, core in b: 1 of 30, INSTR_VECTOR",
+                              "column 0, row 3, core in b: 1 of 40, TRUE"};
+  for (const Words& words :
+       {InSlices({first, second}), InSlices({Lower(10), Upper(20), Lower(30), Upper(40)}),
+        InSlices({Upper(20), Lower(10), second}), InSlices({first, Lower(30), Upper(40)})}) {
+    EXPECT_THAT(Read(words, TwoPairs()), ElementsAre(of_a[0], of_a[1], of_b[0], of_b[1]));
+    EXPECT_THAT(Read(words, TwoPairs(), "a"), testing::ElementsAreArray(of_a));
+    EXPECT_THAT(Read(words, TwoPairs(), "b"), testing::ElementsAreArray(of_b));
+  }
+  // A unit is silent, but the other sends to both halves, so those are two slices.
+  EXPECT_THAT(Read(InSlices({Lower(10), second}), TwoPairs()),
+              ElementsAre(of_a[0], of_b[0], of_b[1]));
+  EXPECT_THAT(Read(InSlices({Lower(10)}), TwoPairs()), ElementsAre(of_a[0]));
+}
+
+TEST(SliceTest, ABufferThatFitsOneChannelAndTwoIsRefused) {
+  for (const Words& words :
+       {InSlices({Lower(10), Upper(20)}), InSlices({Lower(10), {}, Lower(30), Upper(40)}),
+        InSlices({{}, Upper(20), Lower(30), Upper(40)})}) {
+    EXPECT_THAT(ErrorOf(Trace::Open(Input::FromBytes("t", ToBytes(words)),
+                                    {.design = DesignOf(TwoPairs())})),
+                HasSubstr("spread the trace of 'a' over two channels"));
+  }
+}
+
 struct StreamDesign {
   uint32_t third_event;
   uint32_t argument;
