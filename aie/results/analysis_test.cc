@@ -190,13 +190,16 @@ TEST(AnalysisTest, AControllerThatFiredOnceOrNeverLeavesTheTotalUnknown) {
     EXPECT_EQ(total["average_gb_per_s"], nullptr);
     EXPECT_EQ(total["peak_interval_gb_per_s"], nullptr);
     EXPECT_EQ(total["measured_gb_per_s"], 4);
+    EXPECT_THAT(RenderReport(outcome.analysis, ReportFormat::kText),
+                HasSubstr("10.0% of its port's limit; of the measured channels only\n"));
   }
   const std::string whole = first + once + R"(, "d": {"ts_1": 1000, "_0": 500, "_1": 500}})";
   const Outcome outcome =
       AnalyseWith(&script, absl::StrCat(R"({"run 1": )", first, R"(}, "run 2": )", whole, "}"));
   EXPECT_THAT(outcome.messages, HasSubstr("fired in 1 of 2 runs"));
-  EXPECT_THAT(RenderReport(outcome.analysis, ReportFormat::kText),
-              HasSubstr("14 GB/s, 14 at the peak"));
+  EXPECT_THAT(
+      RenderReport(outcome.analysis, ReportFormat::kText),
+      testing::AllOf(HasSubstr("14 GB/s, 14 at the peak"), HasSubstr("its port's limit\n")));
 }
 
 TEST(AnalysisTest, ReadsTheListOfAReadMem) {

@@ -246,13 +246,22 @@ void AddBounds(const std::string& key, Bounds bounds, std::vector<Fact>& facts) 
                {{key + ".share_min", "", bounds.least}, {key + ".share_max", "", bounds.most}});
 }
 
-void AddCoreVerdict(const Unit& unit, const Usage& usage, std::vector<Fact>& facts) {
+// What ends a verdict on `unit`, if others of its kind were left out of the comparison.
+std::string ScopeOf(const Analysis& analysis, const Unit& unit) {
+  const auto is_alike = [&](const Unit& other) { return other.is_channel == unit.is_channel; };
+  if (std::ranges::none_of(analysis.UnmeasuredUnits(), is_alike)) return "";
+  return absl::StrCat("; of the measured ", unit.is_channel ? "channels" : "cores", " only");
+}
+
+void AddCoreVerdict(const Analysis& analysis, const Unit& unit, std::vector<Fact>& facts) {
+  const Usage& usage = analysis.totals().at(unit).usage;
   const Bounds bounds = *CoreStalls(usage);
-  facts.insert(facts.end(), {{"most_stalled_core.column", "", unit.tile.column},
-                             {"most_stalled_core.row", "", unit.tile.row},
-                             {"most_stalled_core.share", "", CoreStalledShare(usage)},
-                             {"most_stalled_core.summary", "Most stalled core",
-                              absl::StrCat(NameOf(unit), ": ", WordsFor(bounds))}});
+  facts.insert(facts.end(),
+               {{"most_stalled_core.column", "", unit.tile.column},
+                {"most_stalled_core.row", "", unit.tile.row},
+                {"most_stalled_core.share", "", CoreStalledShare(usage)},
+                {"most_stalled_core.summary", "Most stalled core",
+                 absl::StrCat(NameOf(unit), ": ", WordsFor(bounds), ScopeOf(analysis, unit))}});
   AddBounds("most_stalled_core", bounds, facts);
 }
 
@@ -322,18 +331,19 @@ std::vector<Fact> VerdictsOf(const Analysis& analysis) {
   AddMissing(analysis, facts);
   for (const SideTotal& total : TotalsOf(analysis))
     facts.push_back({"", LabelOf(total.side), WordsFor(total)});
-  if (const Unit* const unit = analysis.MostStalledCore())
-    AddCoreVerdict(*unit, analysis.totals().at(*unit).usage, facts);
+  if (const Unit* const unit = analysis.MostStalledCore()) AddCoreVerdict(analysis, *unit, facts);
   if (const Unit* const unit = analysis.BusiestChannel()) {
     const double share = analysis.totals().at(*unit).usage.share(Signal::kRunning).value_or(0);
     AddVerdict("busiest", "Busiest", *unit, share,
-               absl::StrFormat("%.4g GB/s, %.1f%% of its port's limit",
-                               analysis.rates().GigabytesPerSecond(share), 100 * share),
+               absl::StrFormat("%.4g GB/s, %.1f%% of its port's limit%s",
+                               analysis.rates().GigabytesPerSecond(share), 100 * share,
+                               ScopeOf(analysis, *unit)),
                facts);
   }
   if (const Unit* const unit = analysis.MostStalledChannel()) {
     const Bounds bounds = *ChannelStalls(analysis.totals().at(*unit).usage);
-    AddVerdict("most_stalled", "Most stalled", *unit, bounds.least, WordsFor(bounds), facts);
+    AddVerdict("most_stalled", "Most stalled", *unit, bounds.least,
+               WordsFor(bounds) + ScopeOf(analysis, *unit), facts);
     AddBounds("most_stalled", bounds, facts);
   }
   return facts;
