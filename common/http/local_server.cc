@@ -17,6 +17,7 @@
 #include "absl/strings/str_cat.h"
 #include "httplib.h"
 #include "pmukit/common/base/status_macros.h"
+#include "pmukit/common/http/socket_owner.h"
 #include "re2/re2.h"
 
 namespace pmukit::internal {
@@ -104,6 +105,7 @@ class HttplibServer final : public LocalServer, private httplib::Server {
                                  absl::StrCat("cannot listen on ", kLoopback, ":", wanted));
     }
     ::listen(svr_sock_, SOMAXCONN);  // The library lets only five clients wait.
+    port_ = port;
     origin_ = absl::StrCat("http://", kLoopback, ":", port);
     address_ = absl::StrCat(origin_, root_, "/");
     return absl::OkStatus();
@@ -111,10 +113,11 @@ class HttplibServer final : public LocalServer, private httplib::Server {
 
   const std::string& address() const override { return address_; }
 
-  absl::StatusOr<std::string> Invite(std::chrono::seconds lifetime) override {
+  absl::StatusOr<std::string> Invite(std::chrono::seconds lifetime, uid_t user) override {
     const std::lock_guard lock(invitation_mutex_);
     PMUKIT_ASSIGN_OR_RETURN(invitation_, RandomPath());
     invitation_end_ = Clock::now() + lifetime;
+    invited_user_ = user;
     return origin_ + invitation_;
   }
 
@@ -146,6 +149,13 @@ class HttplibServer final : public LocalServer, private httplib::Server {
     if (invitation_.empty() || request.method != "GET" ||
         !StartsWithSecret(request.path, invitation_)) {
       return {.status = 403, .body = "Use the whole address that the command printed.\n"};
+    }
+    if (request.remote_addr != kLoopback ||
+        OwnerOfConnection(request.remote_port, port_) != invited_user_) {
+      return {.status = 403,
+              .body =
+                  "This address is only for the user who started the command. Use the one that it "
+                  "printed.\n"};
     }
     if (Clock::now() < std::exchange(invitation_end_, {})) return LeadToRoot(response);
     return {
@@ -211,11 +221,14 @@ class HttplibServer final : public LocalServer, private httplib::Server {
     const std::string_view refusal = AwaitHead(socket);
     SetOption(socket, SO_RCVLOWAT, 1);
     if (refusal.empty()) {
+      std::string client;
+      int client_port = 0;
+      httplib::detail::get_remote_ip_and_port(socket, client, client_port);
       httplib::detail::process_server_socket(
           svr_sock_, socket, /*keep_alive_max_count=*/1, keep_alive_timeout_sec_, read_timeout_sec_,
           read_timeout_usec_, write_timeout_sec_, write_timeout_usec_,
           [&](httplib::Stream& stream, bool closes, bool& is_closed) {
-            return process_request(stream, kLoopback, 0, kLoopback, 0, closes, is_closed,
+            return process_request(stream, client, client_port, kLoopback, port_, closes, is_closed,
                                    TakeAsPlain);
           });
     } else {
@@ -228,11 +241,13 @@ class HttplibServer final : public LocalServer, private httplib::Server {
   }
 
   const std::string root_;  // A slash and the secret.
+  uint16_t port_ = 0;
   std::string origin_;
   std::string address_;
   std::mutex invitation_mutex_;
   std::string invitation_;  // A slash and another secret, or empty.
   Clock::time_point invitation_end_;
+  uid_t invited_user_ = 0;
   LocalServer::Handler handler_;
   std::thread listener_;
 };

@@ -1,6 +1,8 @@
 #ifndef PMUKIT_COMMON_HTTP_LOCAL_SERVER_H_
 #define PMUKIT_COMMON_HTTP_LOCAL_SERVER_H_
 
+#include <sys/types.h>
+
 #include <chrono>
 #include <cstdint>
 #include <functional>
@@ -39,9 +41,9 @@ class LocalServer {
   // Such as "http://127.0.0.1:40123/SECRET/".
   virtual const std::string& address() const = 0;
   // An address for a place where others may see it, such as a browser's arguments. It lacks the
-  // secret, and leads to address() only once, and only within `lifetime`. It replaces any earlier
-  // one.
-  virtual absl::StatusOr<std::string> Invite(std::chrono::seconds lifetime) = 0;
+  // secret, and leads to address() only once, only within `lifetime`, and only for a program of
+  // `user`. It replaces any earlier one.
+  virtual absl::StatusOr<std::string> Invite(std::chrono::seconds lifetime, uid_t user) = 0;
   // Call it once. It returns at once.
   virtual void Start(Handler handler) = 0;
 };

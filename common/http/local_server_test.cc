@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <netinet/in.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <chrono>
@@ -116,7 +117,7 @@ TEST_F(LocalServerTest, ServesNothingWithoutTheSecret) {
 
 TEST_F(LocalServerTest, AnInvitationLeadsToTheSecretOnlyOnceAndSoon) {
   const auto invite = [&](int seconds) {
-    const std::string address = Must(server_->Invite(std::chrono::seconds(seconds)));
+    const std::string address = Must(server_->Invite(std::chrono::seconds(seconds), geteuid()));
     EXPECT_THAT(address,
                 testing::MatchesRegex(absl::StrCat("http://127.0.0.1:", port_, "/[0-9a-f]{32}")));
     return address.substr(address.rfind('/'));
@@ -132,6 +133,12 @@ TEST_F(LocalServerTest, AnInvitationLeadsToTheSecretOnlyOnceAndSoon) {
   EXPECT_THAT(Get(path), AllOf(is_refused, HasSubstr("has been used")));
   EXPECT_THAT(Get(invite(0)), is_refused);
   EXPECT_EQ(handled_, 0);
+}
+
+TEST_F(LocalServerTest, AnInvitationIsOfNoUseToAnotherUser) {
+  const std::string address = Must(server_->Invite(std::chrono::seconds(600), geteuid() + 1));
+  EXPECT_THAT(Get(address.substr(address.rfind('/'))),
+              AllOf(HasStatus(403), HasSubstr("only for the user"), Not(HasSubstr(root_))));
 }
 
 TEST_F(LocalServerTest, TakesOnlyThisMachinesNamesButAnyPort) {

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <chrono>
 #include <csignal>
 #include <cstdint>
@@ -23,7 +25,8 @@ constexpr auto kLongestBrowserStart = std::chrono::seconds(30);
 
 // Other users can read a program's arguments, so the browser does not get the secret.
 absl::Status OpenBrowser(internal::LocalServer& server, Console& console) {
-  PMUKIT_ASSIGN_OR_RETURN(const std::string address, server.Invite(kLongestBrowserStart));
+  PMUKIT_ASSIGN_OR_RETURN(const std::string address,
+                          server.Invite(kLongestBrowserStart, geteuid()));
   const char* const chosen = std::getenv("BROWSER");
   const absl::Status status =
       StartApart({chosen != nullptr && *chosen != '\0' ? chosen : "xdg-open", address});
