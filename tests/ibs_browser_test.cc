@@ -1,5 +1,6 @@
 // The pages of `ibs report` and `ibs diff`, used in Chromium with real clicks and keys.
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -186,6 +187,31 @@ TEST(IbsBrowserTest, ASearchCountsWhatIsNotDrawnAndFindsCallers) {
       type (
       print /regular expression/.test(find("#flame-found").value))js"),
             "37.5% match false\npage_fault: 37.5%,handler: 12.5%\ntrue\n");
+}
+
+TEST(IbsBrowserTest, ASearchCountsWhatACutFileLacks) {
+  CaptureWriter writer = CaptureOf({"left", "right", "leaf_a", "leaf_b", "leaf_c", "main"});
+  // Each stack takes its own way through 48 calls, which makes over a million nodes. A quarter end
+  // in leaf_a, and a quarter in leaf_b.
+  for (uint64_t i = 0; i < 1 << 15; ++i) {
+    Moment moment;
+    for (int call = 47; call >= 0; --call) moment.callers.push_back(AddressOf(i >> call & 1));
+    moment.callers.push_back(AddressOf(5));
+    AddLoad(writer, 2 + std::min<uint64_t>(i % 4, 2), 0, moment);
+  }
+  WriteTestFile("perf.data", writer.Bytes());
+  EXPECT_EQ(Use("report perf.data", R"js(
+      print /this file lacks the boxes/.test(document.body.textContent)
+      click find("#flame-search")
+      type leaf_a
+      print find("#flame-found").value
+      type |leaf_b
+      print find("#flame-found").value
+      type |main
+      print find("#flame-found").value
+      click find("#flame-callers")
+      print find("#flame button", "main").title)js"),
+            "true\n25.0% match\n25.0% to 50.0% match\n100.0% match\nmain: at least 100.0%\n");
 }
 
 TEST(IbsBrowserTest, AFilteredTimelineGivesTheTimesThatTheOptionTakes) {

@@ -8,7 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_split.h"
+#include "pmukit/common/document/code_in_prose.h"
 #include "pmukit/common/document/row_builder.h"
 #include "pmukit/common/text/short_name.h"
 #include "pmukit/ibs/profile/page_ids.h"
@@ -19,6 +19,7 @@ namespace {
 using pmukit::internal::Cell;
 using pmukit::internal::Paragraph;
 using pmukit::internal::Phrase;
+using pmukit::internal::ProseOf;
 using pmukit::internal::RowBuilder;
 using pmukit::internal::Section;
 using pmukit::internal::ShortName;
@@ -58,17 +59,6 @@ pmukit::internal::Table FlatTable(const Advice& advice) {
     for (const Remedy& remedy : finding.remedies) add(finding, remedy);
   }
   return rows.Take();
-}
-
-// What stands in backquotes becomes code.
-Paragraph ProseOf(std::vector<Phrase> lead, const std::string& text,
-                  Paragraph::Kind kind = Paragraph::Kind::kPlain) {
-  bool is_code = false;
-  for (const std::string_view piece : absl::StrSplit(text, '`')) {
-    lead.push_back({std::string(piece), is_code ? Phrase::Style::kCode : Phrase::Style::kPlain});
-    is_code = !is_code;
-  }
-  return {std::move(lead), kind};
 }
 
 Paragraph PlaceOf(const Finding& finding) {

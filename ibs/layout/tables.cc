@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "pmukit/common/document/code_in_prose.h"
 #include "pmukit/common/document/row_builder.h"
 #include "pmukit/ibs/layout/line_map.h"
 #include "pmukit/ibs/layout/struct_model.h"
@@ -261,7 +262,10 @@ Table MembersAndHoles(const TypeLayout& type) {
 
 Section WithAdvice(const TypeLayout& type, std::vector<Part> parts) {
   for (const LayoutAdvice& advice : type.advice) {
-    parts.emplace_back(Prose(absl::StrCat("Advice (", NameOf(advice.kind), "): ", advice.message)));
+    parts.emplace_back(
+        pmukit::internal::ProseOf({{absl::StrCat("Advice (", NameOf(advice.kind), "):"),
+                                    pmukit::internal::Phrase::Style::kStrong}},
+                                  " " + advice.message));
   }
   return {absl::StrCat(type.keyword, " ", type.name), std::move(parts),
           PageIdOfType(type.fingerprint)};

@@ -5,7 +5,6 @@
 #include <map>
 #include <memory>
 
-#include "pmukit/common/text/plain_text.h"
 #include "pmukit/ibs/stream/sample_filter.h"
 #include "pmukit/ibs/symbols/symbol_source.h"
 
@@ -23,12 +22,12 @@ Aliases AliasesOf(const Analysis& analysis) {
     for (const auto& [offset, name] : functions) {
       for (const std::string& alias : binary->AliasesAt(offset)) {
         if (WithoutVersion(alias) == WithoutVersion(*name)) continue;
-        aliases[name].push_back(pmukit::internal::PlainText(WithoutVersion(alias)));
+        aliases[name].push_back(analysis.names().Intern(WithoutVersion(alias)));
       }
     }
   }
   for (auto& [name, others] : aliases) {
-    std::ranges::sort(others);
+    std::ranges::sort(others, {}, [](const std::string* one) { return std::string_view(*one); });
     others.erase(std::ranges::unique(others).begin(), others.end());
   }
   return aliases;
@@ -99,8 +98,8 @@ CallTree::Names CallTree::Matching(absl::FunctionRef<bool(std::string_view)> tes
       if (seen[frame]) continue;
       seen[frame] = true;
       const auto others = aliases.find(texts_[frame]);
-      if (test(WithoutVersion(*texts_[frame])) ||
-          (others != aliases.end() && std::ranges::any_of(others->second, test))) {
+      if (PassesByAnyName(*texts_[frame], others != aliases.end() ? &others->second : nullptr,
+                          test)) {
         matching.insert(texts_[frame]);
       }
     }
@@ -108,10 +107,28 @@ CallTree::Names CallTree::Matching(absl::FunctionRef<bool(std::string_view)> tes
   return matching;
 }
 
+CallTree CallTree::EventsAlone() const {
+  CallTree tree;
+  for (const auto& [id, node] : events_) tree.nodes_.push_back({0, 0, nodes_[node].name});
+  return tree;
+}
+
+CallTree CallTree::Totals() const {
+  CallTree totals = EventsAlone();
+  std::vector<const Stack*> last_counted(texts_.size());  // By frame.
+  for (const Stack& stack : stacks_) {
+    const uint32_t event = events_.at(stack.event);
+    totals.AddTo(event, stack.weights);
+    for (const Frame frame : stack.frames) {
+      if (std::exchange(last_counted[frame], &stack) != &stack)
+        totals.AddToChild(event, texts_[frame], stack.weights);
+    }
+  }
+  return totals;
+}
+
 CallTree CallTree::CallersOf(const Names& functions) const {
-  CallTree callers;
-  // The events come first, and so have the same numbers in both trees.
-  for (const auto& [id, node] : events_) callers.nodes_.push_back({0, 0, nodes_[node].name});
+  CallTree callers = EventsAlone();
   std::vector<uint8_t> is_wanted(texts_.size());
   for (const std::string* const name : functions) {
     if (IdOf(name) < is_wanted.size()) is_wanted[IdOf(name)] = 1;

@@ -18,7 +18,7 @@
 namespace pmukit::ibs::internal {
 
 // By the name that a stack shows: the other names of that function, for the few that have any.
-using Aliases = absl::flat_hash_map<const std::string*, std::vector<std::string>>;
+using Aliases = absl::flat_hash_map<const std::string*, std::vector<const std::string*>>;
 Aliases AliasesOf(const Analysis& analysis);
 
 // A profile's stacks, added up from their outermost frames. Under the root come the events, then
@@ -51,6 +51,8 @@ class CallTree {
   // Under each event are those functions, and under each the ones that called it. A stack counts
   // once, at the outermost of them. Both count every stack, even if the tree is cut.
   CallTree CallersOf(const Names& functions) const;
+  // Under each event is every function, with all the stacks that it is on.
+  CallTree Totals() const;
 
   // The numbers of the nodes that have at least one in `parts` of either weight of their event, or
   // with 0 of all. Each is followed by those under it, by name.
@@ -58,6 +60,9 @@ class CallTree {
 
  private:
   CallTree() = default;
+
+  // Its events, with the same numbers and no weights.
+  CallTree EventsAlone() const;
 
   // Returns the child.
   uint32_t AddToChild(uint32_t parent, const std::string* name, const StackWeights& weights);

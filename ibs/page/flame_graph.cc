@@ -71,8 +71,11 @@ pmukit::internal::Table AliasTable(const Aliases& aliases) {
   for (const auto& [name, others] : aliases) names.push_back(name);
   std::ranges::sort(names, {}, [](const std::string* name) { return std::string_view(*name); });
   pmukit::internal::RowBuilder rows("aliases");
-  for (const std::string* const name : names)
-    rows.Next().Add("name", "", *name).Add("others", "", aliases.at(name));
+  for (const std::string* const name : names) {
+    std::vector<std::string> others;
+    for (const std::string* const other : aliases.at(name)) others.push_back(*other);
+    rows.Next().Add("name", "", *name).Add("others", "", std::move(others));
+  }
   return rows.Take();
 }
 
@@ -111,17 +114,26 @@ pmukit::internal::Section FlameGraph(const PageInput& input, const CallTree& tre
   widget.facts.push_back({"linked", "", std::move(linked)});
   widget.facts.push_back({"clocks", "", ClocksOf(input.analysis)});
   widget.facts.push_back({"is_served", "", is_served});
+  if (is_cut) {
+    const CallTree totals = tree.Totals();
+    for (pmukit::internal::Fact& fact : FactsOf(totals, totals.WideNodes(0))) {
+      fact.key = "totals." + fact.key;
+      widget.facts.push_back(std::move(fact));
+    }
+  }
   pmukit::internal::Section section = {
       "Flame graph",
       {Prose(absl::StrCat(
           "Under each thread are the functions that it ran, and under each of those the ones that "
-          "it "
-          "called, if call chains were recorded. Click a box to zoom, or use the arrow keys, Enter "
+          "it called, if call chains were recorded. Click a box to zoom, or use the arrow keys, "
+          "Enter "
           "and Escape. ",
-          is_cut ? absl::StrCat(
-                       "There are so many stacks that this file lacks the boxes under 1 in ",
-                       CallTree::kPartsOfCut, ", so a search may find less than --on-stack does.")
-                 : "Boxes that are too narrow are not drawn, but a search counts them too."))},
+          is_cut
+              ? absl::StrCat("There are so many stacks that this file lacks the boxes under 1 in ",
+                             CallTree::kPartsOfCut,
+                             ". A search still counts them: exactly if it matches one function, "
+                             "and otherwise between two bounds.")
+              : "Boxes that are too narrow are not drawn, but a search counts them too."))},
       "flame-graph"};
   section.parts.emplace_back(std::move(widget));
   return section;

@@ -3,10 +3,11 @@
 /**
  * What flame_graph.cc writes. Each frame follows its parent, and one of depth 0 is an event. A
  * number in `frames` is a place in `names`. `links` has the ids of the code of those in `linked`.
+ * A file whose tree is cut has `totals`: under each event, every function with all its stacks.
  * @typedef {{names: string[], depths: number[], frames: number[], periods: number[],
  *   periods_unit: number, latency: number[], latency_unit: number}} Tree
  * @typedef {Tree & {aliases: {name: string, others: string[]}[], linked: string[], links: string[],
- *   clocks: string[], is_served: boolean}} Data
+ *   clocks: string[], is_served: boolean, totals?: Tree}} Data
  * @typedef {{name: string, depth: number, periods: number, latency: number, parent?: Frame,
  *   children: Frame[]}} Frame
  * @typedef {{matching: Set<string>, callers: Frame[]}} Found
@@ -45,6 +46,7 @@ function eventsOf(tree) {
 }
 
 const events = eventsOf(data);
+const totals = data.totals && eventsOf(data.totals);
 const choices = /** @type {const} */ (["latency", "periods"]).flatMap((weight) =>
   events.filter((root) => root[weight] > 0).map((root) => ({ root, weight })),
 );
@@ -65,9 +67,11 @@ let zoomed = choice.root;
 const boxes = new Map();
 
 const size = (/** @type {Frame} */ frame) => frame[choice.weight];
-const share = (/** @type {Frame} */ frame) =>
-  `${((100 * size(frame)) / size(choice.root)).toFixed(1)}%`;
-const summary = (/** @type {Frame} */ frame) => `${frame.name}: ${share(frame)}`;
+const share = (/** @type {number} */ weight) =>
+  `${((100 * weight) / size(choice.root)).toFixed(1)}%`;
+// Callers are added up from the boxes, and a cut tree lacks some.
+const summary = (/** @type {Frame} */ frame) =>
+  `${frame.name}: ${totals && showsCallers ? "at least " : ""}${share(size(frame))}`;
 const callers = () => found?.callers[events.indexOf(choice.root)];
 const root = () => (showsCallers && callers()) || choice.root;
 // The tree of callers has no threads.
@@ -84,7 +88,8 @@ function searchFile(text) {
   const pattern = new RegExp(text, "i");
   const passes = (/** @type {string} */ name) =>
     pattern.test(name) || name.toLowerCase().includes(text.toLowerCase());
-  const matching = new Set(data.names.filter((name) => passes(withoutVersion(name))));
+  const { names } = data.totals ?? data;
+  const matching = new Set(names.filter((name) => passes(withoutVersion(name))));
   for (const { name, others } of data.aliases) if (others.some(passes)) matching.add(name);
 
   /** @type {Map<Frame, Map<string, Frame>>} */
@@ -243,6 +248,24 @@ function place(frame, left) {
   }
 }
 
+/**
+ * The share of the stacks that match. If the tree is cut, the totals do not tell how often two
+ * functions are on one stack, so they give bounds.
+ * @param {Frame} matched
+ */
+function shareOfMatches(matched) {
+  if (!totals) return share(size(matched));
+  let least = size(matched);
+  let sum = 0;
+  for (const total of totals[events.indexOf(choice.root)].children) {
+    if (!found?.matching.has(total.name)) continue;
+    least = Math.max(least, size(total));
+    sum += size(total);
+  }
+  const most = Math.min(sum, size(choice.root));
+  return share(least) === share(most) ? share(least) : `${share(least)} to ${share(most)}`;
+}
+
 function draw() {
   boxes.clear();
   for (let frame = zoomed.parent; frame; frame = frame.parent) addBox(frame, 0, 1);
@@ -250,7 +273,7 @@ function draw() {
   graph.replaceChildren(...boxes.values());
   graph.style.height = `${20 * (1 + Math.max(0, ...[...boxes.keys()].map(({ depth }) => depth)))}px`;
   const matched = callers();
-  element("flame-found").textContent = matched ? `${share(matched)} match` : "";
+  element("flame-found").textContent = matched ? `${shareOfMatches(matched)} match` : "";
   callersButton.disabled = !matched;
   callersButton.ariaPressed = String(showsCallers);
   describe(zoomed);

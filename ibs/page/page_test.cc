@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "pmukit/common/base/test_status.h"
 #include "pmukit/ibs/report/report.h"
@@ -14,6 +15,9 @@
 
 namespace pmukit::ibs::test {
 namespace {
+
+using testing::HasSubstr;
+using testing::Not;
 
 std::set<std::string> MatchesIn(std::string_view text, const RE2& pattern) {
   std::set<std::string> matches;
@@ -38,6 +42,21 @@ TEST(PageTest, TypesOfOneNameLeadToTheirOwnLayouts) {
   const std::set<std::string> layouts = MatchesIn(page, R"(<h\d id=(\w+)>struct Node<)");
   EXPECT_EQ(layouts.size(), 2U);
   EXPECT_EQ(MatchesIn(page, R"re(href="?#(\w+)"?>Node<)re"), layouts);
+}
+
+TEST(PageTest, ShowsNoRawBackquotesAndNoIdOfTheCpu) {
+  const BuiltProgram program(
+      "struct Node { long a, rest[30]; }; long Get(Node* p) { return p->a; }");
+  CaptureWriter writer = program.NewCapture();
+  program.Add(writer, {.function = "Get"}, 50);
+  Analysis analysis(PageQueries({}), {.symbols = program.symbols()});
+  Capture capture = Open(writer);
+  Must(analysis.Add(capture));
+  std::string page = HtmlPage(analysis, {.title = "One"}, 10, nullptr);
+  RE2::GlobalReplace(&page, "(?s)<script.*?</script>|<style.*?</style>", "");
+  EXPECT_THAT(MatchesIn(page, "(Advice .*)"), testing::ElementsAre(HasSubstr("<code>")));
+  EXPECT_THAT(page, testing::AllOf(HasSubstr("on Synthetic AMD processor"),
+                                   Not(HasSubstr("AuthenticAMD")), Not(HasSubstr("`"))));
 }
 
 }  // namespace

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
 #include "pmukit/common/document/axes.h"
 #include "pmukit/common/document/grid.h"
 #include "pmukit/common/document/row_builder.h"
@@ -44,8 +45,9 @@ void AddChart(const Timeline& timeline, std::string title, const char* unit,
   for (const auto& [share, label] : pmukit::internal::TicksBetween(start / 1e9, end / 1e9, " s")) {
     ticks.Next().Add("share", "", share).Add("label", "", label);
   }
+  const auto most = std::ranges::max(values);
   std::string scale =
-      absl::StrCat("up to ", std::ranges::max(values), " ", unit, " in ",
+      absl::StrCat("up to ", most, " ", absl::StripSuffix(unit, most == 1 ? "s" : ""), " in ",
                    NumberText(width, pmukit::internal::Column::Style::kNanoseconds));
   charts.Next()
       .Add("title", "", std::move(title))

@@ -29,7 +29,8 @@ namespace internal {
 // One of the captures in an analysis.
 struct Origin {
   std::string name;
-  std::string cpu = {};  // Empty if it is not known.
+  std::string cpu = {};       // Its name and its id. Empty if it is not known.
+  std::string cpu_name = {};  // Likewise.
   std::set<std::string> events =
       {};  // Those with samples, each with the settings that choose those.
   bool has_ibs = false;
@@ -41,7 +42,7 @@ struct Origin {
 // Such as "perf.data: ibs_op// on AMD EPYC".
 inline void AppendInWords(std::string* text, const Origin& origin) {
   absl::StrAppend(text, origin.name, ": ", absl::StrJoin(origin.events, " and "),
-                  origin.cpu.empty() ? "" : " on ", origin.cpu);
+                  origin.cpu_name.empty() ? "" : " on ", origin.cpu_name);
 }
 
 // A binary and an offset in each function that a stack may have, unless that is only inlined.

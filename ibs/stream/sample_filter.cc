@@ -44,6 +44,12 @@ std::string_view WithoutVersion(std::string_view name) {
   return has_version ? name.substr(0, at) : name;
 }
 
+bool PassesByAnyName(const std::string& name, const std::vector<const std::string*>* aliases,
+                     absl::FunctionRef<bool(std::string_view)> test) {
+  const auto passes = [&](const std::string* one) { return test(WithoutVersion(*one)); };
+  return passes(&name) || (aliases != nullptr && std::ranges::any_of(*aliases, passes));
+}
+
 bool NameTest::Passes(std::string_view name) {
   if (!test_) return true;
   const std::lock_guard lock(*user_code_);
@@ -53,9 +59,9 @@ bool NameTest::Passes(std::string_view name) {
 }
 
 bool NameTest::Passes(const KnownPlace& named) {
-  const auto passes = [&](const std::string* name) { return Passes(WithoutVersion(*name)); };
-  if (named.aliases != nullptr && std::ranges::any_of(*named.aliases, passes)) return true;
-  return passes(named.function->name) || (named.outer() != nullptr && Passes(*named.outer()));
+  const auto passes = [this](std::string_view name) { return Passes(name); };
+  return PassesByAnyName(*named.function->name, named.aliases, passes) ||
+         (named.outer() != nullptr && Passes(*named.outer()));
 }
 
 SampleFilter::SampleFilter(Filter filter, std::mutex& user_code)

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "pmukit/ibs/perfdata/sample.h"
 #include "pmukit/ibs/stream/selection.h"
 #include "pmukit/ibs/symbols/place.h"
@@ -17,6 +18,10 @@ namespace pmukit::ibs::internal {
 
 // A function's name as filters see it: "cfree" for "cfree@GLIBC_2.2.5".
 std::string_view WithoutVersion(std::string_view name);
+
+// Whether a function passes by its name, or by one of its `aliases`, which may be null.
+bool PassesByAnyName(const std::string& name, const std::vector<const std::string*>* aliases,
+                     absl::FunctionRef<bool(std::string_view)> test);
 
 // One of a Filter's functions. It is called under `user_code`, and once for each name.
 class NameTest {

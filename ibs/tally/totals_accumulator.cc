@@ -193,6 +193,7 @@ class Totals final : public Accumulator {
     Origin& origin = sums_.origins.back();
     origin.cpu =
         absl::StripAsciiWhitespace(absl::StrCat(header.cpu_description, " ", header.cpu_id));
+    origin.cpu_name = absl::StripAsciiWhitespace(header.cpu_description);
     origin.has_ibs = std::ranges::any_of(header.events, [&](const perfdata::Event& event) {
       return CaptureAccess::RecognizerOf(capture_).PmuOf(event).has_value();
     });
