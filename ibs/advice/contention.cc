@@ -47,6 +47,7 @@ std::string NameOf(const DataSite* site) {
 // Who uses what in one line.
 struct Users {
   std::set<int32_t> threads;
+  std::set<int32_t> processes;
   std::vector<std::string> names;  // By offset.
   std::vector<std::string> written;
   bool has_several_objects = false;  // Of one struct.
@@ -61,6 +62,7 @@ Users UsersOf(const ContendedLine& line) {
   };
   for (const LineAccess& access : line.accesses) {
     users.threads.insert(access.thread->tid);
+    users.processes.insert(access.thread->pid);
     const DataSite* const site = access.data_site;
     add(users.names, NameOf(site));
     if (access.stores != 0) add(users.written, NameOf(site));
@@ -148,7 +150,11 @@ Diagnosis DiagnoseContention(const Trouble& trouble) {
   const Sharing sharing = lines.empty() ? Sharing::kUnknown : lines.front()->sharing;
   Diagnosis diagnosis = {
       absl::StrCat(
-          users.threads.size() > 1 ? absl::StrCat(users.threads.size(), " threads") : "Threads",
+          users.threads.size() > 1
+              ? absl::StrCat(users.threads.size(), users.processes.size() == users.threads.size()
+                                                       ? " processes"
+                                                       : " threads")
+              : "Threads",
           " use one cache line at once", users.names.empty() ? "" : ", for " + Listed(users.names),
           ", and every write takes it from the others.",
           sharing == Sharing::kTrue    ? " They use the same bytes, so no layout helps."

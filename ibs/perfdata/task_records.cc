@@ -50,7 +50,9 @@ std::optional<MapRecord> ParseMap(const Record& record) {
       map.inode_generation = numbers.U64();
     }
     body.U32();  // The protection.
-    map.is_private = (body.U32() & (MAP_SHARED | MAP_PRIVATE)) == MAP_PRIVATE;
+    const uint32_t flags = body.U32();
+    map.is_private = (flags & (MAP_SHARED | MAP_PRIVATE)) == MAP_PRIVATE;
+    map.is_shared = (flags & MAP_SHARED) != 0;
   }
   map.path = body.Text(body.rest().size());
   return body.ok() ? std::optional(map) : std::nullopt;

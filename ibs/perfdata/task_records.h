@@ -41,6 +41,7 @@ struct MapRecord {
   uint64_t inode_generation = 0;
   uint64_t device = 0;
   bool is_private = false;  // Only newer records tell.
+  bool is_shared = false;   // Likewise.
   std::string_view path = {};
 };
 std::optional<MapRecord> ParseMap(const Record& record);

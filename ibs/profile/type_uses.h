@@ -41,7 +41,8 @@ struct PickedSample {
   uint64_t rank;
   uint64_t address;
   const DataSite* site;
-  int64_t pid;  // With the number of its capture above it.
+  // With the number of its capture above it. It is all ones for memory that processes share.
+  int64_t pid;
   int32_t tid;
   bool is_store;
   bool hit_modified;  // From beyond the core's own L3.

@@ -28,19 +28,20 @@ class SharingFinder::LineBuilder {
   LineBuilder(Namer& namer, RankedLines& ranked) : namer_(namer), ranked_(ranked), finder_(namer) {}
 
   void Add(const Entry& entry) {
-    if (entry.line != key_ || entry.capture != capture_) region_.reset();
+    if (entry.line != key_ || entry.capture != capture_) sighting_.reset();
     if (entry.line != key_) EndLine();
     key_ = entry.line;
     capture_ = entry.capture;
     if (const Access* const access = std::get_if<Access>(&entry.what)) return Add(*access);
-    if (!region_) region_ = std::get<Sighting>(entry.what).region;
+    if (sighting_) return;
+    sighting_ = std::get<Sighting>(entry.what);
+    line_.pid = sighting_->pid;
+    line_.address = sighting_->address;
   }
 
   void EndLine() {
     const bool is_locked = ThreadsLockSameBytes(line_.accesses);
     if (line_.hits_modified != 0 || is_locked) {
-      line_.pid = key_.pid;
-      line_.address = key_.address;
       line_.has_weak_evidence = !is_locked && !from_afar_;
       ranked_.Offer(line_, [&] {
         NameData();
@@ -83,12 +84,12 @@ class SharingFinder::LineBuilder {
     line_.hits_modified += counts.hits_modified;
     from_afar_ |= counts.from_afar;
 
-    if (!region_) return;
-    SampledAccess& sampled =
-        targets_.try_emplace({offset, access.site}, Target{*region_}).first->second.sampled;
+    if (!sighting_ || namer_.symbols() == nullptr) return;
+    SampledAccess& sampled = targets_.try_emplace({offset, access.site}, Target{sighting_->region})
+                                 .first->second.sampled;
     if (counts.loads != 0) sampled.kind = SampledAccess::Kind::kLoad;
     sampled.bytes = std::max(sampled.bytes, counts.bytes);
-    sampled.address = access.data;
+    sampled.address = sighting_->address + offset;
     sampled.has_stray_ip &= !counts.has_own_ip;
   }
 
@@ -126,7 +127,7 @@ class SharingFinder::LineBuilder {
 
   LineKey key_;
   size_t capture_ = 0;
-  std::optional<DataFinder::Region> region_;
+  std::optional<Sighting> sighting_;  // The first of this line and capture.
   ContendedLine line_;
   bool from_afar_ = false;
   std::vector<const NamedSite*> sites_;  // By access.

@@ -33,7 +33,9 @@ struct ContendedLine {
   // they do not. It is unknown if the samples do not show the other side.
   enum class Sharing : uint8_t { kUnknown, kFalse, kTrue };
 
-  int32_t pid = 0;  // -1 for the kernel's memory.
+  // -1 for the kernel's memory. If processes share the line, these two are of the first that met
+  // it.
+  int32_t pid = 0;
   uint64_t address = 0;
   Sharing sharing = Sharing::kUnknown;
   uint64_t hits_modified = 0;

@@ -9,12 +9,13 @@ void AccessTally::AddSightings(const Placer& placer, std::span<const Facts> fact
     if (!TellsOfContention(facts[i])) continue;
     const PlacedSample& sample = placer.samples()[i];
     const Context& context = placer.batch().contexts[sample.context];
-    const LineKey line(context.thread, facts[i].address);
+    const LineKey line(context, facts[i].address);
     Sighting& first = sightings_[line];
     if (first.moment < sample.moment) continue;
-    if (!last_region_.Has(context.user, line.address))
-      last_region_ = data_finder_.RegionAt(context.user, line.address);
-    first = {sample.moment, last_region_};
+    const uint64_t address = facts[i].address / kLineBytes * kLineBytes;
+    if (names_data_ && !last_region_.Has(context.user, address))
+      last_region_ = data_finder_.RegionAt(context.user, address);
+    first = {sample.moment, last_region_, address, address >> 63 != 0 ? -1 : context.thread.pid};
   }
 }
 
@@ -25,15 +26,13 @@ void AccessTally::Add(const Placer& placer, const ThreadIndex& threads,
     const Facts& facts = all_facts[i];
     if (facts.address == 0 || !facts.IsIn(View::kSharing)) continue;
     const PlacedSample& sample = placer.samples()[i];
-    if (only_ != nullptr &&
-        !only_->MayHave({placer.batch().contexts[sample.context].thread, facts.address})) {
-      continue;
-    }
+    const Context& context = placer.batch().contexts[sample.context];
+    const uint64_t data = context.user.CommonAddressOf(facts.address);
+    if (only_ != nullptr && !only_->MayHave({context.thread, data})) continue;
     const Wait* const wait = placer.WaitOf(sample);
     const uint64_t code = perfdata::Sample(*sample.raw->record).ip().value_or(0) +
                           (wait != nullptr ? wait->waiter->distance : 0);
-    Counts& counts =
-        accesses_[{facts.address, code, threads.NumberOf(sample), placer.SubjectOf(sample)}];
+    Counts& counts = accesses_[{data, code, threads.NumberOf(sample), placer.SubjectOf(sample)}];
     counts.loads += facts.Is(Flag::kLoad) ? 1 : 0;
     counts.stores += facts.Is(Flag::kStore) || facts.Is(Flag::kLocked) ? 1 : 0;
     counts.hits_modified += facts.MetAnotherThread() ? 1 : 0;

@@ -18,15 +18,20 @@
 #include "pmukit/ibs/stream/data_finder.h"
 #include "pmukit/ibs/stream/placer.h"
 #include "pmukit/ibs/stream/thread_index.h"
+#include "pmukit/ibs/tasks/mappings.h"
+#include "pmukit/ibs/tasks/task_tracker.h"
 
 namespace pmukit::ibs::internal {
 
-// A cache line of one process, or of one host's kernel.
+// A cache line of one process, or of one host's kernel or shared memory.
 struct LineKey {
   LineKey() = default;
+  LineKey(const Context& context, uint64_t data)
+      : LineKey(context.thread, context.user.CommonAddressOf(data)) {}
+  // `data` is a common address, if it has one.
   LineKey(const Thread& thread, uint64_t data)
       : address(data / kLineBytes * kLineBytes),
-        pid(data >> 63 != 0 ? -1 : thread.pid),
+        pid(data >= kFirstCommonAddress ? -1 : thread.pid),
         host(IdOf(thread.host)) {}
 
   friend auto operator<=>(const LineKey&, const LineKey&) = default;
@@ -65,10 +70,10 @@ class alignas(64) AccessTally {
  public:
   // It takes only the accesses to `only`, unless that is null.
   explicit AccessTally(Namer& namer, const LineSet* only = nullptr)
-      : only_(only), data_finder_(namer) {}
+      : only_(only), names_data_(namer.symbols() != nullptr), data_finder_(namer) {}
 
   void Add(const Placer& placer, const ThreadIndex& threads, std::span<const Facts> facts);
-  // What it takes to name the data of contended lines.
+  // What it takes to name contended lines and their data.
   void AddSightings(const Placer& placer, std::span<const Facts> facts);
 
   // It is merged while it still fits in the processor's cache, and before a count can overflow.
@@ -80,7 +85,7 @@ class alignas(64) AccessTally {
   friend class SharingFinder;
 
   struct Who {
-    uint64_t data;
+    uint64_t data;  // A common address, if it has one.
     uint64_t code;
     uint32_t thread;
     uint32_t place;
@@ -104,9 +109,12 @@ class alignas(64) AccessTally {
   struct Sighting {
     Moment moment;
     DataFinder::Region region;
+    uint64_t address = 0;  // Of the line, in the process that made the access.
+    int32_t pid = 0;
   };
 
   const LineSet* only_;
+  bool names_data_;
   absl::flat_hash_map<Who, Counts> accesses_;
   size_t samples_ = 0;
   std::vector<bool> is_listed_;  // By place.

@@ -1,3 +1,5 @@
+#include <sys/mman.h>
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -44,6 +46,61 @@ TEST(SharingFinderTest, OnlyCapturesOfOneHostShareLines) {
     EXPECT_EQ(lines[0].sharing, Sharing::kUnknown);
     EXPECT_EQ(lines[1].sharing, Sharing::kFalse);
     EXPECT_EQ(lines[1].hits_modified, 1);
+  }
+}
+
+// An inode of 0 stands for the older kind of record, which has only a path.
+struct DataMapping {
+  uint64_t start;
+  uint64_t file_offset = 0;
+  std::string path = "/dev/zero (deleted)";
+  uint64_t inode = 0;
+  uint64_t flags = MAP_SHARED;
+};
+
+void Map(const DataMapping& one, uint32_t pid, CaptureWriter& writer) {
+  constexpr uint64_t kSize = 0x4000;
+  const Moment moment = {.time = 1, .pid = pid};
+  if (one.inode == 0)
+    return writer.AddMapping({one.start, kSize, one.file_offset, one.path, true}, moment);
+  writer.AddRecord(
+      PERF_RECORD_MMAP2,
+      perfdata::test::Words({pid | uint64_t{pid} << 32, one.start, kSize, one.file_offset,
+                             /*device=*/uint64_t{1} << 32, one.inode, 0, one.flags << 32}) +
+          one.path + std::string(8 - (one.path.size() % 8), '\0'),
+      moment, PERF_RECORD_MISC_USER | PERF_RECORD_MISC_MMAP_DATA);
+}
+
+TEST(SharingFinderTest, ProcessesShareALineIfBothMapItsMemoryAsShared) {
+  const struct {
+    DataMapping writers;
+    DataMapping readers;
+    Sharing expected;
+  } cases[] = {
+      {{.start = 0x10000, .inode = 7}, {.start = 0x10000, .inode = 7}, Sharing::kFalse},
+      {{0x10000, 0, "/a", 7}, {0x50000, 0x1000, "/a (deleted)", 7}, Sharing::kFalse},
+      {{0x10000, 0, "/dev/shm/a"}, {0x50000, 0x1000, "/dev/shm/a"}, Sharing::kFalse},
+      {{.start = 0x10000, .inode = 7}, {.start = 0x10000, .inode = 8}, Sharing::kUnknown},
+      {{0x10000, 0, "/a", 7, MAP_PRIVATE}, {0x10000, 0, "/a", 7, MAP_PRIVATE}, Sharing::kUnknown},
+      {{.start = 0x10000}, {.start = 0x10000}, Sharing::kUnknown},
+  };
+  for (const auto& [writers, readers, expected] : cases) {
+    CaptureWriter writer(kZen4Machine);
+    Map(writers, 100, writer);
+    Map(readers, 200, writer);
+    // Both use the line at offset 0x1040 of what they map.
+    const uint64_t line = readers.start - readers.file_offset + 0x1040;
+    writer.AddSample(Pmu::kOp, {0x60000, 0x1000, 0, 2, kStore, writers.start + 0x1048, 0x9000, 0},
+                     {.time = 2, .pid = 100});
+    writer.AddSample(Pmu::kOp, {0x60000, 0x1000, 0, 2, kHitModified, line, 0x9000, 0},
+                     {.time = 3, .pid = 200});
+    Analysis analysis(kQueries, {});
+    Add(writer, "a", analysis);
+    const std::vector<ContendedLine> lines = analysis.ContendedLines();
+    ASSERT_EQ(lines.size(), 1);
+    EXPECT_EQ(lines[0].sharing, expected) << readers.path << " " << readers.inode;
+    EXPECT_EQ(lines[0].pid, 200);
+    EXPECT_EQ(lines[0].address, line);
   }
 }
 

@@ -1,6 +1,7 @@
 #include "pmukit/ibs/stream/stall_survey.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "pmukit/ibs/stream/user_registers.h"
@@ -30,6 +31,16 @@ bool IsFar(Level level) { return level > Level::kL2 || level == Level::kMissBuff
 bool HasSeveralThreads(const TrackedBatch& batch) {
   return std::ranges::any_of(batch.contexts,
                              [](const Context& one) { return one.thread.tid != one.thread.pid; });
+}
+
+bool ProcessesMayShareMemory(const TrackedBatch& batch) {
+  std::optional<int32_t> first;
+  for (const Context& one : batch.contexts) {
+    if (!one.user.has_shared_memory()) continue;
+    if (first && first != one.thread.pid) return true;
+    first = one.thread.pid;
+  }
+  return false;
 }
 
 SteadySlots SteadySlotsOf(const Placer& placer) {
@@ -83,7 +94,7 @@ StallSurvey::Evidence& StallSurvey::EvidenceAt(const Placer& placer, uint32_t pl
 
 void StallSurvey::Add(const Placer& placer) {
   const TrackedBatch& batch = placer.batch();
-  const bool has_threads = HasSeveralThreads(batch);
+  const bool has_threads = HasSeveralThreads(batch) || ProcessesMayShareMemory(batch);
   lines_.erase(lines_.begin(), lines_.end());  // It keeps its room.
   // What is at one address all the while can be waited for only if another thread takes it.
   const SteadySlots slots = has_threads ? SteadySlotsOf(placer) : SteadySlots();
@@ -98,7 +109,7 @@ void StallSurvey::Add(const Placer& placer) {
     has_registers_ |= HasAllRegisters(*sample.raw->record->event);
     if (wait.waiter->kind == Waiter::Kind::kKnown) AddWait(placer, sample, wait);
     if (has_threads && wait.address != 0) {
-      AddLineUse(batch.contexts[sample.context].thread, sample, wait);
+      AddLineUse(batch.contexts[sample.context], sample, wait);
     }
   }
 }
@@ -152,9 +163,10 @@ void StallSurvey::AddLostAddress(const Context& context, const PlacedSample& sam
 }
 
 // Threads that take turns on one CPU, or one after the other, do not disturb each other.
-void StallSurvey::AddLineUse(const Thread& thread, const PlacedSample& sample, const Wait& wait) {
+void StallSurvey::AddLineUse(const Context& context, const PlacedSample& sample, const Wait& wait) {
+  const Thread& thread = context.thread;
   const std::optional<uint32_t> cpu = perfdata::Sample(*sample.raw->record).cpu();
-  const CacheLineKey line = LineOf(thread.pid, wait.address);
+  const CacheLineKey line = LineOf(context, wait.address);
   LineUse& use = lines_.try_emplace(line, LineUse{thread.tid, cpu, 0}).first->second;
   const uint64_t time = sample.moment.time;
   const uint64_t margin = kMostPeriodsApart * sample.period;

@@ -58,7 +58,7 @@ class alignas(64) StallSurvey {
   void AddWait(const Placer& placer, const PlacedSample& sample, const Wait& wait);
   void AddLostAddress(const Context& context, const PlacedSample& sample, const Waiter& waiter,
                       Evidence& evidence) const;
-  void AddLineUse(const Thread& thread, const PlacedSample& sample, const Wait& wait);
+  void AddLineUse(const Context& context, const PlacedSample& sample, const Wait& wait);
   Evidence& EvidenceAt(const Placer& placer, uint32_t place);
 
   uint64_t cache_bytes_;

@@ -10,6 +10,7 @@
 #include "pmukit/ibs/stream/steady_slots.h"
 #include "pmukit/ibs/stream/stretch.h"
 #include "pmukit/ibs/symbols/place.h"
+#include "pmukit/ibs/tasks/task_tracker.h"
 
 namespace pmukit::ibs::internal {
 
@@ -17,9 +18,12 @@ inline CodeKey KeyOf(const Place& place) {
   return {place.binary != nullptr ? place.binary->module : 0, place.offset};
 }
 
-// A process, and the number of a cache line in it.
+// A process, or -1 for what processes share, and the number of a cache line there.
 using CacheLineKey = std::pair<int32_t, uint64_t>;
-inline CacheLineKey LineOf(int32_t pid, uint64_t address) { return {pid, address / 64}; }
+inline CacheLineKey LineOf(const Context& context, uint64_t address) {
+  const uint64_t common = context.user.CommonAddressOf(address);
+  return {common == address ? context.thread.pid : -1, common / 64};
+}
 
 // Where the samples of one capture's clock count as waits for memory.
 struct Stalls {

@@ -75,7 +75,7 @@ Wait WaitFinder::Find(const PlacedSample& sample, const TrackedBatch& batch) {
   wait.is_unclear = code.is_unclear && wait.address == 0;
   wait.is_judged = waiter.kind >= Waiter::Kind::kNoAccess && !wait.is_unclear;
   if (const auto& lines = stalls_->contended_lines; !lines.empty()) {
-    const auto line = lines.find(LineOf(batch.contexts[sample.context].thread.pid, wait.address));
+    const auto line = lines.find(LineOf(batch.contexts[sample.context], wait.address));
     wait.is_contended = line != lines.end() && line->second.Has(record.time);
   }
   if (code.is_far || wait.is_contended) wait.views = BitOf(View::kMemory);

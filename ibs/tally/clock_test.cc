@@ -4,6 +4,7 @@
 #include "gtest/gtest.h"
 #include "pmukit/common/base/mix.h"
 #include "pmukit/common/base/test_status.h"
+#include "pmukit/ibs/advice/advice.h"
 #include "pmukit/ibs/tally/analysis.h"
 #include "pmukit/ibs/testing/built_program.h"
 
@@ -118,6 +119,33 @@ TEST_F(ClockTest, ALineIsContendedOnlyIfThreadsWriteItAtOnce) {
     if (lines.empty()) continue;
     EXPECT_EQ(lines[0].sharing, ContendedLine::Sharing::kFalse);
     EXPECT_EQ(*lines[0].accesses[0].data().member, "b");
+  }
+}
+
+TEST_F(ClockTest, AParentAndItsChildContendOnlyForMemoryThatTheyShare) {
+  constexpr uint32_t kParent = CaptureWriter::kPid;
+  constexpr uint32_t kChild = kParent + 1;
+  for (const bool is_shared : {true, false}) {
+    (capture_ = program().NewCapture()).AddClock();
+    capture_.AddMapping({kHeap, 4096, 0, is_shared ? "/dev/zero (deleted)" : "//anon", true}, {2});
+    const uint64_t both = kChild | uint64_t{kParent} << 32;
+    capture_.AddRecord(PERF_RECORD_FORK, perfdata::test::Words({both, both, 3}), {3});
+    for (uint32_t i = 0; i < 200; ++i) {
+      const uint32_t cpu = i % 2;
+      capture_.AddClockSample(program().AddressOf("Count") + kLockedBytes,
+                              {{kRdi, kHeap + (uint64_t{16} * cpu)}},
+                              {.time = time_ += 50'000, .cpu = cpu, .pid = kParent + cpu});
+    }
+    Analysis analysis(kAdviceQueries, {.symbols = program().symbols()});
+    Capture capture = Open(capture_);
+    Must(analysis.Add(capture));
+    const Advice advice = Must(AdviceFor(analysis));
+    EXPECT_EQ(advice.time_share, is_shared ? 1 : 0);
+    ASSERT_EQ(advice.findings.size(), is_shared ? 1 : 0);
+    if (!is_shared) continue;
+    EXPECT_THAT(advice.findings[0].evidence,
+                testing::AllOf(testing::StartsWith("2 processes use one cache line"),
+                               testing::HasSubstr("false sharing")));
   }
 }
 

@@ -36,7 +36,7 @@ absl::Status KeptCaptures::FindCandidates(const Capture& capture) {
       const Facts facts = placer.FactsOf(sample);
       if (!TellsOfContention(facts)) continue;
       const std::lock_guard lock(turn);
-      candidates_.Add({placer.batch().contexts[sample.context].thread, facts.address});
+      candidates_.Add({placer.batch().contexts[sample.context], facts.address});
     }
     return absl::OkStatus();
   };

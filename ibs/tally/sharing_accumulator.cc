@@ -15,7 +15,7 @@ class Sharing final : public Accumulator {
   void Add(const Worker& worker, const EventKind& /*event*/) override {
     AccessTally& part = parts_[worker.number];
     part.Add(*worker.placer, worker.threads, worker.facts);
-    if (namer_.symbols() != nullptr) part.AddSightings(*worker.placer, worker.facts);
+    part.AddSightings(*worker.placer, worker.facts);
   }
 
   bool IsFull(const Worker& worker) const override { return parts_[worker.number].full(); }

@@ -53,15 +53,18 @@ class Types final : public Accumulator {
                                     (site->type != nullptr && site->variable == nullptr);
       if (!is_in_struct && !may_be_in_struct) continue;
       if (is_in_struct) part.sums[{site, sample.place}] += SumsOf(facts, sample.period);
-      const Thread& thread = placer.batch().contexts[sample.context].thread;
+      const Context& context = placer.batch().contexts[sample.context];
+      const Thread& thread = context.thread;
       // Threads of two captures did not run side by side, whatever their pids.
       const int64_t process = capture_ << 32 | static_cast<uint32_t>(thread.pid);
       const bool writes = facts.Is(Flag::kStore) || facts.Is(Flag::kLocked);
       if (writes && is_in_struct) part.writers.insert({site, process, thread.tid});
       if (facts.address == 0) continue;
+      const uint64_t address = context.user.CommonAddressOf(facts.address);
+      const int64_t owner = address == facts.address ? process : process | UINT32_MAX;
       part.picks[is_in_struct ? site->type : nullptr].Add(
-          {RankOf(sample.moment, facts.address, thread.tid), facts.address, site, process,
-           thread.tid, writes, facts.MetAnotherThread() && !facts.Has(Caveat::kHitModifiedInOwnL3),
+          {RankOf(sample.moment, facts.address, thread.tid), address, site, owner, thread.tid,
+           writes, facts.MetAnotherThread() && !facts.Has(Caveat::kHitModifiedInOwnL3),
            facts.Is(Flag::kLocked)});
     }
   }

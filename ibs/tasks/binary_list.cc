@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "pmukit/ibs/tasks/shared_memory.h"
 #include "pmukit/ibs/tasks/this_machine.h"
 
 namespace pmukit::ibs::internal {
@@ -135,6 +136,7 @@ Mapping BinaryList::MappingOf(const MapRecord& record, bool in_kernel,
   Mapping mapping = Keep(std::move(mapped), record.start, record.size, segment);
   if (is_file) mapping.bias = record.start - record.file_offset;
   mapping.executable = record.executable;
+  mapping.to_common = DistanceToCommonAddresses(record);
   return mapping;
 }
 

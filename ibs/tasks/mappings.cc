@@ -1,5 +1,6 @@
 #include "pmukit/ibs/tasks/mappings.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/hash/hash.h"
@@ -67,6 +68,9 @@ void Mappings::Add(const Mapping& mapping, uint64_t version) {
   }
   root_ = Join(Join(Before(root_, mapping.first), middle), After(root_, mapping.last));
   version_ = version;
+  if (mapping.to_common == 0) return;
+  first_shared_ = std::min(first_shared_, mapping.first);
+  last_shared_ = std::max(last_shared_, mapping.last);
 }
 
 const Mapping* Mappings::Find(uint64_t address) const {

@@ -14,7 +14,12 @@ struct Mapping {
   uint64_t bias;  // An address, less its offset in the binary.
   const MappedBinary* binary;
   bool executable;
+  uint64_t to_common = 0;  // What turns its addresses into common ones, if processes can share it.
 };
+
+// A byte that processes can share has one *common address* in all of them, wherever each maps it.
+// Those lie between the user's addresses and the kernel's.
+inline constexpr uint64_t kFirstCommonAddress = uint64_t{1} << 62;
 
 // The code and data of one process at one moment. Copies share their memory, and a change costs the
 // logarithm of their size, so each fork and each batch of samples can keep its own.
@@ -29,6 +34,14 @@ class Mappings {
   const Mapping* FindAtOrBelow(uint64_t address) const;
   const Mapping* FindAbove(uint64_t address) const;
 
+  bool has_shared_memory() const { return first_shared_ <= last_shared_; }
+  // The address itself, if it has no common one.
+  uint64_t CommonAddressOf(uint64_t address) const {
+    if (address < first_shared_ || address > last_shared_) return address;
+    const Mapping* const mapping = Find(address);
+    return mapping != nullptr ? address + mapping->to_common : address;
+  }
+
   // Mappings of one version are equal.
   uint64_t version() const { return version_; }
 
@@ -37,6 +50,8 @@ class Mappings {
  private:
   std::shared_ptr<const Node> root_;
   uint64_t version_ = 0;
+  uint64_t first_shared_ = UINT64_MAX;  // These two save most addresses a search.
+  uint64_t last_shared_ = 0;
 };
 
 }  // namespace pmukit::ibs::internal
