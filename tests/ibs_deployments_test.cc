@@ -89,10 +89,47 @@ TEST_F(IbsDeploymentsTest, AContainersProgramIsNotTakenForTheHostsOfThatPath) {
         << options;
   }
   EXPECT_THAT(Run(start + "attach; end; report"), HasSubstr("%  old_spin")) << "from perf's cache";
-  // The container is gone when perf reads the build ids.
-  EXPECT_THAT(Run("record -- sh -c '\"$@\"; sleep 1' - timeout -s KILL 0.3 $box "
+  // The container goes just as perf reads the build ids.
+  EXPECT_THAT(Run("rm -rf .debug; record -- timeout -s KILL 0.3 $box "
                   "'mount -t tmpfs none bin && cp app bin && exec bin/app'; report"),
               Not(HasSubstr("new_spin")));
+}
+
+// Here the container is surely gone by then, so perf notes the id of the host's file.
+TEST_F(IbsDeploymentsTest, TheIdOfTheHostsFileLendsNoNamesHoweverPerfCachedIt) {
+  const std::string id = Out("readelf -n new_app | sed -n 's/.*Build ID: //p' | tr -d '\\n'");
+  for (const std::string mount : {"mount -t tmpfs none bin", "mount --bind other bin"}) {
+    ASSERT_THAT(Run(absl::StrCat(
+                    "rm -rf .debug bin other root; mkdir bin other; cp new_app bin/app; "
+                    "record -- unshare --map-root-user --mount sh -c '",
+                    mount, " && cp app bin && exec timeout 0.3 bin/app'; $perf buildid-list -i a")),
+                HasSubstr(id));
+    const auto has_no_names = AllOf(Not(HasSubstr("_spin")), HasSubstr("lay in a container"));
+    EXPECT_THAT(Run("report"), has_no_names) << mount;
+    // As perf does while it takes the container to be there, or if its cache is on another disk.
+    EXPECT_THAT(Run("cp --remove-destination new_app .debug$PWD/bin/app/*/elf && report"),
+                has_no_names)
+        << mount;
+    EXPECT_THAT(Run("rm -r .debug; report"), has_no_names) << mount;
+    EXPECT_THAT(Run("mkdir -p root$PWD/bin; cp app root$PWD/bin; report --symfs root"),
+                HasSubstr("%  old_spin"))
+        << mount;
+  }
+}
+
+TEST_F(IbsDeploymentsTest, TheHostsFileServesAContainerOfTheSameBuildOnlyIfItIsGiven) {
+  EXPECT_THAT(
+      Run("mkdir bin; cp app bin; start $box 'mount -t tmpfs none bin && cp app bin && exec "
+          "bin/app'; attach; end; report"),
+      AllOf(Not(HasSubstr("_spin")), HasSubstr("--symfs /")));
+  EXPECT_THAT(Run("report --symfs /"), HasSubstr("%  old_spin"));
+}
+
+TEST_F(IbsDeploymentsTest, ARebuildAfterTheRecordingCostsNoNames) {
+  EXPECT_THAT(Run("record -- timeout 0.2 ./app; sleep 0.05; rm app; cp old_app app; report"),
+              HasSubstr("%  old_spin"));
+  EXPECT_THAT(Run("sleep 0.05; cp a copy; mv copy a; report"), HasSubstr("%  old_spin"));
+  EXPECT_THAT(Run("rm app; cp new_app app; report"), HasSubstr("%  old_spin"));
 }
 
 TEST_F(IbsDeploymentsTest, TwoContainersMayHaveOtherBuildsAtOnePath) {

@@ -69,9 +69,6 @@ class FileSearch {
   // By build id, whatever their names. Folders inside those are left out.
   const std::multimap<std::string, std::string>& FilesInDebugFolders();
   bool has_other_root() const { return root_.find_first_not_of('/') != std::string::npos; }
-  // Why the file at its path is, or may be, another. It is for a binary without a build id.
-  std::optional<NameFault> DoubtAbout(const MappedBinary& mapped) const;
-  bool HasIdOfOtherFile(const MappedBinary& mapped);
 
   const std::string root_;
   const std::string cache_;

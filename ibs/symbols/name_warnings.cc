@@ -49,7 +49,8 @@ constexpr Wording kWordings[] = {
               .of_one = "no symbols for $0: it is not the file that ran, which lay in a container "
                         "or was replaced",
               .of_many = "no symbols for $0 binaries that lay in a container or were replaced"},
-     .remedy = "report while the process still runs, or give the build that ran with --symfs"},
+     .remedy = "report while the process still runs, or give the build that ran with --symfs, "
+               "which is --symfs / if this machine has the same"},
     {.fault = NameFault::kDeleted,
      .kind = {.name = "binary_deleted",
               .of_one = "no symbols for $0: it was deleted while it ran, as by an upgrade",

@@ -71,13 +71,14 @@ bool BinaryList::HasMap(const Binary& jit) const {
 }
 
 bool BinaryList::IsOtherFileHere(const MapRecord& record) {
-  const auto [answer, is_new] =
-      is_other_file_here_.try_emplace({record.device, record.inode, record.inode_generation});
+  const auto [answer, is_new] = is_other_file_here_.try_emplace(
+      {std::string(record.path), record.device, record.inode, record.inode_generation});
   if (is_new) {
     const std::string path(record.path);
     const std::optional<FileState> state = StateOf(path);
-    answer->second = state && IsOtherInode(path, *state, record.inode,
-                                           static_cast<uint32_t>(record.inode_generation));
+    answer->second = state && IsOtherInode(path, *state,
+                                           {record.device, record.inode,
+                                            static_cast<uint32_t>(record.inode_generation)});
   }
   return answer->second;
 }

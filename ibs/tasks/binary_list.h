@@ -42,8 +42,9 @@ class BinaryList {
   const std::string kernel_release_;
   int64_t recorded_from_ = INT64_MAX;
   int64_t recorded_by_ = INT64_MAX;
-  // By device, inode and generation.
-  absl::flat_hash_map<std::tuple<uint64_t, uint64_t, uint64_t>, bool> is_other_file_here_;
+  // By path, device, inode and generation.
+  absl::flat_hash_map<std::tuple<std::string, uint64_t, uint64_t, uint64_t>, bool>
+      is_other_file_here_;
   Binary kernel_;
 };
 

@@ -42,6 +42,11 @@ uint32_t InodeGenerationOf(const std::string& path) {
   return ioctl(file.number(), FS_IOC_GETVERSION, &generation) == 0 ? generation : 0;
 }
 
+bool IsOn(int64_t kind_of_file_system, const std::string& path) {
+  struct statfs system = {};
+  return statfs(path.c_str(), &system) == 0 && system.f_type == kind_of_file_system;
+}
+
 }  // namespace
 
 std::string HostName() { return Names().nodename; }
@@ -89,13 +94,12 @@ std::vector<std::string> PathsIn(const std::string& folder) {
   return paths;
 }
 
-bool IsOnOverlay(const std::string& path) {
-  struct statfs system = {};
-  return statfs(path.c_str(), &system) == 0 && system.f_type == OVERLAYFS_SUPER_MAGIC;
-}
+bool IsOnOverlay(const std::string& path) { return IsOn(OVERLAYFS_SUPER_MAGIC, path); }
 
-bool IsOtherInode(const std::string& path, const FileState& state, uint64_t inode,
-                  uint32_t generation) {
+bool IsOtherInode(const std::string& path, const FileState& state, const MappedInode& mapped) {
+  const auto [device, inode, generation] = mapped;
+  // Each tmpfs counts its inodes from 1. Elsewhere, one file may show several devices.
+  if (device != 0 && device != state.device && IsOn(TMPFS_MAGIC, path)) return true;
   // An overlay may put its layer's number in the upper bits.
   if (inode != 0 && static_cast<uint32_t>(inode) != static_cast<uint32_t>(state.inode)) return true;
   // `perf inject --jit` gives each file that it writes the generation 1.

@@ -33,9 +33,14 @@ std::vector<std::string> PathsIn(const std::string& folder);
 // A container's own files often are. Their inodes need not be those that the kernel records.
 bool IsOnOverlay(const std::string& path);
 
+// As the kernel records it for a mapping. What is not known is 0.
+struct MappedInode {
+  uint64_t device;
+  uint64_t number;
+  uint32_t generation;
+};
 // Whether the file at `path` is known to be another than the one that was mapped.
-bool IsOtherInode(const std::string& path, const FileState& state, uint64_t inode,
-                  uint32_t generation);
+bool IsOtherInode(const std::string& path, const FileState& state, const MappedInode& mapped);
 
 }  // namespace pmukit::ibs::internal
 
