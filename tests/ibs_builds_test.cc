@@ -132,7 +132,7 @@ TEST(IbsBuildsTest, APackageIsReadOrElseLibdwIsNamed) {
 }
 
 TEST(IbsBuildsTest, DwzsSharedFileIsFoundByAnyNameAndNamedWhereItIsMissing) {
-  for (const std::string naming : {"-M shared", "-M $PWD/shared", "-r"}) {
+  for (const std::string naming : {"-M shared", "-M $PWD/shared", "-r", "--dwarf-5 -r"}) {
     Build("g++");
     const std::string plain = Rows();
     const std::string layout = Out("pmukit ibs layout a --type shop::Order");
@@ -149,11 +149,23 @@ TEST(IbsBuildsTest, DwzsSharedFileIsFoundByAnyNameAndNamedWhereItIsMissing) {
   }
 }
 
-TEST(IbsBuildsTest, DwzsOtherFormGivesItsCause) {
+TEST(IbsBuildsTest, DwzsStandardFormMayBeCompressed) {
   Build("g++");
-  Out("cp app twin && dwz -5 -m shared app twin");
-  EXPECT_THAT(Messages(), HasSubstr("dwz --dwarf-5"));
-  EXPECT_THAT(MembersIn("Total"), ElementsAre("?"));
+  const std::string plain = Rows();
+  Out("cp app twin && dwz --dwarf-5 -m shared -r app twin && "
+      "for f in app shared; do objcopy --compress-debug-sections $f; done; touch a");
+  ASSERT_THAT(Out("readelf -S app"), HasSubstr(".debug_sup"));
+  EXPECT_EQ(Rows(), plain);
+}
+
+TEST(IbsBuildsTest, DwzMayShareAThreadLocalVariable) {
+  WriteTestFile("one.c",
+                "__thread struct tally { long hits, misses; } own;"
+                "long Get(void) { return own.misses; }");
+  Out("gcc -O2 -g -shared -fPIC one.c -o one; cp one two; dwz -m shared -r one two");
+  ASSERT_THAT(Shell("readelf --debug-dump=info shared").out, HasSubstr("DW_TAG_variable"));
+  SampleEveryAccess("one", "Get");
+  EXPECT_THAT(MembersIn("Get"), testing::Contains("tally.misses"));
 }
 
 TEST(IbsBuildsTest, DwzMayShareOnlyTexts) {

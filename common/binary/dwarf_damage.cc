@@ -22,10 +22,10 @@ absl::Status CheckHeadOf(Dwarf_Die unit) {
   if (unit.addr == nullptr || dwarf_tag(&unit) == DW_TAG_invalid)
     return Damaged("a unit of .debug_info does not fit .debug_abbrev");
   for (const int name : {DW_AT_name, DW_AT_producer}) {
-    // The text of the last form is in another file.
-    if (Dwarf_Attribute attribute; dwarf_attr(&unit, name, &attribute) != nullptr &&
-                                   dwarf_formstring(&attribute) == nullptr &&
-                                   attribute.form != DW_FORM_GNU_strp_alt) {
+    // The text of the last forms is in another file.
+    if (Dwarf_Attribute attribute;
+        dwarf_attr(&unit, name, &attribute) != nullptr && dwarf_formstring(&attribute) == nullptr &&
+        attribute.form != DW_FORM_GNU_strp_alt && attribute.form != DW_FORM_strp_sup) {
       return Damaged("the names of a unit cannot be read");
     }
   }

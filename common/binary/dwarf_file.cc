@@ -87,6 +87,21 @@ absl::Status DwarfFile::Unpack(Need need) {
   return absl::OkStatus();
 }
 
+absl::Status DwarfFile::UseGnuForms() {
+  std::optional<ElfFile::Section> abbreviations = file_.FindSection(".debug_abbrev");
+  std::optional<ElfFile::Section> entries = file_.FindSection(".debug_info");
+  // The units of DWARF 4's .debug_types would lose their abbreviations.
+  if (abbreviations && entries && !file_.FindSection(".debug_types"))
+    gnu_forms_ = WithGnuForms(ElfFile::ContentsOf(*abbreviations), ElfFile::ContentsOf(*entries));
+  if (!gnu_forms_ || !abbreviations || !entries) {
+    return absl::DataLossError(
+        "its references to dwz's shared file cannot be read; run dwz without --dwarf-5");
+  }
+  ElfFile::Replace(*abbreviations, gnu_forms_->abbreviations);
+  ElfFile::Replace(*entries, gnu_forms_->entries);
+  return absl::OkStatus();
+}
+
 DwarfFile::Handle DwarfFile::Begin() {
   Handle handle;
   if (shared_ != nullptr) handle.shared = BeginDwarf(shared_texts_ ? *shared_texts_ : *shared_);
@@ -98,6 +113,9 @@ DwarfFile::Handle DwarfFile::Begin() {
 DwarfFile::Handle DwarfFile::Open(Need need) {
   const std::lock_guard lock(mutex_);
   if (absl::Status status = Unpack(need); !status.ok()) return {.status = std::move(status)};
+  if (need != Need::kFrames && has_supplement_ && !gnu_forms_) {
+    if (absl::Status status = UseGnuForms(); !status.ok()) return {.status = std::move(status)};
+  }
   // Binaries may have only texts in common, and libdw takes no file that has nothing else.
   if (need != Need::kFrames && shared_ && !shared_texts_ && !shared_->has_dwarf()) {
     const std::optional<ElfFile::Section> texts = shared_->FindSection(".debug_str");

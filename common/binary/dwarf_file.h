@@ -21,6 +21,7 @@
 #include "pmukit/common/binary/elf_file.h"
 #include "pmukit/common/binary/line_table.h"
 #include "pmukit/common/binary/part_finder.h"
+#include "pmukit/common/binary/supplement_forms.h"
 
 namespace pmukit::internal {
 
@@ -69,17 +70,20 @@ class DwarfFile {
   };
 
   absl::Status Unpack(Need need);
+  absl::Status UseGnuForms();
   Handle Begin();
   LineReader TakeLineReader();
   std::shared_ptr<const LineTable> ReadLines(Dwarf_Die unit);
 
   const ElfFile& file_;
+  const bool has_supplement_ = file_.FindSection(".debug_sup").has_value();
   std::unique_ptr<ElfFile> shared_;  // It has the entries that dwz moved out of `file_`.
   absl::Status shared_status_;
   PartFinder& parts_;
   SpareThreads& threads_;
 
-  std::mutex mutex_;  // For the files' sections, and these four.
+  std::mutex mutex_;  // For the files' sections, and these five.
+  std::optional<GnuForms> gnu_forms_;
   std::unique_ptr<ElfFile> shared_texts_;
   std::vector<PackedSection> packed_;
   std::vector<LineReader> line_readers_;

@@ -217,6 +217,12 @@ std::optional<Dwarf_Die> ScopeIndex::VariableAt(Address address, std::optional<u
       const Variables& some = ContentsOf(unit, false).variables;
       all_variables_->insert(some.begin(), some.end());
     }
+    // dwz shares a thread-local variable that has one offset in several binaries.
+    auto add = [&](Child child) {
+      const auto own = child.tag == DW_TAG_variable ? AddressOf(child.entry) : std::nullopt;
+      if (own) all_variables_->try_emplace({own->value, own->is_thread_local}, child.entry);
+    };
+    for (const Dwarf_Die& unit : partial_.all()) Walk(unit, false, 0, add);
   }
   if (const auto found = find(*all_variables_)) return found;
   return near != nullptr ? find(ContentsOf(**near, true).variables) : std::nullopt;
