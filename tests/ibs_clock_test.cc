@@ -1,7 +1,10 @@
 // Memory stalls in real recordings of a clock, whose right answers are known.
 
+#include <map>
 #include <string>
+#include <vector>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -13,7 +16,11 @@ namespace pmukit {
 namespace {
 
 using nlohmann::json;
+using testing::ContainsRegex;
+using testing::Each;
 using testing::HasSubstr;
+using testing::Key;
+using testing::Not;
 using testing::StartsWith;
 
 // `hop` misses at every step, and then reads an object that is always in the cache.
@@ -63,6 +70,62 @@ std::string Ibs(const std::string& arguments) {
 }
 
 json Json(const std::string& arguments) { return json::parse(Ibs(arguments + " --format json")); }
+
+// Each function misses only inside the C library, and through one of the two pointers.
+constexpr char kRoutines[] = R"(
+#include <stdlib.h>
+#include <string.h>
+struct Entry { long id; char key[40]; long rest[10]; } *entries;
+struct Probe { long tag; char text[40]; } probe;
+struct Header { long length, kind; } *packets[1 << 16];
+enum { kCount = 1 << 19 };
+#define EACH(call) unsigned long at = 0, sum = 0; \
+  for (int i = 0; i < 1500000; ++i) { at = (at * 1664525 + 1013904223 + (sum >> 50)) % kCount; sum += call; } \
+  return sum
+#define OWN __attribute__((noinline)) long
+volatile long forty = 40, whole = 100;
+OWN first(struct Entry* all, struct Probe* p) { long n = forty; EACH(!memcmp(all[at].key, p->text, n)); }
+OWN second(struct Entry* all, struct Probe* p) { EACH(!strcmp(p->text, all[at].key)); }
+OWN length(struct Entry* all) { EACH(strlen(all[at].key)); }
+OWN copy(struct Entry* all, struct Probe* p) { long n = forty; EACH(*(char*)memcpy(p->text, all[at].key, n)); }
+OWN payload(char* to) { long n = whole; EACH(*(char*)memcpy(to, packets[at % (1 << 16)], n)); }
+int main(void) {
+  static char buffer[100];
+  entries = memset(malloc(kCount * sizeof *entries), 1, kCount * sizeof *entries);
+  for (int i = 0; i < kCount; ++i) entries[i].key[30] = 0;
+  for (int i = 0; i < 1 << 16; ++i) packets[i] = (void*)&entries[8 * i];
+  return !(first(entries, &probe) + second(entries, &probe) + length(entries) + copy(entries, &probe) + payload(buffer));
+}
+)";
+
+TEST(IbsClockTest, AWaitInARoutineBelongsToWhatItsCallerPassed) {
+  WriteTestFile("app.c", kRoutines);
+  for (const std::string flags : {"", "-fno-plt", "-static -D_FORTIFY_SOURCE=2"}) {
+    Out("gcc -O2 -g -fno-ipa-cp -fno-ipa-sra app.c -o app " + flags);
+    Shell("pmukit ibs record --software-clock -c 100000 -o a -- ./app");
+    std::map<std::string, double> waits;
+    for (const json& group : Json("report a --view memory --by member,symbol --top 999")
+                                 .at("groups")
+                                 .get<std::vector<json>>()) {
+      const std::string symbol = group["symbol"];
+      if (symbol == "main" || symbol == "payload" || absl::StrContains(symbol, "memset")) continue;
+      waits[absl::StrCat(group["type"].dump(), group["member"].dump())] +=
+          group["samples"].get<double>();
+    }
+    const double right = waits[R"("Entry""key[]")"];
+    EXPECT_GT(right, 200) << flags;
+    EXPECT_LT(waits[R"("Probe""text[]")"], right / 10) << flags;
+    // What is copied with a header is no header.
+    EXPECT_THAT(waits, Each(Key(Not(HasSubstr("Header"))))) << flags;
+    EXPECT_GT(waits["nullnull"], 0) << flags;
+    const json finding = Json("advise a").at("findings").at(0);
+    EXPECT_EQ(finding["pattern"], "indirect") << flags;
+    EXPECT_EQ(finding["type"], "Entry") << flags;
+    EXPECT_THAT(finding["line"].get<std::string>(), ContainsRegex("app.c:1[3-6]$")) << flags;
+    EXPECT_THAT(finding["evidence"].get<std::string>(), HasSubstr("inside its call of")) << flags;
+  }
+  EXPECT_THAT(Shell("pmukit ibs report a --callers").err, HasSubstr("no call chains"));
+}
 
 TEST(IbsClockTest, EveryCommandFindsTheMemberThatWaits) {
   Record("hop.data");

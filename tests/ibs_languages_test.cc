@@ -1,5 +1,5 @@
 // Rust and Go. The programs are really built, but all samples are SYNTHETIC but for those of the
-// last two tests. The source says what each function touches.
+// last three tests. The source says what each function touches.
 
 #include <set>
 #include <string>
@@ -8,6 +8,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
+#include "pmukit/common/binary/rust_sources.h"
 #include "pmukit/common/io/test_files.h"
 #include "pmukit/tests/every_access.h"
 #include "pmukit/tests/shell.h"
@@ -67,6 +68,12 @@ TEST(IbsLanguagesTest, RustsEnumsOptionsAndVectorsHaveMembers) {
   for (const json& member : layout["types"][0]["members"]) {
     EXPECT_EQ(member["heat"], member["member"] == "note" ? "cold" : "hot") << member;
   }
+}
+
+TEST(IbsLanguagesTest, RustsOwnLibraryIsKnownWhereDistributionsBuildIt) {
+  EXPECT_TRUE(internal::IsOfRustsLibrary("/usr/src/rustc-1.63.0/library/core/src/cmp.rs"));
+  EXPECT_TRUE(internal::IsOfRustsLibrary("/usr/src/rustc-1.63.0/vendor/hashbrown/src/map.rs"));
+  EXPECT_FALSE(internal::IsOfRustsLibrary("/home/me/library/vendor/src/main.rs"));
 }
 
 TEST(IbsLanguagesTest, RustWithoutTypesIsToldItsOwnOptions) {
@@ -191,6 +198,27 @@ TEST(IbsLanguagesTest, AClockFindsAChainAndAStrideInRust) {
     })");
   Out(absl::StrCat(kRustc, "-g app.rs"));
   ExpectAChainAndAStride("app::");
+}
+
+TEST(IbsLanguagesTest, GosCopyOfEachStructIsAStrideAtItsRange) {
+  WriteTestFile("app.go", R"(package main
+    type Body struct { rest [26]int; mass int }
+    func main() {
+      bodies, sum := make([]Body, 1 << 19), 0
+      for i := range bodies { bodies[i].mass = i }
+      for round := 0; round < 100; round++ {
+        for _, body := range bodies { sum += body.mass }
+      }
+      println(sum)
+    })");
+  Out("go build -o app app.go");
+  ASSERT_EQ(Shell("pmukit ibs record --software-clock -o a -- ./app").status, 0);
+  const json finding = json::parse(Out("pmukit ibs advise a --format json")).at("findings").at(0);
+  EXPECT_EQ(finding["pattern"], "stride");
+  EXPECT_EQ(finding["type"], "main.Body");
+  EXPECT_EQ(finding["symbol"], "main.main");
+  EXPECT_THAT(finding["line"].get<std::string>(), testing::EndsWith("app.go:7"));
+  EXPECT_THAT(finding["evidence"].get<std::string>(), HasSubstr("uses only `mass`"));
 }
 
 TEST(IbsLanguagesTest, AClockFindsAChainAndAStrideInGo) {

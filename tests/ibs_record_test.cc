@@ -90,8 +90,11 @@ TEST(IbsRecordTest, WritesTheLineForTheCpuAndTheKernel) {
       "perf record -e ibs_fetch/rand_en=1/ -c 250000 --sample-cpu --raw-samples -a -o perf.data\n");
   EXPECT_THAT(DryRun("", "--pid 7,9").out, HasSubstr(" -p 7,9 -o"));
   const Outcome unprivileged = DryRun("echo 2 >$k/perf_event_paranoid", "-- true");
-  EXPECT_THAT(unprivileged.out,
-              HasSubstr("ibs_op/cnt_ctl=1,swfilt=1/u -e cpu-clock/period=1000000/u "));
+  EXPECT_THAT(
+      unprivileged.out,
+      HasSubstr(
+          "ibs_op/cnt_ctl=1,swfilt=1/u -e "
+          "cpu-clock/period=1000000,call-graph=dwarf,stack-size=8,max-stack=1,name=cpu-clock/u "));
   EXPECT_THAT(unprivileged.err, HasSubstr("only user code"));
   const Outcome old = DryRun("rm $d/*/format/{swfilt,ldlat}; echo 5.15.0 >$k/osrelease", "-- true");
   EXPECT_THAT(old.out, HasSubstr(" -a "));
@@ -122,7 +125,8 @@ TEST(IbsRecordTest, CountsOpsBesideAClockUnlessItIsToCountCycles) {
 
 TEST(IbsRecordTest, WithoutIbsItTakesTheClockAndSaysSo) {
   const std::string line =
-      "perf record -e cpu-clock -c 1000000 --sample-cpu --user-regs -d -o perf.data -- true\n";
+      "perf record -e cpu-clock/call-graph=dwarf,stack-size=8,max-stack=1,name=cpu-clock/ -c "
+      "1000000 --sample-cpu -d -o perf.data -- true\n";
   const Outcome by_itself = DryRun("rm -r $d", "-- true");
   EXPECT_EQ(by_itself.out, line);
   EXPECT_THAT(by_itself.err, AllOf(HasSubstr("has no IBS"), HasSubstr("software clock")));
@@ -130,7 +134,10 @@ TEST(IbsRecordTest, WithoutIbsItTakesTheClockAndSaysSo) {
   EXPECT_EQ(asked.out, line);
   EXPECT_THAT(asked.err, HasSubstr("not with IBS"));
   EXPECT_THAT(DryRun("rm -r $d; echo 2 >$k/perf_event_paranoid", "-- true").out,
-              HasSubstr(" cpu-clock:u "));
+              HasSubstr("cpu-clock/u "));
+  for (const std::string chains : {"-g", "--perf-option=-g"}) {
+    EXPECT_THAT(DryRun("rm -r $d", chains + " -- true").out, HasSubstr(" -e cpu-clock -c "));
+  }
 }
 
 TEST(IbsRecordTest, TheClockIsNoAnswerToAnOptionOfIbsOrALackOfPermission) {
@@ -217,7 +224,8 @@ TEST(IbsRecordTest, KeepsBelowTheKernelsSampleRate) {
     EXPECT_EQ(DryRun(rate + "100000", arguments).err, "") << arguments;
   // Half as much again as 16e9 ops, 6e9 cycles, or 1e9 nanoseconds, over the limit.
   const Outcome lengthened = DryRun(rate + "2000", "");
-  EXPECT_THAT(lengthened.out, HasSubstr("cpu-clock/period=1000000/ -c 12000000 "));
+  EXPECT_THAT(lengthened.out, HasSubstr("cpu-clock/period=1000000,"));
+  EXPECT_THAT(lengthened.out, HasSubstr(" -c 12000000 "));
   EXPECT_THAT(DryRun(rate + "2000", "--count-cycles").out, HasSubstr("-c 4500000 "));
   EXPECT_THAT(lengthened.err, HasSubstr("perf_event_max_sample_rate is 2000"));
   EXPECT_THAT(DryRun(rate + "500", "--software-clock").out, HasSubstr("-c 3000000 "));

@@ -38,8 +38,7 @@ ArrayFinder::ArrayFinder(const FlowGraph& graph, ValueFlow& flow, const PointerH
   for (const HeldValue& one : held) held_[one.term.root].push_back(&one);
 }
 
-ArrayFinder::Found ArrayFinder::At(uint32_t instruction, const Finding& finding) {
-  const Term address = flow_.At(instruction).address;
+ArrayFinder::Found ArrayFinder::At(Term address, const Finding& finding) {
   const DataType& type = *finding.pointer.type;
   const Source source = SourceOf(address.root);
   if (!source.is_named() || !MayLeadTo(source.pointee, type)) return {};

@@ -30,8 +30,8 @@ class ArrayFinder {
               Claims& claims, const FunctionInfo& function, std::span<const HeldValue> held,
               const LoadedImage& image, DataInfo& info);
 
-  // Of an instruction that touches `finding`.
-  Found At(uint32_t instruction, const Finding& finding);
+  // Of an address that leads to `finding`.
+  Found At(Term address, const Finding& finding);
 
  private:
   // Where a root's values come from.

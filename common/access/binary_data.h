@@ -13,6 +13,7 @@
 #include "pmukit/common/access/member_path.h"
 #include "pmukit/common/access/waiter.h"
 #include "pmukit/common/binary/data_type.h"
+#include "pmukit/common/binary/routines.h"
 
 namespace pmukit::internal {
 
@@ -56,14 +57,27 @@ struct Image {
 // knows nothing.
 class BinaryData {
  public:
+  struct Call {
+    const Routine* routine = nullptr;  // Null if it is no call of one.
+    uint64_t offset = 0;
+  };
+
   virtual ~BinaryData() = default;
 
   // Of the instruction at this offset in the file.
   virtual Access AccessAt(uint64_t /*offset*/) { return {}; }
   // For a clock's sample at that offset.
   virtual Waiter WaiterAt(uint64_t /*offset*/) { return {Waiter::Kind::kWithoutCode}; }
-  // For the accesses at these offsets, as FindCourses gives them. `callers` are offsets in the
-  // functions that may call theirs, the likeliest first.
+  // The call whose last byte is at that offset.
+  virtual Call CallAt(uint64_t /*offset*/) { return {}; }
+  // Which of its pointers the instruction at that offset goes through, when it runs for `routine`.
+  virtual std::optional<uint8_t> PointerAt(uint64_t /*offset*/, const Routine& /*routine*/) {
+    return {};
+  }
+  // What a routine touches through a pointer. The offset is the call's, plus that pointer's number.
+  virtual Access PassedAt(uint64_t /*offset*/) { return {}; }
+  // For the accesses at these offsets, as FindCourses gives them, or for such pointers. `callers`
+  // are offsets in the functions that may call theirs, the likeliest first.
   virtual std::vector<std::vector<Course>> CoursesAt(std::span<const uint64_t> offsets,
                                                      std::span<const uint64_t> /*callers*/) {
     return std::vector<std::vector<Course>>(offsets.size());

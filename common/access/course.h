@@ -23,6 +23,11 @@ struct Course {
     kLinks,     // `p = p->next`, or what hangs from such a node.
   };
 
+  struct Bytes {
+    int64_t offset;
+    uint64_t count;
+  };
+
   struct Chain {
     std::vector<uint64_t> links = {};  // The loads that lead to the next node.
     // The loads that lead to the first node, the last one first.
@@ -59,6 +64,11 @@ struct Course {
   bool feeder_steps = false;            // The first of them goes through an array in order.
   std::optional<uint8_t> counter = {};  // A register that steps meanwhile, as the access finds it.
   bool is_mixed = false;                // More than a sum was made of it, such as a hash.
+
+  bool is_of_routine = false;  // The address is a pointer that is passed to one.
+  // If the access is of a copy to the frame: all that is then read, by its distance from the
+  // address.
+  std::vector<Bytes> reads_of_copy = {};
 
   Chain chain = {};
   Round round = {};

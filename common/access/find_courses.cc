@@ -6,7 +6,9 @@
 #include <set>
 #include <utility>
 
+#include "pmukit/common/access/copy_reads.h"
 #include "pmukit/common/access/course_reader.h"
+#include "pmukit/common/access/routine_calls.h"
 
 namespace pmukit::internal {
 namespace {
@@ -18,6 +20,7 @@ constexpr size_t kMostAccesses = 256;
 constexpr size_t kMostCallsUp = 3;
 constexpr int kDeepestLikeness = 3;
 constexpr int64_t kWidestObject = 4096;
+constexpr uint16_t kBytesOfVector = 32;
 
 // An instruction of a function.
 struct Frame {
@@ -65,10 +68,12 @@ bool AreAlike(ValueFlow& values, uint32_t first, uint32_t second, int depth = 0)
 
 class Finder {
  public:
-  Finder(Frame access, std::span<FunctionFlow* const> callers)
+  // `kept` has a bit for each register that a sample finds as it was before the instruction.
+  Finder(Frame access, Term address, uint16_t kept, std::span<FunctionFlow* const> callers)
       : function_(*access.function),
         at_(access.instruction),
-        address_(function_.values().At(at_).address),
+        address_(address),
+        kept_(kept),
         callers_(callers),
         frames_{access} {}
 
@@ -197,9 +202,7 @@ class Finder {
     course.bytes_used += bytes.size();
   }
 
-  bool Overwrites(uint8_t gpr) const {
-    return (function_.graph().instructions()[at_].written >> gpr & 1) != 0;
-  }
+  bool Overwrites(uint8_t gpr) const { return (kept_ >> gpr & 1) == 0; }
 
   std::optional<uint8_t> CounterOf(const Loop* loop) const {
     CourseReader reader(function_, at_, loop);
@@ -229,26 +232,54 @@ class Finder {
   FunctionFlow& function_;
   const uint32_t at_;
   const Term address_;
+  const uint16_t kept_;
   const std::span<FunctionFlow* const> callers_;
   std::vector<Frame> frames_;  // The access, and then the calls that lead to it.
   std::vector<Course> courses_;
 };
+
+Course SweepAt(const Frame& access, uint16_t bytes) {
+  return {.kind = Kind::kSteps,
+          .step = bytes,
+          .bytes_used = bytes,
+          .round = {.end = access.function->OffsetOf(access.instruction), .is_loop = true}};
+}
+
+// A routine that may take many bytes is itself the innermost loop.
+std::vector<Course> CoursesOfPointer(const Frame& frame, const RoutineCall& call, size_t number,
+                                     std::span<FunctionFlow* const> callers) {
+  std::vector<Course> courses = Finder(frame, call.pointers[number], call.kept, callers).Find();
+  const uint64_t bytes = call.bytes().value_or(UINT64_MAX);
+  for (Course& course : courses) {
+    course.bytes_used = bytes <= kWidestObject ? bytes : kBytesOfVector;
+    if (number == 1) course.reads_of_copy = ReadsOfCopy(*frame.function, frame.instruction);
+  }
+  if (bytes > kWidestObject) courses.insert(courses.begin(), SweepAt(frame, kBytesOfVector));
+  for (Course& course : courses) course.is_of_routine = true;
+  return courses;
+}
 
 }  // namespace
 
 std::vector<Course> FindCourses(FunctionFlow& function, uint64_t address,
                                 std::span<FunctionFlow* const> callers) {
   const std::span<const Instruction> code = function.graph().instructions();
-  const uint32_t index = function.graph().IndexAt(address);
-  if (index == code.size() || code[index].address != address) return {};
-  const Instruction::Memory& memory = code[index].memory;
-  if (memory.repeats) {
-    return {{.kind = Kind::kSteps,
-             .step = memory.bytes,
-             .bytes_used = memory.bytes,
-             .round = {.end = function.OffsetOf(index), .is_loop = true}}};
+  const uint32_t next = function.graph().IndexAt(address + 1);
+  if (next == 0) return {};
+  const Frame frame = {&function, next - 1};
+  const Instruction& one = code[frame.instruction];
+  const uint64_t number = address - one.address;
+  if (const std::optional<RoutineCall> call = function.RoutineCallAt(frame.instruction);
+      call && number < call->pointers.size()) {
+    return CoursesOfPointer(frame, *call, number, callers);
   }
-  return memory.is_accessed() ? Finder({&function, index}, callers).Find() : std::vector<Course>();
+  if (number != 0 || !one.memory.is_accessed()) return {};
+  if (one.memory.repeats) return {SweepAt(frame, one.memory.bytes)};
+  const Term operand = function.values().At(frame.instruction).address;
+  std::vector<Course> courses =
+      Finder(frame, operand, static_cast<uint16_t>(~one.written), callers).Find();
+  for (Course& course : courses) course.reads_of_copy = ReadsOfCopy(function, frame.instruction);
+  return courses;
 }
 
 }  // namespace pmukit::internal

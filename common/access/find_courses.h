@@ -13,6 +13,7 @@ namespace pmukit::internal {
 // For the access at this address in the function: its course in each loop around it in which it
 // moves, from the innermost. If it depends on the arguments, the last is that in the loop of the
 // first of `callers` that calls the function in one, directly or through a few of the others.
+// The address of a routine's call, plus 0 or 1, stands for its first or second pointer.
 std::vector<Course> FindCourses(FunctionFlow& function, uint64_t address,
                                 std::span<FunctionFlow* const> callers);
 

@@ -128,6 +128,10 @@ bool Gathers(const Instruction::Memory& memory) {
   return memory.is_accessed() && memory.scale != 0 && memory.index == kNoGpr;
 }
 
+bool MovesStack(const Instruction& one) {
+  return one.operation != Operation::kReturn && (one.uses_stack || Changes(one, kRsp));
+}
+
 // An instruction that may have been the last before a sample.
 struct Candidate {
   uint32_t index;
@@ -247,6 +251,7 @@ class Finder {
                      .bytes = memory.bytes};
     if (!waiter.accesses()) return waiter;
     waiter.walks = Walks(index);
+    waiter.is_in_leaf = std::ranges::none_of(code_, MovesStack);
     const Gpr pointer = memory.base == kRbp || memory.base == kRsp || memory.base == kNoGpr
                             ? one.target.gpr
                             : memory.base;

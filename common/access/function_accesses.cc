@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "pmukit/common/access/array_finder.h"
 #include "pmukit/common/access/calling_convention.h"
@@ -13,6 +15,7 @@
 #include "pmukit/common/access/go_runtime.h"
 #include "pmukit/common/access/lead.h"
 #include "pmukit/common/access/pointer_holders.h"
+#include "pmukit/common/access/routine_calls.h"
 #include "pmukit/common/access/value_uses.h"
 
 namespace pmukit::internal {
@@ -59,19 +62,25 @@ class Inference {
   FunctionAccesses Accesses() {
     FunctionAccesses accesses;
     for (uint32_t i = 0; i < code_.size(); ++i) {
-      if (code_[i].memory.is_accessed()) accesses.emplace(code_[i].address, AccessAt(i));
+      if (code_[i].memory.is_accessed()) accesses.own.emplace(code_[i].address, AccessAt(i));
     }
-    NameArrays(accesses);
+    ArrayFinder finder(graph_, flow_, holders_, claims_, function_, held_, image_, info_);
+    NameArrays(finder, accesses.own);
+    for (const auto& [i, call] : routine_calls_) {
+      for (size_t number = 0; number < call.pointers.size(); ++number) {
+        if (!call.pointers[number].is_defined()) continue;
+        accesses.passed.emplace(code_[i].address + number, PassedAt(i, call, number, finder));
+      }
+    }
     return accesses;
   }
 
  private:
   // One access that shows an array speaks for the others through its pointer, such as `a[0]`.
-  void NameArrays(FunctionAccesses& accesses) {
-    ArrayFinder finder(graph_, flow_, holders_, claims_, function_, held_, image_, info_);
+  void NameArrays(ArrayFinder& finder, absl::flat_hash_map<uint64_t, Access>& accesses) {
     absl::flat_hash_set<std::pair<std::string, uint64_t>> shown;
     for (const auto& [i, finding] : through_pointers_) {
-      ArrayFinder::Found found = finder.At(i, finding);
+      ArrayFinder::Found found = finder.At(flow_.At(i).address, finding);
       if (found.is_array) shown.emplace(found.name, finding.pointer.type->fingerprint);
       accesses[code_[i].address].array = std::move(found.name);
     }
@@ -81,14 +90,28 @@ class Inference {
     }
   }
 
+  std::vector<std::pair<uint32_t, RoutineCall>> FindRoutineCalls() {
+    std::vector<std::pair<uint32_t, RoutineCall>> calls;
+    for (uint32_t i = 0; i < code_.size(); ++i) {
+      const std::optional<RoutineCall> call = RoutineCallAt(graph_, i, image_, flow_);
+      if (!call) continue;
+      for (const Term pointer : call->pointers) uses_.MarkInAddress(pointer.root);
+      calls.emplace_back(i, *call);
+    }
+    return calls;
+  }
+
   bool IsWanted(Term term) const { return term.root < wanted_.size() && wanted_[term.root]; }
 
   std::optional<Finding> Find(uint32_t i, const Use& use, bool wants_text = false) {
-    return ChooseForAccess(claims_.LeadsOf(flow_.At(i).address, i, !code_[i].memory.loads), use,
-                           wants_text, [&](const Pointer& place) {
-                             has_left_a_struct_ = true;
-                             return neighbours_.IsInNeighbour(place, use.bytes);
-                           });
+    return Choose(claims_.LeadsOf(flow_.At(i).address, i, !code_[i].memory.loads), use, wants_text);
+  }
+
+  std::optional<Finding> Choose(std::span<const Lead> leads, const Use& use, bool wants_text) {
+    return ChooseForAccess(leads, use, wants_text, [&](const Pointer& place) {
+      has_left_a_struct_ = true;
+      return neighbours_.IsInNeighbour(place, use.bytes);
+    });
   }
 
   void ObserveAccesses() {
@@ -297,27 +320,80 @@ class Inference {
     return root.kind == Root::Kind::kSum && root.a == Term::kImage;
   }
 
+  void Describe(const Pointer& pointer, Access& access) {
+    const Home& home = pointer.home;
+    if (home.storage != Storage::kUnknown) access.storage = home.storage;
+    if (home.variable && home.storage == Storage::kStack) {
+      access.variable = info_.NameOf(function_.variables[*home.variable]);
+    } else if (home.variable) {
+      NameGlobal(image_, *home.variable, home.storage, access);
+    }
+    if (home.variable && IsArray(TypeOfHome(home, function_, graph_, info_)))
+      access.array = access.variable;
+    access.attribution = Attribution::kTyped;
+    access.type = pointer.type;
+  }
+
+  // What a routine reaches from the first byte that it is passed. None if that may lie beyond the
+  // struct, as a payload does that is copied with its header.
+  std::optional<MemberPath> ReachOf(const RoutineCall& call, const Finding& first) {
+    const Pointer& start = first.pointer;
+    const DataType& type = *start.type;
+    if (!type.has_members()) return first.member;
+    const auto size = static_cast<int64_t>(type.size);
+    const auto [step, rest] = call.length;
+    if (call.bytes() && start.offset + rest <= size) {
+      const MemberPath last = FindMember(type, {start.offset + rest - 1, start.stride});
+      if (last.text == first.member.text) return first.member;
+      return MemberPath{.offset = first.member.offset,
+                        .is_indexed = true,
+                        .spread = static_cast<uint16_t>(std::min<int64_t>(rest, kAnySpread))};
+    }
+    if (first.member.text.ends_with("[]") && (call.routine->is_for_strings || start.offset != 0)) {
+      MemberPath array = first.member;
+      array.is_indexed = true;
+      return array;
+    }
+    const bool are_whole = step % type.size == 0 && (start.offset + rest) % size == 0;
+    const bool may_be_array = step != 0 && start.offset == 0 && !call.routine->is_for_strings &&
+                              neighbours_.IsInNeighbour({&type, size, type.size}, 0) &&
+                              info_.HasArraysOf(type, function_.entry);
+    if (!are_whole && !may_be_array) return std::nullopt;
+    return MemberPath{.is_indexed = true, .spread = kAnySpread};
+  }
+
+  Access PassedAt(uint32_t i, const RoutineCall& call, size_t number, ArrayFinder& finder) {
+    const Term pointer = call.pointers[number];
+    const Routine::Work work = call.routine->work;
+    const bool stores =
+        number == 0 && (work == Routine::Work::kCopies || work == Routine::Work::kFills);
+    Access access = {.attribution = Attribution::kNotInferred,
+                     .storage = flow_.IsFrame(pointer.root) ? Storage::kStack : Storage::kUnknown,
+                     .repeats = true};
+    const std::optional<Finding> first = Choose(claims_.LeadsOf(pointer, i, stores), {}, true);
+    std::optional<MemberPath> member = first ? ReachOf(call, *first) : std::nullopt;
+    if (!first || !member) return access;
+    Describe(first->pointer, access);
+    access.member = *std::move(member);
+    if (!first->pointer.home.variable) {
+      ArrayFinder::Found found = finder.At(pointer, *first);
+      const bool takes_several = !access.type->has_members() || access.member.spread == kAnySpread;
+      if (found.is_array || takes_several) access.array = std::move(found.name);
+    }
+    return access;
+  }
+
   Access AccessAt(uint32_t i) {
     const Term address = flow_.At(i).address;
     Access access = AccessOf(code_[i], image_, Attribution::kNotInferred);
     if (access.attribution == Attribution::kStackOperation) return access;
     access.use = uses_.UseAt(i);
     if (std::optional<Finding> finding = Find(i, access.use, true)) {
-      const Home& home = finding->pointer.home;
-      if (home.storage != Storage::kUnknown) access.storage = home.storage;
-      if (home.variable && home.storage == Storage::kStack) {
-        access.variable = info_.NameOf(function_.variables[*home.variable]);
-      } else if (home.variable) {
-        NameGlobal(image_, *home.variable, home.storage, access);
-      }
-      if (!home.variable) {
+      Describe(finding->pointer, access);
+      if (!finding->pointer.home.variable) {
         through_pointers_.emplace_back(
             i, Finding{finding->pointer, {.is_indexed = finding->member.is_indexed}});
-      } else if (IsArray(TypeOfHome(home, function_, graph_, info_))) {
-        access.array = access.variable;
       }
-      access.attribution = Attribution::kTyped;
-      access.type = finding->pointer.type;
       access.member = std::move(finding->member);
       if (code_[i].memory.repeats && access.type->has_members()) {
         access.member = {.is_indexed = true, .spread = kAnySpread};
@@ -347,6 +423,7 @@ class Inference {
   ValueFlow flow_{graph_, image_};
   const GoRuntimeCalls go_calls_{graph_, flow_, image_, info_};
   ValueUses uses_{graph_, flow_};
+  const std::vector<std::pair<uint32_t, RoutineCall>> routine_calls_ = FindRoutineCalls();
   const PointerHolders holders_{graph_, flow_, info_, uses_};
   const std::vector<bool>& wanted_ = uses_.in_addresses();
   Claims claims_{graph_, flow_, image_, info_};

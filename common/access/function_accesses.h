@@ -11,8 +11,12 @@
 
 namespace pmukit::internal {
 
-// By the address of each instruction that has an operand in memory.
-using FunctionAccesses = absl::flat_hash_map<uint64_t, Access>;
+struct FunctionAccesses {
+  // By the address of each instruction that has an operand in memory.
+  absl::flat_hash_map<uint64_t, Access> own;
+  // What routines touch for it: by the address of the call, plus the number of the pointer.
+  absl::flat_hash_map<uint64_t, Access> passed;
+};
 
 // Infers what all of a function's instructions touch. It gives none if the function is too large.
 FunctionAccesses InferAccesses(const DataInfo::Function& function, const LoadedImage& image,

@@ -11,6 +11,7 @@
 #include "pmukit/common/access/flow_graph.h"
 #include "pmukit/common/access/loops.h"
 #include "pmukit/common/access/recipes.h"
+#include "pmukit/common/access/routine_calls.h"
 #include "pmukit/common/access/value_flow.h"
 #include "pmukit/common/binary/loaded_image.h"
 
@@ -25,6 +26,9 @@ class FunctionFlow {
 
   const FlowGraph& graph() const { return *graph_; }
   ValueFlow& values() { return values_ ? *values_ : values_.emplace(*graph_, image_); }
+  std::optional<RoutineCall> RoutineCallAt(uint32_t instruction) {
+    return internal::RoutineCallAt(*graph_, instruction, image_, values());
+  }
   const std::vector<Loop>& loops() const { return loops_; }
   uint64_t OffsetOf(uint32_t instruction) const {
     return graph_->instructions()[instruction].address - bias_;

@@ -104,6 +104,8 @@ std::optional<Candidate> Fitted(const Lead& lead, const Use& use, IsInNeighbour 
     candidate.is_exact = is_exact && size > 1;
     return candidate;
   }
+  // A step from one struct to the next is no index into an array among its members.
+  if (is_inside && may_index && pointer.stride % size == 0) pointer.stride = 0;
   const auto find = [&] {
     return FindMember(*pointer.type, {pointer.offset, pointer.stride, use, {}, false});
   };

@@ -5,6 +5,8 @@
 #include "pmukit/common/access/find_courses.h"
 #include "pmukit/common/access/find_waiter.h"
 #include "pmukit/common/access/go_runtime.h"
+#include "pmukit/common/access/routine_body.h"
+#include "pmukit/common/access/routine_calls.h"
 
 namespace pmukit::internal {
 
@@ -56,14 +58,19 @@ Access ModuleData::AccessAt(uint64_t offset) {
       TypeRawAccess(image, *address, alone);
     return alone;
   }
-  const auto accesses = functions_.Get(function->entry.addr, [&] {
-    auto inferred = std::make_shared<const FunctionAccesses>(InferAccesses(*function, image, info));
+  const std::shared_ptr<const FunctionAccesses> accesses = AccessesIn(*function);
+  const auto found = accesses->own.find(*address);
+  return found != accesses->own.end() ? found->second
+                                      : AccessOf(*instruction, image, Attribution::kNotInferred);
+}
+
+std::shared_ptr<const FunctionAccesses> ModuleData::AccessesIn(const DataInfo::Function& function) {
+  return functions_.Get(function.entry.addr, [&] {
+    auto inferred = std::make_shared<const FunctionAccesses>(
+        InferAccesses(function, module_.image(), module_.data_info()));
     WarnOfDamage();
     return inferred;
   });
-  const auto found = accesses->find(*address);
-  return found != accesses->end() ? found->second
-                                  : AccessOf(*instruction, image, Attribution::kNotInferred);
 }
 
 // It goes by symbols and unwinding tables, and so needs no DWARF.
@@ -80,6 +87,42 @@ Waiter ModuleData::WaiterAt(uint64_t offset) {
   const std::optional<uint64_t> address = image.AddressOf(offset);
   if (!address || !image.is_x86_64()) return {};
   return FindWaiter(*GraphAt(offset, *address), *address);
+}
+
+BinaryData::Call ModuleData::CallAt(uint64_t offset) {
+  const LoadedImage& image = module_.image();
+  const std::optional<uint64_t> address = image.AddressOf(offset);
+  if (!address || !image.is_x86_64()) return {};
+  const std::shared_ptr<const FlowGraph> graph = GraphAt(offset, *address);
+  const uint32_t next = graph->IndexAt(*address + 1);
+  if (next == 0 || graph->instructions()[next - 1].end() != *address + 1) return {};
+  std::optional<ValueFlow> flow;
+  const auto values = [&]() -> ValueFlow& { return flow ? *flow : flow.emplace(*graph, image); };
+  return {RoutineCalledAt(*graph, next - 1, image, values),
+          offset + 1 - graph->instructions()[next - 1].length};
+}
+
+std::optional<uint8_t> ModuleData::PointerAt(uint64_t offset, const Routine& routine) {
+  const std::optional<uint64_t> address = module_.image().AddressOf(offset);
+  if (!address) return std::nullopt;
+  const std::shared_ptr<const FlowGraph> graph = GraphAt(offset, *address);
+  const uint32_t index = graph->IndexAt(*address);
+  if (index == graph->instructions().size()) return std::nullopt;
+  return PointerUsedAt(*graph, index, routine);
+}
+
+Access ModuleData::PassedAt(uint64_t offset) {
+  const std::optional<uint64_t> address = module_.image().AddressOf(offset);
+  if (!address) return {Attribution::kNotInferred};
+  const std::optional<DataInfo::Function> function = module_.data_info().FunctionAt(*address);
+  if (!function || IsGoAssembler(module_.image(), *address)) {
+    const std::optional<Lack> lack = LackAt(*address);
+    WarnOfDamage();
+    return lack ? Access{.lack = *lack} : Access{Attribution::kNotInferred};
+  }
+  const std::shared_ptr<const FunctionAccesses> accesses = AccessesIn(*function);
+  const auto found = accesses->passed.find(*address);
+  return found != accesses->passed.end() ? found->second : Access{Attribution::kNotInferred};
 }
 
 std::vector<std::vector<Course>> ModuleData::CoursesAt(std::span<const uint64_t> offsets,

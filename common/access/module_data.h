@@ -29,6 +29,9 @@ class ModuleData final : public BinaryData {
 
   Access AccessAt(uint64_t offset) override;
   Waiter WaiterAt(uint64_t offset) override;
+  Call CallAt(uint64_t offset) override;
+  std::optional<uint8_t> PointerAt(uint64_t offset, const Routine& routine) override;
+  Access PassedAt(uint64_t offset) override;
   std::vector<std::vector<Course>> CoursesAt(std::span<const uint64_t> offsets,
                                              std::span<const uint64_t> callers) override;
   Image image() override;
@@ -37,6 +40,7 @@ class ModuleData final : public BinaryData {
 
  private:
   void WarnOfDamage();
+  std::shared_ptr<const FunctionAccesses> AccessesIn(const DataInfo::Function& function);
   // Of the function around that offset, which lies at `address`.
   std::shared_ptr<const FlowGraph> GraphAt(uint64_t offset, uint64_t address);
   std::vector<std::vector<Course>> FollowCourses(std::span<const uint64_t> offsets,
@@ -48,7 +52,8 @@ class ModuleData final : public BinaryData {
   const std::function<void(const absl::Status&)> warn_;
   LoadCache<const void*, std::shared_ptr<const FunctionAccesses>> functions_{SIZE_MAX};
   LoadCache<uint64_t, std::shared_ptr<const FlowGraph>> graphs_{2048};  // By their offsets.
-  // By the whole question, as the accesses of a function share one bound on the work.
+  // A served page asks again at each click. They are kept by the whole question, as the accesses of
+  // a function share one bound on the work.
   LoadCache<std::pair<std::vector<uint64_t>, std::vector<uint64_t>>,
             std::vector<std::vector<Course>>>
       courses_{8};

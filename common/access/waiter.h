@@ -73,6 +73,7 @@ struct Waiter {
   bool has_lost_address = false;
   std::optional<Slot> lost_slot = {};  // Where that address came from.
   std::optional<Slot> seen_slot = {};  // One whose pointer the sample's registers show.
+  bool is_in_leaf = false;  // Its function leaves its return address on top of the stack.
   bool walks = false;  // It is a step such as `p = p->next`, so the next one cannot overlap it.
 };
 

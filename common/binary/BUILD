@@ -8,7 +8,10 @@ pmukit_library(
         "demangler_budget",
         "demanglers",
         "direct_call",
+        "gpr",
+        "routines",
         "rust_demangler",
+        "rust_sources",
         "source_line",
         "type_pool",
         "unwind_rule",
@@ -53,6 +56,9 @@ pmukit_library(
     files = [
         "data_type",
         "direct_call",
+        "gpr",
+        "routines",
+        "rust_sources",
         "source_line",
         "type_pool",
         "unwind_rule",
@@ -97,7 +103,20 @@ pmukit_fuzzer(
 
 pmukit_fuzzer(
     name = "module_fuzzer",
-    deps = [":binary"],
+    deps = [
+        ":binary",
+        ":test_fuzz_input",
+    ],
+)
+
+pmukit_library(
+    name = "test_fuzz_input",
+    testonly = True,
+    visibility = ["//common/access:__pkg__"],
+    deps = [
+        ":binary",
+        "//common/base",
+    ],
 )
 
 pmukit_test(

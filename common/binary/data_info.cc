@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "absl/strings/match.h"
 #include "pmukit/common/binary/dwarf_damage.h"
 #include "pmukit/common/binary/dwarf_entry.h"
 #include "pmukit/common/binary/inline_index.h"
+#include "pmukit/common/binary/rust_sources.h"
 
 namespace pmukit::internal {
 namespace {
@@ -68,9 +68,7 @@ bool DataInfo::IsRustsOwn(const FunctionInfo::Variable& variable) {
   if (scopes_.LanguageOf(entry) != Language::kRust) return false;
   const std::string* const file =
       file_.SourceOf(ReferenceOf(entry, DW_AT_abstract_origin).value_or(entry));
-  const std::string_view path = file != nullptr ? std::string_view(*file) : "";
-  return internal::NameOf(entry) == "iter" || path.starts_with("/rustc/") ||
-         path.starts_with("/rust/deps/") || absl::StrContains(path, "/rustlib/src/");
+  return internal::NameOf(entry) == "iter" || (file != nullptr && IsOfRustsLibrary(*file));
 }
 
 const DataType* DataInfo::Read(std::optional<Dwarf_Die> type) {

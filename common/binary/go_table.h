@@ -21,6 +21,8 @@ class GoTable {
   explicit GoTable(const ElfFile& file);
 
   bool Has(uint64_t address) const { return FunctionAt(address).has_value(); }
+  // Whether it is sure to pass arguments in registers. Go 1.17 does, but has the table of 1.16.
+  bool passes_in_registers() const { return version_ >= 18; }
   // Where the descriptors of its types start, or 0.
   uint64_t types_start() const { return types_start_; }
   // Of the function around the address, or "".

@@ -1,31 +1,13 @@
 #ifndef PMUKIT_COMMON_BINARY_INSTRUCTION_H_
 #define PMUKIT_COMMON_BINARY_INSTRUCTION_H_
 
-#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
 
-namespace pmukit::internal {
+#include "pmukit/common/binary/gpr.h"
 
-// A general register of x86-64, of any width, by its number in DWARF.
-enum Gpr : uint8_t {
-  kRax,
-  kRdx,
-  kRcx,
-  kRbx,
-  kRsi,
-  kRdi,
-  kRbp,
-  kRsp,
-  kR8,
-  kR9,
-  kR10,
-  kR11,
-  kR14 = 14,
-  kNoGpr = 16
-};
-inline constexpr size_t kGprCount = kNoGpr;
+namespace pmukit::internal {
 
 // What an x86-64 instruction does to general registers and to memory.
 struct Instruction {

@@ -44,7 +44,9 @@ LoadedImage::LoadedImage(const ElfFile& file, const ElfFile* debug_file, const G
       return false;
     });
   }
-  if (is_x86_64_) ReadSlots();
+  if (!is_x86_64_) return;
+  ReadSlots();
+  ReadSlotsOfRoutines();
 }
 
 void LoadedImage::ReadSegments() {
@@ -72,6 +74,9 @@ void LoadedImage::AddObjects(const ElfFile& file) {
       (type == STT_TLS ? thread_objects_ : objects_)
           .push_back({symbol.st_value, symbol.st_size, name});
     }
+    const bool is_code = (type == STT_FUNC || type == STT_GNU_IFUNC) && symbol.st_value != 0;
+    if (const Routine* const routine = is_code ? RoutineNamed(name) : nullptr)
+      routines_[symbol.st_value] = routine;
   });
 }
 
@@ -105,6 +110,41 @@ void LoadedImage::ReadSlots() {
       }
     }
   }
+}
+
+// In a static program, a slot names the function that chooses among a routine's variants.
+void LoadedImage::ReadSlotsOfRoutines() {
+  const std::vector<ElfFile::Section> sections = file_.Sections();
+  for (const ElfFile::Section& section : sections) {
+    if (section.header.sh_type != SHT_RELA || section.header.sh_link >= sections.size()) continue;
+    const ElfFile::Section& table = sections[section.header.sh_link];
+    Elf_Data* const symbols = elf_getdata(table.handle, nullptr);
+    Elf_Data* const relocations = elf_getdata(section.handle, nullptr);
+    GElf_Rela relocation;
+    for (int i = 0; gelf_getrela(relocations, i, &relocation) != nullptr; ++i) {
+      const auto type = GELF_R_TYPE(relocation.r_info);
+      const Routine* routine =
+          type == R_X86_64_IRELATIVE ? RoutineAt(relocation.r_addend) : nullptr;
+      if (GElf_Sym symbol;
+          (type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT) &&
+          gelf_getsym(symbols, static_cast<int>(GELF_R_SYM(relocation.r_info)), &symbol)) {
+        const char* const name = elf_strptr(file_.handle(), table.header.sh_link, symbol.st_name);
+        if (name != nullptr) routine = RoutineNamed(name);
+      }
+      if (routine != nullptr) routines_[relocation.r_offset] = routine;
+    }
+  }
+}
+
+const Routine* LoadedImage::RoutineAt(uint64_t address) const {
+  if (go_table_.Has(address)) {
+    const Routine* const routine = RoutineNamed(go_table_.NameAt(address));
+    return routine != nullptr && (routine->is_unrolled || go_table_.passes_in_registers())
+               ? routine
+               : nullptr;
+  }
+  const auto found = routines_.find(address);
+  return found != routines_.end() ? found->second : nullptr;
 }
 
 std::string_view LoadedImage::BytesAt(uint64_t address) const {

@@ -10,6 +10,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/common/binary/elf_file.h"
 #include "pmukit/common/binary/go_table.h"
+#include "pmukit/common/binary/routines.h"
 
 namespace pmukit::internal {
 
@@ -59,11 +60,14 @@ class LoadedImage {
   Object ObjectAt(uint64_t address, bool is_thread_local) const;
   // Null unless it leads into this binary.
   const Slot* SlotAt(uint64_t address) const;
+  // The routine that a call of this address runs, or that the slot there leads to, or null.
+  const Routine* RoutineAt(uint64_t address) const;
 
  private:
   void ReadSegments();
   void AddObjects(const ElfFile& file);
   void ReadSlots();
+  void ReadSlotsOfRoutines();
 
   const ElfFile& file_;
   const GoTable& go_table_;
@@ -76,6 +80,7 @@ class LoadedImage {
   std::vector<Object> objects_;  // These two are by start.
   std::vector<Object> thread_objects_;
   absl::flat_hash_map<uint64_t, Slot> slots_;
+  absl::flat_hash_map<uint64_t, const Routine*> routines_;  // But for those of Go.
 };
 
 }  // namespace pmukit::internal

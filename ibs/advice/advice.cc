@@ -13,12 +13,13 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "pmukit/ibs/advice/go_runtime.h"
+#include "pmukit/ibs/advice/spot.h"
 #include "pmukit/ibs/advice/troubles.h"
 #include "pmukit/ibs/advice/words.h"
 #include "pmukit/ibs/report/report.h"
 #include "pmukit/ibs/report/view_tables.h"
 #include "pmukit/ibs/sharing/ranked_lines.h"
+#include "pmukit/ibs/stream/lack_notes.h"
 
 namespace pmukit::ibs {
 namespace {
@@ -42,15 +43,6 @@ constexpr double kLeastLatencyPerOp = 0.02;
 constexpr double kWorthHugePages = 0.25;
 constexpr double kMuchMore = 1.2;
 constexpr size_t kMostOtherPlaces = 3;
-
-std::vector<ContendedLine> MostContendedLines(const internal::RankedLines& ranked) {
-  std::vector<ContendedLine> lines;
-  ranked.ForEach([&](const ContendedLine& line) {
-    lines.push_back(line);
-    return lines.size() < internal::kLinesForAdvice;
-  });
-  return lines;
-}
 
 // A line may also come modified from the core's own level 3 cache, or from a thread that is done.
 void DoubtContention(std::span<const ContendedLine> lines, Waiting& waiting) {
@@ -85,6 +77,12 @@ void AddHugePages(const Trouble& trouble, Finding& finding) {
            "2 MiB before its first use, or run with `GLIBC_TUNABLES=glibc.malloc.hugetlb=1`.")});
 }
 
+std::string WhereItWaits(const Spot& spot) {
+  if (spot.code->routine.empty()) return "";
+  return absl::StrCat(" The waiting is inside its call of ", internal::Code(spot.code->routine),
+                      ".");
+}
+
 std::string OtherPlaces(const Trouble& trouble) {
   std::map<const Function*, double> costs;
   for (const Spot* const spot : trouble.spots) costs[spot->code->function] += spot->cost;
@@ -106,9 +104,11 @@ std::string HowToLearnMore(const Spot& spot) {
     return " This is a library's code. To see who calls it, record with `-g`, and use `pmukit ibs "
            "report --callers`.";
   }
-  return spot.data->attribution == internal::Attribution::kNoDebugInfo
-             ? " For lines and names, build with `-g`."
-             : "";
+  if (spot.data->attribution != internal::Attribution::kNoDebugInfo) return "";
+  const internal::Lack lack = spot.data->lack;
+  if (lack == internal::Lack::kAssembler) return "";
+  if (lack == internal::Lack::kNoDwarf) return " For lines and names, build with `-g`.";
+  return absl::StrCat(" For the names of its data, ", internal::NoteOf(lack, "", 0).remedy, ".");
 }
 
 double TimeOfFunctions(const Trouble& trouble) {
@@ -131,26 +131,24 @@ bool IsWorthSaying(const Trouble& trouble) {
   uint64_t waits = 0;
   for (const Spot* const spot : trouble.spots) waits += spot->code->waits;
   if (waits < kFewestWaits || trouble.cost < kLeastShare * waiting.whole) return false;
-  if (waiting.is_by_clock) return true;
-  Weight ops = 0;
-  for (const auto& [key, sampled] : waiting.ranking->sampled) ops += sampled.weight;
-  return trouble.cost >= kLeastLatencyPerOp * static_cast<double>(ops);
+  return trouble.cost >= kLeastLatencyPerOp * waiting.ops;
 }
 
-Finding FindingOf(const Pattern& pattern, const Trouble& trouble) {
+Finding FindingOf(const internal::Case& one) {
+  const Pattern& pattern = *one.pattern;
+  const Trouble& trouble = one.trouble;
   const Spot& lead = trouble.lead();
   const auto has_type = [](const Spot* spot) { return spot->data->type != nullptr; };
   const auto typed = std::ranges::find_if(trouble.spots, has_type);
   const Spot& named = typed != trouble.spots.end() ? **typed : lead;
-  auto [evidence, remedies, has_threads_sleep] = pattern.diagnose(trouble);
-  if (const std::optional<Remedy> only = RemedyInGoRuntime(lead)) remedies = {*only};
+  const auto& [evidence, remedies, has_threads_sleep] = one.diagnosis;
   Finding finding = {.pattern = pattern.name,
                      .function = lead.code->function,
                      .line = lead.LineAt(lead.offset),
                      .data = internal::NamesOf(named.data),
                      .fingerprint = named.record() != nullptr ? named.record()->fingerprint : 0,
-                     .evidence = evidence + OtherPlaces(trouble),
-                     .remedies = std::move(remedies)};
+                     .evidence = evidence + WhereItWaits(lead) + OtherPlaces(trouble),
+                     .remedies = remedies};
   // A load that overwrites its own address has no allocation, but its neighbours do.
   for (const Spot* const spot : trouble.spots) {
     if (finding.data.allocation == nullptr && spot->data->type == named.data->type) {
@@ -236,35 +234,35 @@ std::string VerdictOf(const Analysis& analysis, const ViewResult& memory, const 
 }  // namespace
 
 absl::StatusOr<Advice> AdviceFor(const Analysis& analysis) {
-  return internal::AdviceWithLines(
-      analysis, [&] { return analysis.RankContendedLines(internal::kLinesForAdvice); });
+  internal::LazyWaiting waiting(analysis);
+  return internal::AdviceFrom(
+      waiting, [&] { return analysis.RankContendedLines(internal::kLinesForAdvice); });
 }
 
-absl::StatusOr<Advice> internal::AdviceWithLines(const Analysis& analysis, LineRanker rank_lines) {
-  const auto memory =
-      std::ranges::find_if(analysis.results(), internal::NeedsCodeUses, &ViewResult::query);
-  if (memory == analysis.results().end() ||
-      internal::ResultOf(analysis, {View::kSharing}) == nullptr) {
+absl::StatusOr<Advice> internal::AdviceFrom(LazyWaiting& source, LineRanker rank_lines) {
+  const Analysis& analysis = source.analysis();
+  const ViewResult* const memory = MemoryViewOf(analysis);
+  if (memory == nullptr || internal::ResultOf(analysis, {View::kSharing}) == nullptr) {
     return absl::FailedPreconditionError(
         "the analysis lacks the queries for advice; see kAdviceQueries");
   }
-  Waiting waiting = internal::WaitingOf(analysis, *memory);
+  Waiting waiting = source.Get();
   std::vector<ContendedLine> lines;
   if (std::ranges::any_of(waiting.spots, &Spot::is_contended))
-    lines = MostContendedLines(*rank_lines());
+    lines = rank_lines()->First(kLinesForAdvice);
   if (!waiting.is_by_clock) DoubtContention(lines, waiting);
   Advice advice = {.verdict = "", .time_share = memory->time_share()};
-  for (const auto& [pattern, trouble] : TroublesOf(waiting, lines)) {
-    if (IsWorthSaying(trouble)) advice.findings.push_back(FindingOf(*pattern, trouble));
+  for (const Case& one : CasesOf(waiting, lines)) {
+    if (IsWorthSaying(one.trouble)) advice.findings.push_back(FindingOf(one));
   }
   advice.verdict = VerdictOf(analysis, *memory, advice) + WhatIsNotUnderstood(waiting);
   return advice;
 }
 
 absl::flat_hash_set<const internal::DataType*> internal::TypesWhoseMissesOverlap(
-    const Analysis& analysis, const ViewResult& memory) {
+    LazyWaiting& source) {
   std::map<const DataType*, double> leads;
-  for (const Spot& spot : WaitingOf(analysis, memory).spots) {
+  for (const Spot& spot : source.Get().spots) {
     const Pattern* const pattern = PatternOf(spot);
     leads[spot.record()] +=
         pattern != nullptr && pattern->members_miss_together ? spot.cost : -spot.cost;

@@ -23,17 +23,18 @@ absl::StatusOr<Advice> AdviceFor(const Analysis& analysis);
 
 namespace internal {
 
+class LazyWaiting;
+
 inline constexpr size_t kLinesForAdvice = 256;
 // Gives an analysis's contended lines, ranked to kLinesForAdvice or further. It may take long.
 using LineRanker = absl::FunctionRef<std::shared_ptr<const RankedLines>()>;
 
-// As AdviceFor, for a caller that needs those lines too.
-absl::StatusOr<Advice> AdviceWithLines(const Analysis& analysis, LineRanker rank_lines);
+// As AdviceFor, for a caller that needs the waiting and those lines too.
+absl::StatusOr<Advice> AdviceFrom(LazyWaiting& source, LineRanker rank_lines);
 
 // The structs that are mostly reached in a way in which the misses on their members overlap, so
-// that another order saves lines but no time. `memory` is a result whose query NeedsCodeUses.
-absl::flat_hash_set<const DataType*> TypesWhoseMissesOverlap(const Analysis& analysis,
-                                                             const ViewResult& memory);
+// that another order saves lines but no time.
+absl::flat_hash_set<const DataType*> TypesWhoseMissesOverlap(LazyWaiting& source);
 
 }  // namespace internal
 

@@ -12,6 +12,7 @@
 #include "absl/strings/str_split.h"
 #include "pmukit/ibs/advice/patterns.h"
 #include "pmukit/ibs/advice/words.h"
+#include "pmukit/ibs/profile/cache_line.h"
 #include "re2/re2.h"
 
 namespace pmukit::ibs::internal {

@@ -1,28 +1,40 @@
-#include "pmukit/ibs/advice/go_runtime.h"
+// A program cannot change the loops of Go's runtime, but only how much work it gives them.
 
 #include <algorithm>
 #include <string_view>
 
+#include "absl/strings/str_cat.h"
+#include "pmukit/ibs/advice/patterns.h"
+#include "pmukit/ibs/advice/words.h"
+
 namespace pmukit::ibs::internal {
 
-std::optional<Remedy> RemedyInGoRuntime(const Spot& spot) {
+bool IsGoCollector(const Spot& spot) {
   constexpr std::string_view kCollector[] = {
       "runtime.scan",    "runtime.greyobject",         "runtime.findObject",
       "runtime.gcDrain", "runtime.tryDeferToSpanScan", "internal/runtime/gc/"};
-  const std::string_view function = *spot.code->function->name;
-  if (std::ranges::any_of(kCollector,
-                          [&](std::string_view one) { return function.starts_with(one); })) {
-    return Remedy{"pool",
-                  "This is Go's garbage collector. Keep many small objects in one slice, linked by "
-                  "indexes in place of pointers, since it passes over data without pointers. Or "
-                  "raise GOGC, so that it runs less often."};
-  }
-  if (function.starts_with("runtime.duffcopy")) {
-    return Remedy{"narrow",
-                  "Go copies whole structs here, as `for _, item := range items` does. Write `for "
-                  "i := range items`, and read only the members of `items[i]` that are needed."};
-  }
-  return std::nullopt;
+  return std::ranges::any_of(kCollector, [&](std::string_view one) {
+    return spot.code->function->name->starts_with(one);
+  });
+}
+
+Diagnosis DiagnoseGoCollector(const Trouble& /*trouble*/) {
+  return {"This is Go's garbage collector, which follows every pointer of the live objects.",
+          {{"pool",
+            "Keep many small objects in one slice, linked by indexes in place of pointers, since "
+            "the collector passes over data without pointers. Or raise GOGC, so that it runs less "
+            "often."}}};
+}
+
+// Where the capture tells who called it, the spot is that call.
+bool IsGoCopy(const Spot& spot) {
+  return spot.code->function->name->starts_with("runtime.duffcopy");
+}
+
+Diagnosis DiagnoseGoCopy(const Trouble& trouble) {
+  return {absl::StrCat("Go copies whole structs here", RangeInWords(trouble, trouble.lead()),
+                       ", for a caller that the capture does not tell."),
+          {CopyLess(Language::kGo)}};
 }
 
 }  // namespace pmukit::ibs::internal

@@ -39,14 +39,19 @@ struct Pattern {
   bool may_need_huge_pages = false;
   // It fills the store buffer, and has loads run again, so other instructions get samples for it.
   bool stalls_others = false;
+  bool is_one_trouble = false;  // One change mends all its places.
 };
 
 // The first row of the table that fits, or null.
 const Pattern* PatternOf(const Spot& spot);
 
-// Each pair is in a file of its own.
+// The rows' functions, in a file for each family of patterns.
 bool IsContention(const Spot& spot);
 Diagnosis DiagnoseContention(const Trouble& trouble);
+bool IsGoCollector(const Spot& spot);
+Diagnosis DiagnoseGoCollector(const Trouble& trouble);
+bool IsGoCopy(const Spot& spot);
+Diagnosis DiagnoseGoCopy(const Trouble& trouble);
 bool IsChain(const Spot& spot);
 Diagnosis DiagnoseChain(const Trouble& trouble);
 bool IsStride(const Spot& spot);

@@ -13,6 +13,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/ibs/heap/allocating_line.h"
+#include "pmukit/ibs/profile/cache_line.h"
 #include "pmukit/ibs/sharing/sharing.h"
 #include "pmukit/ibs/symbols/symbol_source.h"
 
@@ -88,7 +89,9 @@ bool FollowsCounter(const Course& course, const WaitingCode& code) {
 // because of the way to its start.
 bool OnlyStarts(const Spot& spot, const Course& inner, const Course& outer) {
   if (inner.kind != Kind::kSteps) return false;
-  if (spot.record() != nullptr && spot.data->is_indexed &&
+  // What a routine is passed is indexed by the routine's own loop, and by none of its caller's.
+  const bool may_index = spot.code->routine.empty() || spot.offset - inner.round.end <= 1;
+  if (spot.record() != nullptr && spot.data->is_indexed && may_index &&
       spot.record()->size <= kLargestSmallStruct) {
     return true;
   }
@@ -97,18 +100,32 @@ bool OnlyStarts(const Spot& spot, const Course& inner, const Course& outer) {
          !spot.is_in_order && !FollowsCounter(outer, *spot.code);
 }
 
-StructPart PartOf(const Spot& spot) {
-  const DataType& record = *spot.record();
+// The ranges of its struct's bytes that a round uses.
+std::vector<std::pair<uint64_t, uint64_t>> ReachesOf(const Spot& spot) {
   std::vector<std::pair<uint64_t, uint64_t>> reaches;
+  const uint64_t start = spot.data->offset;
+  for (const auto [offset, count] : spot.course.reads_of_copy)
+    reaches.emplace_back(start + offset, start + offset + count);
+  if (!reaches.empty()) return reaches;
   std::vector<uint64_t> offsets = spot.course.round.accesses;
-  offsets.push_back(spot.offset);
+  if (spot.code->routine.empty()) {
+    offsets.push_back(spot.offset);
+  } else {
+    reaches.emplace_back(start, start + std::max<uint64_t>(spot.data->spread, 1));
+  }
   for (const uint64_t offset : offsets) {
     const Access access = spot.AccessAt(offset);
-    if (access.type == nullptr || access.type->fingerprint != record.fingerprint) continue;
+    if (access.type == nullptr || access.type->fingerprint != spot.record()->fingerprint) continue;
     const uint64_t bytes = std::max(access.use.bytes, access.member.spread);
     reaches.emplace_back(access.member.offset, access.member.offset + bytes);
   }
-  StructPart part;
+  return reaches;
+}
+
+StructPart PartOf(const Spot& spot) {
+  const DataType& record = *spot.record();
+  const std::vector<std::pair<uint64_t, uint64_t>> reaches = ReachesOf(spot);
+  StructPart part = {.is_copied_whole = !spot.course.reads_of_copy.empty()};
   uint64_t end = 0;
   for (const DataType::Member& member : record.members) {
     const auto is_reached = [&](const auto& reach) {
@@ -129,6 +146,8 @@ StructPart PartOf(const Spot& spot) {
 
 void Complete(Spot& spot, std::vector<Course> courses) {
   spot.is_in_order = spot.code->footprint.IsInOrder();
+  // IBS may see the call itself wait.
+  if (spot.code->routine.empty()) std::erase_if(courses, std::mem_fn(&Course::is_of_routine));
   size_t level = 0;
   while (level + 1 < courses.size() && OnlyStarts(spot, courses[level], courses[level + 1]))
     ++level;
@@ -136,6 +155,20 @@ void Complete(Spot& spot, std::vector<Course> courses) {
   if (level + 1 < courses.size()) spot.outer = std::move(courses[level + 1]);
   spot.step = StepOf(spot.course, *spot.code);
   if (spot.record() != nullptr) spot.part = PartOf(spot);
+}
+
+// The compiler moves a struct's first few bytes itself, and leaves the rest to a routine. That is
+// no use of those bytes.
+void JoinHeadsOfCopies(std::span<Spot* const> spots) {
+  for (const Spot* const copy : spots) {
+    if (copy->course.reads_of_copy.empty() || copy->record() == nullptr) continue;
+    for (Spot* const head : spots) {
+      if (head->record() == copy->record() && head->data->offset < copy->data->offset &&
+          head->course.round.end == copy->course.round.end) {
+        head->part = copy->part;
+      }
+    }
+  }
 }
 
 void AddCourses(Waiting& waiting) {
@@ -149,6 +182,7 @@ void AddCourses(Waiting& waiting) {
     std::vector<std::vector<Course>> courses =
         data->CoursesAt(offsets, BusiestFunctions(*waiting.ranking, *spots.front()));
     for (size_t i = 0; i < spots.size(); ++i) Complete(*spots[i], std::move(courses[i]));
+    JoinHeadsOfCopies(spots);
   }
 }
 
@@ -156,15 +190,6 @@ const CodeUses* UsesOf(const Analysis& analysis, const EventKind& event) {
   const auto found = analysis.code_uses().find(event.id);
   return found != analysis.code_uses().end() ? &found->second : nullptr;
 }
-
-}  // namespace
-
-Access Spot::AccessAt(uint64_t other) const {
-  BinaryData* const all = binary->data();
-  return all != nullptr ? all->AccessAt(other) : Access();
-}
-
-std::string Spot::LineAt(uint64_t other) const { return heap::UsersLineAt(*binary, other).Text(); }
 
 Waiting WaitingOf(const Analysis& analysis, const ViewResult& memory) {
   Waiting waiting = {.is_by_clock = memory.clock_time() != nullptr};
@@ -174,6 +199,9 @@ Waiting WaitingOf(const Analysis& analysis, const ViewResult& memory) {
   waiting.ranking = waiting.is_by_clock ? UsesOf(analysis, memory.clock()->event) : waiting.ibs;
   if (waiting.ranking == nullptr) return waiting;
   if (waiting.is_by_clock) waiting.in_kernel = static_cast<double>(memory.clock_time()->in_kernel);
+  Weight ops = 0;
+  for (const auto& [key, sampled] : waiting.ranking->sampled) ops += sampled.weight;
+  if (!waiting.is_by_clock) waiting.ops = static_cast<double>(ops);
   Weight whole = 0;
   for (const auto& [key, code] : waiting.ranking->waiting) whole += code.cost;
   waiting.whole = static_cast<double>(waiting.is_by_clock ? memory.clock_time()->all : whole);
@@ -196,6 +224,29 @@ Waiting WaitingOf(const Analysis& analysis, const ViewResult& memory) {
   }
   AddCourses(waiting);
   return waiting;
+}
+
+}  // namespace
+
+Access Spot::AccessAt(uint64_t other) const {
+  BinaryData* const all = binary->data();
+  return all != nullptr ? all->AccessAt(other) : Access();
+}
+
+std::string Spot::LineAt(uint64_t other) const { return heap::UsersLineAt(*binary, other).Text(); }
+
+const ViewResult* MemoryViewOf(const Analysis& analysis) {
+  const auto found = std::ranges::find_if(analysis.results(), NeedsCodeUses, &ViewResult::query);
+  return found != analysis.results().end() ? &*found : nullptr;
+}
+
+const Waiting& LazyWaiting::Get() {
+  const std::lock_guard lock(mutex_);
+  if (!waiting_) {
+    const ViewResult* const memory = MemoryViewOf(analysis_);
+    waiting_ = memory != nullptr ? WaitingOf(analysis_, *memory) : Waiting();
+  }
+  return *waiting_;
 }
 
 }  // namespace pmukit::ibs::internal

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -22,9 +23,11 @@ struct StructPart {
   std::vector<const DataType::Member*> members = {};  // By offset.
   uint64_t bytes = 0;
   std::vector<std::string> first_in_line = {};  // For each cache line, the first member in it.
+  bool is_copied_whole = false;                 // Before those are read.
 };
 
-// An instruction that waited, with what its code and its addresses show.
+// An instruction that waited, or a pointer for which a routine did, with what its code and its
+// addresses show.
 struct Spot {
   // These ask about other instructions of its binary.
   Access AccessAt(uint64_t other) const;
@@ -56,13 +59,29 @@ struct Waiting {
   bool is_by_clock = false;
   double whole = 0;  // What costs are shares of.
   double in_kernel = 0;
+  double ops = 0;                 // Without a clock: how many the samples stand for.
   const CodeUses* ibs = nullptr;  // Null without IBS.
   const CodeUses* ranking = nullptr;
   std::vector<Spot> spots = {};  // The costliest first, and not the very slightest.
 };
 
-// `memory` is a result of `analysis` whose query NeedsCodeUses. The analysis must outlive it.
-Waiting WaitingOf(const Analysis& analysis, const ViewResult& memory);
+// Its first result whose query NeedsCodeUses, or null.
+const ViewResult* MemoryViewOf(const Analysis& analysis);
+
+// Reads the code for an analysis's Waiting once that is needed. Any thread may ask.
+class LazyWaiting {
+ public:
+  // The analysis must outlive it.
+  explicit LazyWaiting(const Analysis& analysis) : analysis_(analysis) {}
+
+  const Analysis& analysis() const { return analysis_; }
+  const Waiting& Get();
+
+ private:
+  const Analysis& analysis_;
+  std::mutex mutex_;
+  std::optional<Waiting> waiting_;
+};
 
 }  // namespace pmukit::ibs::internal
 

@@ -10,6 +10,7 @@
 #include "absl/strings/str_format.h"
 #include "pmukit/ibs/advice/patterns.h"
 #include "pmukit/ibs/advice/words.h"
+#include "pmukit/ibs/profile/cache_line.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -47,6 +48,7 @@ bool CrossesRows(const Spot& spot) {
 }
 
 uint64_t BytesLoaded(const Spot& spot) {
+  if (spot.part.is_copied_whole) return spot.record()->size;
   return std::min(spot.record()->size,
                   std::max(spot.part.first_in_line.size() * kLineBytes, spot.part.bytes));
 }
@@ -83,6 +85,10 @@ Diagnosis OfStructs(const Trouble& trouble) {
                      rest.empty() ? ""
                                   : absl::StrCat(" Or move ", Listed(NamesOf(rest)),
                                                  " to a second struct, in a second array."))}}};
+  if (lead.part.is_copied_whole) {
+    diagnosis.evidence += " It copies all the others too.";
+    diagnosis.remedies.push_back(CopyLess(LanguageOf(lead)));
+  }
   if ((lead.part.first_in_line.size() - 1) * kLineBytes >= lead.part.bytes) {
     diagnosis.remedies.push_back(
         {"reorder", absl::StrCat("Declare ", own, " next to one another, since they now lie in ",

@@ -2,7 +2,6 @@
 #define PMUKIT_IBS_ADVICE_TROUBLES_H_
 
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "pmukit/ibs/advice/patterns.h"
@@ -11,11 +10,16 @@
 
 namespace pmukit::ibs::internal {
 
+struct Case {
+  const Pattern* pattern;
+  Trouble trouble;
+  Diagnosis diagnosis = {};
+};
+
 // Puts together the spots that one change would mend: those of one pattern in one loop or chain,
 // and then those with the same data and the same best remedy. The costliest come first. Both
 // arguments must outlive the result.
-std::vector<std::pair<const Pattern*, Trouble>> TroublesOf(const Waiting& waiting,
-                                                           std::span<const ContendedLine> lines);
+std::vector<Case> CasesOf(const Waiting& waiting, std::span<const ContendedLine> lines);
 
 }  // namespace pmukit::ibs::internal
 

@@ -66,7 +66,17 @@ bool IsInLibrary(const Spot& spot) {
 bool HandlesBytes(const Spot& spot) {
   static constexpr LazyRE2 kRoutine = {
       R"(^_*(mem(cpy|move|set|cmp|chr)|str(n?cmp|n?cpy|n?len|chr)|bcmp)(_|$)|_Hash_bytes)"};
-  return RE2::PartialMatch(*spot.code->function->name, *kRoutine);
+  return spot.code->routine.empty() ? RE2::PartialMatch(*spot.code->function->name, *kRoutine)
+                                    : spot.record() == nullptr;
+}
+
+Remedy CopyLess(Language language) {
+  return {"narrow",
+          language == Language::kGo
+              ? "Do not copy each struct, as `for _, item := range items` does. Write `for i := "
+                "range items`, and read only the members of `items[i]` that are needed."
+              : "Do not copy each struct: take a reference or a pointer to it, and read only the "
+                "members that are needed."};
 }
 
 std::string ArrayOf(const Spot& spot) {

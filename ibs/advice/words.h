@@ -35,8 +35,11 @@ bool IsReserved(std::string_view name);
 // inlined.
 bool IsInLibrary(const Spot& spot);
 
-// Whether it is in `memcpy`, `strcmp` or the like.
+// Whether it is in `memcpy`, `strcmp` or the like, and for no struct that is known.
 bool HandlesBytes(const Spot& spot);
+
+// For a loop that copies each struct, and then reads only a part.
+Remedy CopyLess(Language language);
 
 // The array or variable that it touches, or "".
 std::string ArrayOf(const Spot& spot);

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "pmukit/common/binary/rust_sources.h"
 #include "re2/re2.h"
 
 namespace pmukit::ibs::internal::heap {
@@ -11,10 +12,11 @@ using pmukit::internal::SourceLine;
 
 bool IsUsers(const SourceLine& line, std::string_view function) {
   static constexpr LazyRE2 kSystemSource = {
-      R"(/usr/(local/)?include/|/include/c\+\+/|/lib/(gcc|clang)/|/libstdc\+\+-v3/|^/rustc/)"};
+      R"(/usr/(local/)?include/|/include/c\+\+/|/lib/(gcc|clang)/|/libstdc\+\+-v3/)"};
   // These serve all the objects of a program, a class or a container.
   static constexpr LazyRE2 kAllocator = {R"((^|::| )operator new|::(do_)?allocate(\(|$))"};
   return line.number != 0 && !RE2::PartialMatch(line.file, *kSystemSource) &&
+         !pmukit::internal::IsOfRustsLibrary(line.file) &&
          !RE2::PartialMatch(function, *kAllocator);
 }
 

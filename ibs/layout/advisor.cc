@@ -13,6 +13,7 @@
 #include "pmukit/ibs/layout/packing.h"
 #include "pmukit/ibs/layout/placement.h"
 #include "pmukit/ibs/layout/wording.h"
+#include "pmukit/ibs/profile/cache_line.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -68,8 +69,8 @@ class Advisor {
     if (IsChangeable() && !contention_.disturbing.empty()) Pad();
     if (packer_ && advice_.empty() && Misses()) Reorder();
     if (packer_ && Misses() && !use_.is_by_clock) Split();
-    if (!contention_.across_objects.empty() && advised_.alignment < kCacheLine) {
-      const LayoutCost after = CostOf(AlignedTo(kCacheLine));
+    if (!contention_.across_objects.empty() && advised_.alignment < kLineBytes) {
+      const LayoutCost after = CostOf(AlignedTo(kLineBytes));
       advice_.push_back({Kind::kAlign, wording_.AlignApart(contention_, after), {}, {}, after});
     }
     if (placement_.is_misaligned() && (Misses() || !contention_.across_objects.empty())) {
@@ -148,11 +149,11 @@ class Advisor {
       }
     }
     // What looks cold may be padding that keeps threads' objects apart.
-    if (use_.has_many_writers && shape_.size % kCacheLine == 0) packer.AlignTo(kCacheLine);
+    if (use_.has_many_writers && shape_.size % kLineBytes == 0) packer.AlignTo(kLineBytes);
     Arrangement rest = std::move(packer).Finish();
     // They lie as they did, but in lines of their own.
     for (const size_t field : cold) {
-      rest.bit_offsets[field] += 8 * RoundUp(rest.size + kCacheLine, kCacheLine);
+      rest.bit_offsets[field] += 8 * RoundUp(rest.size + kLineBytes, kLineBytes);
     }
     return rest;
   }
@@ -230,7 +231,7 @@ class Advisor {
   }
 
   LayoutCost CostOf(const Arrangement& arrangement) const {
-    return {arrangement.size, static_cast<uint64_t>(heat_.HotLines(arrangement, kCacheLine)),
+    return {arrangement.size, static_cast<uint64_t>(heat_.HotLines(arrangement, kLineBytes)),
             heat_.LinesPerVisit(arrangement, placement_.GrainOf(arrangement))};
   }
 

@@ -7,6 +7,8 @@
 #include <span>
 #include <utility>
 
+#include "pmukit/ibs/profile/cache_line.h"
+
 namespace pmukit::ibs::internal {
 namespace {
 
@@ -91,8 +93,8 @@ class Finder {
       found_.is_proven |= spot.hit_modified || spot.lockers.size() > 1;
       if (spot.writers.size() > 1 && Counts(spot)) found_.truly_shared.insert(spot.field);
       if (spot.writers.empty()) continue;
-      const Address line = {address.first, address.second / kCacheLine * kCacheLine};
-      for (const Spot* const other : SpotsIn(line, kCacheLine)) Judge(spot, *other, address.first);
+      const Address line = {address.first, address.second / kLineBytes * kLineBytes};
+      for (const Spot* const other : SpotsIn(line, kLineBytes)) Judge(spot, *other, address.first);
     }
     found_.teams.resize(shape_.fields.size());
     if (const std::optional<Address> object = MostTellingObject()) FormTeams(*object);

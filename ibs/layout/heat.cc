@@ -5,6 +5,8 @@
 #include <span>
 #include <utility>
 
+#include "pmukit/ibs/profile/cache_line.h"
+
 namespace pmukit::ibs::internal {
 namespace {
 
@@ -30,11 +32,11 @@ double AccessesOf(const Touch& touch) { return touch.loads + (kWorthOfStore * to
 double FewestVisits(const Touch& touch) { return AccessesOf(touch) / WordsOf(touch); }
 // and this the most, if a visit reads a whole cache line.
 double MostVisits(const Touch& touch) {
-  return AccessesOf(touch) / std::min(WordsOf(touch), static_cast<double>(kCacheLine) / 8);
+  return AccessesOf(touch) / std::min(WordsOf(touch), static_cast<double>(kLineBytes) / 8);
 }
 
 bool Scatters(const Touch& touch) {
-  return touch.is_indexed && touch.end_byte - touch.first_byte > kCacheLine;
+  return touch.is_indexed && touch.end_byte - touch.first_byte > kLineBytes;
 }
 
 struct FunctionUse {
@@ -96,8 +98,8 @@ class Footprint {
 
   double MeanLines(uint64_t grain) const {
     uint64_t lines = 0;
-    for (uint64_t start = 0; start < kCacheLine; start += grain) lines += Lines(start);
-    return static_cast<double>(lines * grain) / kCacheLine;
+    for (uint64_t start = 0; start < kLineBytes; start += grain) lines += Lines(start);
+    return static_cast<double>(lines * grain) / kLineBytes;
   }
 
  private:
@@ -106,11 +108,11 @@ class Footprint {
     uint64_t lines = scattered_;
     uint64_t next_line = 0;
     for (const auto& [first, last] : spans_) {
-      const uint64_t end_line = std::max(next_line, ((start + last) / kCacheLine) + 1);
-      lines += end_line - std::max(next_line, (start + first) / kCacheLine);
+      const uint64_t end_line = std::max(next_line, ((start + last) / kLineBytes) + 1);
+      lines += end_line - std::max(next_line, (start + first) / kLineBytes);
       next_line = end_line;
     }
-    return std::min(lines, std::max(next_line, RoundUp(start + size_, kCacheLine) / kCacheLine));
+    return std::min(lines, std::max(next_line, RoundUp(start + size_, kLineBytes) / kLineBytes));
   }
 
   uint64_t size_;

@@ -6,6 +6,7 @@
 
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/advice/advice.h"
+#include "pmukit/ibs/advice/spot.h"
 #include "pmukit/ibs/layout/type_lookup.h"
 #include "pmukit/ibs/layout/type_profiles.h"
 #include "pmukit/ibs/profile/type_uses.h"
@@ -17,7 +18,8 @@ namespace {
 using internal::DataType;
 using internal::TypeProfiles;
 
-absl::StatusOr<TypeProfiles> ProfilesOf(const Analysis& analysis) {
+absl::StatusOr<TypeProfiles> ProfilesOf(internal::LazyWaiting& waiting) {
+  const Analysis& analysis = waiting.analysis();
   const auto memory =
       std::ranges::find_if(analysis.results(), internal::NeedsLayouts, &ViewResult::query);
   if (memory == analysis.results().end()) {
@@ -27,8 +29,7 @@ absl::StatusOr<TypeProfiles> ProfilesOf(const Analysis& analysis) {
   constexpr auto kNotInferred = static_cast<size_t>(internal::Attribution::kNotInferred);
   return TypeProfiles(analysis.TypeUsesOf(*memory), memory->CostOf(memory->total()),
                       memory->coverage().by_attribution[kNotInferred].cost,
-                      memory->event().is_clock,
-                      internal::TypesWhoseMissesOverlap(analysis, *memory));
+                      memory->event().is_clock, internal::TypesWhoseMissesOverlap(waiting));
 }
 
 // The distinct structs, classes and unions with this qualified name, or with a typedef of it, in
@@ -52,13 +53,14 @@ std::vector<const DataType*> TypesNamed(const Analysis& analysis, std::string_vi
 
 absl::StatusOr<std::vector<TypeLayout>> RankLayouts(const Analysis& analysis, size_t most) {
   size_t count = 0;
-  return internal::RankLayouts(analysis, most, count);
+  internal::LazyWaiting waiting(analysis);
+  return internal::RankLayouts(waiting, most, count);
 }
 
-absl::StatusOr<std::vector<TypeLayout>> internal::RankLayouts(const Analysis& analysis, size_t most,
+absl::StatusOr<std::vector<TypeLayout>> internal::RankLayouts(LazyWaiting& waiting, size_t most,
                                                               size_t& count) {
   count = 0;
-  PMUKIT_ASSIGN_OR_RETURN(const TypeProfiles profiles, ProfilesOf(analysis));
+  PMUKIT_ASSIGN_OR_RETURN(const TypeProfiles profiles, ProfilesOf(waiting));
   std::vector<TypeLayout> layouts;
   for (const DataType* const type : profiles.ranked()) {
     const bool is_inner = profiles.IsOnlyInsideOthers(type);
@@ -76,7 +78,8 @@ absl::StatusOr<std::vector<TypeLayout>> internal::RankLayouts(const Analysis& an
 
 absl::StatusOr<std::vector<TypeLayout>> LayoutsNamed(const Analysis& analysis,
                                                      std::string_view name) {
-  PMUKIT_ASSIGN_OR_RETURN(const TypeProfiles profiles, ProfilesOf(analysis));
+  internal::LazyWaiting waiting(analysis);
+  PMUKIT_ASSIGN_OR_RETURN(const TypeProfiles profiles, ProfilesOf(waiting));
   const auto in_binaries = [&](std::string_view exact) { return TypesNamed(analysis, exact); };
   PMUKIT_ASSIGN_OR_RETURN(const std::vector<const DataType*> types,
                           internal::LookUpTypes(name, profiles.ranked(), in_binaries));

@@ -29,8 +29,11 @@ absl::StatusOr<std::vector<TypeLayout>> LayoutsNamed(const Analysis& analysis,
 
 namespace internal {
 
-// As above. It also sets `count` to the number that it would give without `most`.
-absl::StatusOr<std::vector<TypeLayout>> RankLayouts(const Analysis& analysis, size_t most,
+class LazyWaiting;
+
+// As above, for the analysis of `waiting`. It also sets `count` to the number that it would give
+// without `most`.
+absl::StatusOr<std::vector<TypeLayout>> RankLayouts(LazyWaiting& waiting, size_t most,
                                                     size_t& count);
 
 }  // namespace internal

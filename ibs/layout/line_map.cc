@@ -10,6 +10,7 @@
 #include "absl/strings/str_format.h"
 #include "pmukit/ibs/layout/struct_model.h"
 #include "pmukit/ibs/layout/wording.h"
+#include "pmukit/ibs/profile/cache_line.h"
 #include "pmukit/ibs/profile/page_ids.h"
 
 namespace pmukit::ibs::internal {
@@ -58,7 +59,7 @@ std::vector<Piece> Folded(std::span<const Piece> rest) {
         std::ranges::find_if(rest, [](const Piece& one) { return one.heat != Heat::kCold; });
     const std::span<const Piece> run = rest.first(std::max<size_t>(warm - rest.begin(), 1));
     rest = rest.subspan(run.size());
-    if (run.size() == 1 || run.back().end - run.front().start <= kCacheLine) {
+    if (run.size() == 1 || run.back().end - run.front().start <= kLineBytes) {
       pieces.insert(pieces.end(), run.begin(), run.end());
       continue;
     }
@@ -77,9 +78,9 @@ std::string LabelOf(const Piece& piece) {
 
 Strips::Span SpanOf(const Piece& piece, uint64_t line_start) {
   const auto share_at = [&](uint64_t offset) {
-    return static_cast<double>(std::clamp(offset, line_start, line_start + kCacheLine) -
+    return static_cast<double>(std::clamp(offset, line_start, line_start + kLineBytes) -
                                line_start) /
-           kCacheLine;
+           kLineBytes;
   };
   Strips::Span span = {
       .left = share_at(piece.start),
@@ -103,13 +104,13 @@ Strips LineMapOf(const TypeLayout& type) {
   if (pieces.size() > kMostPiecesUnfolded && type.samples != 0) pieces = Folded(pieces);
   Strips map = {.title = "Its cache lines, if it starts on one"};
   for (size_t first = 0, line = 0; first < pieces.size();) {
-    const uint64_t start = line * kCacheLine;
-    const uint64_t lines = std::max<uint64_t>((pieces[first].end - start) / kCacheLine, 1);
+    const uint64_t start = line * kLineBytes;
+    const uint64_t lines = std::max<uint64_t>((pieces[first].end - start) / kLineBytes, 1);
     Strips::Row& row = map.rows.emplace_back();
     row.label = lines == 1 ? absl::StrCat("Line ", line)
                            : absl::StrCat("Lines ", line, "\u2013", line + lines - 1);
     bool hides_a_name = false;  // A narrow span has no room for its label.
-    for (size_t i = first; i < pieces.size() && pieces[i].start < start + kCacheLine; ++i) {
+    for (size_t i = first; i < pieces.size() && pieces[i].start < start + kLineBytes; ++i) {
       row.spans.push_back(SpanOf(pieces[i], start));
       if (pieces[i].heat != Heat::kHot) continue;
       hides_a_name |= row.spans.back().right - row.spans.back().left < 0.25;
@@ -117,7 +118,7 @@ Strips LineMapOf(const TypeLayout& type) {
     }
     if (!hides_a_name) row.note.clear();
     line += lines;
-    while (first < pieces.size() && pieces[first].end <= line * kCacheLine) ++first;
+    while (first < pieces.size() && pieces[first].end <= line * kLineBytes) ++first;
   }
   if (type.samples != 0) {
     map.keys = {{Colour::kRed, "hot"},

@@ -7,6 +7,8 @@
 #include <tuple>
 #include <utility>
 
+#include "pmukit/ibs/profile/cache_line.h"
+
 namespace pmukit::ibs::internal {
 namespace {
 
@@ -70,7 +72,7 @@ constexpr Strategy kStrategies[] = {
     [](const Block& one) -> SortKey { return {TierOf(one), 0, ~one.alignment}; },
     // Hot blocks first, and a large one last among them, since often only its start is hot.
     [](const Block& one) -> SortKey {
-      return {TierOf(one), one.bytes > kCacheLine / 2 ? one.bytes : 0, ~one.alignment};
+      return {TierOf(one), one.bytes > kLineBytes / 2 ? one.bytes : 0, ~one.alignment};
     },
     // Hot blocks last, next to a flexible array.
     [](const Block& one) -> SortKey { return {-TierOf(one), 0, ~one.alignment}; },

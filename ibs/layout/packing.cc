@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "pmukit/ibs/profile/cache_line.h"
+
 namespace pmukit::ibs::internal {
 namespace {
 
@@ -64,8 +66,8 @@ void Packer::Append(size_t field) {
 }
 
 void Packer::AppendOnNewLine(size_t field) {
-  end_bit_ = RoundUp(end_bit_, 8 * kCacheLine);
-  AlignTo(kCacheLine);
+  end_bit_ = RoundUp(end_bit_, 8 * kLineBytes);
+  AlignTo(kLineBytes);
   arrangement_.line_starts.push_back(field);
   Append(field);
 }

@@ -6,6 +6,8 @@
 #include <set>
 #include <utility>
 
+#include "pmukit/ibs/profile/cache_line.h"
+
 namespace pmukit::ibs::internal {
 namespace {
 
@@ -41,14 +43,14 @@ Placement::Placement(const StructShape& shape, const StructUse& use)
   std::set<uint64_t> lines;
   uint64_t starts = 0;
   for (const ObjectAccess& access : use.accesses) {
-    lines.insert(access.address / kCacheLine);
+    lines.insert(access.address / kLineBytes);
     if (!access.object) continue;
     objects.insert({access.pid, *access.object});
     starts |= *access.object;
   }
   is_seen_ = objects.size() >= kMany;
   has_many_ =
-      is_seen_ || use.accesses.empty() || lines.size() >= kMany * ((shape.size / kCacheLine) + 1);
+      is_seen_ || use.accesses.empty() || lines.size() >= kMany * ((shape.size / kLineBytes) + 1);
   grain_ = is_seen_ ? GrainIn(starts) : GrainIn(shape.alignment);
   is_allocated_ = grain_ > GrainIn(shape.size);
   is_from_malloc_ = may_be_on_heap_ && is_seen_ && LieAsBlocks(objects, shape.size);
@@ -68,7 +70,7 @@ uint64_t Placement::RoomFor(uint64_t size) const {
 }
 
 uint64_t Placement::GrainIn(uint64_t number) {
-  return uint64_t{1} << std::countr_zero(number | kCacheLine);
+  return uint64_t{1} << std::countr_zero(number | kLineBytes);
 }
 
 }  // namespace pmukit::ibs::internal

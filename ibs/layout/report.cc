@@ -7,6 +7,7 @@
 
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/document/writer.h"
+#include "pmukit/ibs/advice/spot.h"
 #include "pmukit/ibs/layout/tables.h"
 #include "pmukit/ibs/report/report.h"
 #include "pmukit/ibs/report/view_tables.h"
@@ -23,8 +24,9 @@ constexpr size_t kTopForPeople = 20;
 absl::StatusOr<Types> TypesOf(const Analysis& analysis, const LayoutOptions& options,
                               bool for_people, size_t& count) {
   if (options.type) return LayoutsNamed(analysis, *options.type);
-  return internal::RankLayouts(analysis,
-                               options.top.value_or(for_people ? kTopForPeople : SIZE_MAX), count);
+  internal::LazyWaiting waiting(analysis);
+  return internal::RankLayouts(waiting, options.top.value_or(for_people ? kTopForPeople : SIZE_MAX),
+                               count);
 }
 
 // The captures' totals and notes, and how many of their accesses have a type.

@@ -10,8 +10,6 @@
 // A struct and its use, as plain values. The advice needs no more than this.
 namespace pmukit::ibs::internal {
 
-inline constexpr uint64_t kCacheLine = 64;
-
 constexpr uint64_t RoundUp(uint64_t value, uint64_t unit) {
   return (value + unit - 1) / unit * unit;
 }

@@ -13,6 +13,7 @@
 #include "pmukit/ibs/layout/line_map.h"
 #include "pmukit/ibs/layout/struct_model.h"
 #include "pmukit/ibs/layout/wording.h"
+#include "pmukit/ibs/profile/cache_line.h"
 #include "pmukit/ibs/profile/page_ids.h"
 
 namespace pmukit::ibs::internal {
@@ -40,7 +41,7 @@ std::string_view NameOf(LayoutAdvice::Kind kind) {
 }
 
 uint64_t CacheLinesOf(const TypeLayout& type) {
-  return RoundUp(type.cost.size, kCacheLine) / kCacheLine;
+  return RoundUp(type.cost.size, kLineBytes) / kLineBytes;
 }
 
 uint64_t PaddingOf(const TypeLayout& type) {
@@ -137,7 +138,7 @@ void AddMember(RowBuilder& rows, const TypeLayout& type, size_t number, const Fa
       .Add("bit_offset", "", has_bits ? member.bit_offset : Cell())
       .Add("bit_size", "", has_bits ? member.bit_size : Cell())
       .Add("hole", "", is_last ? 0 : member.hole_bits / 8)
-      .Add("cache_line", "", member.offset / kCacheLine)
+      .Add("cache_line", "", member.offset / kLineBytes)
       .Add("loads", "", member.loads)
       .Add("stores", "", member.stores)
       .Add(ShareKey(type), "", member.latency_share)
@@ -204,8 +205,8 @@ Table TypeTable(std::span<const TypeLayout> types) {
 
 // Such as "2", or "0-3".
 std::string LineRangeOf(const MemberLayout& member) {
-  const uint64_t first = member.offset / kCacheLine;
-  const uint64_t last = (member.offset + std::max<uint64_t>(member.size, 1) - 1) / kCacheLine;
+  const uint64_t first = member.offset / kLineBytes;
+  const uint64_t last = (member.offset + std::max<uint64_t>(member.size, 1) - 1) / kLineBytes;
   return first == last ? absl::StrCat(first) : absl::StrCat(first, "-", last);
 }
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "pmukit/ibs/layout/advisor.h"
+#include "pmukit/ibs/profile/cache_line.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -62,7 +63,7 @@ std::vector<Reach> ReachesOf(const Enclosure& access, uint64_t bytes, const Flat
     if (member.bit_size != 0) return {{*own, 0, 0, member.size}};
     if (flat.shape().fields[*own].anchor == Field::Anchor::kLast && access.array) {
       // Its length is not known, and is taken to be short.
-      return {{*own, 0, 0, std::min(end - member.offset, kCacheLine)}};
+      return {{*own, 0, 0, std::min(end - member.offset, kLineBytes)}};
     }
     const uint64_t part = access.array ? access.array->first - member.offset : first;
     if (access.is_indexed) {

@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "pmukit/ibs/profile/cache_line.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -44,7 +45,7 @@ std::string AdviceWording::OrderOf(const Arrangement& advised) const {
   return absl::StrJoin(declared, ", ", [&](std::string* out, size_t field) {
     // Go has no attribute for alignment.
     const std::string start =
-        shape_.is_go ? absl::StrCat("_ [", kCacheLine, "]byte, ") : Alignas(kCacheLine) + " ";
+        shape_.is_go ? absl::StrCat("_ [", kLineBytes, "]byte, ") : Alignas(kLineBytes) + " ";
     absl::StrAppend(out, line_starts.contains(field) ? start : "", shape_.fields[field].name);
   });
 }
@@ -129,7 +130,7 @@ std::string AdviceWording::Split(std::span<const size_t> cold, const Arrangement
       " hardly ever read, to a struct apart, such as one in a second array. Reads that have no "
       "type, such as those inside memcpy, were not counted.",
       needs_alignment ? absl::StrCat(" Several threads write the rest, so give it ",
-                                     Alignas(kCacheLine), ".", Allocator(kCacheLine))
+                                     Alignas(kLineBytes), ".", Allocator(kLineBytes))
                       : "",
       OrderHolds(), Effect(after));
 }
@@ -159,7 +160,7 @@ std::string AdviceWording::Pad(const Contention& contention, const Arrangement& 
   return absl::StrCat(
       FalseSharing(contention), " Pad them apart: ", OrderOf(advised), ".",
       shape_.is_rust ? " In Rust, that attribute goes on a type that wraps the member." : "",
-      OrderHolds(), KeptFirst(), Allocator(kCacheLine), Effect(after), Doubt(contention));
+      OrderHolds(), KeptFirst(), Allocator(kLineBytes), Effect(after), Doubt(contention));
 }
 
 std::string AdviceWording::CannotPad(const Contention& contention) const {
@@ -174,7 +175,7 @@ std::string AdviceWording::AlignApart(const Contention& contention, LayoutCost a
   return absl::StrCat("Threads write ", NamesOf(contention.across_objects),
                       " while others use a neighbouring object in the same cache line, which is "
                       "false sharing. Give each object ",
-                      Alignas(kCacheLine), ".", Allocator(kCacheLine), Effect(after),
+                      Alignas(kLineBytes), ".", Allocator(kLineBytes), Effect(after),
                       Doubt(contention));
 }
 
@@ -182,7 +183,7 @@ std::string AdviceWording::AlignParts(const Contention& contention) const {
   return absl::StrCat("Different threads use parts of ", NamesOf(contention.divided),
                       " in one cache line, and some write them, which is false sharing. Give each "
                       "such element or member ",
-                      Alignas(kCacheLine), ".", Allocator(kCacheLine), Doubt(contention));
+                      Alignas(kLineBytes), ".", Allocator(kLineBytes), Doubt(contention));
 }
 
 std::string AdviceWording::Shard(const Contention& contention) const {

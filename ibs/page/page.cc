@@ -18,6 +18,7 @@
 #include "pmukit/common/document/document.h"
 #include "pmukit/common/web/page.h"
 #include "pmukit/ibs/advice/advice.h"
+#include "pmukit/ibs/advice/spot.h"
 #include "pmukit/ibs/layout/layout.h"
 #include "pmukit/ibs/layout/tables.h"
 #include "pmukit/ibs/layout/wording.h"
@@ -53,11 +54,11 @@ void AddLayouts(std::span<const TypeLayout> types, std::vector<Part>& parts) {
     std::get<Section>(parts.end()[-i]).layout = Section::Layout::kClosed;
 }
 
-Section RankedLayouts(const PageInput& input) {
+Section RankedLayouts(const PageInput& input, LazyWaiting& waiting) {
   const bool is_served = input.served != nullptr;
   size_t count = 0;
   const std::vector<TypeLayout> types =
-      RankLayouts(input.analysis, is_served ? input.top : kMostLayouts, count)
+      RankLayouts(waiting, is_served ? input.top : kMostLayouts, count)
           .value_or(std::vector<TypeLayout>());
   if (types.empty()) return {};
   Section section = {.heading = "Layouts", .id = "layouts"};
@@ -195,16 +196,18 @@ std::vector<Section> SectionsOf(const PageInput& input, Section& verdict) {
     const size_t top = std::max(input.top, kLinesForAdvice);
     return rankings.Get(top, [&] { return input.analysis.RankContendedLines(top); });
   };
+  LazyWaiting waiting(input.analysis);  // For the verdict and the layouts.
   // In a large binary, each of these reads much of the code.
   const std::function<void()> tasks[] = {
-      [&] { verdict = Verdict(input, rank_lines); },
+      [&] { verdict = Verdict(input, waiting, rank_lines); },
       [&] { made_views.emplace(input, rank_lines); },
       [&] {
         flame_graph = FlameGraph(input, tree,
                                  served != nullptr ? Aliases() : AliasesOf(input.analysis), listed);
       },
       [&] {
-        layouts = served != nullptr && served->layouts ? ChosenLayout(input) : RankedLayouts(input);
+        layouts = served != nullptr && served->layouts ? ChosenLayout(input)
+                                                       : RankedLayouts(input, waiting);
       },
   };
   const absl::Status status =

@@ -97,10 +97,10 @@ void AddWaiting(const PageInput& input, const ViewResult& memory, std::vector<Pa
 }
 
 // What `ibs advise` says, less what the lead has said.
-void AddAdvice(const PageInput& input, const ViewResult& memory, LineRanker rank_lines,
-               std::vector<Part>& parts) {
+void AddAdvice(const PageInput& input, const ViewResult& memory, LazyWaiting& waiting,
+               LineRanker rank_lines, std::vector<Part>& parts) {
   if (memory.clock_time() == nullptr && memory.total().samples() == 0) return;
-  absl::StatusOr<Advice> advice = AdviceWithLines(input.analysis, rank_lines);
+  absl::StatusOr<Advice> advice = AdviceFrom(waiting, rank_lines);
   if (!advice.ok() || !input.analysis.WhyNoSamples().empty()) return;
   advice->verdict = std::string(absl::StripPrefix(advice->verdict, WaitingInWords(memory) + ". "));
   absl::flat_hash_map<std::string, std::string> links;
@@ -165,11 +165,11 @@ void AddForemost(const PageInput& input, const ViewResult& result, std::vector<P
 
 }  // namespace
 
-Section Verdict(const PageInput& input, LineRanker rank_lines) {
+Section Verdict(const PageInput& input, LazyWaiting& waiting, LineRanker rank_lines) {
   Section verdict = {.id = "summary", .layout = Section::Layout::kPanel};
   if (const ViewResult* const memory = ResultOf(input.analysis, {View::kMemory})) {
     AddWaiting(input, *memory, verdict.parts);
-    AddAdvice(input, *memory, rank_lines, verdict.parts);
+    AddAdvice(input, *memory, waiting, rank_lines, verdict.parts);
   }
   for (const ViewResult& result : input.analysis.results())
     AddForemost(input, result, verdict.parts);

@@ -9,7 +9,8 @@
 namespace pmukit::ibs::internal {
 
 // How much of the time waits on memory, what is worth changing, and what is costliest.
-pmukit::internal::Section Verdict(const PageInput& input, LineRanker rank_lines);
+pmukit::internal::Section Verdict(const PageInput& input, LazyWaiting& waiting,
+                                  LineRanker rank_lines);
 
 // The few figures of all the samples together.
 pmukit::internal::Section Totals(const Analysis& analysis);

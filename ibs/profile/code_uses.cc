@@ -3,6 +3,7 @@
 namespace pmukit::ibs::internal {
 
 void WaitingCode::Merge(const WaitingCode& other) {
+  if (!other.routine.empty()) routine = other.routine;
   waits += other.waits;
   cost += other.cost;
   contended_cost += other.contended_cost;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <string_view>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
@@ -34,6 +35,7 @@ struct WaitingCode {
   void Merge(const WaitingCode& other);
 
   const Function* function = nullptr;
+  std::string_view routine;  // If the key stands for a pointer that the function passes to one.
   uint64_t waits = 0;
   Weight cost = 0;
   Weight contended_cost = 0;

@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "pmukit/common/base/mix.h"
+#include "pmukit/ibs/profile/cache_line.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -16,7 +17,6 @@ namespace {
 using Picks = std::span<const Footprint::Pick>;
 
 constexpr int kStretchBits = 23;  // About 8 ms.
-constexpr uint64_t kLineBytes = 64;
 // One thread needs so many for a verdict.
 constexpr size_t kFewestPicks = 6;
 constexpr size_t kFewestRepeats = 4;

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/family.h"
 #include "pmukit/ibs/perf_event.h"
@@ -88,14 +89,30 @@ std::string_view ModifierOf(const Request& request) {
   return request.exclude_kernel ? "u" : request.exclude_user ? "k" : "";
 }
 
-absl::StatusOr<std::string> ClockEvent(const Request& request) {
+bool AsksForChains(const Recording& recording) {
+  return !recording.call_graph.empty() ||
+         std::ranges::any_of(recording.perf_options, [](std::string_view word) {
+           return word == "-g" || word.starts_with("--call-graph");
+         });
+}
+
+// The word on top of the stack tells who called a routine such as memcpy, and so what that waits
+// for. perf has no other way to keep it, nor any beside a chain of frame pointers.
+std::string ClockWith(std::vector<std::string> terms, const Recording& recording) {
+  if (!AsksForChains(recording))
+    terms.emplace_back("call-graph=dwarf,stack-size=8,max-stack=1,name=cpu-clock");
+  const std::string_view modifier = ModifierOf(recording.request);
+  if (terms.empty()) return absl::StrCat("cpu-clock", modifier.empty() ? "" : ":", modifier);
+  return absl::StrCat("cpu-clock/", absl::StrJoin(terms, ","), "/", modifier);
+}
+
+absl::StatusOr<std::string> ClockEvent(const Request& request, const Recording& recording) {
   constexpr uint64_t kShortestPeriod = 10'000;  // The kernel's, in nanoseconds.
   if (request.period < kShortestPeriod)
     return Refuse("the period of a software clock must be at least 10000 nanoseconds");
   if (request.exclude_user && request.exclude_kernel)
     return Refuse("excluding both user and kernel code leaves nothing to sample");
-  const std::string_view modifier = ModifierOf(request);
-  return absl::StrCat("cpu-clock", modifier.empty() ? "" : ":", modifier);
+  return ClockWith({}, recording);
 }
 
 }  // namespace
@@ -132,19 +149,20 @@ absl::StatusOr<std::vector<std::string>> EventWords(const Recording& recording,
   request.period = PeriodOf(recording, machine);
   request.cnt_ctl |= counts_ops;
   PMUKIT_ASSIGN_OR_RETURN(const std::string event, recording.software_clock
-                                                       ? ClockEvent(request)
+                                                       ? ClockEvent(request, recording)
                                                        : IbsEvent(request, machine));
   std::vector<std::string> words = {"perf", "record", "-e", event};
   if (counts_ops) {
     // An event's own period prevails over -c.
     const uint64_t period = PeriodOf({.software_clock = true}, machine);
-    words.insert(words.end(),
-                 {"-e", absl::StrCat("cpu-clock/period=", period, "/", ModifierOf(request))});
+    words.insert(words.end(), {"-e", ClockWith({absl::StrCat("period=", period)}, recording)});
   }
   words.insert(words.end(), {"-c", absl::StrCat(request.period), "--sample-cpu"});
   if (!recording.software_clock) words.emplace_back("--raw-samples");
-  // DWARF's call chains bring all the registers, and perf warns if it is asked for them again.
-  if ((recording.software_clock || counts_ops) && !recording.call_graph.starts_with("dwarf"))
+  // DWARF's call chains, even of one word, bring all the registers, and perf warns if it is asked
+  // for them again.
+  if ((recording.software_clock || counts_ops) && AsksForChains(recording) &&
+      !recording.call_graph.starts_with("dwarf"))
     words.emplace_back("--user-regs");
   if (request.pmu == Pmu::kOp) words.emplace_back("-d");
   return words;

@@ -46,8 +46,10 @@ TEST(TrialTest, WhatPerfTakesIsRecordedWhateverTheRulesSay) {
   const Machine machine = Zen4("5.10.0-backported", 3);
   EXPECT_THAT(LineFor(machine, {}), HasSubstr("cannot sample"));
   EXPECT_EQ(LineFor(machine, PerfThatNeeds("")),
-            "perf record -e ibs_op/cnt_ctl=1/ -e cpu-clock/period=1000000/ -c 250000 --sample-cpu "
-            "--raw-samples --user-regs -d -o perf.data -- app");
+            "perf record -e ibs_op/cnt_ctl=1/ -e "
+            "cpu-clock/period=1000000,call-graph=dwarf,stack-size=8,max-stack=1,name=cpu-clock/ -c "
+            "250000 --sample-cpu "
+            "--raw-samples -d -o perf.data -- app");
   for (const Obstacle& obstacle : ObstaclesOf(machine, PerfThatNeeds("")))
     EXPECT_FALSE(obstacle.stops_sampling) << obstacle.cause;
   EXPECT_THAT(ObstaclesOf(Zen4("5.10.0-backported", 0), PerfThatNeeds("")), IsEmpty());

@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/common/io/scratch_sorter.h"
+#include "pmukit/ibs/profile/cache_line.h"
 #include "pmukit/ibs/sharing/sharing_finder.h"
 #include "pmukit/ibs/stream/data_finder.h"
 

@@ -37,4 +37,13 @@ bool RankedLines::ForEach(absl::FunctionRef<bool(const ContendedLine&)> visit) c
   return wanted;
 }
 
+std::vector<ContendedLine> RankedLines::First(size_t most) const {
+  std::vector<ContendedLine> lines;
+  ForEach([&](const ContendedLine& line) {
+    if (lines.size() < most) lines.push_back(line);
+    return lines.size() < most;
+  });
+  return lines;
+}
+
 }  // namespace pmukit::ibs::internal

@@ -6,6 +6,7 @@
 #include <queue>
 #include <string>
 #include <tuple>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "pmukit/common/io/scratch_sorter.h"
@@ -28,6 +29,7 @@ class RankedLines {
   size_t count() const { return count_; }
   // The most contended first. Stops and returns false once `visit` does.
   bool ForEach(absl::FunctionRef<bool(const ContendedLine&)> visit) const;
+  std::vector<ContendedLine> First(size_t most) const;
 
  private:
   struct Rank {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "pmukit/ibs/profile/cache_line.h"
+
 namespace pmukit::ibs::internal {
 namespace {
 

@@ -48,8 +48,6 @@ struct ContendedLine {
 
 namespace internal {
 
-inline constexpr uint64_t kLineBytes = 64;
-
 // These take all the accesses to one line.
 ContendedLine::Sharing Judge(const std::vector<LineAccess>& accesses);
 bool ThreadsLockSameBytes(const std::vector<LineAccess>& accesses);

@@ -12,6 +12,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/hash/hash.h"
 #include "pmukit/common/io/scratch_file.h"
+#include "pmukit/ibs/profile/cache_line.h"
 #include "pmukit/ibs/profile/facts.h"
 #include "pmukit/ibs/sharing/ranked_lines.h"
 #include "pmukit/ibs/sharing/sharing.h"

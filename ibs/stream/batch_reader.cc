@@ -13,6 +13,7 @@
 #include "pmukit/ibs/family.h"
 #include "pmukit/ibs/perf_event.h"
 #include "pmukit/ibs/profile/event_kind.h"
+#include "pmukit/ibs/stream/user_registers.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -69,7 +70,7 @@ constexpr size_t kFewestPerRead = 32;
 
 // Each sample of these depends on those before it.
 bool TakesOneByOne(const perfdata::Event& event) {
-  return !event.group_ids.empty() || event.layout.Has(perfdata::SampleField::kStackUser);
+  return !event.group_ids.empty() || CopiesStacks(event);
 }
 
 }  // namespace

@@ -144,6 +144,7 @@ ChainReader::Chain ChainReader::Read(const TrackedBatch& batch, const PlacedSamp
   own_address_ = fields.ip().value_or(0);
   chain_ = {static_cast<uint32_t>(places_.size()), 0, 0, ChainEnd::kWell};
   last_was_junk_ = false;
+  if (HasOnlyTopOfStack(fields.event())) return chain_;
   if (const std::string_view chain = fields.Bytes(SampleField::kCallchain); !chain.empty()) {
     ReadAddresses(chain.substr(8), own_mappings_);
   }

@@ -58,12 +58,17 @@ bool Contradicts(const SampledAccess& sampled, const Access& access) {
 
 }  // namespace
 
-DataFinder::Code& DataFinder::CodeAt(uint32_t number, const Place& place, bool has_stray_ip) {
-  const size_t index = (2 * size_t{number}) + (has_stray_ip ? 1 : 0);
+DataFinder::Code& DataFinder::CodeAt(uint32_t number, const Place& place,
+                                     const SampledAccess& sampled) {
+  const size_t index = (3 * size_t{number}) + (sampled.is_passed      ? 2
+                                               : sampled.has_stray_ip ? 1
+                                                                      : 0);
   if (index >= codes_.size()) codes_.resize(index + 1);
   if (codes_[index] == nullptr) {
-    codes_[index] = CodeOf(place, has_stray_ip ? Access{Attribution::kNotInferred}
-                                               : DataOf(place.binary).AccessAt(place.offset));
+    codes_[index] =
+        CodeOf(place, sampled.is_passed      ? DataOf(place.binary).PassedAt(place.offset)
+                      : sampled.has_stray_ip ? Access{Attribution::kNotInferred}
+                                             : DataOf(place.binary).AccessAt(place.offset));
   }
   return *codes_[index];
 }
@@ -71,7 +76,7 @@ DataFinder::Code& DataFinder::CodeAt(uint32_t number, const Place& place, bool h
 const DataSite* DataFinder::Find(uint32_t number, const Place& place, const Mappings& mappings,
                                  const SampledAccess& sampled) {
   if (sampled.kind == SampledAccess::Kind::kNone) return no_access_;
-  Code& code = CodeAt(number, place, sampled.has_stray_ip);
+  Code& code = CodeAt(number, place, sampled);
   if (sampled.address != 0 && !code.region.Has(mappings, sampled.address)) {
     code.region = RegionAt(mappings, sampled.address);
   }
@@ -80,7 +85,7 @@ const DataSite* DataFinder::Find(uint32_t number, const Place& place, const Mapp
 
 const DataSite* DataFinder::Find(uint32_t number, const Place& place, const Region& region,
                                  const SampledAccess& sampled) {
-  Code& code = CodeAt(number, place, sampled.has_stray_ip);
+  Code& code = CodeAt(number, place, sampled);
   code.region = region;
   return SiteOf(place, code, sampled);
 }

@@ -26,6 +26,7 @@ struct SampledAccess {
   uint16_t bytes = 0;         // 0 if it is not known.
   uint64_t address = 0;       // Likewise.
   bool has_stray_ip = false;  // Its place is not that of the instruction that made it.
+  bool is_passed = false;     // Its place stands for a pointer that was passed to a routine.
 };
 
 // One worker's step from the samples of one capture to their data. It joins what a sample's
@@ -75,7 +76,7 @@ class DataFinder {
     const DataSite* last_site = nullptr;
   };
 
-  Code& CodeAt(uint32_t number, const Place& place, bool has_stray_ip);
+  Code& CodeAt(uint32_t number, const Place& place, const SampledAccess& sampled);
   const DataSite* SiteOf(const Place& place, Code& code, const SampledAccess& sampled);
   std::unique_ptr<Code> CodeOf(const Place& place, Access access);
   // Null for an empty text.
@@ -97,7 +98,7 @@ class DataFinder {
   const std::string* const kernel_ = Intern("[kernel]");
   const DataSite* const no_access_ = namer_.names().Intern(DataSite());
 
-  std::vector<std::unique_ptr<Code>> codes_;  // Two for each number, the second for stray IPs.
+  std::vector<std::unique_ptr<Code>> codes_;  // For each number: plain, stray, and passed.
   // These only save time, and are emptied when they grow large.
   absl::flat_hash_map<const MappedBinary*, std::shared_ptr<BinaryData>> binaries_;
   absl::flat_hash_map<const MappedBinary*, const std::string*> mapping_names_;

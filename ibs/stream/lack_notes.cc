@@ -44,7 +44,8 @@ constexpr Wording kWordings[] = {
                "types: $2 in $0",
      .of_many = "some samples have no type, as their code is written in assembler, which has no "
                 "types, in $0 binaries",
-     .remedy = "in a capture with call chains, --by symbol --callers shows who called it"},
+     .remedy = "memcpy and its like get their callers' types from the clock of a plain `ibs "
+               "record`; in a capture with call chains, --by symbol --callers shows who called it"},
     {.lack = Lack::kStrippedGo,
      .name = "stripped_go",
      .of_one =

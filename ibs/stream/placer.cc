@@ -16,7 +16,9 @@ namespace {
 SampledAccess SampledAccessOf(const Wait& wait) {
   using enum Waiter::Kind;
   if (wait.waiter->kind == kNoAccess) return {SampledAccess::Kind::kNone};
-  return {.address = wait.address, .has_stray_ip = wait.waiter->kind == kUnknown};
+  return {.address = wait.address,
+          .has_stray_ip = wait.waiter->kind == kUnknown,
+          .is_passed = wait.passed.has_value()};
 }
 
 // Only IBS's registers can say that there was no access. Any other event leaves that to its
@@ -125,7 +127,7 @@ absl::Status Placer::Narrow(std::span<const PlacedSample> all) {
   for (size_t i = 0; needs_.data && i < samples_.size(); ++i) {
     const DataSite& site = *DataOf(samples_[i]);
     if (site.attribution == Attribution::kNoAccess) continue;
-    gaps_.Add(site, places_.known()[SubjectOf(samples_[i])]->place.binary);
+    gaps_.Add(site, places_.known()[SourceOfData(samples_[i])]->place.binary);
   }
   DropOtherData();
   if (filter_.on_stack) DropOtherStacks();
@@ -286,7 +288,7 @@ void Placer::FindData() {
       data_[sample.raw - batch_.raw.samples.data()] = data_finder_->no_access();
       continue;
     }
-    const uint32_t number = SubjectOf(sample);
+    const uint32_t number = SourceOfData(sample);
     const internal::Place& place = places_.known()[number]->place;
     // A guest's addresses are not those of the process that runs it.
     const Mappings& mappings =

@@ -99,6 +99,11 @@ class Placer {
     const Wait* const wait = WaitOf(sample);
     return wait != nullptr ? wait->place : sample.place;
   }
+  // The place that tells what it touched: that one, or a pointer that was passed to it.
+  uint32_t SourceOfData(const PlacedSample& sample) const {
+    const Wait* const wait = WaitOf(sample);
+    return wait != nullptr && wait->passed ? wait->passed->place : SubjectOf(sample);
+  }
   Facts FactsOf(const PlacedSample& sample) const {
     if (const Wait* const wait = WaitOf(sample)) return wait->AsFacts();
     return sample.is_member() ? Facts() : internal::FactsOf(*sample.raw, batch_.raw.cpu);

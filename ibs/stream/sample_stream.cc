@@ -15,6 +15,7 @@
 #include "pmukit/ibs/profile/profile.h"
 #include "pmukit/ibs/stream/batch_reader.h"
 #include "pmukit/ibs/stream/stall_survey.h"
+#include "pmukit/ibs/stream/user_registers.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -28,7 +29,7 @@ constexpr pmukit::internal::Diagnostic::Kind kGuest = {
         "no names, since the host does not know the guest's mappings"};
 
 bool HasChains(const perfdata::Event& event) {
-  return (event.attr.sample_type & PERF_SAMPLE_CALLCHAIN) != 0;
+  return (event.attr.sample_type & PERF_SAMPLE_CALLCHAIN) != 0 && !HasOnlyTopOfStack(event);
 }
 
 bool MapsHeapLog(const TrackedBatch& batch) {
@@ -175,13 +176,10 @@ absl::StatusOr<std::optional<Stalls>> SampleStream::FindStalls(Capture& capture)
 }
 
 bool SampleStream::MayJoinFunctions(const Capture& capture) const {
-  const auto is_unwound = [](const perfdata::Event& event) {
-    return event.layout.Has(perfdata::SampleField::kStackUser);
-  };
   return needs_.functions_alone && !needs_.lines && !needs_.data && !needs_.waits &&
          !needs_.targets && !needs_.replays && !(needs_.stalls && StallSurvey::Suits(capture)) &&
          !filter_.drops_samples() && namer_.names_functions_alone() &&
-         !(needs_.stacks && std::ranges::any_of(capture.header().events, is_unwound));
+         !(needs_.stacks && std::ranges::any_of(capture.header().events, CopiesStacks));
 }
 
 absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {

@@ -135,6 +135,11 @@ void StallSurvey::AddWait(const Placer& placer, const PlacedSample& sample, cons
     evidence.is_behind_slot = waiter.lost_slot.has_value();
   }
   const Context& context = placer.batch().contexts[sample.context];
+  if (wait.address != 0 && wait.passed) {
+    Evidence& of_pointer = passed_[wait.passed->key];
+    ++of_pointer.waits;
+    of_pointer.footprint.Add(context.thread.tid, sample.moment.time, wait.address);
+  }
   if (wait.address != 0) {
     evidence.footprint.Add(context.thread.tid, sample.moment.time, wait.address);
   } else if (waiter.has_lost_address) {
@@ -189,6 +194,7 @@ std::optional<Stalls> StallSurvey::Judge(std::span<StallSurvey> surveys) {
     all.slots_.Merge(one.slots_);
     for (const auto& [line, when] : one.contended_lines_) all.contended_lines_[line].Widen(when);
     for (const auto& [key, evidence] : std::exchange(one.code_, {})) all.code_[key].Merge(evidence);
+    for (const auto& [key, evidence] : one.passed_) all.passed_[key].Merge(evidence);
   }
   if (!all.has_registers_ && !all.has_ibs_) return std::nullopt;
 
@@ -222,6 +228,10 @@ std::optional<Stalls> StallSurvey::Judge(std::span<StallSurvey> surveys) {
     } else if (is_unclear && !all.has_ibs_) {
       stalls.unclear_code.insert(key);
     }
+  }
+  for (const auto& [key, one] : all.passed_) {
+    if (one.waits >= kFewestWaits && !one.footprint.Outgrows(all.cache_bytes_))
+      stalls.near_pointers.insert(key);
   }
   return stalls;
 }

@@ -65,6 +65,7 @@ class alignas(64) StallSurvey {
   bool has_registers_ = false;
   bool has_ibs_ = false;
   absl::flat_hash_map<CodeKey, Evidence> code_;
+  absl::flat_hash_map<CodeKey, Evidence> passed_;     // By the pointers that routines are passed.
   absl::flat_hash_map<CacheLineKey, LineUse> lines_;  // Of one batch.
   absl::flat_hash_map<CacheLineKey, Stretch> contended_lines_;
   SteadySlots slots_;

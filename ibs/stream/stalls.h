@@ -6,6 +6,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "pmukit/ibs/profile/cache_line.h"
 #include "pmukit/ibs/profile/code_uses.h"
 #include "pmukit/ibs/stream/steady_slots.h"
 #include "pmukit/ibs/stream/stretch.h"
@@ -22,7 +23,7 @@ inline CodeKey KeyOf(const Place& place) {
 using CacheLineKey = std::pair<int32_t, uint64_t>;
 inline CacheLineKey LineOf(const Context& context, uint64_t address) {
   const uint64_t common = context.user.CommonAddressOf(address);
-  return {common == address ? context.thread.pid : -1, common / 64};
+  return {common == address ? context.thread.pid : -1, common / kLineBytes};
 }
 
 // Where the samples of one capture's clock count as waits for memory.
@@ -30,6 +31,8 @@ struct Stalls {
   bool has_ibs = false;
   absl::flat_hash_set<CodeKey> far_code = {};      // Its data lies beyond the core's own caches.
   absl::flat_hash_set<CodeKey> unclear_code = {};  // It is slow, and nothing tells why.
+  // A routine serves many calls. These pass it data that stays in the caches.
+  absl::flat_hash_set<CodeKey> near_pointers = {};
   absl::flat_hash_map<CacheLineKey, Stretch> contended_lines = {};
   SteadySlots slots = {};
 };

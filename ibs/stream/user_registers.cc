@@ -29,10 +29,6 @@ Version VersionOf(std::string_view release) {
   return version;
 }
 
-bool CopiesStacks(const perfdata::Event& event) {
-  return event.layout.Has(SampleField::kStackUser);
-}
-
 // An older kernel may have been given the fix.
 bool ShowsFix(const RawSample& raw) {
   if (!IsTaggedUserCode(*raw.record)) return false;
@@ -68,6 +64,13 @@ std::optional<Registers> UserRegistersOf(const perfdata::Sample& sample) {
     registers.values[i] = LoadLittle<uint64_t>(&words[8 * (1 + place)]);
   }
   return registers;
+}
+
+std::optional<uint64_t> TopOfStack(const perfdata::Sample& sample) {
+  // Its size, its bytes, and how many of those hold the stack.
+  const std::string_view field = sample.Bytes(SampleField::kStackUser);
+  if (field.size() < 24 || LoadLittle<uint64_t>(&field[field.size() - 8]) < 8) return std::nullopt;
+  return LoadLittle<uint64_t>(&field[8]);
 }
 
 bool HasAllRegisters(const perfdata::Event& event) {

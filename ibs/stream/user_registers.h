@@ -1,6 +1,7 @@
 #ifndef PMUKIT_IBS_STREAM_USER_REGISTERS_H_
 #define PMUKIT_IBS_STREAM_USER_REGISTERS_H_
 
+#include <cstdint>
 #include <optional>
 
 #include "pmukit/common/binary/unwind_rule.h"
@@ -11,6 +12,17 @@ namespace pmukit::ibs::internal {
 
 // Of a thread of x86-64. There are none unless the sample has at least its stack and instruction.
 std::optional<pmukit::internal::Registers> UserRegistersOf(const perfdata::Sample& sample);
+
+// The word that the user's stack pointer points to, if the sample has it.
+std::optional<uint64_t> TopOfStack(const perfdata::Sample& sample);
+
+// `ibs record` keeps that word, and perf cannot do so without calling it a call chain. It is none.
+inline bool HasOnlyTopOfStack(const perfdata::Event& event) {
+  return event.layout.Has(perfdata::SampleField::kStackUser) && event.attr.sample_stack_user == 8;
+}
+inline bool CopiesStacks(const perfdata::Event& event) {
+  return event.layout.Has(perfdata::SampleField::kStackUser) && !HasOnlyTopOfStack(event);
+}
 
 // Whether the event's samples have every general register of the user's code.
 bool HasAllRegisters(const perfdata::Event& event);

@@ -70,6 +70,7 @@ Wait WaitFinder::Find(const PlacedSample& sample, const TrackedBatch& batch) {
   if (waiter.lost_slot && stalls_ != nullptr) {
     wait.address = LostAddressOf(sample, batch, waiter, stalls_->slots);
   }
+  if (waiter.is_in_leaf) wait.passed = callers_.Find(sample, batch, code.place);
   wait.is_in_logger = code.is_in_logger;
   if (stalls_ == nullptr || code.is_in_logger) return wait;
   wait.is_unclear = code.is_unclear && wait.address == 0;
@@ -78,7 +79,8 @@ Wait WaitFinder::Find(const PlacedSample& sample, const TrackedBatch& batch) {
     const auto line = lines.find(LineOf(batch.contexts[sample.context], wait.address));
     wait.is_contended = line != lines.end() && line->second.Has(record.time);
   }
-  if (code.is_far || wait.is_contended) wait.views = BitOf(View::kMemory);
+  const bool is_near = wait.passed && stalls_->near_pointers.contains(wait.passed->key);
+  if ((code.is_far && !is_near) || wait.is_contended) wait.views = BitOf(View::kMemory);
   // IBS tells which lines moved between cores, where a clock can only infer it.
   if (wait.is_contended && !stalls_->has_ibs) wait.views |= BitOf(View::kSharing);
   return wait;

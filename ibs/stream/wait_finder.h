@@ -10,6 +10,7 @@
 #include "pmukit/common/binary/unwind_rule.h"
 #include "pmukit/ibs/heap/format.h"
 #include "pmukit/ibs/profile/facts.h"
+#include "pmukit/ibs/stream/caller_finder.h"
 #include "pmukit/ibs/stream/place_index.h"
 #include "pmukit/ibs/stream/placed_sample.h"
 #include "pmukit/ibs/stream/stalls.h"
@@ -46,6 +47,7 @@ struct Wait {
   bool is_unclear = false;         // It is not judged, since its address is lost.
   bool is_contended = false;
   bool is_in_logger = false;
+  std::optional<Passed> passed = {};  // If the waiter is in a routine whose call is known.
 };
 
 // The registers at the instruction on which a sample fell, if it has them all.
@@ -79,6 +81,7 @@ class WaitFinder {
   PlaceIndex& places_;
   Namer& namer_;
   const Stalls* stalls_;
+  CallerFinder callers_{places_, namer_};
   std::vector<std::unique_ptr<Code>> codes_;  // By the sampled place.
 };
 

@@ -200,12 +200,7 @@ std::shared_ptr<const internal::RankedLines> Analysis::RankContendedLines(size_t
 }
 
 std::vector<ContendedLine> Analysis::ContendedLines() const {
-  std::vector<ContendedLine> lines;
-  RankContendedLines(SIZE_MAX)->ForEach([&](const ContendedLine& line) {
-    lines.push_back(line);
-    return true;
-  });
-  return lines;
+  return RankContendedLines(SIZE_MAX)->First(SIZE_MAX);
 }
 
 }  // namespace pmukit::ibs

@@ -42,13 +42,18 @@ class Code final : public Accumulator {
     for (size_t i = 0; i < worker.facts.size(); ++i) {
       const Facts& facts = worker.facts[i];
       const PlacedSample& sample = placer.samples()[i];
-      const uint32_t place = placer.SubjectOf(sample);
+      // Contention is told by its cache line, whose accesses are those of the routine itself.
+      const Wait* const wait = placer.WaitOf(sample);
+      const Passed* const passed =
+          wait != nullptr && wait->passed && !wait->is_contended ? &*wait->passed : nullptr;
+      const uint32_t place = passed != nullptr ? passed->place : placer.SubjectOf(sample);
       part.weights[place] += sample.period;
       if (!facts.IsIn(View::kMemory) || facts.has_stray_ip) continue;
       const Weight refill = Weight{sample.period} * facts.Get(Latency::kTlbRefill).value_or(0);
       const Weight cost = CostOf(View::kMemory, facts, sample.period) + refill;
       if (cost == 0) continue;
       WaitingCode& code = part.waiting[place];
+      if (passed != nullptr) code.routine = passed->routine;
       ++code.waits;
       code.cost += cost;
       code.contended_cost += facts.MetAnotherThread() ? cost : 0;

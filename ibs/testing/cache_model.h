@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "pmukit/ibs/profile/cache_line.h"
+
 namespace pmukit::ibs::test {
 
 // Three caches of eight ways that evict what was least recently used, and prefetch nothing. They
@@ -15,7 +17,7 @@ class CacheModel {
  public:
   // Returns how many of the caches missed.
   size_t Access(uint64_t address) {
-    const uint64_t line = address / kLineBytes;
+    const uint64_t line = address / internal::kLineBytes;
     size_t missed = 0;
     for (std::vector<Set>& cache : caches_) {
       Set& set = cache[line % cache.size()];
@@ -31,10 +33,9 @@ class CacheModel {
 
  private:
   using Set = std::array<uint64_t, 8>;  // The most recently used first.
-  static constexpr size_t kLineBytes = 64;
 
   static std::vector<Set> OfKibibytes(size_t size) {
-    return std::vector<Set>(size * 1024 / kLineBytes / Set().size());
+    return std::vector<Set>(size * 1024 / internal::kLineBytes / Set().size());
   }
 
   std::array<std::vector<Set>, 3> caches_ = {OfKibibytes(32), OfKibibytes(256), OfKibibytes(1024)};
