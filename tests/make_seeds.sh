@@ -22,7 +22,9 @@ g++ -x c++ - -g -O1 -shared -fPIC -nostdlib -Wl,--build-id,-z,noseparate-code -o
 template <typename T> T Load(T* from);
 namespace table { long Probe(long* slots) { return Load(slots) + Load(slots + 1); } }
 END
-g++ -x c++ - -g -O2 -shared -fPIC -nostdlib -Wl,-z,noseparate-code -o "$out/binaries/types" <<'END'
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+cat >"$work/types.cc" <<'END'
 namespace n {
 struct Base { virtual Base* Next(); unsigned low : 3, high : 5; };
 struct Node : Base { Node* link; union { long i; double d[2]; }; char tail[]; };
@@ -38,7 +40,52 @@ long Walk(n::Node* p, long i) {
   }
   return i + local.b;
 }
+struct Row { char name[24]; long cells[2000]; };
+long Rows(Row* rows, long count, const char* name) {
+  long sum = 0;
+  for (Row* row = rows; row != rows + count; ++row) {
+    Row copy = *row;
+    asm volatile("" : : "m"(copy));
+    sum += copy.cells[9] + __builtin_strcmp(row->name, name);
+  }
+  return sum;
+}
 END
+# A stripped program of Go 1.20: its table, with one function and an inlined call, and its record.
+cat >"$work/go.s" <<'END'
+code: mov 8(%rax), %rax; test %rax, %rax; jne code; ret
+.section .gopclntab, "a"
+table: .long 0xfffffff1; .byte 0, 0, 1, 8; .quad 1, 1, code
+  .quad names - table, units - table, files - table, values - table, functions - table
+names: .asciz "main.walk", "main.step"
+units: .long 0
+files: .asciz "main.go"
+values: .byte 0,  2, 10, 0,  8, 4, 2, 6, 0,  0, 4, 2, 6, 0
+functions: .long 0, walk - functions, 10, 0
+walk: .long 0, 0, 0, 0, 0, 1, 4, 3, 0, 3; .byte 0, 0, 0, 4; .long 0, 0, 9, -1, -1, -1, 0
+inlined: .long 0, 10, 0, 7
+.section .noptrdata, "aw"
+  .quad table, names; .fill 20, 8; .quad code; .fill 17, 8; .quad inlined
+END
+(
+  cd "$work"
+  build() { g++ types.cc -g -O2 -shared -fPIC -nostdlib -Wl,-z,noseparate-code,-z,max-page-size=16 "$@"; }
+  # Usage: join NAME BINARY PART, in the form that common/binary/test_fuzz_input.h reads.
+  join() { cat "$2" <(printf '==part==') "$3" >"$out/binaries/$1"; }
+  build -o "$out/binaries/types"
+  for version in 4 5; do
+    build "-gdwarf-$version" -gsplit-dwarf -o "split$version"
+    join "dwo$version" "split$version" "split$version-types.dwo"
+    build -o one && cp one two
+    if ((version == 5)); then dwz --dwarf-5 -m shared one two; else dwz -m shared one two; fi
+    join "dwz$version" one shared
+  done
+  dwp -o package split4-types.dwo
+  join dwp split4 package
+  objcopy --compress-debug-sections split5-types.dwo packed
+  join packed-dwo split5 packed
+  gcc go.s -static -nostdlib -s -Wl,-e,0,-z,noseparate-code -o "$out/binaries/go"
+)
 
 bazel-bin/tools/pmukit aie ct --metric-set mm2s0.running --metric-set compute_io_bound examples/*.asm >"$out/scripts/seed"
 cp examples/*.asm "$out/settings"
@@ -69,6 +116,9 @@ echo -n '0-1,3:LOCK_STALL,rise_of.s2mm0.running' >"$out/designs/request"
 bazel-bin/tools/pmukit aie trace-plan --mlir 0,0 0,1:input_channels_stalls:3 >"$out/designs/plan"
 raw 06030001 00000104 00000003 00000044 00000000 002340d0 797a0000 00000001 002340e0 00000014 \
   4b252221 1a2d2c4f 00000003 0023ff00 00000121 0000ffff 00000005 >"$out/designs/insts.bin"
+for bits in elf32-i386 elf64-x86-64; do
+  objcopy -I binary -O "$bits" --rename-section .data=.ctrltext "$out/designs/insts.bin" "$out/designs/$bits"
+done
 cat >"$out/designs/lowered" <<'END'
 aie.device(npu2) @d { memref.global "private" constant @g : memref<1xi32> = dense<"0x1A090D00">
   aie.runtime_sequence @s() { %g = memref.get_global @g

@@ -56,6 +56,7 @@ pmukit_fuzzer(
     deps = [
         ":access",
         "//common/binary",
+        "//common/binary:test_fuzz_input",
         "//common/binary:values",
     ],
 )

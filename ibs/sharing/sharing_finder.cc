@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "pmukit/ibs/profile/cache_line.h"
+
 namespace pmukit::ibs::internal {
 
 void AccessTally::AddSightings(const Placer& placer, std::span<const Facts> facts) {
