@@ -34,6 +34,13 @@ absl::StatusOr<Capture> internal::CaptureAccess::Again(Capture& capture) {
   return other;
 }
 
+perfdata::internal::SampleRuns* internal::CaptureAccess::CondenseRuns(Capture& capture,
+                                                                      size_t jobs) {
+  perfdata::internal::SampleRuns* const runs = capture.reader_.CondenseRuns(jobs);
+  if (runs != nullptr) capture.recognizer_.CountOffsetsThrough(capture.reader_.file_starts());
+  return runs;
+}
+
 pmukit::internal::Diagnostics Capture::diagnostics() const {
   pmukit::internal::Diagnostics all = found_later_;
   for (const std::vector<std::string>& warnings : {reader_.warnings(), recognizer_.warnings()}) {

@@ -99,6 +99,8 @@ class internal::CaptureAccess {
   static perfdata::Reader& ReaderOf(Capture& capture) { return capture.reader_; }
   // For an earlier pass, in the order of time. Call it before the capture is read.
   static absl::StatusOr<Capture> Again(Capture& capture);
+  // As in perfdata::Reader.
+  static perfdata::internal::SampleRuns* CondenseRuns(Capture& capture, size_t jobs);
   static const Recognizer& RecognizerOf(const Capture& capture) { return capture.recognizer_; }
   static void Warn(Capture& capture, const std::string& cause) {
     Add(capture, pmukit::internal::Diagnostic::Warning(capture.name() + ": " + cause));

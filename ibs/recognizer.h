@@ -42,6 +42,9 @@ class Recognizer {
   std::optional<Pmu> PmuOf(const perfdata::Event& event) const;
   // False once no event is left that could give a payload.
   bool may_find_payloads() const;
+  void CountOffsetsThrough(perfdata::internal::FileStarts files) {
+    diagnostics_.CountThrough(std::move(files));
+  }
   std::vector<std::string> warnings() const;
 
  private:

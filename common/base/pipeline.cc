@@ -1,5 +1,8 @@
 #include "pmukit/common/base/pipeline.h"
 
+#include <pthread.h>
+#include <sched.h>
+
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -9,7 +12,9 @@
 #include <exception>
 #include <mutex>
 #include <new>
+#include <optional>
 #include <thread>
+#include <utility>
 #include <vector>
 
 #include "pmukit/common/base/status_macros.h"
@@ -18,12 +23,11 @@ namespace pmukit::internal {
 namespace {
 
 // A task is taken in less time than a sleeping thread needs to wake.
-std::unique_lock<std::mutex> LockSoon(std::mutex& mutex) {
-  const auto end = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
-  std::unique_lock lock(mutex, std::defer_lock);
-  while (!lock.try_lock() && std::chrono::steady_clock::now() < end) std::this_thread::yield();
-  if (!lock) lock.lock();
-  return lock;
+constexpr std::chrono::microseconds kLongestSpin(200);
+
+std::optional<cpu_set_t> AllowedCores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? std::optional(cores) : std::nullopt;
 }
 
 class Pipeline {
@@ -31,11 +35,17 @@ class Pipeline {
   Pipeline(size_t workers, const PipelineSteps& steps)
       : workers_(std::max<size_t>(workers, 1)), steps_(steps), turns_(steps.emit ? workers_ : 0) {}
 
-  // Once it has a task, a worker starts two more, so that hundreds take no longer than ten.
+  // Once it has any work, a worker starts two more, so that hundreds take no longer than ten.
   void RunWorker(size_t worker) {
     std::array<std::jthread, 2> helpers;
-    for (bool is_first = true;; is_first = false) {
-      std::unique_lock taking = LockSoon(take_mutex_);
+    bool has_helpers = false;
+    const auto start_helpers = [&] {
+      if (std::exchange(has_helpers, true)) return;
+      for (size_t i = 0; i < helpers.size(); ++i) helpers[i] = Start((2 * worker) + i + 1);
+    };
+    if (HelpTaking()) start_helpers();
+    while (true) {
+      std::unique_lock taking = LockSoon();
       if (finished_) return;
       bool has_task = false;
       absl::Status status = CatchOutOfMemory([&] {
@@ -46,9 +56,7 @@ class Pipeline {
       const uint64_t turn = turns_given_++;
       taking.unlock();
 
-      for (size_t i = 0; is_first && has_task && i < helpers.size(); ++i) {
-        helpers[i] = Start((2 * worker) + i + 1);
-      }
+      if (has_task) start_helpers();
       if (has_task) status = CatchOutOfMemory([&] { return steps_.work(worker); });
       if (steps_.emit || !status.ok()) End(worker, turn, has_task, status);
       // Whoever needs that work will meet the lack of memory too.
@@ -60,13 +68,54 @@ class Pipeline {
   const absl::Status& status() const { return status_; }
 
  private:
+  // Whoever needs that work will meet a lack of memory too.
+  bool HelpTaking() {
+    bool has_helped = false;
+    CatchOutOfMemory([&] {
+      has_helped = steps_.meanwhile && (*steps_.meanwhile)();
+      return absl::OkStatus();
+    }).IgnoreError();
+    return has_helped;
+  }
+
+  std::unique_lock<std::mutex> LockSoon() {
+    std::unique_lock lock(take_mutex_, std::defer_lock);
+    for (auto busy = std::chrono::steady_clock::now(); !lock.try_lock();) {
+      if (HelpTaking()) {
+        busy = std::chrono::steady_clock::now();
+      } else if (std::chrono::steady_clock::now() - busy < kLongestSpin) {
+        std::this_thread::yield();
+      } else if (steps_.meanwhile) {
+        std::this_thread::sleep_for(kLongestSpin);
+      } else {
+        lock.lock();
+        break;
+      }
+    }
+    return lock;
+  }
+
   std::jthread Start(size_t worker) {
     try {
-      if (worker < workers_) return std::jthread([this, worker] { RunWorker(worker); });
+      if (worker >= workers_) return {};
+      std::jthread thread([this, worker] { RunWorker(worker); });
+      MoveAway(thread);
+      return thread;
     } catch (const std::exception&) {
       // Out of threads or memory; fewer workers give the same result.
     }
     return {};
+  }
+
+  // In a virtual machine, Linux takes an idle core for one that the host has stopped, and so leaves
+  // a new thread waiting behind its starter for some milliseconds.
+  void MoveAway(std::jthread& thread) const {
+    if (!cores_) return;
+    cpu_set_t others = *cores_;
+    CPU_CLR(sched_getcpu(), &others);
+    for (const cpu_set_t& cores : {others, *cores_}) {
+      pthread_setaffinity_np(thread.native_handle(), sizeof cores, &cores);
+    }
   }
 
   void End(size_t worker, uint64_t turn, bool has_task, const absl::Status& status) {
@@ -84,6 +133,7 @@ class Pipeline {
 
   const size_t workers_;
   const PipelineSteps& steps_;
+  const std::optional<cpu_set_t> cores_ = workers_ > 1 ? AllowedCores() : std::nullopt;
   std::atomic<bool> finished_ = false;
 
   std::mutex take_mutex_;

@@ -28,6 +28,9 @@ struct PipelineSteps {
   std::optional<absl::FunctionRef<absl::Status(size_t worker)>> emit = {};
   // Runs in many workers at once between their tasks, so that no emit waits for it.
   std::optional<absl::FunctionRef<void()>> aside = {};
+  // A short piece of work that shortens `take`, for the workers that wait to take. It runs in many
+  // at once, beside `take`, and returns false if it has nothing to do just now.
+  std::optional<absl::FunctionRef<bool()>> meanwhile = {};
 };
 
 // With `emit`, it returns the first failure in task order: all the tasks before that one have been

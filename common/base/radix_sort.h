@@ -24,7 +24,7 @@ void RadixSort(std::span<T> items, uint64_t T::* key) {
   for (const T& item : items) differing |= item.*key ^ items.front().*key;
   const int bits = std::clamp<int>(std::bit_width(items.size()) - 1, 4, kMostDigitBits);
   const uint64_t mask = (uint64_t{1} << bits) - 1;
-  std::vector<T, HugePages<T>> spare;
+  std::vector<T> spare;
   spare.reserve(items.size());
   Prefault(spare.data(), items.size_bytes());
   spare.resize(items.size());

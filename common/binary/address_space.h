@@ -32,6 +32,11 @@ class AddressSpace {
                                                                     : nullptr;
   }
 
+  bool HasAnyOf(uint64_t first, uint64_t last) const {
+    const auto range = ranges_.lower_bound(first);
+    return range != ranges_.end() && range->second.first <= last;
+  }
+
   bool empty() const { return ranges_.empty(); }
 
  private:

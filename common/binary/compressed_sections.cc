@@ -19,6 +19,8 @@ namespace pmukit::internal {
 namespace {
 
 constexpr uint32_t kZstd = 2;  // ELFCOMPRESS_ZSTD
+// Under a hypervisor a huge page can take a millisecond to get, which a small section never repays.
+constexpr size_t kFewestForHugePages = 32 << 20;
 constexpr size_t kMostMiniDebugBytes = 256 << 20;
 
 absl::Status Damaged(std::string_view section) {
@@ -69,11 +71,15 @@ PackedSection::PackedSection(const ElfFile& file, const ElfFile::Section& sectio
 }
 
 void PackedSection::Free::operator()(char* memory) const {
-  HugePages<char>().deallocate(memory, size);
+  size < kFewestForHugePages ? std::allocator<char>().deallocate(memory, size)
+                             : HugePages<char>().deallocate(memory, size);
 }
 
 void PackedSection::MakeRoom() {
-  plain_ = {HugePages<char>().allocate(header_.ch_size), {header_.ch_size}};
+  const size_t size = header_.ch_size;
+  plain_ = {size < kFewestForHugePages ? std::allocator<char>().allocate(size)
+                                       : HugePages<char>().allocate(size),
+            {size}};
 }
 
 void PackedSection::Unpack() {
@@ -84,7 +90,7 @@ void PackedSection::Unpack() {
 }
 
 void PackedSection::TouchRoom() const {
-  constexpr size_t kStep = 2 << 20;
+  constexpr size_t kStep = 256 << 10;
   // A damaged header could claim far more than will be written.
   const size_t size = std::min<size_t>(header_.ch_size, 8 * packed_.size());
   for (size_t at = 0; at + kStep <= size; at += kStep) Prefault(plain_.get() + at, kStep);

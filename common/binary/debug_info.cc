@@ -1,6 +1,8 @@
 #include "pmukit/common/binary/debug_info.h"
 
-#include "absl/container/flat_hash_set.h"
+#include <map>
+#include <utility>
+
 #include "pmukit/common/binary/dwarf_damage.h"
 #include "pmukit/common/binary/dwarf_entry.h"
 
@@ -33,17 +35,21 @@ void DebugInfo::Read(Unit& unit, bool with_inlined) const {
 }
 
 void DebugInfo::ReadAhead(std::span<const uint64_t> addresses, bool with_inlined) {
-  absl::flat_hash_set<const Unit*> seen;
-  std::vector<Unit*> unread;
+  std::map<Unit*, std::vector<uint64_t>> by_unit;
   for (const uint64_t address : addresses) {
     Unit* const* const found = by_address_.Find(address);
-    if (found == nullptr) continue;
-    Unit* const unit = *found;
-    if (with_inlined) FindEntries(*unit);
-    const bool is_read = with_inlined ? unit->inlined.has_value() : unit->lines != nullptr;
-    if (!is_read && seen.insert(unit).second) unread.push_back(unit);
+    if (found == nullptr || (!with_inlined && (*found)->lines != nullptr)) continue;
+    if (with_inlined) FindEntries(**found);
+    by_unit[*found].push_back(address);
   }
-  file_.threads().Run(unread.size(), [&](size_t i) { Read(*unread[i], with_inlined); });
+  // In a unit that has been read, one function is too little work for another thread.
+  std::erase_if(by_unit, [](const auto& one) { return one.first->inlined.has_value(); });
+  const std::vector<std::pair<Unit*, std::vector<uint64_t>>> unread(by_unit.begin(), by_unit.end());
+  file_.threads().Run(unread.size(), [&](size_t i) {
+    const auto& [unit, wanted] = unread[i];
+    Read(*unit, with_inlined);
+    for (size_t j = 0; with_inlined && j < wanted.size(); ++j) unit->inlined->ReadAhead(wanted[j]);
+  });
 }
 
 InlineIndex& DebugInfo::InlinedIn(Unit& unit) {

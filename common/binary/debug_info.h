@@ -33,6 +33,7 @@ class DebugInfo {
   // Reads their units side by side, which the lookups below would do one by one.
   void ReadAhead(std::span<const uint64_t> addresses, bool with_inlined);
 
+  bool HasUnitIn(uint64_t first, uint64_t last) const { return by_address_.HasAnyOf(first, last); }
   // Of the innermost inlined code.
   SourceLine LineAt(uint64_t address);
   // The compiler's working directory, or "".

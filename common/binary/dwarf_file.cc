@@ -36,19 +36,32 @@ size_t ListUnits(Dwarf* dwarf) {
   return count;
 }
 
-// The same entry, as another handle has it.
-std::optional<Dwarf_Die> EntryIn(const DwarfFile::Handle& handle, Dwarf_Die entry) {
+// The part of another handle that has the entry, or null.
+Dwarf* HomeIn(const DwarfFile::Handle& handle, Dwarf_Die entry) {
   const Elf* const home = dwarf_getelf(dwarf_cu_getdwarf(entry.cu));
   for (Dwarf* const dwarf : {handle.dwarf.get(), handle.shared.get()}) {
-    if (dwarf_getelf(dwarf) != home) continue;
-    for (const auto find : {dwarf_offdie, dwarf_offdie_types}) {
-      Dwarf_Die found;
-      if (find(dwarf, dwarf_dieoffset(&entry), &found) != nullptr && found.addr == entry.addr) {
-        return found;
-      }
+    if (dwarf_getelf(dwarf) == home) return dwarf;
+  }
+  return nullptr;
+}
+
+// To find the unit in that handle, libdw must list all those before it, which takes far longer than
+// most tables do.
+LineTable LinesIn(const DwarfFile::Handle& handle, Dwarf_Die unit) {
+  Dwarf* const home = HomeIn(handle, unit);
+  if (home == nullptr) return LineTable(unit);
+  Dwarf_Half version = 0;
+  dwarf_cu_info(unit.cu, &version, nullptr, nullptr, nullptr, nullptr, nullptr, nullptr);
+  if (const auto offset = NumberOf(unit, DW_AT_stmt_list); offset && version >= 5) {
+    return {home, *offset};
+  }
+  for (const auto find : {dwarf_offdie, dwarf_offdie_types}) {
+    Dwarf_Die found;
+    if (find(home, dwarf_dieoffset(&unit), &found) != nullptr && found.addr == unit.addr) {
+      return LineTable(found);
     }
   }
-  return std::nullopt;
+  return LineTable(unit);
 }
 
 }  // namespace
@@ -78,7 +91,8 @@ absl::Status DwarfFile::Unpack(Need need) {
     wanted.push_back(&section);
   }
   threads_.Run(wanted.empty() ? 0 : wanted.size() + 1, [&](size_t task) {
-    task == 1 ? wanted.front()->TouchRoom() : wanted[task == 0 ? 0 : task - 1]->Unpack();
+    if (task != 0) wanted[task - 1]->TouchRoom();
+    if (task != 1) wanted[task == 0 ? 0 : task - 1]->Unpack();
   });
   for (PackedSection* const section : wanted) section->Show();
   for (const PackedSection& section : packed_) {
@@ -140,7 +154,7 @@ DwarfFile::LineReader DwarfFile::TakeLineReader() {
 
 std::shared_ptr<const LineTable> DwarfFile::ReadLines(Dwarf_Die unit) {
   LineReader reader = TakeLineReader();
-  auto table = std::make_shared<const LineTable>(EntryIn(reader.handle, unit).value_or(unit));
+  auto table = std::make_shared<const LineTable>(LinesIn(reader.handle, unit));
   reader.rows += table->rows_read();
   const std::lock_guard lock(mutex_);
   // A new handle must list the units again, so each is kept until it has done more work than that.

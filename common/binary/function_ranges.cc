@@ -3,13 +3,13 @@
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
-#include <algorithm>
-#include <iterator>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "absl/container/flat_hash_map.h"
 #include "pmukit/common/base/endian.h"
+#include "pmukit/common/base/radix_sort.h"
 
 namespace pmukit::internal {
 namespace {
@@ -48,6 +48,8 @@ FunctionRanges::FunctionRanges(const ElfFile& file) {
   const auto* const ident =
       reinterpret_cast<const unsigned char*>(elf_getident(file.handle(), nullptr));
   absl::flat_hash_map<Dwarf_Off, uint8_t> encodings;
+  constexpr size_t kLeastEntryBytes = 20;
+  ranges_.reserve(data->d_size / kLeastEntryBytes);
   Dwarf_CFI_Entry entry;
   for (Dwarf_Off at = 0, next = 0; dwarf_next_cfi(ident, data, true, at, &next, &entry) == 0;
        at = next) {
@@ -64,18 +66,18 @@ FunctionRanges::FunctionRanges(const ElfFile& file) {
     }
     ranges_.push_back({start, start + Load(entry.fde.start + width, encoding)});
   }
-  std::stable_sort(ranges_.begin(), ranges_.end(),
-                   [](const Range& a, const Range& b) { return a.start < b.start; });
+  RadixSort<Range>(ranges_, &Range::start);
+  directory_ = decltype(directory_)(ranges_);
 }
 
 const FunctionRanges::Range* FunctionRanges::Find(uint64_t address) const {
-  const auto after = std::ranges::upper_bound(ranges_, address, {}, &Range::start);
-  return after != ranges_.begin() && address < std::prev(after)->end ? &*std::prev(after) : nullptr;
+  const std::span<const Range> before = directory_.UpTo(ranges_, address);
+  return !before.empty() && address < before.back().end ? &before.back() : nullptr;
 }
 
 uint64_t FunctionRanges::NextStart(uint64_t address) const {
-  const auto after = std::ranges::upper_bound(ranges_, address, {}, &Range::start);
-  return after != ranges_.end() ? after->start : UINT64_MAX;
+  const size_t next = directory_.UpTo(ranges_, address).size();
+  return next < ranges_.size() ? ranges_[next].start : UINT64_MAX;
 }
 
 }  // namespace pmukit::internal

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "pmukit/common/base/address_directory.h"
 #include "pmukit/common/binary/elf_file.h"
 
 namespace pmukit::internal {
@@ -25,6 +26,7 @@ class FunctionRanges {
 
  private:
   std::vector<Range> ranges_;  // By start.
+  AddressDirectory<Range, &Range::start> directory_;
 };
 
 }  // namespace pmukit::internal

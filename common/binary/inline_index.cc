@@ -3,8 +3,10 @@
 #include <dwarf.h>
 
 #include <algorithm>
+#include <iterator>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "pmukit/common/binary/demangle.h"
 #include "pmukit/common/binary/dwarf_entry.h"
@@ -74,33 +76,83 @@ bool LooksLikeWrapper(Dwarf_Die call) {
 
 }  // namespace
 
-InlineIndex::InlineIndex(Dwarf_Die unit, const LineTable& lines) : unit_(unit.cu), lines_(lines) {
-  AddChildren(unit, kNone, kNone, 0);
+InlineIndex::InlineIndex(Dwarf_Die unit, const LineTable& lines) : unit_{unit, 0}, lines_(lines) {
+  AddFunctions(unit_, /*is_deep=*/false, functions_);
+}
+
+InlineIndex::Contents& InlineIndex::Open(Scope& scope) {
+  if (scope.contents == nullptr) {
+    auto contents = std::make_unique<Contents>();
+    AddChildren(scope.entry, kNone, scope.depth, *contents);
+    scope.contents = std::move(contents);
+  }
+  return *scope.contents;
 }
 
 // A call is added before those inside it, which so cover it.
-void InlineIndex::AddChildren(Dwarf_Die& parent, int outer, int scope, int depth) {
-  Dwarf_Die entry;
-  if (depth == kDeepest || dwarf_child(&parent, &entry) != 0) return;
-  do {
+void InlineIndex::AddChildren(Dwarf_Die& parent, int outer, int depth, Contents& contents) {
+  if (depth == kDeepest) return;
+  ForEachChild(parent, [&](Dwarf_Die& entry, int tag) {
+    if (IsScope(tag)) return contents.inner.push_back({entry, depth + 1});
     int inner = outer;
-    const int tag = dwarf_tag(&entry);
+    if (tag == DW_TAG_inlined_subroutine) {
+      inner = static_cast<int>(contents.calls.size());
+      contents.calls.push_back({entry, outer});
+      ForEachRange(entry, [&](uint64_t start, uint64_t end) {
+        contents.innermost.Map(start, end - start, inner);
+      });
+    }
+    AddChildren(entry, inner, depth + 1, contents);
+  });
+}
+
+void InlineIndex::AddFunctions(Scope& scope, bool is_deep, AddressSpace<Scope*>& functions) {
+  for (Scope& inner : Open(scope).inner) {
+    const int tag = dwarf_tag(&inner.entry);
     if (tag == DW_TAG_subprogram) {
-      inner = kDropped;
-      ForEachRange(entry, [&](uint64_t, uint64_t) { inner = kNone; });
-      if (Dwarf_Addr end = 0; inner == kDropped && dwarf_highpc(&entry, &end) == 0) {
+      bool is_dropped = true;
+      ForEachRange(inner.entry, [&](uint64_t start, uint64_t end) {
+        functions.Map(start, end - start, &inner);
+        is_dropped = false;
+      });
+      if (Dwarf_Addr end = 0; is_dropped && dwarf_highpc(&inner.entry, &end) == 0) {
         dropped_end_ = std::max(dropped_end_, end);
       }
-    } else if (tag == DW_TAG_inlined_subroutine && outer != kDropped) {
-      inner = static_cast<int>(calls_.size());
-      calls_.push_back({entry, outer});
-      ForEachRange(
-          entry, [&](uint64_t start, uint64_t end) { innermost_.Map(start, end - start, inner); });
     }
-    if (IsScope(tag)) scopes_.push_back({entry, scope});
-    AddChildren(entry, inner, IsScope(tag) ? static_cast<int>(scopes_.size()) - 1 : scope,
-                depth + 1);
-  } while (dwarf_siblingof(&entry, &entry) == 0);
+    if (tag == DW_TAG_namespace || (is_deep && dwarf_haschildren(&inner.entry) > 0)) {
+      AddFunctions(inner, is_deep, functions);
+    }
+  }
+}
+
+const AddressSpace<InlineIndex::Scope*>& InlineIndex::all_functions() {
+  if (!all_functions_) AddFunctions(unit_, /*is_deep=*/true, all_functions_.emplace());
+  return *all_functions_;
+}
+
+uint64_t InlineIndex::dropped_end() {
+  all_functions();
+  return dropped_end_;
+}
+
+const InlineIndex::Contents* InlineIndex::FunctionAt(uint64_t address) {
+  Scope* const* function = functions_.Find(address);
+  // gcc puts the functions of a local class inside it.
+  if (function == nullptr) function = all_functions().Find(address);
+  return function != nullptr ? &Open(**function) : nullptr;
+}
+
+std::optional<Dwarf_Die> InlineIndex::ScopeAround(Dwarf_Die entry) {
+  for (Scope* scope = &unit_;;) {
+    std::vector<Scope>& inner = Open(*scope).inner;
+    const auto after = std::ranges::upper_bound(inner, entry.addr, {},
+                                                [](const Scope& one) { return one.entry.addr; });
+    if (after == inner.begin()) return std::nullopt;
+    if (std::prev(after)->entry.addr == entry.addr) {
+      return scope != &unit_ ? std::optional(scope->entry) : std::nullopt;
+    }
+    scope = &*std::prev(after);
+  }
 }
 
 // gcc gives no linkage name to lambdas, nor to other functions that are local to their file.
@@ -112,19 +164,15 @@ std::string InlineIndex::NameOf(Dwarf_Die entry, int levels) {
                     : levels < kMostScopes                  ? "{unnamed}"
                                                             : "";
   entry = DeclarationOf(entry);
-  if (Dwarf_Die unit; entry.cu != unit_ && levels != 0 && !own.empty() &&
+  if (Dwarf_Die unit; entry.cu != unit_.entry.cu && levels != 0 && !own.empty() &&
                       dwarf_diecu(&entry, &unit, nullptr, nullptr) != nullptr) {
     std::unique_ptr<InlineIndex>& other = others_[entry.cu];
     if (other == nullptr) other = std::make_unique<InlineIndex>(unit, lines_);
     return other->NameOf(entry, levels - 1);
   }
-  const auto found = std::ranges::lower_bound(scopes_, entry.addr, {},
-                                              [](const Scope& one) { return one.entry.addr; });
-  if (own.empty() || levels == 0 || found == scopes_.end() || found->entry.addr != entry.addr ||
-      found->outer == kNone) {
-    return own;
-  }
-  return NameOf(scopes_[found->outer].entry, levels - 1) + "::" + own;
+  if (own.empty() || levels == 0) return own;
+  const std::optional<Dwarf_Die> scope = ScopeAround(entry);
+  return scope ? NameOf(*scope, levels - 1) + "::" + own : own;
 }
 
 SourceLine InlineIndex::CallSiteOf(Dwarf_Die& entry) {
@@ -135,11 +183,13 @@ SourceLine InlineIndex::CallSiteOf(Dwarf_Die& entry) {
 
 std::vector<InlinedCall> InlineIndex::At(uint64_t address) {
   std::vector<InlinedCall> found;
-  const int* const innermost = innermost_.Find(address);
-  for (int i = innermost != nullptr ? *innermost : kNone; i != kNone; i = calls_[i].outer) {
-    if (std::string name = NameOf(calls_[i].entry, kMostScopes); !name.empty()) {
-      found.push_back(
-          {std::move(name), CallSiteOf(calls_[i].entry), LooksLikeWrapper(calls_[i].entry)});
+  const Contents* const function = FunctionAt(address);
+  const int* const innermost = function != nullptr ? function->innermost.Find(address) : nullptr;
+  for (int i = innermost != nullptr ? *innermost : kNone; i != kNone;
+       i = function->calls[i].outer) {
+    Dwarf_Die call = function->calls[i].entry;
+    if (std::string name = NameOf(call, kMostScopes); !name.empty()) {
+      found.push_back({std::move(name), CallSiteOf(call), LooksLikeWrapper(call)});
     }
   }
   return found;

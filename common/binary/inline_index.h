@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,43 +16,56 @@
 
 namespace pmukit::internal {
 
-// The inlined calls in one compilation unit. Entries nested over 1,000 deep are left out.
+// The inlined calls in one compilation unit. It reads a function or a type only once that is
+// needed. Entries nested over 1,000 deep are left out.
 class InlineIndex {
  public:
   // `lines` are those of the unit, and must outlive it. Only At follows references out of the unit.
   InlineIndex(Dwarf_Die unit, const LineTable& lines);
 
+  // Does the slow part of At.
+  void ReadAhead(uint64_t address) { FunctionAt(address); }
   // From the innermost.
   std::vector<InlinedCall> At(uint64_t address);
   // Functions that the linker dropped seem to lie from address 0 to here.
-  uint64_t dropped_end() const { return dropped_end_; }
+  uint64_t dropped_end();
 
  private:
   static constexpr int kNone = -1;
-  static constexpr int kDropped = -2;  // Inside code that the linker dropped.
 
   struct Call {
     Dwarf_Die entry;
     int outer;
   };
-
-  // A namespace, type or function.
+  struct Scope;
+  struct Contents {
+    std::vector<Scope> inner;  // In the order of the file.
+    std::vector<Call> calls;
+    AddressSpace<int> innermost;
+  };
+  // The unit, or a namespace, type or function.
   struct Scope {
     Dwarf_Die entry;
-    int outer;
+    int depth;
+    std::unique_ptr<Contents> contents = {};
   };
 
-  void AddChildren(Dwarf_Die& parent, int outer, int scope, int depth);
+  static Contents& Open(Scope& scope);
+  static void AddChildren(Dwarf_Die& parent, int outer, int depth, Contents& contents);
+  void AddFunctions(Scope& scope, bool is_deep, AddressSpace<Scope*>& functions);
+  const AddressSpace<Scope*>& all_functions();
+  const Contents* FunctionAt(uint64_t address);
+  // The scope that declares it, unless that is the unit.
+  std::optional<Dwarf_Die> ScopeAround(Dwarf_Die entry);
   std::string NameOf(Dwarf_Die entry, int levels);
   SourceLine CallSiteOf(Dwarf_Die& entry);
 
-  const Dwarf_CU* const unit_;
+  Scope unit_;
   const LineTable& lines_;
-  std::vector<Call> calls_;
-  std::vector<Scope> scopes_;  // In the order of the file.
+  AddressSpace<Scope*> functions_;  // Those that lie in no type or function.
+  std::optional<AddressSpace<Scope*>> all_functions_;
   // dwz and link-time optimisation leave declarations in other units.
   std::map<const Dwarf_CU*, std::unique_ptr<InlineIndex>> others_;
-  AddressSpace<int> innermost_;
   uint64_t dropped_end_ = 0;
 };
 

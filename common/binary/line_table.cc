@@ -16,7 +16,21 @@ LineTable::LineTable(Dwarf_Die unit) {
   Dwarf_Files* files = nullptr;
   size_t file_count = 0;
   is_read_ = dwarf_getsrclines(&unit, &lines, &rows_read_) == 0;
-  if (dwarf_getsrcfiles(&unit, &files, &file_count) != 0) return;
+  if (dwarf_getsrcfiles(&unit, &files, &file_count) == 0) Copy(files, file_count, lines);
+}
+
+LineTable::LineTable(Dwarf* dwarf, uint64_t offset) {
+  Dwarf_Lines* lines = nullptr;
+  Dwarf_Files* files = nullptr;
+  size_t file_count = 0;
+  Dwarf_Off next = 0;
+  Dwarf_CU* unit = nullptr;
+  is_read_ =
+      dwarf_next_lines(dwarf, offset, &next, &unit, &files, &file_count, &lines, &rows_read_) == 0;
+  if (is_read_) Copy(files, file_count, lines);
+}
+
+void LineTable::Copy(Dwarf_Files* files, size_t file_count, Dwarf_Lines* lines) {
   for (size_t i = 0; i < file_count; ++i) {
     const char* const path = dwarf_filesrc(files, i, nullptr, nullptr);
     files_.emplace_back(path != nullptr ? path : "");

@@ -17,6 +17,8 @@ class LineTable {
  public:
   // It is empty if the unit has no table, or that is damaged.
   explicit LineTable(Dwarf_Die unit);
+  // The one at this offset in .debug_line. From DWARF 5 on, that needs no unit.
+  LineTable(Dwarf* dwarf, uint64_t offset);
 
   bool is_read() const { return is_read_; }
   size_t rows_read() const { return rows_read_; }
@@ -36,6 +38,8 @@ class LineTable {
     uint32_t file;
     uint32_t line;  // 0 if it is not known.
   };
+
+  void Copy(Dwarf_Files* files, size_t file_count, Dwarf_Lines* lines);
 
   bool is_read_ = false;
   size_t rows_read_ = 0;

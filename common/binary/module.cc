@@ -91,37 +91,50 @@ std::string Module::NameOf(const SymbolTable::Match& match) {
   return best;
 }
 
-std::optional<std::pair<uint64_t, uint64_t>> Module::SymbolAround(uint64_t offset) const {
-  const std::optional<uint64_t> address = file_->AddressOf(offset);
-  const SymbolTable::Match match = address ? symbols_.Find(*address) : SymbolTable::Match();
-  if (!address || match.symbol == nullptr || match.symbol->is_label) return std::nullopt;
-  return std::pair(offset - std::min(offset, *address - match.symbol->start),
-                   offset + (match.end - 1 - *address));
+const FunctionRanges& Module::ranges() {
+  if (has_ranges_) return *ranges_;
+  const std::lock_guard lock(mutex_);
+  if (!ranges_) ranges_.emplace(*file_);
+  has_ranges_ = true;
+  return *ranges_;
+}
+
+Module::Found Module::Find(uint64_t address) {
+  const SymbolTable::Match match = symbols_.Find(address);
+  if (match.symbol != nullptr) {
+    // A symbol without a size does not take in the stripped functions after it.
+    const uint64_t end = match.symbol->is_label
+                             ? std::min(match.end, ranges().NextStart(match.symbol->start))
+                             : match.end;
+    if (address < end) return {match, match.symbol->start, end};
+  }
+  const FunctionRanges::Range* const range = ranges().Find(address);
+  if (range == nullptr) return {{}, address, address + 1};
+  // A signal handler returns to the very start of a function, whose range so begins a byte early.
+  if (address == range->start) {
+    const SymbolTable::Match next = symbols_.Find(address + 1);
+    if (next.symbol != nullptr && next.symbol->start > address) return {next, address, address + 1};
+  }
+  return {{}, range->start, std::min(range->end, match.end)};
 }
 
 FunctionSpan Module::FunctionAt(uint64_t offset) {
   const std::optional<uint64_t> address = file_->AddressOf(offset);
   if (!address) return {"", offset, offset + 1};
   const uint64_t bias = *address - offset;
-  const SymbolTable::Match match = symbols_.Find(*address);
-  if (match.symbol != nullptr && !match.symbol->is_label) {
-    return {NameOf(match), match.symbol->start - bias, match.end - bias};
-  }
-  const std::lock_guard lock(mutex_);
-  if (!ranges_) ranges_.emplace(*file_);
-  if (match.symbol != nullptr) {
-    // A symbol without a size does not take in the stripped functions after it.
-    const uint64_t end = std::min(match.end, ranges_->NextStart(match.symbol->start));
-    if (*address < end) return {NameOf(match), match.symbol->start - bias, end - bias};
-  }
-  const FunctionRanges::Range* const range = ranges_->Find(*address);
-  if (range == nullptr) return {"", offset, offset + 1};
-  // A signal handler returns to the very start of a function, whose range so begins a byte early.
-  if (const SymbolTable::Match next = symbols_.Find(*address + 1);
-      *address == range->start && next.symbol != nullptr && next.symbol->start > *address) {
-    return {NameOf(next), offset, offset + 1};
-  }
-  return {"", range->start - bias, std::min(range->end, match.end) - bias};
+  const Found found = Find(*address);
+  return {NameOf(found.match), found.start - bias, found.end - bias};
+}
+
+std::pair<uint64_t, uint64_t> Module::ExtentAt(uint64_t offset) {
+  const std::optional<uint64_t> address = file_->AddressOf(offset);
+  if (!address) return {offset, offset};
+  const Found found = Find(*address);
+  if (found.end <= *address) return {offset, offset};
+  // A stripped function's range may have a symbol in it.
+  const bool has_start = found.match.symbol != nullptr || Find(found.start).end == found.end;
+  return {offset - (has_start ? std::min(offset, *address - found.start) : 0),
+          offset + (found.end - 1 - *address)};
 }
 
 std::vector<std::string> Module::AliasesAt(uint64_t offset) {
@@ -231,6 +244,13 @@ SourceLine Module::LineAt(uint64_t offset) {
   const std::lock_guard lock(code_mutex_);
   SourceLine line = debug_info().LineAt(*address);
   return line.file.empty() ? go_table_.LineAt(*address) : line;
+}
+
+bool Module::MayHaveLines(uint64_t first, uint64_t last) {
+  const std::optional<uint64_t> address = file_->AddressOf(first);
+  if (!address || go_table_.Has(*address)) return true;
+  const std::lock_guard lock(code_mutex_);
+  return debug_info().HasUnitIn(*address, *address + (last - first));
 }
 
 std::vector<InlinedCall> Module::InlinedAt(uint64_t offset) {

@@ -1,6 +1,7 @@
 #ifndef PMUKIT_COMMON_BINARY_MODULE_H_
 #define PMUKIT_COMMON_BINARY_MODULE_H_
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -56,8 +57,9 @@ class Module {
 
   // A stub is "NAME@plt".
   FunctionSpan FunctionAt(uint64_t offset);
-  // Its first and last offset, if it has a symbol with a size. It reads no name, and takes no lock.
-  std::optional<std::pair<uint64_t, uint64_t>> SymbolAround(uint64_t offset) const;
+  // The first and last of some offsets around this one that all have its function. It reads no
+  // name.
+  std::pair<uint64_t, uint64_t> ExtentAt(uint64_t offset);
   // All the names of that function, demangled.
   std::vector<std::string> AliasesAt(uint64_t offset);
   // On x86-64: whether that function has a direct call of one with these names, or of its stub.
@@ -66,6 +68,8 @@ class Module {
   std::optional<DirectCall> CallBefore(uint64_t offset);
 
   SourceLine LineAt(uint64_t offset);
+  // Whether LineAt may know any of these offsets, which lie in one function.
+  bool MayHaveLines(uint64_t first, uint64_t last);
   // On x86-64: that function, or its first MiB.
   Listing ListingAt(uint64_t offset);
   // From the innermost.
@@ -77,6 +81,15 @@ class Module {
   DataInfo& data_info();
 
  private:
+  // A function's addresses, and its symbol if it has one.
+  struct Found {
+    SymbolTable::Match match;
+    uint64_t start;
+    uint64_t end;
+  };
+
+  Found Find(uint64_t address);
+  const FunctionRanges& ranges();
   std::string NameOf(const SymbolTable::Symbol& symbol);
   std::string NameOf(const SymbolTable::Match& match);
   // `call` is the offset of a direct call, whose bytes are in the file.
@@ -97,10 +110,12 @@ class Module {
   DemangledNames names_;
 
   std::mutex mutex_;  // For the files, and these four. It is the last to be locked.
-  std::optional<FunctionRanges> ranges_;
+  std::optional<FunctionRanges> ranges_;  // Once `has_ranges_`, reading it needs no lock.
   std::optional<LoadedImage> image_;
   std::optional<DwarfFile> dwarf_file_;
   std::unique_ptr<Dwarf_CFI, int (*)(Dwarf_CFI*)> call_frames_{nullptr, dwarf_cfi_end};
+
+  std::atomic<bool> has_ranges_ = false;
 
   std::mutex code_mutex_;  // For these two.
   std::optional<DebugInfo> debug_info_;

@@ -15,7 +15,7 @@ namespace pmukit::internal {
 namespace {
 
 // A linker that folds equal functions can give one address thousands of names.
-constexpr ptrdiff_t kMostAliases = 256;
+constexpr size_t kMostAliases = 256;
 
 using Section = ElfFile::Section;
 
@@ -24,6 +24,27 @@ std::string_view StringsOf(const Section& table, std::span<const Section> sectio
   if (table.header.sh_link >= sections.size()) return {};
   const std::string_view strings = ElfFile::ContentsOf(sections[table.header.sh_link]);
   return strings.substr(0, strings.rfind('\0') + 1);
+}
+
+// The exported symbols are most often in the whole table too, and can be half of a program's. Not
+// so if that has lost some, or has them with their versions.
+std::vector<Section> TablesOf(std::span<const Section> sections) {
+  const auto find = [&](uint32_t type) {
+    const auto found =
+        std::ranges::find(sections, type, [](const Section& one) { return one.header.sh_type; });
+    return found != sections.end() ? &*found : nullptr;
+  };
+  const auto globals_in = [](const Section& table) {
+    return static_cast<int64_t>(table.header.sh_size / sizeof(Elf64_Sym)) - table.header.sh_info;
+  };
+  const Section* const whole = find(SHT_SYMTAB);
+  const Section* const exported = find(SHT_DYNSYM);
+  const bool repeats = whole != nullptr && exported != nullptr && find(SHT_GNU_verdef) == nullptr &&
+                       globals_in(*whole) >= globals_in(*exported);
+  std::vector<Section> tables;
+  if (exported != nullptr && !repeats) tables.push_back(*exported);
+  if (whole != nullptr) tables.push_back(*whole);
+  return tables;
 }
 
 bool HasName(const GElf_Sym& symbol, std::string_view strings) {
@@ -77,15 +98,20 @@ SymbolTable::SymbolTable(std::vector<Symbol> symbols) : symbols_(std::move(symbo
     if (!one.is_label) std::tie(start, end) = std::pair(one.start, one.start + one.size);
     return one.is_label && one.start > start && one.start < end;
   });
+  directory_ = decltype(directory_)(symbols_);
 }
 
 SymbolTable::Match SymbolTable::Find(uint64_t address) const {
-  const auto after = std::ranges::upper_bound(symbols_, address, {}, &Symbol::start);
-  const uint64_t next = after != symbols_.end() ? after->start : UINT64_MAX;
-  if (after == symbols_.begin()) return {.end = next};
-  const auto first = std::ranges::lower_bound(symbols_.begin(), after, std::prev(after)->start, {},
-                                              &Symbol::start);
-  const std::span aliases(first, std::min(after - first, kMostAliases));
+  const std::span<const Symbol> before = directory_.UpTo(symbols_, address);
+  const uint64_t next =
+      before.size() < symbols_.size() ? symbols_[before.size()].start : UINT64_MAX;
+  if (before.empty()) return {.end = next};
+  const uint64_t start = before.back().start;
+  size_t first = before.size() - 1;
+  if (first != 0 && before[first - 1].start == start) {
+    first = start == 0 ? 0 : directory_.UpTo(symbols_, start - 1).size();
+  }
+  const auto aliases = before.subspan(first, std::min(before.size() - first, kMostAliases));
   const Symbol& best = *std::ranges::min_element(
       aliases, {}, [](const Symbol& one) { return std::pair(one.is_label, one.binding); });
   if (address - best.start >= best.size) return {.end = next};
@@ -95,8 +121,7 @@ SymbolTable::Match SymbolTable::Find(uint64_t address) const {
 void ForEachSymbol(const ElfFile& file,
                    absl::FunctionRef<void(const GElf_Sym&, const char* name)> visit) {
   const std::vector<Section> sections = file.Sections();
-  for (const Section& table : sections) {
-    if (table.header.sh_type != SHT_SYMTAB && table.header.sh_type != SHT_DYNSYM) continue;
+  for (const Section& table : TablesOf(sections)) {
     const std::string_view strings = StringsOf(table, sections);
     Elf_Data* const data = elf_getdata(table.handle, nullptr);
     GElf_Sym symbol;
@@ -108,18 +133,13 @@ void ForEachSymbol(const ElfFile& file,
 
 size_t CountSymbols(const ElfFile& file) {
   size_t bytes = 0;
-  for (const Section& table : file.Sections()) {
-    if (table.header.sh_type == SHT_SYMTAB || table.header.sh_type == SHT_DYNSYM) {
-      bytes += table.header.sh_size;
-    }
-  }
+  for (const Section& table : TablesOf(file.Sections())) bytes += table.header.sh_size;
   return std::min(bytes, file.bytes().size()) / sizeof(Elf64_Sym);
 }
 
 void AddFunctions(const ElfFile& file, std::vector<SymbolTable::Symbol>& symbols) {
   const std::vector<Section> sections = file.Sections();
-  for (const Section& table : sections) {
-    if (table.header.sh_type != SHT_SYMTAB && table.header.sh_type != SHT_DYNSYM) continue;
+  for (const Section& table : TablesOf(sections)) {
     const std::string_view strings = StringsOf(table, sections);
     Elf_Data* const data = elf_getdata(table.handle, nullptr);
     const size_t likely = std::min(symbols.capacity() - symbols.size(),

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
+#include "pmukit/common/base/address_directory.h"
 #include "pmukit/common/binary/elf_file.h"
 
 namespace pmukit::internal {
@@ -36,6 +37,7 @@ class SymbolTable {
 
  private:
   std::vector<Symbol> symbols_;  // By start.
+  AddressDirectory<Symbol, &Symbol::start> directory_;
 };
 
 // The names that an ELF file has for its code. They are mangled, and live as long as the file.

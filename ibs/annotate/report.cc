@@ -126,7 +126,8 @@ Document DocumentOf(const Analysis& analysis, std::span<const AnnotatedFunction>
     section.parts.emplace_back(ListingTable(function, folds));
     document.parts.emplace_back(std::move(section));
   }
-  uint64_t left_out = ResultOf(analysis, kListingQueries[0])->total().samples();
+  uint64_t left_out =
+      ResultOf(analysis, {.view = View::kSamples, .listings = true})->total().samples();
   for (const AnnotatedFunction& function : functions) left_out -= function.samples;
   if (left_out != 0) {
     document.parts.emplace_back(Prose(

@@ -57,15 +57,25 @@ struct RecordColumns {
 };
 
 template <typename Row>
-void WriteRecordColumns(const RecordColumns& record, Row& row) {
-  using namespace std::string_view_literals;
-  row.template Word<"kind">(!record.pmu ? "other"sv : record.pmu == Pmu::kOp ? "op"sv : "fetch"sv);
-  row.template Number<"time">(record.time);
+void WriteTaskColumns(const RecordColumns& record, Row& row) {
   row.template Number<"cpu">(record.cpu);
   row.template Number<"pid">(record.pid);
   row.template Number<"tid">(record.tid);
+}
+
+// `write_task` does what WriteTaskColumns does, which a format may prepare once for many rows.
+template <typename Row>
+void WriteRecordColumns(const RecordColumns& record, Row& row, auto write_task) {
+  using namespace std::string_view_literals;
+  row.template Word<"kind">(!record.pmu ? "other"sv : record.pmu == Pmu::kOp ? "op"sv : "fetch"sv);
+  row.template Number<"time">(record.time);
+  write_task();
   row.template Number<"period">(record.period);
   row.template Address<"ip">(record.ip);
+}
+template <typename Row>
+void WriteRecordColumns(const RecordColumns& record, Row& row) {
+  WriteRecordColumns(record, row, [&] { WriteTaskColumns(record, row); });
 }
 
 // These four are apart because a format may prepare each once for many rows.

@@ -2,6 +2,7 @@
 #define PMUKIT_IBS_EXPORT_ROW_WRITER_H_
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -60,6 +61,12 @@ class RowWriter {
 
   // Columns that are already written out.
   void Verbatim(std::string_view text) { out_.Text(text); }
+  // The first so many of these. A copy of a fixed size needs no call.
+  template <size_t kRoom>
+  void Verbatim(const std::array<char, kRoom>& text, size_t size) {
+    std::copy_n(text.data(), kRoom, out_.position());
+    out_.Skip(size);
+  }
   char* position() const { return out_.position(); }
 
  private:

@@ -3,6 +3,7 @@
 #include <memory_resource>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -44,43 +45,53 @@ class alignas(64) Formatter {
     for (size_t i = 0; i < samples.size(); ++i) {
       if (i + 16 < samples.size()) {
         __builtin_prefetch(&codes_[samples[i + 16].place]);
-        __builtin_prefetch(codes_[samples[i + 8].place].function.data());
-        __builtin_prefetch(codes_[samples[i + 8].place].line.data());
+        __builtin_prefetch(samples[i + 16].raw->record->data + 32);
+        __builtin_prefetch(codes_[samples[i + 8].place].data());
       }
       const PlacedSample& sample = samples[i];
-      const Code& code = codes_[sample.place];
-      const std::string_view texts[] = {events_[sample.event], threads_[sample.context],
-                                        code.function, code.line};
-      size_t most = size_ + kMostBytesOfNumbers;
-      for (const std::string_view text : texts) most += text.size();
+      const auto record = internal::RecordColumns::Of(sample);
+      Task& task = tasks_[sample.context];
+      if (task.event != sample.event || task.cpu != record.cpu) [[unlikely]] {
+        Prepare(task, sample, record, placer.batch());
+      }
+      const std::string_view code = codes_[sample.place];
       const std::string_view data = kWithData ? DataColumns(*placer.DataOf(sample)) : "";
-      most += data.size();
+      const size_t most =
+          size_ + kMostBytesOfNumbers + task.names.size() + code.size() + data.size();
       if (most > buffer_.size()) buffer_.resize(2 * most);
       RowWriter<kJson> row(&buffer_[size_]);
-      WriteRecordColumns(internal::RecordColumns::Of(sample), row);
-      for (const std::string_view text : texts) row.Verbatim(text);
+      WriteRecordColumns(record, row, [&] { row.Verbatim(task.numbers, task.numbers_size); });
+      row.Verbatim(task.names);
+      row.Verbatim(code);
       if (HasMeasures(sample)) {
         row = WithRest(*sample.raw, placer.batch().raw.cpu, row);
       } else {
         row.Verbatim(empty_rest_);
       }
-      row.Verbatim(data);
+      if (kWithData) row.Verbatim(data);
       if (kWithData) WriteWaitColumns(placer.WaitOf(sample), row);
       row.Verbatim(kJson ? "}\n" : "\n");
       size_ = row.position() - buffer_.data();
     }
   }
 
-  struct Code {
-    std::string_view function;  // With its binary.
-    std::string_view line;
+  // The columns that a context's samples have in common, while their event and CPU stay the same.
+  struct Task {
+    std::optional<uint32_t> event = {};
+    std::optional<uint32_t> cpu = {};
+    std::array<char, kJson ? 96 : 64> numbers = {};
+    size_t numbers_size = 0;
+    std::string_view names = {};
   };
 
   using Prepared = internal::PreparedColumns<kJson>;
 
-  // Each name is escaped once.
-  std::string_view Cached(const void* name, const void* beside, auto write) {
-    std::string_view& columns = cache_[{name, beside}];
+  using Names =
+      std::tuple<const void*, const void*, const void*, uint32_t>;  // The last is an event.
+
+  // Each is escaped once.
+  std::string_view Cached(const Names& names, auto write) {
+    std::string_view& columns = cache_[names];
     if (columns.empty()) {
       Prepared row;
       write(row);
@@ -91,38 +102,36 @@ class alignas(64) Formatter {
   }
 
   [[gnu::noinline]] std::string_view DataColumns(const internal::DataSite& site) {
-    return Cached(&site, nullptr, [&](Prepared& row) { WriteDataColumns(site, row); });
+    return Cached({&site, nullptr, nullptr, 0},
+                  [&](Prepared& row) { WriteDataColumns(site, row); });
   }
 
-  std::string_view LineColumn(const std::string* line) {
-    return Cached(line, nullptr, [&](Prepared& row) { WriteLineColumn(line, row); });
+  [[gnu::noinline]] void Prepare(Task& task, const PlacedSample& sample,
+                                 const internal::RecordColumns& record,
+                                 const internal::TrackedBatch& batch) {
+    RowWriter<kJson> numbers(task.numbers.data());
+    WriteTaskColumns(record, numbers);
+    task.numbers_size = numbers.position() - task.numbers.data();
+    task.cpu = record.cpu;
+    if (std::exchange(task.event, sample.event) == sample.event) return;
+    const std::string* const thread = batch.contexts[sample.context].thread.name;
+    task.names = Cached({thread, nullptr, nullptr, sample.event}, [&](Prepared& row) {
+      WriteEventColumns(&batch.host, &batch.event_names[sample.event], row);
+      WriteThreadColumn(thread, row);
+    });
   }
 
   void FormatTexts(const Placer& placer) {
-    const internal::TrackedBatch& batch = placer.batch();
-    while (events_.size() < batch.event_names.size()) {
-      Prepared row;
-      WriteEventColumns(&batch.host, &batch.event_names[events_.size()], row);
-      events_.push_back(std::move(row.text));
-    }
-    threads_.clear();
-    for (const internal::Context& context : batch.contexts) {
-      const std::string* const name = context.thread.name;
-      threads_.push_back(
-          Cached(name, nullptr, [&](Prepared& row) { WriteThreadColumn(name, row); }));
-    }
+    tasks_.assign(placer.batch().contexts.size(), {});
     for (const internal::KnownPlace* const known : placer.named().subspan(codes_.size())) {
       const std::string* const name = known->function->name;
       const std::string* const line = known->line;
       const internal::MappedBinary* const mapped = known->place.binary;
       const std::string* const path = mapped != nullptr ? mapped->path : known->function->binary;
-      const uint32_t id = internal::IdOf(name);
-      if (id >= functions_.size()) functions_.resize(2 * id);
-      auto& [last_path, columns] = functions_[id];
-      if (std::exchange(last_path, path) != path) {
-        columns = Cached(name, path, [&](Prepared& row) { WriteFunctionColumns(name, path, row); });
-      }
-      codes_.push_back({columns, line == nullptr ? no_line_ : LineColumn(line)});
+      codes_.push_back(Cached({name, path, line, 0}, [&](Prepared& row) {
+        WriteFunctionColumns(name, path, row);
+        WriteLineColumn(line, row);
+      }));
     }
   }
 
@@ -147,15 +156,11 @@ class alignas(64) Formatter {
   std::string buffer_;
   size_t size_ = 0;
   // Columns that are written out.
-  std::vector<std::string> events_;
-  std::vector<std::string_view> threads_;  // By context.
-  std::vector<Code> codes_;                // By place.
-  // By the id of a name: its columns with the path that it had last.
-  std::vector<std::pair<const std::string*, std::string_view>> functions_;
+  std::vector<Task> tasks_;                     // By context.
+  std::vector<std::string_view> codes_;         // By place.
   const std::string empty_rest_ = EmptyRest();  // Of a sample that measured nothing.
-  absl::flat_hash_map<std::pair<const void*, const void*>, std::string_view> cache_;
+  absl::flat_hash_map<Names, std::string_view> cache_;
   std::pmr::monotonic_buffer_resource cached_texts_;
-  const std::string_view no_line_ = LineColumn(nullptr);
 };
 
 template <bool kJson, bool kWithData>
@@ -165,7 +170,8 @@ absl::Status Export(Capture& capture, const Selection& selection,
                                             .names = true,
                                             .data = kWithData,
                                             .stalls = kWithData,
-                                            .allocations_if_logged = kWithData});
+                                            .allocations_if_logged = kWithData,
+                                            .names_alone = true});
   std::vector<Formatter<kJson, kWithData>> formatters(stream.workers());
   const auto format = [&](size_t worker, Placer& placer) {
     formatters[worker].Format(placer);

@@ -105,8 +105,8 @@ absl::Status ExportStacks(Capture& capture, const Selection& selection, StackFor
                           absl::FunctionRef<absl::Status(std::string_view)> write) {
   return pmukit::internal::CatchOutOfMemory([&] {
     const bool is_folded = format == StackFormat::kFolded;
-    internal::SampleStream stream(
-        selection, {.lines = !is_folded, .stacks = true, .functions_alone = is_folded});
+    internal::SampleStream stream(selection,
+                                  {.lines = !is_folded, .stacks = true, .names_alone = is_folded});
     std::vector<Worker> workers(stream.workers(),
                                 {{is_folded ? internal::FoldedName : nullptr, stream.names()}});
     const auto work = [&](size_t i, Placer& placer) {

@@ -19,7 +19,6 @@ pmukit_library(
         "//ibs/annotate",
         "//ibs/layout",
         "//ibs/layout:report",
-        "//ibs/perfdata:record",
         "//ibs/profile",
         "//ibs/report",
         "//ibs/stream",

@@ -31,6 +31,7 @@
 #include "pmukit/ibs/page/verdict.h"
 #include "pmukit/ibs/page/view_sections.h"
 #include "pmukit/ibs/report/view_tables.h"
+#include "pmukit/ibs/tally/data_reach.h"
 
 namespace pmukit::ibs {
 namespace internal {
@@ -292,26 +293,12 @@ std::string TitleOf(const Analysis& analysis, std::string_view captures) {
   return absl::StrCat(has_ibs ? "IBS report: " : "Profile without IBS: ", captures);
 }
 
-bool TellsOfData(const perfdata::Header& header) {
-  constexpr uint64_t kFields = PERF_SAMPLE_RAW | PERF_SAMPLE_ADDR | PERF_SAMPLE_DATA_SRC |
-                               PERF_SAMPLE_REGS_USER | PERF_SAMPLE_WEIGHT |
-                               PERF_SAMPLE_WEIGHT_STRUCT;
-  return header.events.empty() ||
-         std::ranges::any_of(header.events, [](const perfdata::Event& one) {
-           return (one.attr.sample_type & kFields) != 0;
-         });
-}
-
 std::vector<Query> QueriesOfPage(const ReportOptions& options, PageReach reach) {
   std::vector<Query> queries = PageQueries(options);
   if (reach.has_heap_logs && options.by != KeySet{Key::kAllocation})
     queries.push_back({View::kMemory, Key::kAllocation});
   if (reach.tells_of_data || Need(options.by, Stage::kData)) return queries;
-  std::erase_if(queries, NeedsLayouts);
-  for (Query& query : queries) {
-    if (query.listings) query.by = Key::kAddress;
-  }
-  return queries;
+  return WithoutData(std::move(queries));
 }
 
 }  // namespace internal

@@ -9,7 +9,6 @@
 #include "pmukit/common/document/document.h"
 #include "pmukit/ibs/annotate/source_files.h"
 #include "pmukit/ibs/page/page_input.h"
-#include "pmukit/ibs/perfdata/header.h"
 #include "pmukit/ibs/report/report.h"
 #include "pmukit/ibs/tally/analysis.h"
 
@@ -35,7 +34,6 @@ struct PageReach {
   bool tells_of_data = true;
   bool has_heap_logs = false;
 };
-bool TellsOfData(const perfdata::Header& header);
 
 // PageQueries, with as much as such captures can answer.
 std::vector<Query> QueriesOfPage(const ReportOptions& options, PageReach reach);

@@ -21,6 +21,7 @@ pmukit_library(
         "//common/io:raw_input",
         "//common/io:scratch_file",
         "//common/text",
+        "@abseil-cpp//absl/cleanup",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/status",

@@ -1,14 +1,20 @@
 #include "pmukit/ibs/perfdata/diagnostics.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "absl/strings/str_cat.h"
 
 namespace pmukit::ibs::perfdata::internal {
 
 std::string Diagnostics::Message(uint64_t offset, std::string_view cause) const {
-  return absl::StrCat(input_name_, ": byte offset ", offset, " (0x", absl::Hex(offset),
-                      "): ", cause);
+  std::string_view name = input_name_;
+  if (!files_.empty()) {
+    const auto file = std::prev(files_.upper_bound(offset));
+    name = file->second;
+    offset -= file->first;
+  }
+  return absl::StrCat(name, ": byte offset ", offset, " (0x", absl::Hex(offset), "): ", cause);
 }
 
 void Diagnostics::GoOnWith(std::string input_name) {

@@ -2,6 +2,7 @@
 #define PMUKIT_IBS_PERFDATA_DIAGNOSTICS_H_
 
 #include <cstdint>
+#include <map>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -11,6 +12,9 @@
 
 namespace pmukit::ibs::perfdata::internal {
 
+// The names of the files of a directory, by their first offsets. One starts at 0.
+using FileStarts = std::map<uint64_t, std::string>;
+
 // Words errors and collects warnings, each with the input's name and a byte offset.
 class Diagnostics {
  public:
@@ -18,6 +22,8 @@ class Diagnostics {
 
   // Each file of a directory has warnings of its own.
   void GoOnWith(std::string input_name);
+  // Offsets then count through all those files.
+  void CountThrough(FileStarts files) { files_ = std::move(files); }
 
   absl::Status Error(uint64_t offset, std::string_view cause) const;
 
@@ -36,6 +42,7 @@ class Diagnostics {
   std::string Message(uint64_t offset, std::string_view cause) const;
 
   std::string input_name_;
+  FileStarts files_;
   std::vector<Warning> warnings_;
   std::vector<std::string> of_earlier_inputs_;
 };

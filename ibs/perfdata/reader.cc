@@ -52,8 +52,9 @@ class RecordStream {
     if (section.is_of_directory) {
       PMUKIT_RETURN_IF_ERROR(JoinDirectory(path, directory_name));
     }
-    if (section.ending == DataSection::Ending::kStated && !section.is_of_directory &&
-        !header().compressed) {
+    if (!header().compressed && section.is_of_directory) {
+      plain_file_ = input_.contents().value_or("");
+    } else if (!header().compressed && section.ending == DataSection::Ending::kStated) {
       plain_file_ = input_.contents().value_or("").substr(0, section.start + section.size);
     }
     source_ = std::make_unique<RecordSource>(input_, section, diagnostics_);
@@ -91,9 +92,17 @@ class RecordStream {
   SampleRuns* CondenseRuns(size_t jobs) {
     if (plain_file_.empty() || !options_.time_order || options_.sort_samples) return nullptr;
     order_ = std::make_unique<TimeOrder>(options_.sort_memory, /*sort_samples=*/true, *window_);
-    runs_ = std::make_unique<SampleRuns>(plain_file_, *walker_, jobs, options_.sort_memory / 4);
+    runs_ = std::make_unique<SampleRuns>(plain_file_, front(), *walker_, jobs,
+                                         options_.sort_memory / 4);
     events_of_runs_ = walker_->event_count();
+    diagnostics_.CountThrough(file_starts());
     return runs_.get();
+  }
+
+  FileStarts file_starts() const {
+    FileStarts starts;
+    for (const RawInput::Part& part : input_.parts()) starts[part.start] = Printable(part.path);
+    return starts;
   }
 
   void Revisit(const SampleRun& run) {
@@ -134,9 +143,11 @@ class RecordStream {
 
   void StartNextPart() {
     const RawInput::Part& part = input_.parts()[++part_];
-    part_start_ = part.start;
+    // Runs are known by their offsets, which must then differ from file to file.
+    const uint64_t first_offset = runs_ ? part.start : 0;
+    part_start_ = part.start - first_offset;
     diagnostics_.GoOnWith(Printable(part.path));
-    source_->Restart(input_.contents().value_or("").substr(part.start, part.size));
+    source_->Restart(input_.contents().value_or("").substr(part.start, part.size), first_offset);
   }
 
   uint64_t front() const { return part_start_ + source_->bytes_read(); }
@@ -154,8 +165,10 @@ class RecordStream {
     if (source_->in_allocated_block() || walker_->event_count() != events_of_runs_) {
       return walker_->Walk(limit, records);
     }
-    PMUKIT_ASSIGN_OR_RETURN(const uint64_t next, runs_->NextFrom(front()));
+    const uint64_t next = runs_->NextFrom(front());
     if (next != front()) return walker_->Walk(limit, records, next - front());
+    // It may seem to go on into the next file of a directory.
+    if (runs_->next().end - next > source_->bytes_at_hand()) return walker_->Walk(limit, records);
     const SampleRun& run = runs_->HoldNext();
     records.insert(records.end(), {run.first, run.last});
     source_->Consume(run.end - run.first.offset);
@@ -284,6 +297,7 @@ absl::StatusOr<Reader> Reader::Again(ReaderOptions options) {
 }
 
 internal::SampleRuns* Reader::CondenseRuns(size_t jobs) { return stream_->CondenseRuns(jobs); }
+internal::FileStarts Reader::file_starts() const { return stream_->file_starts(); }
 void Reader::Revisit(const internal::SampleRun& run) { stream_->Revisit(run); }
 
 Reader::Reader(Input input, ReaderOptions options)

@@ -12,6 +12,7 @@
 
 #include "absl/status/statusor.h"
 #include "pmukit/common/io/input.h"
+#include "pmukit/ibs/perfdata/diagnostics.h"
 #include "pmukit/ibs/perfdata/gaps.h"
 #include "pmukit/ibs/perfdata/header.h"
 #include "pmukit/ibs/perfdata/record.h"
@@ -81,9 +82,11 @@ class Reader {
   absl::StatusOr<Reader> Again(ReaderOptions options = {});
 
   // For pmukit's own use, before Read. Unless the result is null, Read then gives only the first
-  // and last sample of each run, in time order. That takes one plain file whose samples need no
-  // sorting.
+  // and last sample of each run, in time order. That takes files that are not compressed, and
+  // samples that need no sorting.
   internal::SampleRuns* CondenseRuns(size_t jobs);
+  // In a directory, the offsets of records then count through all these files.
+  internal::FileStarts file_starts() const;
   // Says that the samples of such a run are about to be read.
   void Revisit(const internal::SampleRun& run);
 

@@ -33,10 +33,10 @@ RecordSource::RecordSource(RawInput& input, const DataSection& section, Diagnost
   }
 }
 
-void RecordSource::Restart(std::string_view file) {
+void RecordSource::Restart(std::string_view file, uint64_t first_offset) {
   ending_ = Ending::kOpen;
   outer_ = BlockBuffer(file, input_.owner());
-  offset_ = 0;
+  offset_ = first_offset;
   if (zstd_) ZSTD_DCtx_reset(zstd_.get(), ZSTD_reset_session_only);
   inflated_.Consume(inflated_.unread().size());
   compressed_ = {};

@@ -41,7 +41,7 @@ class RecordSource {
                Diagnostics& diagnostics);
 
   // Goes on with another file of a directory, which has only records.
-  void Restart(std::string_view file);
+  void Restart(std::string_view file, uint64_t first_offset);
 
   // Bytes that start with a whole record that is no envelope, or none at the end.
   absl::StatusOr<std::string_view> Peek();
@@ -58,6 +58,7 @@ class RecordSource {
   }
 
   uint64_t bytes_read() const { return offset_; }
+  size_t bytes_at_hand() const { return ended_ ? 0 : current().unread().size(); }
 
   // These tell of what has been read so far.
   bool is_cut() const { return is_cut_; }

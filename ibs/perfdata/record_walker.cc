@@ -1,6 +1,7 @@
 #include "pmukit/ibs/perfdata/record_walker.h"
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include "pmukit/common/base/endian.h"
@@ -70,6 +71,7 @@ absl::StatusOr<RecordWalker::Stop> RecordWalker::Walk(size_t limit, std::vector<
     } else if (type == kFinishedRoundRecord) {
       stop = Stop::kEndOfRound;
     } else if (IsDescription(type)) {
+      const std::lock_guard lock(events_mutex_);
       PMUKIT_RETURN_IF_ERROR(Describe(record));
       NoteNewEvents();
     } else if (!IsKnown(type)) {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <shared_mutex>
 #include <string_view>
 #include <vector>
 
@@ -47,9 +48,11 @@ class RecordWalker {
                             size_t most_bytes = SIZE_MAX);
 
   // Appends up to `count` samples of a plain file that start from `begin` and before `end`, and
-  // need no warning. It returns where they end. Many threads may call it, while none walks.
+  // need no warning. It returns where they end. Many threads may call it, each while it holds
+  // the result of KeepEvents.
   uint64_t WalkSoundSamples(std::string_view file, uint64_t begin, uint64_t end, size_t count,
                             std::vector<Record>& records) const;
+  std::shared_lock<std::shared_mutex> KeepEvents() const { return std::shared_lock(events_mutex_); }
   size_t event_count() const { return event_count_; }
 
   Gaps gaps() const { return losses_.gaps(); }
@@ -88,6 +91,7 @@ class RecordWalker {
   HeaderBuilder& builder_;
   Diagnostics& diagnostics_;
 
+  mutable std::shared_mutex events_mutex_;  // A file may describe more events among its records.
   LossCounter losses_;
   uint64_t other_count_ = 0;
   size_t event_count_ = 0;

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <shared_mutex>
 #include <span>
+#include <thread>
 #include <utility>
 
-#include "pmukit/common/base/pipeline.h"
-#include "pmukit/common/base/status_macros.h"
+#include "absl/cleanup/cleanup.h"
 #include "pmukit/ibs/perfdata/sample.h"
 
 namespace pmukit::ibs::perfdata::internal {
@@ -16,9 +17,7 @@ namespace {
 using pmukit::internal::LoadLittle;
 
 constexpr size_t kPieceBytes = 256 << 10;
-// Of a search. It must outweigh the start of its threads, and stays in memory until it is used.
-constexpr size_t kFewestPieces = 16;
-constexpr size_t kPiecesPerJob = 4;
+constexpr size_t kPiecesAheadPerJob = 4;  // They stay in memory until they are used.
 constexpr size_t kShortestRun = 8;
 constexpr size_t kMostKinds = 8;
 
@@ -86,13 +85,26 @@ uint64_t RawStartOf(const Record& sample) {
   }
 }
 
-std::vector<SampleRun> SampleRuns::FindIn(uint64_t begin, uint64_t end) const {
+SampleRuns::SampleRuns(std::string_view file, uint64_t start, const RecordWalker& walker,
+                       size_t jobs, size_t memory_limit)
+    : file_(file),
+      start_(start),
+      walker_(walker),
+      pieces_ahead_(kPiecesAheadPerJob * jobs),
+      memory_limit_(memory_limit),
+      needed_piece_(start / kPieceBytes),
+      next_piece_(needed_piece_) {}
+
+// Pieces lie at fixed places, so that the runs do not depend on the number of threads.
+std::vector<SampleRun> SampleRuns::FindIn(uint64_t piece) const {
   constexpr size_t kSamplesPerWalk = kPieceBytes / 64;
+  const std::shared_lock events = walker_.KeepEvents();
   std::vector<SampleRun> runs;
   std::vector<Record> samples;
   samples.reserve(kSamplesPerWalk);
-  // Records are aligned as the one is at which the search began.
-  for (uint64_t at = begin; at < end;) {
+  const uint64_t end = std::min<uint64_t>((piece + 1) * kPieceBytes, file_.size());
+  // Records are aligned as the first is.
+  for (uint64_t at = std::max((piece * kPieceBytes) + (start_ % 8), start_); at < end;) {
     samples.clear();
     at = std::max(at + 8, walker_.WalkSoundSamples(file_, at, end, kSamplesPerWalk, samples));
     for (std::span<const Record> rest = samples; rest.size() >= kShortestRun;) {
@@ -104,19 +116,45 @@ std::vector<SampleRun> SampleRuns::FindIn(uint64_t begin, uint64_t end) const {
   return runs;
 }
 
-absl::StatusOr<uint64_t> SampleRuns::NextFrom(uint64_t offset) {
+bool SampleRuns::SearchAhead() {
+  std::unique_lock lock(mutex_);
+  if (next_piece_ > needed_piece_ + pieces_ahead_ || next_piece_ * kPieceBytes >= file_.size()) {
+    return false;
+  }
+  // Without the memory for it, the piece has no runs.
+  std::vector<SampleRun>& runs = searched_[next_piece_].runs;
+  const uint64_t piece = next_piece_++;
+  lock.unlock();
+  const absl::Cleanup end = [&] {
+    lock.lock();
+    searched_[piece].is_done = true;
+  };
+  runs = FindIn(piece);
+  return true;
+}
+
+std::vector<SampleRun> SampleRuns::TakePiece(uint64_t piece) {
+  std::unique_lock lock(mutex_);
+  needed_piece_ = piece;
+  next_piece_ = std::max(next_piece_, piece);
+  for (;; lock.lock()) {
+    // The walk may have stepped over some.
+    std::erase_if(searched_,
+                  [&](const auto& one) { return one.first < piece && one.second.is_done; });
+    if (const auto found = searched_.find(piece);
+        found != searched_.end() && found->second.is_done) {
+      return std::move(found->second.runs);
+    }
+    lock.unlock();
+    if (!SearchAhead()) std::this_thread::yield();
+  }
+}
+
+uint64_t SampleRuns::NextFrom(uint64_t offset) {
   if (offset >= searched_to_ && offset < file_.size()) {
-    const size_t most = std::max(kFewestPieces, kPiecesPerJob * jobs_) * kPieceBytes;
-    // Pieces lie at fixed places, so that the runs do not depend on the number of threads.
-    const uint64_t start = offset - (offset % kPieceBytes) + (offset % 8);
-    searched_to_ = std::min<uint64_t>(start - (offset % 8) + most, file_.size());
-    std::vector<std::vector<SampleRun>> pieces((searched_to_ - start + kPieceBytes - 1) /
-                                               kPieceBytes);
-    PMUKIT_RETURN_IF_ERROR(pmukit::internal::RunInParallel(jobs_, pieces.size(), [&](size_t i) {
-      const uint64_t begin = start + (i * kPieceBytes);
-      pieces[i] = FindIn(std::max(begin, offset), std::min(begin + kPieceBytes, searched_to_));
-    }));
-    for (auto& piece : pieces) std::ranges::move(piece, std::back_inserter(found_));
+    const uint64_t piece = offset / kPieceBytes;
+    searched_to_ = std::min<uint64_t>((piece + 1) * kPieceBytes, file_.size());
+    std::ranges::move(TakePiece(piece), std::back_inserter(found_));
   }
   const bool is_full = held_bytes_ > memory_limit_;
   while (!found_.empty() && found_.front().first.offset < offset + (is_full ? 1 : 0)) {

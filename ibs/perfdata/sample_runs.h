@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <mutex>
 #include <string_view>
 #include <vector>
 
-#include "absl/status/statusor.h"
 #include "pmukit/ibs/perfdata/record.h"
 #include "pmukit/ibs/perfdata/record_walker.h"
 
@@ -39,16 +39,22 @@ struct SampleRun {
 // Takes the walk over a file's samples off the one thread that orders them. Many threads each guess
 // where a record starts in their own piece of the file, and list the runs from there. A run counts
 // only once the true walk arrives at its start, so a wrong guess does no harm. Its first and last
-// sample then stand for all of it. It is for one thread at a time.
+// sample then stand for all of it. But for SearchAhead, it is for one thread at a time.
 class SampleRuns {
  public:
-  // `file` ends with the data section. The runs that are held take about `memory_limit` at most.
-  SampleRuns(std::string_view file, const RecordWalker& walker, size_t jobs, size_t memory_limit)
-      : file_(file), walker_(walker), jobs_(jobs), memory_limit_(memory_limit) {}
+  // The first record of `file` is at `start`. The runs that are held take about `memory_limit` at
+  // most.
+  SampleRuns(std::string_view file, uint64_t start, const RecordWalker& walker, size_t jobs,
+             size_t memory_limit);
 
-  // These two are for the walk, whose offsets never fall. The first gives the offset of the next
-  // run, or one up to which there is none. The second then holds the run that starts there.
-  absl::StatusOr<uint64_t> NextFrom(uint64_t offset);
+  // Searches one of the pieces that the walk will come to soon, or returns false if all of those
+  // have been begun. Any thread may call it at any time.
+  bool SearchAhead();
+
+  // These three are for the walk, whose offsets never fall. The first gives the offset of the next
+  // run, or one up to which there is none. If a run starts there, the last holds it.
+  uint64_t NextFrom(uint64_t offset);
+  const SampleRun& next() const { return found_.front(); }
   const SampleRun& HoldNext();
 
   // The held run that `sample` lies in, or null.
@@ -58,12 +64,24 @@ class SampleRuns {
   uint64_t OldestHeld() const { return held_.empty() ? UINT64_MAX : held_.begin()->first; }
 
  private:
-  std::vector<SampleRun> FindIn(uint64_t begin, uint64_t end) const;
+  struct Piece {
+    std::vector<SampleRun> runs;
+    bool is_done = false;
+  };
+
+  std::vector<SampleRun> FindIn(uint64_t piece) const;
+  std::vector<SampleRun> TakePiece(uint64_t piece);
 
   const std::string_view file_;
+  const uint64_t start_;
   const RecordWalker& walker_;
-  const size_t jobs_;
+  const size_t pieces_ahead_;
   const size_t memory_limit_;
+
+  std::mutex mutex_;  // For these three.
+  uint64_t needed_piece_;
+  uint64_t next_piece_;  // The first that nobody has begun.
+  std::map<uint64_t, Piece> searched_;
 
   uint64_t searched_to_ = 0;
   std::deque<SampleRun> found_;

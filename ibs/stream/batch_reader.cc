@@ -82,10 +82,10 @@ BatchReader::BatchReader(Capture& capture, NamePool& names, Options options)
       tasks_(capture.name(), names, options.maps_kernel),
       records_per_read_(kRecordsPerBatch) {
   if (std::ranges::any_of(capture.header().events, TakesOneByOne)) return;
-  if (auto* const runs = CaptureAccess::ReaderOf(capture).CondenseRuns(options.jobs)) {
-    open_runs_.emplace(*runs, tasks_);
-    records_per_read_ = kFewestPerRead;
-  }
+  runs_ = CaptureAccess::CondenseRuns(capture, options.jobs);
+  if (runs_ == nullptr) return;
+  open_runs_.emplace(*runs_, tasks_);
+  records_per_read_ = kFewestPerRead;
 }
 
 absl::StatusOr<bool> BatchReader::Read(TrackedBatch& batch) {

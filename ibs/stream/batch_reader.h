@@ -32,6 +32,10 @@ class BatchReader {
   // Refills `batch`, or returns false at the end.
   absl::StatusOr<bool> Read(TrackedBatch& batch);
 
+  // If it searches for runs, other threads can help it as in SampleRuns::SearchAhead.
+  bool searches() const { return runs_ != nullptr; }
+  bool SearchAhead() { return runs_->SearchAhead(); }
+
  private:
   // A thread's context in the batch, unless `epoch` is over.
   struct Recent {
@@ -50,6 +54,7 @@ class BatchReader {
   const Options options_;
   TaskTracker tasks_;
   size_t records_per_read_;
+  perfdata::internal::SampleRuns* runs_ = nullptr;
   std::optional<OpenRuns> open_runs_;
   std::deque<TrackedRun> ended_runs_;
   DeferredChains deferred_;

@@ -29,14 +29,32 @@ PlaceIndex::Span PlaceIndex::SpanAt(const Mappings& mappings, uint64_t address) 
           mapping->binary};
 }
 
-uint32_t PlaceIndex::Enter(Place place, uint32_t number, const Sighting& sighting) {
+// Of the places that get one number.
+std::pair<uint64_t, uint64_t> PlaceIndex::ExtentAt(const Place& place) {
+  auto& [binary, names] = loaded_[IdOf(place) % loaded_.size()];
+  if (names == nullptr || binary != place.binary)
+    std::tie(binary, names) = std::pair(place.binary, joiner_->Load(place.binary));
+  const auto [first, last] = names->ExtentAt(place.offset);
+  if (joiner_->finds_lines() && names->MayHaveLines(first, last))
+    return {place.offset, place.offset};
+  return {first, last};
+}
+
+void PlaceIndex::FindAll(std::span<const Place> places) {
+  constexpr size_t kPrefetchDistance = 16;
+  found_.resize(places.size());
+  if (joiner_ != nullptr) return functions_.FindAll(places, found_);
+  for (size_t i = 0; i < places.size(); ++i) {
+    numbers_.Prefetch(places[std::min(i + kPrefetchDistance, places.size() - 1)]);
+    found_[i] = numbers_.Find(places[i]);
+  }
+}
+
+uint32_t PlaceIndex::Enter(Place place, const Sighting& sighting) {
+  uint32_t number = Find(place);
   if (joiner_ != nullptr) {
-    auto& [binary, names] =
-        loaded_[(place.binary != nullptr ? place.binary->id : 0) % loaded_.size()];
-    if (names == nullptr || binary != place.binary)
-      std::tie(binary, names) = std::pair(place.binary, joiner_->Load(place.binary));
-    const auto [first, last] = names->ExtentAt(place.offset);
-    if (number == PlaceTable::kNone) {
+    const auto [first, last] = ExtentAt(place);
+    if (number == PlaceTable::kNone && first != last) {
       number = numbers_.Find({place.binary, first});
       functions_.Add(place, first, last, number != PlaceTable::kNone ? number : size());
     }

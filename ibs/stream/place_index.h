@@ -48,8 +48,9 @@ class PlaceIndex {
  public:
   explicit PlaceIndex(PlaceRegistry& registry) : registry_(&registry) {}
 
-  // For work that tells no two places of one function apart: they all get one number, whose place
-  // is one of them. Call it before any lookup. `namer` must outlive it.
+  // For work that tells places apart only by what `namer` finds. Those of a function without lines
+  // then all get one number, whose place is one of them. Call it before any lookup. `namer` must
+  // outlive it.
   void JoinFunctions(Namer& namer) { joiner_ = &namer; }
 
   // Call it before any lookup. Until then, a worker that gets no batch costs next to nothing.
@@ -67,16 +68,25 @@ class PlaceIndex {
 
   // Sequences must not fall from call to call.
   uint32_t NumberOf(const Place& place, uint64_t address, const Moment& moment) {
-    const uint32_t number = joiner_ != nullptr ? functions_.Find(place) : numbers_.Find(place);
-    if (number == PlaceTable::kNone || (moment.time < latest_times_[number / kBlock] &&
-                                        moment.time < first_times_[number])) [[unlikely]] {
-      return Enter(place, number, {moment, address});
-    }
-    return number;
+    const uint32_t number = Find(place);
+    return IsKnownBefore(number, moment) ? number : Enter(place, {moment, address});
   }
   // With many places, NumberOf misses the cache. Call this a few lookups ahead.
   [[gnu::always_inline]] void Prefetch(const Place& place) const {
     joiner_ != nullptr ? functions_.Prefetch(place) : numbers_.Prefetch(place);
+  }
+
+  // As NumberOf for each, but faster. `moment_of` and `address_of` take an index among `places`.
+  // The result lives until the next call.
+  std::span<const uint32_t> NumbersOf(std::span<const Place> places, auto moment_of,
+                                      auto address_of) {
+    FindAll(places);
+    for (size_t i = 0; i < places.size(); ++i) {
+      if (IsKnownBefore(found_[i], moment_of(i))) [[likely]]
+        continue;
+      found_[i] = NumberOf(places[i], address_of(i), moment_of(i));
+    }
+    return found_;
   }
 
   size_t size() const { return first_times_.size(); }
@@ -96,7 +106,7 @@ class PlaceIndex {
   }
 
  private:
-  static constexpr int kSpanBits = 10;
+  static constexpr int kSpanBits = 11;
   static constexpr size_t kBlock = 128;
 
   // Addresses that all have one binary. It starts as all those of no mappings.
@@ -113,8 +123,20 @@ class PlaceIndex {
     uint32_t number;
   };
 
+  uint32_t Find(const Place& place) const {
+    const uint32_t number = joiner_ != nullptr ? functions_.Find(place) : PlaceTable::kNone;
+    return number != PlaceTable::kNone ? number : numbers_.Find(place);
+  }
+  // It may leave some that Find would find.
+  void FindAll(std::span<const Place> places);
+  bool IsKnownBefore(uint32_t number, const Moment& moment) const {
+    return number != PlaceTable::kNone &&
+           ((joiner_ == nullptr && moment.time >= latest_times_[number / kBlock]) ||
+            moment.time >= first_times_[number]);
+  }
   static Span SpanAt(const Mappings& mappings, uint64_t address);
-  uint32_t Enter(Place place, uint32_t number, const Sighting& sighting);
+  std::pair<uint64_t, uint64_t> ExtentAt(const Place& place);
+  [[gnu::noinline]] uint32_t Enter(Place place, const Sighting& sighting);
   void Tell(PlaceRegistry::Shard& shard, std::span<const News> news);
 
   PlaceRegistry* registry_;
@@ -123,6 +145,7 @@ class PlaceIndex {
   Namer* joiner_ = nullptr;
   SpanTable functions_;
   std::array<std::pair<const MappedBinary*, std::shared_ptr<BinaryNames>>, 64> loaded_;  // By id.
+  std::vector<uint32_t> found_;
   std::vector<uint64_t> first_times_;
   std::vector<uint64_t> latest_times_;   // Of each block of those. Unlike them, these stay cached.
   std::vector<std::vector<News>> news_;  // By shard.

@@ -11,6 +11,9 @@
 
 namespace pmukit::ibs::internal {
 
+// That of its binary, or 0.
+inline uint32_t IdOf(const Place& place) { return place.binary != nullptr ? place.binary->id : 0; }
+
 // From places to numbers. Every frame of every sample is looked up here, and most lookups miss the
 // cache. Unlike Abseil's tables it reads only one cache line, which can be fetched ahead.
 class PlaceTable {
@@ -40,10 +43,6 @@ class PlaceTable {
   };
 
   using Slots = std::vector<Slot, pmukit::internal::HugePages<Slot>>;
-
-  static uint32_t IdOf(const Place& place) {
-    return place.binary != nullptr ? place.binary->id : 0;
-  }
 
   size_t HomeOf(uint64_t offset, uint32_t binary) const {
     constexpr uint64_t kOdd = 0x9e3779b97f4a7c15;

@@ -1,7 +1,6 @@
 #include "pmukit/ibs/stream/placer.h"
 
 #include <algorithm>
-#include <array>
 #include <optional>
 #include <utility>
 
@@ -36,8 +35,6 @@ SampledAccess SampledAccessOf(const Facts& facts) {
           facts.bytes, facts.address, facts.has_stray_ip};
 }
 
-constexpr size_t kPrefetchDistance = 16;
-
 uint64_t PeriodOf(const perfdata::Sample& sample) {
   const perf_event_attr& attr = sample.event().attr;
   return sample.period().value_or(attr.freq == 0 && attr.sample_period != 0 ? attr.sample_period
@@ -56,7 +53,9 @@ absl::Status Placer::Place() {
   batch_.UnpackRuns();
   places_.Open();
   if (filter_.tests_fields()) TestNames();
-  PlaceOwnAddresses();
+  FindOwnPlaces();
+  PMUKIT_RETURN_IF_ERROR(sieve_ ? SiftFunctions() : absl::OkStatus());
+  NumberOwnPlaces();
   if (!filter_.levels().empty()) DropOtherLevels();
   if (has_stalls_) {
     FindWaits();
@@ -174,40 +173,53 @@ void Placer::TestNames() {
   }
 }
 
-[[gnu::flatten]] void Placer::PlaceOwnAddresses() {
-  samples_.resize(batch_.raw.samples.size());
-  PlacedSample* next = samples_.data();
+[[gnu::flatten]] void Placer::FindOwnPlaces() {
+  const std::span<const RawSample> all = batch_.raw.samples;
+  samples_.resize(all.size());
+  own_places_.resize(all.size());
   const bool tests_fields = filter_.tests_fields();
   const bool has_extras = !batch_.extras.empty();
-  // The table of places is asked only some samples after its slots were sent for.
-  std::array<std::pair<internal::Place, uint64_t>, kPrefetchDistance> coming;
-  const auto send_for = [&](size_t i) {
-    const perfdata::Record& record = *batch_.raw.samples[i].record;
-    auto& [place, address] = coming[i % kPrefetchDistance];
-    address = perfdata::Sample(record).ip().value_or(0);
-    place = places_.PlaceAt(MappingsOf(batch_.contexts[batch_.context_of[i]], record), address);
-    places_.Prefetch(place);
-  };
-  const size_t count = samples_.size();
-  for (size_t i = 0; i < std::min(count, kPrefetchDistance); ++i) send_for(i);
-  for (size_t i = 0; i < count; ++i) {
-    const auto [own_place, address] = coming[i % kPrefetchDistance];
-    if (i + kPrefetchDistance < count) send_for(i + kPrefetchDistance);
-    const RawSample& raw = batch_.raw.samples[i];
-    const perfdata::Sample sample(*raw.record);
+  size_t count = 0;
+  for (size_t i = 0; i < all.size(); ++i) {
+    const perfdata::Record& record = *all[i].record;
+    const perfdata::Sample sample(record);
     const uint32_t context = batch_.context_of[i];
     const bool is_member = has_extras && batch_.extras[i].member != nullptr;
     const auto event =
         static_cast<uint32_t>(is_member ? batch_.extras[i].member->index : sample.event().index);
-    if (tests_fields && !PassesFields(raw, event, context)) continue;
-    const Moment moment = {raw.record->time, batch_.SequenceOf(i)};
-    if (IsOfGuest(*raw.record)) [[unlikely]]
-      has_guests_ = true;
-    const uint32_t place = places_.NumberOf(own_place, address, moment);
-    *next++ = {&raw,  moment,  is_member ? batch_.extras[i].count : PeriodOf(sample),
-               event, context, place};
+    if (tests_fields && !PassesFields(all[i], event, context)) continue;
+    has_guests_ |= IsOfGuest(record);
+    own_places_[count] =
+        places_.PlaceAt(MappingsOf(batch_.contexts[context], record), sample.ip().value_or(0));
+    samples_[count++] = {.raw = &all[i],
+                         .moment = {record.time, batch_.SequenceOf(i)},
+                         .period = is_member ? batch_.extras[i].count : PeriodOf(sample),
+                         .event = event,
+                         .context = context,
+                         .place = PlaceTable::kNone};
   }
-  samples_.resize(next - samples_.data());
+  samples_.resize(count);
+  own_places_.resize(count);
+}
+
+absl::Status Placer::SiftFunctions() {
+  PMUKIT_RETURN_IF_ERROR(sieve_->Judge(own_places_));
+  size_t count = 0;
+  for (size_t i = 0; i < samples_.size(); ++i) {
+    if (!sieve_->Passes(i)) continue;
+    samples_[count] = samples_[i];
+    own_places_[count++] = own_places_[i];
+  }
+  samples_.resize(count);
+  own_places_.resize(count);
+  return absl::OkStatus();
+}
+
+void Placer::NumberOwnPlaces() {
+  const std::span<const uint32_t> numbers = places_.NumbersOf(
+      own_places_, [&](size_t i) { return samples_[i].moment; },
+      [&](size_t i) { return perfdata::Sample(*samples_[i].raw->record).ip().value_or(0); });
+  for (size_t i = 0; i < numbers.size(); ++i) samples_[i].place = numbers[i];
 }
 
 void Placer::PlaceBranchTarget(PlacedSample& sample) {

@@ -20,6 +20,7 @@
 #include "pmukit/ibs/stream/chain_reader.h"
 #include "pmukit/ibs/stream/data_finder.h"
 #include "pmukit/ibs/stream/decoder.h"
+#include "pmukit/ibs/stream/function_sieve.h"
 #include "pmukit/ibs/stream/place_index.h"
 #include "pmukit/ibs/stream/placed_sample.h"
 #include "pmukit/ibs/stream/sample_filter.h"
@@ -43,7 +44,7 @@ struct Needs {
   bool allocations = false;
   bool allocations_if_logged = false;
   bool is_of_memory_alone = false;  // So a clock's other samples need no data.
-  bool functions_alone = false;     // All samples are named, and only by their functions.
+  bool names_alone = false;         // All samples are named, and only their names tell them apart.
   bool replays = false;             // The batches are kept, to be filtered again in any way.
 };
 
@@ -72,6 +73,9 @@ class Placer {
 
   // Data then has its allocations. They must outlive the placing.
   void Use(const heap::SampledObjects& objects) { objects_ = &objects; }
+
+  // The filter of symbols then comes before places get their numbers. It must outlive the placing.
+  void Use(FunctionSieve::Shared& sieve) { sieve_.emplace(sieve, filter_.symbol); }
 
   // Fill the batch, and then place it.
   TrackedBatch& batch() { return batch_; }
@@ -140,7 +144,9 @@ class Placer {
     return event_passes_[event] && context_passes_[context] &&
            filter_.PassesFields(perfdata::Sample(*raw.record), batch_.start_time);
   }
-  void PlaceOwnAddresses();
+  void FindOwnPlaces();
+  absl::Status SiftFunctions();
+  void NumberOwnPlaces();
   void PlaceBranchTarget(PlacedSample& sample);
   void DropOtherBinaries();
   absl::Status DropOtherSymbols();
@@ -168,6 +174,8 @@ class Placer {
   std::map<uint32_t, ClockTime> clock_times_;
   size_t named_count_ = 0;
   std::vector<PlacedSample> samples_;
+  std::vector<internal::Place> own_places_;  // Of those, until they have their numbers.
+  std::optional<FunctionSieve> sieve_;
   std::vector<PlacedSample> of_event_;
   std::span<const PlacedSample> shown_;  // One of those two.
   ChainReader chain_reader_{places_, namer_};

@@ -55,6 +55,7 @@ struct SampleStream::Reading {
   const Capture& capture;
   BatchReader reader;
   PlaceRegistry registry;
+  std::optional<FunctionSieve::Shared> sieve = {};
   std::deque<Placer> placers = {};
   std::vector<std::deque<PlacedBatch>> batches = {};  // By worker.
   uint64_t samples_read = 0;
@@ -176,8 +177,8 @@ absl::StatusOr<std::optional<Stalls>> SampleStream::FindStalls(Capture& capture)
 }
 
 bool SampleStream::MayJoinFunctions(const Capture& capture) const {
-  return needs_.functions_alone && !needs_.lines && !needs_.data && !needs_.waits &&
-         !needs_.targets && !needs_.replays && !(needs_.stalls && StallSurvey::Suits(capture)) &&
+  return needs_.names_alone && !needs_.data && !needs_.waits && !needs_.targets &&
+         !needs_.replays && !(needs_.stalls && StallSurvey::Suits(capture)) &&
          !filter_.drops_samples() && namer_.names_functions_alone() &&
          !(needs_.stacks && std::ranges::any_of(capture.header().events, CopiesStacks));
 }
@@ -195,12 +196,20 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
       .jobs = workers_};
   std::unique_ptr<Reading> reading(
       new Reading{capture, BatchReader(capture, *names_, options), PlaceRegistry(workers_)});
-  BatchReader& reader = reading->reader;
-  PlaceRegistry& registry = reading->registry;
-  std::deque<Placer>& placers = reading->placers;
+  Reading& whole = *reading;
+  BatchReader& reader = whole.reader;
+  PlaceRegistry& registry = whole.registry;
+  std::deque<Placer>& placers = whole.placers;
   if (needs_.replays) kept_.push_back(std::move(reading));
+  // A clock's time must count all code.
+  if (filter_.symbol && !stalls && namer_.names_functions_alone()) {
+    whole.sieve.emplace(workers_, namer_.symbols(), *names_);
+    if (!filter_.tests_fields())
+      PMUKIT_RETURN_IF_ERROR(whole.sieve->namer.Preload(capture.header().build_ids, workers_));
+  }
   while (placers.size() < workers_) {
     placers.emplace_back(filter_, registry, namer_, needs_, stalls ? &*stalls : nullptr);
+    if (whole.sieve) placers.back().Use(*whole.sieve);
     if (joins_functions) placers.back().places().JoinFunctions(namer_);
   }
   PMUKIT_ASSIGN_OR_RETURN(const std::optional<heap::SampledObjects> objects, FindObjects(capture));
@@ -219,6 +228,8 @@ absl::Status SampleStream::Read(Capture& capture, const Steps& steps) {
   const auto emit = [&](size_t worker) { return (*steps.emit)(worker, placers[worker]); };
   pmukit::internal::PipelineSteps pipeline = {.take = take, .work = work, .aside = steps.aside};
   if (steps.emit) pipeline.emit.emplace(emit);
+  const auto search = [&] { return reader.SearchAhead(); };
+  if (reader.searches()) pipeline.meanwhile.emplace(search);
   absl::Status status = pmukit::internal::RunPipeline(workers_, pipeline);
   const absl::Status shared = pmukit::internal::CatchOutOfMemory([&] {
     for (Placer& placer : placers) placer.places().Share();

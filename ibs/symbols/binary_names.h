@@ -3,6 +3,7 @@
 
 #include <sys/types.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <set>
@@ -40,10 +41,10 @@ class BinaryNames {
   virtual std::pair<uint64_t, uint64_t> ExtentAt(uint64_t offset) {
     const pmukit::internal::FunctionSpan found = FunctionAt(offset);
     if (found.end <= offset) return {offset, offset};
-    // A stripped function's range may have a symbol in it.
-    const bool has_start = found.start < offset && FunctionAt(found.start).end == found.end;
-    return {has_start ? found.start : offset, found.end - 1};
+    return {std::min(found.start, offset), found.end - 1};
   }
+  // Whether LineAt may know any offset of such an extent.
+  virtual bool MayHaveLines(uint64_t /*first*/, uint64_t /*last*/) { return false; }
   virtual std::vector<std::string> AliasesAt(uint64_t /*offset*/) { return {}; }
   virtual bool Calls(uint64_t /*offset*/, std::span<const std::string> /*callee*/) { return false; }
   virtual std::optional<pmukit::internal::DirectCall> CallBefore(uint64_t /*offset*/) { return {}; }

@@ -1,13 +1,14 @@
 #include "pmukit/ibs/symbols/kallsyms.h"
 
 #include <algorithm>
-#include <iterator>
+#include <span>
 #include <utility>
 
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
+#include "pmukit/common/base/huge_pages.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/spaces.h"
 #include "pmukit/ibs/symbols/symbol_lists.h"
@@ -17,7 +18,7 @@ namespace {
 
 using pmukit::internal::TakeWord;
 
-constexpr ptrdiff_t kMostAliases = 256;
+constexpr size_t kMostAliases = 256;
 // The list may be cut off, and does not say where its last symbol ends.
 constexpr uint64_t kSizeOfLast = 4096;
 
@@ -60,6 +61,7 @@ absl::StatusOr<std::shared_ptr<Kallsyms>> Kallsyms::Read(Input input) {
   constexpr size_t kShortLine = 32;
   std::vector<Entry>& entries = list->entries_;
   entries.reserve(file.text().size() / kShortLine);
+  pmukit::internal::Prefault(entries.data(), entries.capacity() / 2 * sizeof(Entry));
   PMUKIT_RETURN_IF_ERROR(ForEachSymbolLine(file, "ADDRESS TYPE NAME", [&](const SymbolLine& line) {
     if (line.second.size() != 1 || line.rest.empty()) return false;
     const int type = line.second.front() | 0x20;
@@ -77,21 +79,22 @@ absl::StatusOr<std::shared_ptr<Kallsyms>> Kallsyms::Read(Input input) {
   const auto unsorted = std::is_sorted_until(entries.begin(), entries.end(), by_address);
   std::stable_sort(unsorted, entries.end(), by_address);
   std::inplace_merge(entries.begin(), unsorted, entries.end(), by_address);
+  list->directory_ = decltype(directory_)(entries);
   return list;
 }
 
 Kallsyms::Match Kallsyms::Find(uint64_t address) const {
-  const auto after = std::ranges::upper_bound(entries_, address, {}, &Entry::address);
-  if (after == entries_.begin()) return {};
-  const uint64_t start = std::prev(after)->address;
-  Match match = {
-      .start = start,
-      .end = after != entries_.end() ? after->address : start + std::min(kSizeOfLast, ~start)};
+  const std::span<const Entry> before = directory_.UpTo(entries_, address);
+  if (before.empty()) return {};
+  const uint64_t start = before.back().address;
+  Match match = {.start = start,
+                 .end = before.size() < entries_.size() ? entries_[before.size()].address
+                                                        : start + std::min(kSizeOfLast, ~start)};
   if (address >= match.end) return {};
-  for (auto entry = after - std::min(after - entries_.begin(), kMostAliases); entry != after;
-       ++entry) {
-    if (entry->address != start || entry->size == 0) continue;
-    match.module = text_.substr(entry->start, entry->size);
+  const size_t aliases = before.size() - directory_.UpTo(entries_, start - 1).size();
+  for (const Entry& entry : before.last(std::min(aliases, kMostAliases))) {
+    if (entry.size == 0) continue;
+    match.module = text_.substr(entry.start, entry.size);
     match.names.push_back(TakeWord(match.module));
   }
   return match;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "pmukit/common/base/address_directory.h"
 #include "pmukit/common/io/input.h"
 #include "pmukit/ibs/profile/binary.h"
 #include "pmukit/ibs/symbols/binary_names.h"
@@ -43,6 +44,7 @@ class Kallsyms {
   std::shared_ptr<const void> owner_;
   std::string_view text_;
   std::vector<Entry> entries_;  // By address.
+  pmukit::internal::AddressDirectory<Entry, &Entry::address> directory_;
   std::mutex mutex_;
   std::map<std::string, std::optional<uint64_t>> addresses_;  // Those asked for so far.
 };

@@ -43,8 +43,10 @@ class ModuleNames final : public BinaryNames {
   }
 
   std::pair<uint64_t, uint64_t> ExtentAt(uint64_t offset) override {
-    const auto symbol = module_->SymbolAround(offset);
-    return symbol ? *symbol : BinaryNames::ExtentAt(offset);
+    return module_->ExtentAt(offset);
+  }
+  bool MayHaveLines(uint64_t first, uint64_t last) override {
+    return module_->MayHaveLines(first, last);
   }
   void ReadAhead(std::span<const uint64_t> offsets, bool with_inlined) override {
     module_->ReadAhead(offsets, with_inlined);

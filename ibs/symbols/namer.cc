@@ -1,7 +1,10 @@
 #include "pmukit/ibs/symbols/namer.h"
 
 #include <algorithm>
+#include <filesystem>
+#include <functional>
 #include <string>
+#include <system_error>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -26,12 +29,16 @@ absl::Status Namer::Preload(const std::map<std::string, std::string>& build_ids,
   constexpr size_t kMostBinaries = 64;
   if (symbols_ == nullptr || !is_concurrent() || build_ids.size() > kMostBinaries)
     return absl::OkStatus();
-  // The kernel's name sorts last, and its symbols take longest.
-  const std::vector<std::pair<std::string, std::string>> listed(build_ids.rbegin(),
-                                                                build_ids.rend());
+  // The largest start first, so that the threads end together. The kernel, which is no file, leads.
+  std::vector<std::pair<uintmax_t, Binary>> listed;
+  for (const auto& [path, build_id] : build_ids) {
+    std::error_code ignored;
+    listed.emplace_back(std::filesystem::file_size(path, ignored),
+                        Binary{Binary::Kind::kFile, path, build_id});
+  }
+  std::ranges::stable_sort(listed, std::greater(), &std::pair<uintmax_t, Binary>::first);
   return pmukit::internal::RunInParallel(jobs, listed.size(), [&](size_t i) {
-    symbols_->Preload({Binary::Kind::kFile, listed[i].first, listed[i].second},
-                      detail_.lines || detail_.inlined);
+    symbols_->Preload(listed[i].second, detail_.lines || detail_.inlined);
   });
 }
 

@@ -67,6 +67,7 @@ class Namer {
   bool names_functions_alone() const {
     return symbols_ != nullptr && is_concurrent() && !detail_.inlined;
   }
+  bool finds_lines() const { return detail_.lines; }
   SymbolSource* symbols() const { return symbols_; }
   NamePool& names() { return names_; }
 

@@ -1,9 +1,10 @@
 #include "pmukit/ibs/symbols/symbol_lists.h"
 
+#include <charconv>
 #include <optional>
+#include <system_error>
 #include <utility>
 
-#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/common/text/spaces.h"
@@ -15,6 +16,13 @@ using pmukit::internal::TakeWord;
 using pmukit::internal::TextFile;
 
 constexpr size_t kMostBytes = 1 << 30;
+
+// Abseil's takes three times as long, and a kernel has 200,000 symbols.
+bool ParseHex(std::string_view word, uint64_t& number) {
+  if (word.starts_with("0x") || word.starts_with("0X")) word.remove_prefix(2);
+  const auto [end, error] = std::from_chars(word.begin(), word.end(), number, 16);
+  return error == std::errc() && end == word.end();
+}
 
 // A faulty first line must not pass for a title.
 bool ResemblesAddress(std::string_view word) {
@@ -41,7 +49,7 @@ absl::Status ForEachSymbolLine(const TextFile& file, std::string_view form,
     const bool is_unfinished = text->end() == file.text().end();
     SymbolLine line;
     const std::string_view first = TakeWord(*text);
-    const bool has_address = absl::SimpleHexAtoi(first, &line.address);
+    const bool has_address = ParseHex(first, line.address);
     line.second = TakeWord(*text);
     line.rest = *text;
     const bool good = has_address && use(line);
@@ -63,7 +71,7 @@ absl::StatusOr<std::shared_ptr<JitMap>> JitMap::Read(Input input) {
   map->fault_ =
       ForEachSymbolLine(file, "START SIZE NAME, with numbers in hex", [&](const SymbolLine& line) {
         uint64_t size = 0;
-        if (!absl::SimpleHexAtoi(line.second, &size)) return false;
+        if (!ParseHex(line.second, size)) return false;
         map->symbols_.Map(line.address, size, line.rest);
         return true;
       });

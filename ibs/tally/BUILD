@@ -10,6 +10,7 @@ pmukit_library(
         "//ibs:capture",
         "//ibs:registers",
         "//ibs:sample",
+        "//ibs/perfdata:record",
         "//ibs/profile",
         "//ibs/sharing",
         "//ibs/stream",

@@ -123,9 +123,9 @@ internal::Needs internal::NeedsOf(std::span<const Query> queries) {
         !Need(query.by, Stage::kData) || (internal::IsOfMemory(query.view) && !query.layouts);
     needs.waits |= Need(query.by, Stage::kData | Stage::kPage);
     needs.stalls |= internal::IsOfMemory(query.view);
-    needs.functions_alone |= query.view == View::kSamples && query.by.Has(Key::kSymbol);
+    needs.names_alone |= query.view == View::kSamples && query.by.Has(Key::kSymbol);
   }
-  needs.functions_alone &= std::ranges::none_of(queries, [](Query query) {
+  needs.names_alone &= !needs.lines && std::ranges::none_of(queries, [](Query query) {
     return query.listings || query.view == View::kSharing ||
            query.by.Meets({Key::kAddress, Key::kLine});
   });

@@ -76,10 +76,11 @@ class ViewMerger {
       const std::lock_guard lock(locks_[shard]);
       std::vector<Group>& groups = sums_.shards[shard].groups;
       size_t most = 0;
-      for (const auto& by_shard : keyed) most = std::max(most, by_shard[shard].size());
+      for (const auto& by_shard : keyed) most += by_shard[shard].size();
       if (groups.empty()) {  // Room that is never touched costs no memory.
         groups.reserve(most);
         firsts_[shard].reserve(most);
+        sums_.shards[shard].numbers.reserve(most / keyed.size());
       }
       for (size_t i = 0; i < inputs.size(); ++i) MergeParts(inputs[i], keyed[i][shard], shard);
     }));

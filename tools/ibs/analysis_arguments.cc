@@ -10,6 +10,7 @@
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/heap/log_path.h"
 #include "pmukit/ibs/report/report.h"
+#include "pmukit/ibs/tally/data_reach.h"
 #include "pmukit/tools/cli/child.h"
 
 namespace pmukit::cli {
@@ -137,6 +138,18 @@ ibs::internal::CommandLine AnalysisArguments::CommandLine() const {
     for (const auto& [name, value] : filters) words.insert(words.end(), {"--" + name, value});
     return ShellLine(words);
   };
+}
+
+absl::StatusOr<ibs::Capture> AnalysisArguments::OpenFirst(bool sorts, Console& console) {
+  // Wrong usage comes first.
+  PMUKIT_RETURN_IF_ERROR(selection.FilterWith(selection.Choices()).status());
+  return captures.Open(console, {.sort_samples = sorts || selection.needs_sorted_samples()});
+}
+
+bool AnalysisArguments::NeedsData(const ibs::Capture& first) const {
+  // The instruction that a clock's sample waited for can lie in another inlined function.
+  return captures.paths().size() > 1 || selection.is_inlined() ||
+         selection.Choices().contains("type") || ibs::internal::TellsOfData(first.header());
 }
 
 bool AnalysisArguments::HasHeapLogs() const {

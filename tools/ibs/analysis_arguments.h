@@ -48,7 +48,11 @@ struct AnalysisArguments {
 
   // For a page that shows the commands that give its figures. It must not outlive this.
   ibs::internal::CommandLine CommandLine() const;
-  bool HasHeapLogs() const;  // Beside all the captures.
+  bool HasHeapLogs() const;
+  // For Way::first, when the queries depend on it.
+  absl::StatusOr<ibs::Capture> OpenFirst(bool sorts, Console& console);
+  // Whether listings need the data of every sample. See TellsOfData.
+  bool NeedsData(const ibs::Capture& first) const;  // Beside all the captures.
 
   CaptureArguments captures;
   SelectionArguments selection;

@@ -54,16 +54,10 @@ class AnalysisCommand final : public ReportCommand {
 
   absl::StatusOr<std::vector<ibs::Analysis>> ReadForPage(const ibs::ReportOptions& options,
                                                          Console& console) {
-    PMUKIT_RETURN_IF_ERROR(inputs_.selection.FilterWith(inputs_.selection.Choices()).status());
-    PMUKIT_ASSIGN_OR_RETURN(ibs::Capture first,
-                            inputs_.captures.Open(console, {.sort_samples = true}));
-    // The instruction that a clock's sample waited for can lie in another inlined function.
-    const bool needs_data = inputs_.captures.paths().size() > 1 || inputs_.selection.is_inlined() ||
-                            inputs_.selection.Choices().contains("type") ||
-                            ibs::internal::TellsOfData(first.header());
+    PMUKIT_ASSIGN_OR_RETURN(ibs::Capture first, inputs_.OpenFirst(/*sorts=*/true, console));
     return inputs_.Read(
-        ibs::internal::QueriesOfPage(
-            options, {.tells_of_data = needs_data, .has_heap_logs = inputs_.HasHeapLogs()}),
+        ibs::internal::QueriesOfPage(options, {.tells_of_data = inputs_.NeedsData(first),
+                                               .has_heap_logs = inputs_.HasHeapLogs()}),
         {.with_timeline = true, .first = &first}, console);
   }
 
