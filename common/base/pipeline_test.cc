@@ -3,6 +3,7 @@
 #include <numeric>
 #include <thread>
 #include <vector>
+#include <atomic>
 
 #include "gtest/gtest.h"
 
@@ -40,6 +41,17 @@ std::vector<int> Below(size_t count) {
   std::vector<int> numbers(count);
   std::iota(numbers.begin(), numbers.end(), 0);
   return numbers;
+}
+
+TEST(MeanwhileTest, OtherWorkersHelpTheVeryFirstTake) {
+  std::atomic<int> pieces = 0;
+  const auto take = [&](size_t) -> absl::StatusOr<bool> {
+    while (pieces < 100) std::this_thread::yield();
+    return false;
+  };
+  const auto work = [](size_t) { return absl::InternalError("there is no task"); };
+  const auto meanwhile = [&] { return ++pieces < 100; };
+  EXPECT_TRUE(RunPipeline(3, {.take = take, .work = work, .meanwhile = meanwhile}).ok());
 }
 
 class PipelineTest : public testing::TestWithParam<size_t> {};

@@ -9,7 +9,7 @@
 
 namespace pmukit::ibs::internal {
 
-KeptCaptures::KeptCaptures(std::span<const Query> queries, Selection selection)
+KeptCaptures::KeptCaptures(std::span<const Query> queries, Selection selection, bool with_data)
     : selection_(std::move(selection)) {
   const Filter given = std::move(selection_.filter);
   selection_.filter = {.pids = given.pids,
@@ -18,7 +18,8 @@ KeptCaptures::KeptCaptures(std::span<const Query> queries, Selection selection)
                        .command = given.command,
                        .in_kernel = given.in_kernel};
   Needs needs = NeedsOf(queries);
-  needs.replays = needs.names = needs.stacks = needs.data = true;
+  needs.replays = needs.names = needs.stacks = true;
+  needs.data |= with_data;
   needs.is_of_memory_alone = false;
   needs.allocations |= given.allocation != nullptr;
   stream_ = std::make_shared<SampleStream>(selection_, needs);

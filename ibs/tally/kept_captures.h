@@ -18,8 +18,9 @@ namespace pmukit::ibs::internal {
 class KeptCaptures {
  public:
   // Later queries may need no more than these. Of the filter, only the tests of processes, CPUs,
-  // events, commands and the mode drop samples for good.
-  KeptCaptures(std::span<const Query> queries, Selection selection);
+  // events, commands and the mode drop samples for good. `with_data` also allows any filter or
+  // listing of data.
+  KeptCaptures(std::span<const Query> queries, Selection selection, bool with_data = true);
 
   // It must be opened with ReaderOptions::sort_samples. Add all before the first Analyse.
   absl::Status Add(Capture capture);

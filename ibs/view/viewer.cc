@@ -11,6 +11,7 @@
 #include "pmukit/ibs/page/flame_graph.h"
 #include "pmukit/ibs/page/page.h"
 #include "pmukit/ibs/stream/sample_filter.h"
+#include "pmukit/ibs/tally/data_reach.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -21,8 +22,8 @@ using pmukit::internal::RenderPage;
 constexpr size_t kMostBytesOfPages = 64 << 20;
 
 // Listings are by instruction, and so are added up apart, for the few functions that are shown.
-std::vector<Query> QueriesOf(const Viewer::Options& options) {
-  std::vector<Query> queries = QueriesOfPage({}, {.has_heap_logs = options.has_heap_logs});
+std::vector<Query> QueriesOf(PageReach reach) {
+  std::vector<Query> queries = QueriesOfPage({}, reach);
   std::erase_if(queries, [](const Query& one) { return one.listings; });
   return queries;
 }
@@ -43,17 +44,55 @@ std::string RefusalPage(const absl::Status& failure) {
 
 Viewer::Viewer(Options options)
     : options_(std::move(options)),
-      queries_(QueriesOf(options_)),
-      captures_(queries_, options_.selection) {}
+      queries_(QueriesOf(options_.reach)),
+      captures_(std::make_unique<KeptCaptures>(queries_, options_.selection,
+                                               options_.reach.tells_of_data)) {}
+
+absl::Status Viewer::Add(Capture capture) {
+  if (!options_.reach.tells_of_data) {
+    PMUKIT_ASSIGN_OR_RETURN(Capture again, CaptureAccess::Again(capture));
+    unread_.push_back(std::move(again));
+  }
+  return captures_->Add(std::move(capture));
+}
+
+// After a failure, all is as it was.
+absl::Status Viewer::FindData() {
+  const PageReach reach = {.tells_of_data = true, .has_heap_logs = options_.reach.has_heap_logs};
+  std::vector<Query> queries = QueriesOf(reach);
+  auto captures = std::make_unique<KeptCaptures>(queries, options_.selection);
+  for (Capture& unread : unread_) {
+    PMUKIT_ASSIGN_OR_RETURN(Capture again, CaptureAccess::Again(unread));
+    PMUKIT_RETURN_IF_ERROR(captures->Add(std::move(again)));
+  }
+  PMUKIT_ASSIGN_OR_RETURN(Filter filter, options_.filter_of({}));
+  PMUKIT_ASSIGN_OR_RETURN(Analysis whole, captures->Analyse(queries, std::move(filter)));
+  whole_ = std::make_unique<Narrowed>(Narrowed{{}, std::move(whole)});
+  last_ = nullptr;
+  aliases_.reset();
+  captures_ = std::move(captures);
+  queries_ = std::move(queries);
+  options_.reach = reach;
+  unread_.clear();
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Choice> Viewer::Parse(const Choice::Values& query) {
+  PMUKIT_ASSIGN_OR_RETURN(Choice choice, Choice::Parse(options_.given, query));
+  if (!options_.reach.tells_of_data && choice.Filters().contains("type")) {
+    PMUKIT_RETURN_IF_ERROR(FindData());
+  }
+  return choice;
+}
 
 absl::StatusOr<Analysis> Viewer::Analyse(std::span<const Query> queries,
                                          const Choice::Values& filters) {
-  if (filters.contains("allocation") && !options_.has_heap_logs) {
+  if (filters.contains("allocation") && !options_.reach.has_heap_logs) {
     return absl::FailedPreconditionError(
         "allocations need a heap log beside each capture; record with --heap");
   }
   PMUKIT_ASSIGN_OR_RETURN(Filter filter, options_.filter_of(filters));
-  return captures_.Analyse(queries, std::move(filter));
+  return captures_->Analyse(queries, std::move(filter));
 }
 
 absl::StatusOr<const Analysis*> Viewer::Prepare() {
@@ -74,6 +113,7 @@ absl::StatusOr<Viewer::Narrowed*> Viewer::NarrowTo(const Choice::Values& filters
 absl::StatusOr<Analysis> Viewer::CodeOf(const std::vector<const Function*>& listed,
                                         const Choice::Values& filters) {
   std::vector<Query> queries(std::begin(kListingQueries), std::end(kListingQueries));
+  if (!options_.reach.tells_of_data) queries = WithoutData(std::move(queries));
   PMUKIT_ASSIGN_OR_RETURN(Filter filter, options_.filter_of(filters));
   if (filter.symbol) queries.push_back(kCallersQuery);
   std::set<std::string_view> names;
@@ -83,7 +123,7 @@ absl::StatusOr<Analysis> Viewer::CodeOf(const std::vector<const Function*>& list
   if (!filter.symbol || (!options_.selection.inlined && std::ranges::all_of(names, passes))) {
     filter.symbol = [names](std::string_view name) { return names.contains(name); };
   }
-  return captures_.Analyse(queries, std::move(filter));
+  return captures_->Analyse(queries, std::move(filter));
 }
 
 absl::StatusOr<std::string> Viewer::MakePage(const Choice& choice) {
@@ -126,7 +166,7 @@ absl::StatusOr<std::string> Viewer::MakePage(const Choice& choice) {
 }
 
 absl::StatusOr<std::string> Viewer::Page(const Choice::Values& query) {
-  PMUKIT_ASSIGN_OR_RETURN(const Choice choice, Choice::Parse(options_.given, query));
+  PMUKIT_ASSIGN_OR_RETURN(const Choice choice, Parse(query));
   const std::string link = choice.LinkWith({});
   const auto found = std::ranges::find(
       pages_, link, [](const auto& one) -> const std::string& { return one.first; });
@@ -144,7 +184,7 @@ absl::StatusOr<std::string> Viewer::Search(Choice::Values query) {
   if (!find || find.mapped().empty())
     return absl::InvalidArgumentError("a search needs something to find");
   PMUKIT_ASSIGN_OR_RETURN(const Filter wanted, options_.filter_of({{"on-stack", find.mapped()}}));
-  PMUKIT_ASSIGN_OR_RETURN(const Choice choice, Choice::Parse(options_.given, query));
+  PMUKIT_ASSIGN_OR_RETURN(const Choice choice, Parse(query));
   PMUKIT_ASSIGN_OR_RETURN(Narrowed* const narrowed, NarrowTo(choice.Filters()));
   if (!narrowed->tree) narrowed->tree.emplace(narrowed->analysis);
   if (!aliases_) aliases_ = AliasesOf(whole_->analysis);

@@ -18,6 +18,7 @@
 #include "pmukit/common/http/local_server.h"
 #include "pmukit/ibs/capture.h"
 #include "pmukit/ibs/page/call_tree.h"
+#include "pmukit/ibs/page/page.h"
 #include "pmukit/ibs/page/page_input.h"
 #include "pmukit/ibs/tally/kept_captures.h"
 
@@ -28,7 +29,8 @@ class Viewer {
  public:
   struct Options {
     Selection selection;
-    bool has_heap_logs = false;
+    // If the captures tell nothing of data, that is found only once a type is chosen.
+    PageReach reach = {};
     size_t top = 0;
     const SourceFiles* sources = nullptr;
     Choice::Values given = {};  // The filters that are chosen at first.
@@ -40,7 +42,7 @@ class Viewer {
   explicit Viewer(Options options);
 
   // It must be opened with ReaderOptions::sort_samples.
-  absl::Status Add(Capture capture) { return captures_.Add(std::move(capture)); }
+  absl::Status Add(Capture capture);
   // After the last Add: gives the analysis of all that can be chosen.
   absl::StatusOr<const Analysis*> Prepare();
   // Before the first Answer. Its title names just the captures.
@@ -57,6 +59,9 @@ class Viewer {
     std::optional<CallTree> tree = {};  // Once it has been searched.
   };
 
+  // It also finds the data that the choice needs.
+  absl::StatusOr<Choice> Parse(const Choice::Values& query);
+  absl::Status FindData();
   absl::StatusOr<Analysis> Analyse(std::span<const Query> queries, const Choice::Values& filters);
   absl::StatusOr<Narrowed*> NarrowTo(const Choice::Values& filters);
   absl::StatusOr<Analysis> CodeOf(const std::vector<const Function*>& listed,
@@ -65,11 +70,12 @@ class Viewer {
   absl::StatusOr<std::string> Page(const Choice::Values& query);
   absl::StatusOr<std::string> Search(Choice::Values query);
 
-  const Options options_;
-  const std::vector<Query> queries_;
+  Options options_;
+  std::vector<Query> queries_;
   PageText text_;
   std::mutex turn_;
-  KeptCaptures captures_;
+  std::unique_ptr<KeptCaptures> captures_;
+  std::vector<Capture> unread_;  // The same, until their data has been found.
   std::unique_ptr<Narrowed> whole_;
   std::unique_ptr<Narrowed> last_;
   std::optional<Aliases> aliases_;

@@ -52,18 +52,20 @@ class ViewCommand final : public Command {
   absl::Status Load(Console& console) {
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, inputs_.selection.Parse());
     selection.jobs = inputs_.captures.jobs();
+    // Every sample stays in memory anyway, so sorting need not use the disk.
+    const auto open = [&](size_t i) { return inputs_.captures.Open(console, {.sort_memory = SIZE_MAX}, i); };
+    PMUKIT_ASSIGN_OR_RETURN(ibs::Capture first, open(0));
     viewer_.emplace(ibs::internal::Viewer::Options{
         .selection = std::move(selection),
-        .has_heap_logs = inputs_.HasHeapLogs(),
+        .reach = {.tells_of_data = inputs_.NeedsData(first), .has_heap_logs = inputs_.HasHeapLogs()},
         .top = top_ == 0 ? SIZE_MAX : top_.value_or(kUsualTop),
         .sources = sources_.Open(),
         .given = inputs_.selection.Choices(),
         .filter_of = [this](const auto& choices) { return inputs_.selection.FilterWith(choices); },
         .command_line = inputs_.CommandLine()});
-    for (size_t i = 0; i < inputs_.captures.paths().size(); ++i) {
-      // Every sample stays in memory anyway, so sorting need not use the disk.
-      PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture,
-                              inputs_.captures.Open(console, {.sort_memory = SIZE_MAX}, i));
+    PMUKIT_RETURN_IF_ERROR(viewer_->Add(std::move(first)));
+    for (size_t i = 1; i < inputs_.captures.paths().size(); ++i) {
+      PMUKIT_ASSIGN_OR_RETURN(ibs::Capture capture, open(i));
       PMUKIT_RETURN_IF_ERROR(viewer_->Add(std::move(capture)));
     }
     PMUKIT_ASSIGN_OR_RETURN(const ibs::Analysis* const whole, viewer_->Prepare());
