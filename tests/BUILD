@@ -846,6 +846,7 @@ pmukit_test(
     size = "medium",
     tags = OUTSIDE_BAZEL,
     deps = [
+        ":served",
         ":shell",
         "//common/io:test_files",
         "@abseil-cpp//absl/strings",

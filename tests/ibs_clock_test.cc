@@ -10,6 +10,7 @@
 #include "gtest/gtest.h"
 #include "nlohmann/json.hpp"
 #include "pmukit/common/io/test_files.h"
+#include "pmukit/tests/served.h"
 #include "pmukit/tests/shell.h"
 
 namespace pmukit {
@@ -167,6 +168,30 @@ TEST(IbsClockTest, MispredictionsAreTimeButNoWaiting) {
   EXPECT_EQ(Json("diff hop.data guess.data")["view"], "samples");
   EXPECT_EQ(Shell("pmukit ibs diff hop.data guess.data --fail-above 5").status, 1);
   EXPECT_THAT(Ibs("diff hop.data guess.data --view memory --fail-above 5"), HasSubstr("hop"));
+}
+
+// Without registers, only the functions that are shown are analysed, until a type is chosen.
+TEST(IbsClockTest, APlainRecordingHasTheSameTypesHoweverItIsAsked) {
+  WriteTestFile("app.c", kSource);
+  ASSERT_EQ(
+      Shell("gcc -g -O1 app.c -o app && perf record -qN -e cpu-clock:u -o plain ./app").status, 0);
+  const auto listing = [](const std::string& options) {
+    return json::parse(
+        Shell("pmukit ibs annotate plain --format json " + options).out)["functions"][0];
+  };
+  EXPECT_EQ(listing("--top 1"), listing("--symbol '^hop$'"));
+  EXPECT_THAT(listing("--top 1").dump(), HasSubstr(R"("member":"next")"));
+
+  const auto samples = [](const std::string& options) {
+    return json::parse(Shell("pmukit ibs report plain --format json " + options).out)["samples"]
+               .dump() +
+           "\n";
+  };
+  EXPECT_NE(samples("--type Cell"), "0\n");
+  EXPECT_EQ(
+      Out(StartViewer("plain --no-browser") + R"(for query in '' '?type=Cell' '?symbol=hop'; do
+      get "$query" | grep -oP '<span>Samples</span> <b>\K[0-9]*'; done)"),
+      samples("") + samples("--type Cell") + samples("--symbol hop"));
 }
 
 }  // namespace

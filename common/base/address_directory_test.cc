@@ -25,7 +25,8 @@ TEST(AddressDirectoryTest, AgreesWithABinarySearch) {
       std::ranges::sort(items, {}, &Item::start);
       const AddressDirectory<Item, &Item::start> directory(items);
       std::vector<uint64_t> addresses = {0, UINT64_MAX};
-      for (const Item& one : items) addresses.insert(addresses.end(), {one.start - 1, one.start, one.start + 1});
+      for (const Item& one : items)
+        addresses.insert(addresses.end(), {one.start - 1, one.start, one.start + 1});
       for (const uint64_t address : addresses) {
         ASSERT_EQ(directory.UpTo(items, address).size(),
                   std::ranges::upper_bound(items, address, {}, &Item::start) - items.begin());

@@ -1,9 +1,9 @@
 #include "pmukit/common/base/pipeline.h"
 
+#include <atomic>
 #include <numeric>
 #include <thread>
 #include <vector>
-#include <atomic>
 
 #include "gtest/gtest.h"
 

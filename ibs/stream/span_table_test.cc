@@ -23,7 +23,8 @@ TEST(SpanTableTest, FindsTheFunctionOfEachPlaceThatWasAdded) {
         const Place place = {nullptr, base + within};
         const uint64_t first = place.offset - (within % bytes);
         const auto number = static_cast<uint32_t>(within / bytes);
-        if (table.Find(place) == PlaceTable::kNone) table.Add(place, first, first + bytes - 1, number);
+        if (table.Find(place) == PlaceTable::kNone)
+          table.Add(place, first, first + bytes - 1, number);
         places.push_back(place);
         expected.push_back(number);
       }

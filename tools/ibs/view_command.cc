@@ -53,11 +53,14 @@ class ViewCommand final : public Command {
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, inputs_.selection.Parse());
     selection.jobs = inputs_.captures.jobs();
     // Every sample stays in memory anyway, so sorting need not use the disk.
-    const auto open = [&](size_t i) { return inputs_.captures.Open(console, {.sort_memory = SIZE_MAX}, i); };
+    const auto open = [&](size_t i) {
+      return inputs_.captures.Open(console, {.sort_memory = SIZE_MAX}, i);
+    };
     PMUKIT_ASSIGN_OR_RETURN(ibs::Capture first, open(0));
     viewer_.emplace(ibs::internal::Viewer::Options{
         .selection = std::move(selection),
-        .reach = {.tells_of_data = inputs_.NeedsData(first), .has_heap_logs = inputs_.HasHeapLogs()},
+        .reach = {.tells_of_data = inputs_.NeedsData(first),
+                  .has_heap_logs = inputs_.HasHeapLogs()},
         .top = top_ == 0 ? SIZE_MAX : top_.value_or(kUsualTop),
         .sources = sources_.Open(),
         .given = inputs_.selection.Choices(),
