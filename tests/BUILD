@@ -704,6 +704,7 @@ pmukit_test(
     deps = [
         ":every_access",
         ":shell",
+        "//common/binary:values",
         "//common/io:test_files",
         "@abseil-cpp//absl/strings",
         "@nlohmann_json//:json",

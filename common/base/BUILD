@@ -88,3 +88,8 @@ pmukit_test(
     name = "diagnostics_test",
     deps = [":base"],
 )
+
+pmukit_test(
+    name = "address_directory_test",
+    deps = [":base"],
+)

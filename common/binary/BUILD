@@ -1,4 +1,4 @@
-load("//tools/build:defs.bzl", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
+load("//tools/build:defs.bzl", "PROJECT", "pmukit_fuzzer", "pmukit_library", "pmukit_test")
 
 pmukit_library(
     name = "binary",
@@ -63,13 +63,7 @@ pmukit_library(
         "type_pool",
         "unwind_rule",
     ],
-    visibility = [
-        "//common/access:__pkg__",
-        "//ibs/heap:__pkg__",
-        "//ibs/profile:__pkg__",
-        "//ibs/stream:__pkg__",
-        "//ibs/symbols:__pkg__",
-    ],
+    visibility = PROJECT,
     deps = [
         "//common/base",
         "@abseil-cpp//absl/container:node_hash_map",

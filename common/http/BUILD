@@ -2,7 +2,10 @@ load("//tools/build:defs.bzl", "pmukit_library", "pmukit_test")
 
 pmukit_library(
     name = "http",
-    files = ["local_server"],
+    files = [
+        "local_server",
+        "socket_owner",
+    ],
     visibility = [
         "//ibs/view:__pkg__",
         "//tools/ibs:__pkg__",
@@ -11,6 +14,7 @@ pmukit_library(
         "//common/base:status_macros",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
+        "@abseil-cpp//absl/strings:str_format",
         "@pmukit_httplib//:httplib",
         "@re2",
     ],

@@ -7,6 +7,7 @@ pmukit_library(
         "//bench:__pkg__",
         "//ibs/layout:__pkg__",
         "//ibs/page:__pkg__",
+        "//ibs/tally:__pkg__",
         "//tools/ibs:__pkg__",
     ],
     deps = [
@@ -17,6 +18,7 @@ pmukit_library(
         "//ibs/profile",
         "//ibs/report",
         "//ibs/sharing",
+        "//ibs/stream",
         "//ibs/symbols:symbol_source",
         "//ibs/tally",
         "@abseil-cpp//absl/container:flat_hash_map",

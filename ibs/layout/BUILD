@@ -37,6 +37,7 @@ pmukit_library(
         ":layout",
         "//common/base:status_macros",
         "//common/document",
+        "//ibs/advice",
         "//ibs/profile",
         "//ibs/report",
         "@abseil-cpp//absl/status:statusor",

@@ -13,6 +13,7 @@ pmukit_library(
         "//common/io:scratch_sorter",
         "//ibs/profile",
         "//ibs/stream",
+        "//ibs/tasks",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/functional:function_ref",
         "@abseil-cpp//absl/hash",

@@ -64,3 +64,8 @@ pmukit_test(
         "@abseil-cpp//absl/strings",
     ],
 )
+
+pmukit_test(
+    name = "span_table_test",
+    deps = [":stream"],
+)

@@ -53,7 +53,9 @@ pmukit_test(
         "//common/io:test_files",
         "//ibs:dump",
         "//ibs/export",
+        "//ibs/report",
         "//ibs/testing:built_program",
+        "//ibs/testing:capture_writer",
         "//ibs/testing:program",
         "@abseil-cpp//absl/strings",
     ],
@@ -65,6 +67,7 @@ pmukit_test(
         ":tally",
         "//common/base",
         "//common/base:test_status",
+        "//ibs/advice",
         "//ibs/testing:built_program",
     ],
 )

@@ -5,10 +5,12 @@ pmukit_library(
     files = ["*"],
     visibility = [
         "//ibs/heap:__pkg__",
+        "//ibs/sharing:__pkg__",
         "//ibs/stream:__pkg__",
         "//ibs/symbols:__pkg__",
     ],
     deps = [
+        "//common/base",
         "//common/io:descriptor",
         "//ibs/perfdata:reader",
         "//ibs/perfdata:record",

@@ -44,6 +44,7 @@ pmukit_library(
 
 pmukit_library(
     name = "cache_model",
+    deps = ["//ibs/profile"],
 )
 
 pmukit_library(

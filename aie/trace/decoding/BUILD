@@ -139,6 +139,7 @@ pmukit_library(
 pmukit_library(
     name = "trace",
     files = [
+        "channels",
         "decoder",
         "matching",
         "trace",
@@ -162,6 +163,8 @@ pmukit_library(
         "//common/base:status_macros",
         "//common/io:input",
         "//common/text",
+        "@abseil-cpp//absl/container:flat_hash_set",
+        "@abseil-cpp//absl/status",
         "@abseil-cpp//absl/status:statusor",
         "@abseil-cpp//absl/strings",
     ],
