@@ -10,6 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "pmukit/common/base/status_macros.h"
 #include "pmukit/ibs/diff/comparability.h"
+#include "pmukit/ibs/diff/group_names.h"
 #include "pmukit/ibs/diff/significance.h"
 #include "pmukit/ibs/profile/key_table.h"
 #include "pmukit/ibs/report/report.h"
@@ -77,6 +78,7 @@ Change ChangeOf(const Sums& sums, const Pairing& pair, const Pairing& total, dou
 
 Diff DiffOf(const Sides& sides) {
   const Query query = sides[0].front().result->query();
+  const internal::GroupNames names(sides);
   Sums total(sides);
   std::map<internal::LastingKey, Sums> groups;
   for (size_t side = 0; side < sides.size(); ++side) {
@@ -85,8 +87,7 @@ Diff DiffOf(const Sides& sides) {
       total.moments[side][run] = result.total_moments();
       total.samples[side] += result.total().samples();
       for (const Group* const group : result.Top(SIZE_MAX)) {
-        Sums& sums =
-            groups.try_emplace(internal::LastingKeyOf(*group, query.by), sides).first->second;
+        Sums& sums = groups.try_emplace(names.Of(*group), sides).first->second;
         sums.moments[side][run].Merge(result.MomentsOf(*group));
         sums.samples[side] += group->tally.samples();
       }

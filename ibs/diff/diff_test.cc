@@ -2,18 +2,23 @@
 
 #include <algorithm>
 #include <random>
+#include <string>
 #include <vector>
 
+#include "absl/strings/str_cat.h"
+#include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "pmukit/common/base/test_status.h"
 #include "pmukit/ibs/diff/significance.h"
 #include "pmukit/ibs/registers.h"
+#include "pmukit/ibs/symbols/symbol_source.h"
 #include "pmukit/ibs/testing/capture_writer.h"
 
 namespace pmukit::ibs {
 namespace {
 
 using internal::Pairing;
+using testing::UnorderedElementsAre;
 
 TEST(SignificanceTest, TheThresholdAllowsOnlyForPairsThatCouldPass) {
   const Pairing large = {{1000, 1000, 1000}, {1000, 1000, 1000}};
@@ -135,6 +140,57 @@ TEST(DiffTest, APlantedChangeOfAFifthIsFound) {
     EXPECT_EQ(diff.RegressionAbove(0.001), &first);
     EXPECT_EQ(diff.RegressionAbove(0.5), nullptr);
   }
+}
+
+// Each binary is one function, on line 7 of the source whose path is the binary's and ".c".
+class SourceOfEachBinary final : public SymbolSource {
+  std::string FunctionAt(const Binary& /*binary*/, uint64_t /*place*/) override { return "f"; }
+  std::string LineAt(const Binary& binary, uint64_t /*place*/) override {
+    return binary.path + ".c:7";
+  }
+  std::vector<std::string> warnings() const override { return {}; }
+};
+
+// Such as "a/util 1 2": each group, and its samples before and after. A side's nth binary has n.
+std::vector<std::string> Matched(Key key, const std::vector<std::string>& before,
+                                 const std::vector<std::string>& after) {
+  const DiffOptions options = {.view = View::kSamples, .by = key};
+  SourceOfEachBinary symbols;
+  const auto analyse = [&](const std::vector<std::string>& paths) {
+    test::CaptureWriter writer(test::kZen4Machine);
+    for (uint64_t n = 1; n <= paths.size(); ++n) {
+      writer.AddMapping({n << 20, 4096, 0, paths[n - 1]}, {.time = 1});
+      for (uint64_t i = 0; i < n; ++i)
+        writer.AddSample(Pmu::kOp, {0x60000, n << 20, 0, 0, 0, 0, 0, 0});
+    }
+    Capture capture(Must(perfdata::Reader::Open(Input::FromBytes("made", writer.Bytes()))));
+    Analysis analysis(DiffQueries(options), {.symbols = &symbols});
+    Must(analysis.Add(capture));
+    return analysis;
+  };
+  const Diff diff = Must(Compare(analyse(before), analyse(after), options));
+  std::vector<std::string> rows;
+  for (const Change& one : diff.groups)
+    rows.push_back(
+        absl::StrCat(one.key.front().second, " ", one.samples_before, " ", one.samples_after));
+  return rows;
+}
+
+TEST(DiffTest, FilesMatchAcrossFoldersButNotTheirNamesakes) {
+  const std::vector<std::string> before = {"/old/a/util", "/old/b/util", "/old/app"};
+  const std::vector<std::string> after = {"/new/b/util", "/new/a/util", "/new/bin/app"};
+  EXPECT_THAT(Matched(Key::kBinary, before, after),
+              UnorderedElementsAre("a/util 1 2", "b/util 2 1", "app 3 3"));
+  EXPECT_THAT(Matched(Key::kLine, before, after),
+              UnorderedElementsAre("a/util.c:7 1 2", "b/util.c:7 2 1", "app.c:7 3 3"));
+  EXPECT_THAT(Matched(Key::kBinary, {"/old/a/util", "/old/b/util"}, {"/new/c/util", "/new/b/util"}),
+              UnorderedElementsAre("a/util 1 0", "b/util 2 2", "c/util 0 1"));
+  EXPECT_THAT(Matched(Key::kBinary, {"/old/a/util", "/old/b/util"}, {"/new/b/util"}),
+              UnorderedElementsAre("a/util 1 0", "b/util 2 1"));
+  EXPECT_THAT(Matched(Key::kBinary, {"/old/util", "/old/b/util"}, {"/new/util", "/new/b/util"}),
+              UnorderedElementsAre("util 1 1", "b/util 2 2"));
+  EXPECT_THAT(Matched(Key::kBinary, {"/src/util", "/src/b/util"}, {"/src/util"}),
+              UnorderedElementsAre("src/util 1 1", "b/util 2 0"));
 }
 
 }  // namespace
