@@ -44,11 +44,22 @@ constexpr double kWorthHugePages = 0.25;
 constexpr double kMuchMore = 1.2;
 constexpr size_t kMostOtherPlaces = 3;
 
+// Whether a thread waited for it and another wrote it, even if the kind of sharing is not known.
+bool ShowsBothSides(const ContendedLine& line) {
+  if (line.sharing != ContendedLine::Sharing::kUnknown) return true;
+  return std::ranges::any_of(line.accesses, [&](const LineAccess& load) {
+    return load.hits_modified != 0 &&
+           std::ranges::any_of(line.accesses, [&](const LineAccess& store) {
+             return store.stores != 0 && store.thread->tid != load.thread->tid;
+           });
+  });
+}
+
 // A line may also come modified from the core's own level 3 cache, or from a thread that is done.
 void DoubtContention(std::span<const ContendedLine> lines, Waiting& waiting) {
   std::set<const Function*> functions;
   for (const ContendedLine& line : lines) {
-    if (line.sharing == ContendedLine::Sharing::kUnknown) continue;
+    if (!ShowsBothSides(line)) continue;
     for (const LineAccess& access : line.accesses) functions.insert(access.site->function);
   }
   for (Spot& spot : waiting.spots) spot.is_contended &= functions.contains(spot.code->function);

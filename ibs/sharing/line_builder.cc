@@ -11,6 +11,7 @@
 #include "pmukit/ibs/profile/cache_line.h"
 #include "pmukit/ibs/sharing/sharing_finder.h"
 #include "pmukit/ibs/stream/data_finder.h"
+#include "pmukit/ibs/symbols/symbol_source.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -117,7 +118,22 @@ class SharingFinder::LineBuilder {
       const uint32_t number =
           places_.try_emplace({binary, place.offset}, places_.size()).first->second;
       line_.accesses[i].data_site = finder_.Find(number, place, target.region, target.sampled);
+      if (line_.accesses[i].bytes == 0) line_.accesses[i].bytes = WidthAt(place, target.sampled);
     }
+  }
+
+  // By the instruction. It is 0 if that is not known, or cannot have made the access.
+  int WidthAt(const Place& place, const SampledAccess& sampled) {
+    if (sampled.has_stray_ip) return 0;
+    const bool is_load = sampled.kind == SampledAccess::Kind::kLoad;
+    const auto [width, is_new] = widths_.try_emplace({place.binary, place.offset, is_load});
+    if (is_new) {
+      const pmukit::internal::Access access =
+          DataOf(place.binary, namer_.symbols())->AccessAt(place.offset);
+      if ((is_load ? access.loads : access.stores) && !access.repeats)
+        width->second = access.use.bytes;
+    }
+    return width->second;
   }
 
   Namer& namer_;
@@ -125,6 +141,7 @@ class SharingFinder::LineBuilder {
   DataFinder finder_;
   absl::flat_hash_map<std::pair<const MappedBinary*, uint64_t>, uint32_t> places_;
   absl::flat_hash_map<const NamedSite*, const Line*> lines_;
+  absl::flat_hash_map<std::tuple<const MappedBinary*, uint64_t, bool>, int> widths_;
 
   LineKey key_;
   size_t capture_ = 0;

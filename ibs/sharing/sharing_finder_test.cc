@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <string>
+#include <tuple>
 #include <vector>
 
 #include "gtest/gtest.h"
 #include "pmukit/common/base/test_status.h"
 #include "pmukit/ibs/sharing/ranked_lines.h"
 #include "pmukit/ibs/tally/analysis.h"
+#include "pmukit/ibs/testing/built_program.h"
 #include "pmukit/ibs/testing/capture_writer.h"
 
 namespace pmukit::ibs::test {
@@ -19,9 +21,10 @@ constexpr Query kQueries[] = {{View::kSharing}};
 constexpr uint64_t kStore = 0x60002;
 constexpr uint64_t kHitModified = 0x160081;  // A load that missed, with the data source 2 below.
 
-void AddAccess(CaptureWriter& writer, uint64_t kind, uint64_t address, uint32_t thread) {
-  writer.AddSample(Pmu::kOp, {0x60000, 0x1000, 0, 2, kind, address, 0x9000, 0},
-                   {.time = 1, .cpu = thread});
+void AddAccess(CaptureWriter& writer, uint64_t kind, uint64_t address, uint32_t thread,
+               uint64_t ip = 0x1000) {
+  writer.AddSample(Pmu::kOp, {0x60000, ip, 0, 2, kind, address, 0x9000, 0},
+                   {.time = 2000, .cpu = thread});
 }
 
 void Add(CaptureWriter writer, const std::string& host, Analysis& analysis) {
@@ -101,6 +104,42 @@ TEST(SharingFinderTest, ProcessesShareALineIfBothMapItsMemoryAsShared) {
     EXPECT_EQ(lines[0].sharing, expected) << readers.path << " " << readers.inode;
     EXPECT_EQ(lines[0].pid, 200);
     EXPECT_EQ(lines[0].address, line);
+  }
+}
+
+// None of this file's samples tells its width.
+TEST(SharingFinderTest, AWordThatMayBeReadWholeIsNotCalledFalselyShared) {
+  for (const auto& [store, load, sharing] : {std::tuple(0, 4, Sharing::kUnknown),
+                                             {4, 0, Sharing::kUnknown},
+                                             {4, 4, Sharing::kTrue},
+                                             {4, 8, Sharing::kFalse}}) {
+    CaptureWriter writer(kZen4Machine);
+    AddAccess(writer, kStore, 0x5000 + store, 8);
+    AddAccess(writer, kHitModified, 0x5000 + load, 9);
+    Analysis analysis(kQueries, {});
+    Add(writer, "a", analysis);
+    EXPECT_EQ(analysis.ContendedLines().at(0).sharing, sharing) << store << " " << load;
+  }
+}
+
+TEST(SharingFinderTest, TheInstructionGivesAWidthThatTheSampleLacks) {
+  const BuiltProgram program(R"(
+      asm(".type Put4, @function; Put4: mov %eax, (%rdi); ret; .size Put4, .-Put4");
+      asm(".type Get4, @function; Get4: mov (%rdi), %eax; ret; .size Get4, .-Get4");
+      asm(".type Get16, @function; Get16: movups (%rdi), %xmm0; ret; .size Get16, .-Get16");)");
+  // In the last, the sample's instruction cannot be the one that loaded.
+  for (const auto& [store, loader, bytes, sharing] : {std::tuple(12, "Get16", 16, Sharing::kTrue),
+                                                      {4, "Get4", 4, Sharing::kFalse},
+                                                      {4, "Put4", 0, Sharing::kUnknown}}) {
+    CaptureWriter writer = program.NewCapture();
+    AddAccess(writer, kStore, 0x5000 + store, 8, program.AddressOf("Put4"));
+    AddAccess(writer, kHitModified, 0x5000, 9, program.AddressOf(loader));
+    Analysis analysis(kQueries, {.symbols = program.symbols()});
+    Capture capture = Open(writer);
+    Must(analysis.Add(capture));
+    const ContendedLine line = analysis.ContendedLines().at(0);
+    EXPECT_EQ(line.accesses.at(0).bytes, bytes) << loader;
+    EXPECT_EQ(line.sharing, sharing) << loader;
   }
 }
 
