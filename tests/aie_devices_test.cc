@@ -102,6 +102,26 @@ TEST(AieDevicesTest, EveryCommandTakesEveryName) {
   }
 }
 
+TEST(AieDevicesTest, AScriptThatFitsTwoClocksGetsNoRateFromAGuess) {
+  WriteTestFile("r.json", test::JsonOf(2, 2, [](int probe, int read) {
+                  return probe * (read < 0 ? 1000 : 500);
+                }));
+  const std::string report = "pmukit-aie report --ct s.ct r.json --format json";
+  for (const std::string device : {"aie2", "npu1", "npu2"}) {
+    SCOPED_TRACE(device);
+    Out(absl::StrCat("grep -v target examples/*.asm >code.asm; pmukit-aie ct code.asm --device ",
+                     device, " --metric-set 0:mm2s0.running --metric-set '{0,0}:active'",
+                     " | grep -v '# Counters of' >s.ct"));
+    const Outcome outcome = Shell(report);
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.err, HasSubstr("equally, and their rates differ; give --device"));
+    EXPECT_THAT(Out("pmukit-aie check s.ct"), HasSubstr("equally"));
+    // Half of 4 bytes at 1000 MHz.
+    for (const char* more : {" --device npu1", " --clock-mhz 1000"})
+      EXPECT_EQ(json::parse(Shell(report + more).out)["totals"][0]["average_gb_per_s"], 2);
+  }
+}
+
 TEST(AieDevicesTest, AnAssumedClockIsAlwaysSaid) {
   Out("grep -v target examples/*.asm >code.asm; pmukit-aie ct code.asm --device npu2 --metric-set "
       "0:mm2s0.running -o s.ct");

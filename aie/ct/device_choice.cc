@@ -14,6 +14,7 @@ namespace {
 // How much of a script makes sense on an array.
 struct Fit {
   size_t score() const { return known_accesses + sound_reads; }
+  std::pair<size_t, bool> rank() const { return {score(), has_all_rows}; }
 
   Array array;
   size_t known_accesses = 0;
@@ -43,17 +44,21 @@ Fit FitOf(const Script& script, const Array& array) {
   return fit;
 }
 
-// Of equals that have the rows, the newest wins.
-Fit BestFitBesides(Device device, const Script& script, std::optional<int> first_core_row) {
-  Fit best = {Array::Usual(device)};
+// Each other generation's best. A chip's rows can fit where its generation's usual ones do not.
+std::vector<Fit> FitsBesides(Device device, const Script& script,
+                             std::optional<int> first_core_row) {
+  std::vector<Fit> fits;
   for (const Device other : aie::internal::kAllDevices) {
     if (other == device) continue;
-    const Fit fit = FitOf(script, WithFirstCoreRow(Array::Usual(other), first_core_row));
-    if (std::pair(fit.score(), fit.has_all_rows) >= std::pair(best.score(), best.has_all_rows)) {
-      best = fit;
+    Fit& best =
+        fits.emplace_back(FitOf(script, WithFirstCoreRow(Array::Usual(other), first_core_row)));
+    for (const aie::internal::DeviceRow& row : aie::internal::kDeviceTable) {
+      if (row.generation != other || !row.is_chip()) continue;
+      const Fit fit = FitOf(script, WithFirstCoreRow(row.array(), first_core_row));
+      if (fit.rank() > best.rank()) best = fit;
     }
   }
-  return best;
+  return fits;
 }
 
 }  // namespace
@@ -78,8 +83,10 @@ DeviceChoice ChooseDevice(const Script& script, std::optional<Array> given,
   const Fit own = FitOf(script, choice.array);
   if (is_stated && own.stray_reads == 0 && own.counter_reads > 0) return choice;
 
-  const Fit other =
-      BestFitBesides(choice.array.device, script, is_stated ? std::nullopt : first_core_row);
+  const std::vector<Fit> others =
+      FitsBesides(choice.array.device, script, is_stated ? std::nullopt : first_core_row);
+  // Of equals, the newest wins.
+  const Fit& other = *std::ranges::max_element(others.rbegin(), others.rend(), {}, &Fit::rank);
   if (is_stated) {
     if (other.counter_reads > own.counter_reads && other.sound_reads > own.sound_reads) {
       choice.doubt =
@@ -90,12 +97,21 @@ DeviceChoice ChooseDevice(const Script& script, std::optional<Array> given,
     choice.doubt =
         "no device that pmukit knows has counters at the registers that the script reads; those of "
         "aie4's memory tiles, for one, are not public";
-  } else if (own.score() != other.score()) {
-    choice = {std::max(own, other, [](const Fit& a, const Fit& b) { return a.score() < b.score(); })
-                  .array,
-              DeviceSource::kRegisters};
+  } else if (own.score() > other.score()) {
+    choice.source = DeviceSource::kRegisters;
+  } else if (own.score() < other.score()) {
+    choice = {other.array, DeviceSource::kRegisters};
+    for (const Fit& fit : others) {
+      if (&fit != &other && fit.rank() == other.rank()) choice.rivals.push_back(fit.array);
+    }
   }
   return choice;
+}
+
+std::string CandidatesOf(const DeviceChoice& choice) {
+  std::string names(aie::NameOf(choice.array));
+  for (const Array& rival : choice.rivals) absl::StrAppend(&names, " and ", aie::NameOf(rival));
+  return names;
 }
 
 std::optional<Device> DeviceWithCountersOf(const Metadata& metadata) {

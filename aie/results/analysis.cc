@@ -88,7 +88,7 @@ absl::Status Analysis::Add(Input result) {
   const size_t units_before = expected_.size();
   PMUKIT_RETURN_IF_ERROR(internal::IsProfileFile(file.text()) ? AddProfile(file, tally)
                                                               : AddProbes(file, tally));
-  origin_.Settle(warnings_);
+  PMUKIT_RETURN_IF_ERROR(origin_.Settle(warnings_));
   const auto warn_if = [&](bool happened, const auto&... parts) {
     if (happened) warnings_.push_back(absl::StrCat(file.name(), ": ", parts...));
   };

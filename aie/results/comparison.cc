@@ -10,6 +10,7 @@
 #include "pmukit/aie/family.h"
 #include "pmukit/aie/names.h"
 #include "pmukit/aie/results/report.h"
+#include "pmukit/aie/results/stalls.h"
 
 namespace pmukit::aie::results::internal {
 namespace {
@@ -68,7 +69,7 @@ class Figures {
       where = results::NameOf(unit);
       add("average_gb_per_s", bandwidth(total.usage.share(Signal::kRunning)));
       add("peak_interval_gb_per_s", bandwidth(total.busiest_share));
-      add("busy_share", BusyShare(total.usage));
+      if (HasExactStallCycles(total.usage)) add("busy_share", BusyShare(total.usage));
       for (const Signal signal : AllSignals()) {
         if (signal != Signal::kRunning)
           add(absl::StrCat(aie::NameOf(signal), "_share"), total.usage.share(signal));

@@ -1,5 +1,7 @@
 #include "pmukit/aie/results/origin.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "pmukit/aie/family.h"
 #include "pmukit/aie/results/profile_file.h"
@@ -30,7 +32,10 @@ Origin::Origin(const Given& given, const ct::Script* script)
       has_script_(script != nullptr) {}
 
 absl::Status Origin::AdoptArray(const TextFile& file, const Array& array, Warnings& warnings) {
-  const bool confirms = array.device == device() && choice_.source == DeviceSource::kAssumed;
+  const bool is_guessed = choice_.source == DeviceSource::kAssumed || !choice_.rivals.empty();
+  const bool confirms =
+      (array.device == device() && is_guessed) ||
+      (!is_settled_ && std::ranges::count(choice_.rivals, array.device, &Array::device) != 0);
   if (device_is_open() || confirms) {
     choice_ = {ct::internal::WithFirstCoreRow(array, first_core_row_), DeviceSource::kResult};
   }
@@ -88,8 +93,20 @@ absl::Status Origin::AdoptClock(const TextFile& file, double clock_mhz) {
   return absl::OkStatus();
 }
 
-void Origin::Settle(Warnings& warnings) {
-  if (is_settled_) return;
+absl::Status Origin::Settle(Warnings& warnings) {
+  if (is_settled_) return absl::OkStatus();
+  if (!choice_.rivals.empty()) {
+    const std::string tie =
+        absl::StrCat("the script's registers fit ", CandidatesOf(choice_), " equally");
+    const auto has_other_rates = [&](const Array& rival) {
+      return (clock_is_assumed() && aie::internal::RowOf(rival).clock_mhz != clock_mhz()) ||
+             aie::internal::FactsOf(rival.device).stream_bytes !=
+                 aie::internal::FactsOf(device()).stream_bytes;
+    };
+    if (std::ranges::any_of(choice_.rivals, has_other_rates))
+      return absl::InvalidArgumentError(tie + ", and their rates differ; give --device");
+    warnings.push_back(tie + ", but the figures are the same for each");
+  }
   is_settled_ = true;
   if (choice_.source == DeviceSource::kAssumed) {
     warnings.push_back(absl::StrCat("nothing says which device this is of, so ",
@@ -99,6 +116,7 @@ void Origin::Settle(Warnings& warnings) {
     warnings.push_back(absl::StrCat("the clock of aie4 is not public, so ", clock_mhz(),
                                     " MHz is assumed; give --clock-mhz"));
   }
+  return absl::OkStatus();
 }
 
 }  // namespace pmukit::aie::results::internal

@@ -45,8 +45,9 @@ class Origin {
                              Warnings& warnings);
   absl::Status AdoptProfile(const TextFile& file, const ProfileFile& profile, Warnings& warnings);
 
-  // Call it once the first result is read. It warns of whatever had to be assumed.
-  void Settle(Warnings& warnings);
+  // Call it once the first result is read. It warns of whatever had to be assumed, and fails if
+  // the rates depend on a choice between devices that fit the script equally.
+  absl::Status Settle(Warnings& warnings);
 
  private:
   absl::Status AdoptClock(const TextFile& file, double clock_mhz);

@@ -150,12 +150,28 @@ TEST(ProfileTest, GivesTheBoundsOfStallsThatCanOverlap) {
                          {0, 0, 26, 0, 0}})["most_stalled_core"]
                   .dump(),
               HasSubstr("row 3: 20.0% of the time"));
+  const auto with_kinds = [&](uint32_t memory_stalls) {
+    return report_of({{0, 0, 23, 0, memory_stalls},
+                      {0, 0, 24, 0, 200},
+                      {0, 0, 25, 0, 0},
+                      {0, 0, 26, 0, 0},
+                      {0, 0, 28, 0, 900}});
+  };
+  const nlohmann::json two = with_kinds(100);
+  for (const char* key : {"stalled_share", "busy_share", "stall_cycles", "compute_cycles"})
+    EXPECT_EQ(two["cores"][0].at(key), nullptr) << key;
+  EXPECT_EQ(two["most_stalled_core"].at("share"), nullptr);
+  const nlohmann::json one = with_kinds(0);
+  EXPECT_EQ(one["cores"][0]["stalled_share"], 0.2);
+  EXPECT_EQ(one["cores"][0]["busy_share"], 0.7);
+  EXPECT_EQ(one["most_stalled_core"]["share"], 0.2);
   EXPECT_THAT(report_of({{0, 0, 26, 0, 200}})["most_stalled_core"].dump(),
               HasSubstr("between 20.0% and 100.0%"));
   // A channel waits for a lock, and for memory.
-  EXPECT_THAT(
-      report_of({{0, 0, 2028, kChannel, 700}, {0, 0, 2036, kChannel, 600}})["most_stalled"].dump(),
-      HasSubstr("between 70.0% and 100.0%"));
+  const nlohmann::json channel =
+      report_of({{0, 0, 2028, kChannel, 700}, {0, 0, 2036, kChannel, 600}})["most_stalled"];
+  EXPECT_THAT(channel.dump(), HasSubstr("between 70.0% and 100.0%"));
+  EXPECT_EQ(channel.at("share"), nullptr);
 }
 
 TEST(ProfileTest, SaysWhenTotalsAreOfOtherChannels) {

@@ -92,18 +92,14 @@ Row ChannelRow(const Unit& unit, const Usage& usage, Rates rates, const Row& own
 Table CoreTable(std::string key, const std::vector<Column>& own) {
   Table table = {std::move(key), {{"column", "Column"}, {"row", "Row"}}};
   table.columns.insert(table.columns.end(), own.begin(), own.end());
-  // People see a sum of the kinds of stall only as the bound that it is.
-  table.columns.insert(
-      table.columns.end(),
-      {{"compute_cycles", ""}, {"stall_cycles", ""}, {"", "Compute cycles"}, {"", "Stall cycles"}});
+  table.columns.insert(table.columns.end(),
+                       {{"compute_cycles", "Compute cycles"}, {"stall_cycles", "Stall cycles"}});
   AddCycleColumns(table, kCoreSignals);
   constexpr Column::Style kPercent = Column::Style::kPercent;
-  table.columns.insert(table.columns.end(), {{"busy_share", ""},
-                                             {"stalled_share", ""},
+  table.columns.insert(table.columns.end(), {{"busy_share", "Busy", kPercent},
+                                             {"stalled_share", "Stalled", kPercent},
                                              {"stalled_share_min", ""},
                                              {"stalled_share_max", ""},
-                                             {"", "Busy", kPercent},
-                                             {"", "Stalled", kPercent},
                                              {"", "Busy, at least", kPercent},
                                              {"", "Stalled, at least", kPercent},
                                              {"", "Stalled, at most", kPercent}});
@@ -114,18 +110,18 @@ Cell If(bool is_shown, Cell cell) { return is_shown ? std::move(cell) : Cell(); 
 
 Row CoreRow(const Unit& unit, const Usage& usage, const Row& own) {
   const std::optional<Bounds> stalls = CoreStalls(usage);
-  const bool is_exact = stalls ? stalls->is_exact() : usage.has_stall_group();
+  const bool is_exact = stalls && stalls->is_exact();
+  const bool has_cycles = HasExactStallCycles(usage);
   const Cell least = stalls ? stalls->least : Cell();
   const Cell most = stalls ? stalls->most : Cell();
   Row row = {unit.tile.column, unit.tile.row};
   row.insert(row.end(), own.begin(), own.end());
-  row.insert(row.end(), {usage.compute_cycles(), usage.stall_cycles(),
-                         If(is_exact, usage.compute_cycles()), If(is_exact, usage.stall_cycles())});
+  row.insert(row.end(),
+             {If(has_cycles, usage.compute_cycles()), If(has_cycles, usage.stall_cycles())});
   for (const Signal signal : kCoreSignals) row.emplace_back(usage.cycles(signal));
   row.insert(row.end(),
-             {BusyShare(usage), CoreStalledShare(usage), least, most,
-              If(is_exact, BusyShare(usage)), If(is_exact, least), If(!is_exact, BusyShare(usage)),
-              If(!is_exact, least), If(!is_exact, most)});
+             {If(has_cycles, BusyShare(usage)), If(is_exact, least), least, most,
+              If(!has_cycles, BusyShare(usage)), If(!is_exact, least), If(!is_exact, most)});
   return row;
 }
 
@@ -259,15 +255,15 @@ void AddCoreVerdict(const Analysis& analysis, const Unit& unit, std::vector<Fact
   facts.insert(facts.end(),
                {{"most_stalled_core.column", "", unit.tile.column},
                 {"most_stalled_core.row", "", unit.tile.row},
-                {"most_stalled_core.share", "", CoreStalledShare(usage)},
+                {"most_stalled_core.share", "", bounds.exact()},
                 {"most_stalled_core.summary", "Most stalled core",
                  absl::StrCat(NameOf(unit), ": ", WordsFor(bounds), ScopeOf(analysis, unit))}});
   AddBounds("most_stalled_core", bounds, facts);
 }
 
 // Text shows only the summary.
-void AddVerdict(const std::string& key, const std::string& label, const Unit& unit, double share,
-                std::string_view summary, std::vector<Fact>& facts) {
+void AddVerdict(const std::string& key, const std::string& label, const Unit& unit,
+                std::optional<double> share, std::string_view summary, std::vector<Fact>& facts) {
   facts.insert(facts.end(), {{key + ".column", "", unit.tile.column},
                              {key + ".row", "", unit.tile.row},
                              {key + ".direction", "", DirectionOf(unit)},
@@ -342,7 +338,7 @@ std::vector<Fact> VerdictsOf(const Analysis& analysis) {
   }
   if (const Unit* const unit = analysis.MostStalledChannel()) {
     const Bounds bounds = *ChannelStalls(analysis.totals().at(*unit).usage);
-    AddVerdict("most_stalled", "Most stalled", *unit, bounds.least,
+    AddVerdict("most_stalled", "Most stalled", *unit, bounds.exact(),
                WordsFor(bounds) + ScopeOf(analysis, *unit), facts);
     AddBounds("most_stalled", bounds, facts);
   }

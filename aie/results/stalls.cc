@@ -1,6 +1,7 @@
 #include "pmukit/aie/results/stalls.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <span>
 
 #include "absl/strings/str_format.h"
@@ -49,12 +50,9 @@ std::optional<Bounds> ChannelStalls(const Usage& usage) {
   return bounds;
 }
 
-std::optional<double> CoreStalledShare(const Usage& usage) {
-  const std::optional<Bounds> bounds = CoreStalls(usage);
-  if (!bounds || !usage.stall_cycles()) return std::nullopt;
-  if (!usage.has_stall_group() && BoundsOf(usage, Usage::kStallKinds)->most > bounds->most + 1e-9)
-    return std::nullopt;
-  return bounds->most;
+bool HasExactStallCycles(const Usage& usage) {
+  const auto may_stall = [&](Signal kind) { return usage.cycles(kind) != uint64_t{0}; };
+  return usage.has_stall_group() || std::ranges::count_if(Usage::kStallKinds, may_stall) <= 1;
 }
 
 std::string WordsFor(Bounds bounds) {

@@ -12,6 +12,7 @@ namespace pmukit::aie::results::internal {
 // Shares of the time.
 struct Bounds {
   bool is_exact() const { return least == most; }
+  std::optional<double> exact() const { return is_exact() ? std::optional(least) : std::nullopt; }
 
   double least;
   double most;
@@ -24,8 +25,8 @@ std::optional<Bounds> CoreStalls(const Usage& usage);
 // Without the counter of its port's stalls, these are of the kinds of wait that were counted.
 std::optional<Bounds> ChannelStalls(const Usage& usage);
 
-// Usage::stall_cycles as a share of the time. Empty if overlaps make it more than is possible.
-std::optional<double> CoreStalledShare(const Usage& usage);
+// Whether Usage::stall_cycles, and what follows from it, is more than a bound.
+bool HasExactStallCycles(const Usage& usage);
 
 // Such as "25.0% of the time", or "between 40.0% and 70.0% of the time" and why.
 std::string WordsFor(Bounds bounds);

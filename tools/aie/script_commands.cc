@@ -52,6 +52,10 @@ class ExplainCommand final : public ScriptCommand {
                     Console& console) override {
     const aie::Array& array = device.array;
     if (!device.doubt.empty()) console.Warn({absl::StrCat(script.name, ": ", device.doubt)});
+    if (!device.rivals.empty()) {
+      console.Warn(
+          {absl::StrCat(script.name, ": its registers fit ", CandidatesOf(device), " equally")});
+    }
     Table reads = {"reads",
                    {{"line", "Line"},
                     {"variable", "Variable"},
@@ -99,7 +103,10 @@ class CheckCommand final : public ScriptCommand {
           device.source == DeviceSource::kAssumed
               ? absl::StrCat("nothing says which device this is for, so ", name,
                              " is assumed; give --device")
-              : absl::StrCat("checked as ", name, ", which its registers fit best");
+          : device.rivals.empty()
+              ? absl::StrCat("checked as ", name, ", which its registers fit best")
+              : absl::StrCat("checked as ", name, "; its registers fit ", CandidatesOf(device),
+                             " equally");
       findings.insert(findings.begin(), {Finding::Severity::kNote, 1, note, script.name});
     }
     Document document = FindingsDocument(script.name, findings, console);
