@@ -41,6 +41,10 @@ TEST(IbsViewTest, OpensABrowserWithoutTheSecretUnlessToldNotTo) {
               HasSubstr("no browser could be started"));
 }
 
+TEST(IbsViewTest, OffersNoOutputFile) {
+  EXPECT_THAT(Out("pmukit ibs view --help"), testing::Not(HasSubstr("--output")));
+}
+
 TEST(IbsViewTest, RefusesWhatItCannotServeBeforeItPrintsAnAddress) {
   for (const auto& [arguments, status] : {std::pair("missing.data", 1),
                                           {"examples/synthetic-join.data --port 65536", 2},

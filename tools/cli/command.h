@@ -67,6 +67,8 @@ class Command {
   virtual ~Command() = default;
   virtual void Declare(Arguments& arguments) = 0;
   virtual absl::Status Run(Console& console) = 0;
+  // If not, it gets no -o.
+  virtual bool has_result() const { return true; }
 };
 
 // A command whose result is a Document. It gets --format.

@@ -206,7 +206,7 @@ std::string Mount(CLI::App& app, const std::vector<Verb>& verbs, std::span<char*
     if (!words.empty() && std::ranges::none_of(words, is_verb)) continue;
     Cli11Arguments arguments(sub, invocation);
     verb.command->Declare(arguments);
-    arguments.AddResultPath();
+    if (verb.command->has_result()) arguments.AddResultPath();
   }
   return examples;
 }

@@ -49,6 +49,8 @@ class ViewCommand final : public Command {
     inputs_.captures.DeclareWork(arguments);
   }
 
+  bool has_result() const override { return false; }
+
   absl::Status Load(Console& console) {
     PMUKIT_ASSIGN_OR_RETURN(ibs::Selection selection, inputs_.selection.Parse());
     selection.jobs = inputs_.captures.jobs();
@@ -81,9 +83,6 @@ class ViewCommand final : public Command {
 
   absl::Status Run(Console& console) override {
     if (port_ > UINT16_MAX) return WrongUsage("--port must be at most 65535");
-    if (console.output_name() != "standard output") {
-      return WrongUsage("view writes no file; 'report --html FILE' writes the page");
-    }
     PMUKIT_ASSIGN_OR_RETURN(const std::unique_ptr<internal::LocalServer> server,
                             internal::LocalServer::Open(port_.value_or(0)));
     PMUKIT_RETURN_IF_ERROR(Load(console));
