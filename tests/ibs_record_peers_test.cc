@@ -95,6 +95,41 @@ TEST(IbsRecordPeersTest, AHangUpOrAQuitLeavesTheCaptureOfAProcessWhole) {
   }
 }
 
+// Runs the script on a terminal of its own.
+std::string OnTerminal(const std::string& script) {
+  WriteTestFile("script", script);
+  return Shell("SHELL=/bin/bash env --default-signal script -qec 'bash script' /dev/null").out;
+}
+
+TEST(IbsRecordPeersTest, AHangUpOrAQuitEndsTheCommandAndLeavesItsCaptureWhole) {
+  for (const auto& [signal, status] : {std::pair("HUP", 128 + SIGHUP), {"QUIT", 128 + SIGQUIT}}) {
+    EXPECT_THAT(OnTerminal(absl::StrCat(
+                    "set -m; ulimit -c 0; rm -f started; ", kRecord, "--exclude kernel -o ", signal,
+                    " -- ", kSpin, " & until [ -e started ]; do sleep .1; done; sleep .3; kill -",
+                    signal, " -- -$!; wait $!; echo status $?")),
+                HasSubstr(absl::StrCat("status ", status)));
+    EXPECT_EQ(Shell(absl::StrCat("pmukit ibs info ", signal)).err, "") << signal;
+    EXPECT_GT(SamplesIn(signal), 10) << signal;
+  }
+}
+
+TEST(IbsRecordPeersTest, TheShieldHidesNeitherSignalsFromTheCommandNorItsStatus) {
+  for (const std::string start : {"", "env --ignore-signal=HUP "}) {
+    const std::string show = " -- ./a=b -E 'Sig(Blk|Ign)' /proc/self/status >";
+    OnTerminal(absl::StrCat("ln -sf $(which grep) a=b;", start,
+                            "perf record --no-bpf-event -e cpu-clock", show, "bare;", start,
+                            kRecord, "--exclude kernel", show, "shielded"));
+    EXPECT_THAT(Out("cat bare"), HasSubstr("SigBlk"));
+    // The last digit is of the signals 1 to 4.
+    EXPECT_EQ(Out("grep -o '.$' shielded"), Out("grep -o '.$' bare"));
+  }
+  EXPECT_THAT(
+      OnTerminal(absl::StrCat(
+          "ulimit -c 0; for end in 'kill -HUP $$' 'kill -QUIT $$' 'exit 3' true; do ", kRecord,
+          "--exclude kernel -- sh -c \"$end\" 2>/dev/null; printf '%s ' $?; done")),
+      HasSubstr("129 131 3 0 "));
+}
+
 TEST(IbsRecordPeersTest, SumsUpCompressedAndDirectoryCapturesAndKeepsThem) {
   for (const char* options :
        {"--threads", "-z -m 64", "--threads -z3 --perf-option=--no-bpf-event"}) {

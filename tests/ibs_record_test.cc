@@ -235,6 +235,22 @@ TEST(IbsRecordTest, KeepsBelowTheKernelsSampleRate) {
   EXPECT_THAT(Probe(rate + "2000").out, HasSubstr("kernel.perf_event_max_sample_rate=100000"));
 }
 
+TEST(IbsRecordTest, WatchesForBpfProgramsOnlyIfTheKernelIsSampled) {
+  const auto perf = [](std::string_view version) {
+    return absl::StrCat(R"(printf '#!/bin/sh\necho perf version )", version, "' >m/bin/perf;");
+  };
+  const std::string skips = " --no-bpf-event ";
+  EXPECT_THAT(DryRun(perf("6.1"), "--exclude kernel -- true").out, HasSubstr(skips));
+  EXPECT_THAT(DryRun(perf("6.1") + "echo 2 >$k/perf_event_paranoid", "-- true").out,
+              HasSubstr(skips));
+  for (const auto& [version, arguments] : {std::pair("6.1", "-- true"),
+                                           {"5.1", "--exclude kernel"},
+                                           {"6.1", "--exclude kernel --perf-option='-e cycles'"}}) {
+    EXPECT_THAT(DryRun(perf(version), arguments).out,
+                AllOf(HasSubstr("perf record"), Not(HasSubstr(skips))));
+  }
+}
+
 TEST(IbsRecordTest, PassesOptionsOnToPerf) {
   EXPECT_THAT(DryRun("", "-m 16M -z --threads -- true").out,
               HasSubstr(" -d -m 16M -z --threads -o perf.data -- true"));

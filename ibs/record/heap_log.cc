@@ -7,12 +7,11 @@
 #include <cstdint>
 #include <filesystem>
 #include <system_error>
-#include <vector>
 
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "pmukit/ibs/heap/format.h"
 #include "pmukit/ibs/heap/log_path.h"
+#include "pmukit/ibs/record/under_env.h"
 
 namespace pmukit::ibs::internal {
 
@@ -44,14 +43,10 @@ absl::StatusOr<HeapLog> HeapLog::For(const Recording& recording, const std::stri
 Recording HeapLog::AddTo(Recording recording, std::string_view preloaded) const {
   recording.perf_options.insert(recording.perf_options.end(), {"-k", "CLOCK_MONOTONIC"});
   // In perf's own environment, they would make perf load the library too.
-  std::vector<std::string> start = {
-      "/usr/bin/env",
-      absl::StrCat("LD_PRELOAD=", library_, preloaded.empty() ? "" : ":", preloaded),
-      absl::StrCat(heap::kLogVariable, "=", path_)};
-  // env would take such a name for one more variable.
-  if (absl::StrContains(recording.command.front(), '='))
-    start.insert(start.end(), {"/bin/sh", "-c", R"(exec "$0" "$@")"});
-  recording.command.insert(recording.command.begin(), start.begin(), start.end());
+  recording.command =
+      UnderEnv({absl::StrCat("LD_PRELOAD=", library_, preloaded.empty() ? "" : ":", preloaded),
+                absl::StrCat(heap::kLogVariable, "=", path_)},
+               recording.command);
   return recording;
 }
 

@@ -1,5 +1,6 @@
 #include "pmukit/ibs/record/perf_command.h"
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -28,10 +29,20 @@ absl::Status CheckParts(const Recording& recording, const Machine& machine) {
           : "");
 }
 
+// perf's watch for BPF programs makes it linger for a second, and names only the kernel's samples.
+bool CanSkipBpf(const Recording& recording, const Machine& machine) {
+  const auto may_add_event = [](std::string_view word) {
+    return word.starts_with("-e") || word.starts_with("--event");
+  };
+  return recording.request.exclude_kernel && machine.perf_version >= std::pair(5, 2) &&
+         std::ranges::none_of(recording.perf_options, may_add_event);
+}
+
 absl::StatusOr<std::vector<std::string>> WordsOf(const Recording& recording,
                                                  const Machine& machine) {
   PMUKIT_ASSIGN_OR_RETURN(std::vector<std::string> words, internal::EventWords(recording, machine));
   const auto add = [&](const auto&... more) { (words.emplace_back(more), ...); };
+  if (CanSkipBpf(recording, machine)) add("--no-bpf-event");
   if (!recording.call_graph.empty()) add("--call-graph", recording.call_graph);
   words.insert(words.end(), recording.perf_options.begin(), recording.perf_options.end());
   if (recording.whole_machine) {

@@ -94,11 +94,15 @@ absl::StatusOr<EndedChild> RunChild(const std::string& path, std::vector<std::st
   const sigset_t signals = SignalsToWaitFor();
   sigset_t mask;
   sigprocmask(SIG_BLOCK, &signals, &mask);
-  sigset_t mask_of_child = mask;
+  // They are ignored and not blocked, so that perf can still end by the signal that ended its
+  // child.
+  std::vector<std::pair<int, sighandler_t>> handlers;
   if (is_shielded) {
-    for (const int number : {SIGHUP, SIGQUIT}) sigaddset(&mask_of_child, number);
+    for (const int number : {SIGHUP, SIGQUIT})
+      handlers.emplace_back(number, std::signal(number, SIG_IGN));
   }
-  const absl::StatusOr<int> child = Spawn(path, std::move(words), &mask_of_child, nullptr);
+  const absl::StatusOr<int> child = Spawn(path, std::move(words), &mask, nullptr);
+  for (const auto& [number, handler] : handlers) std::signal(number, handler);
   const int status = child.ok() ? Wait(*child, signals) : 0;
   // A signal that came as the child ended was meant for it.
   for (const timespec now = {}; sigtimedwait(&signals, nullptr, &now) > 0;) continue;

@@ -27,6 +27,7 @@
 #include "pmukit/tools/ibs/commands.h"
 #include "pmukit/tools/ibs/machine_arguments.h"
 #include "pmukit/tools/ibs/request_arguments.h"
+#include "pmukit/tools/ibs/run_perf.h"
 
 namespace pmukit::cli {
 namespace {
@@ -142,12 +143,13 @@ class RecordCommand final : public Command {
     if (cpu_) {
       PMUKIT_ASSIGN_OR_RETURN(machine.generation, ibs::ParseGeneration(*cpu_));
     }
-    PMUKIT_ASSIGN_OR_RETURN(const ibs::PerfCommand perf,
-                            PerfCommandFor(WithHeapLog(console), machine,
-                                           dry_run_ ? ibs::PerfRunner() : machine_.Trial()));
+    const ibs::Recording wanted = WithHeapLog(console);
+    PMUKIT_ASSIGN_OR_RETURN(
+        const ibs::PerfCommand perf,
+        PerfCommandFor(wanted, machine, dry_run_ ? ibs::PerfRunner() : machine_.Trial()));
     console.Warn(perf.notes);
     if (dry_run_) return console.Write(ShellLine(perf.words) + "\n");
-    if (recording_.command.empty()) return Record(machine.perf, perf, console);
+    if (recording_.command.empty()) return Record(machine.perf, perf, {}, console);
     const std::string program =
         ibs::internal::FindProgram(recording_.command.front(), SearchPath());
     if (program.empty()) {
@@ -159,7 +161,7 @@ class RecordCommand final : public Command {
     }
     if (std::error_code ignored; fs::equivalent(program, recording_.output, ignored))
       return WrongUsage("-o names the program itself");
-    return Record(machine.perf, perf, console);
+    return Record(machine.perf, perf, wanted.command, console);
   }
 
   absl::Status Complete() {
@@ -198,15 +200,14 @@ class RecordCommand final : public Command {
   }
 
   absl::Status Record(const std::string& perf_path, const ibs::PerfCommand& perf,
-                      Console& console) {
+                      const std::vector<std::string>& command, Console& console) {
     const std::string& path = recording_.output;
     PMUKIT_ASSIGN_OR_RETURN(const std::optional<std::string> earlier, MoveAside(path));
     if (earlier) PrintMessage("note", absl::StrCat("the earlier ", path, " is now ", *earlier));
     if (recording_.command.empty()) PrintMessage("note", "recording; press Ctrl-C to end");
     const absl::Status created = heap_log_ ? heap_log_->Create() : absl::OkStatus();
     const absl::StatusOr<EndedChild> child =
-        created.ok() ? RunChild(perf_path, perf.words, /*is_shielded=*/recording_.command.empty())
-                     : created;
+        created.ok() ? RunPerf(perf_path, perf.words, command) : created;
     const bool has_logged = heap_log_ && heap_log_->Close();
     const absl::Status given = GiveToSudoUser(path);
     const absl::StatusOr<ibs::Summary> summary =
