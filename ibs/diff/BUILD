@@ -26,6 +26,8 @@ pmukit_test(
         ":diff",
         "//common/base:test_status",
         "//ibs:registers",
+        "//ibs/symbols:symbol_source",
         "//ibs/testing:capture_writer",
+        "@abseil-cpp//absl/strings",
     ],
 )

@@ -13,6 +13,7 @@ pmukit_library(
         "//common/io:scratch_sorter",
         "//ibs/profile",
         "//ibs/stream",
+        "//ibs/symbols:symbol_source",
         "//ibs/tasks",
         "@abseil-cpp//absl/container:flat_hash_map",
         "@abseil-cpp//absl/functional:function_ref",
@@ -26,6 +27,7 @@ pmukit_test(
         ":sharing",
         "//common/base:test_status",
         "//ibs/tally",
+        "//ibs/testing:built_program",
         "//ibs/testing:capture_writer",
     ],
 )

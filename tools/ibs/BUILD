@@ -12,6 +12,7 @@ pmukit_library(
         "//common/base:status_macros",
         "//common/document",
         "//common/http",
+        "//common/io:descriptor",
         "//common/io:input",
         "//common/io:scratch_file",
         "//common/registers:codec",
