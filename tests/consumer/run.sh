@@ -18,7 +18,7 @@ source="remote = \"file://$scratch/pmukit.git\", commit = \"$("${snapshot[@]}" r
 
 cp -r "$root/tests/consumer/workspace" "$scratch/consumer"
 cd "$scratch/consumer"
-echo "build -c opt --cxxopt=-std=c++20 --host_cxxopt=-std=c++20" >.bazelrc
+echo "build --cxxopt=-std=c++20 --host_cxxopt=-std=c++20" >.bazelrc
 if [[ $mode != workspace ]]; then
   cat >MODULE.bazel <<END
 bazel_dep(name = "pmukit")
