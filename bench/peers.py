@@ -69,9 +69,9 @@ def serial_share(command: str) -> float:
         stack, count = line.rsplit(" ", 1)
         if "sched_yield" in stack or "LockSoon" in stack:
             continue  # Waiting is no work.
-        samples[stack.rfind("BatchReader::Read") >= stack.rfind("Pipeline::RunWorker")] += int(
-            count
-        )
+        # Whichever worker would otherwise wait searches the file.
+        shared = max(stack.rfind("Pipeline::RunWorker"), stack.rfind("SampleRuns::FindIn"))
+        samples[stack.rfind("BatchReader::Read") >= shared] += int(count)
     return samples[True] / sum(samples.values())
 
 

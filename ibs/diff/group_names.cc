@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
 
 namespace pmukit::ibs::internal {
 namespace {
@@ -37,9 +38,9 @@ constexpr FileKey kFileKeys[] = {
 };
 
 // The path, and what follows it.
-std::pair<std::string, std::string> Split(const FileKey& key, const std::string& text) {
+std::pair<std::string_view, std::string_view> Split(const FileKey& key, std::string_view text) {
   const size_t end = key.has_line ? std::min(text.rfind(':'), text.size()) : text.size();
-  return {std::filesystem::path(text.substr(0, end)).lexically_normal(), text.substr(end)};
+  return {text.substr(0, end), text.substr(end)};
 }
 
 // The shortest first, and the whole path last.
@@ -104,10 +105,16 @@ void DropBuildFolders(const PathsOfRuns& sides, Endings& endings) {
   }
 }
 
-Paths PathsOf(const FileKey& key, const ViewResult& result) {
+// They are in their normal forms, which it adds to `normal`.
+Paths PathsOf(const FileKey& key, const ViewResult& result,
+              std::map<std::string_view, std::string>& normal) {
   Paths paths;
   for (const Group* const group : result.Top(SIZE_MAX)) {
-    if (const std::string* const text = key.text(*group)) paths.insert(Split(key, *text).first);
+    const std::string* const text = key.text(*group);
+    if (text == nullptr) continue;
+    const auto [path, is_new] = normal.try_emplace(Split(key, *text).first);
+    if (is_new) path->second = std::filesystem::path(path->first).lexically_normal();
+    paths.insert(path->second);
   }
   return paths;
 }
@@ -117,11 +124,14 @@ Paths PathsOf(const FileKey& key, const ViewResult& result) {
 GroupNames::GroupNames(const Sides& sides) : keys_(sides[0].front().result->query().by) {
   for (const FileKey& key : kFileKeys) {
     if (!keys_.Has(key.key)) continue;
+    std::map<std::string_view, std::string>& by_path = endings_[key.key];
     PathsOfRuns paths;
     for (size_t side = 0; side < sides.size(); ++side) {
-      for (const Run& run : sides[side]) paths[side].push_back(PathsOf(key, *run.result));
+      for (const Run& run : sides[side]) paths[side].push_back(PathsOf(key, *run.result, by_path));
     }
-    DropBuildFolders(paths, endings_[key.key] = UniqueEndings(paths));
+    Endings endings = UniqueEndings(paths);
+    DropBuildFolders(paths, endings);
+    for (auto& [path, ending] : by_path) ending = endings[ending];
   }
 }
 
@@ -131,7 +141,7 @@ LastingKey GroupNames::Of(const Subject& group) const {
     if (!keys_.Has(key.key) || key.text(group) == nullptr) continue;
     const auto [path, line] = Split(key, *key.text(group));
     std::ranges::find(names, NameOf(key.key), &LastingKey::value_type::first)->second =
-        endings_.at(key.key).at(path) + line;
+        absl::StrCat(endings_.at(key.key).at(path), line);
   }
   return names;
 }

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 
 #include "pmukit/ibs/diff/comparability.h"
 #include "pmukit/ibs/profile/key_table.h"
@@ -20,7 +21,7 @@ class GroupNames {
 
  private:
   KeySet keys_;
-  std::map<Key, std::map<std::string, std::string>> endings_;  // Of each file's path.
+  std::map<Key, std::map<std::string_view, std::string>> endings_;  // Of each file's path.
 };
 
 }  // namespace pmukit::ibs::internal
