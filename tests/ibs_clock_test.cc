@@ -192,6 +192,18 @@ TEST(IbsClockTest, APlainRecordingHasTheSameTypesHoweverItIsAsked) {
       Out(StartViewer("plain --no-browser") + R"(for query in '' '?type=Cell' '?symbol=hop'; do
       get "$query" | grep -oP '<span>Samples</span> <b>\K[0-9]*'; done)"),
       samples("") + samples("--type Cell") + samples("--symbol hop"));
+  EXPECT_EQ(Out(StartViewer("plain --no-browser") + "get '?type=Cell' >typed; get '?top=7'"),
+            Out(StartViewer("plain --no-browser") + "get '?top=7'"));
+}
+
+TEST(IbsClockTest, AFunctionThatIsOnlyExportedHasItsNameAndAMissingSplitFileItsRemedy) {
+  WriteTestFile("app.c", kSource);
+  Out("gcc -O2 -g -gsplit-dwarf -Wl,--export-dynamic-symbol=hop app.c -o app && rm *.dwo && "
+      "objcopy -N hop app");
+  Record("split.data");
+  EXPECT_THAT(Ibs("advise split.data"),
+              testing::AllOf(HasSubstr("hop"), HasSubstr("--debug-dir"), Not(HasSubstr("-g2"))));
+  Out("rm app");
 }
 
 }  // namespace

@@ -54,6 +54,31 @@ TEST(PackagesTest, FindTheHeapLibraryWhichNeedsOnlyLibc) {
   }
 }
 
+TEST(PackagesTest, RecordAdviseAndViewForAnOrdinaryUser) {
+  const std::string loop = R"sh(
+      gcc -O2 -g -x c - -o walk <<<'#include <stdlib.h>
+        struct Cell { long next, rest[7]; };
+        int main(void) {
+          volatile struct Cell* cells = malloc(sizeof *cells << 21);
+          for (long i = 0; i < 1 << 21; ++i) cells[i].next = 4;
+          for (long i = 0, at = 0; i < 3000000; ++i) at = (5 * at + 12345 + cells[at].next) % (1 << 21);
+        }'
+      for chains in -g ''; do
+        pmukit ibs record --software-clock --heap $chains -o out$chains -- ./walk 2>err ||
+          { grep -o 'sysctl kernel.perf_event_paranoid' err; exit; }
+      done
+      pmukit ibs report out --view memory --by allocation 2>err >report; grep -om1 'stdin>:4' report
+      pmukit ibs advise out 2>err >advice; grep -om1 Cell advice | head -1
+      coproc pmukit ibs view --no-browser out 2>err
+      trap "kill $COPROC_PID" EXIT; read -r address <&${COPROC[0]}
+      python3 -c 'import sys, urllib.request as r; print(r.build_opener(r.ProxyHandler({})).open(sys.argv[1]).status)' $address)sh";
+  const bool is_allowed = std::stoi(Out("cat /proc/sys/kernel/perf_event_paranoid")) <= 2;
+  for (const std::string& unpack : kUnpackers) {
+    EXPECT_EQ(AsUser(unpack, loop),
+              is_allowed ? "stdin>:4\nCell\n200\n" : "sysctl kernel.perf_event_paranoid\n");
+  }
+}
+
 TEST(PackagesTest, HoldTheLicencesAndWhatTheManualLinksTo) {
   for (const std::string& unpack : kUnpackers) {
     EXPECT_THAT(

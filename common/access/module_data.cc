@@ -27,7 +27,10 @@ std::optional<Lack> ModuleData::LackAt(uint64_t address) {
     if (unit->has_types) return std::nullopt;
     return unit->language == Language::kRust ? Lack::kRustWithoutTypes : Lack::kLinesOnly;
   }
-  if (module_.lacks_debug_file()) return Lack::kNoDebugFile;
+  // A split unit's file, or dwz's, may be missing too.
+  if (module_.lacks_debug_file() || absl::IsNotFound(module_.data_info().status())) {
+    return Lack::kNoDebugFile;
+  }
   if (image.go_table().Has(address)) return Lack::kStrippedGo;
   return module_.is_built_by_rustc() ? Lack::kRustWithoutTypes : Lack::kNoDwarf;
 }

@@ -48,8 +48,9 @@ std::optional<DataInfo::Unit> DataInfo::UnitAt(uint64_t address) {
   const std::lock_guard lock(mutex_);
   const std::optional<Dwarf_Die> unit = scopes_.UnitAt(address);
   if (!unit) return std::nullopt;
-  const Dwarf_Die whole = split_.EntriesOf(*unit).value_or(*unit);
-  return Unit{scopes_.LanguageOf(whole), scopes_.HasTypes(whole)};
+  const absl::StatusOr<Dwarf_Die>& whole = split_.EntriesOf(*unit);
+  if (!whole.ok()) return std::nullopt;
+  return Unit{scopes_.LanguageOf(*whole), scopes_.HasTypes(*whole)};
 }
 
 FunctionInfo DataInfo::InfoOf(const Function& function) {

@@ -91,8 +91,10 @@ absl::Status DwarfFile::Unpack(Need need) {
     wanted.push_back(&section);
   }
   threads_.Run(wanted.empty() ? 0 : wanted.size() + 1, [&](size_t task) {
-    if (task != 0) wanted[task - 1]->TouchRoom();
-    if (task != 1) wanted[task == 0 ? 0 : task - 1]->Unpack();
+    if (task == 0) return wanted.front()->Unpack();
+    PackedSection& section = *wanted[task - 1];
+    section.TouchRoom();
+    if (&section != wanted.front()) section.Unpack();
   });
   for (PackedSection* const section : wanted) section->Show();
   for (const PackedSection& section : packed_) {

@@ -26,26 +26,47 @@ std::string_view StringsOf(const Section& table, std::span<const Section> sectio
   return strings.substr(0, strings.rfind('\0') + 1);
 }
 
-// The exported symbols are most often in the whole table too, and can be half of a program's. Not
-// so if that has lost some, or has them with their versions.
+// The whole table comes first.
 std::vector<Section> TablesOf(std::span<const Section> sections) {
-  const auto find = [&](uint32_t type) {
-    const auto found =
-        std::ranges::find(sections, type, [](const Section& one) { return one.header.sh_type; });
-    return found != sections.end() ? &*found : nullptr;
-  };
-  const auto globals_in = [](const Section& table) {
-    return static_cast<int64_t>(table.header.sh_size / sizeof(Elf64_Sym)) - table.header.sh_info;
-  };
-  const Section* const whole = find(SHT_SYMTAB);
-  const Section* const exported = find(SHT_DYNSYM);
-  const bool repeats = whole != nullptr && exported != nullptr && find(SHT_GNU_verdef) == nullptr &&
-                       globals_in(*whole) >= globals_in(*exported);
   std::vector<Section> tables;
-  if (exported != nullptr && !repeats) tables.push_back(*exported);
-  if (whole != nullptr) tables.push_back(*whole);
+  for (const uint32_t type : {SHT_SYMTAB, SHT_DYNSYM}) {
+    std::ranges::copy_if(sections, std::back_inserter(tables),
+                         [&](const Section& one) { return one.header.sh_type == type; });
+  }
   return tables;
 }
+
+// Exported functions can be half of a program's symbols, and the whole table mostly has them too.
+// This notes where global functions start, if that is at the usual alignment.
+class Repeats {
+ public:
+  explicit Repeats(std::span<const Section> sections) {
+    constexpr uint64_t kFarthest = 1 << 30;
+    uint64_t end = 0;
+    for (const Section& one : sections) {
+      // Only the exported names are then without their versions.
+      if (one.header.sh_type == SHT_GNU_verdef) return;
+      if ((one.header.sh_flags & SHF_EXECINSTR) != 0) {
+        end = std::max(end, one.header.sh_addr + one.header.sh_size);
+      }
+    }
+    if (end < kFarthest) seen_.resize(end / kAlignment);
+  }
+
+  // It must get all symbols of the whole table before those of the other.
+  bool IsOne(const GElf_Sym& symbol, const Section& table) {
+    const uint64_t slot = symbol.st_value / kAlignment;
+    if (symbol.st_value % kAlignment != 0 || slot >= seen_.size()) return false;
+    if (table.header.sh_type == SHT_DYNSYM) return seen_[slot];
+    if (GELF_ST_BIND(symbol.st_info) != STB_LOCAL && symbol.st_size != 0) seen_[slot] = true;
+    return false;
+  }
+
+ private:
+  static constexpr uint64_t kAlignment = 16;
+
+  std::vector<bool> seen_;
+};
 
 bool HasName(const GElf_Sym& symbol, std::string_view strings) {
   return symbol.st_name != 0 && symbol.st_name < strings.size();
@@ -139,12 +160,16 @@ size_t CountSymbols(const ElfFile& file) {
 
 void AddFunctions(const ElfFile& file, std::vector<SymbolTable::Symbol>& symbols) {
   const std::vector<Section> sections = file.Sections();
-  for (const Section& table : TablesOf(sections)) {
+  const std::vector<Section> tables = TablesOf(sections);
+  if (tables.empty()) return;
+  const size_t likely =
+      std::min(symbols.capacity() - symbols.size(),
+               ElfFile::ContentsOf(tables.front()).size() / sizeof(Elf64_Sym) * 3 / 4);
+  Prefault(symbols.data() + symbols.size(), likely * sizeof(SymbolTable::Symbol));
+  Repeats repeats(tables.size() > 1 ? sections : std::span<const Section>());
+  for (const Section& table : tables) {
     const std::string_view strings = StringsOf(table, sections);
     Elf_Data* const data = elf_getdata(table.handle, nullptr);
-    const size_t likely = std::min(symbols.capacity() - symbols.size(),
-                                   ElfFile::ContentsOf(table).size() / sizeof(Elf64_Sym) * 3 / 4);
-    Prefault(symbols.data() + symbols.size(), likely * sizeof(SymbolTable::Symbol));
     GElf_Sym symbol;
     for (int i = 0; gelf_getsym(data, i, &symbol) != nullptr; ++i) {
       const int type = GELF_ST_TYPE(symbol.st_info);
@@ -156,6 +181,7 @@ void AddFunctions(const ElfFile& file, std::vector<SymbolTable::Symbol>& symbols
       const char* const name = &strings[symbol.st_name];
       // Arm's "$x" and "$d" only mark where code and data start.
       if ((home.sh_flags & SHF_EXECINSTR) == 0 || (type == STT_NOTYPE && *name == '$')) continue;
+      if (repeats.IsOne(symbol, table)) continue;
       const uint64_t end = std::max(home.sh_addr + home.sh_size, symbol.st_value);
       const uint64_t size = symbol.st_size != 0 ? symbol.st_size : end - symbol.st_value;
       using enum SymbolTable::Binding;

@@ -164,6 +164,11 @@ absl::StatusOr<std::vector<std::string>> EventWords(const Recording& recording,
   if ((recording.software_clock || counts_ops) && AsksForChains(recording) &&
       !recording.call_graph.starts_with("dwarf"))
     words.emplace_back("--user-regs");
+  // Newer kernels refuse an ordinary user any chain that could have the kernel's frames.
+  if (request.exclude_kernel &&
+      (recording.software_clock || counts_ops || AsksForChains(recording)) &&
+      machine.perf_version >= std::pair(5, 3))
+    words.emplace_back("--user-callchains");
   if (request.pmu == Pmu::kOp) words.emplace_back("-d");
   return words;
 }

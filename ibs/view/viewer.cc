@@ -44,8 +44,7 @@ std::string RefusalPage(const absl::Status& failure) {
 
 Viewer::Viewer(Options options)
     : options_(std::move(options)),
-      queries_(QueriesOf(options_.reach)),
-      captures_(std::make_unique<KeptCaptures>(queries_, options_.selection,
+      captures_(std::make_unique<KeptCaptures>(QueriesOf(options_.reach), options_.selection,
                                                options_.reach.tells_of_data)) {}
 
 absl::Status Viewer::Add(Capture capture) {
@@ -56,30 +55,34 @@ absl::Status Viewer::Add(Capture capture) {
   return captures_->Add(std::move(capture));
 }
 
+// As for the file, and so whatever was chosen before.
+PageReach Viewer::ReachFor(const Choice::Values& filters) const {
+  return {.tells_of_data = options_.reach.tells_of_data || filters.contains("type"),
+          .has_heap_logs = options_.reach.has_heap_logs};
+}
+
 // After a failure, all is as it was.
 absl::Status Viewer::FindData() {
-  const PageReach reach = {.tells_of_data = true, .has_heap_logs = options_.reach.has_heap_logs};
-  std::vector<Query> queries = QueriesOf(reach);
-  auto captures = std::make_unique<KeptCaptures>(queries, options_.selection);
+  auto captures =
+      std::make_unique<KeptCaptures>(QueriesOf(ReachFor({{"type", ""}})), options_.selection);
   for (Capture& unread : unread_) {
     PMUKIT_ASSIGN_OR_RETURN(Capture again, CaptureAccess::Again(unread));
     PMUKIT_RETURN_IF_ERROR(captures->Add(std::move(again)));
   }
   PMUKIT_ASSIGN_OR_RETURN(Filter filter, options_.filter_of({}));
-  PMUKIT_ASSIGN_OR_RETURN(Analysis whole, captures->Analyse(queries, std::move(filter)));
+  PMUKIT_ASSIGN_OR_RETURN(Analysis whole,
+                          captures->Analyse(QueriesOf(options_.reach), std::move(filter)));
   whole_ = std::make_unique<Narrowed>(Narrowed{{}, std::move(whole)});
   last_ = nullptr;
   aliases_.reset();
   captures_ = std::move(captures);
-  queries_ = std::move(queries);
-  options_.reach = reach;
   unread_.clear();
   return absl::OkStatus();
 }
 
 absl::StatusOr<Choice> Viewer::Parse(const Choice::Values& query) {
   PMUKIT_ASSIGN_OR_RETURN(Choice choice, Choice::Parse(options_.given, query));
-  if (!options_.reach.tells_of_data && choice.Filters().contains("type")) {
+  if (!unread_.empty() && choice.Filters().contains("type")) {
     PMUKIT_RETURN_IF_ERROR(FindData());
   }
   return choice;
@@ -96,7 +99,7 @@ absl::StatusOr<Analysis> Viewer::Analyse(std::span<const Query> queries,
 }
 
 absl::StatusOr<const Analysis*> Viewer::Prepare() {
-  PMUKIT_ASSIGN_OR_RETURN(Analysis analysis, Analyse(queries_, {}));
+  PMUKIT_ASSIGN_OR_RETURN(Analysis analysis, Analyse(QueriesOf(options_.reach), {}));
   whole_ = std::make_unique<Narrowed>(Narrowed{{}, std::move(analysis)});
   return &whole_->analysis;
 }
@@ -104,7 +107,7 @@ absl::StatusOr<const Analysis*> Viewer::Prepare() {
 absl::StatusOr<Viewer::Narrowed*> Viewer::NarrowTo(const Choice::Values& filters) {
   if (filters.empty()) return whole_.get();
   if (last_ == nullptr || last_->filters != filters) {
-    PMUKIT_ASSIGN_OR_RETURN(Analysis analysis, Analyse(queries_, filters));
+    PMUKIT_ASSIGN_OR_RETURN(Analysis analysis, Analyse(QueriesOf(ReachFor(filters)), filters));
     last_ = std::make_unique<Narrowed>(Narrowed{filters, std::move(analysis)});
   }
   return last_.get();
@@ -113,7 +116,7 @@ absl::StatusOr<Viewer::Narrowed*> Viewer::NarrowTo(const Choice::Values& filters
 absl::StatusOr<Analysis> Viewer::CodeOf(const std::vector<const Function*>& listed,
                                         const Choice::Values& filters) {
   std::vector<Query> queries(std::begin(kListingQueries), std::end(kListingQueries));
-  if (!options_.reach.tells_of_data) queries = WithoutData(std::move(queries));
+  if (!ReachFor(filters).tells_of_data) queries = WithoutData(std::move(queries));
   PMUKIT_ASSIGN_OR_RETURN(Filter filter, options_.filter_of(filters));
   if (filter.symbol) queries.push_back(kCallersQuery);
   std::set<std::string_view> names;
@@ -144,7 +147,7 @@ absl::StatusOr<std::string> Viewer::MakePage(const Choice& choice) {
       name || (!type.empty() && analysis.samples_by_event().empty())) {
     const Choice::Values others = Changed(filters, {{"type", ""}});
     std::optional<Analysis> of_others;
-    if (!others.empty()) {
+    if (!others.empty() || !options_.reach.tells_of_data) {
       PMUKIT_ASSIGN_OR_RETURN(of_others, Analyse({&kLayoutQuery, 1}, others));
     }
     served.layouts = LayoutsNamed(of_others ? *of_others : whole_->analysis, name.value_or(type));

@@ -62,6 +62,7 @@ class Viewer {
   // It also finds the data that the choice needs.
   absl::StatusOr<Choice> Parse(const Choice::Values& query);
   absl::Status FindData();
+  PageReach ReachFor(const Choice::Values& filters) const;
   absl::StatusOr<Analysis> Analyse(std::span<const Query> queries, const Choice::Values& filters);
   absl::StatusOr<Narrowed*> NarrowTo(const Choice::Values& filters);
   absl::StatusOr<Analysis> CodeOf(const std::vector<const Function*>& listed,
@@ -70,8 +71,7 @@ class Viewer {
   absl::StatusOr<std::string> Page(const Choice::Values& query);
   absl::StatusOr<std::string> Search(Choice::Values query);
 
-  Options options_;
-  std::vector<Query> queries_;
+  const Options options_;
   PageText text_;
   std::mutex turn_;
   std::unique_ptr<KeptCaptures> captures_;
