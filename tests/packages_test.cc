@@ -56,12 +56,14 @@ TEST(PackagesTest, FindTheHeapLibraryWhichNeedsOnlyLibc) {
 
 TEST(PackagesTest, RecordAdviseAndViewForAnOrdinaryUser) {
   const std::string loop = R"sh(
-      gcc -O2 -g -x c - -o walk <<<'#include <stdlib.h>
+      gcc -O1 -g -x c - -o walk <<<'#include <stdlib.h>
         struct Cell { long next, rest[7]; };
         int main(void) {
-          volatile struct Cell* cells = malloc(sizeof *cells << 21);
+          struct Cell* cells = malloc(sizeof *cells << 21);
           for (long i = 0; i < 1 << 21; ++i) cells[i].next = 4;
-          for (long i = 0, at = 0; i < 3000000; ++i) at = (5 * at + 12345 + cells[at].next) % (1 << 21);
+          long at = 0;
+          for (long i = 0; i < 3000000; ++i) at = (5 * at + 12345 + cells[at].next) % (1 << 21);
+          return at < 0;
         }'
       for chains in -g ''; do
         pmukit ibs record --software-clock --heap $chains -o out$chains -- ./walk 2>err ||
