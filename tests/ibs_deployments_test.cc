@@ -156,6 +156,12 @@ TEST_F(IbsDeploymentsTest, AProgramThatWasUpgradedKeepsItsOwnNames) {
               HasSubstr("%  old_spin"));
 }
 
+TEST_F(IbsDeploymentsTest, AnyProcessThatStillRunsADeletedProgramServes) {
+  EXPECT_THAT(Run("start ./app; other=$pid; start ./app; rm app; attach -B; end; rm -rf .debug; "
+                  "report; kill -KILL $other"),
+              HasSubstr("%  old_spin"));
+}
+
 // perf then notes the new file's build id.
 TEST_F(IbsDeploymentsTest, AnUpgradeDuringTheRecordingLendsNoNames) {
   EXPECT_THAT(Run("start ./app; record -p $pid -- sh -c 'sleep 0.2; mv new_app app'; report; end"),

@@ -59,7 +59,9 @@ struct MappedBinary {
 
   std::string module_build_id = {};  // A module's `binary` has the kernel's.
 
-  // The NamePool sets the rest, which is no part of the key.
+  // The rest is no part of the key.
+  int32_t first_pid = 0;  // Of the first process to map it.
+  // The NamePool sets these.
   uint32_t id = 0;  // From 1.
   const std::string* path = nullptr;
   // A module is one build, wherever it lay. It is shown by the first path that it had.

@@ -71,7 +71,9 @@ absl::StatusOr<FoundFile> FileSearch::FindFile(const MappedBinary& mapped) {
   const Binary& binary = mapped.binary;
   const bool is_sure = binary.build_id.empty() ? !IsDeleted(binary) : mapped.inode == 0;
   if (file.ok() && is_sure) return file;
-  if (std::optional<FoundFile> live = FindInProcesses(mapped)) return *std::move(live);
+  for (const auto among : {LiveProcesses::Among::kFirstToMapIt, LiveProcesses::Among::kAll}) {
+    if (std::optional<FoundFile> live = FindInProcesses(mapped, among)) return *std::move(live);
+  }
   if (file.ok()) return file;
   std::optional<FoundFile> old = FindOldLink(mapped);
   return old ? *std::move(old) : std::move(file);
@@ -113,14 +115,15 @@ absl::StatusOr<FoundFile> FileSearch::FindByPathOrId(const MappedBinary& mapped)
   return absl::AbortedError("it is another kernel's, and perf's cache lacks it");
 }
 
-std::optional<FoundFile> FileSearch::FindInProcesses(const MappedBinary& mapped) {
+std::optional<FoundFile> FileSearch::FindInProcesses(const MappedBinary& mapped,
+                                                     LiveProcesses::Among among) {
   const Binary& binary = mapped.binary;
   const bool goes_by_inode = mapped.inode != 0;
   if (!binary.path.starts_with('/') ||
       (goes_by_inode ? IsOfOtherHost(binary) : binary.build_id.empty())) {
     return std::nullopt;
   }
-  for (const LiveProcesses::File& live : processes_.FilesAt(mapped)) {
+  for (const LiveProcesses::File& live : processes_.FilesAt(mapped, among)) {
     if (goes_by_inode && !live.is_mapped_inode) continue;
     absl::StatusOr<FoundFile> file = OpenElf(live.path);
     if (!file.ok()) continue;

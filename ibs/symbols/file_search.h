@@ -62,7 +62,7 @@ class FileSearch {
   bool IsRegular(const std::string& path);
   absl::StatusOr<FoundFile> OpenElf(const std::string& path);
   absl::StatusOr<FoundFile> FindByPathOrId(const MappedBinary& mapped);
-  std::optional<FoundFile> FindInProcesses(const MappedBinary& mapped);
+  std::optional<FoundFile> FindInProcesses(const MappedBinary& mapped, LiveProcesses::Among among);
   std::optional<FoundFile> FindOldLink(const MappedBinary& mapped);
   // The places that have debug files by build id. `root` is that of a FoundFile.
   std::vector<std::string> DebugPathsOf(const std::string& id, const std::string& root);

@@ -47,28 +47,37 @@ std::string_view WithoutDeletedMark(std::string_view path) {
   return absl::StripSuffix(path, " (deleted)");
 }
 
-void LiveProcesses::ReadMaps() {
-  for (const std::string& folder : PathsIn("/proc")) {
-    if (folder.find_first_not_of("0123456789", sizeof "/proc") != std::string::npos) continue;
-    std::ifstream maps(folder + "/maps");
-    uint64_t last_inode = 0;
-    for (std::string line; std::getline(maps, line);) {
-      uint64_t start = 0;
-      uint64_t end = 0;
-      unsigned major_number = 0;
-      unsigned minor_number = 0;
-      uint64_t inode = 0;
-      int path = 0;
-      if (std::sscanf(line.c_str(), "%" SCNx64 "-%" SCNx64 " %*s %*x %x:%x %" SCNu64 " %n", &start,
-                      &end, &major_number, &minor_number, &inode, &path) != 5 ||
-          std::exchange(last_inode, inode) == inode || inode == 0) {
-        continue;
-      }
-      by_path_[std::string(WithoutDeletedMark(std::string_view(line).substr(path)))].push_back(
-          {folder, absl::StrCat(absl::Hex(start), "-", absl::Hex(end)),
-           makedev(major_number, minor_number), inode});
+void LiveProcesses::ReadMaps(const std::string& folder, ByPath& by_path) {
+  std::ifstream maps(folder + "/maps");
+  uint64_t last_inode = 0;
+  for (std::string line; std::getline(maps, line);) {
+    uint64_t start = 0;
+    uint64_t end = 0;
+    unsigned major_number = 0;
+    unsigned minor_number = 0;
+    uint64_t inode = 0;
+    int path = 0;
+    if (std::sscanf(line.c_str(), "%" SCNx64 "-%" SCNx64 " %*s %*x %x:%x %" SCNu64 " %n", &start,
+                    &end, &major_number, &minor_number, &inode, &path) != 5 ||
+        std::exchange(last_inode, inode) == inode || inode == 0) {
+      continue;
     }
+    by_path[std::string(WithoutDeletedMark(std::string_view(line).substr(path)))].push_back(
+        {folder, absl::StrCat(absl::Hex(start), "-", absl::Hex(end)),
+         makedev(major_number, minor_number), inode});
   }
+}
+
+std::shared_ptr<const LiveProcesses::ByPath> LiveProcesses::MapsOf(std::optional<int32_t> pid) {
+  return maps_.Get(pid, [&] {
+    auto by_path = std::make_shared<ByPath>();
+    for (const std::string& folder :
+         pid ? std::vector{absl::StrCat("/proc/", *pid)} : PathsIn("/proc")) {
+      if (folder.find_first_not_of("0123456789", sizeof "/proc") == std::string::npos)
+        ReadMaps(folder, *by_path);
+    }
+    return by_path;
+  });
 }
 
 // Only root may follow the first of these.
@@ -88,11 +97,12 @@ std::optional<std::string> LiveProcesses::PathTo(const Entry& entry, std::string
   return found != paths.end() ? std::optional(*found) : std::nullopt;
 }
 
-std::vector<LiveProcesses::File> LiveProcesses::FilesAt(const MappedBinary& mapped) {
-  std::call_once(read_, &LiveProcesses::ReadMaps, this);
+std::vector<LiveProcesses::File> LiveProcesses::FilesAt(const MappedBinary& mapped, Among among) {
+  const std::shared_ptr<const ByPath> by_path =
+      MapsOf(among == Among::kAll ? std::nullopt : std::optional(mapped.first_pid));
   const std::string_view own_path = WithoutDeletedMark(mapped.binary.path);
-  const auto entries = by_path_.find(own_path);
-  if (entries == by_path_.end()) return {};
+  const auto entries = by_path->find(own_path);
+  if (entries == by_path->end()) return {};
   std::vector<File> files;
   std::set<std::pair<uint64_t, uint64_t>> seen;
   for (const Entry& entry : entries->second) {

@@ -3,12 +3,13 @@
 
 #include <cstdint>
 #include <map>
-#include <mutex>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "pmukit/common/base/load_cache.h"
 #include "pmukit/ibs/profile/binary.h"
 
 namespace pmukit::ibs::internal {
@@ -30,8 +31,12 @@ class LiveProcesses {
     std::string own_pid;  // In its own namespace.
   };
 
+  // Reading the mappings of all takes long on a busy machine, and is seldom needed if the one that
+  // the capture names still runs.
+  enum class Among : uint8_t { kFirstToMapIt, kAll };
+
   // The distinct files that processes have mapped under that binary's path.
-  std::vector<File> FilesAt(const MappedBinary& mapped);
+  std::vector<File> FilesAt(const MappedBinary& mapped, Among among);
   // None unless it had started by that time, in nanoseconds since 1970.
   static std::optional<Process> Find(std::string_view pid, int64_t started_by);
 
@@ -42,12 +47,15 @@ class LiveProcesses {
     uint64_t device;
     uint64_t inode;
   };
+  using ByPath = std::map<std::string, std::vector<Entry>, std::less<>>;
 
-  void ReadMaps();
+  static void ReadMaps(const std::string& folder, ByPath& by_path);
+  // Without a pid, of all.
+  std::shared_ptr<const ByPath> MapsOf(std::optional<int32_t> pid);
   static std::optional<std::string> PathTo(const Entry& entry, std::string_view own_path);
 
-  std::once_flag read_;
-  std::map<std::string, std::vector<Entry>, std::less<>> by_path_;
+  pmukit::internal::LoadCache<std::optional<int32_t>, std::shared_ptr<const ByPath>> maps_{
+      SIZE_MAX};
 };
 
 }  // namespace pmukit::ibs::internal

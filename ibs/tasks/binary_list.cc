@@ -122,6 +122,7 @@ Mapping BinaryList::MappingOf(const MapRecord& record, bool in_kernel,
     mapped.inode_generation = static_cast<uint32_t>(record.inode_generation);
     mapped.recorded_by = recorded_by_;
   }
+  mapped.first_pid = record.pid;
   if (binary.kind == kJit) mapped.recorded_by = recorded_by_;
   mapped.is_of_other_host =
       binary.kind == kJit && !header.hostname.empty() && header.hostname != host_;
