@@ -86,8 +86,9 @@ class alignas(64) Formatter {
 
   using Prepared = internal::PreparedColumns<kJson>;
 
-  using Names =
-      std::tuple<const void*, const void*, const void*, uint32_t>;  // The last is an event.
+  // A function's name, binary and line; a thread's name and an event; or a data site. Only a
+  // function has the second, so no two kinds can be equal.
+  using Names = std::tuple<const void*, const void*, const void*, uint32_t>;
 
   // Each is escaped once.
   std::string_view Cached(const Names& names, auto write) {

@@ -20,7 +20,7 @@ void Extend(std::vector<bool>& verdicts, std::span<KnownPlace* const> places, au
 
 }  // namespace
 
-// The filters of Place.
+// The filters of Place, for samples that have been placed already.
 absl::Status Placer::Narrow(std::span<const PlacedSample> all) {
   samples_.assign(all.begin(), all.end());
   // It drops most and reads no record, so it comes first, unless a clock's time must count all

@@ -88,6 +88,9 @@ class SpanTable {
     std::vector<uint32_t> blocks;
   };
 
+  // Whether a lane's number stands for another block, and so is neither a span's nor kNone.
+  static bool LeadsOn(uint32_t number) { return ~number - 1 < INT32_MAX; }
+
   uint32_t BlockOf(const Place& place) const {
     if (IdOf(place) >= directories_.size()) return 0;
     const auto& [lowest, blocks] = directories_[IdOf(place)];
@@ -104,9 +107,9 @@ class SpanTable {
           __builtin_convertvector(within - block.first < block.bytes, Flags));
       const uint32_t number =
           block.number[std::countr_zero(pmukit::internal::LoadLittle<uint64_t>(flags.data())) / 8];
-      index = ~number;
-      if (index - 1 >= INT32_MAX) [[likely]]
+      if (!LeadsOn(number)) [[likely]]
         return number;
+      index = ~number;
     }
   }
 
