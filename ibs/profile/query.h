@@ -27,7 +27,6 @@ struct Query {
   bool patterns = false;   // With View::kMemory: for //ibs/advice.
   // With Key::kAddress: its sites need no lines, since a page finds those of the few that it shows.
   bool finds_lines_later = false;
-  bool lists_all = false;  // With `listings`: every sampled function will get one.
 };
 
 namespace internal {

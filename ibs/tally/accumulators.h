@@ -65,8 +65,6 @@ std::unique_ptr<Accumulator> CodeAccumulator(const Setup& setup);
 std::unique_ptr<Accumulator> StackAccumulator(const Setup& setup);
 std::unique_ptr<Accumulator> TimelineAccumulator(const Setup& setup);
 std::unique_ptr<Accumulator> SharingAccumulator(const Setup& setup, SharingFinder& finder);
-// It adds nothing up, but reads ahead for Query::lists_all.
-std::unique_ptr<Accumulator> ListingReader(const Setup& setup);
 
 }  // namespace pmukit::ibs::internal
 

@@ -169,7 +169,6 @@ absl::Status Analysis::Read(Capture& capture, bool is_kept) {
   if (asks(internal::NeedsCodeUses)) pass.Use(CodeAccumulator(setup));
   if (asks(&Query::call_tree)) pass.Use(StackAccumulator(setup));
   if (with_timeline_) pass.Use(TimelineAccumulator(setup));
-  if (asks(&Query::lists_all)) pass.Use(ListingReader(setup));
   if (sharing_) pass.Use(SharingAccumulator(setup, *sharing_));
 
   const auto work = [&](size_t worker, Placer& placer) { return pass.Add(worker, placer); };

@@ -31,8 +31,10 @@ class AnnotateCommand final : public ReportCommand {
   absl::StatusOr<internal::Document> MakeDocument(Console& console) override {
     PMUKIT_ASSIGN_OR_RETURN(analyses_, Read(console));
     const ibs::Analysis& analysis = analyses_.front();
-    PMUKIT_ASSIGN_OR_RETURN(functions_,
-                            Annotate(analysis, sources_.Open(), top(), inputs_.captures.jobs()));
+    const uint64_t top = top_.value_or(inputs_.selection.filters_symbols() ? 0 : kUsualTop);
+    PMUKIT_ASSIGN_OR_RETURN(
+        functions_,
+        Annotate(analysis, sources_.Open(), top == 0 ? SIZE_MAX : top, inputs_.captures.jobs()));
     if (is_csv()) console.Warn(analysis.notes());
     PMUKIT_RETURN_IF_ERROR(inputs_.Finish(analyses_, console, sources_.diagnostics()));
     PMUKIT_RETURN_IF_ERROR(sources_.RefuseToReplace(console));
@@ -42,16 +44,11 @@ class AnnotateCommand final : public ReportCommand {
   absl::StatusOr<std::vector<ibs::Analysis>> Read(Console& console) {
     PMUKIT_ASSIGN_OR_RETURN(ibs::Capture first, inputs_.OpenFirst(/*sorts=*/false, console));
     std::vector<ibs::Query> queries(ibs::kAnnotationQueries.begin(), ibs::kAnnotationQueries.end());
-    if (!inputs_.NeedsData(first)) {
+    // The functions of --symbol are few, and so are better analysed while the capture is read.
+    if (!inputs_.NeedsData(first) && !inputs_.selection.filters_symbols()) {
       queries = ibs::internal::WithoutData(std::move(queries));
-      queries.front().lists_all = top() == SIZE_MAX;
     }
     return inputs_.Read(queries, {.first = &first}, console);
-  }
-
-  size_t top() const {
-    const uint64_t most = top_.value_or(inputs_.selection.filters_symbols() ? 0 : kUsualTop);
-    return most == 0 ? SIZE_MAX : most;
   }
 
   AnalysisArguments inputs_;
