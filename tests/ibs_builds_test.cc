@@ -116,6 +116,18 @@ TEST(IbsBuildsTest, SplitFilesAreFoundWhereTheyHaveMovedAndNamedWhereTheyAreMiss
   EXPECT_EQ(Rows("--debug-dir moved"), plain);
 }
 
+TEST(IbsBuildsTest, OfSeveralMissingFilesTheFirstByNameIsNamed) {
+  Build("g++", "-gsplit-dwarf");
+  for (const std::string name : {"early", "ultimate"}) {
+    Out(absl::StrCat("g++ -O2 -g -w -gsplit-dwarf -c main.cc -o ", name, ".o && g++ ", name,
+                     ".o total.o -Wl,--build-id -o app && rm *.dwo"));
+    SampleEveryAccess("app", "^main|^shop::Total");
+    for (const std::string jobs : {"--jobs 1", "--jobs 8"}) {
+      EXPECT_THAT(Messages(jobs), HasSubstr(name == "early" ? "early.dwo" : "total.dwo")) << jobs;
+    }
+  }
+}
+
 TEST(IbsBuildsTest, APackageIsReadOrElseLibdwIsNamed) {
   Build("g++", "-gsplit-dwarf -gdwarf-4");
   const std::string plain = Rows();

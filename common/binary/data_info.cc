@@ -33,7 +33,7 @@ std::optional<DataInfo::Function> DataInfo::FunctionAt(uint64_t address) {
   if (!entry) {
     if (checked_units_.insert(unit->cu).second) {
       const absl::StatusOr<Dwarf_Die>& whole = split_.EntriesOf(*unit);
-      status_.Update(whole.ok() ? CheckEntries(*whole) : whole.status());
+      KeepCause(status_, whole.ok() ? CheckEntries(*whole) : whole.status());
     }
     return std::nullopt;
   }

@@ -55,7 +55,7 @@ void DebugInfo::ReadAhead(std::span<const uint64_t> addresses, bool with_inlined
 InlineIndex& DebugInfo::InlinedIn(Unit& unit) {
   FindEntries(unit);
   Read(unit, /*with_inlined=*/true);
-  status_.Update(unit.entries);
+  KeepCause(status_, unit.entries);
   return *unit.inlined;
 }
 

@@ -80,4 +80,10 @@ absl::Status CheckLines(Dwarf_Die unit, const LineTable& lines) {
              : absl::OkStatus();
 }
 
+void KeepCause(absl::Status& kept, const absl::Status& met) {
+  if (met.ok()) return;
+  const bool are_missing = absl::IsNotFound(kept) && absl::IsNotFound(met);
+  if (kept.ok() || (are_missing && met.message() < kept.message())) kept = met;
+}
+
 }  // namespace pmukit::internal

@@ -19,6 +19,10 @@ absl::Status CheckDwarf(const ElfFile& file, Dwarf* dwarf);
 absl::Status CheckEntries(Dwarf_Die unit);
 absl::Status CheckLines(Dwarf_Die unit, const LineTable& lines);
 
+// Keeps the first failure. Of missing files it keeps the first by name, since threads meet those in
+// any order.
+void KeepCause(absl::Status& kept, const absl::Status& met);
+
 }  // namespace pmukit::internal
 
 #endif  // PMUKIT_COMMON_BINARY_DWARF_DAMAGE_H_

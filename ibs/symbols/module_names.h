@@ -96,7 +96,7 @@ class ModuleNames final : public BinaryNames {
   // DWARF is read piece by piece, so any answer may be the first to meet damage.
   template <typename Answer>
   Answer Checked(Answer answer) {
-    if (!met_damage_) WarnOfDamage(module_->status());
+    WarnOfDamage(module_->status());
     return answer;
   }
 

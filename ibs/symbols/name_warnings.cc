@@ -136,7 +136,10 @@ void NameWarnings::Add(const MappedBinary& binary, NameFault fault, std::string 
   account.subject = binary.binary.kind == Binary::Kind::kModule
                         ? "the kernel's modules"
                         : pmukit::internal::PlainText(binary.binary.path);
-  if (!account.faults.contains(fault)) account.faults[fault] = std::move(detail);
+  const auto [kept, is_new] = account.faults.try_emplace(fault);
+  if (is_new || (fault == NameFault::kDebugPartMissing && detail < kept->second)) {
+    kept->second = std::move(detail);
+  }
 }
 
 void NameWarnings::AddSamples(const MappedBinary& binary, uint64_t samples, uint64_t unnamed) {

@@ -38,7 +38,7 @@ enum class NameFault : uint8_t {
 // known only once a capture has been read. Any thread may use it.
 class NameWarnings {
  public:
-  // A binary keeps the first `detail` of each fault.
+  // A binary keeps the first `detail` of each fault, and of missing parts the first by name.
   void Add(const MappedBinary& binary, NameFault fault, std::string detail = "");
   // `unnamed` of them fell on code without a symbol.
   void AddSamples(const MappedBinary& binary, uint64_t samples, uint64_t unnamed);
